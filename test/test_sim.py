@@ -126,7 +126,7 @@ def test_a_seed_does_not_depend_on_those_before_it():
 @pytest.mark.parametrize("bug", BUGS | MORE_BUGS if FULL else BUGS)
 def test_catches(bug, tmp_path):
     name, right, wrong = (BUGS | MORE_BUGS)[bug]
-    source = (ROOT / "engine" / "core" / name).read_text()
+    source = next((ROOT / "engine").rglob(name)).read_text()
     assert source.count(right) == 1, f"{name} has changed; put this bug in anew"
     (tmp_path / name).write_text(source.replace(right, wrong))
     mutant = (tmp_path / name).with_suffix(".mutant")

@@ -227,7 +227,7 @@ static void run_ready(rf_dispatcher *self, rf_task_done *done, void *context) {
         else
             take_account(job->batch, &result);
         job->ended = true;
-        rf_job_end_turn(job);
+        rf_job_unlock(job);
         job->task = (rf_task){.kind = job->task.kind, .identity = job->task.identity};
         rf_batch_release(job->batch);
     }
@@ -281,9 +281,9 @@ static void close_cloud(rf_cloud *cloud) {
     rf_map_free(&self->probing);
     rf_map_free(&self->turns);
     rf_map_free(&self->habits);
-    for (rf_room *room = LIST_FIRST(&self->rooms), *next; room; room = next) {
-        next = LIST_NEXT(room, link);
-        free(room);
+    for (rf_permit *permit = LIST_FIRST(&self->permits), *next; permit; permit = next) {
+        next = LIST_NEXT(permit, link);
+        free(permit);
     }
     rf_limiter_free(self->limiter);
     rf_arena_free(&self->arena);
@@ -296,8 +296,8 @@ rf_cloud *rf_cloud_open_with(const rf_cloud_options *options, const rf_provider 
     static const rf_cloud_ops ops = {.start = start,
                                      .poll = poll_cloud,
                                      .close = close_cloud,
-                                     .reserve = rf_room_reserve,
-                                     .release = rf_room_release,
+                                     .reserve = rf_permit_reserve,
+                                     .release = rf_permit_release,
                                      .share = share,
                                      .hold_back = hold_back};
     size_t most_calls = options->most_calls ? options->most_calls : RF_HTTP_CALLS;

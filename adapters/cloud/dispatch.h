@@ -33,15 +33,15 @@ typedef struct {
     rf_map turns;    // the last job in each line, by its `turn`
     rf_limiter *limiter;
     int64_t now; // of the poll
-    LIST_HEAD(, rf_room) rooms;
+    LIST_HEAD(, rf_permit) permits;
     rf_map habits;        // the rf_call that each sort of write last made
     rf_command *commands; // those that run
 } rf_dispatcher;
 
-struct rf_room {
+struct rf_permit {
     rf_pass pass;
     bool spent;
-    LIST_ENTRY(rf_room) link;
+    LIST_ENTRY(rf_permit) link;
 };
 
 // A batch's jobs of one kind.
@@ -121,7 +121,7 @@ struct rf_exchange {
 // False if the job must wait. Otherwise the result is final, and may point into the arena.
 bool rf_job_run(rf_job *job, rf_arena *arena, rf_result *result);
 bool rf_job_writes(const rf_job *job);
-void rf_job_end_turn(rf_job *job);
+void rf_job_unlock(rf_job *job);
 
 // The exchange is answered at once if the call can't be encoded.
 rf_exchange *rf_exchange_start(const rf_job *asker, const rf_call *call);
@@ -144,11 +144,11 @@ bool rf_batch_can_keep(rf_exchange *exchange);
 void rf_pages_drop(rf_exchange *exchange);
 
 // As rf_cloud_ops has them.
-rf_room *rf_room_reserve(rf_cloud *cloud, const rf_task *task, void *cookie, int64_t now,
-                         bool *granted);
-void rf_room_release(rf_cloud *cloud, rf_room *room, int64_t now);
+rf_permit *rf_permit_reserve(rf_cloud *cloud, const rf_task *task, void *cookie, int64_t now,
+                             bool *granted);
+void rf_permit_release(rf_cloud *cloud, rf_permit *permit, int64_t now);
 // Whether the job's room has paid for this write.
-bool rf_room_spend(const rf_job *job, const rf_call *call, const rf_gate *gate);
+bool rf_permit_spend(const rf_job *job, const rf_call *call, const rf_gate *gate);
 
 // Makes the jobs ready whose commands have ended.
 void rf_commands_poll(rf_dispatcher *self, int64_t *wake);

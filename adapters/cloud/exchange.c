@@ -286,7 +286,7 @@ static void find_gate(rf_exchange *exchange, const rf_job *asker) {
     exchange->pass = (rf_pass){
         .gate = gate, .type = asker->task.sequel ? RF_PASS_SEQUEL : first, .owner = exchange};
     exchange->sending.lane = rf_gate_lane(gate);
-    exchange->paid = route.write && rf_room_spend(asker, call, gate);
+    exchange->paid = route.write && rf_permit_spend(asker, call, gate);
 }
 
 rf_exchange *rf_exchange_start(const rf_job *asker, const rf_call *call) {

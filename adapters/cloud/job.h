@@ -75,7 +75,7 @@ void rf_job_excuse_write(rf_job *job);
 // For writes to a shared document, which would otherwise spoil each other's etags. False, as for
 // a call without an answer, until the jobs that asked for this name earlier have ended. A job
 // takes one turn at most.
-bool rf_job_take_turn(rf_job *job, const char *name);
+bool rf_job_lock(rf_job *job, const char *name);
 // Forgets a write that was refused, and so had no effect, with the reads that led to it. The next
 // read waits for a random moment. False if the job has done this too often, or may not.
 bool rf_job_start_over(rf_job *job);

@@ -14,19 +14,21 @@ static void add(rf_arena *arena, const rf_task *task, bool was_refolds, size_t m
     }
 }
 
-void rf_fit_origin_tags(rf_arena *arena, const rf_task *task, const rf_marks *had, size_t most,
+void rf_fit_origin_tags(rf_arena *arena, const rf_task *task, const rf_owner_tags *had, size_t most,
                         rf_value *tags) {
     bool orphans = task->type == RF_TASK_ORPHAN, was_refolds = !rf_blank(had->log);
-    if (!orphans && (!rf_eq(had->log, task->marks.log) || !rf_eq(had->uid, task->marks.uid)))
+    if (!orphans &&
+        (!rf_eq(had->log, task->owner_tags.log) || !rf_eq(had->uid, task->owner_tags.uid)))
         add(arena, task, was_refolds, most, tags);
     for (size_t i = RF_COUNT(keys); i-- > 0;)
         if (rf_get(task->tags, keys[i]) && was_refolds && (orphans || rf_count(tags) > most))
             rf_set(arena, tags, keys[i], NULL);
 }
 
-void rf_hide_origin_tags(rf_arena *arena, const rf_value *given, const rf_marks *marks,
+void rf_hide_origin_tags(rf_arena *arena, const rf_value *given, const rf_owner_tags *owner_tags,
                          rf_value *tags) {
-    for (size_t i = 0; i < RF_COUNT(keys) && !(rf_blank(marks->log) && rf_blank(marks->uid)); i++)
+    for (size_t i = 0;
+         i < RF_COUNT(keys) && !(rf_blank(owner_tags->log) && rf_blank(owner_tags->uid)); i++)
         if (!rf_get(given, keys[i]))
             rf_set(arena, tags, keys[i], NULL);
 }

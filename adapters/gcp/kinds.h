@@ -31,7 +31,7 @@ const rf_value *rf_gcp_to_wire(const rf_gcp_work *work, const rf_field *field,
 const rf_value *rf_gcp_from_wire(rf_arena *arena, const rf_field *field, const rf_value *wire);
 const rf_value *rf_gcp_unwrapped(const rf_value *object); // which may be a list of one
 
-rf_marks rf_gcp_take_marks(rf_arena *arena, rf_value *labels); // and removes them
+rf_owner_tags rf_gcp_take_owner_tags(rf_arena *arena, rf_value *labels); // and removes them
 // All labels, as the task should leave them.
 const rf_value *rf_gcp_labels_after(const rf_gcp_work *work, const rf_value *before);
 // Those that differ, with null for each that goes.

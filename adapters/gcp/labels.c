@@ -5,19 +5,19 @@
 
 enum { MOST_LABELS = 64 };
 
-static void put_marks(rf_arena *arena, rf_value *labels, const rf_marks *marks) {
+static void put_owner_tags(rf_arena *arena, rf_value *labels, const rf_owner_tags *owner_tags) {
     const char *keys[] = {"refold-log", "refold-uid", "refold-token"};
-    const char *values[] = {marks->log, marks->uid, marks->token};
+    const char *values[] = {owner_tags->log, owner_tags->uid, owner_tags->token};
     for (size_t i = 0; i < RF_COUNT(keys); i++)
-        if (!rf_blank(values[i]) || rf_blank(marks->log))
+        if (!rf_blank(values[i]) || rf_blank(owner_tags->log))
             rf_set_str(arena, labels, keys[i], rf_blank(values[i]) ? NULL : values[i]);
 }
 
-rf_marks rf_gcp_take_marks(rf_arena *arena, rf_value *labels) {
-    rf_marks marks = {rf_get_str(labels, "refold-log"), rf_get_str(labels, "refold-uid"),
-                      rf_get_str(labels, "refold-token")};
-    put_marks(arena, labels, &(rf_marks){0});
-    return marks;
+rf_owner_tags rf_gcp_take_owner_tags(rf_arena *arena, rf_value *labels) {
+    rf_owner_tags owner_tags = {rf_get_str(labels, "refold-log"), rf_get_str(labels, "refold-uid"),
+                                rf_get_str(labels, "refold-token")};
+    put_owner_tags(arena, labels, &(rf_owner_tags){0});
+    return owner_tags;
 }
 
 const rf_value *rf_gcp_labels_after(const rf_gcp_work *work, const rf_value *before) {
@@ -28,8 +28,9 @@ const rf_value *rf_gcp_labels_after(const rf_gcp_work *work, const rf_value *bef
         rf_set(work->arena, labels, rf_str(key->value), NULL);
     RF_EACH(label, rf_get(change, "to"))
         rf_set(work->arena, labels, label->key, label->value);
-    put_marks(work->arena, labels, task->type == RF_TASK_ORPHAN ? &(rf_marks){0} : &task->marks);
-    rf_marks had = rf_gcp_take_marks(work->arena, rf_edit(work->arena, before));
+    put_owner_tags(work->arena, labels,
+                   task->type == RF_TASK_ORPHAN ? &(rf_owner_tags){0} : &task->owner_tags);
+    rf_owner_tags had = rf_gcp_take_owner_tags(work->arena, rf_edit(work->arena, before));
     rf_fit_origin_tags(work->arena, task, &had, MOST_LABELS, labels);
     return labels;
 }

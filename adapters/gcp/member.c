@@ -130,7 +130,7 @@ static bool describe(rf_gcp_work *work, const grant *g, const char *member) {
     rf_set_str(arena, fields, "role", g->role);
     rf_set_str(arena, fields, "member", member);
     rf_set(arena, fields, "condition", g->condition);
-    found->sighting = (rf_sighting){.presence = RF_READY, .fields = rf_json(arena, fields)};
+    found->observation = (rf_observation){.presence = RF_READY, .fields = rf_json(arena, fields)};
     return true;
 }
 
@@ -171,7 +171,7 @@ bool rf_gcp_run_member(rf_gcp_work *work) {
     bool writes = type == RF_TASK_CREATE || type == RF_TASK_DELETE;
     const rf_value *get = rf_at(work->calls, "policy.get");
     const char *call = rf_get_str(get, "call"), *resource = resource_of(work);
-    if (writes && !rf_job_take_turn(work->job, rf_format(work->arena, "%s %s", call, resource)))
+    if (writes && !rf_job_lock(work->job, rf_format(work->arena, "%s %s", call, resource)))
         return false;
     const rf_reply *reply = rf_gcp_call(work, RF_READ_ONE, get, true);
     if (!reply)

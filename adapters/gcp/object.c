@@ -40,8 +40,8 @@ static bool describe(rf_gcp_work *work, const rf_value *item) {
     rf_arena *arena = work->arena;
     const rf_field *all = &work->task->kind->for_provider;
     rf_value *labels = rf_edit(arena, rf_get(item, "labels"));
-    rf_marks marks = rf_gcp_take_marks(arena, labels);
-    rf_hide_origin_tags(arena, rf_get(work->task->inputs, "labels"), &marks, labels);
+    rf_owner_tags owner_tags = rf_gcp_take_owner_tags(arena, labels);
+    rf_hide_origin_tags(arena, rf_get(work->task->inputs, "labels"), &owner_tags, labels);
     item = rf_with(arena, item, "labels", labels);
     const rf_gcp_code *code = code_of(work);
     item = code->incoming ? code->incoming(work, item) : item;
@@ -54,12 +54,12 @@ static bool describe(rf_gcp_work *work, const rf_value *item) {
     }
     const char *failed = failed_state(work, item);
     rf_set_str(arena, fields, RF_FAILED_STATE, failed);
-    work->result->found =
-        (rf_found){.id = rf_get_str(work->variables, RF_NAME_INPUT),
-                   .sighting = {.presence = failed ? RF_PENDING : RF_READY,
-                                .fields = rf_json(arena, fields),
-                                .marks = marks,
-                                .birth = rf_str(rf_gcp_fill(work, rf_get(work->calls, "birth")))}};
+    work->result->found = (rf_found){
+        .id = rf_get_str(work->variables, RF_NAME_INPUT),
+        .observation = {.presence = failed ? RF_PENDING : RF_READY,
+                        .fields = rf_json(arena, fields),
+                        .owner_tags = owner_tags,
+                        .birth = rf_str(rf_gcp_fill(work, rf_get(work->calls, "birth")))}};
     return true;
 }
 

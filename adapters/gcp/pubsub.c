@@ -31,7 +31,7 @@ void rf_gcp_tidy_durations(rf_arena *arena, rf_value *inputs) {
     }
 }
 
-static const char *own_topics(const rf_gcp_work *work) {
+static const char *own_sets(const rf_gcp_work *work) {
     return rf_format(work->arena, "projects/%s/topics/", rf_job_account(work->job));
 }
 
@@ -39,13 +39,13 @@ static const rf_value *outgoing(const rf_gcp_work *work, const rf_value *fields)
     const char *topic = rf_get_str(fields, "topic");
     if (!topic || strchr(topic, '/'))
         return fields;
-    topic = rf_format(work->arena, "%s%s", own_topics(work), topic);
+    topic = rf_format(work->arena, "%s%s", own_sets(work), topic);
     return rf_with(work->arena, fields, "topic", rf_string(work->arena, topic));
 }
 
 // A topic of the same project is shown by its short name, unless the manifest has the long one.
 static const rf_value *incoming(const rf_gcp_work *work, const rf_value *item) {
-    const char *topic = rf_bytes_of(rf_get_str(item, "topic")).data, *own = own_topics(work);
+    const char *topic = rf_bytes_of(rf_get_str(item, "topic")).data, *own = own_sets(work);
     if (!rf_starts(topic, own) || rf_eq(topic, rf_get_str(work->task->inputs, "topic")))
         return item;
     return rf_with(work->arena, item, "topic", rf_string(work->arena, topic + strlen(own)));

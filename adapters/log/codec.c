@@ -1,6 +1,6 @@
 #include "refold/codec.h"
 
-#include "adapters/log/plan.h"
+#include "adapters/log/avro_layout.h"
 
 #include <avro.h>
 #include <endian.h>

@@ -129,15 +129,15 @@ static void close_cloud(rf_cloud *cloud) {
     free(self);
 }
 
-static rf_room *reserve(rf_cloud *cloud, const rf_task *task, void *cookie, int64_t now,
-                        bool *granted) {
+static rf_permit *reserve(rf_cloud *cloud, const rf_task *task, void *cookie, int64_t now,
+                          bool *granted) {
     rf_cloud *inner = ((sealing *)cloud)->inner;
     return inner->ops->reserve(inner, task, cookie, now, granted);
 }
 
-static void release(rf_cloud *cloud, rf_room *room, int64_t now) {
+static void release(rf_cloud *cloud, rf_permit *permit, int64_t now) {
     rf_cloud *inner = ((sealing *)cloud)->inner;
-    inner->ops->release(inner, room, now);
+    inner->ops->release(inner, permit, now);
 }
 
 static void share(rf_cloud *cloud, double part) {

@@ -181,21 +181,21 @@ static bool seal_fields(const sealer *s, const rf_task *task, const char **json)
 
 // Any key file opens a generated token, each to another password. Sealed among what was read, the
 // password names its key, so that the wrong file gives an error.
-static bool add_generated(const sealer *s, const rf_task *task, rf_sighting *sighting) {
+static bool add_generated(const sealer *s, const rf_task *task, rf_observation *observation) {
     RF_EACH(input, task->inputs) {
         const rf_field *field = rf_field_named(&task->kind->for_provider, input->key);
-        if (!field || !field->generated_if || rf_blank(sighting->fields) ||
+        if (!field || !field->generated_if || rf_blank(observation->fields) ||
             !rf_starts(rf_text_of(s->arena, input->value), RF_GENERATED))
             continue;
         const char *clear = rf_str(opened(s, input->value));
         const char *sealed = clear ? rf_seal(s->arena, s->keys, rf_bytes_of(clear), s->err) : NULL;
         if (!sealed)
             return false;
-        rf_value *fields = rf_edit(s->arena, rf_json_read(s->arena, sighting->fields));
+        rf_value *fields = rf_edit(s->arena, rf_json_read(s->arena, observation->fields));
         rf_set(s->arena, fields, input->key,
                as_last_read(s->arena, rf_string(s->arena, sealed),
                             rf_get(task->observed, input->key)));
-        sighting->fields = rf_json(s->arena, fields);
+        observation->fields = rf_json(s->arena, fields);
     }
     return true;
 }
@@ -248,12 +248,12 @@ bool rf_seal_result(rf_arena *arena, rf_keys *keys, const rf_task *task, rf_resu
     rf_found *listed = RF_NEW(arena, rf_found, result->listed_count + 1);
     bool sealed = seal_fields(&s, task, &result->result);
     // A read for RF_REPEAT_BY_LIST that finds nothing gives just ids.
-    if (result->found.sighting.presence != RF_ABSENT)
-        sealed &= seal_fields(&s, task, &result->found.sighting.fields) &&
-                  add_generated(&s, task, &result->found.sighting);
+    if (result->found.observation.presence != RF_ABSENT)
+        sealed &= seal_fields(&s, task, &result->found.observation.fields) &&
+                  add_generated(&s, task, &result->found.observation);
     for (size_t i = 0; i < result->listed_count; i++) {
         listed[i] = result->listed[i];
-        sealed &= seal_fields(&s, task, &listed[i].sighting.fields);
+        sealed &= seal_fields(&s, task, &listed[i].observation.fields);
     }
     result->listed = listed;
     return sealed;

@@ -1,7 +1,7 @@
 // The order of the stages: validate, guard, seal.
 #include "engine/admission/stages.h"
 
-#include "engine/compose/secrecy.h"
+#include "engine/render/secrecy.h"
 
 // What the catalogue had for an XRD before the batch redefined it.
 typedef struct undo {

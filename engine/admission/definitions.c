@@ -1,6 +1,6 @@
 #include "engine/admission/definitions.h"
 
-#include "engine/core/lineage.h"
+#include "engine/spec/lineage.h"
 #include "refold/manifest.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "engine/admission/envelope.h"
 
-#include "engine/manifest/avro.h"
+#include "engine/admission/avro.h"
 #include "refold/files.h"
 
 #include <endian.h>

@@ -2,9 +2,9 @@
 #include "engine/admission/stages.h"
 
 #include "engine/admission/definitions.h"
-#include "engine/core/isolation.h"
-#include "engine/core/lineage.h"
-#include "engine/core/policy.h"
+#include "engine/spec/isolation.h"
+#include "engine/spec/lineage.h"
+#include "engine/spec/policy.h"
 
 #include <string.h>
 

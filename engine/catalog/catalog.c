@@ -38,10 +38,10 @@ static bool load(rf_catalog *catalog, const rf_kind_source *sources, size_t coun
     for (size_t i = 0; i < count; i++) {
         if (!rf_kind_read(&catalog->arena, &sources[i], &kinds[i], err))
             return false;
-        const rf_kind *twin = rf_map_get(&catalog->by_id, kinds[i].id);
-        if (twin)
+        const rf_kind *duplicate = rf_map_get(&catalog->by_id, kinds[i].id);
+        if (duplicate)
             return rf_fail(err, RF_BAD_INPUT, "%s: %s is already defined in %s", sources[i].name,
-                           twin->id, sources[twin - kinds].name);
+                           duplicate->id, sources[duplicate - kinds].name);
         add(catalog, &kinds[i]);
     }
     return true;

@@ -1,6 +1,6 @@
 #include "engine/catalog/kind_file.h"
 
-#include "engine/manifest/node.h"
+#include "engine/base/node.h"
 
 #include <math.h>
 #include <string.h>

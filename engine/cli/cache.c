@@ -3,7 +3,7 @@
 #include "engine/cli/flags.h"
 #include "engine/cli/output.h"
 #include "engine/cli/session.h"
-#include "engine/core/snapshot.h"
+#include "engine/state/snapshot.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,13 +1,13 @@
 #include "engine/cli/composed.h"
 
 #include "engine/cli/output.h"
-#include "engine/core/lineage.h"
+#include "engine/spec/lineage.h"
 
 #include <string.h>
 
 // The parent that stays, and that the request leaves out; or NULL.
-static const rf_resource *keeper_of(const cli_args *args, const rf_state *state, const char *key,
-                                    const rf_value *keys) {
+static const rf_resource *controlling_parent(const cli_args *args, const rf_state *state,
+                                             const char *key, const rf_value *keys) {
     RF_SCRATCH(scratch);
     const rf_resource *resource = rf_resource_find(state, key);
     if (!resource || resource->deleting ||
@@ -22,7 +22,7 @@ static const rf_resource *keeper_of(const cli_args *args, const rf_state *state,
 
 void cli_warn_of_composed(const cli_args *args, const rf_state *state, const rf_value *keys) {
     RF_EACH(each, keys) {
-        const rf_resource *parent = keeper_of(args, state, each->key, keys);
+        const rf_resource *parent = controlling_parent(args, state, each->key, keys);
         if (parent)
             cli_say("warning: %s is part of %s, which undoes edits; change that or its Composition",
                     rf_resource_label(args->arena, args->catalog, each->key),

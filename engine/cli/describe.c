@@ -2,7 +2,7 @@
 #include "engine/cli/story.h"
 #include "engine/cli/table.h"
 #include "engine/cli/telling.h"
-#include "engine/core/harm.h"
+#include "engine/harm/harm.h"
 #include "refold/secret.h"
 #include "refold/status.h"
 
@@ -78,7 +78,7 @@ static void print_facts(const subject *it, const rf_value *manifest) {
     }
     const rf_view view = {.state = it->session->state, .catalog = it->session->args->catalog};
     rf_harm harm = rf_harm_of_deletion(it->arena, &view, resource, object);
-    if (object && harm.type && object->sighting.presence != RF_ABSENT)
+    if (object && harm.type && object->observation.presence != RF_ABSENT)
         add_fact(&table, "At stake:", rf_format(it->arena, "deleting it %s", harm.words));
     for (const rf_object_state *old = resource->objects; old; old = old->next)
         if (old != object)
@@ -198,7 +198,7 @@ static void print_subject(subject it) {
     const rf_object_state *object = rf_current(it.resource);
     if (object && rf_is_composed(&object->identity))
         print_composed(
-            &it, rf_redacted_value(&scratch, rf_json_read(&scratch, object->sighting.fields)));
+            &it, rf_redacted_value(&scratch, rf_json_read(&scratch, object->observation.fields)));
     print_relations(&it);
     print_events(&it);
 }

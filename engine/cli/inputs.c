@@ -4,7 +4,7 @@
 #include "engine/cli/flags.h"
 #include "engine/cli/namespace.h"
 #include "engine/cli/output.h"
-#include "engine/core/isolation.h"
+#include "engine/spec/isolation.h"
 #include "refold/event.h"
 
 #include <dirent.h>

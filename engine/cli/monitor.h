@@ -4,7 +4,7 @@
 
 #include "adapters/http/server.h"
 #include "engine/cli/session.h"
-#include "engine/metrics/metrics.h"
+#include "engine/report/metrics.h"
 
 // Set the session and zero the rest.
 typedef struct cli_monitor {

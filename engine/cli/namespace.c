@@ -1,6 +1,6 @@
 #include "engine/cli/namespace.h"
 
-#include "engine/manifest/node.h"
+#include "engine/base/node.h"
 
 typedef struct {
     rf_manifests *set;

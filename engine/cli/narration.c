@@ -2,7 +2,7 @@
 
 #include "engine/cli/output.h"
 #include "engine/cli/telling.h"
-#include "engine/core/drift.h"
+#include "engine/diff/drift.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -72,9 +72,9 @@ const rf_value *cli_scene_changes(rf_arena *arena, const cli_scene *scene) {
         compare(arena, changes, "", asked_for(arena, scene->manifest),
                 asked_for(arena, event->manifest));
     else if (event->type == RF_OBSERVED && !rf_blank(scene->fields) &&
-             !rf_blank(event->sighting.fields))
+             !rf_blank(event->observation.fields))
         compare(arena, changes, "", as_read(arena, scene, scene->fields),
-                as_read(arena, scene, event->sighting.fields));
+                as_read(arena, scene, event->observation.fields));
     return rf_count(changes) ? changes : NULL;
 }
 
@@ -137,8 +137,8 @@ static const char *tell_duration(rf_arena *arena, int64_t duration) {
 static const char *tell_drift(rf_arena *arena, const rf_event *event) {
     return rf_format(arena, "drift: %s %s",
                      rf_blank(event->identity.id) ? "it" : event->identity.id,
-                     event->sighting.presence == RF_ABSENT ? "has gone from the cloud"
-                                                           : "has changed in the cloud");
+                     event->observation.presence == RF_ABSENT ? "has gone from the cloud"
+                                                              : "has changed in the cloud");
 }
 
 const char *cli_narrate(rf_arena *arena, const cli_scene *scene) {

@@ -1,7 +1,7 @@
 #include "engine/cli/parallel.h"
 
 #include "engine/cli/scan.h"
-#include "engine/core/store.h"
+#include "engine/state/store.h"
 #include "refold/export.h"
 
 #include <pthread.h>

@@ -4,8 +4,8 @@
 #include "engine/cli/inputs.h"
 #include "engine/cli/naming.h"
 #include "engine/cli/output.h"
-#include "engine/core/lineage.h"
-#include "engine/core/spec.h"
+#include "engine/spec/lineage.h"
+#include "engine/spec/spec.h"
 
 #include <string.h>
 
@@ -97,9 +97,9 @@ const char *cli_naming_manifest(rf_arena *arena, const rf_resource *resource) {
 // A conflict with a resource that is to be pruned ends with that one's deletion.
 static bool awaits_hand_over(const rf_state *state, const rf_resource *resource,
                              const rf_value *prunable) {
-    const rf_claim *claim = rf_claim_find(state, resource->wanted);
+    const rf_key_lock *claim = rf_key_lock_find(state, resource->wanted);
     return resource->hold && rf_cause_is_conflict(resource->hold->why) &&
-           ((claim && rf_get(prunable, claim->claimants[0].resource)) ||
+           ((claim && rf_get(prunable, claim->requesters[0].resource)) ||
             (!rf_blank(resource->hold->subject) && rf_get(prunable, resource->hold->subject)));
 }
 
@@ -138,7 +138,7 @@ static const char *while_unfinished(const cli_applying *applying, const rf_state
                 "while %s waits for %s, which takes over from %s; rename that alone first, and its "
                 "users in a second apply",
                 label(applying, key), label(applying, heir->key),
-                label(applying, rf_claim_find(state, heir->wanted)->claimants[0].resource));
+                label(applying, rf_key_lock_find(state, heir->wanted)->requesters[0].resource));
         return rf_format(applying->args->arena, "while %s is unfinished; apply again after that",
                          label(applying, key));
     }

@@ -1,8 +1,8 @@
-#include "engine/compose/render.h"
+#include "engine/render/render.h"
 #include "engine/cli/flags.h"
 #include "engine/cli/inputs.h"
 #include "engine/cli/output.h"
-#include "engine/core/lineage.h"
+#include "engine/spec/lineage.h"
 
 #include <stdio.h>
 

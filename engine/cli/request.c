@@ -8,7 +8,7 @@
 #include "engine/cli/secrets.h"
 #include "engine/cli/telling.h"
 #include "engine/cli/waiting.h"
-#include "engine/core/adoption.h"
+#include "engine/diff/adoption.h"
 
 #include <inttypes.h>
 #include <pwd.h>

@@ -2,8 +2,8 @@
 
 #include "engine/cli/flags.h"
 #include "engine/cli/output.h"
-#include "engine/compose/secrecy.h"
-#include "engine/core/connection.h"
+#include "engine/render/secrecy.h"
+#include "engine/resolve/connection.h"
 #include "refold/status.h"
 
 #include <stdio.h>
@@ -41,7 +41,7 @@ static bool holds_secrets(const void *context) {
             return true;
         for (const rf_object_state *object = each->objects; object; object = object->next)
             if (needs_a_key(object->inputs) || needs_a_key(object->result) ||
-                needs_a_key(object->sighting.fields))
+                needs_a_key(object->observation.fields))
                 return true;
     }
     return false;

@@ -1,7 +1,7 @@
 #include "engine/cli/story.h"
 
 #include "engine/cli/narration.h"
-#include "engine/core/store.h"
+#include "engine/state/store.h"
 #include "refold/secret.h"
 
 // What the fold forgets about a resource.
@@ -33,7 +33,8 @@ static bool is_drift(const past *known, const rf_event *event, const rf_verdict 
     return event->type == RF_OBSERVED && verdict->accepted && known->at_rest &&
            !event->by_neighbours && is_of_current(event, verdict) &&
            !rf_is_composed(&event->identity) &&
-           (event->sighting.presence == RF_ABSENT || !rf_eq(known->fields, event->sighting.fields));
+           (event->observation.presence == RF_ABSENT ||
+            !rf_eq(known->fields, event->observation.fields));
 }
 
 static void remember(past *known, const rf_event *event, const rf_verdict *verdict) {
@@ -43,9 +44,9 @@ static void remember(past *known, const rf_event *event, const rf_verdict *verdi
         rf_store_text(&known->manifest, event->manifest);
         known->deleted = false;
     } else if (event->type == RF_ADOPTED
-                   ? event->origin != RF_AS_TWIN
+                   ? event->origin != RF_AS_DUPLICATE
                    : event->type == RF_OBSERVED && is_of_current(event, verdict)) {
-        rf_store_text(&known->fields, event->sighting.fields);
+        rf_store_text(&known->fields, event->observation.fields);
     } else if (event->type == RF_INTENDED) {
         const rf_object_state *object = rf_current(verdict->resource);
         bool writes_another =
@@ -121,7 +122,7 @@ static cli_purpose purpose_of(const rf_event *event, const rf_verdict *verdict) 
     if (event->verb == RF_CREATE)
         return rf_current(verdict->resource) && !event->replaces ? CLI_FOR_REPAIR : CLI_FOR_INPUTS;
     const rf_object_state *object = rf_object_find(verdict->resource, event->object);
-    if (!object || object->origin == RF_AS_TWIN)
+    if (!object || object->origin == RF_AS_DUPLICATE)
         return CLI_FOR_INPUTS;
     if (event->verb == RF_UPDATE)
         return object->settled && rf_eq(object->inputs, event->inputs) ? CLI_FOR_REPAIR
@@ -147,7 +148,7 @@ static struct cli_trace *trace_of(rf_arena *arena, const rf_event *event,
         .cause = keep(arena, event->cause),
         .request_id = keep(arena, event->request_id),
         .id = keep(arena, event->identity.id),
-        .arn = keep(arena, rf_get_str(rf_json_read(&scratch, event->sighting.fields), "arn")),
+        .arn = keep(arena, rf_get_str(rf_json_read(&scratch, event->observation.fields), "arn")),
         .changes = rf_json_read(arena, event->changes),
         .uses = {uses, event->use_count}};
     return trace;

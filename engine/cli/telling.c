@@ -103,7 +103,7 @@ const char *cli_tell_activity(rf_arena *arena, const rf_resource *resource) {
                                          : "waiting for its turn to be deleted";
     if (object && !object->seen)
         return "waiting for the cloud to show it";
-    if (object && object->sighting.presence == RF_PENDING)
+    if (object && object->observation.presence == RF_PENDING)
         return "waiting for the cloud to make it ready";
     return object ? "waiting to be compared with the cloud" : "waiting to be created";
 }
@@ -183,12 +183,12 @@ static const char *tell_observed(rf_arena *arena, const rf_event *event) {
         [RF_FOREIGN] = "belongs to someone else",
     };
     if (rf_is_composed(&event->identity))
-        return event->sighting.presence == RF_READY ? "its resources are ready"
-                                                    : "its resources are not ready";
+        return event->observation.presence == RF_READY ? "its resources are ready"
+                                                       : "its resources are not ready";
     const char *id = rf_blank(event->identity.id) ? "the object" : event->identity.id;
     if (event->by_neighbours)
         return rf_format(arena, "%s shows a change to a resource that uses it", id);
-    return aside(arena, join(arena, id, " ", presences[event->sighting.presence]),
+    return aside(arena, join(arena, id, " ", presences[event->observation.presence]),
                  event->intent == RF_NONE ? NULL : "this settles the open call");
 }
 
@@ -200,7 +200,7 @@ static const char *tell_adopted(rf_arena *arena, const rf_event *event) {
         [RF_BY_HAND_OVER] = "handed over by its last owner",
         [RF_BY_RECOVERY] = "it carries this resource's tags",
         [RF_BY_WATCHING] = "only to observe it",
-        [RF_AS_TWIN] = "a twin from a repeated create, to be removed",
+        [RF_AS_DUPLICATE] = "a twin from a repeated create, to be removed",
     };
     if (rf_is_composed(&event->identity))
         return join(arena, "composing", " with ",

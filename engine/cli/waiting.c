@@ -4,7 +4,7 @@
 #include "engine/cli/output.h"
 #include "engine/cli/telling.h"
 #include "engine/compose/compose.h"
-#include "engine/core/removal.h"
+#include "engine/diff/removal.h"
 
 #define MOST_NAMED 3 // on a line that several resources share
 #define LONGEST_UNSHOWN (2 * RF_SECOND)

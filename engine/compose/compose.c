@@ -1,7 +1,7 @@
 // The order of a composite's move: its requests, then its own events, then its hold.
 #include "engine/compose/composer.h"
 
-#include "engine/core/policy.h"
+#include "engine/spec/policy.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -22,7 +22,7 @@ void rf_learn_kinds(rf_catalog *catalog, const rf_resource *resource) {
 const rf_value *rf_rendering_warnings(rf_arena *arena, const rf_resource *resource) {
     const rf_object_state *object = resource->deleting ? NULL : rf_current(resource);
     bool composed = object && rf_is_composed(&object->identity);
-    return composed ? rf_get(rf_json_read(arena, object->sighting.fields), "warnings") : NULL;
+    return composed ? rf_get(rf_json_read(arena, object->observation.fields), "warnings") : NULL;
 }
 
 void rf_count_repeat(rf_repeats *repeats, const rf_move *move) {

@@ -4,7 +4,7 @@
 #ifndef ENGINE_COMPOSE_COMPOSE_H
 #define ENGINE_COMPOSE_COMPOSE_H
 
-#include "engine/core/decide.h"
+#include "engine/decide/decide.h"
 #include "refold/request.h"
 
 typedef struct {

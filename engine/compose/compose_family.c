@@ -1,8 +1,8 @@
 // A composite's children and Composition, as the state has them.
 #include "engine/compose/composer.h"
 
-#include "engine/core/connection.h"
-#include "engine/core/lineage.h"
+#include "engine/resolve/connection.h"
+#include "engine/spec/lineage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,15 +40,16 @@ void rf_gather_family(rf_composer *c) {
             (rf_observed){child->key, manifest, shown, rf_connection_data(arena, kind, child)};
         rf_compose_await(c, child->key);
     }
-    c->parent = (rf_parent){c->view->catalog,
-                            c->parent.kind,
-                            c->resource->key,
-                            c->spec.manifest,
-                            .status = object ? rf_json_read(arena, object->sighting.fields) : NULL,
-                            .observed = c->observed,
-                            .observed_count = count,
-                            .leaving = c->resource->deleting,
-                            .life = life_of(c)};
+    c->parent =
+        (rf_parent){c->view->catalog,
+                    c->parent.kind,
+                    c->resource->key,
+                    c->spec.manifest,
+                    .status = object ? rf_json_read(arena, object->observation.fields) : NULL,
+                    .observed = c->observed,
+                    .observed_count = count,
+                    .leaving = c->resource->deleting,
+                    .life = life_of(c)};
     c->cleared = c->parent.kind->claim ? 0 : (int64_t)rf_num(rf_get(c->parent.status, RF_CLEARED));
 }
 
@@ -61,7 +62,7 @@ const char *rf_composition_in_use(const rf_resource *resource) {
 }
 
 const rf_value *rf_compositions_for(const rf_composer *c, const rf_kind *kind, const char *in_use) {
-    rf_query query = {.scope = rf_compositions_topic(c->arena, kind->id)};
+    rf_query query = {.scope = rf_compositions_set(c->arena, kind->id)};
     size_t count = 0;
     const rf_resource **all = rf_graph_select(c->view->graph, c->arena, &query, &count);
     rf_value *manifests = rf_list(c->arena);

@@ -1,7 +1,7 @@
 // Keeps a composite's children as it renders them.
 #include "engine/compose/composer.h"
 
-#include "engine/core/lineage.h"
+#include "engine/spec/lineage.h"
 
 // Crossplane lists what it composed. To render without those would make each a second time.
 static bool has_what_it_names(rf_composer *c) {

@@ -2,7 +2,7 @@
 // and knows nothing of values that pass through the composite.
 #include "engine/compose/composer.h"
 
-#include "engine/core/lineage.h"
+#include "engine/spec/lineage.h"
 
 typedef struct {
     const rf_composer *c;

@@ -1,10 +1,10 @@
 // Sees to it that no child is deleted without the Orphan or the protection that its claim asks for.
 #include "engine/compose/composer.h"
 
-#include "engine/compose/patch.h"
-#include "engine/compose/recipe.h"
-#include "engine/core/approval.h"
-#include "engine/core/lineage.h"
+#include "engine/harm/approval.h"
+#include "engine/patch/patch.h"
+#include "engine/patch/recipe.h"
+#include "engine/spec/lineage.h"
 
 #include <string.h>
 

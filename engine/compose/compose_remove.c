@@ -4,8 +4,8 @@
 // once the composite has recorded that all are clear.
 #include "engine/compose/composer.h"
 
-#include "engine/core/lineage.h"
-#include "engine/core/resolve.h"
+#include "engine/resolve/resolve.h"
+#include "engine/spec/lineage.h"
 
 static bool is_to_go(const rf_composer *c, const rf_family_member *member) {
     // One that was applied without its owner during the deletion is being taken out.
@@ -97,9 +97,10 @@ static const rf_value *keys_with_heirs(const rf_composer *c) {
     RF_EACH_MEMBER(member, c) {
         const rf_resource *child = member->resource;
         bool conflicts = member->wanted && child->hold && rf_cause_is_conflict(child->hold->why);
-        const rf_claim *claim = conflicts ? rf_claim_find(c->view->state, child->wanted) : NULL;
+        const rf_key_lock *claim =
+            conflicts ? rf_key_lock_find(c->view->state, child->wanted) : NULL;
         if (claim)
-            rf_set(c->arena, keys, claim->claimants[0].resource, rf_null());
+            rf_set(c->arena, keys, claim->requesters[0].resource, rf_null());
     }
     return keys;
 }

@@ -1,9 +1,9 @@
 // Tells an entry that was renamed in its Composition from one that was dropped for another.
 #include "engine/compose/composer.h"
 
-#include "engine/core/approval.h"
-#include "engine/core/lineage.h"
-#include "engine/core/policy.h"
+#include "engine/harm/approval.h"
+#include "engine/spec/lineage.h"
+#include "engine/spec/policy.h"
 
 #define EXTERNAL_NAME "metadata.annotations[crossplane.io/external-name]"
 

@@ -1,7 +1,7 @@
 // The requests that a composite makes for its children.
 #include "engine/compose/composer.h"
 
-#include "engine/core/lineage.h"
+#include "engine/spec/lineage.h"
 #include "refold/secret.h"
 
 #include <inttypes.h>

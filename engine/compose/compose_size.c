@@ -1,7 +1,7 @@
 // Bounds what one claim may cost: how many resources it has, and how often it is rendered.
 #include "engine/compose/composer.h"
 
-#include "engine/core/lineage.h"
+#include "engine/spec/lineage.h"
 
 #include <string.h>
 

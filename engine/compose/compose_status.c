@@ -1,9 +1,9 @@
 // What a composite records of itself: its status, what it uses, and that it has settled.
 #include "engine/compose/composer.h"
 
-#include "engine/core/connection.h"
-#include "engine/core/lineage.h"
-#include "engine/core/resolve.h"
+#include "engine/resolve/connection.h"
+#include "engine/resolve/resolve.h"
+#include "engine/spec/lineage.h"
 
 #include <string.h>
 
@@ -48,10 +48,10 @@ bool rf_record_progress(rf_composer *c) {
     if (c->resource->deleting) // each child reads what is left, at every step
         rf_set(c->arena, status, "resourceRefs", NULL);
     const char *fields = with_progress(c, status);
-    if (!object || c->requests.size || rf_eq(fields, object->sighting.fields))
+    if (!object || c->requests.size || rf_eq(fields, object->observation.fields))
         return false;
-    rf_compose_append(c, RF_OBSERVED)->sighting =
-        (rf_sighting){object->sighting.presence, .fields = fields};
+    rf_compose_append(c, RF_OBSERVED)->observation =
+        (rf_observation){object->observation.presence, .fields = fields};
     return true;
 }
 
@@ -76,8 +76,8 @@ bool rf_has_recorded_uses(rf_composer *c) {
         return true;
     rf_event *adopted = rf_compose_append(c, RF_ADOPTED);
     adopted->origin = RF_BY_WATCHING;
-    adopted->sighting =
-        (rf_sighting){RF_PENDING, .fields = object ? object->sighting.fields : "{}"};
+    adopted->observation =
+        (rf_observation){RF_PENDING, .fields = object ? object->observation.fields : "{}"};
     adopted->uses = uses.items;
     adopted->use_count = uses.count;
     rf_value *inputs = rf_edit(c->arena, object ? rf_json_read(c->arena, object->inputs) : NULL);
@@ -140,15 +140,15 @@ void rf_record_standing(rf_composer *c) {
     RF_EACH_CHILD(child, &c->rendering)
         if (child->lacks ? !(unready && unready->lacks) : !child->ready && !unready)
             unready = child;
-    const rf_sighting *known = &rf_current(c->resource)->sighting;
-    rf_sighting now = {unready ? RF_PENDING : RF_READY, .fields = status_of(c)};
+    const rf_observation *known = &rf_current(c->resource)->observation;
+    rf_observation now = {unready ? RF_PENDING : RF_READY, .fields = status_of(c)};
     if (strlen(now.fields) + strlen(rf_json(c->arena, c->rendering.connection)) >
         RF_LARGEST_MANIFEST)
         rf_compose_hold(c, NULL, true, RF_CAUSE_TOO_LARGE,
                         "its status is larger than %d KiB; patch less into it",
                         RF_LARGEST_MANIFEST >> 10);
     else if (now.presence != known->presence || !rf_eq(now.fields, known->fields))
-        rf_compose_append(c, RF_OBSERVED)->sighting = now;
+        rf_compose_append(c, RF_OBSERVED)->observation = now;
     else if (!unready && !c->hold.why && has_all_at_rest(c))
         settle(c);
     else

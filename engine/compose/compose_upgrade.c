@@ -2,7 +2,7 @@
 // value keeps it until a person approves the correction, or makes an edit that changes the value.
 #include "engine/compose/composer.h"
 
-#include "engine/core/approval.h"
+#include "engine/harm/approval.h"
 #include "refold/secret.h"
 
 typedef struct {

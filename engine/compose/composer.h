@@ -3,8 +3,8 @@
 #define ENGINE_COMPOSE_COMPOSER_H
 
 #include "engine/compose/compose.h"
-#include "engine/compose/render.h"
-#include "engine/core/family.h"
+#include "engine/render/render.h"
+#include "engine/resolve/family.h"
 
 // Admission seals a child's secrets, so only this shows whether they have changed.
 #define RF_RENDERED "metadata.annotations[refold.io/rendered]"

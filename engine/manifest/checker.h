@@ -3,7 +3,7 @@
 #ifndef ENGINE_MANIFEST_CHECKER_H
 #define ENGINE_MANIFEST_CHECKER_H
 
-#include "engine/manifest/node.h"
+#include "engine/base/node.h"
 #include "refold/manifest.h"
 
 // The annotation with which an XRD's author accepts that its CEL rules are not checked.

@@ -2,8 +2,8 @@
 // refold lacks, and settings that would have no effect.
 #include "engine/manifest/checker.h"
 
-#include "engine/compose/recipe.h"
-#include "engine/core/lineage.h"
+#include "engine/patch/recipe.h"
+#include "engine/spec/lineage.h"
 #include "refold/map.h"
 
 #include <string.h>

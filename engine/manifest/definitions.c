@@ -2,7 +2,7 @@
 #include "engine/manifest/checker.h"
 
 #include "engine/catalog/definition.h"
-#include "engine/compose/recipe.h"
+#include "engine/patch/recipe.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // One document to one canonical manifest: its kind, its name and its metadata.
 #include "engine/manifest/checker.h"
 
-#include "engine/core/lineage.h"
 #include "engine/manifest/safeguards.h"
+#include "engine/spec/lineage.h"
 
 #include <ctype.h>
 #include <string.h>

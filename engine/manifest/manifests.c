@@ -93,7 +93,8 @@ rf_stray_fields rf_stray_fields_of(rf_arena *arena, const rf_catalog *catalog,
                              rf_without_lines(arena, set.warnings)};
 }
 
-static void refuse_twin(rf_manifests *set, const rf_manifest *first, const rf_manifest *second) {
+static void refuse_duplicate(rf_manifests *set, const rf_manifest *first,
+                             const rf_manifest *second) {
     RF_SCRATCH(scratch);
     rf_checker check = {.set = set, .file = second->file};
     rf_problem_on_line(
@@ -112,7 +113,7 @@ bool rf_manifests_finish(rf_manifests *set) {
             set->manifests[kept] = *next;
             rf_map_put(&seen, next->key, &set->manifests[kept++]);
         } else if (set->reading == RF_READ_WHOLE && !rf_eq(first->json, next->json)) {
-            refuse_twin(set, first, next);
+            refuse_duplicate(set, first, next);
         } else if (!rf_eq(first->json, next->json)) { // a deletion heeds the safeguards of both
             first->value = rf_merge(set->arena, first->value, next->value);
             first->json = rf_json(set->arena, first->value);

@@ -2,7 +2,7 @@
 #ifndef ENGINE_MANIFEST_SAFEGUARDS_H
 #define ENGINE_MANIFEST_SAFEGUARDS_H
 
-#include "engine/manifest/node.h"
+#include "engine/base/node.h"
 
 // The names, plus the document's protection, pause and policies, where they could spare the object.
 // The document needn't be valid, and a value that may be a slip counts as the safe one.

@@ -1,7 +1,7 @@
 // What an XRD's OpenAPI schema asks of a value beyond its shape.
 #include "engine/manifest/checker.h"
 
-#include "engine/compose/transform.h"
+#include "engine/patch/transform.h"
 #include "refold/pattern.h"
 #include "refold/secret.h"
 

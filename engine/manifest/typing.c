@@ -1,7 +1,7 @@
 // Gives each node the type that its field has.
 #include "engine/manifest/checker.h"
 
-#include "engine/core/meaning_forms.h"
+#include "engine/catalog/meaning_forms.h"
 #include "refold/meaning.h"
 #include "refold/secret.h"
 

@@ -1,10 +1,10 @@
 // Gathers the events of a plan into one change for each resource, and those into the report.
 #include "engine/plan/planner.h"
 
-#include "engine/core/diff.h"
-#include "engine/core/drift.h"
-#include "engine/core/policy.h"
-#include "engine/core/removal.h"
+#include "engine/diff/diff.h"
+#include "engine/diff/drift.h"
+#include "engine/diff/removal.h"
+#include "engine/spec/policy.h"
 
 static const rf_kind *kind_of(const rf_plan *plan, const rf_resource *resource) {
     return rf_kind_of_key(plan->view.catalog, resource->key);
@@ -157,14 +157,14 @@ static void record_drift(rf_plan *plan, const rf_resource *resource, const rf_ev
     rf_arena *arena = &plan->arena;
     const rf_kind *kind = kind_of(plan, resource);
     const rf_object_state *object = rf_object_find(resource, event->object);
-    if (!object || resource->intent || !object->settled || object->sighting.presence == RF_ABSENT ||
-        rf_model_has(plan, kind, &object->identity))
+    if (!object || resource->intent || !object->settled ||
+        object->observation.presence == RF_ABSENT || rf_model_has(plan, kind, &object->identity))
         return;
-    bool gone = event->sighting.presence == RF_ABSENT;
+    bool gone = event->observation.presence == RF_ABSENT;
     const rf_value *fields =
         gone ? rf_list(arena)
-             : rf_plan_fields(plan, kind, settable(arena, kind, object->sighting.fields, event),
-                              settable(arena, kind, event->sighting.fields, event), NULL);
+             : rf_plan_fields(plan, kind, settable(arena, kind, object->observation.fields, event),
+                              settable(arena, kind, event->observation.fields, event), NULL);
     if (!gone && !rf_count(fields))
         return;
     rf_value *entry = rf_plan_entry(plan, plan->drift, resource->key);
@@ -181,7 +181,7 @@ static void record_adoption(rf_plan *plan, rf_plan_subject *subject, const rf_ev
     if (event->origin == RF_BY_HAND_OVER)
         change->reason = "handed over by the resource that held it";
     else if (!watches && rf_current(subject->resource) && !subject->resource->settled &&
-             rf_current(subject->resource)->sighting.presence != RF_ABSENT &&
+             rf_current(subject->resource)->observation.presence != RF_ABSENT &&
              !rf_eq(rf_current(subject->resource)->identity.id, event->identity.id))
         begin_replacement(plan, change, rf_current(subject->resource), NULL);
 }
@@ -197,7 +197,7 @@ static bool leaves_object(rf_plan *plan, const rf_resource *resource, const rf_e
     RF_SCRATCH(scratch);
     const rf_object_state *object = rf_object_find(resource, dropped->object);
     return object && object->origin != RF_BY_WATCHING && !object->deleted &&
-           object->sighting.presence != RF_ABSENT && rf_blank(object->heir) &&
+           object->observation.presence != RF_ABSENT && rf_blank(object->heir) &&
            !rf_spec_in_force(&scratch, plan->state, plan->view.catalog, resource).may_delete;
 }
 

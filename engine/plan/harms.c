@@ -1,8 +1,8 @@
 // Names the harm in each step of a plan, whether or not it was asked for or allowed.
 #include "engine/plan/planner.h"
 
-#include "engine/core/cascade.h"
-#include "engine/core/harm.h"
+#include "engine/harm/cascade.h"
+#include "engine/harm/harm.h"
 
 static void add_harm(rf_plan *plan, rf_plan_change *change, rf_harm harm) {
     rf_arena *arena = &plan->arena;

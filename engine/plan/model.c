@@ -2,8 +2,8 @@
 // placeholder: letters and digits, so that it survives in a key, a policy or a DNS name.
 #include "engine/plan/planner.h"
 
-#include "engine/compose/recipe.h"
-#include "engine/compose/transform.h"
+#include "engine/patch/recipe.h"
+#include "engine/patch/transform.h"
 #include "engine/worker/copy.h"
 #include "refold/secret.h"
 
@@ -130,7 +130,7 @@ static const rf_value *known_part(rf_arena *arena, const rf_value *values) {
 }
 
 const rf_found *rf_model_read(rf_plan *plan, rf_arena *arena, rf_task *task) {
-    static const rf_found absent = {.sighting.presence = RF_ABSENT};
+    static const rf_found absent = {.observation.presence = RF_ABSENT};
     const rf_identity *identity = &task->identity;
     const rf_found *found = rf_map_get(&plan->objects, place_of(arena, task->kind, identity));
     if (found)
@@ -200,15 +200,15 @@ const char *rf_model_write(rf_plan *plan, const rf_resource *resource) {
     if (creates && rf_blank(found.id))
         found.id = placeholder(plan, resource);
     if (!creates)
-        found.sighting = object->sighting;
+        found.observation = object->observation;
     if (creates || task.type == RF_TASK_UPDATE)
-        found.sighting.fields = fields_after(plan, &scratch, resource, &task);
+        found.observation.fields = fields_after(plan, &scratch, resource, &task);
     if (task.kind->tagging != RF_TAGS_NEVER && (creates || rf_eq(task.call, "tags")))
-        found.sighting.marks = task.marks;
+        found.observation.owner_tags = task.owner_tags;
     if (task.type == RF_TASK_ORPHAN)
-        found.sighting.marks = (rf_marks){0};
+        found.observation.owner_tags = (rf_owner_tags){0};
     if (task.type == RF_TASK_DELETE)
-        found.sighting = (rf_sighting){.presence = RF_ABSENT};
+        found.observation = (rf_observation){.presence = RF_ABSENT};
 
     rf_found *kept = RF_NEW(&plan->arena, rf_found, 1);
     *kept = rf_result_copy(&plan->arena, &(rf_result){.found = found}).found;

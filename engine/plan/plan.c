@@ -2,9 +2,9 @@
 // doesn't depend on the order of the replies.
 #include "engine/plan/planner.h"
 
-#include "engine/core/adoption.h"
-#include "engine/core/approval.h"
-#include "engine/core/identity.h"
+#include "engine/diff/adoption.h"
+#include "engine/harm/approval.h"
+#include "engine/spec/identity.h"
 #include "engine/worker/copy.h"
 
 #include <stdlib.h>
@@ -163,9 +163,9 @@ void rf_plan_request(rf_plan *plan, const char *key, const rf_request *request) 
 }
 
 static void add_sight(const rf_plan *plan, rf_plan_subject *subject, const rf_result *result) {
-    rf_sight *sight = RF_NEW(&subject->arena, rf_sight, 1);
-    *sight = (rf_sight){subject->sights, subject->sight, plan->view.now,
-                        rf_result_copy(&subject->arena, result)};
+    rf_read_result *sight = RF_NEW(&subject->arena, rf_read_result, 1);
+    *sight = (rf_read_result){subject->sights, subject->sight, plan->view.now,
+                              rf_result_copy(&subject->arena, result)};
     subject->sights = sight;
 }
 
@@ -237,7 +237,7 @@ static void rest(rf_plan *plan, rf_plan_subject *subject, const rf_step *step) {
 // A step's event borrows from the state, which its own fold changes.
 static rf_event detached(rf_arena *arena, const rf_event *event) {
     rf_event copy = *event;
-    copy.sighting = rf_sighting_copy(arena, &event->sighting);
+    copy.observation = rf_observation_copy(arena, &event->observation);
     copy.identity = rf_identity_copy(arena, &event->identity);
     const char **texts[] = {&copy.claim,  &copy.resource, &copy.inputs,      &copy.heir,
                             &copy.reason, &copy.message,  &copy.fingerprint, &copy.subject};

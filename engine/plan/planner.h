@@ -31,7 +31,7 @@ typedef struct rf_plan_subject {
     rf_plan_change *change;
 
     rf_arena arena; // of the sights and the task
-    const rf_sight *sights;
+    const rf_read_result *sights;
     const char *sight;
     rf_task task;
 } rf_plan_subject;

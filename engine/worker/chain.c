@@ -13,9 +13,9 @@ void rf_chain_forget_sights(chain *c) {
 }
 
 void rf_chain_release_room(rf_worker *w, chain *c) {
-    if (c->room)
-        w->options.cloud->ops->release(w->options.cloud, c->room, w->now);
-    c->room = NULL;
+    if (c->permit)
+        w->options.cloud->ops->release(w->options.cloud, c->permit, w->now);
+    c->permit = NULL;
 }
 
 void rf_chain_resume(rf_worker *w, chain *c) {
@@ -109,13 +109,13 @@ bool rf_chain_reads_for_sweep(const rf_slot_state *slot) {
 static void add_sight(const rf_worker *w, chain *c, const rf_result *result) {
     c->began = c->has_read ? c->began : w->now;
     c->has_read |= !c->looking || c->task.type != RF_TASK_CONNECT;
-    rf_sight *sight = RF_NEW(&c->arena, rf_sight, 1);
-    *sight = (rf_sight){c->sights, c->sight, c->asked, rf_result_copy(&c->arena, result)};
+    rf_read_result *sight = RF_NEW(&c->arena, rf_read_result, 1);
+    *sight = (rf_read_result){c->sights, c->sight, c->asked, rf_result_copy(&c->arena, result)};
     c->sights = sight;
 }
 
 static bool has_failed_sight(const chain *c) {
-    const rf_sight *sight = c->sights;
+    const rf_read_result *sight = c->sights;
     while (sight && !sight->result.fault)
         sight = sight->next;
     return sight != NULL;
@@ -154,7 +154,7 @@ static void look(rf_worker *w, chain *c, const rf_step *step) {
     c->task = rf_task_copy(&c->arena, &step->task);
     c->task.background = c->background;
     c->asked = w->now;
-    c->task.sequel = c->has_read || c->room;
+    c->task.sequel = c->has_read || c->permit;
     c->looking = true;
     c->ticket.done = on_looked;
     w->options.cloud->ops->start(w->options.cloud, &c->task, &c->ticket);
@@ -223,7 +223,7 @@ static rf_move decide(rf_worker *w, chain *c, rf_arena *scratch) {
                       .recheck = c->recheck,
                       .read_after = slot->read_after,
                       .forgiven = w->shares[resource->partition].forgiven,
-                      .twin = rf_sweep_twin(w, resource),
+                      .duplicate = rf_sweep_duplicate(w, resource),
                       .memo = &c->memo};
     slot->decided = true;
     return rf_next_move(scratch, &view, resource, &local, c->repeats);
@@ -240,7 +240,7 @@ static bool has_lane(rf_worker *w, chain *c, const rf_step *step) {
 }
 
 static bool rests_on_a_listing(const chain *c) {
-    const rf_sight *sight = c->sights;
+    const rf_read_result *sight = c->sights;
     while (sight && !sight->result.secondhand)
         sight = sight->next;
     return sight != NULL;

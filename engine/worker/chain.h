@@ -12,11 +12,11 @@ typedef struct rf_chain {
     int64_t born;
     rf_spec_memo memo;
     rf_lane *lane;
-    rf_room *room;             // for its next write
+    rf_permit *permit;         // for its next write
     LIST_ENTRY(rf_chain) link; // in w->overtaken
 
     rf_arena arena; // of the sights, the task and the response
-    const rf_sight *sights;
+    const rf_read_result *sights;
     int64_t basis; // that the sights hold for
     int64_t began; // when the first of them came, but for the account
     bool has_read;

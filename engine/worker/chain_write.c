@@ -1,7 +1,7 @@
 // Appends a chain's event. If that announces a write, also sends the write and appends its reply.
 #include "engine/worker/chain.h"
 
-#include "engine/core/identity.h"
+#include "engine/spec/identity.h"
 #include "engine/worker/copy.h"
 
 #include <inttypes.h>
@@ -68,7 +68,7 @@ static bool send_if_accepted(rf_worker *w, chain *c) {
     rf_view view = rf_view_of(w);
     rf_task task = rf_write_task(&scratch, &view, c->resource);
     c->task = rf_task_copy(&c->arena, &task);
-    c->task.room = c->room;
+    c->task.permit = c->permit;
     c->intent = intent->offset;
     c->ticket.done = on_written;
     if (w->state->paused)
@@ -109,7 +109,7 @@ rf_task rf_chain_foresee_write(const rf_worker *w, const chain *c, const rf_even
                      .call = retried ? retried->call : event->call};
 }
 
-static void on_room(rf_worker *w, rf_ticket *ticket, const rf_result *result) {
+static void on_permit(rf_worker *w, rf_ticket *ticket, const rf_result *result) {
     (void)result;
     chain *c = RF_OWNER(ticket, chain, ticket);
     if (w->now > c->asked + SHORT_WAIT)
@@ -119,14 +119,14 @@ static void on_room(rf_worker *w, rf_ticket *ticket, const rf_result *result) {
 
 bool rf_chain_has_room(rf_worker *w, chain *c, const rf_event *event) {
     rf_cloud *cloud = w->options.cloud;
-    if (!rf_is_write(event) || c->room || !cloud->ops->reserve)
+    if (!rf_is_write(event) || c->permit || !cloud->ops->reserve)
         return true;
     rf_task task = rf_chain_foresee_write(w, c, event);
     bool granted = false;
     rf_chain_leave_background(w, c);
     c->asked = w->now;
-    c->ticket.done = on_room;
-    c->room = cloud->ops->reserve(cloud, &task, &c->ticket, w->now, &granted);
+    c->ticket.done = on_permit;
+    c->permit = cloud->ops->reserve(cloud, &task, &c->ticket, w->now, &granted);
     return granted;
 }
 
@@ -152,8 +152,8 @@ void rf_chain_append(rf_worker *w, chain *c, rf_arena *scratch, rf_event *event)
     if (c->background && event->type == RF_OBSERVED && !rf_is_composed(&event->identity) &&
         !event->by_neighbours)
         rf_sweep_count_drift(w);
-    if (event->type == RF_ADOPTED && event->origin == RF_AS_TWIN)
-        rf_sweep_forget_twin(w, c->resource);
+    if (event->type == RF_ADOPTED && event->origin == RF_AS_DUPLICATE)
+        rf_sweep_forget_duplicate(w, c->resource);
     rf_chain_leave_background(w, c);
     c->writing = rf_is_write(event);
     c->recheck &= !c->writing;

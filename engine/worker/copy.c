@@ -9,16 +9,16 @@ rf_identity rf_identity_copy(rf_arena *arena, const rf_identity *from) {
                          .locator = rf_strdup(arena, from->locator)};
 }
 
-static rf_marks marks_copy(rf_arena *arena, const rf_marks *from) {
-    return (rf_marks){rf_strdup(arena, from->log), rf_strdup(arena, from->uid),
-                      rf_strdup(arena, from->token)};
+static rf_owner_tags owner_tags_copy(rf_arena *arena, const rf_owner_tags *from) {
+    return (rf_owner_tags){rf_strdup(arena, from->log), rf_strdup(arena, from->uid),
+                           rf_strdup(arena, from->token)};
 }
 
-rf_sighting rf_sighting_copy(rf_arena *arena, const rf_sighting *from) {
-    return (rf_sighting){.presence = from->presence,
-                         .fields = rf_strdup(arena, from->fields),
-                         .birth = rf_strdup(arena, from->birth),
-                         .marks = marks_copy(arena, &from->marks)};
+rf_observation rf_observation_copy(rf_arena *arena, const rf_observation *from) {
+    return (rf_observation){.presence = from->presence,
+                            .fields = rf_strdup(arena, from->fields),
+                            .birth = rf_strdup(arena, from->birth),
+                            .owner_tags = owner_tags_copy(arena, &from->owner_tags)};
 }
 
 rf_task rf_task_copy(rf_arena *arena, const rf_task *from) {
@@ -32,14 +32,14 @@ rf_task rf_task_copy(rf_arena *arena, const rf_task *from) {
     task.tags = rf_copy(arena, from->tags);
     task.stated = rf_copy(arena, from->stated);
     task.call = rf_strdup(arena, from->call);
-    task.marks = marks_copy(arena, &from->marks);
+    task.owner_tags = owner_tags_copy(arena, &from->owner_tags);
     task.token = rf_blank(from->token) ? NULL : rf_strdup(arena, from->token);
     return task;
 }
 
 static rf_found found_copy(rf_arena *arena, const rf_found *from) {
     return (rf_found){rf_strdup(arena, from->id), rf_strdup(arena, from->locator),
-                      rf_sighting_copy(arena, &from->sighting)};
+                      rf_observation_copy(arena, &from->observation)};
 }
 
 rf_result rf_result_copy(rf_arena *arena, const rf_result *from) {

@@ -5,7 +5,7 @@
 #include "refold/cloud.h"
 
 rf_identity rf_identity_copy(rf_arena *arena, const rf_identity *from);
-rf_sighting rf_sighting_copy(rf_arena *arena, const rf_sighting *from);
+rf_observation rf_observation_copy(rf_arena *arena, const rf_observation *from);
 rf_task rf_task_copy(rf_arena *arena, const rf_task *from);
 rf_result rf_result_copy(rf_arena *arena, const rf_result *from); // without its listing
 

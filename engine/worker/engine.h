@@ -194,8 +194,8 @@ void rf_sweep_tick(rf_worker *w, int64_t *wake);
 void rf_sweep_leave(rf_worker *w, const rf_resource *resource);
 void rf_sweep_count_drift(rf_worker *w);
 void rf_sweep_count_failure(rf_worker *w);
-const rf_twin *rf_sweep_twin(const rf_worker *w, const rf_resource *resource);
-void rf_sweep_forget_twin(rf_worker *w, const rf_resource *resource);
+const rf_duplicate *rf_sweep_duplicate(const rf_worker *w, const rf_resource *resource);
+void rf_sweep_forget_duplicate(rf_worker *w, const rf_resource *resource);
 void rf_sweep_free(rf_worker *w);
 
 // yield.c

@@ -19,13 +19,13 @@ static const char *largest_field(rf_arena *arena, const char *fields) {
 
 rf_result rf_bounded_reading(rf_arena *arena, const rf_resource *resource, const rf_task *task,
                              const rf_result *result) {
-    const char *fields = result->found.sighting.fields;
+    const char *fields = result->found.observation.fields;
     if (rf_bytes_of(fields).size <= RF_LARGEST_READING)
         return *result;
     // To delete or orphan an object, it is enough to know that it exists and whose it is.
     if (resource->deleting && rf_is(task->observed, RF_OBJECT)) {
         rf_result bounded = *result;
-        bounded.found.sighting.fields = rf_json(arena, task->observed);
+        bounded.found.observation.fields = rf_json(arena, task->observed);
         return bounded;
     }
     return (rf_result){

@@ -2,8 +2,8 @@
 // tag to find twins and strays, and records one event for it all.
 #include "engine/worker/engine.h"
 
-#include "engine/core/config.h"
-#include "engine/core/identity.h"
+#include "engine/resolve/config.h"
+#include "engine/spec/identity.h"
 #include "engine/worker/copy.h"
 
 #include <stdlib.h>
@@ -34,8 +34,8 @@ typedef struct rf_sweep {
     int64_t *began_at; // each partition's position
     rf_map places;     // listings, by kind, account and region
     listing *listings;
-    rf_map holders; // resources of listable kinds, by the tag refold-uid
-    rf_map twins;   // by resource key
+    rf_map holders;    // resources of listable kinds, by the tag refold-uid
+    rf_map duplicates; // by resource key
 } sweep;
 
 void rf_sweep_free(rf_worker *w) {
@@ -44,7 +44,7 @@ void rf_sweep_free(rf_worker *w) {
         return;
     rf_map_free(&s->places);
     rf_map_free(&s->holders);
-    rf_map_free(&s->twins);
+    rf_map_free(&s->duplicates);
     rf_arena_free(&s->arena);
     free(s);
     w->sweep = NULL;
@@ -73,12 +73,12 @@ void rf_sweep_count_failure(rf_worker *w) {
     w->sweep->tally.failed++;
 }
 
-const rf_twin *rf_sweep_twin(const rf_worker *w, const rf_resource *resource) {
-    return w->sweep ? rf_map_get(&w->sweep->twins, resource->key) : NULL;
+const rf_duplicate *rf_sweep_duplicate(const rf_worker *w, const rf_resource *resource) {
+    return w->sweep ? rf_map_get(&w->sweep->duplicates, resource->key) : NULL;
 }
 
-void rf_sweep_forget_twin(rf_worker *w, const rf_resource *resource) {
-    rf_map_remove(&w->sweep->twins, resource->key);
+void rf_sweep_forget_duplicate(rf_worker *w, const rf_resource *resource) {
+    rf_map_remove(&w->sweep->duplicates, resource->key);
 }
 
 static void enter(rf_worker *w, const rf_resource *resource) {
@@ -108,7 +108,7 @@ static void plan_listing(rf_worker *w, const rf_kind *kind, const rf_identity *w
                           .kind = kind,
                           .identity = rf_identity_copy(&s->arena, &place),
                           .config = rf_config_settings(&s->arena, w->state, where->config),
-                          .marks = {.log = rf_log_id(w->state)},
+                          .owner_tags = {.log = rf_log_id(w->state)},
                           .background = true};
     one->next = s->listings;
     s->listings = one;
@@ -140,39 +140,40 @@ static bool holds_or_is_making(const rf_resource *resource, const char *id) {
     return resource && resource->intent && resource->intent->verb == RF_CREATE;
 }
 
-static void note_twin(rf_worker *w, const rf_task *task, const rf_found *found,
-                      const rf_resource *resource) {
+static void note_duplicate(rf_worker *w, const rf_task *task, const rf_found *found,
+                           const rf_resource *resource) {
     sweep *s = w->sweep;
-    rf_twin *twin = RF_NEW(&s->arena, rf_twin, 1);
+    rf_duplicate *duplicate = RF_NEW(&s->arena, rf_duplicate, 1);
     rf_identity identity =
         rf_identity_of(&s->arena, task->kind, task->identity.account, task->identity.region,
                        rf_json_read(&s->arena, found->locator));
     identity.config = task->identity.config;
     identity.id = found->id;
-    *twin = (rf_twin){rf_identity_copy(&s->arena, &identity),
-                      rf_sighting_copy(&s->arena, &found->sighting)};
-    twin->sighting.fields = "{}"; // a listing can't know which of them are secrets
-    rf_map_put(&s->twins, resource->key, twin);
+    *duplicate = (rf_duplicate){rf_identity_copy(&s->arena, &identity),
+                                rf_observation_copy(&s->arena, &found->observation)};
+    duplicate->observation.fields = "{}"; // a listing can't know which of them are secrets
+    rf_map_put(&s->duplicates, resource->key, duplicate);
 }
 
 static void examine(rf_worker *w, const rf_task *task, const rf_found *found) {
     sweep *s = w->sweep;
-    const rf_marks *marks = &found->sighting.marks;
+    const rf_owner_tags *owner_tags = &found->observation.owner_tags;
     int32_t partition = 0;
     int64_t offset = 0;
-    bool has_token = rf_token_parse(marks->token, rf_log_id(w->state), &partition, &offset) &&
+    bool has_token = rf_token_parse(owner_tags->token, rf_log_id(w->state), &partition, &offset) &&
                      partition < w->state->partition_count;
     partition = has_token ? partition : 0;
     bool is_newer = has_token && offset >= s->began_at[partition] &&
                     offset < w->state->partitions[partition].next;
     if (!w->shares[partition].active || is_newer ||
-        holds_or_is_making(rf_map_get(&s->holders, marks->uid ? marks->uid : ""), found->id))
+        holds_or_is_making(rf_map_get(&s->holders, owner_tags->uid ? owner_tags->uid : ""),
+                           found->id))
         return;
-    const rf_doubt *doubt = rf_doubt_find(w->state, marks->token);
+    const rf_doubt *doubt = rf_doubt_find(w->state, owner_tags->token);
     const rf_resource *maker = doubt ? rf_resource_find(w->state, doubt->resource) : NULL;
     if (maker && task->kind->disposable && !rf_eq(doubt->identity.id, found->id) &&
         rf_kind_of_key(w->options.catalog, maker->key) == task->kind)
-        note_twin(w, task, found, maker);
+        note_duplicate(w, task, found, maker);
     else if (s->tally.strays++ < STRAYS_NAMED)
         rf_note(w, RF_NOTE_WARNING,
                 "%s %s in %s carries this log's tag, but no resource holds it; it is left alone: "
@@ -209,9 +210,9 @@ static void start_listings(rf_worker *w) {
     }
 }
 
-static void enter_twins(rf_worker *w) {
-    for (size_t i = 0; w->sweep->twins.count && i < w->state->resource_count; i++)
-        if (rf_sweep_twin(w, w->state->resources[i]))
+static void enter_duplicates(rf_worker *w) {
+    for (size_t i = 0; w->sweep->duplicates.count && i < w->state->resource_count; i++)
+        if (rf_sweep_duplicate(w, w->state->resources[i]))
             enter(w, w->state->resources[i]);
 }
 
@@ -296,7 +297,7 @@ void rf_sweep_tick(rf_worker *w, int64_t *wake) {
     if (s->stage == READING)
         start_listings(w);
     else if (s->stage == LISTING)
-        enter_twins(w);
+        enter_duplicates(w);
     if (s->stage++ == REMOVING)
         finish(w);
 }

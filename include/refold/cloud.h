@@ -37,7 +37,7 @@ typedef enum {
     RF_TASK_ORPHAN, // removes refold's tags
 } rf_task_type;
 
-typedef struct rf_room rf_room;
+typedef struct rf_permit rf_permit;
 
 #define RF_TAG_KIND "crossplane-kind"
 #define RF_TAG_NAME "crossplane-name"
@@ -66,21 +66,21 @@ typedef struct {
     // For a write: the tags that say which resource the object is for. They go on with new marks,
     // where there is room, and come off with them.
     const rf_value *tags;
-    const rf_value *stated; // for a read: forProvider and initProvider, if the kind `has_private`
-    rf_marks marks;         // refold's tags for this object; in a read, only the uid last seen
-    const char *token;      // the intent's: the client token, and part of the User-Agent
-    int64_t deadline;       // of a write: nothing is sent after it, and no reply is awaited
+    const rf_value *stated;   // for a read: forProvider and initProvider, if the kind `has_private`
+    rf_owner_tags owner_tags; // refold's tags for this object; in a read, only the uid last seen
+    const char *token;        // the intent's: the client token, and part of the User-Agent
+    int64_t deadline;         // of a write: nothing is sent after it, and no reply is awaited
     // Of a delete: the object is so new that a read which misses it is no reason to send nothing.
     bool may_be_unseen;
-    bool background; // part of a sweep: batch it, and let other tasks go first
-    bool sequel;     // a read that others went before: it goes first, lest they grow stale
-    bool adopted;    // of a write: the object is older than its resource
-    rf_room *room;   // of a write: what `reserve` gave for it, or NULL
+    bool background;   // part of a sweep: batch it, and let other tasks go first
+    bool sequel;       // a read that others went before: it goes first, lest they grow stale
+    bool adopted;      // of a write: the object is older than its resource
+    rf_permit *permit; // of a write: what `reserve` gave for it, or NULL
 } rf_task;
 
 typedef struct {
     const char *id, *locator; // blank: as in the task
-    rf_sighting sighting;
+    rf_observation observation;
 } rf_found;
 
 typedef struct {
@@ -120,10 +120,10 @@ typedef struct {
     // The rest may be NULL, for a cloud without budgets.
     // Asks for room to make a write, before its deadline starts to run. Only the task's type, kind,
     // identity and call count. Unless *granted, a later poll gives the cookie an empty result.
-    rf_room *(*reserve)(rf_cloud *cloud, const rf_task *task, void *cookie, int64_t now,
-                        bool *granted);
+    rf_permit *(*reserve)(rf_cloud *cloud, const rf_task *task, void *cookie, int64_t now,
+                          bool *granted);
     // Ends a room that was granted, when its write has a result or won't be made.
-    void (*release)(rf_cloud *cloud, rf_room *room, int64_t now);
+    void (*release)(rf_cloud *cloud, rf_permit *permit, int64_t now);
     // This process may use that part of each budget: above 0, and at most 1.
     void (*share)(rf_cloud *cloud, double share);
     // While this is on, no further call of a `background` task is sent. It must be brief.

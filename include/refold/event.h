@@ -81,9 +81,9 @@ typedef enum {
     RF_BY_EXTERNAL_NAME,
     RF_BY_APPROVAL,
     RF_BY_HAND_OVER,
-    RF_BY_RECOVERY, // it carries this resource's own tags
-    RF_BY_WATCHING, // observed only: never claimed, tagged or written
-    RF_AS_TWIN,     // a second result of one create, taken only to be removed
+    RF_BY_RECOVERY,  // it carries this resource's own tags
+    RF_BY_WATCHING,  // observed only: never claimed, tagged or written
+    RF_AS_DUPLICATE, // a second result of one create, taken only to be removed
 } rf_origin;
 
 // How firmly an object depends on another.
@@ -110,15 +110,15 @@ bool rf_is_composed(const rf_identity *identity);
 // The values of the tags refold-log, refold-uid and refold-token.
 typedef struct {
     const char *log, *uid, *token;
-} rf_marks;
+} rf_owner_tags;
 
 // An object as read.
 typedef struct {
     rf_presence presence;
     const char *fields; // JSON: status.atProvider, without refold's own tags
     const char *birth;  // differs between two objects that held one name; may be blank
-    rf_marks marks;
-} rf_sighting;
+    rf_owner_tags owner_tags;
+} rf_observation;
 
 // A member of a pending sighting's fields: why the object won't become ready by itself. Such an
 // object may be updated, replaced and deleted again.
@@ -169,7 +169,7 @@ typedef struct {
     rf_identity identity;
     const rf_use *uses;
     size_t use_count;
-    rf_sighting sighting;
+    rf_observation observation;
     bool by_neighbours;
     const char *explained, *reflected;
     rf_origin origin;

@@ -72,7 +72,7 @@ typedef struct rf_field {
     // The key `default`: used for a create, and for the key, when the manifest has no value.
     // "$name" stands for metadata.name.
     const rf_value *fallback;
-    // What removing it from the manifest asks for; see engine/core/removal.h. A block's reset also
+    // What removing it from the manifest asks for; see engine/diff/removal.h. A block's reset also
     // serves for its members. With none of these, it only stops being managed.
     const rf_value *reset;
     bool clears; // removal sends "", for which the cloud or the adapter puts in a default
@@ -85,7 +85,7 @@ typedef struct rf_field {
     const char *warning;          // told to whoever gives it a value that isn't zero
     // Of a top-level secret_ref: the boolean field that asks for a value where the Secret has none.
     const char *generated_if;
-    // What an update of it can harm, in words; see engine/core/harm.h. Top-level fields only.
+    // What an update of it can harm, in words; see engine/harm/harm.h. Top-level fields only.
     const char *interrupts; // any change: "stops the instance"
     const char *guards;     // a change that weakens it: "its permissions boundary"
     const char *retains;    // a shorter time, or a rule that expires sooner: "its older events"

@@ -39,7 +39,7 @@ typedef struct rf_object_state {
     const char *inherited; // the inputs when it was adopted
     const char *result;
     rf_uses uses;
-    rf_sighting sighting;
+    rf_observation observation;
     const char *reflected; // as in Observed
     int64_t created;       // when it was adopted, or its create was answered or seen to have worked
     int64_t written;       // when a write to it last succeeded, or may have
@@ -48,7 +48,7 @@ typedef struct rf_object_state {
     bool deleted;          // a delete has succeeded, or found nothing
     bool orphaned;         // refold's tags are off
     const char *heir;      // the resource that it is offered to, or ""
-    int64_t heir_claim;    // the offset of that one's claim
+    int64_t heir_lock;     // the offset of that one's claim
     rf_failure *failure;   // of its deletion or orphaning
 } rf_object_state;
 
@@ -111,7 +111,7 @@ typedef struct {
     int64_t updates, repeats;
     const char *last_change; // rf_change_signature of that last one
     // Its claims made before this offset are dead, but for `wanted` and its objects' keys.
-    int64_t claim_floor;
+    int64_t lock_floor;
     const char *wanted;
 
     // Together, so that they take one word.
@@ -130,14 +130,14 @@ typedef struct {
 typedef struct {
     const char *resource;
     int64_t uid, basis, offset;
-} rf_claimant;
+} rf_lock_request;
 
 // The unreleased claims on one object key, earliest first.
 typedef struct {
     const char *key;
-    rf_claimant *claimants;
+    rf_lock_request *requesters;
     size_t count;
-} rf_claim;
+} rf_key_lock;
 
 // A closed create with an attempt whose outcome stayed unknown: it may have a twin.
 typedef struct {
@@ -196,7 +196,7 @@ bool rf_is_repeat(const rf_partition *partition, const rf_event *request);
 const char *rf_log_id(const rf_state *state);
 // These give NULL when there is none. A resource may be a tombstone.
 rf_resource *rf_resource_find(const rf_state *state, const char *key);
-const rf_claim *rf_claim_find(const rf_state *state, const char *key);
+const rf_key_lock *rf_key_lock_find(const rf_state *state, const char *key);
 const rf_doubt *rf_doubt_find(const rf_state *state, const char *token);
 rf_object_state *rf_current(const rf_resource *resource);
 rf_object_state *rf_object_find(const rf_resource *resource, int64_t serial);

@@ -86,12 +86,12 @@ static void move_offsets(const maker *m, rf_arena *arena, const step *s, size_t 
         const step *meant = step_at(m, s, *offsets[i]);
         *offsets[i] = meant ? meant->copies[copy] : *offsets[i];
     }
-    rf_marks *marks = &event->sighting.marks;
-    if (!create || rf_blank(marks->token))
+    rf_owner_tags *owner_tags = &event->observation.owner_tags;
+    if (!create || rf_blank(owner_tags->token))
         return;
     int32_t home = rf_partition_of(event->resource, m->state->partition_count);
-    marks->token = rf_token(arena, marks->log, home, event->object, create->event.nonce);
-    marks->uid = rf_uid_text(arena, home, event->uid);
+    owner_tags->token = rf_token(arena, owner_tags->log, home, event->object, create->event.nonce);
+    owner_tags->uid = rf_uid_text(arena, home, event->uid);
 }
 
 static bool repeat(maker *m, step *s, size_t number, rf_error *err) {

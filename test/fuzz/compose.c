@@ -1,6 +1,6 @@
 // The input is XRDs, Compositions and claims. Whatever passes validation renders or gives an error,
 // and a second rendering knows the children of the first.
-#include "engine/compose/render.h"
+#include "engine/render/render.h"
 #include "refold/files.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 // Any text is safe to open, to redact, and to read as a key file, and comes back whole if sealed.
-#include "engine/compose/derived.h"
+#include "engine/patch/derived.h"
 
 #include <assert.h>
 #include <string.h>

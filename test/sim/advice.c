@@ -135,7 +135,7 @@ static bool unlock(const sim_slot *slot) {
             continue;
         SIM_TRACE("outside", "unlocks %s", object->id);
         sim_change(object, rf_with(sim.arena, object->version->values, "lock", rf_bool(false)),
-                   object->version->marks);
+                   object->version->owner_tags);
         any = true;
     }
     return any;

@@ -40,7 +40,7 @@ static void trace_call(const call *c, const char *remark, const rf_result *resul
                                         "create",  "update", "delete", "orphan"};
     static const char *const presences[] = {"absent", "pending", "ready", "foreign"};
     const rf_task *task = &c->task;
-    const rf_sighting *seen = &result->found.sighting;
+    const rf_observation *seen = &result->found.observation;
     const char *outcome = c->intent ? result->found.id : presences[seen->presence];
     outcome = result->message ? result->message : outcome;
     if (task->type == RF_TASK_LIST)
@@ -50,7 +50,7 @@ static void trace_call(const call *c, const char *remark, const rf_result *resul
                   task->kind->name,
                   rf_blank(task->identity.id) ? task->identity.key : task->identity.id, remark,
                   outcome ? outcome : "done", seen->fields ? seen->fields : "",
-                  seen->marks.uid ? seen->marks.uid : "");
+                  seen->owner_tags.uid ? seen->owner_tags.uid : "");
 }
 
 static void land_read(void *argument) {

@@ -80,12 +80,12 @@ sim_object *sim_foreign_user_of(const sim_object *object) {
     return NULL;
 }
 
-void sim_change(sim_object *object, const rf_value *values, rf_marks marks) {
+void sim_change(sim_object *object, const rf_value *values, rf_owner_tags owner_tags) {
     rf_value *shown = rf_edit(sim.arena, values);
     rf_set(sim.arena, shown, "content", NULL);
     rf_set(sim.arena, shown, RF_NAME_INPUT, NULL);
     rf_set_str(sim.arena, shown, "id", object->id);
-    sim_version version = {object->version, sim.now, values, rf_json(sim.arena, shown), marks};
+    sim_version version = {object->version, sim.now, values, rf_json(sim.arena, shown), owner_tags};
     object->version = rf_memdup(sim.arena, &version, sizeof version);
 }
 
@@ -94,7 +94,7 @@ static int64_t time_to_change(sim_kind kind) {
     return slow ? sim_between(1, SIM_WINDOW * 2 >> sim_pick(4)) : 0;
 }
 
-sim_object *sim_make(sim_kind kind, const rf_value *values, rf_marks marks) {
+sim_object *sim_make(sim_kind kind, const rf_value *values, rf_owner_tags owner_tags) {
     const rf_kind *about = sim.setup.kinds[kind];
     const char *serial = rf_format(sim.arena, "%s#%d.", about->name, ++sim.object_count);
     sim_object *object = RF_NEW(sim.arena, sim_object, 1);
@@ -102,13 +102,13 @@ sim_object *sim_make(sim_kind kind, const rf_value *values, rf_marks marks) {
                            .kind = kind,
                            .key = key_of(kind, values),
                            .birth = kind == STORE ? serial : NULL,
-                           .token = marks.token,
+                           .token = owner_tags.token,
                            .born = sim.now,
                            .ready = sim.now + time_to_change(kind),
                            .doomed = RF_NEVER,
                            .gone = RF_NEVER};
     object->id = is_cloud_named(kind) ? serial : object->key;
-    sim_change(object, values, about->tagging == RF_TAGS_NEVER ? (rf_marks){0} : marks);
+    sim_change(object, values, about->tagging == RF_TAGS_NEVER ? (rf_owner_tags){0} : owner_tags);
     return sim.objects = object;
 }
 
@@ -118,7 +118,7 @@ void sim_destroy(sim_object *object, int64_t takes) {
     SIM_EACH_OBJECT(user) {
         if (user->kind == ACL && rf_eq(value_of(user, "peer"), object->id))
             sim_change(user, rf_with(sim.arena, user->version->values, "peer", NULL),
-                       user->version->marks);
+                       user->version->owner_tags);
         if (user->kind == GUARD && sim_is_live(user) &&
             rf_eq(value_of(user, "parent"), object->id) && object->kind == STORE)
             user->doomed = user->gone = sim.now;
@@ -140,8 +140,8 @@ static const sim_version *version_at(const sim_object *object, const rf_task *ta
 static rf_found found_at(const sim_object *object, const sim_version *version, int64_t time) {
     bool pending = time < object->ready || time >= object->doomed;
     return (rf_found){.id = object->id,
-                      .sighting = {pending ? RF_PENDING : RF_READY, version->shown, object->birth,
-                                   version->marks}};
+                      .observation = {pending ? RF_PENDING : RF_READY, version->shown,
+                                      object->birth, version->owner_tags}};
 }
 
 static sim_object *target_at(const rf_task *task, int64_t time) {
@@ -164,9 +164,10 @@ static const sim_object *made_at(const rf_task *task, int64_t time) {
     const sim_object *made = NULL;
     SIM_EACH_OBJECT(object) {
         const sim_version *version = version_at(object, task, time);
-        if (version && (task->kind->repeat == RF_REPEAT_BY_LIST
-                            ? is_sibling(object, task) && !rf_has_str(task->observed, object->id)
-                            : task->kind->listable && rf_eq(version->marks.token, task->token)))
+        if (version &&
+            (task->kind->repeat == RF_REPEAT_BY_LIST
+                 ? is_sibling(object, task) && !rf_has_str(task->observed, object->id)
+                 : task->kind->listable && rf_eq(version->owner_tags.token, task->token)))
             made = object;
     }
     return made ? made : target_at(task, time);
@@ -177,7 +178,7 @@ static rf_result list_siblings(const rf_task *task, int64_t time) {
     SIM_EACH_OBJECT(object)
     if (version_at(object, task, time) && is_sibling(object, task))
         rf_push(sim.arena, ids, rf_string(sim.arena, object->id));
-    return (rf_result){.found.sighting.fields = rf_json(sim.arena, ids)};
+    return (rf_result){.found.observation.fields = rf_json(sim.arena, ids)};
 }
 
 static rf_result list_marked(const rf_task *task, int64_t time) {
@@ -185,7 +186,7 @@ static rf_result list_marked(const rf_task *task, int64_t time) {
     size_t count = 0;
     SIM_EACH_OBJECT(object) {
         const sim_version *version = version_at(object, task, time);
-        if (!version || !rf_eq(version->marks.log, task->marks.log))
+        if (!version || !rf_eq(version->owner_tags.log, task->owner_tags.log))
             continue;
         listed[count] = found_at(object, version, time);
         listed[count++].locator = version->shown;
@@ -246,7 +247,7 @@ static rf_result create(const rf_task *task, const sim_intent *intent, bool stal
         return refusal(RF_FAULT_ABSENT, "its peer doesn't exist");
     if (sim_obstacle(kind, task->inputs))
         return refusal(RF_FAULT_CONFLICT, "its place is taken");
-    sim_object *object = sim_make(kind, task->inputs, task->marks);
+    sim_object *object = sim_make(kind, task->inputs, task->owner_tags);
     object->owner = intent->slot;
     object->stale = object->tainted = stale;
     sim_watch_create(object, intent);
@@ -273,7 +274,8 @@ static rf_result update(sim_object *object, const rf_task *task) {
         }
         rf_set(sim.arena, values, change->key, to);
     }
-    sim_change(object, values, rf_eq(task->call, "tags") ? task->marks : object->version->marks);
+    sim_change(object, values,
+               rf_eq(task->call, "tags") ? task->owner_tags : object->version->owner_tags);
     return (rf_result){0};
 }
 
@@ -306,6 +308,6 @@ rf_result sim_write(const rf_task *task, const sim_intent *intent, bool stale) {
         return update(object, task);
     if (task->type == RF_TASK_DELETE)
         return destroy(object);
-    sim_change(object, object->version->values, (rf_marks){0});
+    sim_change(object, object->version->values, (rf_owner_tags){0});
     return (rf_result){0};
 }

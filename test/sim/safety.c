@@ -46,7 +46,7 @@ static bool must_follow(const decision *d, const sim_object *user, const sim_obj
 // An outsider's object that every read made for this decision must have shown.
 static const sim_object *plain_obstacle(const decision *d, const sim_object *object) {
     const sim_object *user = sim_foreign_user_of(object);
-    bool shown = user && !user->used && !user->version->marks.log && !user->version->older &&
+    bool shown = user && !user->used && !user->version->owner_tags.log && !user->version->older &&
                  user->born + SIM_WINDOW < d->standing.applied->sent;
     return shown ? user : NULL;
 }
@@ -220,8 +220,9 @@ static sim_object *object_of(const sim_slot *slot, const rf_event *event) {
     const rf_resource *resource = rf_resource_find(sim.state, slot->key);
     const rf_object_state *held =
         event->replaces ? rf_current(resource) : rf_object_find(resource, event->object);
-    sim_object *object =
-        held && held->origin != RF_AS_TWIN ? sim_object_named(slot->kind, held->identity.id) : NULL;
+    sim_object *object = held && held->origin != RF_AS_DUPLICATE
+                             ? sim_object_named(slot->kind, held->identity.id)
+                             : NULL;
     return object && object->owner == slot ? object : NULL;
 }
 
@@ -251,7 +252,7 @@ void sim_check_safety(sim_slot *slot, const sim_entry *entry) {
         slot->lost = NULL; // its data was given up
     if (event->type == RF_INTENDED)
         check_intent(&d);
-    if (event->type == RF_ADOPTED && event->origin != RF_AS_TWIN)
+    if (event->type == RF_ADOPTED && event->origin != RF_AS_DUPLICATE)
         check_adoption(d);
     if (event->type == RF_RETIRED)
         check_replacement(&d);

@@ -110,7 +110,7 @@ typedef struct sim_version {
     int64_t since;
     const rf_value *values; // write-only ones too
     const char *shown;
-    rf_marks marks;
+    rf_owner_tags owner_tags;
 } sim_version;
 
 typedef struct sim_object {
@@ -284,8 +284,8 @@ sim_object *sim_parent_of(const sim_object *object);
 bool sim_pins(const sim_object *user, const sim_object *object); // so that it can't be deleted
 sim_object *sim_user_of(const sim_object *object);
 sim_object *sim_foreign_user_of(const sim_object *object); // one that RF_TASK_USERS shows
-sim_object *sim_make(sim_kind kind, const rf_value *values, rf_marks marks);
-void sim_change(sim_object *object, const rf_value *values, rf_marks marks);
+sim_object *sim_make(sim_kind kind, const rf_value *values, rf_owner_tags owner_tags);
+void sim_change(sim_object *object, const rf_value *values, rf_owner_tags owner_tags);
 void sim_destroy(sim_object *object, int64_t takes);
 rf_result sim_read(const rf_task *task, int64_t as_of);
 rf_result sim_write(const rf_task *task, const sim_intent *intent, bool stale);

@@ -58,7 +58,7 @@ static bool is_made_and_unread(const char *id) {
 // It differs from every manifest in `size`: one just like an open intent's would pass for ours.
 static sim_object *plant(sim_kind kind, const rf_value *values) {
     values = rf_with(sim.arena, values, "size", rf_string(sim.arena, "theirs"));
-    sim_object *object = sim_make(kind, values, (rf_marks){0});
+    sim_object *object = sim_make(kind, values, (rf_owner_tags){0});
     object->usurper = kind == STORE && has_made(STORE);
     object->tainted = object->usurper && is_made_and_unread(object->id);
     SIM_TRACE("outside", "creates %s %s", object->id, object->version->shown);
@@ -100,10 +100,10 @@ static void meddle(sim_kind kind) {
         const char *path = sim_has(kind, "tags") && sim_chance(40) ? "tags.theirs" : "size";
         // Until its create is settled, only its values say that an untagged object is refold's.
         const rf_intent *open = rf_resource_find(sim.state, object->owner->key)->intent;
-        object->tainted |= !version->marks.log && open && open->verb == RF_CREATE;
+        object->tainted |= !version->owner_tags.log && open && open->verb == RF_CREATE;
         SIM_TRACE("outside", "changes %s of %s", path, object->id);
         sim_change(object, rf_with(sim.arena, version->values, path, rf_string(sim.arena, "drift")),
-                   version->marks);
+                   version->owner_tags);
         return;
     }
     SIM_TRACE("outside", "deletes %s", object->id);

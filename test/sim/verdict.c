@@ -133,11 +133,12 @@ static void check_not_leaked(const sim_object *object) {
     if (slot->kind == object->kind && rf_eq(id_of(slot), object->id))
         return;
     if (!object->owner) {
-        if (object->version->marks.log && !object->tainted)
+        if (object->version->owner_tags.log && !object->tainted)
             sim_fail("G6: %s is an outsider's, and has refold's tags", object->id);
     } else if (!object->tainted || (kind->listable && kind->disposable && object->stale)) {
         sim_fail("G1: %s, made for %s, has leaked", object->id, object->owner->name);
-    } else if (kind->listable && object->version->marks.log && !strstr(sim.strays, object->id)) {
+    } else if (kind->listable && object->version->owner_tags.log &&
+               !strstr(sim.strays, object->id)) {
         sim_fail("G1: the stray %s was never reported", object->id);
     }
 }
@@ -145,10 +146,10 @@ static void check_not_leaked(const sim_object *object) {
 static void check_claims(void) {
     for (int32_t i = 0; i < sim.partitions; i++) {
         size_t cursor = 0;
-        for (const rf_claim *claim;
+        for (const rf_key_lock *claim;
              (claim = rf_map_next(&sim.state->partitions[i].claims, &cursor));) {
             const rf_object_state *object =
-                rf_current(rf_resource_find(sim.state, claim->claimants[0].resource));
+                rf_current(rf_resource_find(sim.state, claim->requesters[0].resource));
             if (claim->count > 1 || !object || !rf_eq(object->identity.key, claim->key))
                 sim_fail("G6: a claim on %s was never released", claim->key);
         }

@@ -35,7 +35,7 @@ static void check_removal(const sim_slot *slot, const rf_resource *resource,
     const rf_object_state *object = rf_object_find(resource, event->object);
     if (!resource->deleting && object->standing == RF_CURRENT)
         sim_fail("G5: %s is to lose the object that it still wants", slot->name);
-    if (!sim.setup.kinds[slot->kind]->disposable && object->origin == RF_AS_TWIN)
+    if (!sim.setup.kinds[slot->kind]->disposable && object->origin == RF_AS_DUPLICATE)
         sim_fail("G5: %s is not disposable, and loses a twin", slot->name);
 }
 
@@ -66,7 +66,8 @@ static void note_adoption(sim_slot *slot, const rf_event *event) {
     sim_object *object = sim_object_named(slot->kind, event->identity.id);
     if (object)
         object->watched |= event->origin == RF_BY_WATCHING;
-    if (!object || event->origin == RF_BY_WATCHING || !rf_eq(object->birth, event->sighting.birth))
+    if (!object || event->origin == RF_BY_WATCHING ||
+        !rf_eq(object->birth, event->observation.birth))
         return;
     object->replaced = object->offered = false;
     if (object->owner == slot)
@@ -85,7 +86,7 @@ static void note_adoption(sim_slot *slot, const rf_event *event) {
 static void check_not_lost(const sim_slot *slot, const rf_event *event) {
     SIM_EACH_OBJECT(object)
     if (object->kind == slot->kind && sim_is_live(object) && object->owner && !object->tainted &&
-        rf_eq(object->id, event->identity.id) && rf_eq(object->birth, event->sighting.birth) &&
+        rf_eq(object->id, event->identity.id) && rf_eq(object->birth, event->observation.birth) &&
         !record_of(object->owner, object))
         sim_fail("G1: %s was made for %s and then forgotten", object->id, object->owner->name);
 }
@@ -179,16 +180,16 @@ static bool is_alike(const sim_object *a, const sim_object *b) {
 static bool is_orphaned(const sim_object *object) {
     const sim_slot *owner = object->owner;
     return (owner->may_orphan || (owner->claim && owner->claim->may_orphan)) &&
-           !object->version->marks.log;
+           !object->version->owner_tags.log;
 }
 
 void sim_watch_create(sim_object *object, const sim_intent *intent) {
     // Either of two twins may be the one that the engine finds first. A late reply may even name
     // one that an outsider has deleted since.
-    for (sim_object *twin = object->older; twin; twin = twin->older)
-        if (rf_eq(twin->token, object->token) &&
-            (twin->stale || object->stale || twin->doomed != RF_NEVER))
-            twin->stale = twin->tainted = object->stale = object->tainted = true;
+    for (sim_object *duplicate = object->older; duplicate; duplicate = duplicate->older)
+        if (rf_eq(duplicate->token, object->token) &&
+            (duplicate->stale || object->stale || duplicate->doomed != RF_NEVER))
+            duplicate->stale = duplicate->tainted = object->stale = object->tainted = true;
     for (const sim_object *other = object->older; other && !object->stale; other = other->older)
         if (other->owner == intent->slot && other->doomed == RF_NEVER && !other->tainted &&
             !is_orphaned(other) && is_alike(object, other))

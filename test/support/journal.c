@@ -50,7 +50,7 @@ int64_t journal_accept(journal *j, rf_event event, const char *file, int line) {
 int64_t journal_create(journal *j, const char *id) {
     int64_t serial = ACCEPT(*j, RF_INTENDED, .verb = RF_CREATE, .nonce = "n");
     ACCEPT(*j, RF_RESPONDED, .outcome = RF_DONE, .identity.id = id);
-    ACCEPT(*j, RF_OBSERVED, .identity.id = id, .sighting.presence = RF_READY);
+    ACCEPT(*j, RF_OBSERVED, .identity.id = id, .observation.presence = RF_READY);
     ACCEPT(*j, RF_SETTLED, .identity.id = id, .inputs = "{}");
     return serial;
 }

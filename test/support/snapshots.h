@@ -2,7 +2,7 @@
 #ifndef TEST_SNAPSHOTS_H
 #define TEST_SNAPSHOTS_H
 
-#include "engine/core/snapshot.h"
+#include "engine/state/snapshot.h"
 
 // With made-up marks: partition P's have `first` P and `last` ~P.
 rf_bytes snapshot_of(rf_arena *arena, const rf_state *state);

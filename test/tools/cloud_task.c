@@ -61,7 +61,7 @@ static bool read_task(rf_arena *arena, const rf_catalog *catalog, const rf_value
     size_t type = 0;
     while (type < RF_COUNT(TYPES) && !rf_eq(TYPES[type], rf_get_str(from, "type")))
         type++;
-    const rf_value *identity = rf_get(from, "identity"), *marks = rf_get(from, "marks");
+    const rf_value *identity = rf_get(from, "identity"), *owner_tags = rf_get(from, "marks");
     const rf_value *locator = rf_get(identity, "locator");
     *task = (rf_task){
         .type = (rf_task_type)type,
@@ -77,7 +77,8 @@ static bool read_task(rf_arena *arena, const rf_catalog *catalog, const rf_value
         .result = rf_get(from, "result"),
         .call = rf_get_str(from, "call"),
         .changes = rf_get(from, "changes"),
-        .marks = {rf_get_str(marks, "log"), rf_get_str(marks, "uid"), rf_get_str(marks, "token")},
+        .owner_tags = {rf_get_str(owner_tags, "log"), rf_get_str(owner_tags, "uid"),
+                       rf_get_str(owner_tags, "token")},
         .token = rf_get_str(from, "token"),
         .deadline = (int64_t)rf_num(rf_get(from, "deadline")),
         .background = rf_true(rf_get(from, "background")),
@@ -99,17 +100,17 @@ static void put(rf_arena *arena, rf_value *object, const char *key, const char *
 }
 
 static const rf_value *show_found(rf_arena *arena, const rf_found *found) {
-    const rf_sighting *sighting = &found->sighting;
-    rf_value *shown = rf_object(arena), *marks = rf_object(arena);
-    put(arena, marks, "log", sighting->marks.log);
-    put(arena, marks, "uid", sighting->marks.uid);
-    put(arena, marks, "token", sighting->marks.token);
+    const rf_observation *observation = &found->observation;
+    rf_value *shown = rf_object(arena), *owner_tags = rf_object(arena);
+    put(arena, owner_tags, "log", observation->owner_tags.log);
+    put(arena, owner_tags, "uid", observation->owner_tags.uid);
+    put(arena, owner_tags, "token", observation->owner_tags.token);
     put(arena, shown, "id", found->id);
-    put(arena, shown, "presence", PRESENCES[sighting->presence]);
-    put(arena, shown, "birth", sighting->birth);
+    put(arena, shown, "presence", PRESENCES[observation->presence]);
+    put(arena, shown, "birth", observation->birth);
     rf_set(arena, shown, "locator", rf_json_read(arena, found->locator));
-    rf_set(arena, shown, "fields", rf_json_read(arena, sighting->fields));
-    rf_set(arena, shown, "marks", rf_count(marks) ? marks : NULL);
+    rf_set(arena, shown, "fields", rf_json_read(arena, observation->fields));
+    rf_set(arena, shown, "marks", rf_count(owner_tags) ? owner_tags : NULL);
     return shown;
 }
 

@@ -1,5 +1,5 @@
-#include "engine/compose/patch.h"
-#include "engine/compose/transform.h"
+#include "engine/patch/patch.h"
+#include "engine/patch/transform.h"
 #include "test/support/check.h"
 
 // The result as JSON, or the error.

@@ -1,7 +1,7 @@
 // The harm in an update, by the kinds' own files.
 #include "test/support/check.h"
 
-#include "engine/core/harm.h"
+#include "engine/harm/harm.h"
 
 #define LIFECYCLE "bucketlifecycleconfiguration.s3.aws.upbound.io"
 #define RULE(prefix, days)                                                                         \

@@ -1,8 +1,8 @@
 // Removals, as the diff sees them: over every field and member of every kind, and some by hand.
 #include "test/support/check.h"
 
-#include "engine/core/diff.h"
-#include "engine/core/removal.h"
+#include "engine/diff/diff.h"
+#include "engine/diff/removal.h"
 
 #include <stdio.h>
 
@@ -25,7 +25,7 @@ static rf_diff diff_of(rf_arena *arena, const rf_kind *kind, sides is) {
                               .identity = {.region = ""},
                               .inputs = rf_json(arena, is.recorded),
                               .inherited = rf_json(arena, is.inherited),
-                              .sighting.fields =
+                              .observation.fields =
                                   rf_json(arena, is.observed ? is.observed : is.recorded),
                               .settled = true};
     rf_resolution wanted = {.resource = &resource, .inputs = is.wanted, .region = ""};

@@ -112,13 +112,13 @@ TEST(the_earliest_unreleased_claim_wins) {
     int64_t second = ACCEPT(j, RF_CLAIMED, .claim = "k", .resource = "b", .uid = 1);
     CHECK_HAS(FOLD(j, RF_CLAIMED, .claim = "k", .resource = "a", .uid = 1), "already");
     int64_t reborn = ACCEPT(j, RF_CLAIMED, .claim = "k", .resource = "a", .uid = 2);
-    CHECK_INT(rf_claim_find(j.state, "k")->count, 3);
-    CHECK_INT(rf_claim_find(j.state, "k")->claimants[0].offset, first);
+    CHECK_INT(rf_key_lock_find(j.state, "k")->count, 3);
+    CHECK_INT(rf_key_lock_find(j.state, "k")->requesters[0].offset, first);
     ACCEPT(j, RF_RELEASED, .claim = "k", .claimed_at = first);
-    CHECK_STR(rf_claim_find(j.state, "k")->claimants[0].resource, "b");
+    CHECK_STR(rf_key_lock_find(j.state, "k")->requesters[0].resource, "b");
     ACCEPT(j, RF_RELEASED, .claim = "k", .claimed_at = reborn);
     ACCEPT(j, RF_RELEASED, .claim = "k", .claimed_at = second);
-    CHECK(!rf_claim_find(j.state, "k"));
+    CHECK(!rf_key_lock_find(j.state, "k"));
 }
 
 TEST(a_repeated_release_spares_a_later_claim) {
@@ -129,7 +129,7 @@ TEST(a_repeated_release_spares_a_later_claim) {
     CHECK_STR(rf_state_digest(arena, j.state), unclaimed);
     ACCEPT(j, RF_CLAIMED, .claim = "k");
     CHECK_HAS(FOLD(j, RF_RELEASED, .claim = "k", .claimed_at = first), "already released");
-    CHECK_INT(rf_claim_find(j.state, "k")->count, 1);
+    CHECK_INT(rf_key_lock_find(j.state, "k")->count, 1);
 }
 
 TEST(a_claim_leaves_its_resource_alone) {

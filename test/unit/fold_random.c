@@ -1,6 +1,6 @@
 // Properties of the fold over seeded random journals. fold_rules.c has those of each single step.
-#include "engine/core/serial.h"
-#include "engine/core/store.h"
+#include "engine/state/serial.h"
+#include "engine/state/store.h"
 #include "test/support/fold_rules.h"
 #include "test/support/journal.h"
 #include "test/support/snapshots.h"
@@ -30,9 +30,10 @@ static const char *word(uint64_t *seed) {
 static rf_event random_content(uint64_t *seed) {
     static const rf_use uses[] = {{"f", "a", 1, 2, RF_USES}, {"g", "b", 3, 4, RF_PINS}};
     rf_event e = {.uses = uses, .nonce = "n"};
-    const char **texts[] = {&e.manifest, &e.fingerprint,     &e.claim,       &e.inputs, &e.reason,
-                            &e.result,   &e.identity.key,    &e.identity.id, &e.heir,   &e.call,
-                            &e.message,  &e.sighting.fields, &e.subject};
+    const char **texts[] = {&e.manifest, &e.fingerprint, &e.claim,        &e.inputs,
+                            &e.reason,   &e.result,      &e.identity.key, &e.identity.id,
+                            &e.heir,     &e.call,        &e.message,      &e.observation.fields,
+                            &e.subject};
     for (size_t i = 0; i < RF_COUNT(texts); i++)
         *texts[i] = word(seed);
     bool *flags[] = {&e.protect, &e.adopt, &e.replaces, &e.needs_person, &e.side_effect};
@@ -43,8 +44,8 @@ static rf_event random_content(uint64_t *seed) {
     e.verb = (rf_verb)below(seed, RF_ORPHAN + 1);
     e.outcome = (rf_outcome)below(seed, RF_UNKNOWN + 1);
     e.fault = (rf_fault)below(seed, RF_FAULT_UNKNOWN + 1);
-    e.origin = (rf_origin)below(seed, RF_AS_TWIN + 1);
-    e.sighting.presence = (rf_presence)below(seed, RF_FOREIGN + 1);
+    e.origin = (rf_origin)below(seed, RF_AS_DUPLICATE + 1);
+    e.observation.presence = (rf_presence)below(seed, RF_FOREIGN + 1);
     e.use_count = (size_t)below(seed, RF_COUNT(uses) + 1);
     e.deadline = below(seed, RF_HOUR);
     e.time = below(seed, RF_HOUR);
@@ -61,9 +62,9 @@ static rf_event random_event(journal *j, uint64_t *seed) {
         e.type = below(seed, 3) ? RF_RESPONDED : RF_RETRIED;
     for (const rf_object_state *o = resource ? resource->objects : NULL; o; o = o->next)
         e.object = below(seed, 2) ? o->serial : e.object;
-    const rf_claim *claim = rf_claim_find(j->state, e.claim);
+    const rf_key_lock *claim = rf_key_lock_find(j->state, e.claim);
     if (claim)
-        e.claimed_at = claim->claimants[below(seed, (int64_t)claim->count)].offset;
+        e.claimed_at = claim->requesters[below(seed, (int64_t)claim->count)].offset;
     if (e.type == RF_ADMITTED)
         e.source = j->source;
     e = journal_event(j, e);

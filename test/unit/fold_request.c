@@ -133,7 +133,7 @@ TEST(a_read_from_before_a_reply_is_void) {
     JOURNAL(j);
     ACCEPT(j, RF_APPLIED, .manifest = "{}");
     ACCEPT(j, RF_INTENDED, .verb = RF_CREATE);
-    rf_event read = EVENT(j, RF_OBSERVED, .sighting.presence = RF_ABSENT);
+    rf_event read = EVENT(j, RF_OBSERVED, .observation.presence = RF_ABSENT);
     ACCEPT(j, RF_RESPONDED, .outcome = RF_UNKNOWN);
     CHECK_HAS(journal_fold(&j, read), "another decision came first");
 }

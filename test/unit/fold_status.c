@@ -15,7 +15,7 @@ TEST(the_status_object_is_the_manifest_and_what_is_known) {
     ACCEPT(j, RF_APPLIED, .manifest = manifest, .request_id = "r1");
     ACCEPT(j, RF_INTENDED, .verb = RF_CREATE);
     ACCEPT(j, RF_RESPONDED, .outcome = RF_DONE, .result = "{\"id\":\"old\",\"key\":1}");
-    ACCEPT(j, RF_OBSERVED, .sighting = {RF_READY, .fields = "{\"id\":\"vpc-1\"}"});
+    ACCEPT(j, RF_OBSERVED, .observation = {RF_READY, .fields = "{\"id\":\"vpc-1\"}"});
     ACCEPT(j, RF_SETTLED, .identity.id = "vpc-1");
     CHECK_JSON(rf_status_object(arena, j.resource),
                "{'kind':'VPC','metadata':{'name':'main','uid':'0-1','generation':1,"
@@ -27,7 +27,7 @@ TEST(the_status_object_is_the_manifest_and_what_is_known) {
                "   'lastTransitionTime':'1970-01-01T00:00:06Z'},"
                "  {'type':'Synced','status':'True','reason':'ReconcileSuccess',"
                "   'lastTransitionTime':'1970-01-01T00:00:02Z'}]}}");
-    ACCEPT(j, RF_OBSERVED, .sighting.presence = RF_ABSENT);
+    ACCEPT(j, RF_OBSERVED, .observation.presence = RF_ABSENT);
     CHECK_JSON(rf_at_provider(arena, j.resource), "{}");
     ACCEPT(j, RF_DELETE_REQUESTED);
     CHECK_JSON(rf_at(rf_status_object(arena, j.resource), "metadata.deletionTimestamp"),
@@ -45,7 +45,7 @@ TEST(conditions_follow_a_life) {
     CHECK_STR(reasons(arena, &j), "Creating ReconcileError(quota)");
     journal_create(&j, "vpc-1");
     CHECK_STR(reasons(arena, &j), "Available ReconcileSuccess()");
-    ACCEPT(j, RF_OBSERVED, .sighting.presence = RF_PENDING);
+    ACCEPT(j, RF_OBSERVED, .observation.presence = RF_PENDING);
     CHECK_STR(reasons(arena, &j), "Unavailable ReconcileSuccess()");
     ACCEPT(j, RF_DELETE_REQUESTED);
     ACCEPT(j, RF_INTENDED, .verb = RF_DELETE);

@@ -93,7 +93,7 @@ TEST(a_reply_to_a_closed_intent_changes_nothing) {
     JOURNAL(j);
     int64_t intent = begin_create(&j);
     rf_event late = EVENT(j, RF_RESPONDED, .outcome = RF_DONE, .identity.id = "vpc-1");
-    ACCEPT(j, RF_OBSERVED, .sighting.presence = RF_ABSENT);
+    ACCEPT(j, RF_OBSERVED, .observation.presence = RF_ABSENT);
     CHECK_STR(rf_doubt_find(j.state, token_at(arena, intent))->identity.id, "");
     ACCEPT(j, RF_INTENDED, .verb = RF_CREATE);
     const char *before = rf_state_digest(arena, j.state);
@@ -109,7 +109,7 @@ TEST(finding_the_token_settles_an_only_attempt) {
         if (retried)
             ACCEPT(j, RF_RETRIED);
         ACCEPT(j, RF_OBSERVED, .identity.id = "vpc-1",
-               .sighting = {RF_READY, "{}", .marks.token = token});
+               .observation = {RF_READY, "{}", .owner_tags.token = token});
         CHECK(!j.resource->intent && !j.resource->failure && rf_current(j.resource)->seen);
         CHECK_INT(rf_doubt_find(j.state, token) != NULL, retried);
         CHECK_INT(j.resource->uncertain_until, retried ? DEADLINE : 0);
@@ -169,10 +169,10 @@ TEST(an_object_is_deleted_only_on_evidence) {
     } cases[] = {
         {{.type = RF_RESPONDED, .outcome = RF_DONE}, true},
         {{.type = RF_RESPONDED, .outcome = RF_REFUSED, .fault = RF_FAULT_ABSENT}, true},
-        {{.type = RF_OBSERVED, .sighting.presence = RF_ABSENT}, true},
+        {{.type = RF_OBSERVED, .observation.presence = RF_ABSENT}, true},
         {{.type = RF_RESPONDED, .outcome = RF_PARTLY}, false},
         {{.type = RF_RESPONDED, .outcome = RF_REFUSED, .fault = RF_FAULT_DENIED}, false},
-        {{.type = RF_OBSERVED, .sighting.presence = RF_READY, .identity.id = "vpc-1"}, false},
+        {{.type = RF_OBSERVED, .observation.presence = RF_READY, .identity.id = "vpc-1"}, false},
     };
     for (size_t i = 0; i < RF_COUNT(cases); i++) {
         JOURNAL(j);
@@ -203,8 +203,8 @@ TEST(a_predecessor_that_is_the_same_or_absent_is_never_left_to_delete) {
     begin_ready(&j);
     journal_create(&j, "vpc-1");
     CHECK(!j.resource->objects->next);
-    ACCEPT(j, RF_OBSERVED, .identity.id = "vpc-1", .sighting = {RF_READY, "{}"});
-    ACCEPT(j, RF_OBSERVED, .sighting.presence = RF_ABSENT);
+    ACCEPT(j, RF_OBSERVED, .identity.id = "vpc-1", .observation = {RF_READY, "{}"});
+    ACCEPT(j, RF_OBSERVED, .observation.presence = RF_ABSENT);
     CHECK(!j.resource->settled);
     journal_create(&j, "vpc-2");
     CHECK(!j.resource->objects->next);
@@ -214,7 +214,7 @@ TEST(a_predecessor_that_has_never_shown_is_remembered) {
     JOURNAL(j);
     ACCEPT(j, RF_APPLIED, .manifest = "{}");
     journal_create(&j, "vpc-1");
-    ACCEPT(j, RF_OBSERVED, .sighting.presence = RF_ABSENT);
+    ACCEPT(j, RF_OBSERVED, .observation.presence = RF_ABSENT);
     journal_create(&j, "vpc-2");
     CHECK_STR(j.resource->objects->next->identity.id, "vpc-1");
 }
@@ -230,15 +230,15 @@ TEST(adoption_keeps_inherited_inputs_apart) {
     CHECK_STR(rf_current(j.resource)->inputs, "");
 }
 
-TEST(a_tombstone_can_take_a_twin_but_nothing_else) {
+TEST(a_tombstone_can_take_a_duplicate_but_nothing_else) {
     JOURNAL(j);
     ACCEPT(j, RF_APPLIED, .manifest = "{}");
     ACCEPT(j, RF_DELETE_REQUESTED);
     ACCEPT(j, RF_DELETED);
     CHECK_HAS(FOLD(j, RF_ADOPTED, .origin = RF_BY_RECOVERY), "gone");
-    int64_t twin = ACCEPT(j, RF_ADOPTED, .origin = RF_AS_TWIN, .identity.id = "vpc-9");
-    ACCEPT(j, RF_INTENDED, .verb = RF_DELETE, .object = twin);
+    int64_t duplicate = ACCEPT(j, RF_ADOPTED, .origin = RF_AS_DUPLICATE, .identity.id = "vpc-9");
+    ACCEPT(j, RF_INTENDED, .verb = RF_DELETE, .object = duplicate);
     ACCEPT(j, RF_RESPONDED, .outcome = RF_DONE);
-    ACCEPT(j, RF_DROPPED, .object = twin);
+    ACCEPT(j, RF_DROPPED, .object = duplicate);
     CHECK(!j.resource->objects && !rf_exists(j.resource));
 }

@@ -1,5 +1,5 @@
 // What a selector picks, and whom a change wakes.
-#include "engine/core/graph.h"
+#include "engine/resolve/graph.h"
 #include "test/support/journal.h"
 
 #define VPCS "vpc.ec2.aws.upbound.io/"
@@ -92,7 +92,7 @@ TEST(a_claim_may_come_before_its_resource) {
     label(&w, VPCS "a", "{}");
     wakes(&w, (rf_event){.type = RF_CLAIMED, .resource = VPCS "a", .claim = "two"});
     rf_buf all = {.arena = arena};
-    RF_EACH_KEY(key, rf_graph_claims(w.graph, rf_resource_find(w.j.state, VPCS "a")))
+    RF_EACH_KEY(key, rf_graph_locks(w.graph, rf_resource_find(w.j.state, VPCS "a")))
         rf_buf_format(&all, "%s;", key);
     CHECK_STR(rf_buf_text(&all), "one;two;");
     world_free(&w);

@@ -51,7 +51,7 @@ TEST(a_status_too_large_for_a_record_loses_only_what_the_cloud_said) {
     journal_create(&j, "vpc-1");
     rf_resource large = *j.resource;
     rf_object_state object = *large.objects;
-    object.sighting.fields = rf_format(arena, "{\"a\":\"%*s\"}", RF_LARGEST_RECORD, "");
+    object.observation.fields = rf_format(arena, "{\"a\":\"%*s\"}", RF_LARGEST_RECORD, "");
     large.objects = &object;
     rf_bytes value = rf_status_value(arena, &large);
     const rf_value *status = rf_get(rf_json_read(arena, value.data), "status");

@@ -1,5 +1,5 @@
 // Reads many objects of one kind in one call.
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,12 +44,12 @@ static const char *name_of(rf_arena *arena, const rf_task *task, const char *by)
     if (rf_eq(by, "id"))
         return task->identity.id;
     if (rf_eq(by, RF_TAG_UID))
-        return task->marks.uid;
+        return task->owner_tags.uid;
     return rf_get_str(rf_json_read(arena, task->identity.locator), by);
 }
 
 // A list for each name, with an item for each peer that has it.
-static const rf_value *peers_by(rf_errand *e, const char *by) {
+static const rf_value *peers_by(rf_operation *e, const char *by) {
     const char *memo = rf_format(e->arena, "peers %s %s", e->kind->id, by);
     const rf_value *known = rf_job_memo(e->job, memo);
     if (known)
@@ -66,12 +66,12 @@ static const rf_value *peers_by(rf_errand *e, const char *by) {
     return known;
 }
 
-size_t rf_errand_peers_alike(rf_errand *e, const char *by) {
+size_t rf_op_peers_alike(rf_operation *e, const char *by) {
     return rf_count(rf_get(peers_by(e, by), name_of(e->arena, e->task, by)));
 }
 
 // For each name that a peer asks for, the list of names that it is read with.
-static const rf_value *chunks_of(rf_errand *e, const char *by, size_t size) {
+static const rf_value *chunks_of(rf_operation *e, const char *by, size_t size) {
     const char *memo = rf_format(e->arena, "chunks %s %s %zu", e->kind->id, by, size);
     const rf_value *known = rf_job_memo(e->job, memo);
     if (known)
@@ -90,18 +90,18 @@ static const rf_value *chunks_of(rf_errand *e, const char *by, size_t size) {
     return chunks;
 }
 
-const rf_value *rf_errand_chunk(rf_errand *e, const char *by, size_t size) {
+const rf_value *rf_op_chunk(rf_operation *e, const char *by, size_t size) {
     const char *name = rf_job_peer_count(e->job) < 2 ? NULL : name_of(e->arena, e->task, by);
     return rf_blank(name) ? NULL : rf_get(chunks_of(e, by, size), name);
 }
 
-static const rf_value *chunk_for(rf_errand *e, const rf_value *batch) {
+static const rf_value *chunk_for(rf_operation *e, const rf_value *batch) {
     size_t size = rf_get(batch, "size") ? (size_t)rf_num(rf_get(batch, "size")) : USUAL_CHUNK;
-    const rf_value *chunk = batch ? rf_errand_chunk(e, rf_get_str(batch, "by"), size) : NULL;
+    const rf_value *chunk = batch ? rf_op_chunk(e, rf_get_str(batch, "by"), size) : NULL;
     return rf_count(chunk) < 2 ? NULL : chunk;
 }
 
-static const char *memo_of(rf_errand *e, const char *what, const rf_value *chunk) {
+static const char *memo_of(rf_operation *e, const char *what, const rf_value *chunk) {
     return rf_format(e->arena, "chunk %s %s %s", what, e->kind->id, rf_str(rf_item(chunk, 0)));
 }
 
@@ -113,39 +113,39 @@ static bool may_be_due_to_one(const rf_reply *reply) {
 }
 
 // It has a fault if each is to be read singly.
-static const rf_reply *read_chunk(rf_errand *e, const rf_value *step, const rf_value *chunk) {
+static const rf_reply *read_chunk(rf_operation *e, const rf_value *step, const rf_value *chunk) {
     const char *call = rf_get_str(step, "call"), *memo = memo_of(e, call, chunk);
     const rf_reply *reply = rf_job_memo(e->job, memo);
     if (!reply) {
         rf_set(e->arena, e->variables, "batch", chunk);
-        reply = rf_errand_try(e, call, rf_errand_with(e, rf_get(step, "batch")));
+        reply = rf_op_try(e, call, rf_op_with(e, rf_get(step, "batch")));
         rf_job_set_memo(e->job, memo, reply);
     }
     if (!reply || !reply->fault || may_be_due_to_one(reply))
         return reply;
-    rf_errand_fail(e, reply);
+    rf_op_fail(e, reply);
     return NULL;
 }
 
-bool rf_errand_read_shared(rf_errand *e, const rf_value *step, const rf_value **output) {
+bool rf_op_read_shared(rf_operation *e, const rf_value *step, const rf_value **output) {
     const rf_value *chunk = chunk_for(e, rf_get(step, "batch"));
     const rf_reply *reply = chunk ? read_chunk(e, step, chunk) : NULL;
     *output = reply ? reply->value : NULL;
     return !chunk || reply;
 }
 
-bool rf_errand_batch(rf_errand *e, const rf_value **items) {
+bool rf_op_batch(rf_operation *e, const rf_value **items) {
     const rf_value *step = rf_get(e->calls, "read"), *batch = rf_get(step, "batch"), *output;
-    if (!rf_errand_read_shared(e, step, &output))
+    if (!rf_op_read_shared(e, step, &output))
         return false;
     if (!output)
         return true;
     const char *memo = memo_of(e, "index", chunk_for(e, batch));
     const rf_value *index = rf_job_memo(e->job, memo);
     if (!index) {
-        index = rf_group_by(rf_job_batch_arena(e->job),
-                            rf_errand_items(e, output, rf_get(step, "items")),
-                            rf_get_str(batch, "member"));
+        index =
+            rf_group_by(rf_job_batch_arena(e->job), rf_op_items(e, output, rf_get(step, "items")),
+                        rf_get_str(batch, "member"));
         rf_job_set_memo(e->job, memo, index);
     }
     *items = rf_get(index, name_of(e->arena, e->task, rf_get_str(batch, "by")));

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_AWS_KINDS_CODE_H
 #define ADAPTERS_AWS_KINDS_CODE_H
 
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 
 // Every definition under adapters/ that starts a line with `const rf_kind_code NAME =` or
 // `const rf_rules NAME =`, then NULL. The build writes these with scripts/list-kind-code.
@@ -16,7 +16,7 @@ bool rf_refuse_both(const rf_value *fields, const char *one, const char *other, 
 bool rf_refuse_several(const rf_value *fields, const char *const *names, size_t count,
                        const char **field, rf_error *err);
 // For `describe`, where setting either field makes reads show both: hides the one that was reset.
-void rf_hide_implied(rf_errand *e, rf_value *fields, const char *one, const char *other);
+void rf_hide_implied(rf_operation *e, rf_value *fields, const char *one, const char *other);
 const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others);
 
 // An IP protocol's number as EC2 takes it: "6" for tcp, "-1" for all. A name that isn't known is
@@ -36,7 +36,7 @@ static inline bool rf_ip_protocol_uses_ports(const char *number) {
 }
 
 // Deletes the object versions, given as [{Key, VersionId}], from the task's bucket.
-bool rf_s3_delete_versions(rf_errand *e, const rf_value *versions, bool bypass_governance,
+bool rf_s3_delete_versions(rf_operation *e, const rf_value *versions, bool bypass_governance,
                            bool last);
 // The versions and delete markers on a page of ListObjectVersions.
 rf_value *rf_s3_versions(rf_arena *arena, const rf_value *page);

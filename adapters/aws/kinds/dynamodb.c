@@ -47,14 +47,13 @@ static const rf_value *key_schema(rf_arena *arena, const rf_value *hash, const r
 }
 
 // The kind's file sends an index's keys as HashKey and RangeKey. A local one has the table's hash.
-static rf_value *keyed_index(rf_errand *e, const rf_value *sent) {
+static rf_value *keyed_index(rf_operation *e, const rf_value *sent) {
     rf_arena *arena = e->arena;
     rf_value *index = rf_edit(arena, sent);
     const rf_value *hash = rf_get(sent, "HashKey");
     if (!rf_count(rf_get(sent, "KeySchema")))
-        rf_set(
-            arena, index, "KeySchema",
-            key_schema(arena, hash ? hash : rf_errand_var(e, "hashKey"), rf_get(sent, "RangeKey")));
+        rf_set(arena, index, "KeySchema",
+               key_schema(arena, hash ? hash : rf_op_var(e, "hashKey"), rf_get(sent, "RangeKey")));
     rf_set(arena, index, "HashKey", NULL);
     rf_set(arena, index, "RangeKey", NULL);
     rf_value *projection = rf_edit(arena, rf_get(sent, "Projection"));
@@ -64,7 +63,7 @@ static rf_value *keyed_index(rf_errand *e, const rf_value *sent) {
     return index;
 }
 
-static bool amend_table(rf_errand *e, rf_value *params) {
+static bool amend_table(rf_operation *e, rf_value *params) {
     rf_arena *arena = e->arena;
     rf_value *encryption = rf_edit(arena, rf_get(params, "SSESpecification"));
     if (rf_is_zero(rf_get(encryption, "KMSMasterKeyId"))) // so the key that AWS manages
@@ -75,10 +74,10 @@ static bool amend_table(rf_errand *e, rf_value *params) {
     }
     if (e->task->type != RF_TASK_CREATE)
         return true;
-    if (!rf_errand_var(e, "hashKey"))
-        return rf_errand_refuse(e, RF_FAULT_INVALID, "a new table needs hashKey: give it a value");
+    if (!rf_op_var(e, "hashKey"))
+        return rf_op_refuse(e, RF_FAULT_INVALID, "a new table needs hashKey: give it a value");
     rf_set(arena, params, "KeySchema",
-           key_schema(arena, rf_errand_var(e, "hashKey"), rf_errand_var(e, "rangeKey")));
+           key_schema(arena, rf_op_var(e, "hashKey"), rf_op_var(e, "rangeKey")));
     static const char *const lists[] = {"GlobalSecondaryIndexes", "LocalSecondaryIndexes"};
     for (size_t i = 0; i < RF_COUNT(lists); i++) {
         rf_value *indexes = rf_list(arena);
@@ -94,7 +93,7 @@ static bool is_on(const rf_value *item, const char *status_path) {
     return rf_starts(status, "ENABL") || rf_eq(status, "UPDATING");
 }
 
-static bool describe_table(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_table(rf_operation *e, const rf_value *item, rf_value *fields) {
     static const char *const switches[][2] = {
         {"serverSideEncryption", "SSEDescription.Status"},
         {"ttl", "TimeToLiveDescription.TimeToLiveStatus"},
@@ -111,9 +110,9 @@ static bool describe_table(rf_errand *e, const rf_value *item, rf_value *fields)
     return true;
 }
 
-static bool change_table(rf_errand *e, const rf_value *members, bool last) {
-    rf_value *target = rf_errand_target(e);
-    return target && rf_errand_step(e, "UpdateTable", rf_merge(e->arena, members, target), last);
+static bool change_table(rf_operation *e, const rf_value *members, bool last) {
+    rf_value *target = rf_op_target(e);
+    return target && rf_op_step(e, "UpdateTable", rf_merge(e->arena, members, target), last);
 }
 
 static const rf_value *named(const rf_value *list, const char *member, const rf_value *name) {
@@ -124,8 +123,8 @@ static const rf_value *named(const rf_value *list, const char *member, const rf_
 }
 
 // An index of the manifest as the API takes it.
-static rf_value *index_to_send(rf_errand *e, const rf_value *index) {
-    const rf_value *sent = rf_errand_send_fields(
+static rf_value *index_to_send(rf_operation *e, const rf_value *index) {
+    const rf_value *sent = rf_op_send_fields(
         e, rf_object(e->arena), rf_with(e->arena, NULL, INDEXES "[0]", index), "create", NULL);
     return keyed_index(e, rf_at(sent, "GlobalSecondaryIndexes[0]"));
 }
@@ -146,7 +145,8 @@ static const rf_value *index_change(rf_arena *arena, const char *verb, const rf_
     return rf_with(arena, NULL, verb, index);
 }
 
-static const rf_value *capacity_change(rf_errand *e, const rf_value *want, const rf_value *item) {
+static const rf_value *capacity_change(rf_operation *e, const rf_value *want,
+                                       const rf_value *item) {
     const rf_value *name = rf_get(want, "name");
     const rf_value *shown = named(rf_get(item, "GlobalSecondaryIndexes"), "IndexName", name);
     if (!shown)
@@ -158,7 +158,7 @@ static const rf_value *capacity_change(rf_errand *e, const rf_value *want, const
     return index_change(e->arena, "Update", update);
 }
 
-static bool update_capacity(rf_errand *e, const rf_value *item, rf_value *members) {
+static bool update_capacity(rf_operation *e, const rf_value *item, rf_value *members) {
     rf_arena *arena = e->arena;
     if (rf_eq(rf_get_str(members, "BillingMode"), "PAY_PER_REQUEST"))
         return change_table(e, members, true);
@@ -166,19 +166,20 @@ static bool update_capacity(rf_errand *e, const rf_value *item, rf_value *member
     // Leaving on-demand billing needs every index's capacity in the same call.
     rf_value *changes = rf_list(arena);
     if (rf_eq(rf_str(rf_at(item, "BillingModeSummary.BillingMode")), "PAY_PER_REQUEST"))
-        RF_EACH(index, rf_errand_var(e, INDEXES))
+        RF_EACH(index, rf_op_var(e, INDEXES))
             rf_push(arena, changes, capacity_change(e, index->value, item));
     rf_set(arena, members, "GlobalSecondaryIndexUpdates", rf_count(changes) ? changes : NULL);
     return change_table(e, members, true);
 }
 
-static bool differs_in(rf_errand *e, const rf_value *want, const rf_value *have, const char *name) {
+static bool differs_in(rf_operation *e, const rf_value *want, const rf_value *have,
+                       const char *name) {
     const rf_field *index = rf_field_named(&e->kind->for_provider, INDEXES)->element;
     return rf_get(want, name) && !rf_satisfies(e->arena, rf_field_named(index, name),
                                                rf_get(want, name), rf_get(have, name));
 }
 
-static bool needs_rebuilding(rf_errand *e, const rf_value *want, const rf_value *have) {
+static bool needs_rebuilding(rf_operation *e, const rf_value *want, const rf_value *have) {
     static const char *const fixed[] = {"hashKey", "rangeKey", "keySchema", "projectionType",
                                         "nonKeyAttributes"};
     for (size_t i = 0; i < RF_COUNT(fixed); i++)
@@ -187,8 +188,8 @@ static bool needs_rebuilding(rf_errand *e, const rf_value *want, const rf_value 
     return false;
 }
 
-static void add_tuning(rf_errand *e, rf_value *changes, const rf_value *want, const rf_value *have,
-                       const rf_value *item) {
+static void add_tuning(rf_operation *e, rf_value *changes, const rf_value *want,
+                       const rf_value *have, const rf_value *item) {
     static const char *const limits[][2] = {{"onDemandThroughput", "OnDemandThroughput"},
                                             {"warmThroughput", "WarmThroughput"}};
     if (differs_in(e, want, have, "readCapacity") || differs_in(e, want, have, "writeCapacity"))
@@ -204,11 +205,11 @@ static void add_tuning(rf_errand *e, rf_value *changes, const rf_value *want, co
 }
 
 // All that the global indexes need, deletions first. None if the manifest leaves them unmanaged.
-static const rf_value *index_changes(rf_errand *e, const rf_value *item) {
+static const rf_value *index_changes(rf_operation *e, const rf_value *item) {
     rf_arena *arena = e->arena;
-    const rf_value *wanted = rf_errand_var(e, INDEXES);
+    const rf_value *wanted = rf_op_var(e, INDEXES);
     const rf_value *held =
-        rf_errand_read_field(e, rf_field_named(&e->kind->for_provider, INDEXES), item);
+        rf_op_read_field(e, rf_field_named(&e->kind->for_provider, INDEXES), item);
     rf_value *changes = rf_list(arena);
     RF_EACH(have, wanted ? held : NULL) {
         const rf_value *name = rf_get(have->value, "name"), *want = named(wanted, "name", name);
@@ -226,13 +227,12 @@ static const rf_value *index_changes(rf_errand *e, const rf_value *item) {
     return changes;
 }
 
-static bool update_indexes(rf_errand *e, const rf_value *item, const rf_value *members) {
+static bool update_indexes(rf_operation *e, const rf_value *item, const rf_value *members) {
     const rf_value *changes = index_changes(e, item);
     if (!rf_count(changes))
-        return rf_errand_refuse(
-            e, RF_FAULT_INVALID,
-            "attribute must list just the keys of the table and its indexes, "
-            "whose types can't change: correct it, or use a new table or index");
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "attribute must list just the keys of the table and its indexes, "
+                            "whose types can't change: correct it, or use a new table or index");
     rf_value *params = rf_edit(
         e->arena, rf_with(e->arena, NULL, "GlobalSecondaryIndexUpdates[0]", rf_item(changes, 0)));
     if (!rf_get(rf_item(changes, 0), "Update"))
@@ -241,7 +241,7 @@ static bool update_indexes(rf_errand *e, const rf_value *item, const rf_value *m
 }
 
 // A stream's view can't change while it is on.
-static bool update_stream(rf_errand *e, const rf_value *item, const rf_value *members) {
+static bool update_stream(rf_operation *e, const rf_value *item, const rf_value *members) {
     const char *enabled = "StreamSpecification.StreamEnabled";
     if (rf_true(rf_at(item, enabled)) &&
         !rf_equal(rf_get(item, "StreamSpecification"), rf_get(members, "StreamSpecification")))
@@ -251,8 +251,8 @@ static bool update_stream(rf_errand *e, const rf_value *item, const rf_value *me
 }
 
 // Nor can the attribute for expiry, and turning it off takes the present one's name.
-static bool update_ttl(rf_errand *e, const rf_value *members) {
-    const rf_value *shown = rf_errand_read(e, "DescribeTimeToLive", rf_errand_target(e));
+static bool update_ttl(rf_operation *e, const rf_value *members) {
+    const rf_value *shown = rf_op_read(e, "DescribeTimeToLive", rf_op_target(e));
     if (!shown)
         return false;
     rf_value *wanted = rf_edit(e->arena, rf_get(members, "TimeToLiveSpecification"));
@@ -265,23 +265,22 @@ static bool update_ttl(rf_errand *e, const rf_value *members) {
         rf_set(e->arena, wanted, "Enabled", rf_bool(false));
         rf_set(e->arena, wanted, "AttributeName", name);
     }
-    return rf_errand_step(e, "UpdateTimeToLive",
-                          rf_with(e->arena, rf_errand_target(e), "TimeToLiveSpecification", wanted),
-                          last);
+    return rf_op_step(e, "UpdateTimeToLive",
+                      rf_with(e->arena, rf_op_target(e), "TimeToLiveSpecification", wanted), last);
 }
 
 // DynamoDB refuses to move a table to the key that it is on, as a repeated call would.
-static bool has_left_its_key(const rf_errand *e, const rf_value *item) {
+static bool has_left_its_key(const rf_operation *e, const rf_value *item) {
     const rf_value *change = rf_get(e->task->changes, "serverSideEncryption");
     const rf_value *key = rf_at(item, "SSEDescription.KMSMasterKeyArn");
     const rf_value *wanted = rf_at(change, "to.kmsKeyArn");
     return wanted && rf_is_zero(wanted) && key && !rf_equal(key, rf_at(change, "from.kmsKeyArn"));
 }
 
-static bool update_table(rf_errand *e, const rf_value *item) {
+static bool update_table(rf_operation *e, const rf_value *item) {
     const char *update = e->task->call;
     rf_value *members =
-        rf_errand_send_fields(e, rf_object(e->arena), e->task->inputs, "update", update);
+        rf_op_send_fields(e, rf_object(e->arena), e->task->inputs, "update", update);
     if (rf_eq(update, "capacity"))
         return update_capacity(e, item, members);
     if (rf_eq(update, "indexes"))

@@ -1,7 +1,7 @@
 // Network ACLs and their rules. A subnet always has exactly one ACL, so it can only be moved.
 #include "adapters/aws/kinds/code.h"
 
-static const rf_value *subnets_of(rf_errand *e, const rf_value *acl) {
+static const rf_value *subnets_of(rf_operation *e, const rf_value *acl) {
     const rf_value *by_subnet = rf_group_by(e->arena, rf_get(acl, "Associations"), "SubnetId");
     rf_value *subnets = rf_list(e->arena);
     RF_EACH(subnet, by_subnet)
@@ -9,7 +9,7 @@ static const rf_value *subnets_of(rf_errand *e, const rf_value *acl) {
     return subnets;
 }
 
-static bool describe_acl(rf_errand *e, const rf_value *acl, rf_value *fields) {
+static bool describe_acl(rf_operation *e, const rf_value *acl, rf_value *fields) {
     rf_set(e->arena, fields, "subnetIds", subnets_of(e, acl));
     return true;
 }
@@ -21,11 +21,12 @@ static const rf_value *association_of(const rf_value *acl, const char *subnet) {
     return NULL;
 }
 
-static bool move_subnet(rf_errand *e, const rf_value *association, const rf_value *to, bool last) {
+static bool move_subnet(rf_operation *e, const rf_value *association, const rf_value *to,
+                        bool last) {
     rf_value *params = rf_object(e->arena);
     rf_set(e->arena, params, "AssociationId", rf_get(association, "NetworkAclAssociationId"));
     rf_set(e->arena, params, "NetworkAclId", rf_get(to, "NetworkAclId"));
-    if (rf_errand_step(e, "ReplaceNetworkAclAssociation", params, last))
+    if (rf_op_step(e, "ReplaceNetworkAclAssociation", params, last))
         return true;
     // That the association has gone says nothing of the ACL.
     if (e->result->fault == RF_FAULT_ABSENT)
@@ -33,12 +34,11 @@ static bool move_subnet(rf_errand *e, const rf_value *association, const rf_valu
     return false;
 }
 
-static bool take_subnet(rf_errand *e, const rf_value *acl, const char *subnet, bool last) {
+static bool take_subnet(rf_operation *e, const rf_value *acl, const char *subnet, bool last) {
     rf_set_str(e->arena, e->variables, "subnet", subnet);
-    const rf_value *holders = rf_errand_read(
+    const rf_value *holders = rf_op_read(
         e, "DescribeNetworkAcls",
-        rf_errand_params(
-            e, "{'Filters': [{'Name': 'association.subnet-id', 'Values': ['$subnet']}]}"));
+        rf_op_params(e, "{'Filters': [{'Name': 'association.subnet-id', 'Values': ['$subnet']}]}"));
     if (!holders)
         return false;
     RF_EACH(holder, rf_get(holders, "NetworkAcls")) {
@@ -46,26 +46,25 @@ static bool take_subnet(rf_errand *e, const rf_value *acl, const char *subnet, b
         if (association)
             return move_subnet(e, association, acl, last);
     }
-    return rf_errand_refuse(e, RF_FAULT_NOT_YET, "subnet %s was not found: check subnetIds",
-                            subnet);
+    return rf_op_refuse(e, RF_FAULT_NOT_YET, "subnet %s was not found: check subnetIds", subnet);
 }
 
-static bool release_subnet(rf_errand *e, const rf_value *acl, const char *subnet, bool last) {
+static bool release_subnet(rf_operation *e, const rf_value *acl, const char *subnet, bool last) {
     const rf_value *defaults =
-        rf_errand_read(e, "DescribeNetworkAcls",
-                       rf_errand_params(e, "{'Filters': [{'Name': 'default', 'Values': ['true']},"
-                                           "{'Name': 'vpc-id', 'Values': ['$item.VpcId']}]}"));
+        rf_op_read(e, "DescribeNetworkAcls",
+                   rf_op_params(e, "{'Filters': [{'Name': 'default', 'Values': ['true']},"
+                                   "{'Name': 'vpc-id', 'Values': ['$item.VpcId']}]}"));
     if (!defaults)
         return false;
     if (rf_true(rf_get(acl, "IsDefault")))
-        return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                "subnet %s can't leave its VPC's default ACL: give it to another "
-                                "NetworkACL, or use deletionPolicy: Orphan",
-                                subnet);
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "subnet %s can't leave its VPC's default ACL: give it to another "
+                            "NetworkACL, or use deletionPolicy: Orphan",
+                            subnet);
     return move_subnet(e, association_of(acl, subnet), rf_at(defaults, "NetworkAcls[0]"), last);
 }
 
-static bool update_subnets(rf_errand *e, const rf_value *acl) {
+static bool update_subnets(rf_operation *e, const rf_value *acl) {
     const rf_value *want = rf_get(e->task->inputs, "subnetIds"), *have = subnets_of(e, acl);
     const rf_value *missing = rf_strings_without(e->arena, want, have),
                    *extra = rf_strings_without(e->arena, have, want);
@@ -75,9 +74,9 @@ static bool update_subnets(rf_errand *e, const rf_value *acl) {
     return !rf_count(extra) || release_subnet(e, acl, rf_str(rf_item(extra, 0)), last);
 }
 
-static bool remove_acl(rf_errand *e, const rf_value *acl) {
+static bool remove_acl(rf_operation *e, const rf_value *acl) {
     const char *subnet = rf_str(rf_item(subnets_of(e, acl), 0));
-    return subnet ? release_subnet(e, acl, subnet, false) : rf_errand_delete(e);
+    return subnet ? release_subnet(e, acl, subnet, false) : rf_op_delete(e);
 }
 
 const rf_kind_code rf_network_acl_code = {.name = "ec2.NetworkACL",
@@ -86,13 +85,13 @@ const rf_kind_code rf_network_acl_code = {.name = "ec2.NetworkACL",
                                           .remove = remove_acl};
 
 // Sends both numbers of a pair where the protocol uses it, and neither where it doesn't.
-static void complete_pair(rf_errand *e, rf_value *params, const char *member, bool used,
+static void complete_pair(rf_operation *e, rf_value *params, const char *member, bool used,
                           const char *zeros) {
-    const rf_value *pair = rf_merge(e->arena, rf_errand_params(e, zeros), rf_get(params, member));
+    const rf_value *pair = rf_merge(e->arena, rf_op_params(e, zeros), rf_get(params, member));
     rf_set(e->arena, params, member, used ? pair : NULL);
 }
 
-static bool amend_entry(rf_errand *e, rf_value *params) {
+static bool amend_entry(rf_operation *e, rf_value *params) {
     static const char *const blocks[] = {"CidrBlock", "Ipv6CidrBlock"};
     const char *protocol = rf_ip_protocol(e->arena, rf_get(params, "Protocol"));
     rf_set_str(e->arena, params, "Protocol", protocol);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 // A call about an attachment. What it doesn't find may be the other end, and not this object.
-static bool link_step(rf_errand *e, const char *call, const rf_value *params, bool last) {
-    if (rf_errand_step(e, call, params, last))
+static bool link_step(rf_operation *e, const char *call, const rf_value *params, bool last) {
+    if (rf_op_step(e, call, params, last))
         return true;
     if (e->result->fault == RF_FAULT_ABSENT)
         e->result->fault = RF_FAULT_NOT_YET;
@@ -16,28 +16,28 @@ static const char *attached_vpc(const rf_value *gateway) {
     return rf_str(rf_at(gateway, "Attachments[0].VpcId"));
 }
 
-static bool detach(rf_errand *e, bool last) {
+static bool detach(rf_operation *e, bool last) {
     return link_step(
         e, "DetachInternetGateway",
-        rf_errand_params(e, "{'InternetGatewayId': '$id', 'VpcId': '$item.Attachments[0].VpcId'}"),
+        rf_op_params(e, "{'InternetGatewayId': '$id', 'VpcId': '$item.Attachments[0].VpcId'}"),
         last);
 }
 
-static bool update_attachment(rf_errand *e, const rf_value *gateway) {
-    const char *want = rf_errand_text(e, "vpcId"), *have = attached_vpc(gateway);
+static bool update_attachment(rf_operation *e, const rf_value *gateway) {
+    const char *want = rf_op_text(e, "vpcId"), *have = attached_vpc(gateway);
     if (have)
         return rf_eq(want, have) || detach(e, !want);
     return !want ||
            link_step(e, "AttachInternetGateway",
-                     rf_errand_params(e, "{'InternetGatewayId': '$id', 'VpcId': '$vpcId'}"), true);
+                     rf_op_params(e, "{'InternetGatewayId': '$id', 'VpcId': '$vpcId'}"), true);
 }
 
-static bool remove_gateway(rf_errand *e, const rf_value *gateway) {
-    return attached_vpc(gateway) ? detach(e, false) : rf_errand_delete(e);
+static bool remove_gateway(rf_operation *e, const rf_value *gateway) {
+    return attached_vpc(gateway) ? detach(e, false) : rf_op_delete(e);
 }
 
 // A gateway can't leave a VPC in which anything has a public address.
-static bool add_gateway_users(rf_errand *e, const rf_value *gateway) {
+static bool add_gateway_users(rf_operation *e, const rf_value *gateway) {
     const char *vpc = attached_vpc(gateway);
     return !vpc || rf_ec2_add_interface_users(e, "vpc-id", vpc, true);
 }
@@ -47,7 +47,8 @@ const rf_kind_code rf_internet_gateway_code = {.name = "ec2.InternetGateway",
                                                .remove = remove_gateway,
                                                .users = add_gateway_users};
 
-static const char *host_name(rf_errand *e, const char *prefix, const char *ip, const char *domain) {
+static const char *host_name(rf_operation *e, const char *prefix, const char *ip,
+                             const char *domain) {
     if (rf_blank(ip))
         return NULL;
     char *dashed = rf_strdup(e->arena, ip);
@@ -56,11 +57,11 @@ static const char *host_name(rf_errand *e, const char *prefix, const char *ip, c
     return rf_format(e->arena, "%s-%s.%s", prefix, dashed, domain);
 }
 
-static bool describe_address(rf_errand *e, const rf_value *address, rf_value *fields) {
+static bool describe_address(rf_operation *e, const rf_value *address, rf_value *fields) {
     rf_arena *arena = e->arena;
-    const char *region = rf_errand_text(e, "region");
+    const char *region = rf_op_text(e, "region");
     bool oldest = rf_eq(region, "us-east-1");
-    const char *suffix = rf_eq(rf_errand_text(e, "partition"), "aws-cn") ? ".cn" : "";
+    const char *suffix = rf_eq(rf_op_text(e, "partition"), "aws-cn") ? ".cn" : "";
     const char *outer = oldest ? "compute-1.amazonaws.com"
                                : rf_format(arena, "%s.compute.amazonaws.com%s", region, suffix);
     const char *inner = oldest ? "ec2.internal" : rf_format(arena, "%s.compute.internal", region);
@@ -72,31 +73,32 @@ static bool describe_address(rf_errand *e, const rf_value *address, rf_value *fi
     return true;
 }
 
-static bool wants_association(const rf_errand *e) {
-    return rf_errand_var(e, "instance") || rf_errand_var(e, "networkInterface");
+static bool wants_association(const rf_operation *e) {
+    return rf_op_var(e, "instance") || rf_op_var(e, "networkInterface");
 }
 
-static bool disassociate(rf_errand *e, bool last) {
+static bool disassociate(rf_operation *e, bool last) {
     return link_step(e, "DisassociateAddress",
-                     rf_errand_params(e, "{'AssociationId': '$item.AssociationId'}"), last);
+                     rf_op_params(e, "{'AssociationId': '$item.AssociationId'}"), last);
 }
 
-static bool update_association(rf_errand *e, const rf_value *address) {
+static bool update_association(rf_operation *e, const rf_value *address) {
     if (!wants_association(e))
         return rf_is_zero(rf_get(address, "AssociationId")) || disassociate(e, true);
-    rf_value *params = rf_errand_params(e, "{'AllocationId': '$id', 'AllowReassociation': true}");
+    rf_value *params = rf_op_params(e, "{'AllocationId': '$id', 'AllowReassociation': true}");
     if (!params)
         return false;
-    const rf_value *interface = rf_errand_var(e, "networkInterface");
+    const rf_value *interface = rf_op_var(e, "networkInterface");
     rf_set(e->arena, params, "NetworkInterfaceId", interface);
-    rf_set(e->arena, params, "InstanceId", interface ? NULL : rf_errand_var(e, "instance"));
-    rf_set(e->arena, params, "PrivateIpAddress", rf_errand_var(e, "associateWithPrivateIp"));
+    rf_set(e->arena, params, "InstanceId", interface ? NULL : rf_op_var(e, "instance"));
+    rf_set(e->arena, params, "PrivateIpAddress", rf_op_var(e, "associateWithPrivateIp"));
     return link_step(e, "AssociateAddress", params, true);
 }
 
-static bool is_left_by_deleted_nat(rf_errand *e, const rf_value *address, const rf_value *listing) {
+static bool is_left_by_deleted_nat(rf_operation *e, const rf_value *address,
+                                   const rf_value *listing) {
     RF_EACH(gateway, rf_get(listing, "NatGateways"))
-        RF_EACH(held, rf_errand_pick(e, gateway->value, "NatGatewayAddresses"))
+        RF_EACH(held, rf_op_pick(e, gateway->value, "NatGatewayAddresses"))
             if (rf_eq(rf_get_str(gateway->value, "State"), "deleted") &&
                 rf_equal(rf_get(held->value, "AssociationId"), rf_get(address, "AssociationId")))
                 return true;
@@ -104,27 +106,27 @@ static bool is_left_by_deleted_nat(rf_errand *e, const rf_value *address, const 
 }
 
 // An association that the manifest didn't ask for is someone else's, and holds up the delete.
-static bool add_address_user(rf_errand *e, const rf_value *address) {
+static bool add_address_user(rf_operation *e, const rf_value *address) {
     const char *interface = rf_get_str(address, "NetworkInterfaceId");
     return rf_blank(interface) || wants_association(e) ||
            rf_ec2_add_interface_users(e, "network-interface-id", interface, false);
 }
 
-static bool remove_address(rf_errand *e, const rf_value *address) {
+static bool remove_address(rf_operation *e, const rf_value *address) {
     if (rf_is_zero(rf_get(address, "AssociationId")))
-        return rf_errand_delete(e);
+        return rf_op_delete(e);
     if (wants_association(e))
         return disassociate(e, false);
-    const rf_reply *gateways = rf_errand_try(
-        e, "DescribeNatGateways",
-        rf_errand_params(e, "{'Filter': [{'Name': 'state', 'Values': ['deleted']}]}"));
+    const rf_reply *gateways =
+        rf_op_try(e, "DescribeNatGateways",
+                  rf_op_params(e, "{'Filter': [{'Name': 'state', 'Values': ['deleted']}]}"));
     if (!gateways)
         return false;
     if (!gateways->fault && is_left_by_deleted_nat(e, address, gateways->value))
-        return rf_errand_delete(e);
-    return rf_errand_refuse(e, RF_FAULT_NOT_YET,
-                            "the address is in use (%s): if this lasts, disassociate it",
-                            rf_get_str(address, "AssociationId"));
+        return rf_op_delete(e);
+    return rf_op_refuse(e, RF_FAULT_NOT_YET,
+                        "the address is in use (%s): if this lasts, disassociate it",
+                        rf_get_str(address, "AssociationId"));
 }
 
 const rf_kind_code rf_address_code = {.name = "ec2.EIP",
@@ -154,7 +156,7 @@ static const rf_value *addresses_by_zone(rf_arena *arena, const rf_value *addres
     return zones;
 }
 
-static bool describe_nat(rf_errand *e, const rf_value *gateway, rf_value *fields) {
+static bool describe_nat(rf_operation *e, const rf_value *gateway, rf_value *fields) {
     rf_arena *arena = e->arena;
     const rf_value *addresses = rf_get(gateway, "NatGatewayAddresses");
     if (rf_eq(rf_get_str(gateway, "AvailabilityMode"), "regional")) {
@@ -183,26 +185,26 @@ static bool describe_nat(rf_errand *e, const rf_value *gateway, rf_value *fields
 }
 
 // EC2 accepts a create with an address that is in use, and fails the gateway minutes later.
-static bool amend_nat(rf_errand *e, rf_value *params) {
+static bool amend_nat(rf_operation *e, rf_value *params) {
     if (rf_is_zero(rf_get(params, "SecondaryPrivateIpAddressCount")) ||
         rf_get(params, "SecondaryPrivateIpAddresses"))
         rf_set(e->arena, params, "SecondaryPrivateIpAddressCount", NULL);
     if (!rf_get(params, "AllocationId"))
         return true;
-    const rf_value *listing = rf_errand_read(
-        e, "DescribeAddresses", rf_errand_params(e, "{'AllocationIds': ['$allocationId']}"));
+    const rf_value *listing =
+        rf_op_read(e, "DescribeAddresses", rf_op_params(e, "{'AllocationIds': ['$allocationId']}"));
     if (!listing)
         return false;
     return rf_is_zero(rf_at(listing, "Addresses[0].AssociationId")) ||
-           rf_errand_refuse(e, RF_FAULT_NOT_YET,
-                            "address %s is in use: give the gateway another allocationId, or "
-                            "delete what holds this one",
-                            rf_errand_text(e, "allocationId"));
+           rf_op_refuse(e, RF_FAULT_NOT_YET,
+                        "address %s is in use: give the gateway another allocationId, or "
+                        "delete what holds this one",
+                        rf_op_text(e, "allocationId"));
 }
 
 // Reading first makes a repeated delete say that the gateway has gone.
-static bool remove_nat(rf_errand *e, const rf_value *gateway) {
-    return rf_eq(rf_get_str(gateway, "State"), "deleting") || rf_errand_delete(e);
+static bool remove_nat(rf_operation *e, const rf_value *gateway) {
+    return rf_eq(rf_get_str(gateway, "State"), "deleting") || rf_op_delete(e);
 }
 
 // Whether the field has a value or a reference.

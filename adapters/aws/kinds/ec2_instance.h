@@ -5,14 +5,14 @@
 #include "adapters/aws/kinds/code.h"
 
 // ec2_instance_disks.c
-void rf_describe_disks(rf_errand *e, const rf_value *instance, rf_value *fields);
-bool rf_launch_with_disks(rf_errand *e, rf_value *params);
-bool rf_update_root_disk(rf_errand *e, const rf_value *instance);
-bool rf_update_volume_tags(rf_errand *e, const rf_value *instance);
+void rf_describe_disks(rf_operation *e, const rf_value *instance, rf_value *fields);
+bool rf_launch_with_disks(rf_operation *e, rf_value *params);
+bool rf_update_root_disk(rf_operation *e, const rf_value *instance);
+bool rf_update_volume_tags(rf_operation *e, const rf_value *instance);
 
 // ec2_instance_network.c
-void rf_describe_interfaces(rf_errand *e, const rf_value *instance, rf_value *fields);
-void rf_launch_with_interfaces(rf_errand *e, rf_value *params);
-bool rf_update_secondary_addresses(rf_errand *e, const rf_value *instance);
+void rf_describe_interfaces(rf_operation *e, const rf_value *instance, rf_value *fields);
+void rf_launch_with_interfaces(rf_operation *e, rf_value *params);
+bool rf_update_secondary_addresses(rf_operation *e, const rf_value *instance);
 
 #endif

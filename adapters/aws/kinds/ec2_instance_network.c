@@ -17,11 +17,11 @@ static const rf_value *secondary_addresses(rf_arena *arena, const rf_value *inte
     return addresses;
 }
 
-void rf_describe_interfaces(rf_errand *e, const rf_value *instance, rf_value *fields) {
+void rf_describe_interfaces(rf_operation *e, const rf_value *instance, rf_value *fields) {
     rf_arena *arena = e->arena;
     const rf_value *interface = first_interface(instance);
     const rf_value *id = rf_get(interface, "NetworkInterfaceId");
-    const rf_value *ipv6 = rf_errand_pick(e, interface, "Ipv6Addresses[*].Ipv6Address");
+    const rf_value *ipv6 = rf_op_pick(e, interface, "Ipv6Addresses[*].Ipv6Address");
     rf_set(arena, fields, "primaryNetworkInterfaceId", id);
     rf_set(arena, fields, "primaryNetworkInterface",
            id ? rf_with(arena, NULL, "networkInterfaceId", id) : NULL);
@@ -36,7 +36,7 @@ void rf_describe_interfaces(rf_errand *e, const rf_value *instance, rf_value *fi
 }
 
 // EC2 takes the network's settings either for the instance or for its interfaces, never both.
-void rf_launch_with_interfaces(rf_errand *e, rf_value *params) {
+void rf_launch_with_interfaces(rf_operation *e, rf_value *params) {
     static const char *const moved[][2] = {
         {"SubnetId", "SubnetId"},           {"PrivateIpAddress", "PrivateIpAddress"},
         {"SecurityGroupIds", "Groups"},     {"Ipv6AddressCount", "Ipv6AddressCount"},
@@ -44,15 +44,15 @@ void rf_launch_with_interfaces(rf_errand *e, rf_value *params) {
     };
     rf_arena *arena = e->arena;
     rf_value *ipv6 = rf_list(arena), *first = rf_object(arena);
-    RF_EACH(address, rf_errand_var(e, "ipv6Addresses"))
+    RF_EACH(address, rf_op_var(e, "ipv6Addresses"))
         rf_push(arena, ipv6, rf_with(arena, NULL, "Ipv6Address", address->value));
     if (rf_count(ipv6)) {
         rf_set(arena, params, "Ipv6Addresses", ipv6);
         rf_set(arena, params, "Ipv6AddressCount", NULL);
     }
-    rf_set(arena, first, "AssociatePublicIpAddress", rf_errand_var(e, "associatePublicIpAddress"));
+    rf_set(arena, first, "AssociatePublicIpAddress", rf_op_var(e, "associatePublicIpAddress"));
     rf_set(arena, first, "NetworkInterfaceId",
-           rf_errand_var(e, "primaryNetworkInterface.networkInterfaceId"));
+           rf_op_var(e, "primaryNetworkInterface.networkInterfaceId"));
     if (!rf_count(first))
         return;
     rf_set(arena, first, "DeviceIndex", rf_number(arena, 0));
@@ -67,9 +67,9 @@ void rf_launch_with_interfaces(rf_errand *e, rf_value *params) {
     rf_set(arena, params, "NetworkInterfaces", all);
 }
 
-bool rf_update_secondary_addresses(rf_errand *e, const rf_value *instance) {
+bool rf_update_secondary_addresses(rf_operation *e, const rf_value *instance) {
     const rf_value *interface = first_interface(instance);
-    const rf_value *want = rf_errand_var(e, "secondaryPrivateIps");
+    const rf_value *want = rf_op_var(e, "secondaryPrivateIps");
     const rf_value *have = secondary_addresses(e->arena, interface);
     const rf_value *spare = rf_strings_without(e->arena, have, want),
                    *missing = rf_strings_without(e->arena, want, have);
@@ -77,6 +77,6 @@ bool rf_update_secondary_addresses(rf_errand *e, const rf_value *instance) {
     rf_set(e->arena, params, "NetworkInterfaceId", rf_get(interface, "NetworkInterfaceId"));
     rf_set(e->arena, params, "PrivateIpAddresses", rf_count(spare) ? spare : missing);
     if (rf_count(spare))
-        return rf_errand_step(e, "UnassignPrivateIpAddresses", params, !rf_count(missing));
-    return !rf_count(missing) || rf_errand_step(e, "AssignPrivateIpAddresses", params, true);
+        return rf_op_step(e, "UnassignPrivateIpAddresses", params, !rf_count(missing));
+    return !rf_count(missing) || rf_op_step(e, "AssignPrivateIpAddresses", params, true);
 }

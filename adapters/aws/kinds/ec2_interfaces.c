@@ -1,5 +1,5 @@
 // Whose network interfaces keep a VPC, a subnet, a security group or an address in use.
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 
 #include <string.h>
 
@@ -26,42 +26,41 @@ const char *rf_ec2_owning_service(const rf_value *item) {
     return NULL;
 }
 
-static const rf_value *where(rf_errand *e, const char *filter, const char *value) {
+static const rf_value *where(rf_operation *e, const char *filter, const char *value) {
     rf_set_str(e->arena, e->variables, "filter", filter);
     rf_set_str(e->arena, e->variables, "value", value);
-    return rf_errand_params(e, "{'Filters': [{'Name': '$filter', 'Values': ['$value']}]}");
+    return rf_op_params(e, "{'Filters': [{'Name': '$filter', 'Values': ['$value']}]}");
 }
 
-static void add_interface(rf_errand *e, const rf_value *interface, const rf_value *instances) {
+static void add_interface(rf_operation *e, const rf_value *interface, const rf_value *instances) {
     const char *id = rf_text_of(e->arena, rf_get(interface, "NetworkInterfaceId"));
     const char *instance = rf_str(rf_at(interface, "Attachment.InstanceId"));
     const char *description = rf_bytes_of(rf_get_str(interface, "Description")).data;
     if (!rf_blank(instance)) {
         const char *service = rf_ec2_owning_service(rf_item(rf_get(instances, instance), 0));
-        rf_errand_add_user(e, rf_format(e->arena, "the instance %s", instance),
-                           service ? NULL : instance, service);
+        rf_op_add_user(e, rf_format(e->arena, "the instance %s", instance),
+                       service ? NULL : instance, service);
         return;
     }
     if (rf_starts(description, "Interface for NAT Gateway nat-")) {
         const char *gateway = strrchr(description, ' ') + 1;
-        rf_errand_add_user(e, rf_format(e->arena, "the NAT gateway %s", gateway), gateway, NULL);
+        rf_op_add_user(e, rf_format(e->arena, "the NAT gateway %s", gateway), gateway, NULL);
         return;
     }
     const char *what = rf_format(e->arena, "the network interface %s", id);
     for (size_t i = 0; i < RF_COUNT(descriptions); i++) {
         if (rf_starts(description, descriptions[i].start)) {
-            rf_errand_add_user(e, rf_format(e->arena, "%s of %s", what, descriptions[i].owner),
-                               NULL, descriptions[i].service);
+            rf_op_add_user(e, rf_format(e->arena, "%s of %s", what, descriptions[i].owner), NULL,
+                           descriptions[i].service);
             return;
         }
     }
     bool detached = rf_eq(rf_get_str(interface, "Status"), "available");
-    rf_set(e->arena, rf_errand_add_user(e, what, id, NULL), "idle",
-           detached ? rf_bool(true) : NULL);
+    rf_set(e->arena, rf_op_add_user(e, what, id, NULL), "idle", detached ? rf_bool(true) : NULL);
 }
 
 // By id, the instances in the interfaces' VPC that pass this filter.
-static const rf_value *instances_beside(rf_errand *e, const rf_value *interfaces,
+static const rf_value *instances_beside(rf_operation *e, const rf_value *interfaces,
                                         const char *filter) {
     const rf_value *attached = rf_group_by(e->arena, interfaces, "Attachment.InstanceId");
     if (!rf_count(attached))
@@ -69,19 +68,18 @@ static const rf_value *instances_beside(rf_errand *e, const rf_value *interfaces
     rf_set(e->arena, e->variables, "value", rf_at(interfaces, "[0].VpcId"));
     const char *params =
         rf_format(e->arena, "{'Filters': [{'Name': 'vpc-id', 'Values': ['$value']}, %s]}", filter);
-    const rf_value *output = rf_errand_read(e, "DescribeInstances", rf_errand_params(e, params));
+    const rf_value *output = rf_op_read(e, "DescribeInstances", rf_op_params(e, params));
     const rf_value *path = rf_string(e->arena, "Reservations[*].Instances");
-    return output ? rf_group_by(e->arena, rf_errand_items(e, output, path), "InstanceId") : NULL;
+    return output ? rf_group_by(e->arena, rf_op_items(e, output, path), "InstanceId") : NULL;
 }
 
-bool rf_ec2_add_interface_users(rf_errand *e, const char *filter, const char *value,
+bool rf_ec2_add_interface_users(rf_operation *e, const char *filter, const char *value,
                                 bool only_public) {
     // Only their tags tell the nodes of EKS clusters from other instances.
     static const char is_node[] = "{'Name': 'tag-key', 'Values': ['eks:cluster-name']}";
     static const char is_ending[] =
         "{'Name': 'instance-state-name', 'Values': ['shutting-down', 'terminated']}";
-    const rf_value *output =
-        rf_errand_read(e, "DescribeNetworkInterfaces", where(e, filter, value));
+    const rf_value *output = rf_op_read(e, "DescribeNetworkInterfaces", where(e, filter, value));
     const rf_value *interfaces = rf_get(output, "NetworkInterfaces");
     const rf_value *nodes = output ? instances_beside(e, interfaces, is_node) : NULL;
     const rf_value *ending = nodes ? instances_beside(e, interfaces, is_ending) : NULL;

@@ -16,7 +16,7 @@ static const rf_value *ipv6_block(const rf_value *item) {
     return NULL;
 }
 
-static const rf_value *describe_block(rf_errand *e, const rf_value *item, rf_value *fields,
+static const rf_value *describe_block(rf_operation *e, const rf_value *item, rf_value *fields,
                                       const char *association_field) {
     RF_EACH(block, rf_get(item, "Ipv6CidrBlockAssociationSet"))
         if (rf_ends(state_of(block->value), "associating"))
@@ -27,11 +27,11 @@ static const rf_value *describe_block(rf_errand *e, const rf_value *item, rf_val
     return block;
 }
 
-static const rf_value *association_of(rf_errand *e, const rf_value *block) {
+static const rf_value *association_of(rf_operation *e, const rf_value *block) {
     return rf_with(e->arena, NULL, "AssociationId", rf_get(block, "AssociationId"));
 }
 
-static bool describe_vpc(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_vpc(rf_operation *e, const rf_value *item, rf_value *fields) {
     const rf_value *block = describe_block(e, item, fields, "ipv6AssociationId");
     bool generated = rf_eq(rf_get_str(block, "Ipv6Pool"), "Amazon");
     rf_set(e->arena, fields, "assignGeneratedIpv6CidrBlock", rf_bool(generated));
@@ -44,65 +44,63 @@ static bool describe_vpc(rf_errand *e, const rf_value *item, rf_value *fields) {
     return true;
 }
 
-static bool vpc_block_fits(rf_errand *e, const rf_value *item) {
+static bool vpc_block_fits(rf_operation *e, const rf_value *item) {
     rf_value *have = rf_object(e->arena);
     (void)describe_vpc(e, item, have);
     RF_EACH(field, have) {
         const rf_value *want = rf_get(e->task->inputs, field->key);
-        if (want && !rf_errand_same(e, field->key, want, field->value))
+        if (want && !rf_op_same(e, field->key, want, field->value))
             return false;
     }
     // No read shows the pool.
     return rf_is_zero(rf_at(e->task->changes, "ipv6IpamPoolId.from"));
 }
 
-static bool update_vpc_ipv6(rf_errand *e, const rf_value *item) {
+static bool update_vpc_ipv6(rf_operation *e, const rf_value *item) {
     const rf_value *inputs = e->task->inputs, *block = ipv6_block(item);
     bool wanted = rf_true(rf_get(inputs, "assignGeneratedIpv6CidrBlock")) ||
-                  rf_errand_var(e, "ipv6IpamPoolId") || rf_errand_var(e, "ipv6CidrBlock");
+                  rf_op_var(e, "ipv6IpamPoolId") || rf_op_var(e, "ipv6CidrBlock");
     if (block && vpc_block_fits(e, item))
         return true;
     if (block)
-        return rf_errand_step(e, "DisassociateVpcCidrBlock", association_of(e, block), !wanted);
+        return rf_op_step(e, "DisassociateVpcCidrBlock", association_of(e, block), !wanted);
     if (!wanted)
         return true;
     rf_value *given = rf_object(e->arena);
     RF_EACH(input, inputs)
         if (!rf_is_zero(input->value))
             rf_set(e->arena, given, input->key, input->value);
-    return rf_errand_step(e, "AssociateVpcCidrBlock",
-                          rf_errand_send_fields(e, rf_errand_target(e), given, "update", "ipv6"),
-                          true);
+    return rf_op_step(e, "AssociateVpcCidrBlock",
+                      rf_op_send_fields(e, rf_op_target(e), given, "update", "ipv6"), true);
 }
 
 const rf_kind_code rf_vpc_code = {
     .name = "ec2.VPC", .describe = describe_vpc, .update = update_vpc_ipv6};
 
-static bool describe_subnet(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_subnet(rf_operation *e, const rf_value *item, rf_value *fields) {
     describe_block(e, item, fields, "ipv6CidrBlockAssociationId");
     return true;
 }
 
-static bool update_subnet_ipv6(rf_errand *e, const rf_value *item) {
-    const rf_value *want = rf_errand_var(e, "ipv6CidrBlock"), *block = ipv6_block(item);
-    if (rf_errand_same(e, "ipv6CidrBlock", want, rf_get(block, "Ipv6CidrBlock")))
+static bool update_subnet_ipv6(rf_operation *e, const rf_value *item) {
+    const rf_value *want = rf_op_var(e, "ipv6CidrBlock"), *block = ipv6_block(item);
+    if (rf_op_same(e, "ipv6CidrBlock", want, rf_get(block, "Ipv6CidrBlock")))
         return true;
     if (!block)
-        return rf_errand_step(
-            e, "AssociateSubnetCidrBlock",
-            rf_errand_params(e, "{'SubnetId': '$id', 'Ipv6CidrBlock': '$ipv6CidrBlock'}"), true);
+        return rf_op_step(e, "AssociateSubnetCidrBlock",
+                          rf_op_params(e, "{'SubnetId': '$id', 'Ipv6CidrBlock': '$ipv6CidrBlock'}"),
+                          true);
     // EC2 keeps a block for as long as the subnet hands out addresses from it.
     if (rf_true(rf_get(item, "AssignIpv6AddressOnCreation")))
-        return rf_errand_step(e, "ModifySubnetAttribute",
-                              rf_errand_params(e,
-                                               "{'SubnetId': '$id',"
-                                               "'AssignIpv6AddressOnCreation': {'Value': false}}"),
-                              false);
-    return rf_errand_step(e, "DisassociateSubnetCidrBlock", association_of(e, block), !want);
+        return rf_op_step(e, "ModifySubnetAttribute",
+                          rf_op_params(e, "{'SubnetId': '$id',"
+                                          "'AssignIpv6AddressOnCreation': {'Value': false}}"),
+                          false);
+    return rf_op_step(e, "DisassociateSubnetCidrBlock", association_of(e, block), !want);
 }
 
 // EC2 wants the zone's name or its id, and refuses both.
-static bool amend_subnet(rf_errand *e, rf_value *params) {
+static bool amend_subnet(rf_operation *e, rf_value *params) {
     if (rf_get(params, "AvailabilityZone"))
         rf_set(e->arena, params, "AvailabilityZoneId", NULL);
     return true;

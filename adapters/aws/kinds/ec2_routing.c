@@ -6,7 +6,7 @@ typedef struct {
 } pairing;
 
 // A table's status lists the routes that someone made, under upstream's names.
-static bool describe_table(rf_errand *e, const rf_value *table, rf_value *fields) {
+static bool describe_table(rf_operation *e, const rf_value *table, rf_value *fields) {
     static const pairing members[] = {
         {"carrierGatewayId", "CarrierGatewayId"},
         {"cidrBlock", "DestinationCidrBlock"},
@@ -45,22 +45,22 @@ static const pairing destinations[] = {
     {"destinationPrefixListId", "DestinationPrefixListId"},
 };
 
-static bool prepare_route(rf_errand *e) {
+static bool prepare_route(rf_operation *e) {
     for (size_t i = 0; i < RF_COUNT(destinations); i++) {
-        const rf_value *destination = rf_errand_var(e, destinations[i].field);
+        const rf_value *destination = rf_op_var(e, destinations[i].field);
         if (destination) {
             rf_set(e->arena, e->variables, "destination", destination);
             return true;
         }
     }
-    return rf_errand_refuse(e, RF_FAULT_INVALID,
-                            "the route has no destination: give destinationCidrBlock, "
-                            "destinationIpv6CidrBlock or destinationPrefixListId");
+    return rf_op_refuse(e, RF_FAULT_INVALID,
+                        "the route has no destination: give destinationCidrBlock, "
+                        "destinationIpv6CidrBlock or destinationPrefixListId");
 }
 
-static bool describe_route(rf_errand *e, const rf_value *route, rf_value *fields) {
+static bool describe_route(rf_operation *e, const rf_value *route, rf_value *fields) {
     const char *gateway = rf_get_str(route, "GatewayId");
-    if (rf_starts(gateway, "vpce-") && !rf_eq(gateway, rf_errand_text(e, "gatewayId"))) {
+    if (rf_starts(gateway, "vpce-") && !rf_eq(gateway, rf_op_text(e, "gatewayId"))) {
         rf_set_str(e->arena, fields, "vpcEndpointId", gateway);
         rf_set(e->arena, fields, "gatewayId", NULL);
     }
@@ -69,9 +69,9 @@ static bool describe_route(rf_errand *e, const rf_value *route, rf_value *fields
 }
 
 // Names the destination, and leaves out the targets that were reset.
-static bool amend_route(rf_errand *e, rf_value *params) {
+static bool amend_route(rf_operation *e, rf_value *params) {
     for (size_t i = 0; i < RF_COUNT(destinations); i++)
-        rf_set(e->arena, params, destinations[i].member, rf_errand_var(e, destinations[i].field));
+        rf_set(e->arena, params, destinations[i].member, rf_op_var(e, destinations[i].field));
     RF_EACH(member, rf_edit(e->arena, params))
         if (rf_is_zero(member->value))
             rf_set(e->arena, params, member->key, NULL);
@@ -82,15 +82,14 @@ static bool amend_route(rf_errand *e, rf_value *params) {
     return true;
 }
 
-static bool remove_route(rf_errand *e, const rf_value *route) {
+static bool remove_route(rf_operation *e, const rf_value *route) {
     if (rf_eq(rf_get_str(route, "Origin"), "CreateRouteTable"))
-        return rf_errand_refuse(
-            e, RF_FAULT_INVALID,
-            "a table's local route can't be deleted: use deletionPolicy: Orphan");
-    rf_value *params = rf_errand_target(e);
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "a table's local route can't be deleted: use deletionPolicy: Orphan");
+    rf_value *params = rf_op_target(e);
     for (size_t i = 0; params && i < RF_COUNT(destinations); i++)
         rf_set(e->arena, params, destinations[i].member, rf_get(route, destinations[i].member));
-    return rf_errand_step(e, "DeleteRoute", params, true);
+    return rf_op_step(e, "DeleteRoute", params, true);
 }
 
 const rf_kind_code rf_route_code = {.name = "ec2.Route",
@@ -107,44 +106,44 @@ static bool check_route(const rf_value *fields, const char **field, rf_error *er
 
 const rf_rules rf_route_rules = {"ec2.Route", check_route, NULL};
 
-static bool prepare_association(rf_errand *e) {
-    const char *gateway = rf_errand_text(e, "gatewayId");
-    const char *holder = gateway ? gateway : rf_errand_text(e, "subnetId");
+static bool prepare_association(rf_operation *e) {
+    const char *gateway = rf_op_text(e, "gatewayId");
+    const char *holder = gateway ? gateway : rf_op_text(e, "subnetId");
     rf_set_str(e->arena, e->variables, "holder", holder);
     rf_set_str(e->arena, e->variables, "filter",
                gateway ? "association.gateway-id" : "association.subnet-id");
-    return holder || rf_errand_refuse(e, RF_FAULT_INVALID,
-                                      "there is nothing to associate: give subnetId or gatewayId");
+    return holder || rf_op_refuse(e, RF_FAULT_INVALID,
+                                  "there is nothing to associate: give subnetId or gatewayId");
 }
 
 // The recorded id is the first one, and the status shows today's.
-static bool describe_association(rf_errand *e, const rf_value *association, rf_value *fields) {
+static bool describe_association(rf_operation *e, const rf_value *association, rf_value *fields) {
     rf_set(e->arena, fields, "id", rf_get(association, "RouteTableAssociationId"));
     return true;
 }
 
 // An association that isn't found may only have a new id.
-static bool unless_renamed(rf_errand *e, bool done) {
+static bool unless_renamed(rf_operation *e, bool done) {
     if (e->result->fault == RF_FAULT_ABSENT)
         e->result->fault = RF_FAULT_NOT_YET;
     return done;
 }
 
-static const rf_value *point_at(rf_errand *e, const rf_value *association, const char *table) {
+static const rf_value *point_at(rf_operation *e, const rf_value *association, const char *table) {
     rf_value *params = rf_object(e->arena);
     rf_set(e->arena, params, "AssociationId", rf_get(association, "RouteTableAssociationId"));
     rf_set_str(e->arena, params, "RouteTableId", table);
-    const rf_value *output = rf_errand_write(e, "ReplaceRouteTableAssociation", params);
+    const rf_value *output = rf_op_write(e, "ReplaceRouteTableAssociation", params);
     return unless_renamed(e, output != NULL) ? output : NULL;
 }
 
-static bool update_association(rf_errand *e, const rf_value *association) {
-    return point_at(e, association, rf_errand_text(e, "routeTableId")) != NULL;
+static bool update_association(rf_operation *e, const rf_value *association) {
+    return point_at(e, association, rf_op_text(e, "routeTableId")) != NULL;
 }
 
-static bool remove_association(rf_errand *e, const rf_value *association) {
+static bool remove_association(rf_operation *e, const rf_value *association) {
     (void)association;
-    return unless_renamed(e, rf_errand_delete(e));
+    return unless_renamed(e, rf_op_delete(e));
 }
 
 const rf_kind_code rf_association_code = {.name = "ec2.RouteTableAssociation",
@@ -159,9 +158,9 @@ static bool check_association(const rf_value *fields, const char **field, rf_err
 
 const rf_rules rf_association_rules = {"ec2.RouteTableAssociation", check_association, NULL};
 
-static const rf_value *main_association(rf_errand *e, const rf_value *tables) {
+static const rf_value *main_association(rf_operation *e, const rf_value *tables) {
     RF_EACH(table, tables)
-        RF_EACH(each, rf_errand_pick(e, table->value, "Associations"))
+        RF_EACH(each, rf_op_pick(e, table->value, "Associations"))
             if (rf_true(rf_get(each->value, "Main")) &&
                 !rf_starts(rf_str(rf_at(each->value, "AssociationState.State")), "disassociat"))
                 return each->value;
@@ -181,14 +180,14 @@ static bool is_untouched(const rf_value *table) {
 
 // The recorded table. After an adoption or a lost reply there is none, and it is the only untouched
 // one, or NULL.
-static const char *original_table(rf_errand *e, const rf_value *tables) {
+static const char *original_table(rf_operation *e, const rf_value *tables) {
     const char *untouched = NULL;
     size_t count = 0;
     RF_EACH(table, tables) {
         const char *id = rf_get_str(table->value, "RouteTableId");
-        if (id && rf_eq(id, rf_errand_text(e, "originalRouteTableId")))
+        if (id && rf_eq(id, rf_op_text(e, "originalRouteTableId")))
             return id;
-        if (is_untouched(table->value) && !rf_eq(id, rf_errand_text(e, "routeTableId"))) {
+        if (is_untouched(table->value) && !rf_eq(id, rf_op_text(e, "routeTableId"))) {
             untouched = id;
             count++;
         }
@@ -198,42 +197,42 @@ static const char *original_table(rf_errand *e, const rf_value *tables) {
 
 // A VPC always has a main association. It counts as absent until it is first pointed at the wanted
 // table, and again once the original is back.
-static const rf_value *choose_main(rf_errand *e, const rf_value *tables) {
+static const rf_value *choose_main(rf_operation *e, const rf_value *tables) {
     const rf_value *association = main_association(e, tables);
     const char *table = rf_get_str(association, "RouteTableId");
     const char *original = original_table(e, tables);
-    if (!rf_eq(table, rf_errand_text(e, "routeTableId")) &&
+    if (!rf_eq(table, rf_op_text(e, "routeTableId")) &&
         (rf_blank(e->task->identity.id) || rf_eq(table, original)))
         return NULL;
     rf_set_str(e->arena, e->variables, "originalRouteTableId", original);
     return association;
 }
 
-static bool create_main(rf_errand *e) {
-    if (!rf_errand_vacant(e))
+static bool create_main(rf_operation *e) {
+    if (!rf_op_vacant(e))
         return false;
     const rf_value *listing =
-        rf_errand_read(e, "DescribeRouteTables", rf_errand_with(e, rf_get(e->calls, "read")));
+        rf_op_read(e, "DescribeRouteTables", rf_op_with(e, rf_get(e->calls, "read")));
     if (!listing)
         return false;
     const rf_value *association = main_association(e, rf_get(listing, "RouteTables"));
     if (!association)
-        return rf_errand_refuse(e, RF_FAULT_NOT_YET,
-                                "the VPC's main route table was not found: check vpcId");
-    const rf_value *output = point_at(e, association, rf_errand_text(e, "routeTableId"));
+        return rf_op_refuse(e, RF_FAULT_NOT_YET,
+                            "the VPC's main route table was not found: check vpcId");
+    const rf_value *output = point_at(e, association, rf_op_text(e, "routeTableId"));
     if (!output)
         return false;
     rf_set(e->arena, e->variables, "originalRouteTableId", rf_get(association, "RouteTableId"));
-    rf_errand_identify(e, output, "NewAssociationId", &e->result->found);
+    rf_op_identify(e, output, "NewAssociationId", &e->result->found);
     return true;
 }
 
-static bool remove_main(rf_errand *e, const rf_value *association) {
-    const char *original = rf_errand_text(e, "originalRouteTableId");
+static bool remove_main(rf_operation *e, const rf_value *association) {
+    const char *original = rf_op_text(e, "originalRouteTableId");
     if (!original || rf_eq(original, rf_get_str(association, "RouteTableId")))
-        return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                "the VPC must keep a main route table, and no earlier one is "
-                                "known: use deletionPolicy: Orphan");
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "the VPC must keep a main route table, and no earlier one is "
+                            "known: use deletionPolicy: Orphan");
     return point_at(e, association, original) != NULL;
 }
 

@@ -5,61 +5,60 @@
 
 static const char *const ports[] = {"fromPort", "toPort"};
 
-static bool is_egress(const rf_errand *e) {
+static bool is_egress(const rf_operation *e) {
     return rf_eq(e->kind->name, "SecurityGroupEgressRule");
 }
 
 // A group in another account is written ACCOUNT/GROUP.
-static const char *referenced_group(const rf_errand *e) {
-    const char *given = rf_errand_text(e, "referencedSecurityGroupId");
+static const char *referenced_group(const rf_operation *e) {
+    const char *given = rf_op_text(e, "referencedSecurityGroupId");
     const char *slash = given ? strchr(given, '/') : NULL;
     return slash ? slash + 1 : given;
 }
 
-static const rf_value *shown(rf_errand *e, const rf_value *rule, const char *name) {
-    const rf_value *value =
-        rf_errand_read_field(e, rf_field_named(&e->kind->for_provider, name), rule);
+static const rf_value *shown(rf_operation *e, const rf_value *rule, const char *name) {
+    const rf_value *value = rf_op_read_field(e, rf_field_named(&e->kind->for_provider, name), rule);
     bool as_given = value && rf_eq(name, "referencedSecurityGroupId") &&
                     rf_eq(rf_str(value), referenced_group(e));
-    return as_given ? rf_errand_var(e, name) : value;
+    return as_given ? rf_op_var(e, name) : value;
 }
 
-static bool is_wanted(rf_errand *e, const rf_value *rule) {
-    const char *id = rf_errand_text(e, "id");
+static bool is_wanted(rf_operation *e, const rf_value *rule) {
+    const char *id = rf_op_text(e, "id");
     if (id)
         return rf_eq(rf_get_str(rule, "SecurityGroupRuleId"), id);
     RF_EACH(each, e->kind->key) {
         const char *name = rf_str(each->value);
-        if (!rf_errand_same(e, name, rf_errand_var(e, name), shown(e, rule, name)))
+        if (!rf_op_same(e, name, rf_op_var(e, name), shown(e, rule, name)))
             return false;
     }
     return true;
 }
 
-static const rf_value *choose_rule(rf_errand *e, const rf_value *rules) {
+static const rf_value *choose_rule(rf_operation *e, const rf_value *rules) {
     RF_EACH(rule, rules)
         if (rf_true(rf_get(rule->value, "IsEgress")) == is_egress(e) && is_wanted(e, rule->value))
             return rule->value;
     return NULL;
 }
 
-static bool describe_rule(rf_errand *e, const rf_value *rule, rf_value *fields) {
+static bool describe_rule(rf_operation *e, const rf_value *rule, rf_value *fields) {
     rf_set(e->arena, fields, "referencedSecurityGroupId",
            shown(e, rule, "referencedSecurityGroupId"));
     return true;
 }
 
-static rf_value *traffic(rf_errand *e) {
+static rf_value *traffic(rf_operation *e) {
     rf_value *members = rf_object(e->arena);
     rf_set_str(e->arena, members, "IpProtocol",
-               rf_ip_protocol(e->arena, rf_errand_var(e, "ipProtocol")));
-    rf_set(e->arena, members, "FromPort", rf_errand_var(e, "fromPort"));
-    rf_set(e->arena, members, "ToPort", rf_errand_var(e, "toPort"));
+               rf_ip_protocol(e->arena, rf_op_var(e, "ipProtocol")));
+    rf_set(e->arena, members, "FromPort", rf_op_var(e, "fromPort"));
+    rf_set(e->arena, members, "ToPort", rf_op_var(e, "toPort"));
     return members;
 }
 
 // The one source, as a permission has it, and in *list the member that holds it.
-static rf_value *source_of(rf_errand *e, const char **list) {
+static rf_value *source_of(rf_operation *e, const char **list) {
     static const struct {
         const char *field, *list, *member;
     } types[] = {{"cidrIpv4", "IpRanges[0]", "CidrIp"},
@@ -68,11 +67,11 @@ static rf_value *source_of(rf_errand *e, const char **list) {
     rf_value *source = rf_object(e->arena);
     for (size_t i = 0; i < RF_COUNT(types); i++) {
         *list = types[i].list;
-        rf_set(e->arena, source, types[i].member, rf_errand_var(e, types[i].field));
+        rf_set(e->arena, source, types[i].member, rf_op_var(e, types[i].field));
         if (rf_count(source))
             return source;
     }
-    const char *given = rf_errand_text(e, "referencedSecurityGroupId");
+    const char *given = rf_op_text(e, "referencedSecurityGroupId");
     const char *group = referenced_group(e);
     *list = "UserIdGroupPairs[0]";
     rf_set_str(e->arena, source, "GroupId", group);
@@ -82,43 +81,43 @@ static rf_value *source_of(rf_errand *e, const char **list) {
     return source;
 }
 
-static bool create_rule(rf_errand *e) {
+static bool create_rule(rf_operation *e) {
     const char *list;
     rf_value *source = source_of(e, &list);
     if (!rf_count(source))
-        return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                "the rule needs one of cidrIpv4, cidrIpv6, prefixListId and "
-                                "referencedSecurityGroupId: give one");
-    rf_set(e->arena, source, "Description", rf_errand_var(e, "description"));
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "the rule needs one of cidrIpv4, cidrIpv6, prefixListId and "
+                            "referencedSecurityGroupId: give one");
+    rf_set(e->arena, source, "Description", rf_op_var(e, "description"));
     rf_set(e->arena, e->variables, "permission", rf_with(e->arena, traffic(e), list, source));
     const char *call =
         is_egress(e) ? "AuthorizeSecurityGroupEgress" : "AuthorizeSecurityGroupIngress";
     rf_value *params =
-        rf_errand_params(e, "{'GroupId': '$securityGroupId', 'IpPermissions': ['$permission']}");
-    const rf_value *output = rf_errand_write(e, call, rf_errand_send_tags(e, params));
+        rf_op_params(e, "{'GroupId': '$securityGroupId', 'IpPermissions': ['$permission']}");
+    const rf_value *output = rf_op_write(e, call, rf_op_send_tags(e, params));
     if (!output)
         return false;
-    rf_errand_identify(e, output, "SecurityGroupRules[0].SecurityGroupRuleId", &e->result->found);
+    rf_op_identify(e, output, "SecurityGroupRules[0].SecurityGroupRuleId", &e->result->found);
     return !rf_blank(e->result->found.id) ||
-           rf_errand_refuse(e, RF_FAULT_UNKNOWN, "%s: the reply has no id", call);
+           rf_op_refuse(e, RF_FAULT_UNKNOWN, "%s: the reply has no id", call);
 }
 
 // The call rewrites the whole rule.
-static bool update_rule(rf_errand *e, const rf_value *item) {
+static bool update_rule(rf_operation *e, const rf_value *item) {
     rf_arena *arena = e->arena;
     rf_value *rule = traffic(e);
     const rf_value *description = rf_get(e->task->inputs, "description");
     rf_set(arena, rule, "Description", description ? description : rf_get(item, "Description"));
-    rf_set(arena, rule, "CidrIpv4", rf_errand_var(e, "cidrIpv4"));
-    rf_set(arena, rule, "CidrIpv6", rf_errand_var(e, "cidrIpv6"));
-    rf_set(arena, rule, "PrefixListId", rf_errand_var(e, "prefixListId"));
+    rf_set(arena, rule, "CidrIpv4", rf_op_var(e, "cidrIpv4"));
+    rf_set(arena, rule, "CidrIpv6", rf_op_var(e, "cidrIpv6"));
+    rf_set(arena, rule, "PrefixListId", rf_op_var(e, "prefixListId"));
     rf_set_str(arena, rule, "ReferencedGroupId", referenced_group(e));
     rf_set(arena, e->variables, "rule", rule);
-    return rf_errand_step(e, "ModifySecurityGroupRules",
-                          rf_errand_params(e, "{'GroupId': '$item.GroupId', 'SecurityGroupRules': "
-                                              "[{'SecurityGroupRuleId': '$id', "
-                                              "'SecurityGroupRule': '$rule'}]}"),
-                          true);
+    return rf_op_step(e, "ModifySecurityGroupRules",
+                      rf_op_params(e, "{'GroupId': '$item.GroupId', 'SecurityGroupRules': "
+                                      "[{'SecurityGroupRuleId': '$id', "
+                                      "'SecurityGroupRule': '$rule'}]}"),
+                      true);
 }
 
 const rf_kind_code rf_single_rule_code = {.name = "ec2.SingleRule",

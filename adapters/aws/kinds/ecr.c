@@ -5,8 +5,8 @@
 
 // ECR shows a key's ARN, however it was named. The key can't change, so an id or an alias that
 // was given still stands.
-static bool describe_repository(rf_errand *e, const rf_value *item, rf_value *fields) {
-    const rf_value *given = rf_errand_var(e, "encryptionConfiguration[0].kmsKey");
+static bool describe_repository(rf_operation *e, const rf_value *item, rf_value *fields) {
+    const rf_value *given = rf_op_var(e, "encryptionConfiguration[0].kmsKey");
     if (rf_str(given) && !strstr(rf_str(given), ":key/") &&
         rf_at(item, "encryptionConfiguration.kmsKey"))
         rf_set(e->arena, fields, "encryptionConfiguration",
@@ -16,7 +16,7 @@ static bool describe_repository(rf_errand *e, const rf_value *item, rf_value *fi
 
 // The API requires a mutability and an encryption type where upstream has defaults, and takes no
 // empty list of filters.
-static bool amend_repository(rf_errand *e, rf_value *params) {
+static bool amend_repository(rf_operation *e, rf_value *params) {
     rf_arena *arena = e->arena;
     const rf_value *encryption = rf_get(params, "encryptionConfiguration");
     if (encryption && !rf_get(encryption, "encryptionType")) {

@@ -4,26 +4,26 @@
 
 #define CREATOR_IS_ADMIN "accessConfig.bootstrapClusterCreatorAdminPermissions"
 
-static rf_value *change_request(rf_errand *e) {
+static rf_value *change_request(rf_operation *e) {
     rf_value *params =
-        rf_errand_send_fields(e, rf_errand_target(e), e->task->inputs, "update", e->task->call);
+        rf_op_send_fields(e, rf_op_target(e), e->task->inputs, "update", e->task->call);
     if (params)
-        rf_set(e->arena, params, "clientRequestToken", rf_errand_var(e, "token"));
+        rf_set(e->arena, params, "clientRequestToken", rf_op_var(e, "token"));
     return params;
 }
 
-static bool change_version(rf_errand *e, const char *call, rf_value *params) {
-    rf_set(e->arena, params, "force", rf_errand_var(e, "forceUpdateVersion"));
-    return rf_errand_step(e, call, params, true);
+static bool change_version(rf_operation *e, const char *call, rf_value *params) {
+    rf_set(e->arena, params, "force", rf_op_var(e, "forceUpdateVersion"));
+    return rf_op_step(e, call, params, true);
 }
 
 // Puts a value, if there is one, at a path in the status.
-static void show(rf_errand *e, rf_value *fields, const char *path, const rf_value *value) {
+static void show(rf_operation *e, rf_value *fields, const char *path, const rf_value *value) {
     if (value)
         *fields = *rf_edit(e->arena, rf_with(e->arena, fields, path, value));
 }
 
-static const rf_value *enabled_logs(rf_errand *e, const rf_value *cluster) {
+static const rf_value *enabled_logs(rf_operation *e, const rf_value *cluster) {
     rf_value *types = rf_list(e->arena);
     RF_EACH(setup, rf_at(cluster, "logging.clusterLogging"))
         RF_EACH(type,
@@ -33,14 +33,14 @@ static const rf_value *enabled_logs(rf_errand *e, const rf_value *cluster) {
 }
 
 // It counts only at creation and reads may lack it, so the first sighting's value stays.
-static const rf_value *creator_is_admin(const rf_errand *e, const rf_value *cluster) {
+static const rf_value *creator_is_admin(const rf_operation *e, const rf_value *cluster) {
     const rf_value *known = rf_at(e->task->observed, CREATOR_IS_ADMIN);
-    known = known ? known : rf_errand_var(e, CREATOR_IS_ADMIN);
+    known = known ? known : rf_op_var(e, CREATOR_IS_ADMIN);
     known = known ? known : rf_at(cluster, CREATOR_IS_ADMIN);
     return known ? known : rf_bool(true); // EKS's default
 }
 
-static bool describe_cluster(rf_errand *e, const rf_value *cluster, rf_value *fields) {
+static bool describe_cluster(rf_operation *e, const rf_value *cluster, rf_value *fields) {
     static const char *const places[][2] = {
         {"certificateAuthority[0].data", "certificateAuthority.data"},
         {"identity[0].oidc[0].issuer", "identity.oidc.issuer"},
@@ -56,14 +56,14 @@ static bool describe_cluster(rf_errand *e, const rf_value *cluster, rf_value *fi
     return true;
 }
 
-static bool amend_cluster(rf_errand *e, rf_value *params) {
+static bool amend_cluster(rf_operation *e, rf_value *params) {
     if (rf_get(params, "logging"))
         show(e, params, "logging.clusterLogging[0].enabled", rf_bool(true));
     return true;
 }
 
-static bool update_logging(rf_errand *e, const rf_value *cluster, rf_value *params) {
-    const rf_value *want = rf_errand_var(e, "enabledClusterLogTypes");
+static bool update_logging(rf_operation *e, const rf_value *cluster, rf_value *params) {
+    const rf_value *want = rf_op_var(e, "enabledClusterLogTypes");
     const rf_value *types[] = {rf_strings_without(e->arena, enabled_logs(e, cluster), want), want};
     rf_value *setups = rf_list(e->arena);
     for (size_t enabled = 0; enabled < RF_COUNT(types); enabled++)
@@ -72,17 +72,18 @@ static bool update_logging(rf_errand *e, const rf_value *cluster, rf_value *para
                     rf_with(e->arena, rf_with(e->arena, NULL, "types", types[enabled]), "enabled",
                             rf_bool(enabled)));
     show(e, params, "logging.clusterLogging", setups);
-    return !rf_count(setups) || rf_errand_step(e, "UpdateClusterConfig", params, true);
+    return !rf_count(setups) || rf_op_step(e, "UpdateClusterConfig", params, true);
 }
 
 // Whether a member of an object field is as the manifest says. The API has the same names in it.
-static bool member_fits(rf_errand *e, const char *field, const char *name, const rf_value *have) {
+static bool member_fits(rf_operation *e, const char *field, const char *name,
+                        const rf_value *have) {
     const rf_field *member = rf_field_named(rf_field_named(&e->kind->for_provider, field), name);
-    const rf_value *want = rf_get(rf_errand_var(e, field), name);
+    const rf_value *want = rf_get(rf_op_var(e, field), name);
     return !want || rf_satisfies(e->arena, member, want, rf_get(have, name));
 }
 
-static bool update_network(rf_errand *e, const rf_value *cluster, rf_value *params) {
+static bool update_network(rf_operation *e, const rf_value *cluster, rf_value *params) {
     static const char *const sorts[][3] = {
         {"subnetIds", "securityGroupIds"},
         {"endpointPrivateAccess", "endpointPublicAccess", "publicAccessCidrs"},
@@ -95,17 +96,17 @@ static bool update_network(rf_errand *e, const rf_value *cluster, rf_value *para
         bool fits = true;
         for (size_t j = 0; j < RF_COUNT(sorts[i]) && sorts[i][j]; j++) {
             const char *name = sorts[i][j];
-            const rf_value *want = rf_get(rf_errand_var(e, "vpcConfig"), name);
+            const rf_value *want = rf_get(rf_op_var(e, "vpcConfig"), name);
             fits &= member_fits(e, "vpcConfig", name, have);
             rf_set(e->arena, config, name, want ? want : rf_get(have, name));
         }
         if (!fits && !needed++)
             rf_set(e->arena, params, "resourcesVpcConfig", config);
     }
-    return !needed || rf_errand_step(e, "UpdateClusterConfig", params, needed == 1);
+    return !needed || rf_op_step(e, "UpdateClusterConfig", params, needed == 1);
 }
 
-static bool update_cluster(rf_errand *e, const rf_value *cluster) {
+static bool update_cluster(rf_operation *e, const rf_value *cluster) {
     const char *name = e->task->call, *network = "kubernetesNetworkConfig";
     rf_value *params = change_request(e);
     if (!params)
@@ -119,21 +120,20 @@ static bool update_cluster(rf_errand *e, const rf_value *cluster) {
     if (rf_eq(name, "encryption")) {
         rf_set(e->arena, params, "clusterName", rf_get(params, "name"));
         rf_set(e->arena, params, "name", NULL);
-        return rf_errand_step(e, "AssociateEncryptionConfig", params, true);
+        return rf_op_step(e, "AssociateEncryptionConfig", params, true);
     }
-    const rf_value *is_admin = rf_errand_var(e, CREATOR_IS_ADMIN);
+    const rf_value *is_admin = rf_op_var(e, CREATOR_IS_ADMIN);
     if (rf_eq(name, "access") && is_admin && !rf_equal(is_admin, creator_is_admin(e, cluster)))
-        return rf_errand_refuse(
-            e, RF_FAULT_INVALID,
-            "bootstrapClusterCreatorAdminPermissions counts only when a cluster "
-            "is made: undo the edit, and change the creator's access entry in EKS");
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "bootstrapClusterCreatorAdminPermissions counts only when a cluster "
+                            "is made: undo the edit, and change the creator's access entry in EKS");
     if (rf_eq(name, "autoMode") &&
         !(member_fits(e, network, "ipFamily", rf_get(cluster, network)) &&
           member_fits(e, network, "serviceIpv4Cidr", rf_get(cluster, network))))
-        return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                "a cluster keeps its ipFamily and serviceIpv4Cidr: put them back, "
-                                "or make a cluster with another name");
-    return rf_errand_step(e, "UpdateClusterConfig", params, true);
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "a cluster keeps its ipFamily and serviceIpv4Cidr: put them back, "
+                            "or make a cluster with another name");
+    return rf_op_step(e, "UpdateClusterConfig", params, true);
 }
 
 const rf_kind_code rf_cluster_code = {.name = "eks.Cluster",
@@ -141,23 +141,23 @@ const rf_kind_code rf_cluster_code = {.name = "eks.Cluster",
                                       .amend = amend_cluster,
                                       .update = update_cluster};
 
-static bool describe_group(rf_errand *e, const rf_value *group, rf_value *fields) {
+static bool describe_group(rf_operation *e, const rf_value *group, rf_value *fields) {
     show(e, fields, "resources[0].autoscalingGroups", rf_at(group, "resources.autoScalingGroups"));
     show(e, fields, "resources[0].remoteAccessSecurityGroupId",
          rf_at(group, "resources.remoteAccessSecurityGroup"));
     // Reads show the number that $Latest or $Default stood for.
-    if (rf_starts(rf_errand_text(e, "launchTemplate.version"), "$"))
-        show(e, fields, "launchTemplate.version", rf_errand_var(e, "launchTemplate.version"));
+    if (rf_starts(rf_op_text(e, "launchTemplate.version"), "$"))
+        show(e, fields, "launchTemplate.version", rf_op_var(e, "launchTemplate.version"));
     return true;
 }
 
-static void show_unless_empty(rf_errand *e, rf_value *params, const char *path,
+static void show_unless_empty(rf_operation *e, rf_value *params, const char *path,
                               const rf_value *value) {
     show(e, params, path, rf_count(value) ? value : NULL);
 }
 
-static void add_labels(rf_errand *e, const rf_value *group, rf_value *params) {
-    const rf_value *want = rf_errand_var(e, "labels");
+static void add_labels(rf_operation *e, const rf_value *group, rf_value *params) {
+    const rf_value *want = rf_op_var(e, "labels");
     rf_value *unwanted = rf_list(e->arena);
     RF_EACH(label, rf_get(group, "labels"))
         if (!rf_get(want, label->key))
@@ -167,8 +167,8 @@ static void add_labels(rf_errand *e, const rf_value *group, rf_value *params) {
 }
 
 // A taint is known by its key and effect.
-static void add_taints(rf_errand *e, const rf_value *group, rf_value *params) {
-    const rf_value *want = rf_errand_var(e, "taint");
+static void add_taints(rf_operation *e, const rf_value *group, rf_value *params) {
+    const rf_value *want = rf_op_var(e, "taint");
     rf_value *unwanted = rf_list(e->arena);
     RF_EACH(had, rf_get(group, "taints")) {
         bool stays = false;
@@ -181,7 +181,7 @@ static void add_taints(rf_errand *e, const rf_value *group, rf_value *params) {
     show_unless_empty(e, params, "taints.removeTaints", unwanted);
 }
 
-static bool update_group(rf_errand *e, const rf_value *group) {
+static bool update_group(rf_operation *e, const rf_value *group) {
     rf_value *params = change_request(e);
     if (!params)
         return false;
@@ -191,7 +191,7 @@ static bool update_group(rf_errand *e, const rf_value *group) {
         add_labels(e, group, params);
     if (rf_eq(e->task->call, "taints"))
         add_taints(e, group, params);
-    return rf_errand_step(e, "UpdateNodegroupConfig", params, true);
+    return rf_op_step(e, "UpdateNodegroupConfig", params, true);
 }
 
 const rf_kind_code rf_node_group_code = {

@@ -10,7 +10,7 @@ bool rf_refuse_several(const rf_value *fields, const char *const *names, size_t 
     return true;
 }
 
-void rf_hide_implied(rf_errand *e, rf_value *fields, const char *one, const char *other) {
+void rf_hide_implied(rf_operation *e, rf_value *fields, const char *one, const char *other) {
     const rf_value *a = rf_get(e->task->inputs, one), *b = rf_get(e->task->inputs, other);
     if (a && b && rf_is_zero(a) != rf_is_zero(b))
         rf_set(e->arena, fields, rf_is_zero(a) ? one : other, NULL);

@@ -1,14 +1,14 @@
 // Maps a kind's fields to the API's members and back.
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 #include "refold/meaning.h"
 
 #include <ctype.h>
 
-static const rf_value *mapping_of(const rf_errand *e, const rf_field *field) {
+static const rf_value *mapping_of(const rf_operation *e, const rf_field *field) {
     return rf_get(rf_get(e->calls, "fields"), field->name);
 }
 
-static const char *usual_member(const rf_errand *e, const char *name) {
+static const char *usual_member(const rf_operation *e, const char *name) {
     char *member = rf_strdup(e->arena, name);
     if (!rf_true(rf_get(e->calls, "camelCase")))
         member[0] = (char)toupper((unsigned char)member[0]);
@@ -26,7 +26,7 @@ static bool usually_in(const rf_field *field, const char *direction) {
 }
 
 // The field's path in "create", "update" or "delete" requests, or in what is "read". NULL if none.
-static const char *member_of(const rf_errand *e, const rf_field *field, const rf_value *mapping,
+static const char *member_of(const rf_operation *e, const rf_field *field, const rf_value *mapping,
                              const char *direction) {
     const rf_value *member = rf_get(mapping, direction);
     if (member)
@@ -57,10 +57,11 @@ static place element_of(place list) {
     return (place){list.field->element, NULL, list.names};
 }
 
-static const rf_value *put(rf_errand *e, const rf_value *into, place at, const rf_value *value,
+static const rf_value *put(rf_operation *e, const rf_value *into, place at, const rf_value *value,
                            const char *request);
 
-static const rf_value *to_api(rf_errand *e, place at, const rf_value *value, const char *request) {
+static const rf_value *to_api(rf_operation *e, place at, const rf_value *value,
+                              const char *request) {
     if (at.field->type == RF_FIELD_LIST && rf_is(value, RF_LIST)) {
         rf_value *list = rf_list(e->arena);
         RF_EACH(item, value)
@@ -75,7 +76,7 @@ static const rf_value *to_api(rf_errand *e, place at, const rf_value *value, con
     return object;
 }
 
-static const rf_value *put(rf_errand *e, const rf_value *into, place at, const rf_value *value,
+static const rf_value *put(rf_operation *e, const rf_value *into, place at, const rf_value *value,
                            const char *request) {
     const char *member = member_of(e, at.field, at.mapping, request);
     value = member ? to_api(e, at, value, request) : NULL;
@@ -90,9 +91,9 @@ static const rf_value *put(rf_errand *e, const rf_value *into, place at, const r
     return rf_with(e->arena, into, member, value);
 }
 
-static const rf_value *take(rf_errand *e, place at, const rf_value *from);
+static const rf_value *take(rf_operation *e, place at, const rf_value *from);
 
-static const rf_value *from_api(rf_errand *e, place at, const rf_value *value) {
+static const rf_value *from_api(rf_operation *e, place at, const rf_value *value) {
     if (at.field->type == RF_FIELD_LIST && rf_is(value, RF_LIST)) {
         rf_value *list = rf_list(e->arena);
         RF_EACH(item, value)
@@ -111,8 +112,8 @@ static const rf_value *from_api(rf_errand *e, place at, const rf_value *value) {
     return value;
 }
 
-static const rf_value *take(rf_errand *e, place at, const rf_value *from) {
-    const rf_value *value = rf_errand_pick(e, from, member_of(e, at.field, at.mapping, "read"));
+static const rf_value *take(rf_operation *e, place at, const rf_value *from) {
+    const rf_value *value = rf_op_pick(e, from, member_of(e, at.field, at.mapping, "read"));
     if (rf_true(rf_get(at.mapping, "text")) && at.field->type != RF_FIELD_STRING)
         value = rf_json_read(e->arena, rf_str(value));
     if (!value)
@@ -126,8 +127,8 @@ static bool is_empty(const rf_value *value) {
     return rf_is_zero(value) && !rf_is(value, RF_BOOL) && !rf_is(value, RF_NUMBER);
 }
 
-rf_value *rf_errand_send_fields(rf_errand *e, rf_value *params, const rf_value *values,
-                                const char *request, const char *update) {
+rf_value *rf_op_send_fields(rf_operation *e, rf_value *params, const rf_value *values,
+                            const char *request, const char *update) {
     if (!params)
         return NULL;
     const rf_value *filled = params;
@@ -143,11 +144,11 @@ rf_value *rf_errand_send_fields(rf_errand *e, rf_value *params, const rf_value *
     return rf_edit(e->arena, filled);
 }
 
-const rf_value *rf_errand_read_field(rf_errand *e, const rf_field *field, const rf_value *item) {
+const rf_value *rf_op_read_field(rf_operation *e, const rf_field *field, const rf_value *item) {
     return take(e, place_of(field, mapping_of(e, field), NULL), item);
 }
 
-bool rf_errand_same(rf_errand *e, const char *field, const rf_value *a, const rf_value *b) {
+bool rf_op_same(rf_operation *e, const char *field, const rf_value *a, const rf_value *b) {
     if (rf_is_zero(a) || rf_is_zero(b))
         return rf_is_zero(a) && rf_is_zero(b);
     const rf_field *known = rf_field_named(&e->kind->for_provider, field);

@@ -28,7 +28,8 @@ static const listing role_settings = {"SummaryMap.Roles", "ListRoles", "{'MaxIte
 
 // The entity from a listing of the account. *entity is NULL where single reads are cheaper, or
 // where the listing fails: it takes permissions that a worker can do without.
-static bool look_up(rf_errand *e, const listing *how, const char *name, const rf_value **entity) {
+static bool look_up(rf_operation *e, const listing *how, const char *name,
+                    const rf_value **entity) {
     *entity = NULL;
     size_t peers = rf_job_peer_count(e->job);
     if (!e->task->background || peers < LEAST_PEERS_TO_LIST || !name)
@@ -36,13 +37,13 @@ static bool look_up(rf_errand *e, const listing *how, const char *name, const rf
     const char *memo = rf_format(e->arena, "iam %s", how->items);
     const rf_value *index = rf_job_memo(e->job, memo);
     if (!index) {
-        const rf_reply *summary = rf_errand_try(e, "GetAccountSummary", rf_object(e->arena));
+        const rf_reply *summary = rf_op_try(e, "GetAccountSummary", rf_object(e->arena));
         if (!summary)
             return false;
         if (summary->fault ||
             rf_num(rf_at(summary->value, how->counter)) > (double)(peers * RF_MOST_LISTED_PER_PEER))
             return true;
-        const rf_reply *reply = rf_errand_try(e, how->call, rf_errand_params(e, how->params));
+        const rf_reply *reply = rf_op_try(e, how->call, rf_op_params(e, how->params));
         if (!reply)
             return false;
         index = rf_group_by(rf_job_batch_arena(e->job),
@@ -59,19 +60,19 @@ static const rf_value *list_of_one(rf_arena *arena, const rf_value *item) {
     return list;
 }
 
-static bool recall_entity(rf_errand *e, const listing *how, const rf_value **items) {
+static bool recall_entity(rf_operation *e, const listing *how, const rf_value **items) {
     const rf_value *entity;
-    if (!look_up(e, how, rf_errand_text(e, RF_NAME_INPUT), &entity))
+    if (!look_up(e, how, rf_op_text(e, RF_NAME_INPUT), &entity))
         return false;
     *items = entity ? list_of_one(e->arena, entity) : NULL;
     return true;
 }
 
-static bool recall_user(rf_errand *e, const rf_value **items) {
+static bool recall_user(rf_operation *e, const rf_value **items) {
     return recall_entity(e, &user_details, items);
 }
 
-static bool recall_group(rf_errand *e, const rf_value **items) {
+static bool recall_group(rf_operation *e, const rf_value **items) {
     return recall_entity(e, &group_details, items);
 }
 
@@ -79,8 +80,8 @@ const rf_kind_code rf_user_code = {.name = "iam.User", .recall = recall_user};
 const rf_kind_code rf_iam_group_code = {.name = "iam.Group", .recall = recall_group};
 
 // One listing has a role's tags, and the other its description and session length.
-static bool recall_role(rf_errand *e, const rf_value **items) {
-    const char *name = rf_errand_text(e, RF_NAME_INPUT);
+static bool recall_role(rf_operation *e, const rf_value **items) {
+    const char *name = rf_op_text(e, RF_NAME_INPUT);
     const rf_value *details, *settings;
     bool has_details = look_up(e, &role_details, name, &details);
     if (!look_up(e, &role_settings, name, &settings) || !has_details)
@@ -90,10 +91,10 @@ static bool recall_role(rf_errand *e, const rf_value **items) {
     return true;
 }
 
-static bool recall_attachment(rf_errand *e, const rf_value **items) {
-    const char *user = rf_errand_text(e, "user");
+static bool recall_attachment(rf_operation *e, const rf_value **items) {
+    const char *user = rf_op_text(e, "user");
     const rf_value *holder;
-    if (!look_up(e, user ? &user_details : &role_details, user ? user : rf_errand_text(e, "role"),
+    if (!look_up(e, user ? &user_details : &role_details, user ? user : rf_op_text(e, "role"),
                  &holder))
         return false;
     *items = rf_get(holder, "AttachedManagedPolicies");
@@ -103,12 +104,12 @@ static bool recall_attachment(rf_errand *e, const rf_value **items) {
 const rf_kind_code rf_attachment_code = {.name = "iam.PolicyAttachment",
                                          .recall = recall_attachment};
 
-static bool recall_role_policy(rf_errand *e, const rf_value **items) {
+static bool recall_role_policy(rf_operation *e, const rf_value **items) {
     const rf_value *role;
-    if (!look_up(e, &role_details, rf_errand_text(e, "role"), &role))
+    if (!look_up(e, &role_details, rf_op_text(e, "role"), &role))
         return false;
     *items = rf_get(rf_group_by(e->arena, rf_get(role, "RolePolicyList"), "PolicyName"),
-                    rf_errand_text(e, RF_NAME_INPUT));
+                    rf_op_text(e, RF_NAME_INPUT));
     return true;
 }
 
@@ -122,13 +123,13 @@ static const rf_value *arns_of(rf_arena *arena, const rf_value *policies) {
     return arns;
 }
 
-static const rf_value *attached_arns(rf_errand *e) {
-    const rf_value *output = rf_errand_read(e, "ListAttachedRolePolicies", rf_errand_target(e));
+static const rf_value *attached_arns(rf_operation *e) {
+    const rf_value *output = rf_op_read(e, "ListAttachedRolePolicies", rf_op_target(e));
     return output ? arns_of(e->arena, rf_get(output, "AttachedPolicies")) : NULL;
 }
 
-static rf_value *role_and(rf_errand *e, const char *member, const char *value) {
-    rf_value *params = rf_errand_target(e);
+static rf_value *role_and(rf_operation *e, const char *member, const char *value) {
+    rf_value *params = rf_op_target(e);
     if (params)
         rf_set_str(e->arena, params, member, value);
     return params;
@@ -148,15 +149,14 @@ static const rf_value *documents_of(rf_arena *arena, const rf_value *policies) {
     return documents;
 }
 
-static const rf_value *inline_policies(rf_errand *e) {
-    const rf_value *output = rf_errand_read(e, "ListRolePolicies", rf_errand_target(e));
+static const rf_value *inline_policies(rf_operation *e) {
+    const rf_value *output = rf_op_read(e, "ListRolePolicies", rf_op_target(e));
     if (!output)
         return NULL;
     const rf_value *names = rf_group_by(e->arena, rf_get(output, "PolicyNames"), NULL);
     rf_value *policies = rf_list(e->arena);
     RF_EACH(name, names) {
-        const rf_value *read =
-            rf_errand_read(e, "GetRolePolicy", role_and(e, "PolicyName", name->key));
+        const rf_value *read = rf_op_read(e, "GetRolePolicy", role_and(e, "PolicyName", name->key));
         if (read)
             rf_push(e->arena, policies, read);
     }
@@ -165,7 +165,7 @@ static const rf_value *inline_policies(rf_errand *e) {
 
 // A role's policies are read only where its manifest lists them. Otherwise they are the business
 // of other resources, whose changes must not look like changes of the role.
-static bool describe_role(rf_errand *e, const rf_value *role, rf_value *fields) {
+static bool describe_role(rf_operation *e, const rf_value *role, rf_value *fields) {
     const rf_value *attached = rf_get(role, "AttachedManagedPolicies"); // if it is from a listing
     const rf_value *own = rf_get(role, "RolePolicyList");
     if (rf_get(e->task->inputs, "managedPolicyArns"))
@@ -192,12 +192,12 @@ static void plan(todo *calls, const char *call, const rf_value *params) {
 }
 
 // The items that the engine saw and found no other holder of. No other may be removed.
-static const rf_value *removable(const rf_errand *e, const char *field) {
+static const rf_value *removable(const rf_operation *e, const char *field) {
     return rf_get(rf_get(e->task->changes, field), "from");
 }
 
 // Grants come before removals, so that the role never has less than either list gives it.
-static bool plan_attachments(rf_errand *e, todo *calls) {
+static bool plan_attachments(rf_operation *e, todo *calls) {
     const rf_value *want = rf_get(e->task->inputs, "managedPolicyArns"), *have = attached_arns(e);
     RF_EACH(arn, want)
         if (!rf_has_str(have, rf_str(arn->value)))
@@ -209,7 +209,7 @@ static bool plan_attachments(rf_errand *e, todo *calls) {
     return have != NULL;
 }
 
-static bool plan_inline_policies(rf_errand *e, todo *calls) {
+static bool plan_inline_policies(rf_operation *e, todo *calls) {
     const rf_value *existing = inline_policies(e);
     const rf_value *have = rf_group_by(e->arena, existing, "name");
     const rf_value *want = rf_group_by(e->arena, rf_get(e->task->inputs, "inlinePolicy"), "name");
@@ -228,21 +228,21 @@ static bool plan_inline_policies(rf_errand *e, todo *calls) {
     return existing != NULL;
 }
 
-static bool update_role_policies(rf_errand *e, const rf_value *role) {
+static bool update_role_policies(rf_operation *e, const rf_value *role) {
     (void)role;
     todo calls = {0};
     if (!(rf_eq(e->task->call, "inlinePolicies") ? plan_inline_policies(e, &calls)
                                                  : plan_attachments(e, &calls)))
         return false;
-    return !calls.count || rf_errand_step(e, calls.call, calls.params, calls.count == 1);
+    return !calls.count || rf_op_step(e, calls.call, calls.params, calls.count == 1);
 }
 
 // UpdateRole resets the setting that it isn't given.
-static bool amend_role(rf_errand *e, rf_value *params) {
+static bool amend_role(rf_operation *e, rf_value *params) {
     static const char *const settings[] = {"Description", "MaxSessionDuration"};
     if (!rf_eq(e->task->call, "settings"))
         return true;
-    const rf_value *role = rf_errand_existing(e);
+    const rf_value *role = rf_op_existing(e);
     for (size_t i = 0; i < RF_COUNT(settings); i++)
         if (!rf_get(params, settings[i]))
             rf_set(e->arena, params, settings[i], rf_get(role, settings[i]));
@@ -256,7 +256,7 @@ const rf_kind_code rf_role_code = {.name = "iam.Role",
                                    .update = update_role_policies};
 
 // Versions are named v1, v2 and so on, in the order of their making.
-static const rf_value *oldest_spare_version(rf_errand *e, const rf_value *versions) {
+static const rf_value *oldest_spare_version(rf_operation *e, const rf_value *versions) {
     const rf_value *oldest = NULL;
     const char *least = NULL;
     RF_EACH(version, versions) {
@@ -271,35 +271,35 @@ static const rf_value *oldest_spare_version(rf_errand *e, const rf_value *versio
     return oldest;
 }
 
-static bool update_policy_document(rf_errand *e, const rf_value *policy) {
+static bool update_policy_document(rf_operation *e, const rf_value *policy) {
     (void)policy;
-    rf_value *params = rf_errand_target(e);
-    const rf_value *output = rf_errand_read(e, "ListPolicyVersions", params);
+    rf_value *params = rf_op_target(e);
+    const rf_value *output = rf_op_read(e, "ListPolicyVersions", params);
     if (!output)
         return false;
     const rf_value *versions = rf_get(output, "Versions");
     if (rf_count(versions) >= MOST_POLICY_VERSIONS) {
         rf_set(e->arena, params, "VersionId", oldest_spare_version(e, versions));
-        return rf_errand_step(e, "DeletePolicyVersion", params, false);
+        return rf_op_step(e, "DeletePolicyVersion", params, false);
     }
-    rf_set(e->arena, params, "PolicyDocument", rf_errand_var(e, "policy"));
+    rf_set(e->arena, params, "PolicyDocument", rf_op_var(e, "policy"));
     rf_set(e->arena, params, "SetAsDefault", rf_bool(true));
-    return rf_errand_step(e, "CreatePolicyVersion", params, true);
+    return rf_op_step(e, "CreatePolicyVersion", params, true);
 }
 
 const rf_kind_code rf_policy_code = {.name = "iam.Policy", .update = update_policy_document};
 
 // A profile holds one role, so the old one leaves first.
-static bool update_profile_role(rf_errand *e, const rf_value *profile) {
-    const rf_value *want = rf_errand_var(e, "role"), *have = rf_at(profile, "Roles[0].RoleName");
-    if (rf_errand_same(e, "role", want, have))
+static bool update_profile_role(rf_operation *e, const rf_value *profile) {
+    const rf_value *want = rf_op_var(e, "role"), *have = rf_at(profile, "Roles[0].RoleName");
+    if (rf_op_same(e, "role", want, have))
         return true;
-    rf_value *params = rf_errand_target(e);
+    rf_value *params = rf_op_target(e);
     if (!params)
         return false;
     rf_set(e->arena, params, "RoleName", have ? have : want);
-    return have ? rf_errand_step(e, "RemoveRoleFromInstanceProfile", params, !want)
-                : rf_errand_step(e, "AddRoleToInstanceProfile", params, true);
+    return have ? rf_op_step(e, "RemoveRoleFromInstanceProfile", params, !want)
+                : rf_op_step(e, "AddRoleToInstanceProfile", params, true);
 }
 
 const rf_kind_code rf_profile_code = {.name = "iam.InstanceProfile", .update = update_profile_role};

@@ -18,16 +18,15 @@ static void tidy_provider(rf_arena *arena, rf_value *inputs) {
 
 const rf_rules rf_oidc_rules = {"iam.OpenIDConnectProvider", NULL, tidy_provider};
 
-static bool prepare_provider(rf_errand *e) {
-    rf_set_str(e->arena, e->variables, "url", without_scheme(rf_errand_text(e, "url")));
-    const rf_value *id = rf_errand_var(e, "id");
+static bool prepare_provider(rf_operation *e) {
+    rf_set_str(e->arena, e->variables, "url", without_scheme(rf_op_text(e, "url")));
+    const rf_value *id = rf_op_var(e, "id");
     rf_set(e->arena, e->variables, "arn",
-           id ? id
-              : rf_errand_pick(e, NULL, "arn:${partition}:iam::${account}:oidc-provider/${url}"));
+           id ? id : rf_op_pick(e, NULL, "arn:${partition}:iam::${account}:oidc-provider/${url}"));
     return true;
 }
 
-static bool amend_provider(rf_errand *e, rf_value *params) {
+static bool amend_provider(rf_operation *e, rf_value *params) {
     const char *url = rf_get_str(params, "Url");
     if (url)
         rf_set_str(e->arena, params, "Url", rf_format(e->arena, SCHEME "%s", url));
@@ -43,8 +42,8 @@ static const rf_value *only_in(rf_arena *arena, const rf_value *list, const rf_v
 }
 
 // Audiences are added before any is removed, so that none that both lists allow is turned away.
-static bool update_clients(rf_errand *e, const rf_value *provider) {
-    const rf_value *want = rf_errand_var(e, "clientIdList");
+static bool update_clients(rf_operation *e, const rf_value *provider) {
+    const rf_value *want = rf_op_var(e, "clientIdList");
     const rf_value *have = rf_get(provider, "ClientIDList");
     const rf_value *add = only_in(e->arena, want, have), *drop = only_in(e->arena, have, want);
     size_t count = rf_count(add) + rf_count(drop);
@@ -53,8 +52,7 @@ static bool update_clients(rf_errand *e, const rf_value *provider) {
     const char *call = rf_count(add) ? "AddClientIDToOpenIDConnectProvider"
                                      : "RemoveClientIDFromOpenIDConnectProvider";
     const rf_value *client = rf_item(rf_count(add) ? add : drop, 0);
-    return rf_errand_step(e, call, rf_with(e->arena, rf_errand_target(e), "ClientID", client),
-                          count == 1);
+    return rf_op_step(e, call, rf_with(e->arena, rf_op_target(e), "ClientID", client), count == 1);
 }
 
 const rf_kind_code rf_oidc_code = {.name = "iam.OpenIDConnectProvider",

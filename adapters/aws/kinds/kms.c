@@ -6,8 +6,8 @@
 #define ALIAS_PREFIX "alias/"
 
 // KMS has no filter by tag, so every key's tags are read.
-static bool seek_keys(rf_errand *e, const rf_value *tags, rf_value *ids) {
-    const rf_value *listing = rf_errand_read(e, "ListKeys", rf_errand_params(e, "{'Limit': 1000}"));
+static bool seek_keys(rf_operation *e, const rf_value *tags, rf_value *ids) {
+    const rf_value *listing = rf_op_read(e, "ListKeys", rf_op_params(e, "{'Limit': 1000}"));
     if (!listing)
         return false;
     const rf_reply *denial = NULL;
@@ -15,7 +15,7 @@ static bool seek_keys(rf_errand *e, const rf_value *tags, rf_value *ids) {
     RF_EACH(key, rf_get(listing, "Keys")) {
         const rf_value *key_id = rf_get(key->value, "KeyId");
         const rf_reply *reply =
-            rf_errand_try(e, "ListResourceTags", rf_with(e->arena, NULL, "KeyId", key_id));
+            rf_op_try(e, "ListResourceTags", rf_with(e->arena, NULL, "KeyId", key_id));
         whole &= reply != NULL;
         if (!reply || reply->fault == RF_FAULT_ABSENT)
             continue;
@@ -25,20 +25,21 @@ static bool seek_keys(rf_errand *e, const rf_value *tags, rf_value *ids) {
             continue;
         }
         if (reply->fault)
-            return rf_errand_fail(e, reply);
+            return rf_op_fail(e, reply);
         any_read = true;
-        if (rf_errand_carries(e, reply->value, tags))
+        if (rf_op_carries(e, reply->value, tags))
             rf_push(e->arena, ids, key_id);
     }
-    return whole && (any_read || !denial || rf_errand_fail(e, denial));
+    return whole && (any_read || !denial || rf_op_fail(e, denial));
 }
 
 // Of twins, all workers pick the same one.
-static bool find_by_token(rf_errand *e, const char **id) {
+static bool find_by_token(rf_operation *e, const char **id) {
     rf_value *ids = rf_list(e->arena);
-    if (!seek_keys(e,
-                   rf_with(e->arena, NULL, RF_TAG_TOKEN, rf_string(e->arena, e->task->marks.token)),
-                   ids))
+    if (!seek_keys(
+            e,
+            rf_with(e->arena, NULL, RF_TAG_TOKEN, rf_string(e->arena, e->task->owner_tags.token)),
+            ids))
         return false;
     RF_EACH(each, ids)
         if (!*id || strcmp(rf_str(each->value), *id) < 0)
@@ -46,23 +47,23 @@ static bool find_by_token(rf_errand *e, const char **id) {
     return true;
 }
 
-static bool fetch_key(rf_errand *e, const rf_value **item) {
-    const char *id = rf_errand_text(e, "id");
-    bool searches = !id && e->task->type == RF_TASK_FIND && !rf_blank(e->task->marks.token);
+static bool fetch_key(rf_operation *e, const rf_value **item) {
+    const char *id = rf_op_text(e, "id");
+    bool searches = !id && e->task->type == RF_TASK_FIND && !rf_blank(e->task->owner_tags.token);
     if (searches && !find_by_token(e, &id))
         return false;
     if (!id)
         return true;
     const rf_reply *reply =
-        rf_errand_try(e, "DescribeKey", rf_with(e->arena, NULL, "KeyId", rf_string(e->arena, id)));
+        rf_op_try(e, "DescribeKey", rf_with(e->arena, NULL, "KeyId", rf_string(e->arena, id)));
     if (!reply || reply->fault)
-        return rf_errand_missed(e, reply);
+        return rf_op_missed(e, reply);
     const rf_value *key = rf_get(reply->value, "KeyMetadata");
     // An alias or an ARN would give one key several identities.
     if (!rf_eq(rf_get_str(key, "KeyId"), id))
-        return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                "%s is not a key id; set crossplane.io/external-name to %s", id,
-                                rf_text_of(e->arena, rf_get(key, "KeyId")));
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "%s is not a key id; set crossplane.io/external-name to %s", id,
+                            rf_text_of(e->arena, rf_get(key, "KeyId")));
     // PendingDeletion and PendingReplicaDeletion last for days.
     if (!rf_ends(rf_get_str(key, "KeyState"), "Deletion"))
         *item = key;
@@ -70,30 +71,30 @@ static bool fetch_key(rf_errand *e, const rf_value **item) {
 }
 
 // A key that doesn't rotate shows no period.
-static bool describe_key(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_key(rf_operation *e, const rf_value *item, rf_value *fields) {
     if (!rf_true(rf_get(item, "KeyRotationEnabled"))) {
-        const rf_value *given = rf_errand_var(e, "rotationPeriodInDays");
+        const rf_value *given = rf_op_var(e, "rotationPeriodInDays");
         rf_set(e->arena, fields, "rotationPeriodInDays", given ? given : rf_number(e->arena, 365));
     }
     return true;
 }
 
 // What KMS gives a key that is made without a policy.
-static const char *default_policy(rf_errand *e) {
+static const char *default_policy(rf_operation *e) {
     return rf_json(e->arena,
-                   rf_errand_params(e, "{'Version': '2012-10-17', 'Id': 'key-default-1', "
-                                       "'Statement': [{'Sid': 'Enable IAM User Permissions', "
-                                       "'Effect': 'Allow', 'Action': 'kms:*', 'Resource': '*', "
-                                       "'Principal': {'AWS': "
-                                       "'arn:${partition}:iam::${account}:root'}}]}"));
+                   rf_op_params(e, "{'Version': '2012-10-17', 'Id': 'key-default-1', "
+                                   "'Statement': [{'Sid': 'Enable IAM User Permissions', "
+                                   "'Effect': 'Allow', 'Action': 'kms:*', 'Resource': '*', "
+                                   "'Principal': {'AWS': "
+                                   "'arn:${partition}:iam::${account}:root'}}]}"));
 }
 
-static bool amend_key(rf_errand *e, rf_value *params) {
+static bool amend_key(rf_operation *e, rf_value *params) {
     if (rf_get(params, "Policy") && rf_blank(rf_get_str(params, "Policy")))
         rf_set_str(e->arena, params, "Policy", default_policy(e));
     if (rf_get(params, "Policy"))
         rf_set(e->arena, params, "BypassPolicyLockoutSafetyCheck",
-               rf_errand_var(e, "bypassPolicyLockoutSafetyCheck"));
+               rf_op_var(e, "bypassPolicyLockoutSafetyCheck"));
     if (rf_get(params, "CustomKeyStoreId"))
         rf_set_str(e->arena, params, "Origin",
                    rf_get(params, "XksKeyId") ? "EXTERNAL_KEY_STORE" : "AWS_CLOUDHSM");
@@ -101,15 +102,15 @@ static bool amend_key(rf_errand *e, rf_value *params) {
 }
 
 // Rotation can be changed only while the key is enabled.
-static bool update_rotation(rf_errand *e, const rf_value *item) {
-    if (!rf_true(rf_get(item, "Enabled")) && rf_true(rf_errand_var(e, "isEnabled")))
-        return rf_errand_step(e, "EnableKey", rf_errand_target(e), false);
-    const rf_value *rotates = rf_errand_var(e, "enableKeyRotation");
+static bool update_rotation(rf_operation *e, const rf_value *item) {
+    if (!rf_true(rf_get(item, "Enabled")) && rf_true(rf_op_var(e, "isEnabled")))
+        return rf_op_step(e, "EnableKey", rf_op_target(e), false);
+    const rf_value *rotates = rf_op_var(e, "enableKeyRotation");
     if (!rf_true(rotates ? rotates : rf_get(e->task->observed, "enableKeyRotation")))
-        return rf_errand_step(e, "DisableKeyRotation", rf_errand_target(e), true);
-    return rf_errand_step(
-        e, "EnableKeyRotation",
-        rf_errand_send_fields(e, rf_errand_target(e), e->task->inputs, "update", "rotation"), true);
+        return rf_op_step(e, "DisableKeyRotation", rf_op_target(e), true);
+    return rf_op_step(e, "EnableKeyRotation",
+                      rf_op_send_fields(e, rf_op_target(e), e->task->inputs, "update", "rotation"),
+                      true);
 }
 
 const rf_kind_code rf_kms_key_code = {.name = "kms.Key",
@@ -118,7 +119,7 @@ const rf_kind_code rf_kms_key_code = {.name = "kms.Key",
                                       .describe = describe_key,
                                       .amend = amend_key,
                                       .update = update_rotation,
-                                      .remove = rf_errand_delete_found};
+                                      .remove = rf_op_delete_found};
 
 static void tidy_alias(rf_arena *arena, rf_value *inputs) {
     const char *name = rf_get_str(inputs, RF_NAME_INPUT);
@@ -128,8 +129,8 @@ static void tidy_alias(rf_arena *arena, rf_value *inputs) {
 
 const rf_rules rf_kms_alias_rules = {.name = "kms.Alias", .tidy = tidy_alias};
 
-static const rf_value *choose_alias(rf_errand *e, const rf_value *items) {
-    const rf_value *name = rf_errand_pick(e, NULL, ALIAS_PREFIX "${_name}");
+static const rf_value *choose_alias(rf_operation *e, const rf_value *items) {
+    const rf_value *name = rf_op_pick(e, NULL, ALIAS_PREFIX "${_name}");
     RF_EACH(item, items)
         if (rf_equal(rf_get(item->value, "AliasName"), name))
             return item->value;
@@ -137,9 +138,9 @@ static const rf_value *choose_alias(rf_errand *e, const rf_value *items) {
 }
 
 // KMS shows the key's id, though it takes an ARN too.
-static bool describe_alias(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_alias(rf_operation *e, const rf_value *item, rf_value *fields) {
     rf_set(e->arena, fields, "id", rf_get(item, "AliasName"));
-    const rf_value *given = rf_errand_var(e, "targetKeyId");
+    const rf_value *given = rf_op_var(e, "targetKeyId");
     if (given && rf_equal(given, rf_get(fields, "targetKeyArn")))
         rf_set(e->arena, fields, "targetKeyId", given);
     return true;

@@ -18,20 +18,20 @@ static const rf_value *newest_version(const rf_value *function) {
 // Whether the version has the function's code and settings. This is asked of the cloud, not
 // remembered, so that a crash between an update and its version loses neither. A version's
 // description may be its publisher's own, so it doesn't count.
-static bool is_current(rf_errand *e, const rf_value *function, const rf_value *version) {
+static bool is_current(rf_operation *e, const rf_value *function, const rf_value *version) {
     const rf_field *all = &e->kind->for_provider;
     for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
         bool versioned = rf_eq(field->update, "configuration") ||
                          rf_eq(field->name, "architectures") || rf_eq(field->name, "codeSha256");
         if (versioned && !rf_eq(field->name, "description") &&
-            !rf_errand_same(e, field->name, rf_errand_read_field(e, field, function),
-                            rf_errand_read_field(e, field, version)))
+            !rf_op_same(e, field->name, rf_op_read_field(e, field, function),
+                        rf_op_read_field(e, field, version)))
             return false;
     }
     return version != NULL;
 }
 
-static bool describe_function(rf_errand *e, const rf_value *function, rf_value *fields) {
+static bool describe_function(rf_operation *e, const rf_value *function, rf_value *fields) {
     rf_arena *arena = e->arena;
     const rf_value *newest = newest_version(function);
     const char *version = newest ? rf_get_str(newest, "Version") : "$LATEST";
@@ -50,7 +50,7 @@ static bool describe_function(rf_errand *e, const rf_value *function, rf_value *
 }
 
 // Lambda takes no empty value in place of these.
-static bool amend_function(rf_errand *e, rf_value *params) {
+static bool amend_function(rf_operation *e, rf_value *params) {
     static const char *const optional[] = {"S3ObjectVersion", "SourceKMSKeyArn"};
     for (size_t i = 0; i < RF_COUNT(optional); i++)
         if (rf_is_zero(rf_get(params, optional[i])))
@@ -62,23 +62,22 @@ static bool amend_function(rf_errand *e, rf_value *params) {
 }
 
 // A repeat makes no second version, and the hash keeps another's upload from being published.
-static bool publish(rf_errand *e) {
-    rf_value *params = rf_errand_target(e);
+static bool publish(rf_operation *e) {
+    rf_value *params = rf_op_target(e);
     if (params)
-        rf_set(e->arena, params, "CodeSha256", rf_errand_var(e, "item.CodeSha256"));
-    return rf_errand_step(e, "PublishVersion", params, true);
+        rf_set(e->arena, params, "CodeSha256", rf_op_var(e, "item.CodeSha256"));
+    return rf_op_step(e, "PublishVersion", params, true);
 }
 
-static bool reserve_concurrency(rf_errand *e) {
-    rf_value *params = rf_errand_target(e);
-    if (rf_num(rf_errand_var(e, "reservedConcurrentExecutions")) < 0)
-        return rf_errand_step(e, "DeleteFunctionConcurrency", params, true);
-    return rf_errand_step(
-        e, "PutFunctionConcurrency",
-        rf_errand_send_fields(e, params, e->task->inputs, "update", "concurrency"), true);
+static bool reserve_concurrency(rf_operation *e) {
+    rf_value *params = rf_op_target(e);
+    if (rf_num(rf_op_var(e, "reservedConcurrentExecutions")) < 0)
+        return rf_op_step(e, "DeleteFunctionConcurrency", params, true);
+    return rf_op_step(e, "PutFunctionConcurrency",
+                      rf_op_send_fields(e, params, e->task->inputs, "update", "concurrency"), true);
 }
 
-static bool update_function(rf_errand *e, const rf_value *function) {
+static bool update_function(rf_operation *e, const rf_value *function) {
     (void)function;
     return rf_eq(e->task->call, "publish") ? publish(e) : reserve_concurrency(e);
 }

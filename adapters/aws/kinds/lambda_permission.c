@@ -14,54 +14,54 @@ static void tidy_permission(rf_arena *arena, rf_value *inputs) {
 const rf_rules rf_permission_rules = {"lambda.Permission", check_permission, tidy_permission};
 
 // After a prefix comes the resource's name rather than a random suffix, so a repeat finds it.
-static bool prepare_permission(rf_errand *e) {
-    const char *prefix = rf_errand_text(e, "statementIdPrefix");
-    const char *id = rf_errand_text(e, "statementId");
+static bool prepare_permission(rf_operation *e) {
+    const char *prefix = rf_op_text(e, "statementIdPrefix");
+    const char *id = rf_op_text(e, "statementId");
     if (id && prefix && !rf_starts(id, prefix))
         id = rf_format(e->arena, "%s%s", prefix, id);
     rf_set_str(e->arena, e->variables, "sid", id);
     return true;
 }
 
-static rf_value *qualified(rf_errand *e, rf_value *params) {
+static rf_value *qualified(rf_operation *e, rf_value *params) {
     if (params)
-        rf_set(e->arena, params, "Qualifier", rf_errand_var(e, "qualifier"));
+        rf_set(e->arena, params, "Qualifier", rf_op_var(e, "qualifier"));
     return params;
 }
 
-static bool fetch_permission(rf_errand *e, const rf_value **item) {
-    const rf_reply *reply = rf_errand_try(
-        e, "GetPolicy", qualified(e, rf_errand_params(e, "{'FunctionName': '$functionName'}")));
+static bool fetch_permission(rf_operation *e, const rf_value **item) {
+    const rf_reply *reply = rf_op_try(
+        e, "GetPolicy", qualified(e, rf_op_params(e, "{'FunctionName': '$functionName'}")));
     if (!reply)
         return false;
     if (reply->fault)
-        return reply->fault == RF_FAULT_ABSENT || rf_errand_fail(e, reply);
+        return reply->fault == RF_FAULT_ABSENT || rf_op_fail(e, reply);
     const rf_value *policy = rf_json_read(e->arena, rf_get_str(reply->value, "Policy"));
     if (!policy)
-        return rf_errand_refuse(e, RF_FAULT_UNKNOWN, "GetPolicy: the reply has no policy");
+        return rf_op_refuse(e, RF_FAULT_UNKNOWN, "GetPolicy: the reply has no policy");
     RF_EACH(statement, rf_get(policy, "Statement"))
-        if (rf_eq(rf_get_str(statement->value, "Sid"), rf_errand_text(e, "sid")))
+        if (rf_eq(rf_get_str(statement->value, "Sid"), rf_op_text(e, "sid")))
             *item = statement->value;
     return true;
 }
 
 // Lambda shows a principal under its sort, and an account as its root's ARN.
-static bool describe_permission(rf_errand *e, const rf_value *statement, rf_value *fields) {
+static bool describe_permission(rf_operation *e, const rf_value *statement, rf_value *fields) {
     const rf_value *principal = rf_get(statement, "Principal");
     if (rf_is(principal, RF_OBJECT) && rf_count(principal))
         principal = rf_begin(principal)->value;
-    const rf_value *root = rf_errand_pick(e, NULL, "arn:${partition}:iam::${principal}:root");
+    const rf_value *root = rf_op_pick(e, NULL, "arn:${partition}:iam::${principal}:root");
     rf_set(e->arena, fields, "principal",
-           root && rf_equal(root, principal) ? rf_errand_var(e, "principal") : principal);
+           root && rf_equal(root, principal) ? rf_op_var(e, "principal") : principal);
     const rf_value *by_url = rf_at(statement, "Condition.Bool[lambda:InvokedViaFunctionUrl]");
     rf_set(e->arena, fields, "invokedViaFunctionUrl",
            by_url ? rf_bool(rf_eq(rf_text_of(e->arena, by_url), "true")) : NULL);
     return true;
 }
 
-static bool remove_permission(rf_errand *e, const rf_value *statement) {
+static bool remove_permission(rf_operation *e, const rf_value *statement) {
     (void)statement;
-    return rf_errand_step(e, "RemovePermission", qualified(e, rf_errand_target(e)), true);
+    return rf_op_step(e, "RemovePermission", qualified(e, rf_op_target(e)), true);
 }
 
 // Lambda can't edit a statement. One that has drifted is removed, and then made again as absent.

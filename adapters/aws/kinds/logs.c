@@ -2,17 +2,16 @@
 #include "adapters/aws/kinds/code.h"
 
 // The ARN that a read shows ends in ":*", which the calls for tags refuse.
-static bool prepare_group(rf_errand *e) {
-    rf_set(
-        e->arena, e->variables, "arn",
-        rf_errand_pick(e, NULL, "arn:${partition}:logs:${region}:${account}:log-group:${_name}"));
+static bool prepare_group(rf_operation *e) {
+    rf_set(e->arena, e->variables, "arn",
+           rf_op_pick(e, NULL, "arn:${partition}:logs:${region}:${account}:log-group:${_name}"));
     return true;
 }
 
 // The read is by prefix.
-static const rf_value *choose_group(rf_errand *e, const rf_value *items) {
+static const rf_value *choose_group(rf_operation *e, const rf_value *items) {
     RF_EACH(item, items)
-        if (rf_equal(rf_get(item->value, "logGroupName"), rf_errand_var(e, RF_NAME_INPUT)))
+        if (rf_equal(rf_get(item->value, "logGroupName"), rf_op_var(e, RF_NAME_INPUT)))
             return item->value;
     return NULL;
 }

@@ -6,43 +6,43 @@
 
 #define LOGS "enabledCloudwatchLogsExports"
 
-static bool prepare(rf_errand *e) {
-    const char *id = rf_errand_text(e, "id");
+static bool prepare(rf_operation *e) {
+    const char *id = rf_op_text(e, "id");
     return !id || rf_starts(id, "db-") ||
-           rf_errand_refuse(e, RF_FAULT_INVALID,
-                            "the external name %s is no resource id: put the name in identifier, "
-                            "and the instance's DbiResourceId (db-...) in the annotation",
-                            id);
+           rf_op_refuse(e, RF_FAULT_INVALID,
+                        "the external name %s is no resource id: put the name in identifier, "
+                        "and the instance's DbiResourceId (db-...) in the annotation",
+                        id);
 }
 
 // Leaves *item alone if nothing that the call lists is this instance.
-static bool look(rf_errand *e, const rf_value *params, const char *uid, const rf_value **item) {
-    const rf_reply *reply = rf_errand_try(e, "DescribeDBInstances", params);
+static bool look(rf_operation *e, const rf_value *params, const char *uid, const rf_value **item) {
+    const rf_reply *reply = rf_op_try(e, "DescribeDBInstances", params);
     if (!reply || reply->fault)
-        return rf_errand_missed(e, reply);
-    const char *id = rf_errand_text(e, "id");
+        return rf_op_missed(e, reply);
+    const char *id = rf_op_text(e, "id");
     RF_EACH(each, rf_get(reply->value, "DBInstances"))
         if ((!id || rf_eq(rf_get_str(each->value, "DbiResourceId"), id)) &&
-            (!uid || rf_eq(rf_get_str(rf_errand_tags_of(e, each->value), RF_TAG_UID), uid)))
+            (!uid || rf_eq(rf_get_str(rf_op_tags_of(e, each->value), RF_TAG_UID), uid)))
             *item = each->value;
     return true;
 }
 
 // An instance that someone has renamed keeps its id and tags. If it passed for deleted, an empty
 // database would take its name.
-static bool fetch(rf_errand *e, const rf_value **item) {
-    if (!look(e, rf_errand_with(e, rf_get(e->calls, "read")), NULL, item))
+static bool fetch(rf_operation *e, const rf_value **item) {
+    if (!look(e, rf_op_with(e, rf_get(e->calls, "read")), NULL, item))
         return false;
     const char *by_id = "{'Filters': [{'Name': 'dbi-resource-id', 'Values': ['$id']}]}";
-    return *item || !rf_errand_var(e, "id") || rf_blank(e->task->marks.uid) ||
-           look(e, rf_errand_params(e, by_id), e->task->marks.uid, item);
+    return *item || !rf_op_var(e, "id") || rf_blank(e->task->owner_tags.uid) ||
+           look(e, rf_op_params(e, by_id), e->task->owner_tags.uid, item);
 }
 
-static void describe_pending(rf_errand *e, const rf_value *item, rf_value *fields) {
+static void describe_pending(rf_operation *e, const rf_value *item, rf_value *fields) {
     const rf_value *pending = rf_get(item, "PendingModifiedValues");
     const rf_field *all = &e->kind->for_provider;
     for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
-        const rf_value *value = rf_errand_read_field(e, field, pending);
+        const rf_value *value = rf_op_read_field(e, field, pending);
         if (value && field->update && !rf_is(value, RF_LIST))
             rf_set(e->arena, fields, field->name, value);
     }
@@ -50,7 +50,7 @@ static void describe_pending(rf_errand *e, const rf_value *item, rf_value *field
         rf_set(e->arena, fields, "dbSubnetGroupName", rf_get(pending, "DBSubnetGroupName"));
 }
 
-static void describe_secret(rf_errand *e, const rf_value *secret, rf_value *fields) {
+static void describe_secret(rf_operation *e, const rf_value *secret, rf_value *fields) {
     rf_arena *arena = e->arena;
     rf_set(arena, fields, "manageMasterUserPassword", rf_bool(secret != NULL));
     if (!secret)
@@ -64,7 +64,8 @@ static void describe_secret(rf_errand *e, const rf_value *secret, rf_value *fiel
 }
 
 // 16 stands for any 16.x, and so does 16.3 once RDS has moved past it: there is no way back.
-static bool version_fits(rf_errand *e, const rf_value *item, const char *want, const char *have) {
+static bool version_fits(rf_operation *e, const rf_value *item, const char *want,
+                         const char *have) {
     if (!want || !have)
         return false;
     const char *minor = strrchr(want, '.');
@@ -73,15 +74,15 @@ static bool version_fits(rf_errand *e, const rf_value *item, const char *want, c
             strncmp(have, want, (size_t)(minor - want) + 1) == 0 && strverscmp(have, want) > 0);
 }
 
-static bool describe(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe(rf_operation *e, const rf_value *item, rf_value *fields) {
     rf_arena *arena = e->arena;
     describe_pending(e, item, fields);
     describe_secret(e, rf_get(item, "MasterUserSecret"), fields);
-    const char *version = rf_errand_text(e, "engineVersion");
+    const char *version = rf_op_text(e, "engineVersion");
     if (version_fits(e, item, version, rf_get_str(fields, "engineVersion")))
         rf_set_str(arena, fields, "engineVersion", version);
     // Storage that grew by itself can't shrink.
-    const rf_value *size = rf_errand_var(e, "allocatedStorage");
+    const rf_value *size = rf_op_var(e, "allocatedStorage");
     if (size && rf_num(rf_get(item, "MaxAllocatedStorage")) > 0 &&
         rf_num(size) < rf_num(rf_get(fields, "allocatedStorage")))
         rf_set(arena, fields, "allocatedStorage", size);
@@ -89,12 +90,12 @@ static bool describe(rf_errand *e, const rf_value *item, rf_value *fields) {
 }
 
 // The inputs that the instance doesn't satisfy. RDS refuses some values even when they are as now.
-static rf_value *changed_settings(rf_errand *e, const rf_value *item) {
+static rf_value *changed_settings(rf_operation *e, const rf_value *item) {
     rf_value *have = rf_object(e->arena), *changed = rf_object(e->arena);
     const rf_field *first = e->kind->for_provider.fields;
     const rf_field *end = first + e->kind->for_provider.field_count;
     for (const rf_field *field = first; field < end; field++)
-        rf_set(e->arena, have, field->name, rf_errand_read_field(e, field, item));
+        rf_set(e->arena, have, field->name, rf_op_read_field(e, field, item));
     (void)describe(e, item, have);
     for (const rf_field *field = first; field < end; field++) {
         const rf_value *want = rf_get(e->task->inputs, field->name);
@@ -106,7 +107,7 @@ static rf_value *changed_settings(rf_errand *e, const rf_value *item) {
 }
 
 // RDS takes some settings only together with others.
-static void add_companions(rf_errand *e, rf_value *changed) {
+static void add_companions(rf_operation *e, rf_value *changed) {
     static const char *const groups[][6] = {
         {"allocatedStorage", "storageType", "iops", "storageThroughput"},
         {"monitoringInterval", "monitoringRoleArn"},
@@ -125,9 +126,9 @@ static void add_companions(rf_errand *e, rf_value *changed) {
     }
 }
 
-static const rf_value *with_log_changes(rf_errand *e, const rf_value *params,
+static const rf_value *with_log_changes(rf_operation *e, const rf_value *params,
                                         const rf_value *item) {
-    const rf_value *want = rf_errand_var(e, LOGS);
+    const rf_value *want = rf_op_var(e, LOGS);
     const rf_value *have = rf_get(item, "EnabledCloudwatchLogsExports");
     params = rf_with(e->arena, params, "CloudwatchLogsExportConfiguration.EnableLogTypes",
                      rf_strings_without(e->arena, want, have));
@@ -135,47 +136,44 @@ static const rf_value *with_log_changes(rf_errand *e, const rf_value *params,
                    rf_strings_without(e->arena, have, want));
 }
 
-static bool update(rf_errand *e, const rf_value *item) {
+static bool update(rf_operation *e, const rf_value *item) {
     rf_arena *arena = e->arena;
     rf_value *changed = changed_settings(e, item);
     bool settings = rf_eq(e->task->call, "settings");
-    if (settings ? !rf_count(changed) : !rf_errand_var(e, "passwordSecretRef"))
+    if (settings ? !rf_count(changed) : !rf_op_var(e, "passwordSecretRef"))
         return true;
     add_companions(e, changed);
     if (rf_get(changed, "allocatedStorage") &&
         rf_num(rf_get(changed, "allocatedStorage")) < rf_num(rf_get(item, "AllocatedStorage")) &&
         rf_num(rf_get(item, "MaxAllocatedStorage")) > 0)
         rf_set(arena, changed, "allocatedStorage", rf_get(item, "AllocatedStorage"));
-    rf_value *params = rf_errand_send_fields(
-        e, rf_errand_target(e), settings ? changed : e->task->inputs, "update", e->task->call);
+    rf_value *params = rf_op_send_fields(e, rf_op_target(e), settings ? changed : e->task->inputs,
+                                         "update", e->task->call);
     if (!params)
         return false;
-    rf_set(arena, params, "ApplyImmediately",
-           rf_bool(rf_true(rf_errand_var(e, "applyImmediately"))));
+    rf_set(arena, params, "ApplyImmediately", rf_bool(rf_true(rf_op_var(e, "applyImmediately"))));
     if (rf_get(params, "EngineVersion"))
-        rf_set(arena, params, "AllowMajorVersionUpgrade",
-               rf_errand_var(e, "allowMajorVersionUpgrade"));
+        rf_set(arena, params, "AllowMajorVersionUpgrade", rf_op_var(e, "allowMajorVersionUpgrade"));
     bool logs = settings && rf_get(changed, LOGS);
-    return rf_errand_step(e, "ModifyDBInstance", logs ? with_log_changes(e, params, item) : params,
-                          true);
+    return rf_op_step(e, "ModifyDBInstance", logs ? with_log_changes(e, params, item) : params,
+                      true);
 }
 
-static bool remove_instance(rf_errand *e, const rf_value *item) {
+static bool remove_instance(rf_operation *e, const rf_value *item) {
     if (rf_eq(rf_get_str(item, "DBInstanceStatus"), "deleting"))
         return true;
-    rf_value *params =
-        rf_errand_send_fields(e, rf_errand_target(e), e->task->inputs, "delete", NULL);
+    rf_value *params = rf_op_send_fields(e, rf_op_target(e), e->task->inputs, "delete", NULL);
     if (!params)
         return false;
-    if (!rf_true(rf_errand_var(e, "skipFinalSnapshot"))) {
-        const rf_value *snapshot = rf_errand_var(e, "finalSnapshotIdentifier");
+    if (!rf_true(rf_op_var(e, "skipFinalSnapshot"))) {
+        const rf_value *snapshot = rf_op_var(e, "finalSnapshotIdentifier");
         if (!snapshot)
-            return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                    "deleting the database loses its data: give "
-                                    "finalSnapshotIdentifier, or set skipFinalSnapshot: true");
+            return rf_op_refuse(e, RF_FAULT_INVALID,
+                                "deleting the database loses its data: give "
+                                "finalSnapshotIdentifier, or set skipFinalSnapshot: true");
         rf_set(e->arena, params, "FinalDBSnapshotIdentifier", snapshot);
     }
-    return rf_errand_step(e, "DeleteDBInstance", params, true);
+    return rf_op_step(e, "DeleteDBInstance", params, true);
 }
 
 const rf_kind_code rf_db_instance_code = {.name = "rds.Instance",

@@ -1,5 +1,5 @@
 // Reads, finds and lists objects, and turns them into sightings.
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 
 #include "adapters/cloud/origin.h"
 
@@ -7,17 +7,17 @@
 
 enum { LONGEST_REASON = 300, USUAL_PAGE = 1000 };
 
-static const rf_value *read_step(const rf_errand *e) {
+static const rf_value *read_step(const rf_operation *e) {
     return rf_get(e->calls, "read");
 }
 
-static bool lacks_id(const rf_errand *e) {
+static bool lacks_id(const rf_operation *e) {
     return e->kind->naming == RF_NAMED_BY_CLOUD && rf_blank(e->task->identity.id);
 }
 
 // The path at which the item is in a state under the table's `pending`, `failed` or `gone`, or
 // NULL.
-static const char *state_path(rf_errand *e, const rf_value *item, const char *states) {
+static const char *state_path(rf_operation *e, const rf_value *item, const char *states) {
     RF_EACH(state, rf_get(e->calls, states)) {
         const rf_value *value = rf_at(item, state->key);
         if (rf_true(state->value) ? !rf_is_zero(value) : rf_has_str(state->value, rf_str(value)))
@@ -26,12 +26,12 @@ static const char *state_path(rf_errand *e, const rf_value *item, const char *st
     return NULL;
 }
 
-static bool is_in_state(rf_errand *e, const rf_value *item, const char *states) {
+static bool is_in_state(rf_operation *e, const rf_value *item, const char *states) {
     return state_path(e, item, states) != NULL;
 }
 
 // One line on the item's failed state, or NULL if it is in none or is still changing.
-static const char *failed_state(rf_errand *e, const rf_value *item) {
+static const char *failed_state(rf_operation *e, const rf_value *item) {
     const char *path = state_path(e, item, "failed");
     if (!path || is_in_state(e, item, "pending"))
         return NULL;
@@ -42,10 +42,10 @@ static const char *failed_state(rf_errand *e, const rf_value *item) {
 }
 
 // The items in a read's reply, without those that are gone.
-static const rf_value *items_in(rf_errand *e, const rf_value *output) {
+static const rf_value *items_in(rf_operation *e, const rf_value *output) {
     const char *lift = rf_get_str(read_step(e), "lift");
     rf_value *items = rf_list(e->arena);
-    RF_EACH(each, rf_errand_items(e, output, rf_get(read_step(e), "items"))) {
+    RF_EACH(each, rf_op_items(e, output, rf_get(read_step(e), "items"))) {
         const rf_value *item =
             lift ? rf_merge(e->arena, each->value, rf_at(each->value, lift)) : each->value;
         if (!is_in_state(e, item, "gone"))
@@ -55,24 +55,24 @@ static const rf_value *items_in(rf_errand *e, const rf_value *output) {
 }
 
 // A filter may be ignored or read as a pattern, so what comes back is always checked here.
-static bool is_ours(rf_errand *e, const rf_value *item) {
-    const rf_value *id = rf_errand_pick(e, item, rf_get_str(e->calls, "id"));
+static bool is_ours(rf_operation *e, const rf_value *item) {
+    const rf_value *id = rf_op_pick(e, item, rf_get_str(e->calls, "id"));
     if (e->kind->naming == RF_NAMED_BY_CLOUD && !lacks_id(e))
         return rf_eq(rf_str(id), e->task->identity.id);
     RF_EACH(name, e->kind->key) {
         const rf_field *field = rf_field_named(&e->kind->for_provider, rf_str(name->value));
-        if (field && !rf_errand_same(e, field->name, rf_errand_var(e, field->name),
-                                     rf_errand_read_field(e, field, item)))
+        if (field && !rf_op_same(e, field->name, rf_op_var(e, field->name),
+                                 rf_op_read_field(e, field, item)))
             return false;
     }
     return true;
 }
 
-static const rf_value *choose(rf_errand *e, const rf_value *items) {
+static const rf_value *choose(rf_operation *e, const rf_value *items) {
     if (e->code->choose)
         return e->code->choose(e, items);
     RF_EACH(outer, items) {
-        const rf_value *inner = rf_errand_items(e, outer->value, rf_get(read_step(e), "within"));
+        const rf_value *inner = rf_op_items(e, outer->value, rf_get(read_step(e), "within"));
         RF_EACH(item, inner)
             if (is_ours(e, item->value) && !is_in_state(e, item->value, "gone"))
                 return item->value;
@@ -80,26 +80,26 @@ static const rf_value *choose(rf_errand *e, const rf_value *items) {
     return NULL;
 }
 
-static const rf_reply *try_read(rf_errand *e) {
+static const rf_reply *try_read(rf_operation *e) {
     const rf_value *step = read_step(e), *by_key = lacks_id(e) ? rf_get(step, "byKey") : NULL;
-    return rf_errand_try(e, rf_get_str(step, "call"),
-                         by_key ? rf_errand_fill(e, by_key) : rf_errand_with(e, step));
+    return rf_op_try(e, rf_get_str(step, "call"),
+                     by_key ? rf_op_fill(e, by_key) : rf_op_with(e, step));
 }
 
 // An item that lacks its id, or the list that the object would be in, may be or hold the object.
-static bool can_be_ruled_out(rf_errand *e, const rf_value *items) {
+static bool can_be_ruled_out(rf_operation *e, const rf_value *items) {
     const char *within = rf_get_str(read_step(e), "within"), *id = rf_get_str(e->calls, "id");
     const char *path = within ? within : e->kind->naming == RF_NAMED_BY_CLOUD ? id : NULL;
     RF_EACH(item, items)
         if (path && !strchr(path, '$') && !rf_at(item->value, path))
-            return rf_errand_refuse(
+            return rf_op_refuse(
                 e, RF_FAULT_UNKNOWN,
                 "%s: an item of the reply has no %s; if this lasts, check the endpoint",
                 rf_get_str(read_step(e), "call"), path);
     return true;
 }
 
-bool rf_errand_fetch(rf_errand *e, const rf_value **item) {
+bool rf_op_fetch(rf_operation *e, const rf_value **item) {
     *item = NULL;
     if (e->code->fetch)
         return e->code->fetch(e, item);
@@ -109,34 +109,34 @@ bool rf_errand_fetch(rf_errand *e, const rf_value **item) {
     if (!reply)
         return false;
     if (reply->fault)
-        return reply->fault == RF_FAULT_ABSENT || rf_errand_fail(e, reply);
+        return reply->fault == RF_FAULT_ABSENT || rf_op_fail(e, reply);
     const rf_value *items = items_in(e, reply->value);
     *item = choose(e, items);
     return *item || can_be_ruled_out(e, items);
 }
 
-const rf_value *rf_errand_existing(rf_errand *e) {
+const rf_value *rf_op_existing(rf_operation *e) {
     const rf_value *item;
-    if (!rf_errand_fetch(e, &item))
+    if (!rf_op_fetch(e, &item))
         return NULL;
     if (!item || e->presence == RF_FOREIGN) {
-        rf_errand_refuse(e, RF_FAULT_ABSENT, "the %s doesn't exist in this account", e->kind->name);
+        rf_op_refuse(e, RF_FAULT_ABSENT, "the %s doesn't exist in this account", e->kind->name);
         return NULL;
     }
     rf_set(e->arena, e->variables, "item", item);
     return item;
 }
 
-bool rf_errand_vacant(rf_errand *e) {
+bool rf_op_vacant(rf_operation *e) {
     const rf_value *item;
-    if (!rf_errand_fetch(e, &item))
+    if (!rf_op_fetch(e, &item))
         return false;
-    return !item || rf_errand_refuse(e, RF_FAULT_CONFLICT,
-                                     "the %s exists already; adopt it, or choose another name",
-                                     e->kind->name);
+    return !item ||
+           rf_op_refuse(e, RF_FAULT_CONFLICT,
+                        "the %s exists already; adopt it, or choose another name", e->kind->name);
 }
 
-const rf_value *rf_errand_remembered(const rf_errand *e) {
+const rf_value *rf_op_remembered(const rf_operation *e) {
     const rf_task *task = e->task;
     bool same =
         !rf_blank(task->identity.id) && rf_eq(rf_get_str(task->observed, "id"), task->identity.id);
@@ -144,19 +144,19 @@ const rf_value *rf_errand_remembered(const rf_errand *e) {
 }
 
 // A further read of an object that was just seen. That it misses proves no absence.
-static const rf_reply *read_further(rf_errand *e, const rf_value *step, bool may_be_denied) {
-    const rf_reply *reply = rf_errand_try(e, rf_get_str(step, "call"), rf_errand_with(e, step));
+static const rf_reply *read_further(rf_operation *e, const rf_value *step, bool may_be_denied) {
+    const rf_reply *reply = rf_op_try(e, rf_get_str(step, "call"), rf_op_with(e, step));
     if (!reply || !reply->fault || (may_be_denied && reply->fault == RF_FAULT_DENIED))
         return reply;
     if (rf_has_str(rf_get(step, "empty"), reply->code))
         return reply;
-    rf_errand_fail(e, reply);
+    rf_op_fail(e, reply);
     if (e->result->fault == RF_FAULT_ABSENT)
         e->result->fault = RF_FAULT_NOT_YET;
     return NULL;
 }
 
-static bool is_needed(const rf_errand *e, const rf_value *step) {
+static bool is_needed(const rf_operation *e, const rf_value *step) {
     if (e->listed_tags && rf_true(rf_get(step, "justTags")))
         return false;
     const rf_value *fields = rf_get(step, "for");
@@ -166,13 +166,13 @@ static bool is_needed(const rf_errand *e, const rf_value *step) {
     return !fields;
 }
 
-const rf_value *rf_errand_complete(rf_errand *e, const rf_value *item) {
+const rf_value *rf_op_complete(rf_operation *e, const rf_value *item) {
     rf_set(e->arena, e->variables, "item", item);
     RF_EACH(step, rf_get(e->calls, "also")) {
         if (!is_needed(e, step->value))
             continue;
         const rf_value *output = NULL;
-        if (rf_errand_read_shared(e, step->value, &output) && !output) {
+        if (rf_op_read_shared(e, step->value, &output) && !output) {
             const rf_reply *reply = read_further(e, step->value, false);
             output = reply ? reply->value : NULL;
         }
@@ -182,8 +182,8 @@ const rf_value *rf_errand_complete(rf_errand *e, const rf_value *item) {
 }
 
 // The table's `extras`: reads that only add to the status. Sweeps don't repeat them.
-static bool add_extras(rf_errand *e, rf_value *fields) {
-    const rf_value *remembered = rf_errand_remembered(e);
+static bool add_extras(rf_operation *e, rf_value *fields) {
+    const rf_value *remembered = rf_op_remembered(e);
     bool whole = true;
     RF_EACH(extra, rf_get(e->calls, "extras")) {
         const rf_value *value = rf_get(remembered, extra->key);
@@ -198,10 +198,10 @@ static bool add_extras(rf_errand *e, rf_value *fields) {
     return whole;
 }
 
-void rf_errand_identify(rf_errand *e, const rf_value *item, const char *id_path, rf_found *found) {
-    const char *id = rf_str(rf_errand_pick(e, item, id_path));
+void rf_op_identify(rf_operation *e, const rf_value *item, const char *id_path, rf_found *found) {
+    const char *id = rf_str(rf_op_pick(e, item, id_path));
     if (e->kind->naming == RF_NAMED_BY_USER)
-        id = rf_errand_text(e, RF_NAME_INPUT);
+        id = rf_op_text(e, RF_NAME_INPUT);
     else if (e->kind->naming == RF_NAMED_BY_KEY && !rf_blank(e->task->identity.id))
         id = e->task->identity.id;
     found->id = id;
@@ -212,99 +212,100 @@ void rf_errand_identify(rf_errand *e, const rf_value *item, const char *id_path,
         return;
     rf_value *locator = rf_edit(e->arena, rf_json_read(e->arena, e->task->identity.locator));
     RF_EACH(name, names)
-        rf_set(e->arena, locator, rf_str(name->value), rf_errand_var(e, rf_str(name->value)));
+        rf_set(e->arena, locator, rf_str(name->value), rf_op_var(e, rf_str(name->value)));
     found->locator = rf_json(e->arena, locator);
 }
 
 // What the item alone says, without further reads.
-static rf_value *outline(rf_errand *e, const rf_value *item, rf_found *found) {
+static rf_value *outline(rf_operation *e, const rf_value *item, rf_found *found) {
     rf_arena *arena = e->arena;
     rf_value *fields = rf_object(arena);
     const rf_field *all = &e->kind->for_provider;
     for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)
-        rf_set(arena, fields, field->name, rf_errand_read_field(e, field, item));
+        rf_set(arena, fields, field->name, rf_op_read_field(e, field, item));
     RF_EACH(entry, rf_get(e->calls, "status"))
-        rf_set(arena, fields, entry->key, rf_errand_pick(e, item, rf_str(entry->value)));
+        rf_set(arena, fields, entry->key, rf_op_pick(e, item, rf_str(entry->value)));
     rf_set_str(arena, fields, "id", found->id);
-    rf_set(arena, fields, "region", e->kind->global ? NULL : rf_errand_var(e, "region"));
+    rf_set(arena, fields, "region", e->kind->global ? NULL : rf_op_var(e, "region"));
 
-    rf_value *tags = rf_errand_tags_of(e, item);
-    found->sighting.marks = rf_take_marks(arena, tags);
-    rf_hide_origin_tags(arena, rf_get(e->task->inputs, "tags"), &found->sighting.marks, tags);
+    rf_value *tags = rf_op_tags_of(e, item);
+    found->observation.owner_tags = rf_take_owner_tags(arena, tags);
+    rf_hide_origin_tags(arena, rf_get(e->task->inputs, "tags"), &found->observation.owner_tags,
+                        tags);
     if (rf_field_named(all, "tags")) {
         rf_set(arena, fields, "tags", tags);
         rf_set(arena, fields, "tagsAll", tags);
     }
-    found->sighting.birth = rf_str(rf_errand_pick(e, item, rf_get_str(e->calls, "birth")));
+    found->observation.birth = rf_str(rf_op_pick(e, item, rf_get_str(e->calls, "birth")));
     const char *failed = failed_state(e, item);
     rf_set_str(arena, fields, RF_FAILED_STATE, failed);
-    found->sighting.presence = failed || is_in_state(e, item, "pending") ? RF_PENDING : RF_READY;
+    found->observation.presence = failed || is_in_state(e, item, "pending") ? RF_PENDING : RF_READY;
     return fields;
 }
 
 // Fills in the result, and gives atProvider.
-static const rf_value *report(rf_errand *e, const rf_value *item) {
+static const rf_value *report(rf_operation *e, const rf_value *item) {
     rf_found *found = &e->result->found;
-    rf_errand_identify(e, item, rf_get_str(e->calls, "id"), found);
+    rf_op_identify(e, item, rf_get_str(e->calls, "id"), found);
     rf_value *extras = rf_object(e->arena);
     bool has_extras = add_extras(e, extras);
-    item = rf_errand_complete(e, item);
+    item = rf_op_complete(e, item);
     if (!item || !has_extras)
         return NULL;
     rf_value *fields = rf_merge(e->arena, extras, outline(e, item, found));
     if (e->code->describe && !e->code->describe(e, item, fields))
         return NULL;
     if (e->presence == RF_PENDING)
-        found->sighting.presence = RF_PENDING;
-    found->sighting.fields = rf_json(e->arena, fields);
+        found->observation.presence = RF_PENDING;
+    found->observation.fields = rf_json(e->arena, fields);
     return fields;
 }
 
-static bool observe_singly(rf_errand *e) {
+static bool observe_singly(rf_operation *e) {
     const rf_value *item;
     e->result->found = (rf_found){0};
-    if (!rf_errand_fetch(e, &item))
+    if (!rf_op_fetch(e, &item))
         return false;
     if (item && e->presence != RF_FOREIGN)
         return report(e, item) != NULL;
-    e->result->found.sighting.presence = e->presence == RF_FOREIGN ? RF_FOREIGN : RF_ABSENT;
+    e->result->found.observation.presence = e->presence == RF_FOREIGN ? RF_FOREIGN : RF_ABSENT;
     return true;
 }
 
-static bool is_told_by_list(const rf_errand *e) {
+static bool is_told_by_list(const rf_operation *e) {
     return e->kind->repeat == RF_REPEAT_BY_LIST && lacks_id(e);
 }
 
 // All that the object could be, by id.
-static const rf_value *candidates(rf_errand *e) {
+static const rf_value *candidates(rf_operation *e) {
     const rf_reply *reply = try_read(e);
-    if (!reply || (reply->fault && reply->fault != RF_FAULT_ABSENT && !rf_errand_fail(e, reply)))
+    if (!reply || (reply->fault && reply->fault != RF_FAULT_ABSENT && !rf_op_fail(e, reply)))
         return NULL;
     return rf_group_by(e->arena, reply->fault ? NULL : items_in(e, reply->value),
                        rf_get_str(e->calls, "id"));
 }
 
-static bool list_before(rf_errand *e) {
+static bool list_before(rf_operation *e) {
     const rf_value *by_id = candidates(e);
     if (!by_id)
         return false;
     rf_value *ids = rf_list(e->arena);
     RF_EACH(each, by_id)
         rf_push(e->arena, ids, rf_string(e->arena, each->key));
-    e->result->found.sighting =
-        (rf_sighting){.presence = RF_ABSENT, .fields = rf_json(e->arena, ids)};
+    e->result->found.observation =
+        (rf_observation){.presence = RF_ABSENT, .fields = rf_json(e->arena, ids)};
     return true;
 }
 
 // The kind's visibility window also allows for clocks that differ.
-static bool is_too_young(rf_errand *e, const rf_value *item) {
-    const char *text = rf_str(rf_errand_pick(e, item, rf_get_str(e->calls, "made")));
+static bool is_too_young(rf_operation *e, const rf_value *item) {
+    const char *text = rf_str(rf_op_pick(e, item, rf_get_str(e->calls, "made")));
     int64_t made = 0;
     return text && e->task->deadline && rf_time_parse(text, &made) &&
            made - e->kind->visibility > e->task->deadline;
 }
 
-static bool find_newcomer(rf_errand *e) {
+static bool find_newcomer(rf_operation *e) {
     const rf_value *by_id = candidates(e), *before = e->task->observed;
     if (!by_id)
         return false;
@@ -313,23 +314,23 @@ static bool find_newcomer(rf_errand *e) {
         if (!before || rf_has_str(before, each->key) || is_too_young(e, rf_item(each->value, 0)))
             continue;
         if (newcomer)
-            return rf_errand_refuse(e, RF_FAULT_CONFLICT,
-                                    "both %s and %s are new, and either may be refold's: delete "
-                                    "the one that nobody uses",
-                                    newcomer->key, each->key);
+            return rf_op_refuse(e, RF_FAULT_CONFLICT,
+                                "both %s and %s are new, and either may be refold's: delete "
+                                "the one that nobody uses",
+                                newcomer->key, each->key);
         newcomer = each;
     }
-    e->result->found.sighting.presence = RF_ABSENT;
+    e->result->found.observation.presence = RF_ABSENT;
     return !newcomer || report(e, rf_item(newcomer->value, 0)) != NULL;
 }
 
 // Reports the object if a listing shows it. Gives false if the run has stopped.
-static bool observe_shared(rf_errand *e, const rf_value **fields) {
+static bool observe_shared(rf_operation *e, const rf_value **fields) {
     const rf_value *items = NULL, *item = NULL;
-    if (!(e->code->recall ? e->code->recall(e, &items) : rf_errand_batch(e, &items)))
+    if (!(e->code->recall ? e->code->recall(e, &items) : rf_op_batch(e, &items)))
         return false;
     item = items ? choose(e, items) : NULL;
-    if (!item && e->listed_tags && !rf_errand_fetch(e, &item))
+    if (!item && e->listed_tags && !rf_op_fetch(e, &item))
         return false;
     if (!item || e->presence == RF_FOREIGN)
         return true;
@@ -337,11 +338,11 @@ static bool observe_shared(rf_errand *e, const rf_value **fields) {
     return *fields != NULL;
 }
 
-bool rf_errand_observe(rf_errand *e) {
+bool rf_op_observe(rf_operation *e) {
     if (is_told_by_list(e))
         return list_before(e);
     const rf_value *fields = NULL;
-    if (!rf_errand_list_tags(e) || !observe_shared(e, &fields))
+    if (!rf_op_list_tags(e) || !observe_shared(e, &fields))
         return false;
     // A listing by another call may lag or leave things out, so it can only say "no change".
     bool secondhand = e->code->recall || e->listed_tags;
@@ -355,42 +356,42 @@ bool rf_errand_observe(rf_errand *e) {
 }
 
 // Without one, EC2 sends all that matches in one reply, which could be too large.
-static const rf_value *page_size(rf_errand *e) {
+static const rf_value *page_size(rf_operation *e) {
     const rf_value *given = rf_get(read_step(e), "pageSize");
     if (given && rf_is_zero(given))
         return NULL;
     return rf_with(e->arena, NULL, "MaxResults", given ? given : rf_number(e->arena, USUAL_PAGE));
 }
 
-const rf_value *rf_errand_filtered(rf_errand *e, const rf_value *filters) {
+const rf_value *rf_op_filtered(rf_operation *e, const rf_value *filters) {
     const char *member = rf_get_str(read_step(e), "filters");
-    const rf_value *output = rf_errand_read(
+    const rf_value *output = rf_op_read(
         e, rf_get_str(read_step(e), "call"),
         filters ? rf_with(e->arena, page_size(e), member ? member : "Filters", filters) : NULL);
     return output ? items_in(e, output) : NULL;
 }
 
-static const rf_value *items_tagged(rf_errand *e, const char *key, const char *value) {
+static const rf_value *items_tagged(rf_operation *e, const char *key, const char *value) {
     rf_set_str(e->arena, e->variables, "tagKey", key);
     rf_set_str(e->arena, e->variables, "tagValue", value);
     const rf_value *filters =
-        rf_errand_params(e, "[{'Name': 'tag:${tagKey}', 'Values': ['$tagValue']}]");
-    const rf_value *items = rf_errand_filtered(e, filters);
+        rf_op_params(e, "[{'Name': 'tag:${tagKey}', 'Values': ['$tagValue']}]");
+    const rf_value *items = rf_op_filtered(e, filters);
     if (!items)
         return NULL;
     rf_value *tagged = rf_list(e->arena);
     RF_EACH(item, items)
-        if (rf_eq(rf_get_str(rf_errand_tags_of(e, item->value), key), value))
+        if (rf_eq(rf_get_str(rf_op_tags_of(e, item->value), key), value))
             rf_push(e->arena, tagged, item->value);
     return tagged;
 }
 
-bool rf_errand_find(rf_errand *e) {
+bool rf_op_find(rf_operation *e) {
     if (is_told_by_list(e))
         return find_newcomer(e);
-    if (!e->kind->listable || rf_blank(e->task->marks.token))
+    if (!e->kind->listable || rf_blank(e->task->owner_tags.token))
         return observe_singly(e);
-    const rf_value *tagged = items_tagged(e, RF_TAG_TOKEN, e->task->marks.token);
+    const rf_value *tagged = items_tagged(e, RF_TAG_TOKEN, e->task->owner_tags.token);
     if (!tagged)
         return false;
     // Of twins, every worker picks the same one.
@@ -400,36 +401,36 @@ bool rf_errand_find(rf_errand *e) {
     return report(e, rf_item(rf_begin(by_id)->value, 0)) != NULL;
 }
 
-static const char *key_locator(rf_errand *e, const rf_value *fields) {
+static const char *key_locator(rf_operation *e, const rf_value *fields) {
     rf_value *locator = rf_object(e->arena);
     RF_EACH(name, e->kind->key)
         rf_set(e->arena, locator, rf_str(name->value), rf_get(fields, rf_str(name->value)));
     return rf_json(e->arena, locator);
 }
 
-bool rf_errand_carries(rf_errand *e, const rf_value *item, const rf_value *tags) {
-    const rf_value *own = rf_errand_tags_of(e, item);
+bool rf_op_carries(rf_operation *e, const rf_value *item, const rf_value *tags) {
+    const rf_value *own = rf_op_tags_of(e, item);
     RF_EACH(tag, tags)
         if (!rf_equal(rf_get(own, tag->key), tag->value))
             return false;
     return true;
 }
 
-bool rf_errand_list(rf_errand *e) {
+bool rf_op_list(rf_operation *e) {
     if (e->task->tags)
-        return rf_errand_seek(e);
+        return rf_op_seek(e);
     if (!e->kind->listable)
-        return rf_errand_refuse(e, RF_FAULT_INVALID, "%s can't be listed by tag", e->kind->name);
-    const rf_value *tagged = items_tagged(e, RF_TAG_LOG, e->task->marks.log);
+        return rf_op_refuse(e, RF_FAULT_INVALID, "%s can't be listed by tag", e->kind->name);
+    const rf_value *tagged = items_tagged(e, RF_TAG_LOG, e->task->owner_tags.log);
     if (!tagged)
         return false;
     rf_found *listed = RF_NEW(e->arena, rf_found, rf_count(tagged));
     e->result->listed = listed;
     RF_EACH(item, tagged) {
         rf_found *found = &listed[e->result->listed_count++];
-        rf_errand_identify(e, item->value, rf_get_str(e->calls, "id"), found);
+        rf_op_identify(e, item->value, rf_get_str(e->calls, "id"), found);
         const rf_value *fields = outline(e, item->value, found);
-        found->sighting.fields = rf_json(e->arena, fields);
+        found->observation.fields = rf_json(e->arena, fields);
         found->locator = key_locator(e, fields);
     }
     return true;

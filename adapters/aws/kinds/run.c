@@ -26,7 +26,7 @@ static const rf_kind_code *code_named(const char *name) {
     return name ? NULL : &none;
 }
 
-bool rf_errand_fail(rf_errand *e, const rf_reply *reply) {
+bool rf_op_fail(rf_operation *e, const rf_reply *reply) {
     if (!e->result->fault) {
         e->refusal = reply;
         rf_job_fail(e->result, reply);
@@ -34,11 +34,11 @@ bool rf_errand_fail(rf_errand *e, const rf_reply *reply) {
     return false;
 }
 
-bool rf_errand_missed(rf_errand *e, const rf_reply *reply) {
-    return reply && (reply->fault == RF_FAULT_ABSENT || rf_errand_fail(e, reply));
+bool rf_op_missed(rf_operation *e, const rf_reply *reply) {
+    return reply && (reply->fault == RF_FAULT_ABSENT || rf_op_fail(e, reply));
 }
 
-bool rf_errand_refuse(rf_errand *e, rf_fault fault, const char *format, ...) {
+bool rf_op_refuse(rf_operation *e, rf_fault fault, const char *format, ...) {
     rf_error error;
     va_list args;
     va_start(args, format);
@@ -49,59 +49,60 @@ bool rf_errand_refuse(rf_errand *e, rf_fault fault, const char *format, ...) {
     return false;
 }
 
-const char *rf_errand_api(const rf_errand *e) {
+const char *rf_op_api(const rf_operation *e) {
     const char *api = rf_get_str(e->calls, "api");
     return api ? api : e->kind->service;
 }
 
 typedef const rf_reply *ask(rf_job *, const char *, const char *, const rf_value *);
 
-static const rf_reply *reply_to(rf_errand *e, ask *how, const char *call, const rf_value *params) {
+static const rf_reply *reply_to(rf_operation *e, ask *how, const char *call,
+                                const rf_value *params) {
     if (!params)
         return NULL;
-    const rf_reply *reply = how(e->job, rf_errand_api(e), call, params);
+    const rf_reply *reply = how(e->job, rf_op_api(e), call, params);
     e->waiting |= !reply;
     return reply;
 }
 
-static const rf_value *output_of(rf_errand *e, const rf_reply *reply) {
+static const rf_value *output_of(rf_operation *e, const rf_reply *reply) {
     if (!reply)
         return NULL;
     if (reply->fault) {
-        rf_errand_fail(e, reply);
+        rf_op_fail(e, reply);
         return NULL;
     }
     return reply->value;
 }
 
-const rf_reply *rf_errand_try(rf_errand *e, const char *call, const rf_value *params) {
+const rf_reply *rf_op_try(rf_operation *e, const char *call, const rf_value *params) {
     return reply_to(e, rf_aws_read_all, call, params);
 }
 
-const rf_reply *rf_errand_try_page(rf_errand *e, const char *call, const rf_value *params) {
+const rf_reply *rf_op_try_page(rf_operation *e, const char *call, const rf_value *params) {
     return reply_to(e, rf_aws_read, call, params);
 }
 
-const rf_value *rf_errand_read(rf_errand *e, const char *call, const rf_value *params) {
-    return output_of(e, rf_errand_try(e, call, params));
+const rf_value *rf_op_read(rf_operation *e, const char *call, const rf_value *params) {
+    return output_of(e, rf_op_try(e, call, params));
 }
 
-const rf_value *rf_errand_read_page(rf_errand *e, const char *call, const rf_value *params) {
-    return output_of(e, rf_errand_try_page(e, call, params));
+const rf_value *rf_op_read_page(rf_operation *e, const char *call, const rf_value *params) {
+    return output_of(e, rf_op_try_page(e, call, params));
 }
 
-const rf_value *rf_errand_write(rf_errand *e, const char *call, const rf_value *params) {
+const rf_value *rf_op_write(rf_operation *e, const char *call, const rf_value *params) {
     return output_of(e, reply_to(e, rf_aws_write, call, params));
 }
 
-bool rf_errand_step(rf_errand *e, const char *call, const rf_value *params, bool last) {
-    if (!rf_errand_write(e, call, params))
+bool rf_op_step(rf_operation *e, const char *call, const rf_value *params, bool last) {
+    if (!rf_op_write(e, call, params))
         return false;
     e->result->outcome = last ? RF_DONE : RF_PARTLY;
     return true;
 }
 
-static rf_value *variables_of(const rf_errand *e) {
+static rf_value *variables_of(const rf_operation *e) {
     rf_arena *arena = e->arena;
     rf_value *variables = rf_edit(arena, e->task->inputs);
     const rf_field *all = &e->kind->for_provider;
@@ -123,8 +124,8 @@ static rf_value *variables_of(const rf_errand *e) {
     return variables;
 }
 
-static bool remove_by_code(rf_errand *e) {
-    const rf_value *item = rf_errand_existing(e);
+static bool remove_by_code(rf_operation *e) {
+    const rf_value *item = rf_op_existing(e);
     if (item)
         return e->code->remove(e, item);
     if (!e->task->may_be_unseen || e->result->fault != RF_FAULT_ABSENT || e->kind->stakes.part_of)
@@ -133,35 +134,35 @@ static bool remove_by_code(rf_errand *e) {
     if (e->kind->naming == RF_NAMED_BY_CLOUD && !rf_count(e->kind->key) &&
         rf_at(e->calls, "delete.call")) {
         *e->result = (rf_result){0};
-        return rf_errand_delete(e);
+        return rf_op_delete(e);
     }
-    return rf_errand_refuse(e, RF_FAULT_NOT_YET, "the %s is too new to be seen", e->kind->name);
+    return rf_op_refuse(e, RF_FAULT_NOT_YET, "the %s is too new to be seen", e->kind->name);
 }
 
-static bool perform(rf_errand *e) {
+static bool perform(rf_operation *e) {
     if (!e->code)
-        return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                "the file of %s names code that this build lacks", e->kind->name);
+        return rf_op_refuse(e, RF_FAULT_INVALID, "the file of %s names code that this build lacks",
+                            e->kind->name);
     e->variables = variables_of(e);
     if (e->code->prepare && !e->code->prepare(e))
         return false;
     switch (e->task->type) {
     case RF_TASK_READ:
-        return rf_errand_observe(e);
+        return rf_op_observe(e);
     case RF_TASK_FIND:
-        return rf_errand_find(e);
+        return rf_op_find(e);
     case RF_TASK_LIST:
-        return rf_errand_list(e);
+        return rf_op_list(e);
     case RF_TASK_CREATE:
-        return e->code->create ? e->code->create(e) : rf_errand_create(e);
+        return e->code->create ? e->code->create(e) : rf_op_create(e);
     case RF_TASK_UPDATE:
-        return rf_eq(e->task->call, "tags") ? rf_errand_retag(e) : rf_errand_update(e);
+        return rf_eq(e->task->call, "tags") ? rf_op_retag(e) : rf_op_update(e);
     case RF_TASK_DELETE:
-        return e->code->remove ? remove_by_code(e) : rf_errand_delete(e);
+        return e->code->remove ? remove_by_code(e) : rf_op_delete(e);
     case RF_TASK_ORPHAN:
-        return rf_errand_orphan(e);
+        return rf_op_orphan(e);
     case RF_TASK_USERS:
-        return rf_errand_users(e);
+        return rf_op_users(e);
     case RF_TASK_CONNECT:
         break;
     }
@@ -170,7 +171,7 @@ static bool perform(rf_errand *e) {
 
 bool rf_aws_run(rf_job *job, rf_result *result) {
     const rf_task *task = rf_job_task(job);
-    rf_errand e = {
+    rf_operation e = {
         .job = job,
         .arena = rf_job_arena(job),
         .task = task,

@@ -5,31 +5,31 @@ enum { MOVED_PERMANENTLY = 301, MOST_BUCKETS_A_PAGE = 10000 };
 
 // S3 answers alike for another account's bucket and for one of ours that we may not read, or that
 // is in another region. Only the list of our own buckets tells them apart.
-static bool explain_refusal(rf_errand *e, const rf_reply *refusal) {
-    const rf_reply *ours = rf_errand_try(
-        e, "ListBuckets", rf_errand_params(e, "{'Prefix': '$_name', 'MaxBuckets': 1000}"));
+static bool explain_refusal(rf_operation *e, const rf_reply *refusal) {
+    const rf_reply *ours =
+        rf_op_try(e, "ListBuckets", rf_op_params(e, "{'Prefix': '$_name', 'MaxBuckets': 1000}"));
     if (!ours)
         return false;
     if (ours->fault)
-        return rf_errand_fail(e, ours->fault == RF_FAULT_DENIED ? refusal : ours);
-    const char *name = rf_errand_text(e, RF_NAME_INPUT);
+        return rf_op_fail(e, ours->fault == RF_FAULT_DENIED ? refusal : ours);
+    const char *name = rf_op_text(e, RF_NAME_INPUT);
     RF_EACH(bucket, rf_get(ours->value, "Buckets")) {
         if (!rf_eq(rf_get_str(bucket->value, "Name"), name))
             continue;
         const char *region = rf_get_str(bucket->value, "BucketRegion");
         if (!region || rf_eq(region, rf_aws_region(e->job)))
-            return rf_errand_fail(e, refusal);
-        return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                "bucket %s exists in %s: give that region, or another name", name,
-                                region);
+            return rf_op_fail(e, refusal);
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "bucket %s exists in %s: give that region, or another name", name,
+                            region);
     }
     e->presence = RF_FOREIGN;
     return true;
 }
 
 // Asking for the tags also shows whether the bucket exists, and unlike HeadBucket says why not.
-static bool fetch_bucket(rf_errand *e, const rf_value **item) {
-    const rf_reply *reply = rf_errand_try(e, "GetBucketTagging", rf_errand_target(e));
+static bool fetch_bucket(rf_operation *e, const rf_value **item) {
+    const rf_reply *reply = rf_op_try(e, "GetBucketTagging", rf_op_target(e));
     if (!reply)
         return false;
     if (!reply->fault || rf_eq(reply->code, "NoSuchTagSet")) {
@@ -41,11 +41,11 @@ static bool fetch_bucket(rf_errand *e, const rf_value **item) {
     if (rf_eq(reply->code, "AccessDenied") || rf_eq(reply->code, "AllAccessDisabled") ||
         rf_eq(reply->code, "AuthorizationHeaderMalformed") || reply->status == MOVED_PERMANENTLY)
         return explain_refusal(e, reply);
-    return rf_errand_fail(e, reply);
+    return rf_op_fail(e, reply);
 }
 
 // With its tags from the tagging API, a bucket need only be among the account's. One page is read.
-static bool recall_bucket(rf_errand *e, const rf_value **items) {
+static bool recall_bucket(rf_operation *e, const rf_value **items) {
     if (!e->listed_tags)
         return true;
     const rf_value *index = rf_job_memo(e->job, "buckets");
@@ -53,26 +53,26 @@ static bool recall_bucket(rf_errand *e, const rf_value **items) {
         size_t most = rf_job_peer_count(e->job) * RF_MOST_LISTED_PER_PEER;
         most = most < MOST_BUCKETS_A_PAGE ? most : MOST_BUCKETS_A_PAGE;
         rf_set(e->arena, e->variables, "most", rf_number(e->arena, (double)most));
-        const rf_reply *reply = rf_errand_try_page(
-            e, "ListBuckets",
-            rf_errand_params(e, "{'BucketRegion': '$region', 'MaxBuckets': '$most'}"));
+        const rf_reply *reply =
+            rf_op_try_page(e, "ListBuckets",
+                           rf_op_params(e, "{'BucketRegion': '$region', 'MaxBuckets': '$most'}"));
         if (!reply)
             return false;
         index = rf_group_by(rf_job_batch_arena(e->job), rf_get(reply->value, "Buckets"), "Name");
         rf_job_set_memo(e->job, "buckets", index);
     }
-    *items = rf_get(index, rf_errand_text(e, RF_NAME_INPUT));
+    *items = rf_get(index, rf_op_text(e, RF_NAME_INPUT));
     if (!*items)
         e->listed_tags = NULL;
     return true;
 }
 
-static const rf_value *lock_enabled(rf_errand *e) {
+static const rf_value *lock_enabled(rf_operation *e) {
     // Sweeps don't ask again: the lock can never be turned off.
-    const rf_value *known = rf_get(rf_errand_remembered(e), "objectLockEnabled");
+    const rf_value *known = rf_get(rf_op_remembered(e), "objectLockEnabled");
     if (known)
         return known;
-    const rf_reply *reply = rf_errand_try(e, "GetObjectLockConfiguration", rf_errand_target(e));
+    const rf_reply *reply = rf_op_try(e, "GetObjectLockConfiguration", rf_op_target(e));
     if (!reply)
         return NULL;
     if (!reply->fault) {
@@ -81,13 +81,13 @@ static const rf_value *lock_enabled(rf_errand *e) {
     }
     if (rf_eq(reply->code, "ObjectLockConfigurationNotFoundError"))
         return rf_bool(false);
-    rf_errand_fail(e, reply);
+    rf_op_fail(e, reply);
     return NULL;
 }
 
-static bool describe_bucket(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_bucket(rf_operation *e, const rf_value *item, rf_value *fields) {
     (void)item;
-    const char *name = rf_errand_text(e, RF_NAME_INPUT);
+    const char *name = rf_op_text(e, RF_NAME_INPUT);
     const char *domain =
         rf_eq(rf_aws_partition(e->job), "aws-cn") ? "amazonaws.com.cn" : "amazonaws.com";
     rf_set_str(e->arena, fields, "bucketDomainName", rf_format(e->arena, "%s.s3.%s", name, domain));
@@ -98,33 +98,33 @@ static bool describe_bucket(rf_errand *e, const rf_value *item, rf_value *fields
     return locked != NULL;
 }
 
-static bool amend_bucket(rf_errand *e, rf_value *params) {
+static bool amend_bucket(rf_operation *e, rf_value *params) {
     static const char member[] = "CreateBucketConfiguration";
     if (!rf_eq(rf_aws_region(e->job), "us-east-1"))
         rf_set(e->arena, params, member,
                rf_with(e->arena, rf_get(params, member), "LocationConstraint",
-                       rf_errand_var(e, "region")));
+                       rf_op_var(e, "region")));
     return true;
 }
 
 // In us-east-1, creating a bucket that we have already succeeds and resets its ACL.
-static bool create_bucket(rf_errand *e) {
+static bool create_bucket(rf_operation *e) {
     const rf_value *existing = NULL;
     if (rf_eq(rf_aws_region(e->job), "us-east-1") && !fetch_bucket(e, &existing))
         return false;
     if (existing)
-        return rf_errand_refuse(e, RF_FAULT_CONFLICT, "bucket %s exists already",
-                                rf_errand_text(e, RF_NAME_INPUT));
-    return rf_errand_create(e);
+        return rf_op_refuse(e, RF_FAULT_CONFLICT, "bucket %s exists already",
+                            rf_op_text(e, RF_NAME_INPUT));
+    return rf_op_create(e);
 }
 
-static bool put_bucket_tags(rf_errand *e, const rf_value *tags) {
-    const rf_value *params = rf_errand_target(e);
+static bool put_bucket_tags(rf_operation *e, const rf_value *tags) {
+    const rf_value *params = rf_op_target(e);
     if (!rf_count(tags))
-        return rf_errand_step(e, "DeleteBucketTagging", params, true);
-    return rf_errand_step(e, "PutBucketTagging",
-                          rf_with(e->arena, params, "Tagging.TagSet", rf_tag_list(e->arena, tags)),
-                          true);
+        return rf_op_step(e, "DeleteBucketTagging", params, true);
+    return rf_op_step(e, "PutBucketTagging",
+                      rf_with(e->arena, params, "Tagging.TagSet", rf_tag_list(e->arena, tags)),
+                      true);
 }
 
 rf_value *rf_s3_versions(rf_arena *arena, const rf_value *page) {
@@ -136,10 +136,10 @@ rf_value *rf_s3_versions(rf_arena *arena, const rf_value *page) {
     return versions;
 }
 
-bool rf_s3_delete_versions(rf_errand *e, const rf_value *versions, bool bypass_governance,
+bool rf_s3_delete_versions(rf_operation *e, const rf_value *versions, bool bypass_governance,
                            bool last) {
     rf_arena *arena = e->arena;
-    rf_value *objects = rf_list(arena), *params = rf_errand_target(e);
+    rf_value *objects = rf_list(arena), *params = rf_op_target(e);
     if (!params)
         return false;
     RF_EACH(version, versions) {
@@ -150,33 +150,33 @@ bool rf_s3_delete_versions(rf_errand *e, const rf_value *versions, bool bypass_g
     }
     rf_set(arena, params, "Key", NULL);
     rf_set(arena, params, "Delete",
-           rf_with(arena, rf_errand_params(e, "{'Quiet': true}"), "Objects", objects));
+           rf_with(arena, rf_op_params(e, "{'Quiet': true}"), "Objects", objects));
     rf_set(arena, params, "BypassGovernanceRetention", bypass_governance ? rf_bool(true) : NULL);
-    const rf_value *output = rf_errand_write(e, "DeleteObjects", params);
+    const rf_value *output = rf_op_write(e, "DeleteObjects", params);
     if (!output)
         return false;
     const rf_value *errors = rf_get(output, "Errors");
     if (rf_count(errors) >= rf_count(objects))
-        return rf_errand_refuse(e, RF_FAULT_DENIED,
-                                "DeleteObjects: %s for %s: lift its retention or legal hold, or "
-                                "allow s3:DeleteObjectVersion",
-                                rf_text_of(arena, rf_at(errors, "[0].Code")),
-                                rf_text_of(arena, rf_at(errors, "[0].Key")));
+        return rf_op_refuse(e, RF_FAULT_DENIED,
+                            "DeleteObjects: %s for %s: lift its retention or legal hold, or "
+                            "allow s3:DeleteObjectVersion",
+                            rf_text_of(arena, rf_at(errors, "[0].Code")),
+                            rf_text_of(arena, rf_at(errors, "[0].Key")));
     e->result->outcome = last && !rf_count(errors) ? RF_DONE : RF_PARTLY;
     return true;
 }
 
-static bool remove_bucket(rf_errand *e, const rf_value *item) {
+static bool remove_bucket(rf_operation *e, const rf_value *item) {
     (void)item;
-    if (!rf_true(rf_errand_var(e, "forceDestroy")))
-        return rf_errand_delete(e);
-    const rf_value *page = rf_errand_read_page(e, "ListObjectVersions", rf_errand_target(e));
+    if (!rf_true(rf_op_var(e, "forceDestroy")))
+        return rf_op_delete(e);
+    const rf_value *page = rf_op_read_page(e, "ListObjectVersions", rf_op_target(e));
     const rf_value *locked = lock_enabled(e);
     if (!page || !locked)
         return false;
     const rf_value *versions = rf_s3_versions(e->arena, page);
     return rf_count(versions) ? rf_s3_delete_versions(e, versions, rf_true(locked), false)
-                              : rf_errand_delete(e);
+                              : rf_op_delete(e);
 }
 
 const rf_kind_code rf_bucket_code = {.name = "s3.Bucket",

@@ -99,7 +99,7 @@ static const rf_value *filter_to_send(rf_arena *arena, const rf_value *filter) {
     return filter ? filter : rf_with(arena, NULL, "Prefix", blank);
 }
 
-static bool amend_lifecycle(rf_errand *e, rf_value *params) {
+static bool amend_lifecycle(rf_operation *e, rf_value *params) {
     static const char least_size[] = "TransitionDefaultMinimumObjectSize";
     rf_arena *arena = e->arena;
     rf_value *rules = rf_list(arena);
@@ -114,7 +114,7 @@ static bool amend_lifecycle(rf_errand *e, rf_value *params) {
     if (e->task->type != RF_TASK_UPDATE)
         return true;
     // S3 resets what it isn't given.
-    const rf_value *item = rf_errand_existing(e);
+    const rf_value *item = rf_op_existing(e);
     if (!rf_get(params, least_size))
         rf_set(arena, params, least_size, rf_get(item, least_size));
     if (!rf_count(rules))
@@ -123,7 +123,7 @@ static bool amend_lifecycle(rf_errand *e, rf_value *params) {
     return item != NULL;
 }
 
-static bool describe_lifecycle(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_lifecycle(rf_operation *e, const rf_value *item, rf_value *fields) {
     (void)item;
     rf_arena *arena = e->arena;
     rf_value *rules = rf_list(arena);

@@ -13,9 +13,9 @@
 #define ENCRYPTION_RULES "ServerSideEncryptionConfiguration.Rules"
 #define BLOCKED_TYPES ENCRYPTION_RULES "[0].BlockedEncryptionTypes"
 
-bool rf_s3_expect_owner(rf_errand *e) {
-    const rf_value *owner = rf_errand_var(e, "expectedBucketOwner");
-    rf_set(e->arena, e->variables, "owner", owner ? owner : rf_errand_var(e, "account"));
+bool rf_s3_expect_owner(rf_operation *e) {
+    const rf_value *owner = rf_op_var(e, "expectedBucketOwner");
+    rf_set(e->arena, e->variables, "owner", owner ? owner : rf_op_var(e, "account"));
     return true;
 }
 
@@ -33,24 +33,25 @@ const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value) {
 }
 
 // Leaves *shown NULL if the bucket, or what is asked of it, is absent.
-static bool ask(rf_errand *e, const char *call, const rf_value **shown) {
-    const rf_reply *reply = rf_errand_try(e, call, rf_errand_target(e));
+static bool ask(rf_operation *e, const char *call, const rf_value **shown) {
+    const rf_reply *reply = rf_op_try(e, call, rf_op_target(e));
     *shown = reply && !reply->fault ? reply->value : NULL;
-    return reply && (!reply->fault || reply->fault == RF_FAULT_ABSENT || rf_errand_fail(e, reply));
+    return reply && (!reply->fault || reply->fault == RF_FAULT_ABSENT || rf_op_fail(e, reply));
 }
 
-static bool read_setting(rf_errand *e, const rf_value **shown) {
+static bool read_setting(rf_operation *e, const rf_value **shown) {
     return ask(e, rf_get_str(rf_get(e->calls, "read"), "call"), shown);
 }
 
-static bool is_held(const rf_errand *e) {
+static bool is_held(const rf_operation *e) {
     if (rf_blank(e->task->identity.id))
-        return e->task->type == RF_TASK_READ && rf_errand_var(e, RF_NAME_INPUT);
+        return e->task->type == RF_TASK_READ && rf_op_var(e, RF_NAME_INPUT);
     return e->task->type != RF_TASK_CREATE && e->task->type != RF_TASK_FIND &&
            !rf_get(e->task->result, "reset");
 }
 
-static bool fetch_setting(rf_errand *e, const rf_value **item, bool (*is_stock)(const rf_value *)) {
+static bool fetch_setting(rf_operation *e, const rf_value **item,
+                          bool (*is_stock)(const rf_value *)) {
     if (rf_get(e->task->result, "kept"))
         return true;
     if (!read_setting(e, item))
@@ -61,10 +62,10 @@ static bool fetch_setting(rf_errand *e, const rf_value **item, bool (*is_stock)(
 }
 
 // S3's own deletes leave less than a new bucket has, so the kind's file gives a put instead.
-static bool remove_setting(rf_errand *e, const rf_value *item) {
+static bool remove_setting(rf_operation *e, const rf_value *item) {
     (void)item;
-    bool keeps = rf_true(rf_errand_var(e, "skipDestroy"));
-    if (!keeps && !rf_errand_delete(e))
+    bool keeps = rf_true(rf_op_var(e, "skipDestroy"));
+    if (!keeps && !rf_op_delete(e))
         return false;
     e->result->result = keeps ? KEPT : RESET;
     return true;
@@ -77,12 +78,12 @@ static bool blocks_all(const rf_value *item) {
     return blocks == 4;
 }
 
-static bool fetch_block(rf_errand *e, const rf_value **item) {
+static bool fetch_block(rf_operation *e, const rf_value **item) {
     return fetch_setting(e, item, blocks_all);
 }
 
 // S3 turns off whatever it isn't given.
-static bool amend_block(rf_errand *e, rf_value *params) {
+static bool amend_block(rf_operation *e, rf_value *params) {
     const rf_value *shown;
     if (!read_setting(e, &shown))
         return false;
@@ -102,7 +103,7 @@ static bool ignores_acls(const rf_value *item) {
                  "BucketOwnerEnforced");
 }
 
-static bool fetch_ownership(rf_errand *e, const rf_value **item) {
+static bool fetch_ownership(rf_operation *e, const rf_value **item) {
     return fetch_setting(e, item, ignores_acls);
 }
 
@@ -117,12 +118,12 @@ static bool uses_s3_keys(const rf_value *item) {
     return !algorithm || rf_eq(rf_str(algorithm), "AES256");
 }
 
-static bool fetch_encryption(rf_errand *e, const rf_value **item) {
+static bool fetch_encryption(rf_operation *e, const rf_value **item) {
     return fetch_setting(e, item, uses_s3_keys);
 }
 
 // The types that are blocked stay so where the manifest doesn't list any.
-static bool amend_encryption(rf_errand *e, rf_value *params) {
+static bool amend_encryption(rf_operation *e, rf_value *params) {
     static const char member[] = "ServerSideEncryptionConfiguration";
     const rf_value *shown, *sent = rf_s3_without_zeros(e->arena, params);
     if (!read_setting(e, &shown))
@@ -134,14 +135,14 @@ static bool amend_encryption(rf_errand *e, rf_value *params) {
 }
 
 // A new bucket blocks SSE-C. An older one may not, and stays so unless the manifest had a say.
-static bool remove_encryption(rf_errand *e, const rf_value *item) {
-    const rf_value *blocked = rf_errand_var(e, "rule[0].blockedEncryptionTypes")
-                                  ? rf_errand_params(e, "{'EncryptionType': ['SSE-C']}")
+static bool remove_encryption(rf_operation *e, const rf_value *item) {
+    const rf_value *blocked = rf_op_var(e, "rule[0].blockedEncryptionTypes")
+                                  ? rf_op_params(e, "{'EncryptionType': ['SSE-C']}")
                                   : rf_at(item, BLOCKED_TYPES);
-    const rf_value *params = rf_errand_with(e, rf_get(e->calls, "delete"));
+    const rf_value *params = rf_op_with(e, rf_get(e->calls, "delete"));
     if (params && blocked)
         params = rf_with(e->arena, params, BLOCKED_TYPES, blocked);
-    if (!rf_errand_step(e, "PutBucketEncryption", params, true))
+    if (!rf_op_step(e, "PutBucketEncryption", params, true))
         return false;
     e->result->result = RESET;
     return true;
@@ -169,7 +170,7 @@ const rf_rules rf_encryption_rules = {"s3.BucketServerSideEncryptionConfiguratio
                                       tidy_encryption};
 
 // Object Lock turns versioning on and keeps it on, so that is such a bucket's stock state.
-static bool may_be_suspended(rf_errand *e, const rf_value *item, bool *may) {
+static bool may_be_suspended(rf_operation *e, const rf_value *item, bool *may) {
     const rf_value *lock = NULL;
     *may = rf_eq(rf_get_str(item, "Status"), "Enabled");
     if (*may && !ask(e, "GetObjectLockConfiguration", &lock))
@@ -178,7 +179,7 @@ static bool may_be_suspended(rf_errand *e, const rf_value *item, bool *may) {
     return true;
 }
 
-static bool fetch_versioning(rf_errand *e, const rf_value **item) {
+static bool fetch_versioning(rf_operation *e, const rf_value **item) {
     bool present = is_held(e);
     if (!read_setting(e, item) || (!present && !may_be_suspended(e, *item, &present)))
         return false;
@@ -188,44 +189,43 @@ static bool fetch_versioning(rf_errand *e, const rf_value **item) {
 }
 
 // S3 has no word for Disabled, and may ask for a one-time code whenever MFADelete is sent.
-static bool put_versioning(rf_errand *e, const rf_value *item) {
-    const char *status = rf_errand_text(e, "versioningConfiguration.status");
-    const char *mfa = rf_errand_text(e, "versioningConfiguration.mfaDelete");
+static bool put_versioning(rf_operation *e, const rf_value *item) {
+    const char *status = rf_op_text(e, "versioningConfiguration.status");
+    const char *mfa = rf_op_text(e, "versioningConfiguration.mfaDelete");
     const char *had = rf_get_str(item, "Status");
     if (mfa && rf_eq(mfa, "Enabled") != rf_eq(rf_get_str(item, "MFADelete"), "Enabled"))
-        return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                "only the root user can change mfaDelete, with a one-time code: "
-                                "run `aws s3api put-bucket-versioning --mfa`, or remove the field");
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "only the root user can change mfaDelete, with a one-time code: "
+                            "run `aws s3api put-bucket-versioning --mfa`, or remove the field");
     if (rf_eq(status, "Disabled") && had)
-        return rf_errand_refuse(e, RF_FAULT_INVALID,
-                                "a bucket that has had versioning can't go back to Disabled: set "
-                                "the status to Suspended");
+        return rf_op_refuse(e, RF_FAULT_INVALID,
+                            "a bucket that has had versioning can't go back to Disabled: set "
+                            "the status to Suspended");
     if (!status || rf_eq(status, "Disabled"))
         return true;
-    return rf_errand_step(e, "PutBucketVersioning",
-                          rf_with(e->arena, rf_errand_target(e), "VersioningConfiguration.Status",
-                                  rf_string(e->arena, status)),
-                          true);
+    return rf_op_step(e, "PutBucketVersioning",
+                      rf_with(e->arena, rf_op_target(e), "VersioningConfiguration.Status",
+                              rf_string(e->arena, status)),
+                      true);
 }
 
-static bool create_versioning(rf_errand *e) {
-    if (!rf_errand_vacant(e))
+static bool create_versioning(rf_operation *e) {
+    if (!rf_op_vacant(e))
         return false;
-    const rf_value *shown = rf_errand_read(e, "GetBucketVersioning", rf_errand_target(e));
+    const rf_value *shown = rf_op_read(e, "GetBucketVersioning", rf_op_target(e));
     if (!shown || !put_versioning(e, shown))
         return false;
-    rf_errand_identify(e, NULL, rf_get_str(e->calls, "id"), &e->result->found);
+    rf_op_identify(e, NULL, rf_get_str(e->calls, "id"), &e->result->found);
     return true;
 }
 
-static bool remove_versioning(rf_errand *e, const rf_value *item) {
+static bool remove_versioning(rf_operation *e, const rf_value *item) {
     bool suspends;
     if (!may_be_suspended(e, item, &suspends))
         return false;
-    const rf_value *params =
-        rf_with(e->arena, rf_errand_target(e), "VersioningConfiguration.Status",
-                rf_string(e->arena, "Suspended"));
-    if (suspends && !rf_errand_step(e, "PutBucketVersioning", params, true))
+    const rf_value *params = rf_with(e->arena, rf_op_target(e), "VersioningConfiguration.Status",
+                                     rf_string(e->arena, "Suspended"));
+    if (suspends && !rf_op_step(e, "PutBucketVersioning", params, true))
         return false;
     e->result->result = RESET;
     return true;

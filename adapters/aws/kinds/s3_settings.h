@@ -5,7 +5,7 @@
 #include "adapters/aws/kinds/code.h"
 
 // Sets the variable `owner`: expectedBucketOwner, or else the account.
-bool rf_s3_expect_owner(rf_errand *e);
+bool rf_s3_expect_owner(rf_operation *e);
 // The value without members that are zero, at any depth. Tags are left as they are.
 const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value);
 

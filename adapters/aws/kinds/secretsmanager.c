@@ -1,18 +1,18 @@
 // Secrets, their replicas and their versions.
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 
 #include <string.h>
 
 // It must have 32 to 64 characters, and becomes a new version's id.
-static const char *request_token(const rf_errand *e) {
+static const char *request_token(const rf_operation *e) {
     return rf_sha256_hex(e->arena, rf_bytes_of(e->task->token));
 }
 
-static bool amend_request(rf_errand *e, rf_value *params) {
+static bool amend_request(rf_operation *e, rf_value *params) {
     rf_set_str(e->arena, params, "ClientRequestToken", request_token(e));
     if (rf_get(params, "AddReplicaRegions"))
         rf_set(e->arena, params, "ForceOverwriteReplicaSecret",
-               rf_errand_var(e, "forceOverwriteReplicaSecret"));
+               rf_op_var(e, "forceOverwriteReplicaSecret"));
     return true;
 }
 
@@ -25,7 +25,8 @@ static const rf_value *in_region(const rf_value *replicas, const char *member,
 }
 
 // The regions of the replicas that aren't wanted as they are. A replica's key can't be changed.
-static const rf_value *spare_regions(rf_errand *e, const rf_value *item, const rf_value *wanted) {
+static const rf_value *spare_regions(rf_operation *e, const rf_value *item,
+                                     const rf_value *wanted) {
     rf_value *spare = rf_list(e->arena);
     RF_EACH(replica, rf_get(item, "ReplicationStatus")) {
         const rf_value *region = rf_get(replica->value, "Region");
@@ -36,19 +37,19 @@ static const rf_value *spare_regions(rf_errand *e, const rf_value *item, const r
     return spare;
 }
 
-static bool remove_replicas(rf_errand *e, const rf_value *regions) {
+static bool remove_replicas(rf_operation *e, const rf_value *regions) {
     rf_set(e->arena, e->variables, "regions", regions);
-    return rf_errand_step(
-        e, "RemoveRegionsFromReplication",
-        rf_errand_params(e, "{'SecretId': '$id', 'RemoveReplicaRegions': '$regions'}"), false);
+    return rf_op_step(e, "RemoveRegionsFromReplication",
+                      rf_op_params(e, "{'SecretId': '$id', 'RemoveReplicaRegions': '$regions'}"),
+                      false);
 }
 
-static bool update_replicas(rf_errand *e, const rf_value *item) {
+static bool update_replicas(rf_operation *e, const rf_value *item) {
     const rf_value *wanted = rf_get(e->task->inputs, "replica");
     const rf_value *spare = spare_regions(e, item, wanted);
     if (rf_count(spare))
         return remove_replicas(e, spare);
-    rf_value *missing = rf_list(e->arena), *params = rf_errand_target(e);
+    rf_value *missing = rf_list(e->arena), *params = rf_op_target(e);
     RF_EACH(want, wanted) {
         const rf_value *region = rf_get(want->value, "region");
         const rf_value *key = rf_get(want->value, "kmsKeyId");
@@ -62,21 +63,21 @@ static bool update_replicas(rf_errand *e, const rf_value *item) {
         return params != NULL;
     rf_set(e->arena, params, "AddReplicaRegions", missing);
     rf_set(e->arena, params, "ForceOverwriteReplicaSecret",
-           rf_errand_var(e, "forceOverwriteReplicaSecret"));
-    return rf_errand_step(e, "ReplicateSecretToRegions", params, true);
+           rf_op_var(e, "forceOverwriteReplicaSecret"));
+    return rf_op_step(e, "ReplicateSecretToRegions", params, true);
 }
 
-static bool remove_secret(rf_errand *e, const rf_value *item) {
+static bool remove_secret(rf_operation *e, const rf_value *item) {
     const rf_value *replicas = spare_regions(e, item, NULL);
     if (rf_count(replicas))
         return remove_replicas(e, replicas);
-    rf_value *params = rf_errand_target(e);
-    const rf_value *days = rf_errand_var(e, "recoveryWindowInDays");
+    rf_value *params = rf_op_target(e);
+    const rf_value *days = rf_op_var(e, "recoveryWindowInDays");
     bool at_once = days && rf_is_zero(days);
     if (params)
         rf_set(e->arena, params, at_once ? "ForceDeleteWithoutRecovery" : "RecoveryWindowInDays",
                at_once ? rf_bool(true) : days);
-    return rf_errand_step(e, "DeleteSecret", params, true);
+    return rf_op_step(e, "DeleteSecret", params, true);
 }
 
 static bool check_secret(const rf_value *fields, const char **field, rf_error *err) {
@@ -94,10 +95,10 @@ const rf_rules rf_secretsmanager_secret_rules = {.name = "secretsmanager.Secret"
                                                  .check = check_secret};
 
 // A version's id is SECRET|VERSION.
-static bool prepare_version(rf_errand *e) {
+static bool prepare_version(rf_operation *e) {
     const char *id = e->task->identity.id, *bar = id ? strrchr(id, '|') : NULL;
     if (!rf_blank(id) && !bar)
-        return rf_errand_refuse(e, RF_FAULT_INVALID, "its external name must be SECRET|VERSION");
+        return rf_op_refuse(e, RF_FAULT_INVALID, "its external name must be SECRET|VERSION");
     if (bar)
         rf_set_str(e->arena, e->variables, "secretId",
                    rf_strndup(e->arena, id, (size_t)(bar - id)));
@@ -106,15 +107,15 @@ static bool prepare_version(rf_errand *e) {
 }
 
 // The item also has the reply's ARN and all the Versions.
-static bool fetch_version(rf_errand *e, const rf_value **item) {
+static bool fetch_version(rf_operation *e, const rf_value **item) {
     if (rf_true(rf_get(e->task->result, "released")))
         return true;
     const rf_reply *reply =
-        rf_errand_try(e, "ListSecretVersionIds", rf_errand_with(e, rf_get(e->calls, "read")));
+        rf_op_try(e, "ListSecretVersionIds", rf_op_with(e, rf_get(e->calls, "read")));
     if (!reply || reply->fault)
-        return reply && (reply->fault == RF_FAULT_ABSENT || rf_errand_fail(e, reply));
+        return reply && (reply->fault == RF_FAULT_ABSENT || rf_op_fail(e, reply));
     RF_EACH(version, rf_get(reply->value, "Versions"))
-        if (rf_equal(rf_get(version->value, "VersionId"), rf_errand_var(e, "versionId")))
+        if (rf_equal(rf_get(version->value, "VersionId"), rf_op_var(e, "versionId")))
             *item = rf_merge(e->arena, reply->value, version->value);
     return true;
 }
@@ -124,7 +125,7 @@ static bool is_moved_by_aws(const char *stage) {
     return rf_eq(stage, "AWSCURRENT") || rf_eq(stage, "AWSPREVIOUS");
 }
 
-static bool describe_version(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_version(rf_operation *e, const rf_value *item, rf_value *fields) {
     const rf_value *wanted = rf_get(e->task->inputs, "versionStages");
     rf_value *stages = rf_list(e->arena);
     RF_EACH(stage, rf_get(item, "VersionStages"))
@@ -133,19 +134,19 @@ static bool describe_version(rf_errand *e, const rf_value *item, rf_value *field
             rf_push(e->arena, stages, stage->value);
     rf_set(e->arena, fields, "versionStages", stages);
     if (e->task->type == RF_TASK_FIND) // its id is as good as a tag with the token
-        e->result->found.sighting.marks.token = e->task->token;
+        e->result->found.observation.owner_tags.token = e->task->token;
     return true;
 }
 
-static bool move_stage(rf_errand *e, const rf_value *stage, const rf_value *from,
+static bool move_stage(rf_operation *e, const rf_value *stage, const rf_value *from,
                        const rf_value *to) {
-    rf_value *params = rf_errand_target(e);
+    rf_value *params = rf_op_target(e);
     if (!params)
         return false;
     rf_set(e->arena, params, "VersionStage", stage);
     rf_set(e->arena, params, "RemoveFromVersionId", from);
     rf_set(e->arena, params, "MoveToVersionId", to);
-    return rf_errand_step(e, "UpdateSecretVersionStage", params, false);
+    return rf_op_step(e, "UpdateSecretVersionStage", params, false);
 }
 
 static const rf_value *spare_stage(const rf_value *item, const rf_value *wanted) {
@@ -156,7 +157,7 @@ static const rf_value *spare_stage(const rf_value *item, const rf_value *wanted)
 }
 
 // Labels go on before others come off, since AWS may purge a version that has none.
-static bool update_stages(rf_errand *e, const rf_value *item) {
+static bool update_stages(rf_operation *e, const rf_value *item) {
     const rf_value *wanted = rf_get(e->task->inputs, "versionStages");
     const rf_value *own = rf_get(item, "VersionId");
     RF_EACH(stage, wanted) {
@@ -172,7 +173,7 @@ static bool update_stages(rf_errand *e, const rf_value *item) {
 }
 
 // No call deletes a version, so the result records that refold has let go of it.
-static bool release_version(rf_errand *e, const rf_value *item) {
+static bool release_version(rf_operation *e, const rf_value *item) {
     const rf_value *spare = spare_stage(item, NULL);
     if (spare)
         return move_stage(e, spare, rf_get(item, "VersionId"), NULL);

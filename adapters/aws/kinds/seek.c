@@ -1,5 +1,5 @@
 // Finds the objects that carry given tags. Tasks that start together share the calls.
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 
 #include <string.h>
 
@@ -7,22 +7,22 @@
 enum { EC2_CHUNK = 200, TAGGING_CHUNK = 20, ARN_COLONS = 5 };
 
 // Sets $tagKey to the last tag, which tells most, and $batch to the values that peers seek in it.
-static void choose_filter(rf_errand *e, size_t size) {
+static void choose_filter(rf_operation *e, size_t size) {
     const rf_entry *last = rf_end(e->task->tags) - 1;
-    const rf_value *chunk = rf_errand_chunk(e, last->key, size);
+    const rf_value *chunk = rf_op_chunk(e, last->key, size);
     rf_set_str(e->arena, e->variables, "tagKey", last->key);
     rf_value *alone = rf_list(e->arena);
     rf_push(e->arena, alone, last->value);
     rf_set(e->arena, e->variables, "batch", chunk ? chunk : alone);
 }
 
-static bool seek_by_filter(rf_errand *e, rf_value *ids) {
+static bool seek_by_filter(rf_operation *e, rf_value *ids) {
     choose_filter(e, EC2_CHUNK);
-    const rf_value *items = rf_errand_filtered(
-        e, rf_errand_params(e, "[{'Name': 'tag:${tagKey}', 'Values': '$batch'}]"));
+    const rf_value *items =
+        rf_op_filtered(e, rf_op_params(e, "[{'Name': 'tag:${tagKey}', 'Values': '$batch'}]"));
     RF_EACH(item, items)
-        if (rf_errand_carries(e, item->value, e->task->tags))
-            rf_push(e->arena, ids, rf_errand_pick(e, item->value, rf_get_str(e->calls, "id")));
+        if (rf_op_carries(e, item->value, e->task->tags))
+            rf_push(e->arena, ids, rf_op_pick(e, item->value, rf_get_str(e->calls, "id")));
     return items != NULL;
 }
 
@@ -34,7 +34,7 @@ static const char *name_in(const char *arn) {
     return type_end ? type_end + 1 : arn;
 }
 
-static rf_found named_by(rf_errand *e, const char *arn) {
+static rf_found named_by(rf_operation *e, const char *arn) {
     if (rf_eq(rf_get_str(e->calls, "id"), "ARN"))
         return (rf_found){.id = arn};
     const char *name = name_in(arn);
@@ -46,7 +46,7 @@ static rf_found named_by(rf_errand *e, const char *arn) {
         .locator = rf_json(e->arena, rf_with(e->arena, NULL, key, rf_string(e->arena, name)))};
 }
 
-static bool has_sought_tag(rf_errand *e, const rf_value *mapping) {
+static bool has_sought_tag(rf_operation *e, const rf_value *mapping) {
     RF_EACH(tag, rf_get(mapping, "Tags"))
         if (rf_eq(rf_get_str(tag->value, "Key"), RF_TAG_PLACE))
             return rf_equal(rf_get(tag->value, "Value"), rf_get(e->task->tags, RF_TAG_PLACE));
@@ -54,16 +54,16 @@ static bool has_sought_tag(rf_errand *e, const rf_value *mapping) {
 }
 
 // For services that have no filter by tag. The tagging API lags, so the engine reads what it lists.
-static bool seek_by_tagging_api(rf_errand *e, rf_buf *found) {
+static bool seek_by_tagging_api(rf_operation *e, rf_buf *found) {
     choose_filter(e, TAGGING_CHUNK);
-    rf_set_str(e->arena, e->variables, "api", rf_errand_api(e));
+    rf_set_str(e->arena, e->variables, "api", rf_op_api(e));
     const rf_reply *reply = rf_aws_read_all(
         e->job, "resourcegroupstaggingapi", "GetResources",
-        rf_errand_params(e, "{'ResourceTypeFilters': ['$api'], 'ResourcesPerPage': 100, "
-                            "'TagFilters': [{'Key': '$tagKey', 'Values': '$batch'}]}"));
+        rf_op_params(e, "{'ResourceTypeFilters': ['$api'], 'ResourcesPerPage': 100, "
+                        "'TagFilters': [{'Key': '$tagKey', 'Values': '$batch'}]}"));
     e->waiting |= !reply;
     if (!reply || reply->fault)
-        return reply && rf_errand_fail(e, reply);
+        return reply && rf_op_fail(e, reply);
     RF_EACH(each, rf_get(reply->value, "ResourceTagMappingList")) {
         const char *arn = rf_get_str(each->value, "ResourceARN");
         if (!name_in(arn) || !has_sought_tag(e, each->value))
@@ -74,7 +74,7 @@ static bool seek_by_tagging_api(rf_errand *e, rf_buf *found) {
     return true;
 }
 
-bool rf_errand_seek(rf_errand *e) {
+bool rf_op_seek(rf_operation *e) {
     rf_value *ids = rf_list(e->arena);
     rf_buf found = {.arena = e->arena};
     bool done = true;

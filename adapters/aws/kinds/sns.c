@@ -8,17 +8,17 @@ static bool takes_empty_document(const char *attribute) {
     return rf_eq(attribute, "FilterPolicy") || rf_eq(attribute, "ArchivePolicy");
 }
 
-static void hide_empty_document(rf_errand *e, rf_value *fields, const char *name) {
+static void hide_empty_document(rf_operation *e, rf_value *fields, const char *name) {
     if (rf_eq(rf_get_str(fields, name), NO_POLICY) || !rf_get(fields, name))
         rf_set_str(e->arena, fields, name,
-                   rf_eq(rf_errand_text(e, name), NO_POLICY) ? NO_POLICY : NULL);
+                   rf_eq(rf_op_text(e, name), NO_POLICY) ? NO_POLICY : NULL);
 }
 
 // Sets the update's attribute. `only` names it, where the update has several.
-static bool set_attribute(rf_errand *e, const char *call, const char *only, bool last) {
+static bool set_attribute(rf_operation *e, const char *call, const char *only, bool last) {
     const rf_value *sent =
-        rf_errand_send_fields(e, rf_object(e->arena), e->task->inputs, "update", e->task->call);
-    rf_value *params = rf_errand_target(e);
+        rf_op_send_fields(e, rf_object(e->arena), e->task->inputs, "update", e->task->call);
+    rf_value *params = rf_op_target(e);
     if (!params)
         return false;
     RF_EACH(attribute, rf_get(sent, "Attributes")) {
@@ -29,11 +29,11 @@ static bool set_attribute(rf_errand *e, const char *call, const char *only, bool
         rf_set_str(e->arena, params, "AttributeValue",
                    emptied ? NO_POLICY : rf_text_of(e->arena, attribute->value));
     }
-    return rf_errand_step(e, call, params, last);
+    return rf_op_step(e, call, params, last);
 }
 
 // A create refuses some switches even when they are false, which is their default.
-static bool drop_false_switches(rf_errand *e, rf_value *params) {
+static bool drop_false_switches(rf_operation *e, rf_value *params) {
     rf_value *kept = rf_object(e->arena);
     RF_EACH(attribute, rf_get(params, "Attributes"))
         if (rf_eq(attribute->key, "DisplayName") || !rf_eq(rf_str(attribute->value), "false"))
@@ -42,16 +42,16 @@ static bool drop_false_switches(rf_errand *e, rf_value *params) {
     return true;
 }
 
-static bool describe_topic(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_topic(rf_operation *e, const rf_value *item, rf_value *fields) {
     rf_set(e->arena, fields, "id", rf_at(item, "Attributes.TopicArn"));
     hide_empty_document(e, fields, "archivePolicy");
     return true;
 }
 
 // SNS takes no empty policy, so this puts back the one that it gives a new topic.
-static bool reset_policy(rf_errand *e) {
-    rf_value *params = rf_errand_target(e);
-    const rf_value *policy = rf_errand_params(
+static bool reset_policy(rf_operation *e) {
+    rf_value *params = rf_op_target(e);
+    const rf_value *policy = rf_op_params(
         e,
         "{'Version': '2008-10-17', 'Id': '__default_policy_ID', 'Statement': [{"
         "'Sid': '__default_statement_ID', 'Effect': 'Allow', 'Principal': {'AWS': '*'},"
@@ -63,12 +63,12 @@ static bool reset_policy(rf_errand *e) {
         return false;
     rf_set_str(e->arena, params, "AttributeName", "Policy");
     rf_set_str(e->arena, params, "AttributeValue", rf_json(e->arena, policy));
-    return rf_errand_step(e, "SetTopicAttributes", params, true);
+    return rf_op_step(e, "SetTopicAttributes", params, true);
 }
 
-static bool update_topic(rf_errand *e, const rf_value *item) {
+static bool update_topic(rf_operation *e, const rf_value *item) {
     (void)item;
-    if (rf_eq(e->task->call, "policy") && !rf_errand_var(e, "policy"))
+    if (rf_eq(e->task->call, "policy") && !rf_op_var(e, "policy"))
         return reset_policy(e);
     return set_attribute(e, "SetTopicAttributes", NULL, true);
 }
@@ -77,48 +77,47 @@ const rf_kind_code rf_topic_code = {.name = "sns.Topic",
                                     .describe = describe_topic,
                                     .amend = drop_false_switches,
                                     .update = update_topic,
-                                    .remove = rf_errand_delete_found};
+                                    .remove = rf_op_delete_found};
 
 // A list shows no ARN for a subscription that awaits confirmation. Subscribing again gives it.
-static const rf_value *listed_arn(rf_errand *e, const rf_value *listing) {
+static const rf_value *listed_arn(rf_operation *e, const rf_value *listing) {
     RF_EACH(each, rf_get(listing, "Subscriptions")) {
         const rf_value *arn = rf_get(each->value, "SubscriptionArn");
         if (rf_starts(rf_str(arn), "arn:") &&
-            rf_equal(rf_get(each->value, "Endpoint"), rf_errand_var(e, "endpoint")) &&
-            rf_errand_same(e, "protocol", rf_get(each->value, "Protocol"),
-                           rf_errand_var(e, "protocol")))
+            rf_equal(rf_get(each->value, "Endpoint"), rf_op_var(e, "endpoint")) &&
+            rf_op_same(e, "protocol", rf_get(each->value, "Protocol"), rf_op_var(e, "protocol")))
             return arn;
     }
     return NULL;
 }
 
-static bool fetch_subscription(rf_errand *e, const rf_value **item) {
-    const rf_value *arn = rf_errand_var(e, "id");
+static bool fetch_subscription(rf_operation *e, const rf_value **item) {
+    const rf_value *arn = rf_op_var(e, "id");
     const rf_reply *reply;
     if (!arn) {
-        reply = rf_errand_try(e, "ListSubscriptionsByTopic",
-                              rf_errand_params(e, "{'TopicArn': '$topicArn'}"));
+        reply =
+            rf_op_try(e, "ListSubscriptionsByTopic", rf_op_params(e, "{'TopicArn': '$topicArn'}"));
         if (!reply || reply->fault)
-            return rf_errand_missed(e, reply);
+            return rf_op_missed(e, reply);
         if (!(arn = listed_arn(e, reply->value)))
             return true;
     }
-    reply = rf_errand_try(e, "GetSubscriptionAttributes",
-                          rf_with(e->arena, NULL, "SubscriptionArn", arn));
+    reply =
+        rf_op_try(e, "GetSubscriptionAttributes", rf_with(e->arena, NULL, "SubscriptionArn", arn));
     if (!reply || reply->fault)
-        return rf_errand_missed(e, reply);
+        return rf_op_missed(e, reply);
     *item = reply->value;
     return true;
 }
 
 // Ready doesn't wait for a confirmation that takes a person.
-static bool confirms_itself(const rf_errand *e, const char *protocol) {
+static bool confirms_itself(const rf_operation *e, const char *protocol) {
     if (rf_starts(protocol, "http"))
-        return rf_true(rf_errand_var(e, "endpointAutoConfirms"));
+        return rf_true(rf_op_var(e, "endpointAutoConfirms"));
     return !rf_starts(protocol, "email");
 }
 
-static bool describe_subscription(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_subscription(rf_operation *e, const rf_value *item, rf_value *fields) {
     const rf_value *attributes = rf_get(item, "Attributes");
     bool pending = rf_eq(rf_get_str(attributes, "PendingConfirmation"), "true");
     rf_set(e->arena, fields, "pendingConfirmation", rf_bool(pending));
@@ -126,9 +125,9 @@ static bool describe_subscription(rf_errand *e, const rf_value *item, rf_value *
            rf_bool(rf_eq(rf_get_str(attributes, "ConfirmationWasAuthenticated"), "true")));
     hide_empty_document(e, fields, "filterPolicy");
     // Without a filter, SNS shows no scope.
-    if (!rf_get(attributes, "FilterPolicyScope") && !rf_errand_var(e, "filterPolicy") &&
-        rf_errand_var(e, "filterPolicyScope"))
-        rf_set(e->arena, fields, "filterPolicyScope", rf_errand_var(e, "filterPolicyScope"));
+    if (!rf_get(attributes, "FilterPolicyScope") && !rf_op_var(e, "filterPolicy") &&
+        rf_op_var(e, "filterPolicyScope"))
+        rf_set(e->arena, fields, "filterPolicyScope", rf_op_var(e, "filterPolicyScope"));
     if (pending && confirms_itself(e, rf_get_str(attributes, "Protocol")))
         e->presence = RF_PENDING;
     return true;
@@ -140,13 +139,13 @@ static bool is_no_filter(const rf_value *filter) {
 
 // A nested filter is valid only while the scope is the message's body. So that scope is set before
 // the filter, and the other one after it.
-static bool update_filter(rf_errand *e, const rf_value *shown) {
+static bool update_filter(rf_operation *e, const rf_value *shown) {
     const rf_value *filter = rf_get(e->task->inputs, "filterPolicy"),
                    *had = rf_get(shown, "FilterPolicy");
-    const char *scope = rf_errand_text(e, "filterPolicyScope");
+    const char *scope = rf_op_text(e, "filterPolicyScope");
     const char *had_scope = rf_get_str(shown, "FilterPolicyScope");
     bool new_filter = filter && !(is_no_filter(filter) && is_no_filter(had)) &&
-                      !rf_errand_same(e, "filterPolicy", had, filter);
+                      !rf_op_same(e, "filterPolicy", had, filter);
     bool new_scope = !rf_blank(scope) && !rf_eq(scope, had_scope ? had_scope : "MessageAttributes");
     bool scope_first = !rf_blank(scope) &&
                        (!new_filter || (new_scope && had_scope && rf_eq(scope, "MessageBody")));
@@ -155,7 +154,7 @@ static bool update_filter(rf_errand *e, const rf_value *shown) {
                          !(new_filter && new_scope));
 }
 
-static bool update_subscription(rf_errand *e, const rf_value *item) {
+static bool update_subscription(rf_operation *e, const rf_value *item) {
     return rf_eq(e->task->call, "filter")
                ? update_filter(e, rf_get(item, "Attributes"))
                : set_attribute(e, "SetSubscriptionAttributes", NULL, true);
@@ -166,4 +165,4 @@ const rf_kind_code rf_subscription_code = {.name = "sns.TopicSubscription",
                                            .describe = describe_subscription,
                                            .amend = drop_false_switches,
                                            .update = update_subscription,
-                                           .remove = rf_errand_delete_found};
+                                           .remove = rf_op_delete_found};

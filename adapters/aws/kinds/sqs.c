@@ -3,24 +3,24 @@
 
 #include <string.h>
 
-static bool fetch_queue(rf_errand *e, const rf_value **item) {
-    const rf_value *url = rf_errand_var(e, "id");
+static bool fetch_queue(rf_operation *e, const rf_value **item) {
+    const rf_value *url = rf_op_var(e, "id");
     const rf_reply *reply;
     if (!url) {
-        reply = rf_errand_try(e, "GetQueueUrl", rf_errand_params(e, "{'QueueName': '$name'}"));
+        reply = rf_op_try(e, "GetQueueUrl", rf_op_params(e, "{'QueueName': '$name'}"));
         if (!reply || reply->fault)
-            return rf_errand_missed(e, reply);
+            return rf_op_missed(e, reply);
         url = rf_get(reply->value, "QueueUrl");
     }
-    rf_value *params = rf_errand_params(e, "{'AttributeNames': ['All']}");
+    rf_value *params = rf_op_params(e, "{'AttributeNames': ['All']}");
     rf_set(e->arena, params, "QueueUrl", url);
-    reply = rf_errand_try(e, "GetQueueAttributes", params);
+    reply = rf_op_try(e, "GetQueueAttributes", params);
     if (!reply || reply->fault)
-        return rf_errand_missed(e, reply);
+        return rf_op_missed(e, reply);
     const char *arn = rf_bytes_of(rf_str(rf_at(reply->value, "Attributes.QueueArn"))).data;
     const char *colon = strrchr(arn, ':');
     if (!colon)
-        return rf_errand_refuse(e, RF_FAULT_UNKNOWN, "GetQueueAttributes: the reply has no ARN");
+        return rf_op_refuse(e, RF_FAULT_UNKNOWN, "GetQueueAttributes: the reply has no ARN");
     // A URL may name another account's queue.
     if (!strstr(arn, rf_format(e->arena, ":%s:", rf_job_account(e->job))))
         e->presence = RF_FOREIGN;
@@ -39,21 +39,21 @@ static const rf_value *redrive_policy(rf_arena *arena, const rf_value *text) {
 }
 
 // SQS takes maxReceiveCount as text too, and shows it as a number.
-static bool describe_queue(rf_errand *e, const rf_value *item, rf_value *fields) {
-    const rf_value *given = rf_errand_var(e, "redrivePolicy");
+static bool describe_queue(rf_operation *e, const rf_value *item, rf_value *fields) {
+    const rf_value *given = rf_op_var(e, "redrivePolicy");
     const rf_value *shown = rf_at(item, "Attributes.RedrivePolicy");
     if (given && shown &&
         rf_equal(redrive_policy(e->arena, given), redrive_policy(e->arena, shown)))
         rf_set(e->arena, fields, "redrivePolicy", given);
     // A queue without a KMS key shows no period for it.
-    const rf_value *period = rf_errand_var(e, "kmsDataKeyReusePeriodSeconds");
+    const rf_value *period = rf_op_var(e, "kmsDataKeyReusePeriodSeconds");
     if (period && rf_is_zero(rf_get(fields, "kmsMasterKeyId")))
         rf_set(e->arena, fields, "kmsDataKeyReusePeriodSeconds", period);
     return true;
 }
 
 // A queue that leaves its KMS key would be left unencrypted, though a new one has SQS's own key.
-static void keep_encrypted(rf_errand *e, rf_value *attributes) {
+static void keep_encrypted(rf_operation *e, rf_value *attributes) {
     static const char managed[] = "SqsManagedSseEnabled";
     const rf_value *key = rf_get(attributes, "KmsMasterKeyId");
     if (rf_get(e->task->changes, "kmsMasterKeyId") && rf_is_zero(key) &&
@@ -62,8 +62,8 @@ static void keep_encrypted(rf_errand *e, rf_value *attributes) {
 }
 
 // A standard queue refuses a FIFO queue's attributes, even when they are false.
-static bool amend_queue(rf_errand *e, rf_value *params) {
-    bool fifo = rf_ends(rf_errand_text(e, "name"), ".fifo");
+static bool amend_queue(rf_operation *e, rf_value *params) {
+    bool fifo = rf_ends(rf_op_text(e, "name"), ".fifo");
     static const char *const switches[] = {"FifoQueue", "ContentBasedDeduplication"};
     rf_value *attributes = rf_edit(e->arena, rf_get(params, "Attributes"));
     for (size_t i = 0; i < RF_COUNT(switches); i++)

@@ -1,5 +1,5 @@
 // Parameters: their settings and their value come from two reads, and go in one write.
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 
 static const char *const settings[][2] = {{"description", "Description"},
                                           {"allowedPattern", "AllowedPattern"},
@@ -14,23 +14,23 @@ static bool is_named(const char *shown, const char *name) {
 }
 
 // The call has a very small budget, so peers share it.
-static const rf_value *settings_of(rf_errand *e) {
-    const rf_value *names = rf_errand_chunk(e, RF_NAME_INPUT, NAMES_PER_FILTER);
-    rf_set(e->arena, e->variables, "batch", names ? names : rf_errand_params(e, "['$_name']"));
+static const rf_value *settings_of(rf_operation *e) {
+    const rf_value *names = rf_op_chunk(e, RF_NAME_INPUT, NAMES_PER_FILTER);
+    rf_set(e->arena, e->variables, "batch", names ? names : rf_op_params(e, "['$_name']"));
     const rf_value *listing =
-        rf_errand_read(e, "DescribeParameters",
-                       rf_errand_params(e, "{'MaxResults': 50, 'ParameterFilters': [{'Key': "
-                                           "'Name', 'Option': 'Equals', 'Values': '$batch'}]}"));
+        rf_op_read(e, "DescribeParameters",
+                   rf_op_params(e, "{'MaxResults': 50, 'ParameterFilters': [{'Key': "
+                                   "'Name', 'Option': 'Equals', 'Values': '$batch'}]}"));
     const rf_value *listed = NULL;
     RF_EACH(each, rf_get(listing, "Parameters"))
-        if (is_named(rf_get_str(each->value, "Name"), rf_errand_text(e, RF_NAME_INPUT)))
+        if (is_named(rf_get_str(each->value, "Name"), rf_op_text(e, RF_NAME_INPUT)))
             listed = each->value;
     if (listing && !listed)
-        rf_errand_refuse(e, RF_FAULT_NOT_YET, "DescribeParameters doesn't show it yet");
+        rf_op_refuse(e, RF_FAULT_NOT_YET, "DescribeParameters doesn't show it yet");
     return listed;
 }
 
-static bool describe_parameter(rf_errand *e, const rf_value *item, rf_value *fields) {
+static bool describe_parameter(rf_operation *e, const rf_value *item, rf_value *fields) {
     const rf_value *listed = settings_of(e), *inputs = e->task->inputs;
     if (!listed)
         return false;
@@ -45,10 +45,10 @@ static bool describe_parameter(rf_errand *e, const rf_value *item, rf_value *fie
 }
 
 // An overwrite needs the value, and would make a parameter that has gone, or change its KMS key.
-static bool amend_put(rf_errand *e, rf_value *params) {
+static bool amend_put(rf_operation *e, rf_value *params) {
     if (e->task->type != RF_TASK_UPDATE)
         return true;
-    const rf_value *item = rf_errand_existing(e), *listed = item ? settings_of(e) : NULL;
+    const rf_value *item = rf_op_existing(e), *listed = item ? settings_of(e) : NULL;
     if (!listed)
         return false;
     if (!rf_get(params, "Value"))

@@ -1,5 +1,5 @@
 // Tags, in each service's style. Tags that others set are never written.
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 
 #include "adapters/cloud/origin.h"
 
@@ -8,20 +8,20 @@ enum { USUAL_MOST_TAGS = 50 };
 static const char *const mark_keys[] = {RF_TAG_LOG, RF_TAG_UID, RF_TAG_TOKEN};
 
 // A setting under the table's `tags`.
-static const char *style(const rf_errand *e, const char *name, const char *usual) {
+static const char *style(const rf_operation *e, const char *name, const char *usual) {
     const rf_value *own = rf_get(rf_get(e->calls, "tags"), name);
     return own ? rf_str(own) : usual;
 }
 
-static const char *tags_member(const rf_errand *e) {
+static const char *tags_member(const rf_operation *e) {
     return style(e, "member", "Tags");
 }
 
-rf_value *rf_errand_tags_of(rf_errand *e, const rf_value *item) {
+rf_value *rf_op_tags_of(rf_operation *e, const rf_value *item) {
     if (e->listed_tags)
         return rf_edit(e->arena, e->listed_tags);
     rf_value *tags = rf_object(e->arena);
-    RF_EACH(tag, rf_errand_pick(e, item, style(e, "read", tags_member(e)))) {
+    RF_EACH(tag, rf_op_pick(e, item, style(e, "read", tags_member(e)))) {
         const char *key = tag->key ? tag->key : rf_get_str(tag->value, style(e, "key", "Key"));
         const char *value =
             tag->key ? rf_str(tag->value) : rf_get_str(tag->value, style(e, "value", "Value"));
@@ -31,9 +31,9 @@ rf_value *rf_errand_tags_of(rf_errand *e, const rf_value *item) {
     return tags;
 }
 
-static rf_value *with_marks(rf_errand *e, const rf_value *tags) {
-    const rf_marks *marks = &e->task->marks;
-    const char *values[] = {marks->log, marks->uid, marks->token};
+static rf_value *with_owner_tags(rf_operation *e, const rf_value *tags) {
+    const rf_owner_tags *owner_tags = &e->task->owner_tags;
+    const char *values[] = {owner_tags->log, owner_tags->uid, owner_tags->token};
     rf_value *all = rf_edit(e->arena, tags);
     for (size_t i = 0; i < RF_COUNT(mark_keys); i++)
         if (!rf_blank(values[i]))
@@ -41,25 +41,25 @@ static rf_value *with_marks(rf_errand *e, const rf_value *tags) {
     return all;
 }
 
-static void fit_origin(rf_errand *e, const rf_value *before, rf_value *tags) {
-    rf_marks had = rf_take_marks(e->arena, rf_edit(e->arena, before));
+static void fit_origin(rf_operation *e, const rf_value *before, rf_value *tags) {
+    rf_owner_tags had = rf_take_owner_tags(e->arena, rf_edit(e->arena, before));
     size_t most = (size_t)rf_num(rf_at(e->calls, "tags.most"));
     rf_fit_origin_tags(e->arena, e->task, &had, most ? most : USUAL_MOST_TAGS, tags);
 }
 
-rf_value *rf_errand_new_tags(rf_errand *e) {
-    rf_value *tags = with_marks(e, rf_get(e->task->inputs, "tags"));
+rf_value *rf_op_new_tags(rf_operation *e) {
+    rf_value *tags = with_owner_tags(e, rf_get(e->task->inputs, "tags"));
     if (e->task->type == RF_TASK_CREATE)
         fit_origin(e, NULL, tags);
     return tags;
 }
 
-rf_marks rf_take_marks(rf_arena *arena, rf_value *tags) {
-    rf_marks marks = {rf_get_str(tags, RF_TAG_LOG), rf_get_str(tags, RF_TAG_UID),
-                      rf_get_str(tags, RF_TAG_TOKEN)};
+rf_owner_tags rf_take_owner_tags(rf_arena *arena, rf_value *tags) {
+    rf_owner_tags owner_tags = {rf_get_str(tags, RF_TAG_LOG), rf_get_str(tags, RF_TAG_UID),
+                                rf_get_str(tags, RF_TAG_TOKEN)};
     for (size_t i = 0; i < RF_COUNT(mark_keys); i++)
         rf_set(arena, tags, mark_keys[i], NULL);
-    return marks;
+    return owner_tags;
 }
 
 static const rf_value *pairs_of(rf_arena *arena, const rf_value *tags, const char *key,
@@ -78,14 +78,14 @@ const rf_value *rf_tag_list(rf_arena *arena, const rf_value *tags) {
     return pairs_of(arena, tags, "Key", "Value");
 }
 
-static const rf_value *in_style(rf_errand *e, const rf_value *tags) {
+static const rf_value *in_style(rf_operation *e, const rf_value *tags) {
     if (rf_true(rf_at(e->calls, "tags.map")))
         return tags;
     return pairs_of(e->arena, tags, style(e, "key", "Key"), style(e, "value", "Value"));
 }
 
-rf_value *rf_errand_send_tags(rf_errand *e, rf_value *params) {
-    const rf_value *tags = in_style(e, rf_errand_new_tags(e));
+rf_value *rf_op_send_tags(rf_operation *e, rf_value *params) {
+    const rf_value *tags = in_style(e, rf_op_new_tags(e));
     const char *path = style(e, "create", tags_member(e));
     if (!params || e->kind->tagging == RF_TAGS_NEVER || !rf_count(tags) || !path)
         return params;
@@ -96,14 +96,14 @@ rf_value *rf_errand_send_tags(rf_errand *e, rf_value *params) {
     return rf_edit(e->arena, rf_with(e->arena, typed, "TagSpecifications[0].Tags", tags));
 }
 
-static rf_value *tag_target(rf_errand *e) {
+static rf_value *tag_target(rf_operation *e) {
     const rf_value *table = rf_get(e->calls, "tags");
     if (rf_get(table, "type") && !rf_get(table, "with"))
-        return rf_errand_params(e, "{'Resources': ['$id']}");
-    return rf_errand_with(e, table);
+        return rf_op_params(e, "{'Resources': ['$id']}");
+    return rf_op_with(e, table);
 }
 
-static bool remove_tags(rf_errand *e, const rf_value *tags, bool last) {
+static bool remove_tags(rf_operation *e, const rf_value *tags, bool last) {
     rf_value *params = tag_target(e), *keys = rf_list(e->arena);
     if (!params)
         return false;
@@ -114,24 +114,24 @@ static bool remove_tags(rf_errand *e, const rf_value *tags, bool last) {
                 member ? key : rf_with(e->arena, NULL, style(e, "key", "Key"), key));
     }
     rf_set(e->arena, params, member ? member : tags_member(e), keys);
-    return rf_errand_step(e, style(e, "remove", NULL), params, last);
+    return rf_op_step(e, style(e, "remove", NULL), params, last);
 }
 
-static bool set_tags(rf_errand *e, const rf_value *tags) {
+static bool set_tags(rf_operation *e, const rf_value *tags) {
     rf_value *params = tag_target(e);
     if (!params)
         return false;
     rf_set(e->arena, params, tags_member(e), in_style(e, tags));
-    return rf_errand_step(e, style(e, "set", NULL), params, true);
+    return rf_op_step(e, style(e, "set", NULL), params, true);
 }
 
 // Sets the tags in `wanted` and removes those named in `unwanted`, where that changes anything.
-static bool change_tags(rf_errand *e, const rf_value *wanted, const rf_value *unwanted) {
-    const rf_value *item = rf_errand_existing(e);
-    if (!item || !(item = rf_errand_complete(e, item)))
+static bool change_tags(rf_operation *e, const rf_value *wanted, const rf_value *unwanted) {
+    const rf_value *item = rf_op_existing(e);
+    if (!item || !(item = rf_op_complete(e, item)))
         return false;
     rf_arena *arena = e->arena;
-    const rf_value *before = rf_errand_tags_of(e, item);
+    const rf_value *before = rf_op_tags_of(e, item);
     rf_value *tags = rf_edit(arena, before), *set = rf_object(arena), *gone = rf_object(arena);
     RF_EACH(name, unwanted)
         if (rf_str(name->value))
@@ -153,12 +153,12 @@ static bool change_tags(rf_errand *e, const rf_value *wanted, const rf_value *un
     return rf_count(gone) ? remove_tags(e, gone, !rf_count(set)) : set_tags(e, set);
 }
 
-bool rf_errand_retag(rf_errand *e) {
+bool rf_op_retag(rf_operation *e) {
     const rf_value *change = rf_get(e->task->changes, "tags");
-    return change_tags(e, with_marks(e, rf_get(change, "to")), rf_get(change, "remove"));
+    return change_tags(e, with_owner_tags(e, rf_get(change, "to")), rf_get(change, "remove"));
 }
 
-bool rf_errand_orphan(rf_errand *e) {
+bool rf_op_orphan(rf_operation *e) {
     if (e->kind->tagging == RF_TAGS_NEVER)
         return true;
     rf_value *keys = rf_list(e->arena);

@@ -1,32 +1,32 @@
 // Request templates. "$name" stands for a variable's value, and "${name}" for its text within a
 // longer string. Variables' values are never expanded in turn.
-#include "adapters/aws/kinds/errand.h"
+#include "adapters/aws/kinds/operation.h"
 
 #include <string.h>
 
 #define EVERY "[*]."
 
-const rf_value *rf_errand_var(const rf_errand *e, const char *name) {
+const rf_value *rf_op_var(const rf_operation *e, const char *name) {
     const rf_value *value = rf_at(e->variables, name);
     bool missing = rf_is(value, RF_NULL) || (rf_is(value, RF_STRING) && rf_blank(rf_str(value)));
     return missing ? NULL : value;
 }
 
-const char *rf_errand_text(const rf_errand *e, const char *name) {
-    return rf_str(rf_errand_var(e, name));
+const char *rf_op_text(const rf_operation *e, const char *name) {
+    return rf_str(rf_op_var(e, name));
 }
 
 // Gives NULL, and the variable's name in *missing, if one has no value.
-static const rf_value *expand_text(rf_errand *e, const char *text, const char **missing) {
+static const rf_value *expand_text(rf_operation *e, const char *text, const char **missing) {
     if (text[0] == '$' && text[1] != '{') {
         *missing = text + 1;
-        return rf_errand_var(e, text + 1);
+        return rf_op_var(e, text + 1);
     }
     rf_buf out = {.arena = e->arena};
     const char *open, *close;
     while ((open = strstr(text, "${")) && (close = strchr(open, '}'))) {
         *missing = rf_strndup(e->arena, open + 2, (size_t)(close - open - 2));
-        const rf_value *value = rf_errand_var(e, *missing);
+        const rf_value *value = rf_op_var(e, *missing);
         if (!value)
             return NULL;
         rf_buf_add(&out, text, (size_t)(open - text));
@@ -37,7 +37,7 @@ static const rf_value *expand_text(rf_errand *e, const char *text, const char **
     return rf_string(e->arena, rf_buf_text(&out));
 }
 
-static const rf_value *expand(rf_errand *e, const rf_value *template, const char **missing) {
+static const rf_value *expand(rf_operation *e, const rf_value *template, const char **missing) {
     if (rf_is(template, RF_STRING))
         return expand_text(e, rf_str(template), missing);
     bool list = rf_is(template, RF_LIST);
@@ -56,30 +56,30 @@ static const rf_value *expand(rf_errand *e, const rf_value *template, const char
     return out;
 }
 
-rf_value *rf_errand_fill(rf_errand *e, const rf_value *template) {
+rf_value *rf_op_fill(rf_operation *e, const rf_value *template) {
     const char *missing = "a request in its kind's file";
     const rf_value *filled = expand(e, template, &missing);
     if (filled)
         return rf_edit(e->arena, filled);
-    rf_errand_refuse(e, RF_FAULT_INVALID, "this %s can't be addressed without %s: give it a value",
-                     e->kind->name, missing);
+    rf_op_refuse(e, RF_FAULT_INVALID, "this %s can't be addressed without %s: give it a value",
+                 e->kind->name, missing);
     return NULL;
 }
 
-rf_value *rf_errand_params(rf_errand *e, const char *template) {
+rf_value *rf_op_params(rf_operation *e, const char *template) {
     char *json = rf_strdup(e->arena, template);
     for (char *quote = json; (quote = strchr(quote, '\''));)
         *quote = '"';
-    return rf_errand_fill(e, rf_json_read(e->arena, json));
+    return rf_op_fill(e, rf_json_read(e->arena, json));
 }
 
-rf_value *rf_errand_target(rf_errand *e) {
-    return rf_errand_fill(e, rf_get(e->calls, "target"));
+rf_value *rf_op_target(rf_operation *e) {
+    return rf_op_fill(e, rf_get(e->calls, "target"));
 }
 
-rf_value *rf_errand_with(rf_errand *e, const rf_value *step) {
+rf_value *rf_op_with(rf_operation *e, const rf_value *step) {
     const rf_value *with = rf_get(step, "with");
-    return with ? rf_errand_fill(e, with) : rf_errand_target(e);
+    return with ? rf_op_fill(e, with) : rf_op_target(e);
 }
 
 // Adds what is at the path, where "[*]." goes through every item of a list.
@@ -99,7 +99,7 @@ static void gather(rf_arena *arena, rf_value *all, const rf_value *from, const c
     }
 }
 
-const rf_value *rf_errand_items(rf_errand *e, const rf_value *from, const rf_value *paths) {
+const rf_value *rf_op_items(rf_operation *e, const rf_value *from, const rf_value *paths) {
     rf_value *items = rf_list(e->arena);
     if (!rf_is(paths, RF_LIST))
         gather(e->arena, items, from, rf_str(paths));
@@ -108,18 +108,18 @@ const rf_value *rf_errand_items(rf_errand *e, const rf_value *from, const rf_val
     return items;
 }
 
-const rf_value *rf_errand_pick(rf_errand *e, const rf_value *item, const char *source) {
+const rf_value *rf_op_pick(rf_operation *e, const rf_value *item, const char *source) {
     if (!source)
         return NULL;
     if (rf_eq(source, "."))
         return item;
     if (strstr(source, EVERY))
-        return rf_errand_items(e, item, rf_string(e->arena, source));
+        return rf_op_items(e, item, rf_string(e->arena, source));
     const char *missing;
     return strchr(source, '$') ? expand_text(e, source, &missing) : rf_at(item, source);
 }
 
-bool rf_errand_applies(const rf_errand *e, const rf_value *step) {
+bool rf_op_applies(const rf_operation *e, const rf_value *step) {
     const rf_value *when = rf_get(step, "when");
     RF_EACH(name, when)
         if (!rf_is_zero(rf_get(e->task->inputs, rf_str(name->value))))

@@ -213,7 +213,7 @@ bool rf_store_has_room(rf_store *store, size_t size) {
 }
 
 // A failure only puts trimming off.
-static bool trim_topic(rf_store *store, rf_topic topic, int64_t before) {
+static bool trim_set(rf_store *store, rf_topic topic, int64_t before) {
     rf_error ignored;
     const rf_stream stream = {.topic = topic};
     int64_t first = 0, time = RF_NEVER;
@@ -229,6 +229,6 @@ static bool trim_topic(rf_store *store, rf_topic topic, int64_t before) {
 }
 
 bool rf_store_trim(rf_store *store, int64_t before) {
-    bool more = trim_topic(store, RF_TOPIC_DESIRED, before);
-    return trim_topic(store, RF_TOPIC_REJECTED, before) || more;
+    bool more = trim_set(store, RF_TOPIC_DESIRED, before);
+    return trim_set(store, RF_TOPIC_REJECTED, before) || more;
 }

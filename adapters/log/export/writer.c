@@ -1,5 +1,5 @@
+#include "adapters/log/avro_layout.h"
 #include "adapters/log/export/container.h"
-#include "adapters/log/plan.h"
 
 #include <endian.h>
 #include <errno.h>

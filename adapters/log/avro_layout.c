@@ -1,0 +1,192 @@
+#include "adapters/log/avro_layout.h"
+
+#include "refold/files.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *record, *name; // as the schemas spell them; a blank record is the event itself
+    size_t offset, size;
+    size_t count_offset, item_size;
+} member;
+
+// clang-format off
+#define MEMBER(record, type, name, member) \
+    {record, name, offsetof(type, member), sizeof(((type *)0)->member), 0, 0}
+#define SAME(record, type, member) MEMBER(record, type, #member, member)
+#define EVENT(member) SAME("", rf_event, member)
+#define RENAMED(name, member) MEMBER("", rf_event, name, member)
+#define LIST(member, count, item) \
+    {"", #member, offsetof(rf_event, member), sizeof(void *), offsetof(rf_event, count), sizeof(item)}
+
+static const member members[] = {
+    EVENT(time), EVENT(resource), EVENT(partitions), EVENT(format), EVENT(checked), EVENT(drifted),
+    EVENT(failed), EVENT(strays), EVENT(started), EVENT(source), EVENT(actor), EVENT(cause),
+    EVENT(manifest), EVENT(fingerprint), EVENT(protect), EVENT(adopt), EVENT(worker), EVENT(uid),
+    EVENT(basis), EVENT(generation), EVENT(claim), EVENT(object), EVENT(intent), EVENT(attempt),
+    EVENT(deadline), EVENT(verb), EVENT(replaces), EVENT(nonce), EVENT(call), EVENT(inputs),
+    EVENT(changes), EVENT(before), EVENT(identity), RENAMED("sighting", observation), EVENT(origin), EVENT(heir),
+    EVENT(outcome), EVENT(fault), EVENT(code), EVENT(reason), EVENT(message), EVENT(result),
+    EVENT(refusal), EVENT(reread), RENAMED("requestEnd", request_end),
+    EVENT(why), EVENT(subject), RENAMED("sideEffect", side_effect),
+    RENAMED("logId", log_id), RENAMED("requestId", request_id), RENAMED("sentFrom", sent_from),
+    RENAMED("claimedAt", claimed_at), RENAMED("needsPerson", needs_person),
+    EVENT(explained), EVENT(reflected), RENAMED("byNeighbours", by_neighbours),
+    RENAMED("anchor", anchor.offset), RENAMED("anchorTime", anchor.time),
+    LIST(positions, position_count, rf_position), LIST(uses, use_count, rf_use),
+    SAME("Identity", rf_identity, config), SAME("Identity", rf_identity, account),
+    SAME("Identity", rf_identity, region), SAME("Identity", rf_identity, key),
+    SAME("Identity", rf_identity, id), SAME("Identity", rf_identity, locator),
+    SAME("Marks", rf_owner_tags, log), SAME("Marks", rf_owner_tags, uid), SAME("Marks", rf_owner_tags, token),
+    SAME("Sighting", rf_observation, presence), SAME("Sighting", rf_observation, fields),
+    SAME("Sighting", rf_observation, birth), MEMBER("Sighting", rf_observation, "marks", owner_tags),
+    SAME("Use", rf_use, field), SAME("Use", rf_use, resource), SAME("Use", rf_use, object),
+    SAME("Use", rf_use, at), SAME("Use", rf_use, bond),
+    SAME("Position", rf_position, partition), SAME("Position", rf_position, offset),
+    SAME("Position", rf_position, digest),
+};
+// clang-format on
+
+static const struct {
+    const char *name;
+    size_t size; // of a member that can hold it; 0 for any
+} types[] = {
+    [RF_AVRO_STRING] = {"string", sizeof(char *)}, [RF_AVRO_LONG] = {"long", sizeof(int64_t)},
+    [RF_AVRO_INT] = {"int", sizeof(int32_t)},      [RF_AVRO_BOOLEAN] = {"boolean", sizeof(bool)},
+    [RF_AVRO_ENUM] = {"enum", sizeof(int)},        [RF_AVRO_RECORD] = {"record", 0},
+    [RF_AVRO_ARRAY] = {"array", sizeof(void *)},
+};
+
+// One walk over a schema makes both the plan and the canonical form.
+typedef struct {
+    rf_arena *arena;
+    const char *space;
+    rf_buf canonical;
+    rf_error *err;
+} planner;
+
+static const member *find_member(const char *record, const char *name) {
+    for (size_t i = 0; i < RF_COUNT(members); i++)
+        if (strcmp(members[i].name, name) == 0 && strcmp(members[i].record, record) == 0)
+            return &members[i];
+    return NULL;
+}
+
+static bool find_type(const rf_value *schema, rf_avro_type *type) {
+    const char *name = rf_is(schema, RF_STRING) ? rf_str(schema) : rf_get_str(schema, "type");
+    for (*type = 0; *type < RF_COUNT(types); (*type)++)
+        if (rf_eq(types[*type].name, name))
+            return true;
+    return false;
+}
+
+static bool plan_record(planner *p, const rf_value *schema, const char *record, rf_avro_field *out);
+
+static bool plan_type(planner *p, const rf_value *schema, rf_avro_field *field) {
+    if (field->type == RF_AVRO_RECORD)
+        return plan_record(p, schema, rf_get_str(schema, "name"), field);
+    if (field->type == RF_AVRO_ARRAY) {
+        const rf_value *items = rf_get(schema, "items");
+        rf_buf_str(&p->canonical, "{\"type\":\"array\",\"items\":");
+        bool planned = plan_record(p, items, rf_get_str(items, "name"), field);
+        rf_buf_char(&p->canonical, '}');
+        return planned;
+    }
+    field->symbols = rf_get(schema, "symbols");
+    if (field->type == RF_AVRO_ENUM)
+        rf_buf_format(&p->canonical, "{\"name\":\"%s.%s\",\"type\":\"enum\",\"symbols\":%s}",
+                      p->space, rf_get_str(schema, "name"), rf_json(p->arena, field->symbols));
+    else
+        rf_buf_format(&p->canonical, "\"%s\"", types[field->type].name);
+    return true;
+}
+
+static bool plan_field(planner *p, const rf_value *declared, const char *record,
+                       rf_avro_field *field) {
+    const rf_value *schema = rf_get(declared, "type");
+    const char *name = rf_get_str(declared, "name");
+    const member *home = find_member(record, name);
+    if (!home || !find_type(schema, &field->type) ||
+        (types[field->type].size && types[field->type].size != home->size))
+        return rf_fail(p->err, RF_FATAL, "rf_event has no member that fits '%s'", name);
+    field->name = home->name; // outlives the plan
+    field->offset = home->offset;
+    field->count_offset = home->count_offset;
+    field->item_size = home->item_size;
+    field->is_json = rf_true(rf_get(declared, "json"));
+    field->is_time = rf_eq(rf_get_str(schema, "logicalType"), "timestamp-millis");
+    rf_buf_format(&p->canonical, "{\"name\":\"%s\",\"type\":", field->name);
+    bool planned = plan_type(p, schema, field);
+    rf_buf_char(&p->canonical, '}');
+    return planned;
+}
+
+static bool plan_record(planner *p, const rf_value *schema, const char *record,
+                        rf_avro_field *out) {
+    const rf_value *declared = rf_get(schema, "fields");
+    rf_avro_field *fields = RF_NEW(p->arena, rf_avro_field, rf_count(declared));
+    out->fields = fields;
+    out->field_count = rf_count(declared);
+    rf_buf_format(&p->canonical, "{\"name\":\"%s.%s\",\"type\":\"record\",\"fields\":[", p->space,
+                  rf_get_str(schema, "name"));
+    for (size_t i = 0; i < out->field_count; i++) {
+        rf_buf_str(&p->canonical, i ? "," : "");
+        if (!plan_field(p, rf_item(declared, i), record, &fields[i]))
+            return false;
+    }
+    rf_buf_str(&p->canonical, "]}");
+    return true;
+}
+
+static uint64_t crc64_avro(const char *text) {
+    const uint64_t empty = UINT64_C(0xC15D213AA4D7A795);
+    uint64_t crc = empty;
+    for (; *text; text++) {
+        crc ^= (unsigned char)*text;
+        for (int bit = 0; bit < 8; bit++)
+            crc = (crc >> 1) ^ (empty & -(crc & 1));
+    }
+    return crc;
+}
+
+// Each schema that a later one has replaced. They are only read, or copied.
+static const struct {
+    rf_event_type type;
+    int32_t version;
+} older[] = {{RF_ADMITTED, 1},         {RF_APPROVED, 1}, {RF_REJECTED, 1}, {RF_APPLIED, 1},
+             {RF_DELETE_REQUESTED, 1}, {RF_HELD, 1},     {RF_OBSERVED, 1}, {RF_SWEPT, 1}};
+_Static_assert(RF_COUNT(older) == RF_OLDER_SCHEMAS, "RF_OLDER_SCHEMAS counts this table");
+
+size_t rf_schema_number(const rf_event *event) {
+    for (size_t i = 0; event->version && i < RF_COUNT(older); i++)
+        if (older[i].type == event->type && older[i].version == event->version)
+            return RF_EVENT_TYPES + i;
+    return event->type;
+}
+
+static int32_t newest_version(rf_event_type type) {
+    int32_t version = 1;
+    for (size_t i = 0; i < RF_COUNT(older); i++)
+        version += older[i].type == type;
+    return version;
+}
+
+const rf_avro_plan *rf_avro_plan_for(rf_arena *arena, size_t number, rf_error *err) {
+    bool is_older = number >= RF_EVENT_TYPES;
+    rf_event_type type = is_older ? older[number - RF_EVENT_TYPES].type : (rf_event_type)number;
+    rf_avro_plan *plan = RF_NEW(arena, rf_avro_plan, 1);
+    plan->type = type;
+    plan->version = is_older ? older[number - RF_EVENT_TYPES].version : 0;
+    const char *path = rf_format(arena, "events/%s.v%d.avsc", rf_event_name(type),
+                                 is_older ? plan->version : newest_version(type));
+    plan->schema = rf_file_find(path);
+    plan->record = (rf_avro_field){.name = rf_event_name(type), .type = RF_AVRO_RECORD};
+    const rf_value *schema = rf_json_parse(arena, plan->schema, err);
+    planner p = {arena, rf_get_str(schema, "namespace"), {.arena = arena}, err};
+    if (!schema || !plan_record(&p, schema, "", &plan->record)) {
+        rf_fail(err, RF_FATAL, "schemas/%s: %s", path, err->text);
+        return NULL;
+    }
+    plan->fingerprint = crc64_avro(rf_buf_text(&p.canonical));
+    return plan;
+}

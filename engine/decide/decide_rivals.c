@@ -1,0 +1,90 @@
+// Keeps an update from undoing what another resource of the log has set.
+#include "engine/decide/decider.h"
+
+#include "engine/resolve/holders.h"
+#include "engine/spec/policy.h"
+#include "refold/meaning.h"
+
+// Holds if the change would write an item of the list that another resource holds.
+static bool writes_only_its_items(rf_decider *d, const rf_field *list, const rf_value *change) {
+    RF_EACH(holder, rf_get(d->wanted.holders, list->name)) {
+        const rf_value *want = rf_item_named(rf_get(change, "to"), holder->key);
+        const rf_value *have = rf_item_named(rf_get(change, "from"), holder->key);
+        if (!want || (have && rf_satisfies(d->arena, list->element, want, have)))
+            continue;
+        const char *key = rf_str(holder->value);
+        rf_await(d, key);
+        return rf_hold_on(d, key, RF_PHASE_STUCK, RF_CAUSE_OWNED_HERE,
+                          "%s lists %s, which %s owns; take it out of the list, or delete that "
+                          "resource",
+                          list->name, holder->key, rf_label(d, key));
+    }
+    // The claim on an item that was read may be in a partition that is not folded that far yet.
+    return !rf_count(rf_get(change, "from")) || rf_pass_barrier(d);
+}
+
+// Whether a string, or a list of them, has this one.
+static bool has_value(const rf_value *values, const char *value) {
+    return rf_is(values, RF_LIST) ? rf_has_str(values, value) : rf_eq(rf_str(values), value);
+}
+
+// Whether the other resource's object has the value, and its manifest still asks for that. The
+// rest of the update says where the value goes, as a private address does on an interface.
+static bool keeps(const rf_decider *d, const rf_resource *other, const rf_field *field,
+                  const char *value) {
+    RF_SCRATCH(scratch);
+    const rf_object_state *object = rf_current(other);
+    if (!object || other->deleting || object->origin == RF_BY_WATCHING ||
+        object->observation.presence == RF_ABSENT ||
+        !has_value(rf_get(rf_json_read(&scratch, object->observation.fields), field->name), value))
+        return false;
+    rf_spec spec = rf_spec_in_force(&scratch, d->view->state, d->view->catalog, other);
+    rf_resolution wanted = rf_resolve(&scratch, d->view, other, &spec);
+    const rf_value *inputs = wanted.waiting ? rf_recorded_inputs(&scratch, object) : wanted.inputs;
+    const rf_field *all = &d->kind->for_provider;
+    for (const rf_field *each = all->fields; each < all->fields + all->field_count; each++)
+        if (each != field && rf_eq(each->update, field->update) &&
+            !rf_means_same(&scratch, each, rf_get(inputs, each->name),
+                           rf_get(d->wanted.inputs, each->name)))
+            return false;
+    return has_value(rf_get(inputs, field->name), value);
+}
+
+static bool is_free(rf_decider *d, const rf_field *field, const rf_value *change,
+                    const char *value) {
+    const rf_state *state = d->view->state;
+    if (rf_blank(value) || has_value(rf_get(change, "from"), value))
+        return true;
+    for (size_t i = 0; i < state->resource_count; i++) {
+        const rf_resource *other = state->resources[i];
+        bool alike =
+            rf_starts(other->key, d->kind->id) || rf_starts(other->key, d->kind->namespaced_id);
+        if (!alike || other == d->resource || !keeps(d, other, field, value))
+            continue;
+        rf_await(d, other->key);
+        return rf_hold_on(d, other->key, RF_PHASE_STUCK, RF_CAUSE_OWNED_HERE,
+                          "%s: %s has %s, and only one can; take it out of one of the two",
+                          field->name, rf_label(d, other->key), value);
+    }
+    return true;
+}
+
+static bool takes_only_free_values(rf_decider *d, const rf_field *field, const rf_value *change) {
+    const rf_value *to = rf_get(change, "to");
+    if (!rf_is(to, RF_LIST))
+        return is_free(d, field, change, rf_str(to));
+    RF_EACH(item, to)
+        if (!is_free(d, field, change, rf_str(item->value)))
+            return false;
+    return true;
+}
+
+bool rf_has_no_rival(rf_decider *d, const rf_diff *diff) {
+    RF_EACH(change, diff->changes) {
+        const rf_field *field = rf_field_named(&d->kind->for_provider, change->key);
+        if ((field->others_add && !writes_only_its_items(d, field, change->value)) ||
+            (field->exclusive && !takes_only_free_values(d, field, change->value)))
+            return false;
+    }
+    return true;
+}

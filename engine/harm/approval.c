@@ -1,0 +1,95 @@
+#include "engine/harm/approval.h"
+
+#include "engine/diff/diff.h"
+#include "engine/spec/policy.h"
+
+#include <string.h>
+
+// Of all that it takes values from, by any way round.
+static bool has_later_source(const rf_state *state, const rf_resource *resource, int64_t request,
+                             rf_map *seen) {
+    const rf_object_state *object = rf_current(resource);
+    for (size_t i = 0; object && i < object->uses.count; i++) {
+        rf_resource *source = rf_resource_find(state, object->uses.items[i].resource);
+        if (source && !rf_map_put(seen, source->key, source) &&
+            (source->source > request || has_later_source(state, source, request, seen)))
+            return true;
+    }
+    return false;
+}
+
+bool rf_is_approved(const rf_state *state, const rf_resource *resource, const rf_spec *spec,
+                    rf_cause cause) {
+    bool replaces = cause == RF_CAUSE_REPLACEMENT, deletes = cause == RF_CAUSE_HARMFUL_DELETION;
+    if ((replaces && spec->always_replace) || (deletes && spec->always_delete))
+        return true;
+    // A resource that another's hold names is approved before it has a hold of its own.
+    bool answers =
+        resource->approved_for == cause || (!resource->approved_for && (replaces || deletes));
+    if (!resource->may_replace || !answers)
+        return false;
+    // An approval covers what had been asked for by then, and no later edit to one of its sources.
+    rf_map seen = {0};
+    bool stands = deletes || cause == RF_CAUSE_VANISHED ||
+                  !has_later_source(state, resource, resource->approved, &seen);
+    rf_map_free(&seen);
+    return stands;
+}
+
+const rf_field *rf_guard_left_empty(rf_arena *arena, const rf_spec *spec, const rf_value *inputs,
+                                    const rf_object_state *predecessor) {
+    RF_EACH(flow, spec->flows) {
+        const rf_field *field = rf_top_field(spec->kind, rf_get_str(flow->value, "toField"));
+        if (field && field->guards && field->type == RF_FIELD_STRING &&
+            rf_is_zero(rf_get(inputs, field->name)) &&
+            !(predecessor &&
+              rf_is_zero(rf_get(rf_recorded_inputs(arena, predecessor), field->name))))
+            return field;
+    }
+    return NULL;
+}
+
+const char *rf_why_replacing_needs_approval(const rf_spec *spec, const rf_object_state *object) {
+    if (!spec->kind->disposable)
+        return "which loses what others know it by";
+    if (object->origin == RF_BY_EXTERNAL_NAME || object->origin == RF_BY_APPROVAL)
+        return "which refold adopted and did not create";
+    return spec->may_delete ? NULL : "and its policies leave the old one behind";
+}
+
+// Such as the role that a Deny policy is attached to.
+static bool guards_what_goes_too(rf_arena *arena, const rf_view *view,
+                                 const rf_object_state *object) {
+    for (const rf_use *use = object->uses.items; use < object->uses.items + object->uses.count;
+         use++) {
+        const rf_resource *source = rf_resource_find(view->state, use->resource);
+        const rf_kind *kind = rf_kind_of_key(view->catalog, use->resource);
+        if (use->bond == RF_PINS && source && kind && rf_is_leaving(source) &&
+            !kind->stakes.guards &&
+            rf_spec_in_force(arena, view->state, view->catalog, source).may_delete)
+            return true;
+    }
+    return false;
+}
+
+rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                               const rf_spec *spec) {
+    if (!resource->deleting || !resource->side_effect || !spec->may_delete ||
+        rf_is_approved(view->state, resource, spec, RF_CAUSE_HARMFUL_DELETION))
+        return (rf_harm){0};
+    for (const rf_object_state *object = resource->objects; object; object = object->next) {
+        rf_harm harm = rf_harm_of_deletion(arena, view, resource, object);
+        if (harm.type == RF_LOSES_DATA || (harm.type && !guards_what_goes_too(arena, view, object)))
+            return harm;
+    }
+    return (rf_harm){0};
+}
+
+const char *rf_approval_command(rf_arena *arena, const rf_catalog *catalog, const char *key) {
+    const rf_kind *kind = rf_kind_of_key(catalog, key);
+    const char *scope = strchr(key, '/'), *name = strrchr(key, '/');
+    const char *command = rf_format(arena, "refold approve %s %s", kind->name, name + 1);
+    return scope == name
+               ? command
+               : rf_format(arena, "%s -n %.*s", command, (int)(name - scope - 1), scope + 1);
+}

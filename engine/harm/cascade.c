@@ -1,0 +1,409 @@
+#include "engine/harm/cascade.h"
+
+#include "engine/diff/diff.h"
+#include "engine/harm/approval.h"
+#include "engine/spec/policy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEEPEST_CHAIN = 64 };
+
+typedef struct {
+    rf_arena *arena;
+    const rf_view *view;
+    rf_map seen;
+    rf_obstacle obstacle;
+    const char *interruption; // the first
+    size_t interruptions;
+    rf_value
+        *deleted; // the keys of the users whose objects would be deleted, or NULL if not wanted
+} survey;
+
+typedef struct {
+    const rf_resource **items;
+    size_t count;
+} resources;
+
+static bool collect(void *context, const rf_resource *resource) {
+    rf_buf_add(context, (const void *)&resource, sizeof(rf_resource *));
+    return true;
+}
+
+// Those that may use it, by key. One may come twice.
+static resources users_of(const survey *s, const rf_resource *resource) {
+    rf_buf found = {.arena = s->arena};
+    rf_graph_dependents(s->view->graph, resource, collect, &found);
+    resources users = {(const rf_resource **)found.data, found.size / sizeof(rf_resource *)};
+    if (users.count > 1)
+        qsort((void *)users.items, users.count, sizeof(rf_resource *), rf_resources_by_key);
+    return users;
+}
+
+// The object may have been handed over or adopted again, and be on record under another serial.
+static bool is_use_of(const survey *s, const rf_object_state *object, const rf_use *use,
+                      const rf_resource *source) {
+    const rf_catalog *catalog = s->view->catalog;
+    const rf_resource *recorded = rf_resource_find(s->view->state, use->resource);
+    const rf_object_state *now = rf_current(source);
+    if (use->bond == RF_FLOWS ||
+        rf_kind_of_key(catalog, use->resource) != rf_kind_of_key(catalog, source->key))
+        return false;
+    if (rf_object_find(recorded, use->object))
+        return recorded == source;
+    return now &&
+           rf_eq(now->identity.id, rf_str(rf_at(rf_recorded_inputs(s->arena, object), use->field)));
+}
+
+static bool is_new_to(survey *s, const rf_resource *resource) {
+    return !rf_map_put(&s->seen, resource->key, (void *)resource);
+}
+
+static const char *label(const survey *s, const char *key) {
+    return rf_resource_label(s->arena, s->view->catalog, key);
+}
+
+static void note_obstacle(survey *s, rf_obstacle found) {
+    const rf_obstacle *known = &s->obstacle;
+    bool mild = found.why == RF_CAUSE_OTHER_APPROVAL;
+    if (!found.resource)
+        return;
+    if (!known->resource || (mild == (known->why == RF_CAUSE_OTHER_APPROVAL)
+                                 ? strcmp(found.resource->key, known->resource->key) < 0
+                                 : !mild))
+        s->obstacle = found;
+}
+
+static void note_deletion(survey *s, const rf_resource *user, const rf_spec *spec) {
+    if (s->deleted && spec->may_delete)
+        rf_push(s->arena, s->deleted, rf_string(s->arena, user->key));
+}
+
+static void note_interruption(survey *s, const rf_resource *user, const char *words) {
+    if (!s->interruptions++)
+        s->interruption = rf_format(s->arena, "%s %s", label(s, user->key), words);
+}
+
+const rf_field *rf_blocking_field(rf_arena *arena, const rf_spec *spec,
+                                  const rf_object_state *object) {
+    const rf_field *all = &spec->kind->for_provider;
+    const char *force = spec->kind->stakes.forced_by;
+    if (force && rf_true(rf_get(spec->for_provider, force)))
+        return NULL;
+    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)
+        if (field->blocks_delete && object && object->observation.presence != RF_ABSENT &&
+            !object->deleted &&
+            !rf_is_zero(rf_get(rf_json_read(arena, object->observation.fields), field->name)))
+            return field;
+    return NULL;
+}
+
+static rf_obstacle annotated(const survey *s, const rf_resource *resource, const char *state,
+                             const char *annotation, const char *imposer) {
+    const char *words =
+        imposer ? rf_format(s->arena, "is %s with %s; remove the annotation %s there", state,
+                            label(s, imposer), annotation)
+                : rf_format(s->arena, "is %s; remove its annotation %s", state, annotation);
+    return (rf_obstacle){resource, RF_CAUSE_FORBIDDEN, words, imposer};
+}
+
+static rf_obstacle if_paused(const survey *s, const rf_resource *resource, const rf_spec *spec) {
+    return spec->paused ? annotated(s, resource, "paused", "crossplane.io/paused", spec->paused_by)
+                        : (rf_obstacle){0};
+}
+
+// What keeps its current object from being let go of.
+static rf_obstacle obstacle_to_removing(const survey *s, const rf_resource *resource,
+                                        const rf_spec *spec) {
+    if (spec->protect)
+        return annotated(s, resource, "protected", "refold.io/protect", spec->protected_by);
+    const rf_field *field =
+        spec->may_delete ? rf_blocking_field(s->arena, spec, rf_current(resource)) : NULL;
+    const rf_value *wanted = field ? rf_get(spec->for_provider, field->name) : NULL;
+    if (!field || (resource->deleting && wanted && rf_is_zero(wanted)))
+        return if_paused(s, resource, spec);
+    return (rf_obstacle){
+        resource, RF_CAUSE_BLOCKED,
+        rf_format(s->arena, "has %s on; turn that off first, in an apply of its own", field->name),
+        NULL};
+}
+
+static rf_spec spec_of(const survey *s, const rf_resource *resource) {
+    return rf_spec_in_force(s->arena, s->view->state, s->view->catalog, resource);
+}
+
+rf_obstacle rf_obstacle_to_replacing(rf_arena *arena, const rf_view *view,
+                                     const rf_resource *resource, bool deletes_first) {
+    const survey s = {.arena = arena, .view = view};
+    rf_spec spec = spec_of(&s, resource);
+    rf_obstacle found = obstacle_to_removing(&s, resource, &spec);
+    if (!found.resource && deletes_first && !(spec.may_create && spec.may_delete))
+        return (rf_obstacle){resource, RF_CAUSE_FORBIDDEN,
+                             "has policies that forbid that; allow it Create and Delete", NULL};
+    return found;
+}
+
+static rf_obstacle lacks_approval(const survey *s, const rf_resource *resource, rf_harm harm) {
+    const char *command = rf_approval_command(s->arena, s->view->catalog, resource->key);
+    return (rf_obstacle){resource, RF_CAUSE_OTHER_APPROVAL,
+                         rf_format(s->arena, "%s%sneeds approval; run `%s`",
+                                   harm.type ? harm.words : "", harm.type ? " and " : "", command),
+                         NULL};
+}
+
+// How a user's current object follows a source whose object is replaced.
+typedef struct {
+    const rf_field *field; // that refers to the source; NULL if none does
+    bool replaced, deletes_first;
+} reaction;
+
+// A source that is made again under its own name gives the same name.
+static bool gives_another_value(const rf_kind *source, const rf_field *field, bool deletes_first) {
+    return !deletes_first || source->naming == RF_NAMED_BY_CLOUD || !field->reference ||
+           field->reference->path;
+}
+
+static reaction reaction_of(const survey *s, const rf_resource *user, const rf_resource *source,
+                            bool deletes_first) {
+    const rf_kind *kind = rf_kind_of_key(s->view->catalog, user->key);
+    const rf_kind *source_kind = rf_kind_of_key(s->view->catalog, source->key);
+    const rf_object_state *object = rf_current(user);
+    reaction found = {0};
+    for (size_t i = 0; object && i < object->uses.count; i++) {
+        const rf_use *use = &object->uses.items[i];
+        const rf_field *field = rf_top_field(kind, use->field);
+        bool is_named = rf_eq(use->resource, source->key);
+        const rf_object_state *used = is_named ? rf_object_find(source, use->object) : NULL;
+        if (!field || use->bond == RF_FLOWS || !(is_named || is_use_of(s, object, use, source)) ||
+            (used && used->standing != RF_CURRENT))
+            continue;
+        bool goes_too = use->bond == RF_PINS || rf_eq(field->name, kind->stakes.part_of);
+        bool torn_down = field->immutable && deletes_first && goes_too;
+        bool replaced = torn_down || (field->immutable &&
+                                      gives_another_value(source_kind, field, deletes_first));
+        bool keeps_key = rf_count(kind->key) && !rf_has_str(kind->key, field->name);
+        found.field = !found.field || replaced || field->interrupts ? field : found.field;
+        found.replaced |= replaced;
+        found.deletes_first |= torn_down || (replaced && keeps_key);
+    }
+    return found;
+}
+
+// Returns whether the user needs an approval of its own.
+static bool check_replaced_user(survey *s, const rf_resource *user, const rf_spec *spec,
+                                bool deletes_first) {
+    const rf_object_state *object = rf_current(user);
+    rf_harm harm = rf_harm_of_deletion(s->arena, s->view, user, object);
+    bool needs_own = harm.type == RF_LOSES_DATA || rf_why_replacing_needs_approval(spec, object);
+    note_obstacle(s, rf_obstacle_to_replacing(s->arena, s->view, user, deletes_first));
+    note_deletion(s, user, spec);
+    if (!spec->may_create || !spec->may_update)
+        note_obstacle(s, (rf_obstacle){user, RF_CAUSE_FORBIDDEN,
+                                       "has policies that forbid that; allow it Create and Update",
+                                       NULL});
+    if (needs_own && !rf_is_approved(s->view->state, user, spec, RF_CAUSE_REPLACEMENT))
+        note_obstacle(s, lacks_approval(s, user, harm));
+    return needs_own;
+}
+
+static void check_moved_user(survey *s, const rf_resource *user, const rf_spec *spec) {
+    note_obstacle(s, if_paused(s, user, spec));
+    if (!spec->may_update)
+        note_obstacle(s, (rf_obstacle){user, RF_CAUSE_FORBIDDEN,
+                                       "has policies that forbid that; allow it Update", NULL});
+}
+
+static void survey_leaving_user(survey *s, const rf_resource *user, int depth);
+
+static bool has_live_object(const survey *s, const rf_resource *user) {
+    const rf_object_state *object = rf_current(user);
+    return object && object->origin != RF_BY_WATCHING &&
+           object->observation.presence != RF_ABSENT && rf_kind_of_key(s->view->catalog, user->key);
+}
+
+static void note_gap(survey *s, const rf_resource *user, const rf_resource *source) {
+    rf_harm harm = rf_harm_of_deletion(s->arena, s->view, user, rf_current(user));
+    note_interruption(s, user,
+                      rf_format(s->arena, "does without %s meanwhile%s%s", label(s, source->key),
+                                harm.type == RF_EXPOSES ? ", which " : "",
+                                harm.type == RF_EXPOSES ? harm.words : ""));
+}
+
+static void survey_replacement(survey *s, const rf_resource *source, bool deletes_first,
+                               int depth) {
+    resources users = users_of(s, source);
+    const rf_resource *mover = NULL, *remade = NULL;
+    for (size_t i = 0; i < users.count && depth < DEEPEST_CHAIN; i++) {
+        const rf_resource *user = users.items[i];
+        bool counts = has_live_object(s, user) && !(i && user == users.items[i - 1]);
+        reaction how = counts ? reaction_of(s, user, source, deletes_first) : (reaction){0};
+        if (how.field && rf_is_leaving(user)) {
+            survey_leaving_user(s, user, depth);
+            continue;
+        }
+        if (!how.field || (how.replaced ? !is_new_to(s, user) : !!rf_map_get(&s->seen, user->key)))
+            continue;
+        rf_spec spec = spec_of(s, user);
+        bool needs_own = how.replaced && check_replaced_user(s, user, &spec, how.deletes_first);
+        if (!how.replaced && !how.field->immutable)
+            check_moved_user(s, user, &spec);
+        if (deletes_first && !needs_own)
+            note_gap(s, user, source);
+        else if (!how.replaced && how.field->interrupts)
+            note_interruption(s, user,
+                              rf_format(s->arena, "follows, which %s", how.field->interrupts));
+        else if (!how.replaced && !mover)
+            mover = user;
+        remade = how.replaced && !needs_own && !remade ? user : remade;
+        if (how.replaced)
+            survey_replacement(s, user, how.deletes_first, depth + 1);
+    }
+    // As an instance may reach a group's successor before the group's rules do.
+    if (mover && remade)
+        note_interruption(s, mover,
+                          rf_format(s->arena, "may move to the new %s before %s does",
+                                    label(s, source->key), label(s, remade->key)));
+}
+
+rf_cascade rf_cascade_of_replacement(rf_arena *arena, const rf_view *view,
+                                     const rf_resource *resource, bool deletes_first) {
+    survey s = {.arena = arena, .view = view};
+    is_new_to(&s, resource);
+    survey_replacement(&s, resource, deletes_first, 0);
+    rf_map_free(&s.seen);
+    if (s.interruptions > 1)
+        s.interruption = rf_format(arena, "%s, and %zu more %s affected", s.interruption,
+                                   s.interruptions - 1, s.interruptions == 2 ? "is" : "are");
+    return (rf_cascade){s.obstacle, s.interruption};
+}
+
+static bool is_held_up_by(const survey *s, const rf_resource *user, const rf_resource *source) {
+    for (const rf_object_state *object = user->objects; object; object = object->next)
+        for (size_t i = 0; object->origin != RF_BY_WATCHING && i < object->uses.count; i++)
+            if (object->observation.presence != RF_ABSENT &&
+                is_use_of(s, object, &object->uses.items[i], source))
+                return true;
+    return false;
+}
+
+// Users that stay count only below the first level, since `decide` judges the resource's own.
+static void survey_deletion(survey *s, const rf_resource *source, int depth) {
+    resources users = users_of(s, source);
+    for (size_t i = 0; i < users.count && depth < DEEPEST_CHAIN; i++) {
+        const rf_resource *user = users.items[i];
+        if (!rf_kind_of_key(s->view->catalog, user->key) || !is_held_up_by(s, user, source))
+            continue;
+        if (!user->deleting && user->settled && depth)
+            note_obstacle(
+                s, (rf_obstacle){source, RF_CAUSE_USED,
+                                 rf_format(s->arena, "is used by %s; delete or change that first",
+                                           label(s, user->key)),
+                                 user->key});
+        if (user->deleting)
+            survey_leaving_user(s, user, depth);
+    }
+}
+
+static void survey_leaving_user(survey *s, const rf_resource *user, int depth) {
+    if (!is_new_to(s, user))
+        return;
+    rf_spec spec = spec_of(s, user);
+    note_obstacle(s, spec.may_delete ? obstacle_to_removing(s, user, &spec)
+                                     : if_paused(s, user, &spec));
+    rf_harm harm = rf_unapproved_deletion(s->arena, s->view, user, &spec);
+    if (harm.type && !(spec.kind->stakes.part_of && harm.type == RF_EXPOSES))
+        note_obstacle(s, lacks_approval(s, user, harm));
+    note_deletion(s, user, &spec);
+    if (spec.may_delete)
+        survey_deletion(s, user, depth + 1);
+}
+
+rf_obstacle rf_obstacle_among_users(rf_arena *arena, const rf_view *view,
+                                    const rf_resource *resource) {
+    survey s = {.arena = arena, .view = view};
+    is_new_to(&s, resource);
+    survey_deletion(&s, resource, 0);
+    rf_map_free(&s.seen);
+    return s.obstacle;
+}
+
+const rf_value *rf_users_deleted_with(rf_arena *arena, const rf_view *view,
+                                      const rf_resource *resource) {
+    survey s = {.arena = arena, .view = view, .deleted = rf_list(arena)};
+    is_new_to(&s, resource);
+    if (resource->deleting)
+        survey_deletion(&s, resource, 0);
+    else
+        survey_replacement(&s, resource, false, 0);
+    rf_map_free(&s.seen);
+    return s.deleted;
+}
+
+// An attachment stands for the role or the policy that it names, so inputs count as ids do.
+static void gather_names(survey *s, const rf_resource *resource, rf_map *names, int depth) {
+    const rf_kind *kind = rf_kind_of_key(s->view->catalog, resource->key);
+    if (!kind || depth == DEEPEST_CHAIN || !is_new_to(s, resource))
+        return;
+    if (depth)
+        rf_map_put(names, rf_format(s->arena, "service %s", kind->service), s);
+    for (const rf_object_state *object = resource->objects; object; object = object->next) {
+        rf_map_put(names, object->identity.id, s);
+        // A locator may name what its delete puts back, such as a VPC's first main route table.
+        // A reading names what the cloud made for it, such as a NAT gateway's interface.
+        const char *texts[] = {rf_recorded_text(object), object->identity.locator,
+                               object->observation.fields};
+        for (size_t i = 0; depth && i < RF_COUNT(texts); i++)
+            RF_EACH(member, rf_json_read(s->arena, texts[i]))
+                if (rf_str(member->value))
+                    rf_map_put(names, rf_str(member->value), s);
+    }
+    resources users = users_of(s, resource);
+    for (size_t i = 0; i < users.count; i++)
+        if (is_held_up_by(s, users.items[i], resource))
+            gather_names(s, users.items[i], names, depth + 1);
+}
+
+static const char *first_unnamed(const survey *s, const rf_resource *resource,
+                                 const rf_value *users, const rf_map *names) {
+    bool is_asked_for = resource->deleting && !resource->side_effect;
+    RF_EACH(user, users) {
+        const char *id = rf_get_str(user->value, "id"),
+                   *service = rf_get_str(user->value, "service");
+        const char *alias = rf_get_str(user->value, "alias");
+        bool managed = (!rf_blank(id) && rf_map_get(names, id)) ||
+                       (alias && rf_map_get(names, alias)) ||
+                       (service && rf_map_get(names, rf_format(s->arena, "service %s", service)));
+        if (!managed && !(is_asked_for && rf_true(rf_get(user->value, "idle"))))
+            return rf_get_str(user->value, "what");
+    }
+    return NULL;
+}
+
+// They may use it with no use on record: through a composite, or as a NAT gateway uses its VPC's
+// internet gateway. Only those of the same request stand for what their inputs name.
+static void gather_leaving_names(survey *s, const rf_resource *resource, rf_map *names) {
+    const rf_state *state = s->view->state;
+    for (size_t i = 0; i < state->resource_count; i++) {
+        const rf_resource *other = state->resources[i];
+        if (rf_is_leaving(other) && other->objects &&
+            rf_kind_of_key(s->view->catalog, other->key) && spec_of(s, other).may_delete)
+            gather_names(s, other, names, rf_eq(other->request_id, resource->request_id));
+    }
+}
+
+const char *rf_foreign_user(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                            const rf_resource *heir, const rf_value *users) {
+    survey s = {.arena = arena, .view = view};
+    rf_map names = {0};
+    if (rf_count(users))
+        gather_names(&s, resource, &names, 0);
+    resources staying = heir ? users_of(&s, heir) : (resources){0};
+    for (size_t i = 0; i < staying.count; i++)
+        gather_names(&s, staying.items[i], &names, 0);
+    if (first_unnamed(&s, resource, users, &names))
+        gather_leaving_names(&s, resource, &names);
+    const char *foreign = first_unnamed(&s, resource, users, &names);
+    rf_map_free(&names);
+    rf_map_free(&s.seen);
+    return foreign;
+}

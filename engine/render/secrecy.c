@@ -1,0 +1,258 @@
+// Paths are compared as "/spec/db/password/", without indexes: what holds for one item of a list
+// is taken to hold for all.
+#include "engine/render/secrecy.h"
+
+#include "engine/catalog/definition.h"
+#include "engine/patch/derived.h"
+#include "engine/patch/recipe.h"
+#include "engine/patch/transform.h"
+#include "engine/render/render.h"
+#include "engine/spec/lineage.h"
+#include "refold/map.h"
+
+#include <string.h>
+
+enum { DEEPEST_NESTING = 10, MOST_STEPS = 20000000 };
+
+// What patches do with a value. One may be both.
+enum { SECRET = 1, NEEDED_IN_CLEAR = 2 };
+
+// One source of one patch.
+typedef struct {
+    const char *source, *target;
+    const rf_kind *kind;
+    bool reshapes; // it transforms or combines, so parts of the source don't keep their paths
+    bool selects;  // the value only chooses or computes the result
+} flow;
+
+typedef struct recipe {
+    const struct recipe *next;
+    const char *name;
+    const flow *flows;
+    size_t count;
+} recipe;
+
+typedef struct {
+    rf_arena *arena;
+    rf_keys *keys;
+    const rf_catalog *catalog;
+    const rf_value *coming;
+    rf_error *err;
+    const rf_kind *kind;
+    const char *chosen; // the Composition that the manifest must use, or NULL
+    rf_map recipes;     // by the kind's id; the first of each list is only its head
+    size_t steps;
+} sealing;
+
+static const char *plain_path(rf_arena *arena, const char *path) {
+    rf_buf out = {.arena = arena};
+    rf_buf_char(&out, '/');
+    while (!rf_blank(path)) {
+        rf_path_step step = rf_path_first(arena, path);
+        if (!step.is_index && !rf_eq(step.key, "*"))
+            rf_buf_format(&out, "%s/", step.key);
+        path = step.rest;
+    }
+    return rf_buf_text(&out);
+}
+
+static void add_flows(const sealing *s, rf_buf *flows, const rf_kind *kind, const rf_value *patch) {
+    flow one = {.target = plain_path(s->arena, rf_patch_target(patch)),
+                .kind = kind,
+                .reshapes = rf_count(rf_get(patch, "transforms")) || rf_get(patch, "combine")};
+    RF_EACH(transform, rf_get(patch, "transforms"))
+        one.selects |= !rf_get(transform->value, "string") && !rf_get(transform->value, "convert");
+    RF_EACH(source, rf_patch_sources(s->arena, patch)) {
+        one.source = plain_path(s->arena, rf_str(source->value));
+        rf_buf_add(flows, &one, sizeof one);
+    }
+}
+
+static void add_recipe(const sealing *s, recipe *head, const rf_value *composition) {
+    rf_buf flows = {.arena = s->arena};
+    rf_error unused; // it was validated
+    RF_EACH(template, rf_recipe_of(s->arena, composition, &unused)) {
+        const rf_value *base = rf_get(template->value, "base");
+        const rf_kind *kind = rf_kind_of_manifest(s->catalog, rf_get_str(base, "apiVersion"),
+                                                  rf_get_str(base, "kind"));
+        RF_EACH(patch, kind ? rf_get(template->value, "patches") : NULL)
+            if (!rf_writes_composite(patch->value))
+                add_flows(s, &flows, kind, patch->value);
+    }
+    recipe one = {head->next, rf_str(rf_at(composition, "metadata.name")), (void *)flows.data,
+                  flows.size / sizeof(flow)};
+    head->next = rf_memdup(s->arena, &one, sizeof one);
+}
+
+static const recipe *recipes_for(sealing *s, const rf_kind *composite) {
+    recipe *head = rf_map_get(&s->recipes, composite->id);
+    if (head)
+        return head->next;
+    head = RF_NEW(s->arena, recipe, 1);
+    rf_map_put(&s->recipes, composite->id, head);
+    RF_EACH(each, rf_catalog_compositions(s->arena, s->catalog, composite))
+        if (!rf_get(s->coming, each->key))
+            add_recipe(s, head, each->value);
+    RF_EACH(each, s->coming)
+        if (rf_eq(rf_type_id(s->arena, rf_at(each->value, "spec.compositeTypeRef")), composite->id))
+            add_recipe(s, head, each->value);
+    return head->next;
+}
+
+// Moves *path past its first step.
+static const rf_field *member_at(const rf_field *object, const char **path) {
+    RF_SCRATCH(scratch);
+    size_t size = strcspn(*path + 1, "/");
+    const char *name = rf_strndup(&scratch, *path + 1, size);
+    *path += size + 1;
+    while (object->type == RF_FIELD_LIST)
+        object = object->element;
+    return object->element ? object->element : rf_field_named(object, name);
+}
+
+// Whether the engine never needs to read it, and a change to its form never replaces an object.
+static bool can_carry(const rf_kind *kind, const rf_field *field) {
+    bool read = field->meaning != RF_MEANS_ITSELF && field->meaning != RF_MEANS_JSON;
+    bool scalar = field->type != RF_FIELD_STRING && field->type < RF_FIELD_LIST;
+    return !read && !scalar && !field->choices && !field->immutable && !field->in_id &&
+           !field->shared && !field->reference && !field->secret_ref &&
+           !rf_has_str(kind->key, field->name) && !rf_eq(kind->account_field, field->name);
+}
+
+static int use_in_resource(const rf_kind *kind, const char *path) {
+    const char *inside = kind->local                              ? path
+                         : rf_starts(path, "/spec/forProvider/")  ? strchr(path + 6, '/')
+                         : rf_starts(path, "/spec/initProvider/") ? strchr(path + 6, '/')
+                                                                  : NULL;
+    for (const rf_field *field = &kind->for_provider; inside && inside[1];) {
+        field = member_at(field, &inside);
+        if (field && field->sensitive && !field->secret_ref)
+            return SECRET;
+        if (!field || kind->local || !can_carry(kind, field))
+            return NEEDED_IN_CLEAR;
+    }
+    return inside ? 0 : NEEDED_IN_CLEAR;
+}
+
+static bool is_password(const rf_field *field, const char *path) {
+    while (field && path[1])
+        field = member_at(field, &path);
+    while (field && field->type == RF_FIELD_LIST)
+        field = field->element;
+    return field && rf_eq(rf_get_str(field->schema, "format"), "password");
+}
+
+// Crossplane's own settings, such as compositionRef, name things.
+static bool is_users_own(const char *path) {
+    static const char *const settings[] = {"/spec/claimRef/",
+                                           "/spec/compositeDeletePolicy/",
+                                           "/spec/compositionRef/",
+                                           "/spec/compositionRevisionRef/",
+                                           "/spec/compositionSelector/",
+                                           "/spec/compositionUpdatePolicy/",
+                                           "/spec/crossplane/",
+                                           "/spec/deletionPolicy/",
+                                           "/spec/managementPolicies/",
+                                           "/spec/resourceRef/",
+                                           "/spec/resourceRefs/",
+                                           "/spec/writeConnectionSecretToRef/"};
+    for (size_t i = 0; i < RF_COUNT(settings); i++)
+        if (rf_starts(path, settings[i]))
+            return false;
+    return rf_starts(path, "/spec/");
+}
+
+static int use_in_composite(sealing *s, const rf_kind *kind, const char *path, int depth);
+
+static int use_in_recipe(sealing *s, const recipe *r, const char *path, int depth) {
+    int uses = 0;
+    for (const flow *f = r->flows; f < r->flows + r->count && ++s->steps <= MOST_STEPS; f++) {
+        if (!rf_starts(path, f->source))
+            continue;
+        RF_SCRATCH(scratch);
+        const char *target =
+            rf_format(&scratch, "%s%s", f->target, f->reshapes ? "" : path + strlen(f->source));
+        s->steps += 20; // for the text
+        uses |= f->selects            ? NEEDED_IN_CLEAR
+                : f->kind->definition ? use_in_composite(s, f->kind, target, depth + 1)
+                                      : use_in_resource(f->kind, target);
+    }
+    return uses;
+}
+
+// Any Composition of the kind may come to be used, unless the manifest names one.
+static int use_in_composite(sealing *s, const rf_kind *kind, const char *path, int depth) {
+    if (!is_users_own(path) || depth > DEEPEST_NESTING)
+        return NEEDED_IN_CLEAR;
+    for (size_t i = 0; i < rf_count(kind->versions); i++)
+        if (is_password(&kind->bodies[i], path))
+            return SECRET;
+    int all = 0;
+    for (const recipe *r = recipes_for(s, kind->definition->composite); r; r = r->next) {
+        int uses =
+            depth || !s->chosen || rf_eq(r->name, s->chosen) ? use_in_recipe(s, r, path, depth) : 0;
+        if (uses == SECRET)
+            return SECRET;
+        all |= uses & NEEDED_IN_CLEAR;
+    }
+    return all;
+}
+
+static const rf_value *seal_text(const sealing *s, const char *text) {
+    rf_bytes clear = rf_bytes_of(text);
+    if (rf_eq(text, RF_REDACTED)) {
+        rf_fail(s->err, RF_BAD_INPUT, "a secret was redacted; give its real value");
+        return NULL;
+    }
+    return rf_string(s->arena, rf_seal(s->arena, s->keys, clear, s->err));
+}
+
+static const rf_value *seal_below(sealing *s, const rf_value *value, const char *path) {
+    const char *text = rf_str(value);
+    if (!rf_blank(text) && !rf_has_sealed(text) && !strstr(text, RF_UNKNOWN_VALUE) &&
+        use_in_composite(s, s->kind, path, 0) == SECRET)
+        return seal_text(s, text);
+    if (!rf_count(value))
+        return value;
+    rf_value *sealed = rf_edit(s->arena, value);
+    for (rf_entry *each = sealed->entries; each < sealed->entries + sealed->count; each++) {
+        RF_SCRATCH(scratch);
+        each->value = seal_below(s, each->value,
+                                 each->key ? rf_format(&scratch, "%s%s/", path, each->key) : path);
+        if (!each->value)
+            return NULL;
+    }
+    return sealed;
+}
+
+static const rf_value *seal_spec(sealing *s, const rf_value *manifest) {
+    const char *enforced = rf_str(rf_at(s->kind->definition->spec, "enforcedCompositionRef.name"));
+    s->chosen = enforced ? enforced : rf_get_str(rf_setting(manifest, "compositionRef"), "name");
+    const rf_value *sealed = seal_below(s, manifest, "/");
+    rf_map_free(&s->recipes);
+    return s->steps <= MOST_STEPS
+               ? sealed
+               : rf_no_value(s->err, "too many values and patches to tell which are secrets; "
+                                     "split it or its Composition");
+}
+
+const char *rf_seal_composed(rf_arena *arena, rf_keys *keys, const rf_catalog *catalog,
+                             const rf_value *coming, const rf_kind *kind, const char *json,
+                             rf_error *err) {
+    bool derives = strstr(json, RF_DERIVED) != NULL;
+    if (!derives && !kind->definition)
+        return json;
+    RF_SCRATCH(scratch);
+    const rf_value *manifest = rf_json_read(&scratch, json);
+    if (derives)
+        manifest = rf_seal_derived(&scratch, keys, manifest, err);
+    if (manifest && kind->definition)
+        manifest =
+            seal_spec(&(sealing){&scratch, keys, catalog, coming, err, .kind = kind}, manifest);
+    json = manifest ? rf_json(arena, manifest) : NULL;
+    if (!json || strlen(json) <= RF_LARGEST_MANIFEST)
+        return json;
+    rf_fail(err, RF_BAD_INPUT, "larger than %d KiB once sealed; split it",
+            RF_LARGEST_MANIFEST >> 10);
+    return NULL;
+}

@@ -1,0 +1,63 @@
+#include "engine/resolve/config.h"
+
+#include "engine/resolve/connection.h"
+#include "refold/cloud.h"
+
+bool rf_names_own_config(const rf_spec *spec) {
+    const rf_value *ref = rf_get(rf_get(spec->manifest, "spec"), "providerConfigRef");
+    return !rf_blank(spec->namespace) && rf_eq(rf_get_str(ref, "kind"), "ProviderConfig");
+}
+
+const char *rf_config_key(rf_arena *arena, const rf_spec *spec) {
+    const char *name = spec->config ? spec->config : "default", *cloud = spec->kind->cloud;
+    if (rf_blank(spec->namespace))
+        return rf_format(arena, "providerconfig.%s.upbound.io/%s", cloud, name);
+    if (rf_names_own_config(spec))
+        return rf_format(arena, "providerconfig.%s.m.upbound.io/%s/%s", cloud, spec->namespace,
+                         name);
+    return rf_format(arena, "clusterproviderconfig.%s.m.upbound.io/%s", cloud, name);
+}
+
+bool rf_uses_config(const rf_resource *resource, const char *key) {
+    bool uses = resource->intent && rf_eq(resource->intent->identity.config, key);
+    for (const rf_object_state *object = resource->objects; object; object = object->next)
+        uses |= rf_eq(object->identity.config, key);
+    return uses;
+}
+
+static const rf_value *manifest_of(rf_arena *arena, const rf_resource *config) {
+    bool is_config = rf_exists(config) && (rf_starts(config->key, "providerconfig.") ||
+                                           rf_starts(config->key, "clusterproviderconfig."));
+    return is_config ? rf_json_read(arena, config->manifest) : NULL;
+}
+
+static const rf_value *secret_ref(rf_arena *arena, const rf_value *manifest) {
+    const rf_value *holder = rf_at(manifest, "spec.credentials");
+    if (rf_eq(rf_get_str(holder, "source"), "WebIdentity"))
+        holder = rf_at(holder, "webIdentity.tokenConfig");
+    const char *source = rf_get_str(holder, "source");
+    const rf_value *ref = rf_get(holder, "secretRef");
+    if (!ref || !(rf_eq(source, "Secret") || rf_eq(source, "AccessToken")))
+        return NULL;
+    // One in a namespace can't reach the Secrets of another.
+    const rf_value *namespace = rf_at(manifest, "metadata.namespace");
+    return rf_is_zero(namespace) ? ref : rf_with(arena, ref, "namespace", namespace);
+}
+
+const char *rf_config_secret_key(rf_arena *arena, const rf_resource *config) {
+    return rf_secret_key(arena, secret_ref(arena, manifest_of(arena, config)), NULL);
+}
+
+const rf_value *rf_config_settings(rf_arena *arena, const rf_state *state, const char *key) {
+    const rf_value *manifest =
+        rf_blank(key) ? NULL : manifest_of(arena, rf_resource_find(state, key));
+    const rf_value *ref = secret_ref(arena, manifest);
+    const rf_resource *secret =
+        ref ? rf_resource_find(state, rf_secret_key(arena, ref, NULL)) : NULL;
+    if (!secret || !rf_exists(secret))
+        return rf_get(manifest, "spec");
+    rf_value *settings = rf_edit(arena, rf_get(manifest, "spec"));
+    const rf_value *data = rf_get(rf_json_read(arena, secret->manifest), "data");
+    rf_set(arena, settings, RF_CONFIG_SECRET, rf_get(data, rf_get_str(ref, "key")));
+    return settings;
+}

@@ -1,0 +1,57 @@
+// An index over the state: what a selector matches, who uses whom, and whom a change concerns.
+// It is a cache, built at the first flush, and no answer depends on when that was.
+#ifndef ENGINE_RESOLVE_GRAPH_H
+#define ENGINE_RESOLVE_GRAPH_H
+
+#include "engine/resolve/keys.h"
+#include "engine/spec/spec.h"
+#include "refold/state.h"
+
+typedef struct rf_graph rf_graph;
+
+// Returns whether to go on.
+typedef bool rf_visitor(void *context, const rf_resource *resource);
+
+// Borrows both.
+rf_graph *rf_graph_new(const rf_state *state, const rf_catalog *catalog);
+void rf_graph_free(rf_graph *graph);
+
+// Call after each fold.
+void rf_graph_note(rf_graph *graph, const rf_event *event, const rf_verdict *verdict);
+// Brings the index up to date, which every question below needs. Calls `wake` for each resource
+// whose decision may have changed since the last flush, perhaps more than once.
+void rf_graph_flush(rf_graph *graph, rf_visitor *wake, void *context);
+// Also wakes the resource when any of these keys changes, until the next call.
+void rf_graph_await(rf_graph *graph, const rf_resource *resource, const rf_value *keys);
+
+// The matches that exist, ordered by name.
+const rf_resource **rf_graph_select(const rf_graph *graph, rf_arena *arena, const rf_query *query,
+                                    size_t *count);
+// The first of them that isn't being deleted, or NULL.
+const rf_resource *rf_graph_pick(const rf_graph *graph, const rf_query *query);
+bool rf_graph_matches(const rf_graph *graph, const rf_query *query, const rf_resource *resource);
+
+// The visitor that asks whether there is anyone to visit.
+static inline bool rf_stop_at_any(void *context, const rf_resource *resource) {
+    (void)context, (void)resource;
+    return false;
+}
+
+// Each visits in no set order, perhaps twice, and returns false if the visitor stopped it.
+// Those whose objects or open intent record a use of the resource.
+bool rf_graph_users(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
+                    void *context);
+// Its users, its rivals for an object, and those whose manifests may refer to it.
+bool rf_graph_dependents(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
+                         void *context);
+// Those that it is the claim or the composite of.
+bool rf_graph_children(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
+                       void *context);
+// Those that offer it an object.
+bool rf_graph_givers(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
+                     void *context);
+
+// The object keys on which the resource has an unreleased claim, under any uid, for RF_EACH_KEY.
+const char *rf_graph_locks(const rf_graph *graph, const rf_resource *resource);
+
+#endif

@@ -1,0 +1,40 @@
+// Fills a manifest's references, selectors and fieldsFrom with values that exist now.
+#ifndef ENGINE_RESOLVE_RESOLVE_H
+#define ENGINE_RESOLVE_RESOLVE_H
+
+#include "engine/resolve/view.h"
+
+typedef struct {
+    const rf_value *inputs; // see RF_NAME_INPUT
+    const char *region;     // blank for a global kind
+    const char *config;     // as rf_identity has it
+    rf_uses uses;
+    const rf_value *reselected;  // the top-level fields whose selector has moved to another match
+    const rf_value *sources;     // the keys of the resources whose state it needs
+    const rf_value *holders;     // as rf_item_holders gives them
+    const rf_resource *resource; // whose manifest it is
+
+    // Set if a value is missing, and then the members above are incomplete.
+    const char *waiting; // the first cause, as one line
+    rf_cause why;
+    const char *subject;    // as in Held
+    bool only_busy;         // each source that it waits for is being worked on
+    const rf_value *awaits; // keys
+} rf_resolution;
+
+rf_resolution rf_resolve(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                         const rf_spec *spec);
+// The same for initProvider, which is needed only to create.
+rf_resolution rf_resolve_initial(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                                 const rf_spec *spec);
+
+// "A/a -> B/b -> A/a" if the resource needs its own values by way of these sources, else NULL.
+const char *rf_find_cycle(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                          const rf_value *sources);
+
+// It has answered its latest request with a hold or a failure.
+bool rf_is_stalled(const rf_resource *resource);
+// Whether each use in `a` is in `b`, whenever it was made.
+bool rf_uses_within(const rf_uses *a, const rf_uses *b);
+
+#endif

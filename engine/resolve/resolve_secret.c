@@ -1,0 +1,157 @@
+// Resolves ...SecretRef fields to sealed values.
+#include "engine/resolve/resolver.h"
+
+#include "engine/resolve/connection.h"
+#include "engine/spec/isolation.h"
+#include "refold/secret.h"
+
+static bool has_used(const rf_resolver *r, const char *key) {
+    for (size_t i = 0; r->object && i < r->object->uses.count; i++)
+        if (rf_eq(r->object->uses.items[i].resource, key))
+            return true;
+    return false;
+}
+
+// One value of a Secret, and the resources that write or generate any of that Secret.
+typedef struct {
+    const char *path, *key, *entry;
+    const rf_resource **makers;
+    size_t count;
+} sought;
+
+static bool is_for(const rf_generated *generated, const sought *it) {
+    return rf_eq(generated->secret_key, it->key) && rf_eq(generated->entry, it->entry);
+}
+
+// The seed is the value's name, so that every attempt, and every resource that shares it, agrees.
+static const rf_value *generate(const rf_resolver *r, const sought *it) {
+    const char *name =
+        rf_format(r->arena, "%s %s %s", rf_log_id(r->view->state), it->key, it->entry);
+    return rf_string(r->arena, rf_format(r->arena, RF_GENERATED "%s}",
+                                         rf_sha256_hex(r->arena, rf_bytes_of(name))));
+}
+
+// Gives false if nobody generates it. Else *value is NULL if the resolver must wait.
+static bool take_generated(rf_resolver *r, const sought *it, const rf_value **value) {
+    rf_generated own = rf_generated_of(r->arena, r->spec->kind, r->spec->manifest);
+    if (is_for(&own, it)) {
+        *value = rf_only_watches(r->spec) ? NULL : generate(r, it);
+        return true;
+    }
+    for (size_t i = 0; i < it->count; i++) {
+        const rf_resource *maker = it->makers[i];
+        rf_generated theirs =
+            rf_generated_of(r->arena, rf_kind_of_key(r->view->catalog, maker->key),
+                            rf_json_read(r->arena, maker->manifest));
+        if (!is_for(&theirs, it))
+            continue;
+        if (!rf_source_is_ready(r, it->path, maker))
+            return true;
+        *value = rf_generated_value(r->arena, maker, &theirs);
+        if (*value) {
+            rf_resolver_use(r, it->path, maker, RF_FLOWS);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void wait_for_entry(rf_resolver *r, const sought *it, bool exists) {
+    const char *label = rf_resolver_label(r, it->key);
+    if (exists)
+        rf_resolver_wait(r, RF_CAUSE_VALUE_MISSING, it->key, false,
+                         "%s: %s has no key %s; add it, or correct `key`", it->path, label,
+                         it->entry);
+    else
+        rf_resolver_wait(r, RF_CAUSE_SOURCE_MISSING, it->key, false,
+                         "%s: %s doesn't exist; apply it, or correct the name", it->path, label);
+    rf_push(r->arena, r->awaits, rf_string(r->arena, rf_writers_set(r->arena, it->key)));
+}
+
+const rf_value *rf_resolve_secret(rf_resolver *r, const char *path, const rf_value *ref,
+                                  const char *namespace) {
+    sought it = {path, rf_secret_key(r->arena, ref, namespace), .entry = rf_get_str(ref, "key")};
+    if (!it.key || !it.entry)
+        return NULL;
+    const rf_resource *secret = rf_resource_find(r->view->state, it.key);
+    const rf_value *value = NULL;
+    if (rf_exists(secret)) {
+        if (secret->deleting && !has_used(r, it.key)) {
+            rf_resolver_wait(r, RF_CAUSE_SOURCE_DELETING, it.key, false, "%s: %s is being deleted",
+                             path, rf_resolver_label(r, it.key));
+            return NULL;
+        }
+        value = rf_get(rf_get(rf_json_read(r->arena, secret->manifest), "data"), it.entry);
+        rf_resolver_use(r, path, secret, RF_USES);
+        if (!rf_is_zero(value))
+            return value;
+    }
+    rf_query query = {.scope = rf_writers_set(r->arena, it.key)};
+    it.makers = rf_graph_select(r->view->graph, r->arena, &query, &it.count);
+    if (take_generated(r, &it, &value))
+        return value;
+    const rf_resource *writer =
+        rf_exists(secret) ? NULL : rf_connection_writer(it.makers, it.count, it.key);
+    if (writer) {
+        if (!rf_source_is_ready(r, path, writer))
+            return NULL;
+        rf_resolver_use(r, path, writer, RF_FLOWS);
+        const rf_kind *kind = rf_kind_of_key(r->view->catalog, writer->key);
+        value = rf_get(rf_connection_data(r->arena, kind, writer), it.entry);
+    }
+    if (!value)
+        wait_for_entry(r, &it, writer || rf_exists(secret));
+    return value;
+}
+
+static void resolve_within(rf_resolver *r, const rf_field *field, const rf_value *value,
+                           const char *path) {
+    if (field->secret_ref) {
+        r->values = rf_with(r->arena, r->values, path,
+                            rf_resolve_secret(r, path, value, r->spec->namespace));
+        return;
+    }
+    RF_EACH(entry, field->type == RF_FIELD_MAP ? NULL : value) {
+        const rf_field *inner = entry->key ? rf_field_named(field, entry->key) : field->element;
+        if (!inner || !rf_count(entry->value))
+            continue;
+        resolve_within(r, inner, entry->value,
+                       entry->key
+                           ? rf_format(r->arena, "%s%s%s", path, *path ? "." : "", entry->key)
+                           : rf_format(r->arena, "%s[%td]", path, entry - rf_begin(value)));
+    }
+}
+
+bool rf_resolver_may_take(rf_resolver *r, const char *path, const rf_resource *source,
+                          const rf_value *value) {
+    if (rf_may_take(r->spec, source->key, value))
+        return true;
+    rf_resolver_wait(r, RF_CAUSE_NOT_ALLOWED, NULL, false,
+                     "%s: the value is a secret of %s, which is outside the namespace %s; take it "
+                     "from a Secret there",
+                     path, rf_resolver_label(r, source->key), r->spec->namespace);
+    return false;
+}
+
+void rf_resolve_secrets(rf_resolver *r, const rf_value *fields) {
+    const char *foreign = rf_foreign_secret(r->arena, r->spec->kind, r->spec->manifest);
+    if (foreign)
+        rf_resolver_wait(r, RF_CAUSE_NOT_ALLOWED, NULL, false, "%s", foreign);
+    if (r->spec->kind->takes_secrets)
+        resolve_within(r, &r->spec->kind->for_provider, fields, "");
+}
+
+void rf_redact_foreign_secrets(rf_resolver *r, const rf_value *inputs) {
+    const rf_kind *kind = r->spec->kind;
+    RF_EACH(input, inputs) {
+        const rf_field *field = rf_field_named(&kind->for_provider, input->key);
+        bool names = rf_has_str(kind->key, input->key) || rf_eq(input->key, "region") ||
+                     rf_eq(input->key, kind->account_field) || (field && field->in_id);
+        if ((names || (field && field->shared)) && rf_holds_sealed(input->value))
+            rf_resolver_wait(r, RF_CAUSE_VALUE_MISSING, NULL, false,
+                             "%s: %s, so it can't be kept secret; give it a value that isn't from "
+                             "a Secret",
+                             input->key,
+                             names ? "it names the object" : "another kind's status shows it");
+    }
+}

@@ -1,0 +1,174 @@
+#include "engine/spec/spec.h"
+
+#include "engine/spec/lineage.h"
+
+#include <string.h>
+
+static const char *controller_of(rf_arena *arena, const rf_value *manifest) {
+    const rf_value *owner = rf_controlling_owner(manifest);
+    owner = owner ? owner : rf_get(rf_get(manifest, "spec"), "claimRef");
+    const char *uid = rf_get_str(owner, "uid");
+    if (!owner || !rf_blank(uid))
+        return uid;
+    return rf_format(arena, "%s/%s", rf_bytes_of(rf_get_str(owner, "kind")).data,
+                     rf_bytes_of(rf_get_str(owner, "name")).data);
+}
+
+static void read_policies(rf_spec *spec, const rf_value *written) {
+    const rf_value *actions = rf_get(written, "managementPolicies");
+    bool all = written && (!actions || rf_has_str(actions, "*"));
+    spec->paused |= actions && !rf_count(actions);
+    spec->may_create = all || rf_has_str(actions, "Create");
+    spec->may_update = all || rf_has_str(actions, "Update");
+    // As in Crossplane, an explicit Delete beats Orphan.
+    spec->may_delete = rf_has_str(actions, "Delete") ||
+                       (all && !rf_eq(rf_get_str(written, "deletionPolicy"), "Orphan"));
+}
+
+rf_spec rf_spec_read(rf_arena *arena, const rf_kind *kind, const char *manifest) {
+    const rf_value *whole = rf_json_read(arena, manifest);
+    const rf_value *metadata = rf_get(whole, "metadata"), *written = rf_get(whole, "spec");
+    const rf_value *annotations = rf_get(metadata, "annotations");
+    const char *external_name = rf_get_str(annotations, "crossplane.io/external-name");
+    const char *config = rf_get_str(rf_get(written, "providerConfigRef"), "name");
+    rf_spec spec = {
+        .kind = kind,
+        .manifest = whole,
+        .name = rf_get_str(metadata, "name"),
+        .namespace = rf_get_str(metadata, "namespace"),
+        .external_name = rf_blank(external_name) ? NULL : external_name,
+        .config = rf_eq(config, "default") ? NULL : config,
+        .controller = controller_of(arena, whole),
+        .labels = rf_get(metadata, "labels"),
+        .for_provider = rf_get(written, "forProvider"),
+        .init_provider = rf_get(written, "initProvider"),
+        .flows = rf_get(written, "fieldsFrom"),
+        .paused = rf_eq(rf_get_str(annotations, "crossplane.io/paused"), "true"),
+        .protect = rf_eq(rf_get_str(annotations, "refold.io/protect"), "true"),
+        .always_delete = rf_eq(rf_get_str(annotations, "refold.io/delete"), "allow"),
+        .always_replace = rf_eq(rf_get_str(annotations, "refold.io/replace"), "allow"),
+    };
+    read_policies(&spec, written);
+    return spec;
+}
+
+rf_spec rf_spec_recall(rf_spec_memo *memo, const rf_kind *kind, const char *manifest) {
+    if (!memo->manifest || !rf_eq(memo->manifest, manifest)) {
+        rf_arena_free(&memo->arena);
+        memo->manifest = rf_strdup(&memo->arena, manifest);
+        memo->spec = rf_spec_read(&memo->arena, kind, manifest);
+    }
+    return memo->spec;
+}
+
+bool rf_only_watches(const rf_spec *spec) {
+    return !spec->may_create && !spec->may_update && !spec->may_delete;
+}
+
+typedef struct {
+    rf_arena *arena;
+    const rf_catalog *catalog;
+    const rf_kind *kind;
+    rf_site **last;
+} site_walk;
+
+static const rf_value *as_refs(rf_arena *arena, const rf_value *written) {
+    if (!rf_is(written, RF_OBJECT))
+        return rf_count(written) ? written : NULL;
+    rf_value *list = rf_list(arena);
+    rf_push(arena, list, written);
+    return list;
+}
+
+static void add_site(site_walk *walk, const rf_field *field, const rf_value *holder,
+                     const char *parent) {
+    const rf_reference *reference = field->reference;
+    rf_site site = {.field = field,
+                    .parent = parent,
+                    .literal = rf_get(holder, field->name),
+                    .selector = rf_get(holder, reference->selector),
+                    .refs = as_refs(walk->arena, rf_get(holder, reference->ref))};
+    if (!site.literal && !site.selector && !rf_get(holder, reference->ref))
+        return;
+    site.path = *parent ? rf_format(walk->arena, "%s%s", parent, field->name) : field->name;
+    site.target = rf_kind_of_reference(walk->catalog, walk->kind, reference->to);
+    *walk->last = rf_memdup(walk->arena, &site, sizeof site);
+    walk->last = &(*walk->last)->next;
+}
+
+static void walk_object(site_walk *walk, const rf_field *object, const rf_value *holder,
+                        const char *parent) {
+    for (const rf_field *field = object->fields; field < object->fields + object->field_count;
+         field++) {
+        if (field->reference) {
+            add_site(walk, field, holder, parent);
+            continue;
+        }
+        const rf_field *shape = field->type == RF_FIELD_LIST ? field->element : field;
+        const rf_value *value = shape->type == RF_FIELD_OBJECT ? rf_get(holder, field->name) : NULL;
+        if (value && shape == field)
+            walk_object(walk, shape, value, rf_format(walk->arena, "%s%s.", parent, field->name));
+        for (size_t i = 0; shape != field && i < rf_count(value); i++)
+            walk_object(walk, shape, rf_item(value, i),
+                        rf_format(walk->arena, "%s%s[%zu].", parent, field->name, i));
+    }
+}
+
+const rf_site *rf_sites(rf_arena *arena, const rf_catalog *catalog, const rf_spec *spec,
+                        const rf_value *fields) {
+    rf_site *first = NULL;
+    if (fields)
+        walk_object(&(site_walk){arena, catalog, spec->kind, &first}, &spec->kind->for_provider,
+                    fields, "");
+    return first;
+}
+
+static const char *namespace_in(const rf_spec *spec, const rf_value *pointer) {
+    const char *namespace = rf_get_str(pointer, "namespace");
+    return rf_blank(namespace) ? spec->namespace : namespace;
+}
+
+const char *rf_site_ref_key(rf_arena *arena, const rf_spec *spec, const rf_site *site,
+                            const rf_value *ref) {
+    return rf_resource_key(arena, site->target, namespace_in(spec, ref), rf_get_str(ref, "name"));
+}
+
+rf_query rf_site_query(rf_arena *arena, const rf_spec *spec, const rf_site *site) {
+    rf_query query = {rf_resource_key(arena, site->target, namespace_in(spec, site->selector), ""),
+                      rf_get(site->selector, "matchLabels"), NULL};
+    // No resource has the blank controller, so two without an owner never match.
+    if (rf_true(rf_get(site->selector, "matchControllerRef")))
+        query.controller = spec->controller ? spec->controller : "";
+    return query;
+}
+
+const char *rf_site_literal_key(rf_arena *arena, const rf_spec *spec, const rf_site *site) {
+    const char *name = rf_str(site->literal);
+    if (rf_blank(name) || !site->target || site->target->naming != RF_NAMED_BY_USER)
+        return NULL;
+    return rf_resource_key(arena, site->target, spec->namespace, name);
+}
+
+rf_query rf_flow_query(rf_arena *arena, const rf_catalog *catalog, const rf_spec *spec,
+                       const rf_value *flow, const char **key) {
+    const rf_value *from = rf_get(flow, "from");
+    const char *api_version = rf_get_str(from, "apiVersion"), *name = rf_get_str(from, "name");
+    const rf_kind *kind = rf_kind_of_manifest(catalog, api_version, rf_get_str(from, "kind"));
+    bool namespaced = kind && rf_is_namespaced(kind, api_version);
+    rf_query query = {"", rf_get(from, "matchLabels"), NULL};
+    const char *namespace = namespaced ? namespace_in(spec, from) : "";
+    bool defaults = kind && kind->scope == RF_SCOPE_NAMESPACE && rf_blank(namespace);
+    if (kind)
+        query.scope = rf_resource_key(arena, kind, defaults ? "default" : namespace, "");
+    *key = rf_blank(name) ? NULL : rf_format(arena, "%s%s", query.scope, name);
+    return query;
+}
+
+const rf_field *rf_top_field(const rf_kind *kind, const char *path) {
+    size_t size = strcspn(path, ".[");
+    const rf_field *all = &kind->for_provider;
+    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)
+        if (strncmp(field->name, path, size) == 0 && !field->name[size])
+            return field;
+    return NULL;
+}

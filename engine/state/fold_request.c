@@ -1,0 +1,172 @@
+// Folds what users ask for, and the start and end of a resource's life.
+#include "engine/state/fold.h"
+
+static void note_request(const rf_folding *f) {
+    rf_resource *resource = f->resource;
+    resource->requested = f->offset;
+    resource->requested_time = f->event->time;
+    resource->updates = resource->repeats = 0;
+    rf_store_text(&resource->request_id, f->event->request_id);
+}
+
+void rf_forget_approvals(rf_resource *resource) {
+    resource->may_adopt = resource->may_replace = false;
+    resource->approved_for = RF_CAUSE_UNSTATED;
+}
+
+static void next_generation(rf_folding *f) {
+    rf_resource *resource = f->resource;
+    resource->generation++;
+    resource->source = rf_request_end(f->event);
+    resource->settled = false;
+    rf_forget_approvals(resource);
+    f->new_generation = true;
+}
+
+static void begin_life(rf_resource *resource, int64_t uid, int64_t time) {
+    resource->uid = uid;
+    resource->generation = resource->observed_generation = 0;
+    resource->created = resource->ready_changed = resource->synced_changed = time;
+}
+
+// Stores the event's manifest. Returns whether it means something new.
+static bool store_manifest(const char **manifest, const char **fingerprint, const rf_event *event) {
+    bool same = rf_blank(event->fingerprint) ? rf_eq(*manifest, event->manifest)
+                                             : rf_eq(*fingerprint, event->fingerprint);
+    rf_store_text(manifest, event->manifest);
+    rf_store_text(fingerprint, event->fingerprint);
+    return !same;
+}
+
+static void queue_successor(rf_folding *f) {
+    rf_resource *resource = f->resource;
+    bool changed = store_manifest(&resource->next_manifest, &resource->next_fingerprint, f->event);
+    if (changed || resource->next_uid == RF_NONE) {
+        next_generation(f);
+        resource->next_adopt = false;
+        resource->side_effect = f->event->side_effect;
+        resource->unasked_edit |= f->event->side_effect;
+    }
+    if (resource->next_uid == RF_NONE)
+        resource->next_uid = f->offset;
+    resource->next_adopt |= f->event->adopt;
+}
+
+const char *rf_fold_applied(rf_folding *f) {
+    const rf_event *event = f->event;
+    if (rf_blank(event->manifest))
+        return "it has no manifest";
+    if (!f->resource)
+        f->resource = rf_resource_add(f->state, f->partition, event->resource);
+    rf_resource *resource = f->resource;
+    if (!rf_exists(resource))
+        begin_life(resource, f->offset, event->time);
+    note_request(f);
+    resource->protect = event->protect;
+    if (resource->deleting) {
+        queue_successor(f);
+        return NULL;
+    }
+    if (store_manifest(&resource->manifest, &resource->fingerprint, event)) {
+        next_generation(f);
+        resource->side_effect |= event->side_effect; // a later edit doesn't ask for an earlier one
+        resource->unasked_edit |= event->side_effect;
+    }
+    resource->may_adopt |= event->adopt && !resource->settled;
+    return NULL;
+}
+
+const char *rf_fold_delete_requested(rf_folding *f) {
+    rf_resource *resource = f->resource;
+    if (!rf_exists(resource))
+        return "there is no such resource";
+    if (resource->protect)
+        return "it is protected; apply it without the annotation refold.io/protect first";
+    note_request(f);
+    if (!resource->deleting || resource->next_uid != RF_NONE)
+        next_generation(f);
+    // A deletion that a person has asked for stays asked for, until they apply the manifest again.
+    bool was_asked = resource->deleting && resource->next_uid == RF_NONE && !resource->side_effect;
+    resource->side_effect = f->event->side_effect && !was_asked;
+    if (!resource->deleting)
+        resource->deletion_requested = f->event->time;
+    resource->deleting = true;
+    resource->next_uid = RF_NONE;
+    return NULL;
+}
+
+const char *rf_fold_approved(rf_folding *f) {
+    rf_resource *resource = f->resource;
+    if (!rf_exists(resource) || (resource->deleting && !resource->side_effect))
+        return "there is no such resource";
+    if (f->event->generation && f->event->generation != resource->generation)
+        return "the manifest changed meanwhile; look again, and approve again";
+    note_request(f);
+    // One approval allows one thing: taking an object over is no leave to replace it.
+    const rf_hold *hold = resource->hold;
+    bool answers = hold && rf_cause_is_approvable(hold->why);
+    // Nobody has yet seen what it would adopt, which may be another log's.
+    if (hold && rf_cause_lacks_value(hold->why) && !rf_current(resource))
+        return NULL;
+    // The reason stands in for the cause, which a hold of format 1 lacks.
+    if (!answers && (!rf_current(resource) || (hold && rf_eq(hold->reason, "Conflict")))) {
+        resource->may_adopt = true;
+        return NULL;
+    }
+    resource->may_replace = true;
+    resource->approved_for = answers ? hold->why : RF_CAUSE_UNSTATED;
+    resource->approved = rf_request_end(f->event);
+    return NULL;
+}
+
+const char *rf_fold_deleted(rf_folding *f) {
+    rf_resource *resource = f->resource;
+    if (!resource->deleting || resource->objects)
+        return "the resource is not ready to go";
+    bool reborn = resource->next_uid != RF_NONE;
+    rf_store_text(&resource->manifest, reborn ? resource->next_manifest : NULL);
+    rf_store_text(&resource->fingerprint, reborn ? resource->next_fingerprint : NULL);
+    rf_store_text(&resource->next_manifest, NULL);
+    rf_store_text(&resource->next_fingerprint, NULL);
+    rf_store_text(&resource->wanted, NULL);
+    rf_store_text(&resource->last_change, NULL);
+    rf_failure_free(&resource->failure);
+    rf_hold_free(&resource->hold);
+    if (reborn) {
+        begin_life(resource, resource->next_uid, f->event->time);
+        resource->generation = 1;
+    }
+    rf_forget_approvals(resource);
+    resource->may_adopt = reborn && resource->next_adopt;
+    resource->deleting = resource->side_effect = resource->has_owned = resource->next_adopt = false;
+    resource->unasked_edit = false;
+    resource->deletion_requested = 0;
+    resource->next_uid = RF_NONE;
+    resource->lock_floor = f->offset;
+    f->new_generation = true;
+    return NULL;
+}
+
+const char *rf_fold_reinstated(rf_folding *f) {
+    rf_resource *resource = f->resource;
+    if (!resource->deleting || resource->next_uid == RF_NONE)
+        return "nothing calls the deletion off";
+    rf_store_text(&resource->manifest, resource->next_manifest);
+    rf_store_text(&resource->fingerprint, resource->next_fingerprint);
+    rf_store_text(&resource->next_manifest, NULL);
+    rf_store_text(&resource->next_fingerprint, NULL);
+    for (rf_object_state *object = resource->objects; object; object = object->next) {
+        rf_failure_free(&object->failure);
+        if (object->standing == RF_CURRENT)
+            object->deleted = object->orphaned = false;
+    }
+    rf_hold_free(&resource->hold);
+    rf_forget_approvals(resource);
+    resource->may_adopt = resource->next_adopt;
+    resource->side_effect |= resource->unasked_edit;
+    resource->deleting = resource->next_adopt = resource->settled = false;
+    resource->deletion_requested = 0;
+    resource->next_uid = RF_NONE;
+    f->new_generation = true;
+    return NULL;
+}

@@ -1,0 +1,267 @@
+// Folds a cloud write: its intent, attempts and replies, and the reads that settle it.
+#include "engine/state/fold.h"
+
+#include "engine/state/digest.h"
+#include "refold/kind.h"
+
+static void add_attempt(const rf_folding *f) {
+    rf_intent *intent = f->resource->intent;
+    intent->attempts =
+        rf_heap_resize(intent->attempts, (intent->attempt_count + 1) * sizeof(rf_attempt));
+    intent->attempts[intent->attempt_count++] =
+        (rf_attempt){.offset = f->offset, .deadline = f->event->deadline, .outcome = RF_UNKNOWN};
+    rf_hold_free(&f->resource->hold);
+}
+
+const char *rf_fold_intended(rf_folding *f) {
+    const rf_event *event = f->event;
+    rf_resource *resource = f->resource;
+    if (event->verb == RF_CREATE ? !rf_exists(resource) : !rf_object_find(resource, event->object))
+        return "what it would write is gone";
+    resource->intent =
+        rf_intent_new((rf_intent){.offset = f->offset,
+                                  .time = event->time,
+                                  .generation = event->generation,
+                                  .object = event->verb == RF_CREATE ? RF_NONE : event->object,
+                                  .verb = event->verb,
+                                  .replaces = event->replaces,
+                                  .identity = event->identity,
+                                  .nonce = event->nonce,
+                                  .call = event->call,
+                                  .inputs = event->inputs,
+                                  .changes = event->changes,
+                                  .before = event->before});
+    rf_store_uses(&resource->intent->uses, event->uses, event->use_count);
+    add_attempt(f);
+    if (event->verb == RF_CREATE)
+        rf_keep_lock(f, event->identity.key);
+    if (event->verb == RF_CREATE || event->verb == RF_UPDATE)
+        resource->settled = false;
+    return NULL;
+}
+
+static bool is_open(const rf_folding *f) {
+    return f->resource && f->resource->intent && f->resource->intent->offset == f->event->intent;
+}
+
+const char *rf_fold_retried(rf_folding *f) {
+    if (!is_open(f))
+        return "that intent is closed";
+    if (f->resource->intent->verb != RF_CREATE && f->event->generation != f->resource->generation)
+        return "the manifest changed meanwhile";
+    add_attempt(f);
+    return NULL;
+}
+
+static const char *token_of(rf_arena *arena, const rf_folding *f) {
+    const rf_intent *intent = f->resource->intent;
+    return rf_token(arena, f->state->partitions[f->partition].log_id, f->partition, intent->offset,
+                    intent->nonce);
+}
+
+static void add_doubt(const rf_folding *f, const char *id) {
+    RF_SCRATCH(arena);
+    rf_partition *partition = &f->state->partitions[f->partition];
+    rf_doubt *doubt = rf_heap_alloc(sizeof *doubt);
+    doubt->resource = f->resource->key;
+    rf_store_text(&doubt->token, token_of(&arena, f));
+    rf_store_identity(&doubt->identity, &f->resource->intent->identity);
+    rf_store_text(&doubt->identity.id, id);
+    rf_map_put(&partition->doubts, doubt->token, doubt);
+    rf_digest_add_doubt(partition, doubt);
+}
+
+// Closes the open intent, remembering the attempts that may still land. `id` is what it created.
+static void close_intent(const rf_folding *f, const char *id) {
+    rf_resource *resource = f->resource;
+    bool doubtful = false;
+    for (size_t i = 0; i < resource->intent->attempt_count; i++) {
+        const rf_attempt *attempt = &resource->intent->attempts[i];
+        if (attempt->outcome != RF_UNKNOWN)
+            continue;
+        int64_t *until =
+            attempt->answered ? &resource->uncertain_until : &resource->unanswered_until;
+        *until = attempt->deadline > *until ? attempt->deadline : *until;
+        doubtful = true;
+    }
+    if (doubtful && resource->intent->verb == RF_CREATE)
+        add_doubt(f, id);
+    rf_intent_free(&resource->intent);
+}
+
+static rf_object_state *take_created(const rf_folding *f) {
+    RF_SCRATCH(arena);
+    const rf_intent *intent = f->resource->intent;
+    rf_object_state *object = rf_object_new(intent->offset, RF_BY_CREATION);
+    rf_store_identity(&object->identity, &f->event->identity);
+    rf_store_text(&object->token, token_of(&arena, f));
+    rf_store_text(&object->inputs, intent->inputs);
+    rf_store_uses(&object->uses, intent->uses.items, intent->uses.count);
+    object->observation.presence = RF_PENDING;
+    object->created = object->written = f->event->time;
+    rf_make_current(f->resource, object);
+    return object;
+}
+
+static void count_update(rf_resource *resource) {
+    RF_SCRATCH(arena);
+    const char *signature =
+        rf_change_signature(&arena, resource->intent->call, resource->intent->changes);
+    resource->repeats = rf_eq(signature, resource->last_change) ? resource->repeats + 1 : 1;
+    resource->updates++;
+    rf_store_text(&resource->last_change, signature);
+}
+
+static rf_failure **failure_slot(rf_resource *resource) {
+    const rf_intent *intent = resource->intent;
+    bool removes = intent->verb == RF_DELETE || intent->verb == RF_ORPHAN;
+    return removes ? &rf_object_find(resource, intent->object)->failure : &resource->failure;
+}
+
+// To start an object again doesn't make good the refused update that it was stopped for.
+static bool leaves_failure(const rf_folding *f) {
+    const rf_resource *resource = f->resource;
+    return f->state->partitions[f->partition].format > 1 && resource->failure &&
+           rf_eq(resource->intent->call, RF_RESUME) &&
+           !rf_eq(resource->failure->inputs, resource->intent->inputs);
+}
+
+static void succeed(const rf_folding *f) {
+    rf_resource *resource = f->resource;
+    const rf_intent *intent = resource->intent;
+    bool whole = f->event->outcome != RF_PARTLY;
+    if (!leaves_failure(f))
+        rf_failure_free(failure_slot(resource));
+    rf_object_state *object =
+        intent->verb == RF_CREATE ? take_created(f) : rf_object_find(resource, intent->object);
+    object->written = f->event->time;
+    object->deleted |= whole && intent->verb == RF_DELETE;
+    object->orphaned |= whole && intent->verb == RF_ORPHAN;
+    if (!rf_blank(f->event->result))
+        rf_store_text(&object->result, f->event->result);
+    if (intent->verb == RF_UPDATE) {
+        count_update(resource);
+        rf_store_identity(&object->identity, &f->event->identity);
+        rf_store_more_uses(&object->uses, &intent->uses);
+        if (whole)
+            rf_store_text(&object->inputs, intent->inputs);
+    }
+    close_intent(f, object->identity.id);
+}
+
+static void note_failure(const rf_folding *f) {
+    rf_resource *resource = f->resource;
+    const rf_intent *intent = resource->intent;
+    rf_failure **slot = failure_slot(resource);
+    if (*slot && ((*slot)->offset < resource->requested || !rf_eq((*slot)->inputs, intent->inputs)))
+        rf_failure_free(slot);
+    if (!*slot) {
+        *slot = rf_heap_alloc(sizeof **slot);
+        (*slot)->since = f->event->time;
+    }
+    rf_failure *failure = *slot;
+    // A failure answers only the requests that came before its attempt.
+    failure->offset = f->event->attempt;
+    failure->time = f->event->time;
+    failure->count++;
+    failure->verb = intent->verb;
+    failure->fault = f->event->fault;
+    rf_store_text(&failure->inputs, intent->inputs);
+    rf_store_text(&failure->message, f->event->message);
+    if (intent->generation > resource->observed_generation)
+        resource->observed_generation = intent->generation;
+}
+
+static bool all_refused(const rf_intent *intent) {
+    for (size_t i = 0; i < intent->attempt_count; i++)
+        if (intent->attempts[i].outcome != RF_REFUSED)
+            return false;
+    return true;
+}
+
+static rf_attempt *unanswered_attempt(const rf_intent *intent, int64_t offset) {
+    for (size_t i = 0; i < intent->attempt_count; i++)
+        if (intent->attempts[i].offset == offset && !intent->attempts[i].answered)
+            return &intent->attempts[i];
+    return NULL;
+}
+
+const char *rf_fold_responded(rf_folding *f) {
+    const rf_event *event = f->event;
+    if (!is_open(f))
+        return NULL; // late: it stays on record, and a sweep finds what it may have made
+    const rf_intent *intent = f->resource->intent;
+    rf_attempt *attempt = unanswered_attempt(intent, event->attempt);
+    if (!attempt)
+        return "that attempt has been answered";
+    attempt->answered = event->time > 0 ? event->time : 1;
+    attempt->outcome = event->outcome;
+    f->resource->basis = f->offset;
+    bool nothing_to_remove = event->outcome == RF_REFUSED && event->fault == RF_FAULT_ABSENT &&
+                             (intent->verb == RF_DELETE || intent->verb == RF_ORPHAN);
+    if (event->outcome == RF_DONE || event->outcome == RF_PARTLY || nothing_to_remove) {
+        succeed(f);
+        return NULL;
+    }
+    note_failure(f);
+    if (all_refused(intent))
+        close_intent(f, NULL);
+    return NULL;
+}
+
+static void record_observation(rf_resource *resource, rf_object_state *object,
+                               const rf_event *event) {
+    if (event->observation.presence == RF_ABSENT) {
+        // The rest stays, to know the object by if it shows again.
+        object->observation.presence = RF_ABSENT;
+        resource->settled &= object->standing != RF_CURRENT;
+        return;
+    }
+    rf_store_identity(&object->identity, &event->identity);
+    rf_store_observation(&object->observation, &event->observation);
+    if (!rf_blank(event->reflected))
+        rf_store_text(&object->reflected, event->reflected);
+    object->seen |= !rf_blank(event->observation.fields);
+}
+
+static void settle_create(const rf_folding *f) {
+    rf_intent *intent = f->resource->intent;
+    if (f->event->observation.presence == RF_ABSENT) {
+        close_intent(f, NULL);
+        return;
+    }
+    rf_object_state *object = take_created(f);
+    record_observation(f->resource, object, f->event);
+    rf_failure_free(&f->resource->failure);
+    // The token proves that an only attempt has landed, so nothing is left in doubt.
+    if (intent->attempt_count == 1 && rf_eq(object->observation.owner_tags.token, object->token))
+        intent->attempts[0].outcome = RF_DONE;
+    close_intent(f, object->identity.id);
+}
+
+const char *rf_fold_observed(rf_folding *f) {
+    const rf_event *event = f->event;
+    rf_resource *resource = f->resource;
+    bool settles = event->intent != RF_NONE;
+    if (settles && !is_open(f))
+        return "that intent is closed";
+    if (settles && resource->intent->verb == RF_CREATE) {
+        settle_create(f);
+        return NULL;
+    }
+    rf_object_state *object = rf_object_find(resource, event->object);
+    if (!object)
+        return "that object is gone";
+    record_observation(resource, object, event);
+    if (!settles)
+        return NULL;
+    if (resource->intent->verb == RF_UPDATE) {
+        object->written = event->time;
+        rf_store_text(&object->inputs, event->inputs);
+        rf_store_more_uses(&object->uses, &resource->intent->uses);
+    }
+    object->deleted |=
+        resource->intent->verb == RF_DELETE && event->observation.presence != RF_READY;
+    close_intent(f, NULL);
+    return NULL;
+}

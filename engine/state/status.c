@@ -1,0 +1,95 @@
+#include "refold/status.h"
+
+#include "refold/secret.h"
+
+rf_condition rf_ready_condition(const rf_resource *resource) {
+    const rf_object_state *object = rf_current(resource);
+    rf_condition ready = {rf_is_ready(resource), "Creating", "", resource->ready_changed};
+    if (ready.status)
+        ready.reason = "Available";
+    else if (resource->deleting)
+        ready.reason = "Deleting";
+    else if (object && object->settled)
+        ready.reason = "Unavailable";
+    else if (object && (object->origin == RF_BY_EXTERNAL_NAME || object->origin == RF_BY_APPROVAL))
+        ready.message = "adopted, and not yet tagged and as its manifest says";
+    return ready;
+}
+
+rf_condition rf_synced_condition(const rf_resource *resource) {
+    const rf_failure *failure = rf_failure_of(resource);
+    int64_t changed = resource->synced_changed;
+    if (resource->hold)
+        return (rf_condition){false, resource->hold->reason, resource->hold->message, changed};
+    if (failure)
+        return (rf_condition){false, "ReconcileError", failure->message, changed};
+    return (rf_condition){true, "ReconcileSuccess", "", changed};
+}
+
+const rf_value *rf_at_provider(rf_arena *arena, const rf_resource *resource) {
+    const rf_object_state *object = rf_current(resource);
+    if (!object || object->observation.presence == RF_ABSENT || rf_is_composed(&object->identity))
+        return rf_object(arena);
+    return rf_merge(arena, rf_json_read(arena, object->result),
+                    rf_json_read(arena, object->observation.fields));
+}
+
+static const rf_value *condition_value(rf_arena *arena, const char *type, rf_condition condition) {
+    rf_value *value = rf_object(arena);
+    rf_set_str(arena, value, "type", type);
+    rf_set_str(arena, value, "status", condition.status ? "True" : "False");
+    rf_set_str(arena, value, "reason", condition.reason);
+    rf_set_str(arena, value, "message", rf_blank(condition.message) ? NULL : condition.message);
+    rf_set_str(arena, value, "lastTransitionTime", rf_time_text(arena, condition.changed, false));
+    return value;
+}
+
+static const rf_value *status_of(rf_arena *arena, const rf_resource *resource) {
+    const rf_object_state *object = rf_current(resource);
+    bool composed = object && rf_is_composed(&object->identity);
+    rf_value *conditions = rf_list(arena);
+    rf_value *status =
+        rf_merge(arena, composed ? rf_json_read(arena, object->observation.fields) : NULL, NULL);
+    rf_push(arena, conditions, condition_value(arena, "Ready", rf_ready_condition(resource)));
+    rf_push(arena, conditions, condition_value(arena, "Synced", rf_synced_condition(resource)));
+    rf_set(arena, status, "conditions", conditions);
+    if (!composed)
+        rf_set(arena, status, "atProvider", rf_at_provider(arena, resource));
+    rf_set(arena, status, "observedGeneration",
+           rf_number(arena, (double)resource->observed_generation));
+    if (!rf_blank(resource->request_id))
+        rf_set_str(arena, status, "requestId", resource->request_id);
+    return status;
+}
+
+// The fold doesn't parse manifests, so one may be any JSON.
+static rf_value *as_object(rf_arena *arena, const rf_value *value) {
+    return rf_edit(arena, rf_is(value, RF_OBJECT) ? value : NULL);
+}
+
+static const rf_value *metadata_of(rf_arena *arena, const rf_resource *resource,
+                                   const rf_value *written) {
+    const rf_object_state *object = rf_current(resource);
+    rf_value *metadata = as_object(arena, written);
+    rf_set_str(arena, metadata, "uid", rf_uid_text(arena, resource->partition, resource->uid));
+    rf_set(arena, metadata, "generation", rf_number(arena, (double)resource->generation));
+    rf_set_str(arena, metadata, "creationTimestamp", rf_time_text(arena, resource->created, false));
+    if (resource->deleting)
+        rf_set_str(arena, metadata, "deletionTimestamp",
+                   rf_time_text(arena, resource->deletion_requested, false));
+    if (!object || rf_blank(object->identity.id))
+        return metadata;
+    return rf_with(arena, metadata, "annotations[crossplane.io/external-name]",
+                   rf_string(arena, object->identity.id));
+}
+
+const rf_value *rf_sealed_status(rf_arena *arena, const rf_resource *resource) {
+    rf_value *object = as_object(arena, rf_json_read(arena, resource->manifest));
+    rf_set(arena, object, "metadata", metadata_of(arena, resource, rf_get(object, "metadata")));
+    rf_set(arena, object, "status", status_of(arena, resource));
+    return object;
+}
+
+const rf_value *rf_status_object(rf_arena *arena, const rf_resource *resource) {
+    return rf_redacted_value(arena, rf_sealed_status(arena, resource));
+}
