@@ -86,7 +86,8 @@ def test_each_fault_raises_its_alert_and_no_other(tmp_path):
 
 
 def test_the_manual_says_what_to_do_on_each_alert():
-    described = re.findall(r"(?m)^\| `(Refold\w+)`", (DOCS / "operating.md").read_text())
+    page = (DOCS / "how-to/respond-to-alerts.md").read_text()
+    described = re.findall(r"(?m)^\| `(Refold\w+)`", page)
     assert described == list(RULES)
 
 

@@ -1,5 +1,5 @@
-// Runs tasks from the `calls` of a kind's file, which docs/gcp.md describes. Functions that return
-// bool are adapters, as adapters/cloud/job.h describes them.
+// Runs tasks from the `calls` of a kind's file, which docs/reference/call-tables.md describes.
+// Functions that return bool are adapters, as adapters/cloud/job.h describes them.
 #ifndef ADAPTERS_GCP_KINDS_H
 #define ADAPTERS_GCP_KINDS_H
 

@@ -1,5 +1,5 @@
 # Prometheus rules. Each log's workers must be scraped under a job name of their own.
-# ../operating.md says what to do on each alert.
+# ../how-to/respond-to-alerts.md says what to do on each alert.
 groups:
   - name: refold
     rules:

@@ -1,4 +1,4 @@
-// The journal as it stood at a moment. docs/commands.md defines the cut.
+// The journal as it stood at a moment. docs/reference/commands.md defines the cut.
 #ifndef CLI_CUT_H
 #define CLI_CUT_H
 

@@ -1,5 +1,5 @@
-// A worker's metrics, in Prometheus's text format. docs/operating.md lists them. No label holds
-// anything that a user wrote, so the number of series is bounded.
+// A worker's metrics, in Prometheus's text format. docs/reference/monitoring.md lists them. No
+// label holds anything that a user wrote, so the number of series is bounded.
 #ifndef ENGINE_REPORT_METRICS_H
 #define ENGINE_REPORT_METRICS_H
 

@@ -1,4 +1,5 @@
-// The journal as one Avro container file. docs/log.md gives the format. rf_log_open reads it.
+// The journal as one Avro container file. docs/reference/log.md gives the format. rf_log_open reads
+// it.
 #ifndef REFOLD_EXPORT_H
 #define REFOLD_EXPORT_H
 

@@ -1,5 +1,5 @@
-// Kinds, as loaded from schemas/kinds/ or defined by an XRD. docs/adding-a-kind.md describes the
-// files, whose keys are these members' names in camelCase. Everything here is owned by its
+// Kinds, as loaded from schemas/kinds/ or defined by an XRD. docs/reference/kind-files.md describes
+// the files, whose keys are these members' names in camelCase. Everything here is owned by its
 // catalogue.
 #ifndef REFOLD_KIND_H
 #define REFOLD_KIND_H

@@ -68,7 +68,7 @@ def test_help_covers_every_command(refold):
     assert overview == refold.run("help").stdout == refold.run().stdout
     commands = re.findall(r"^  ([a-z]+)  ", overview, re.MULTILINE)
     assert {"init", "apply", "delete", "get", "worker", "history"} <= set(commands)
-    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/reference/commands.md").read_text()
     for command in set(commands) - {"help"}:
         page = refold.run("help", command).stdout
         assert page == refold.run(command, "-h").stdout

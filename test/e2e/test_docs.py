@@ -12,11 +12,11 @@ from harness import ROOT
 from harness.crossplane import Estate
 from harness.manifests import manifest
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Pages whose examples need a setting of their own, and the tests that give it.
 TESTED_ELSEWHERE = {
-    "forensics.md": "test_forensics.py",
-    "adding-a-kind.md": "test_kind_scripts.py",
+    "investigate-an-incident.md": "test_forensics.py",
+    "add-a-kind.md": "test_kind_scripts.py",
     "testing.md": "test_scripts.py",
 }
 
@@ -71,7 +71,7 @@ def provide_files(home):
 def test_the_commands_succeed(request, refold, cloud, page):
     provide_files(refold.home)
     refold.run("init")
-    if page.name == "migrating.md":
+    if page.name == "migrate-from-crossplane.md":
         (refold.home / "estate.json").write_text(Estate(cloud, lost=0).as_list())
     for line in commands(page):
         first, *words = shlex.split(line.partition(" | ")[0], comments=True)

@@ -1,4 +1,4 @@
-"""Stages the incident of docs/forensics.md, and checks what each of the page's commands prints."""
+"""Stages the incident of docs/how-to/investigate-an-incident.md, and checks the page's output."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ from harness import ROOT
 from harness.manifests import REGION, manifest
 from harness.refold import external_name
 
-PAGE = ROOT / "docs" / "forensics.md"
+PAGE = ROOT / "docs/how-to/investigate-an-incident.md"
 # What differs between runs. A later command may quote it from an earlier one's output.
 VARIES = re.compile(
     r"\d{4}-\d\d-\d\dT[\d:.]+Z|rf-[\w-]+|\b(?:vpc|subnet|sg|sgr|sgrule|rtb|acl|dopt)-[0-9a-f]+"

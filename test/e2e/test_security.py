@@ -1,4 +1,4 @@
-"""TLS, SASL and ACLs. The ACLs are read from docs/security.md, so that page is what is tested."""
+"""TLS, SASL and ACLs. The ACLs are read from docs/how-to/secure-kafka.md, to test that page."""
 
 import json
 import shutil
@@ -28,7 +28,7 @@ APPLY = ("apply", "-f", "-", "--timeout", "60s")
 
 
 def documented_acls():
-    page = (ROOT / "docs" / "security.md").read_text().split("## The least ACLs")[1]
+    page = (ROOT / "docs/how-to/secure-kafka.md").read_text().split("## The least ACLs")[1]
     head, *rows = (
         [cell.strip() for cell in line.split("|")[1:-1]]
         for line in page.splitlines()

@@ -38,7 +38,7 @@ def now():
 
 
 def cut_at(entries, last):
-    """The cut of docs/commands.md."""
+    """The cut of docs/reference/commands.md."""
     own = [each for each in entries if each["partition"] == last["partition"]]
     kept = [each for each in own if each["offset"] <= last["offset"]]
     time = max(each["event"]["time"] for each in kept)
@@ -290,7 +290,7 @@ def test_the_manuals_query_runs(refold, proxy):
     proxy.at_write().fail("VpcLimitExceeded", "too many")
     submit(refold, "apply", vpc("a"), status=None)
     refold.run("export", "backup.avro")
-    manual = (ROOT / "docs" / "log.md").read_text().partition("## Exports")[2]
+    manual = (ROOT / "docs/reference/log.md").read_text().partition("## Exports")[2]
     query = manual.partition("```python\n")[2].partition("```")[0]
     printed = subprocess.check_output([sys.executable, "-c", query], cwd=refold.home, text=True)
     assert printed == "1 vpc.ec2.aws.upbound.io/a VpcLimitExceeded\n"

@@ -1,4 +1,4 @@
-"""Reads and rewrites exports with fastavro, by the format that docs/log.md gives."""
+"""Reads and rewrites exports with fastavro, by the format that docs/reference/log.md gives."""
 
 import hashlib
 import io

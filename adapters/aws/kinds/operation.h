@@ -1,4 +1,4 @@
-// One run of a task against a kind's `calls` table, which docs/adding-a-kind.md describes.
+// One run of a task against a kind's `calls` table, which docs/reference/call-tables.md describes.
 //
 // A function here that returns false or NULL has stopped the run: it waits for a reply, or it has
 // put a refusal in the result. Either way its caller returns false too.

@@ -1,4 +1,5 @@
-# Copy this, and name your image and your log. ../../operating.md describes the Secret.
+# Copy this, and name your image and your log.
+# ../../how-to/run-a-fleet.md describes the Secret.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: refold
