@@ -45,7 +45,7 @@ LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 SCHEMAS := $(sort $(wildcard schemas/*/*.avsc schemas/*/*.json schemas/*/*.yaml))
 PAGE := $(sort $(wildcard engine/report/*.css engine/report/*.html engine/report/*.js))
-SOURCES := $(filter-out engine/cli/main.c,$(wildcard engine/*/*.c engine/*/*/*.c adapters/*/*.c adapters/*/*/*.c))
+SOURCES := $(filter-out engine/cli/main.c,$(sort $(shell find engine adapters -name '*.c')))
 LIBRARY := $(BUILD)/librefold.a
 SUPPORT := $(BUILD)/libsupport.a
 UNIT := $(patsubst test/unit/%.c,$(BUILD)/unit/%,$(wildcard test/unit/*.c))
@@ -100,7 +100,7 @@ $(FUZZERS): build/fuzz/%: $(BUILD)/obj/test/fuzz/%.o $(SUPPORT) $(LIBRARY)
 # A fuzz target's entry points are declared by libFuzzer, in no header.
 $(BUILD)/obj/test/fuzz/%.o: WARNINGS += -Wno-missing-prototypes
 
-$(LIBRARY): $(call objects,$(SOURCES)) $(BUILD)/obj/schemas.o $(BUILD)/obj/kind_code.o
+$(LIBRARY): $(call objects,$(SOURCES)) $(BUILD)/obj/schemas.o
 $(SUPPORT): $(call objects,$(wildcard test/support/*.c))
 $(LIBRARY) $(SUPPORT):
 	@rm -f $@
@@ -118,15 +118,6 @@ $(BUILD)/schemas.c: always
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 $(BUILD)/obj/schemas.o: $(BUILD)/schemas.c $(SCHEMAS) $(PAGE)
-	@mkdir -p $(@D)
-	@$(COMPILE) -c -o $@ $<
-
-$(BUILD)/kind_code.c: always
-	@mkdir -p $(@D)
-	@scripts/list-kind-code $(filter adapters/%,$(SOURCES)) >$@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
-
-$(BUILD)/obj/kind_code.o: $(BUILD)/kind_code.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -c -o $@ $<
 

@@ -94,7 +94,7 @@ def test_each_field_has_a_member_in_its_calls(kind):
             continue
         assert "update" in field or field.get("immutable"), f"no edit of {name} could converge"
         update = calls.get("updates", {}).get(field.get("update"))
-        assert update or "update" not in field or "code" in calls, f"nothing updates {name}"
+        assert update or "update" not in field or "hooks" in calls, f"nothing updates {name}"
         create = None if field.get("afterCreate") else calls.get("create")
         for use, step in (("create", create), ("update", update)):
             if step and (path := member(name, field, use)) not in (False, "."):

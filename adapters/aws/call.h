@@ -8,7 +8,7 @@
 
 #include "adapters/cloud/job.h"
 
-// Defined in adapters/aws/kinds/, for every task but RF_TASK_CONNECT. True when the result is
+// Defined in adapters/cloud/table/, for every task but RF_TASK_CONNECT. True when the result is
 // complete; false when it waits for a call that it asked for.
 bool rf_aws_run(rf_job *job, rf_result *result);
 

@@ -16,7 +16,7 @@ fields:
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [skipDestroy]
 calls:
-  code: cloudwatchlogs.Group
+  hooks: cloudwatchlogs.Group
   target: {logGroupName: $_name}
   birth: "at ${item.creationTime}"
   tags:

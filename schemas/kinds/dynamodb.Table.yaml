@@ -117,7 +117,7 @@ unsupported:
   [globalTableWitness, importTable, replica, restoreBackupArn, restoreDateTime, restoreSourceName,
    restoreSourceTableArn, restoreToLatestTime]
 calls:
-  code: dynamodb.Table
+  hooks: dynamodb.Table
   target: {TableName: $_name}
   birth: TableId
   tags: {listed: true, keys: TagKeys, set: TagResource, remove: UntagResource, with: {ResourceArn: $item.TableArn}}

@@ -23,7 +23,7 @@ fields:
   associateWithPrivateIp: {shared: true, update: association, afterCreate: true, aws: PrivateIpAddress}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: ec2.EIP
+  hooks: ec2.EIP
   id: AllocationId
   target: {AllocationId: $id}
   tags: {type: elastic-ip}

@@ -214,7 +214,7 @@ fields:
   forceDestroy: {type: boolean, local: true}
 unsupported: [getPasswordData, userDataReplaceOnChange]
 calls:
-  code: ec2.Instance
+  hooks: ec2.Instance
   id: InstanceId
   target: {InstanceId: $id}
   tags: {type: instance, most: 49} # one stays free for refold-stopped

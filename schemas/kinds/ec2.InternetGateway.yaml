@@ -14,7 +14,7 @@ fields:
     {interrupts: moves the gateway off its VPC, update: attachment, afterCreate: true, reset: "", ref: {to: ec2.VPC, pins: true}, aws: {read: "Attachments[0].VpcId"}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: ec2.InternetGateway
+  hooks: ec2.InternetGateway
   id: InternetGatewayId
   target: {InternetGatewayId: $id}
   tags: {type: internet-gateway}

@@ -13,7 +13,7 @@ fields:
   vpcId: {immutable: true, required: true, ref: {to: ec2.VPC, pins: true}, aws: {read: $vpcId}}
   routeTableId: {shared: true, required: true, update: table, ref: {to: ec2.RouteTable, pins: true}}
 calls:
-  code: ec2.MainRouteTableAssociation
+  hooks: ec2.MainRouteTableAssociation
   id: RouteTableAssociationId
   locator: [originalRouteTableId]
   read:

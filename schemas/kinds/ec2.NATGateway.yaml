@@ -33,7 +33,7 @@ fields:
         allocationIds: {type: list, of: string, unordered: true, ref: {to: ec2.EIP, path: id, pins: true}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: ec2.NATGateway
+  hooks: ec2.NATGateway
   id: NatGatewayId
   target: {NatGatewayId: $id}
   tags: {type: natgateway}

@@ -24,7 +24,7 @@ fields:
     ref: {to: ec2.Subnet, name: subnetIdRefs, selector: subnetIdSelector}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: ec2.NetworkACL
+  hooks: ec2.NetworkACL
   id: NetworkAclId
   target: {NetworkAclId: $id}
   tags: {type: network-acl}

@@ -24,7 +24,7 @@ fields:
   icmpType: {type: integer, update: entry, reset: 0, aws: IcmpTypeCode.Type}
   icmpCode: {type: integer, update: entry, reset: 0, aws: IcmpTypeCode.Code}
 calls:
-  code: ec2.NetworkACLRule
+  hooks: ec2.NetworkACLRule
   id: "${networkAclId}:${ruleNumber}:${egress}"
   target: {NetworkAclId: $networkAclId, RuleNumber: $ruleNumber, Egress: $egress}
   create: {call: CreateNetworkAclEntry}

@@ -29,7 +29,7 @@ fields:
   vpcEndpointId: {shared: true, update: target, reset: "", ref: {to: ec2.VPCEndpoint}}
   vpcPeeringConnectionId: {shared: true, update: target, reset: "", ref: {to: ec2.VPCPeeringConnection}}
 calls:
-  code: ec2.Route
+  hooks: ec2.Route
   id: "${routeTableId}_${destination}"
   target: {RouteTableId: $routeTableId}
   create: {call: CreateRoute, overwrites: true}

@@ -13,7 +13,7 @@ fields:
   vpcId: {immutable: true, required: true, ref: {to: ec2.VPC, pins: true}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: ec2.RouteTable
+  hooks: ec2.RouteTable
   id: RouteTableId
   target: {RouteTableId: $id}
   tags: {type: route-table}

@@ -16,7 +16,7 @@ fields:
   gatewayId: {immutable: true, reset: "", ref: {to: ec2.InternetGateway, path: id, pins: true}}
   routeTableId: {shared: true, required: true, update: table, ref: {to: ec2.RouteTable, pins: true}}
 calls:
-  code: ec2.RouteTableAssociation
+  hooks: ec2.RouteTableAssociation
   id: RouteTableAssociationId
   target: {RouteTableId: $routeTableId}
   create: {call: AssociateRouteTable, id: AssociationId, overwrites: true}

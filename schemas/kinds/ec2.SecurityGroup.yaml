@@ -19,7 +19,7 @@ fields:
   revokeRulesOnDelete: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: ec2.SecurityGroup
+  hooks: ec2.SecurityGroup
   id: GroupId
   target: {GroupId: $id}
   tags: {type: security-group}

@@ -27,7 +27,7 @@ fields:
   description: {shared: true, update: rule, reset: ""}
   tags: {shared: true, type: map, of: string, means: tags, update: tags}
 calls:
-  code: ec2.SingleRule
+  hooks: ec2.SingleRule
   id: SecurityGroupRuleId
   target: {GroupId: $securityGroupId, SecurityGroupRuleIds: [$id]}
   tags: {type: security-group-rule}

@@ -47,7 +47,7 @@ fields:
   self: {type: boolean, immutable: true, update: sources, reset: false}
   description: {shared: true, update: description, reset: ""}
 calls:
-  code: ec2.SecurityGroupRule
+  hooks: ec2.SecurityGroupRule
   id: "sgrule-${hash}"
   target: {GroupId: $securityGroupId}
   tags: {type: security-group-rule, with: {Resources: $item.RuleIds}}

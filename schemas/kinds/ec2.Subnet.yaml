@@ -53,7 +53,7 @@ fields:
 # With these a subnet has no cidrBlock of its own choosing, and so no natural key.
 unsupported: [ipv4IpamPoolId, ipv4NetmaskLength, ipv6IpamPoolId, ipv6NetmaskLength, ipv6Native]
 calls:
-  code: ec2.Subnet
+  hooks: ec2.Subnet
   id: SubnetId
   target: {SubnetId: $id}
   tags: {type: subnet}

@@ -31,7 +31,7 @@ fields:
   ipv6NetmaskLength: {type: integer, update: ipv6}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: ec2.VPC
+  hooks: ec2.VPC
   id: VpcId
   target: {VpcId: $id}
   tags: {type: vpc}

@@ -37,7 +37,7 @@ fields:
   forceDelete: {type: boolean, local: true, aws: {delete: force}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: ecr.Repository
+  hooks: ecr.Repository
   target: {repositoryName: $_name}
   birth: createdAt
   tags: {listed: true, with: {resourceArn: $item.repositoryArn}}

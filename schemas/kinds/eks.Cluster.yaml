@@ -100,7 +100,7 @@ fields:
       etcdInstanceType: {}
       etcdPlacement: {type: object, fields: {spreadLevel: {}}}
 calls:
-  code: eks.Cluster
+  hooks: eks.Cluster
   target: {name: $_name}
   birth: createdAt
   tags: {with: {resourceArn: $item.arn}}

@@ -15,7 +15,7 @@ fields:
   status: {update: status, afterCreate: true, choices: [Active, Inactive], reset: Active, guards: its deactivation, weak: [Active], aws: {create: false}}
 unsupported: [pgpKey]
 calls:
-  code: iam.AccessKey
+  hooks: iam.AccessKey
   id: AccessKeyId
   made: CreateDate
   locator: [user]

@@ -12,7 +12,7 @@ visibility: 2m
 fields:
   path: {inId: true, update: path, reset: /, aws: {update: NewPath}}
 calls:
-  code: iam.Group
+  hooks: iam.Group
   target: {GroupName: $_name}
   birth: GroupId
   create: {call: CreateGroup}

@@ -21,7 +21,7 @@ fields:
     aws: {read: "Roles[0].RoleName"}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: iam.InstanceProfile
+  hooks: iam.InstanceProfile
   target: {InstanceProfileName: $_name}
   birth: InstanceProfileId
   tags: {set: TagInstanceProfile, remove: UntagInstanceProfile}

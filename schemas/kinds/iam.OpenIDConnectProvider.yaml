@@ -18,7 +18,7 @@ fields:
   thumbprintList: {type: list, of: string, means: caseless, unordered: true, update: thumbprints}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: iam.OpenIDConnectProvider
+  hooks: iam.OpenIDConnectProvider
   id: $arn
   target: {OpenIDConnectProviderArn: $arn}
   birth: CreateDate

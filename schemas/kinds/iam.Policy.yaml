@@ -20,7 +20,7 @@ fields:
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [delayAfterPolicyCreationInMs]
 calls:
-  code: iam.Policy
+  hooks: iam.Policy
   target: {PolicyArn: "arn:${partition}:iam::${account}:policy${path}${_name}"}
   locator: [path]
   birth: PolicyId

@@ -41,7 +41,7 @@ fields:
   forceDetachPolicies: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: iam.Role
+  hooks: iam.Role
   target: {RoleName: $_name}
   birth: RoleId
   tags: {set: TagRole, remove: UntagRole}

@@ -16,7 +16,7 @@ fields:
     {immutable: true, required: true, means: caseless, ref: {to: iam.Role, pins: true}, aws: {member: RoleName, read: $role}}
   policy: {guards: its Deny statements, shared: true, required: true, means: policy, update: document, aws: PolicyDocument}
 calls:
-  code: iam.RolePolicy
+  hooks: iam.RolePolicy
   target: {RoleName: $role, PolicyName: $_name}
   create: {call: PutRolePolicy, overwrites: true}
   read: {call: GetRolePolicy}

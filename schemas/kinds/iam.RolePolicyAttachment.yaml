@@ -16,7 +16,7 @@ fields:
     {immutable: true, required: true, means: caseless, ref: {to: iam.Role, pins: true}, aws: {member: RoleName, read: $role}}
   policyArn: {immutable: true, required: true, ref: {to: iam.Policy, path: arn, pins: true}}
 calls:
-  code: iam.PolicyAttachment
+  hooks: iam.PolicyAttachment
   id: "${role}/${policyArn}"
   target: {RoleName: $role, PolicyArn: $policyArn}
   create: {call: AttachRolePolicy}

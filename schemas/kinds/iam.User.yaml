@@ -17,7 +17,7 @@ fields:
   forceDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: iam.User
+  hooks: iam.User
   target: {UserName: $_name}
   birth: UserId
   tags: {set: TagUser, remove: UntagUser}

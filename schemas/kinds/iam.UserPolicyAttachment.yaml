@@ -16,7 +16,7 @@ fields:
     {immutable: true, required: true, means: caseless, ref: {to: iam.User, pins: true}, aws: {member: UserName, read: $user}}
   policyArn: {immutable: true, required: true, ref: {to: iam.Policy, path: arn, pins: true}}
 calls:
-  code: iam.PolicyAttachment
+  hooks: iam.PolicyAttachment
   id: "${user}/${policyArn}"
   target: {UserName: $user, PolicyArn: $policyArn}
   create: {call: AttachUserPolicy, overwrites: true}

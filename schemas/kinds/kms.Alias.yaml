@@ -11,7 +11,7 @@ rules: kms.Alias
 fields:
   targetKeyId: {required: true, update: target, ref: {to: kms.Key}}
 calls:
-  code: kms.Alias
+  hooks: kms.Alias
   target: {AliasName: "alias/${_name}"}
   create: {call: CreateAlias}
   read: {call: ListAliases, with: {Limit: 100}, items: Aliases}

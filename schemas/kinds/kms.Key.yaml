@@ -26,7 +26,7 @@ fields:
   deletionWindowInDays: {type: integer, local: true, aws: {delete: PendingWindowInDays}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: kms.Key
+  hooks: kms.Key
   id: KeyId
   target: {KeyId: $id}
   tags: {listed: true, key: TagKey, value: TagValue, keys: TagKeys, set: TagResource, remove: UntagResource}

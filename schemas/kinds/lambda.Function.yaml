@@ -123,7 +123,7 @@ unsupported:
   - replacementSecurityGroupIdSelector
   - skipDestroy
 calls:
-  code: lambda.Function
+  hooks: lambda.Function
   target: {FunctionName: $_name}
   tags: {with: {Resource: $item.FunctionArn}}
   create: {call: CreateFunction}

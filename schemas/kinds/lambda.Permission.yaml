@@ -22,7 +22,7 @@ fields:
   functionUrlAuthType: {immutable: true, update: statement, aws: {read: "Condition.StringEquals[lambda:FunctionUrlAuthType]"}}
   invokedViaFunctionUrl: {type: boolean, immutable: true, update: statement, aws: {read: false}}
 calls:
-  code: lambda.Permission
+  hooks: lambda.Permission
   id: $sid
   target: {FunctionName: $functionName, StatementId: $sid}
   create: {call: AddPermission, overwrites: true}

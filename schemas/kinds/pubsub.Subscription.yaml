@@ -87,7 +87,7 @@ fields:
             serviceAccountEmail: {ref: {to: cloudplatform.ServiceAccount, path: email}}
             unstructuredInference: {type: object, fields: {parameters: {type: map, of: string}}}
 calls:
-  code: subscription
+  hooks: subscription
   int64: [maxBytes, maxMessages]
   create: {call: pubsub.projects.subscriptions.create, with: {name: &name "projects/${project}/subscriptions/${_name}", body: $fields}}
   read: {call: pubsub.projects.subscriptions.get, with: {subscription: *name}}

@@ -109,7 +109,7 @@ unsupported:
    replicaMode, replicateSourceDb, replicateSourceDbRef, replicateSourceDbSelector, restoreToPointInTime, s3Import,
    securityGroupNames, snapshotIdentifier, upgradeStorageConfig]
 calls:
-  code: rds.Instance
+  hooks: rds.Instance
   id: DbiResourceId
   target: {DBInstanceIdentifier: $item.DBInstanceIdentifier}
   tags: {with: {ResourceName: $item.DBInstanceArn}}

@@ -51,6 +51,6 @@ fields:
     local: true
     warning: "has no effect: an existing record set is a Conflict until you adopt it, with `apply --adopt` or `refold approve`"
 calls:
-  code: route53.Record
+  hooks: route53.Record
   id: $recordId
   status: {fqdn: $fqdn}

@@ -25,7 +25,7 @@ fields:
   forceDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: route53.Zone
+  hooks: route53.Zone
   id: Id
   target: {Id: $id}
   tags: {create: false, read: ResourceTagSet.Tags}

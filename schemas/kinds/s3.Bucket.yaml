@@ -17,7 +17,7 @@ fields:
   forceDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: s3.Bucket
+  hooks: s3.Bucket
   target: {Bucket: $_name, ExpectedBucketOwner: $account}
   tags: {listed: true, create: CreateBucketConfiguration.Tags}
   create: {call: CreateBucket, with: {Bucket: $_name}}

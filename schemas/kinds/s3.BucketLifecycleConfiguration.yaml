@@ -64,7 +64,7 @@ fields:
       read: Rules
       names: {id: ID, transition: Transitions, noncurrentVersionTransition: NoncurrentVersionTransitions}
 calls:
-  code: s3.BucketLifecycleConfiguration
+  hooks: s3.BucketLifecycleConfiguration
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
   create: {call: PutBucketLifecycleConfiguration, overwrites: true}

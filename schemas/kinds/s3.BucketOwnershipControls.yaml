@@ -21,7 +21,7 @@ fields:
       objectOwnership: {required: true, choices: [BucketOwnerEnforced, BucketOwnerPreferred, ObjectWriter]}
     aws: "OwnershipControls.Rules[0]"
 calls:
-  code: s3.BucketOwnershipControls
+  hooks: s3.BucketOwnershipControls
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
   create: {call: PutBucketOwnershipControls, overwrites: true}

@@ -21,7 +21,7 @@ fields:
     {guards: its block on public access, type: boolean, default: true, reset: true, update: block, aws: PublicAccessBlockConfiguration.RestrictPublicBuckets}
   skipDestroy: {type: boolean, local: true}
 calls:
-  code: s3.BucketPublicAccessBlock
+  hooks: s3.BucketPublicAccessBlock
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
   create: {call: PutPublicAccessBlock, overwrites: true}

@@ -35,7 +35,7 @@ fields:
         kmsMasterKeyId: KMSMasterKeyID
         blockedEncryptionTypes: BlockedEncryptionTypes.EncryptionType
 calls:
-  code: s3.BucketServerSideEncryptionConfiguration
+  hooks: s3.BucketServerSideEncryptionConfiguration
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
   create: {call: PutBucketEncryption, overwrites: true}

@@ -24,7 +24,7 @@ fields:
     aws: {read: ., names: {status: {otherwise: Disabled}, mfaDelete: {member: MFADelete, otherwise: Disabled}}}
 unsupported: [mfa]
 calls:
-  code: s3.BucketVersioning
+  hooks: s3.BucketVersioning
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
   read: {call: GetBucketVersioning}

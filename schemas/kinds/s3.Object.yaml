@@ -41,7 +41,7 @@ fields:
 # `source` would let a manifest read a worker's files.
 unsupported: [source, checksumAlgorithm, overrideProvider]
 calls:
-  code: s3.Object
+  hooks: s3.Object
   tags: {most: 10}
   id: "${bucket}/${key}"
   target: {Bucket: $bucket, Key: $key}

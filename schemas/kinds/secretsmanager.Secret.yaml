@@ -27,7 +27,7 @@ fields:
   recoveryWindowInDays: {type: integer, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: secretsmanager.Secret
+  hooks: secretsmanager.Secret
   id: ARN
   target: {SecretId: $id}
   tags: {set: TagResource, remove: UntagResource, keys: TagKeys}

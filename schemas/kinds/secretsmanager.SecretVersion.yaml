@@ -16,7 +16,7 @@ fields:
   versionStages: {type: list, of: string, unordered: true, update: stages, aws: {update: false}}
 unsupported: [secretStringWoSecretRef, secretStringWoVersion]
 calls:
-  code: secretsmanager.SecretVersion
+  hooks: secretsmanager.SecretVersion
   id: "${secretId}|${versionId}"
   target: {SecretId: $secretId}
   create: {call: PutSecretValue}

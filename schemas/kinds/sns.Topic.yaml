@@ -54,7 +54,7 @@ fields:
     {type: integer, update: sqsRate, afterCreate: true, reset: 0, aws: {member: Attributes.SQSSuccessFeedbackSampleRate, text: true}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: sns.Topic
+  hooks: sns.Topic
   target: {TopicArn: "arn:${partition}:sns:${region}:${account}:${_name}"}
   tags: {listed: true, keys: TagKeys, set: TagResource, remove: UntagResource, with: {ResourceArn: $item.Attributes.TopicArn}}
   create: {call: CreateTopic, with: {Name: $_name}, overwrites: true}

@@ -28,7 +28,7 @@ fields:
     local: true
     warning: "has no effect: the wait for confirmation has no limit; use `apply --timeout`"
 calls:
-  code: sns.TopicSubscription
+  hooks: sns.TopicSubscription
   id: Attributes.SubscriptionArn
   target: {SubscriptionArn: $id}
   create: {call: Subscribe, with: {ReturnSubscriptionArn: true}, id: SubscriptionArn, overwrites: true}

@@ -39,7 +39,7 @@ fields:
   redriveAllowPolicy: {means: json, update: attributes, reset: "", aws: Attributes.RedriveAllowPolicy}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  code: sqs.Queue
+  hooks: sqs.Queue
   id: QueueUrl
   birth: Attributes.CreatedTimestamp
   target: {QueueUrl: $id}

@@ -26,7 +26,7 @@ fields:
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [arn, valueWoSecretRef, valueWoVersion]
 calls:
-  code: ssm.Parameter
+  hooks: ssm.Parameter
   target: {Name: $_name}
   tags:
     listed: true

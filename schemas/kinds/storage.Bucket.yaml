@@ -100,7 +100,7 @@ fields:
             sendNumNewerVersionsIfZero: *switch
             noAge: *switch
 calls:
-  code: bucket
+  hooks: bucket
   int64: [retentionDurationSeconds, sizeAboveBytes, sizeBelowBytes]
   mergesLabels: true
   target: {bucket: $_name}

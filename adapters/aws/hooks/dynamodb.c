@@ -1,0 +1,300 @@
+// DynamoDB tables. UpdateTable takes one sort of change at a time.
+#include "adapters/aws/hooks/hooks.h"
+#include "refold/meaning.h"
+
+#define INDEXES "globalSecondaryIndex"
+
+static rf_value *without_capacity(rf_arena *arena, const rf_value *object) {
+    rf_value *rest = rf_edit(arena, object);
+    rf_set(arena, rest, "readCapacity", NULL);
+    rf_set(arena, rest, "writeCapacity", NULL);
+    return rest;
+}
+
+// Drops what DynamoDB would refuse or never show: the details of a feature that is off.
+static void tidy_table(rf_arena *arena, rf_value *inputs) {
+    static const char *const features[] = {"serverSideEncryption", "pointInTimeRecovery", "ttl"};
+    for (size_t i = 0; i < RF_COUNT(features); i++) {
+        const rf_value *feature = rf_get(inputs, features[i]);
+        if (feature && !rf_true(rf_get(feature, "enabled")))
+            rf_set(arena, inputs, features[i], rf_with(arena, NULL, "enabled", rf_bool(false)));
+    }
+    if (!rf_true(rf_get(inputs, "streamEnabled")))
+        rf_set(arena, inputs, "streamViewType", NULL);
+    if (!rf_eq(rf_get_str(inputs, "billingMode"), "PAY_PER_REQUEST"))
+        return;
+    rf_set(arena, inputs, "readCapacity", NULL);
+    rf_set(arena, inputs, "writeCapacity", NULL);
+    rf_value *indexes = rf_list(arena);
+    RF_EACH(index, rf_get(inputs, INDEXES))
+        rf_push(arena, indexes, without_capacity(arena, index->value));
+    if (rf_count(indexes))
+        rf_set(arena, inputs, INDEXES, indexes);
+}
+
+const rf_rules rf_table_rules = {.name = "dynamodb.Table", .tidy = tidy_table};
+
+static const rf_value *key_schema(rf_arena *arena, const rf_value *hash, const rf_value *range) {
+    const rf_value *names[] = {hash, range};
+    rf_value *schema = rf_list(arena);
+    for (size_t i = 0; i < RF_COUNT(names) && !rf_is_zero(names[i]); i++) {
+        rf_value *key = rf_object(arena);
+        rf_set(arena, key, "AttributeName", names[i]);
+        rf_set_str(arena, key, "KeyType", i ? "RANGE" : "HASH");
+        rf_push(arena, schema, key);
+    }
+    return schema;
+}
+
+// The kind's file sends an index's keys as HashKey and RangeKey. A local one has the table's hash.
+static rf_value *keyed_index(rf_operation *op, const rf_value *sent) {
+    rf_arena *arena = op->arena;
+    rf_value *index = rf_edit(arena, sent);
+    const rf_value *hash = rf_get(sent, "HashKey");
+    if (!rf_count(rf_get(sent, "KeySchema")))
+        rf_set(arena, index, "KeySchema",
+               key_schema(arena, hash ? hash : rf_op_var(op, "hashKey"), rf_get(sent, "RangeKey")));
+    rf_set(arena, index, "HashKey", NULL);
+    rf_set(arena, index, "RangeKey", NULL);
+    rf_value *projection = rf_edit(arena, rf_get(sent, "Projection"));
+    if (!rf_count(rf_get(projection, "NonKeyAttributes")))
+        rf_set(arena, projection, "NonKeyAttributes", NULL);
+    rf_set(arena, index, "Projection", projection);
+    return index;
+}
+
+static bool amend_table(rf_operation *op, rf_value *params) {
+    rf_arena *arena = op->arena;
+    rf_value *encryption = rf_edit(arena, rf_get(params, "SSESpecification"));
+    if (rf_is_zero(rf_get(encryption, "KMSMasterKeyId"))) // so the key that AWS manages
+        rf_set(arena, encryption, "KMSMasterKeyId", NULL);
+    if (rf_true(rf_get(encryption, "Enabled"))) {
+        rf_set_str(arena, encryption, "SSEType", "KMS");
+        rf_set(arena, params, "SSESpecification", encryption);
+    }
+    if (op->task->type != RF_TASK_CREATE)
+        return true;
+    if (!rf_op_var(op, "hashKey"))
+        return rf_op_refuse(op, RF_FAULT_INVALID, "a new table needs hashKey: give it a value");
+    rf_set(arena, params, "KeySchema",
+           key_schema(arena, rf_op_var(op, "hashKey"), rf_op_var(op, "rangeKey")));
+    static const char *const lists[] = {"GlobalSecondaryIndexes", "LocalSecondaryIndexes"};
+    for (size_t i = 0; i < RF_COUNT(lists); i++) {
+        rf_value *indexes = rf_list(arena);
+        RF_EACH(index, rf_get(params, lists[i]))
+            rf_push(arena, indexes, keyed_index(op, index->value));
+        rf_set(arena, params, lists[i], rf_count(indexes) ? indexes : NULL);
+    }
+    return true;
+}
+
+static bool is_on(const rf_value *item, const char *status_path) {
+    const char *status = rf_str(rf_at(item, status_path));
+    return rf_starts(status, "ENABL") || rf_eq(status, "UPDATING");
+}
+
+static bool describe_table(rf_operation *op, const rf_value *item, rf_value *fields) {
+    static const char *const switches[][2] = {
+        {"serverSideEncryption", "SSEDescription.Status"},
+        {"ttl", "TimeToLiveDescription.TimeToLiveStatus"},
+        {"pointInTimeRecovery",
+         "ContinuousBackupsDescription.PointInTimeRecoveryDescription.PointInTimeRecoveryStatus"},
+    };
+    for (size_t i = 0; i < RF_COUNT(switches); i++)
+        rf_set(op->arena, fields, switches[i][0],
+               rf_with(op->arena, rf_get(fields, switches[i][0]), "enabled",
+                       rf_bool(is_on(item, switches[i][1]))));
+    RF_EACH(index, rf_get(item, "GlobalSecondaryIndexes"))
+        if (rf_ends(rf_get_str(index->value, "IndexStatus"), "ING"))
+            op->presence = RF_PENDING;
+    return true;
+}
+
+static bool change_table(rf_operation *op, const rf_value *members, bool last) {
+    rf_value *target = rf_op_target(op);
+    return target && rf_op_step(op, "UpdateTable", rf_merge(op->arena, members, target), last);
+}
+
+static const rf_value *named(const rf_value *list, const char *member, const rf_value *name) {
+    RF_EACH(each, list)
+        if (rf_equal(rf_get(each->value, member), name))
+            return each->value;
+    return NULL;
+}
+
+// An index of the manifest as the API takes it.
+static rf_value *index_to_send(rf_operation *op, const rf_value *index) {
+    const rf_value *sent = rf_op_send_fields(
+        op, rf_object(op->arena), rf_with(op->arena, NULL, INDEXES "[0]", index), "create", NULL);
+    return keyed_index(op, rf_at(sent, "GlobalSecondaryIndexes[0]"));
+}
+
+// DynamoDB wants both figures, so one that the manifest omits keeps its value.
+static const rf_value *whole_capacity(rf_arena *arena, const rf_value *sent,
+                                      const rf_value *shown) {
+    static const char *const units[] = {"ReadCapacityUnits", "WriteCapacityUnits"};
+    rf_value *capacity = rf_edit(arena, rf_get(sent, "ProvisionedThroughput"));
+    for (size_t i = 0; i < RF_COUNT(units); i++)
+        if (!rf_get(capacity, units[i]))
+            rf_set(arena, capacity, units[i],
+                   rf_get(rf_get(shown, "ProvisionedThroughput"), units[i]));
+    return capacity;
+}
+
+static const rf_value *index_change(rf_arena *arena, const char *verb, const rf_value *index) {
+    return rf_with(arena, NULL, verb, index);
+}
+
+static const rf_value *capacity_change(rf_operation *op, const rf_value *want,
+                                       const rf_value *item) {
+    const rf_value *name = rf_get(want, "name");
+    const rf_value *shown = named(rf_get(item, "GlobalSecondaryIndexes"), "IndexName", name);
+    if (!shown)
+        return NULL;
+    rf_value *update = rf_object(op->arena);
+    rf_set(op->arena, update, "IndexName", name);
+    rf_set(op->arena, update, "ProvisionedThroughput",
+           whole_capacity(op->arena, index_to_send(op, want), shown));
+    return index_change(op->arena, "Update", update);
+}
+
+static bool update_capacity(rf_operation *op, const rf_value *item, rf_value *members) {
+    rf_arena *arena = op->arena;
+    if (rf_eq(rf_get_str(members, "BillingMode"), "PAY_PER_REQUEST"))
+        return change_table(op, members, true);
+    rf_set(arena, members, "ProvisionedThroughput", whole_capacity(arena, members, item));
+    // Leaving on-demand billing needs every index's capacity in the same call.
+    rf_value *changes = rf_list(arena);
+    if (rf_eq(rf_str(rf_at(item, "BillingModeSummary.BillingMode")), "PAY_PER_REQUEST"))
+        RF_EACH(index, rf_op_var(op, INDEXES))
+            rf_push(arena, changes, capacity_change(op, index->value, item));
+    rf_set(arena, members, "GlobalSecondaryIndexUpdates", rf_count(changes) ? changes : NULL);
+    return change_table(op, members, true);
+}
+
+static bool differs_in(rf_operation *op, const rf_value *want, const rf_value *have,
+                       const char *name) {
+    const rf_field *index = rf_field_named(&op->kind->for_provider, INDEXES)->element;
+    return rf_get(want, name) && !rf_satisfies(op->arena, rf_field_named(index, name),
+                                               rf_get(want, name), rf_get(have, name));
+}
+
+static bool needs_rebuilding(rf_operation *op, const rf_value *want, const rf_value *have) {
+    static const char *const fixed[] = {"hashKey", "rangeKey", "keySchema", "projectionType",
+                                        "nonKeyAttributes"};
+    for (size_t i = 0; i < RF_COUNT(fixed); i++)
+        if (differs_in(op, want, have, fixed[i]))
+            return true;
+    return false;
+}
+
+static void add_tuning(rf_operation *op, rf_value *changes, const rf_value *want,
+                       const rf_value *have, const rf_value *item) {
+    static const char *const limits[][2] = {{"onDemandThroughput", "OnDemandThroughput"},
+                                            {"warmThroughput", "WarmThroughput"}};
+    if (differs_in(op, want, have, "readCapacity") || differs_in(op, want, have, "writeCapacity"))
+        rf_push(op->arena, changes, capacity_change(op, want, item));
+    for (size_t i = 0; i < RF_COUNT(limits); i++) {
+        if (!differs_in(op, want, have, limits[i][0]))
+            continue;
+        rf_value *update = rf_object(op->arena);
+        rf_set(op->arena, update, "IndexName", rf_get(want, "name"));
+        rf_set(op->arena, update, limits[i][1], rf_get(index_to_send(op, want), limits[i][1]));
+        rf_push(op->arena, changes, index_change(op->arena, "Update", update));
+    }
+}
+
+// All that the global indexes need, deletions first. None if the manifest leaves them unmanaged.
+static const rf_value *index_changes(rf_operation *op, const rf_value *item) {
+    rf_arena *arena = op->arena;
+    const rf_value *wanted = rf_op_var(op, INDEXES);
+    const rf_value *held =
+        rf_op_read_field(op, rf_field_named(&op->kind->for_provider, INDEXES), item);
+    rf_value *changes = rf_list(arena);
+    RF_EACH(have, wanted ? held : NULL) {
+        const rf_value *name = rf_get(have->value, "name"), *want = named(wanted, "name", name);
+        if (!want || needs_rebuilding(op, want, have->value))
+            rf_push(arena, changes,
+                    index_change(arena, "Delete", rf_with(arena, NULL, "IndexName", name)));
+    }
+    RF_EACH(want, wanted) {
+        const rf_value *have = named(held, "name", rf_get(want->value, "name"));
+        if (!have || needs_rebuilding(op, want->value, have))
+            rf_push(arena, changes, index_change(arena, "Create", index_to_send(op, want->value)));
+        else
+            add_tuning(op, changes, want->value, have, item);
+    }
+    return changes;
+}
+
+static bool update_indexes(rf_operation *op, const rf_value *item, const rf_value *members) {
+    const rf_value *changes = index_changes(op, item);
+    if (!rf_count(changes))
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "attribute must list just the keys of the table and its indexes, "
+                            "whose types can't change: correct it, or use a new table or index");
+    rf_value *params = rf_edit(
+        op->arena, rf_with(op->arena, NULL, "GlobalSecondaryIndexUpdates[0]", rf_item(changes, 0)));
+    if (!rf_get(rf_item(changes, 0), "Update"))
+        rf_set(op->arena, params, "AttributeDefinitions", rf_get(members, "AttributeDefinitions"));
+    return change_table(op, params, rf_count(changes) == 1);
+}
+
+// A stream's view can't change while it is on.
+static bool update_stream(rf_operation *op, const rf_value *item, const rf_value *members) {
+    const char *enabled = "StreamSpecification.StreamEnabled";
+    if (rf_true(rf_at(item, enabled)) &&
+        !rf_equal(rf_get(item, "StreamSpecification"), rf_get(members, "StreamSpecification")))
+        return change_table(op, rf_with(op->arena, NULL, enabled, rf_bool(false)),
+                            !rf_true(rf_at(members, enabled)));
+    return change_table(op, members, true);
+}
+
+// Nor can the attribute for expiry, and turning it off takes the present one's name.
+static bool update_ttl(rf_operation *op, const rf_value *members) {
+    const rf_value *shown = rf_op_read(op, "DescribeTimeToLive", rf_op_target(op));
+    if (!shown)
+        return false;
+    rf_value *wanted = rf_edit(op->arena, rf_get(members, "TimeToLiveSpecification"));
+    bool last = true;
+    if (is_on(shown, "TimeToLiveDescription.TimeToLiveStatus")) {
+        const rf_value *name = rf_at(shown, "TimeToLiveDescription.AttributeName");
+        last = !rf_true(rf_get(wanted, "Enabled"));
+        if (!last && rf_equal(name, rf_get(wanted, "AttributeName")))
+            return true;
+        rf_set(op->arena, wanted, "Enabled", rf_bool(false));
+        rf_set(op->arena, wanted, "AttributeName", name);
+    }
+    return rf_op_step(op, "UpdateTimeToLive",
+                      rf_with(op->arena, rf_op_target(op), "TimeToLiveSpecification", wanted),
+                      last);
+}
+
+// DynamoDB refuses to move a table to the key that it is on, as a repeated call would.
+static bool has_left_its_key(const rf_operation *op, const rf_value *item) {
+    const rf_value *change = rf_get(op->task->changes, "serverSideEncryption");
+    const rf_value *key = rf_at(item, "SSEDescription.KMSMasterKeyArn");
+    const rf_value *wanted = rf_at(change, "to.kmsKeyArn");
+    return wanted && rf_is_zero(wanted) && key && !rf_equal(key, rf_at(change, "from.kmsKeyArn"));
+}
+
+static bool update_table(rf_operation *op, const rf_value *item) {
+    const char *update = op->task->call;
+    rf_value *members =
+        rf_op_send_fields(op, rf_object(op->arena), op->task->inputs, "update", update);
+    if (rf_eq(update, "capacity"))
+        return update_capacity(op, item, members);
+    if (rf_eq(update, "indexes"))
+        return update_indexes(op, item, members);
+    if (rf_eq(update, "stream"))
+        return update_stream(op, item, members);
+    if (rf_eq(update, "ttl"))
+        return update_ttl(op, members);
+    return has_left_its_key(op, item) ||
+           (amend_table(op, members) && change_table(op, members, true));
+}
+
+const rf_hooks rf_table_hooks = {.name = "dynamodb.Table",
+                                 .describe = describe_table,
+                                 .amend = amend_table,
+                                 .update = update_table};

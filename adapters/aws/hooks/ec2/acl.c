@@ -1,0 +1,111 @@
+// Network ACLs and their rules. A subnet always has exactly one ACL, so it can only be moved.
+#include "adapters/aws/hooks/hooks.h"
+
+static const rf_value *subnets_of(rf_operation *op, const rf_value *acl) {
+    const rf_value *by_subnet = rf_group_by(op->arena, rf_get(acl, "Associations"), "SubnetId");
+    rf_value *subnets = rf_list(op->arena);
+    RF_EACH(subnet, by_subnet)
+        rf_push(op->arena, subnets, rf_string(op->arena, subnet->key));
+    return subnets;
+}
+
+static bool describe_acl(rf_operation *op, const rf_value *acl, rf_value *fields) {
+    rf_set(op->arena, fields, "subnetIds", subnets_of(op, acl));
+    return true;
+}
+
+static const rf_value *association_of(const rf_value *acl, const char *subnet) {
+    RF_EACH(association, rf_get(acl, "Associations"))
+        if (rf_eq(rf_get_str(association->value, "SubnetId"), subnet))
+            return association->value;
+    return NULL;
+}
+
+static bool move_subnet(rf_operation *op, const rf_value *association, const rf_value *to,
+                        bool last) {
+    rf_value *params = rf_object(op->arena);
+    rf_set(op->arena, params, "AssociationId", rf_get(association, "NetworkAclAssociationId"));
+    rf_set(op->arena, params, "NetworkAclId", rf_get(to, "NetworkAclId"));
+    if (rf_op_step(op, "ReplaceNetworkAclAssociation", params, last))
+        return true;
+    // That the association has gone says nothing of the ACL.
+    if (op->result->fault == RF_FAULT_ABSENT)
+        op->result->fault = RF_FAULT_NOT_YET;
+    return false;
+}
+
+static bool take_subnet(rf_operation *op, const rf_value *acl, const char *subnet, bool last) {
+    rf_set_str(op->arena, op->variables, "subnet", subnet);
+    const rf_value *holders = rf_op_read(
+        op, "DescribeNetworkAcls",
+        rf_op_params(op,
+                     "{'Filters': [{'Name': 'association.subnet-id', 'Values': ['$subnet']}]}"));
+    if (!holders)
+        return false;
+    RF_EACH(holder, rf_get(holders, "NetworkAcls")) {
+        const rf_value *association = association_of(holder->value, subnet);
+        if (association)
+            return move_subnet(op, association, acl, last);
+    }
+    return rf_op_refuse(op, RF_FAULT_NOT_YET, "subnet %s was not found: check subnetIds", subnet);
+}
+
+static bool release_subnet(rf_operation *op, const rf_value *acl, const char *subnet, bool last) {
+    const rf_value *defaults =
+        rf_op_read(op, "DescribeNetworkAcls",
+                   rf_op_params(op, "{'Filters': [{'Name': 'default', 'Values': ['true']},"
+                                    "{'Name': 'vpc-id', 'Values': ['$item.VpcId']}]}"));
+    if (!defaults)
+        return false;
+    if (rf_true(rf_get(acl, "IsDefault")))
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "subnet %s can't leave its VPC's default ACL: give it to another "
+                            "NetworkACL, or use deletionPolicy: Orphan",
+                            subnet);
+    return move_subnet(op, association_of(acl, subnet), rf_at(defaults, "NetworkAcls[0]"), last);
+}
+
+static bool update_subnets(rf_operation *op, const rf_value *acl) {
+    const rf_value *want = rf_get(op->task->inputs, "subnetIds"), *have = subnets_of(op, acl);
+    const rf_value *missing = rf_strings_without(op->arena, want, have),
+                   *extra = rf_strings_without(op->arena, have, want);
+    bool last = rf_count(missing) + rf_count(extra) == 1;
+    if (rf_count(missing))
+        return take_subnet(op, acl, rf_str(rf_item(missing, 0)), last);
+    return !rf_count(extra) || release_subnet(op, acl, rf_str(rf_item(extra, 0)), last);
+}
+
+static bool remove_acl(rf_operation *op, const rf_value *acl) {
+    const char *subnet = rf_str(rf_item(subnets_of(op, acl), 0));
+    return subnet ? release_subnet(op, acl, subnet, false) : rf_op_delete(op);
+}
+
+const rf_hooks rf_network_acl_hooks = {.name = "ec2.NetworkACL",
+                                       .describe = describe_acl,
+                                       .update = update_subnets,
+                                       .remove = remove_acl};
+
+// Sends both numbers of a pair where the protocol uses it, and neither where it doesn't.
+static void complete_pair(rf_operation *op, rf_value *params, const char *member, bool used,
+                          const char *zeros) {
+    const rf_value *pair = rf_merge(op->arena, rf_op_params(op, zeros), rf_get(params, member));
+    rf_set(op->arena, params, member, used ? pair : NULL);
+}
+
+static bool amend_entry(rf_operation *op, rf_value *params) {
+    static const char *const blocks[] = {"CidrBlock", "Ipv6CidrBlock"};
+    const char *protocol = rf_ip_protocol(op->arena, rf_get(params, "Protocol"));
+    rf_set_str(op->arena, params, "Protocol", protocol);
+    rf_set_str(op->arena, params, "RuleAction",
+               rf_lower(op->arena, rf_get_str(params, "RuleAction")));
+    complete_pair(op, params, "PortRange", rf_ip_protocol_has_ports(protocol),
+                  "{'From': 0, 'To': 0}");
+    complete_pair(op, params, "IcmpTypeCode", rf_ip_protocol_is_icmp(protocol),
+                  "{'Type': 0, 'Code': 0}");
+    for (size_t i = 0; i < RF_COUNT(blocks); i++)
+        if (rf_is_zero(rf_get(params, blocks[i])))
+            rf_set(op->arena, params, blocks[i], NULL);
+    return true;
+}
+
+const rf_hooks rf_network_acl_rule_hooks = {.name = "ec2.NetworkACLRule", .amend = amend_entry};

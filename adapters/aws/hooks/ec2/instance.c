@@ -1,0 +1,240 @@
+// EC2 instances. Some settings change only while the instance is stopped.
+#include "adapters/aws/hooks/ec2/instance.h"
+
+#include <string.h>
+
+// On an instance from before refold stops it until it runs again, so that no crash leaves it
+// stopped, and one that its owner stopped is never started.
+#define STOP_TAG "refold-stopped"
+#define STOP_TAG_PARAMS "{'Resources': ['$id'], 'Tags': [{'Key': '" STOP_TAG "', 'Value': 'true'}]}"
+#define INSTANCE_IDS "{'InstanceIds': ['$id']}"
+
+static bool is_in_state(const rf_value *instance, const char *state) {
+    return rf_eq(rf_str(rf_at(instance, "State.Name")), state);
+}
+
+static bool was_stopped_by_us(rf_operation *op, const rf_value *instance) {
+    return rf_get(rf_op_tags_of(op, instance), STOP_TAG) != NULL;
+}
+
+static const char *profile_of(const rf_value *instance) {
+    const char *arn = rf_str(rf_at(instance, "IamInstanceProfile.Arn"));
+    const char *slash = arn ? strrchr(arn, '/') : NULL;
+    return slash ? slash + 1 : NULL;
+}
+
+static const char *wanted_user_data(rf_operation *op) {
+    const char *encoded = rf_op_text(op, "userDataBase64");
+    return encoded ? encoded : rf_base64(op->arena, rf_bytes_of(rf_op_text(op, "userData")));
+}
+
+// Under the field that the manifest uses, so that a change from one to the other settles.
+static void describe_user_data(rf_operation *op, const rf_value *instance, rf_value *fields) {
+    const char *encoded = rf_str(rf_at(instance, "UserData.Value"));
+    rf_bytes text;
+    if (rf_blank(encoded))
+        return;
+    if (!rf_op_text(op, "userDataBase64") && rf_unbase64(op->arena, encoded, &text) &&
+        strlen(text.data) == text.size && rf_is_utf8(text))
+        rf_set_str(op->arena, fields, "userData", text.data);
+    else
+        rf_set_str(op->arena, fields, "userDataBase64", encoded);
+}
+
+// To ask for no groups is to ask for the default one.
+static void describe_groups(rf_operation *op, const rf_value *instance, rf_value *fields) {
+    const rf_value *given = rf_get(op->task->inputs, "vpcSecurityGroupIds");
+    const rf_value *groups = rf_get(instance, "SecurityGroups");
+    if (given && !rf_count(given) && rf_count(groups) == 1 &&
+        rf_eq(rf_get_str(rf_item(groups, 0), "GroupName"), "default"))
+        rf_set(op->arena, fields, "vpcSecurityGroupIds", given);
+}
+
+static bool describe_instance(rf_operation *op, const rf_value *instance, rf_value *fields) {
+    const char *monitoring = rf_str(rf_at(instance, "Monitoring.State"));
+    rf_set(op->arena, fields, "monitoring",
+           rf_bool(rf_eq(monitoring, "enabled") || rf_eq(monitoring, "pending")));
+    rf_set_str(op->arena, fields, "iamInstanceProfile", profile_of(instance));
+    rf_set(op->arena, fields, "resumed", rf_bool(!was_stopped_by_us(op, instance)));
+    describe_user_data(op, instance, fields);
+    describe_groups(op, instance, fields);
+    rf_describe_disks(op, instance, fields);
+    rf_describe_interfaces(op, instance, fields);
+    return true;
+}
+
+static bool amend_instance(rf_operation *op, rf_value *params) {
+    if (op->task->type != RF_TASK_CREATE)
+        return true;
+    const char *user_data = wanted_user_data(op);
+    rf_set_str(op->arena, params, "UserData", rf_blank(user_data) ? NULL : user_data);
+    if (rf_at(params, "InstanceMarketOptions.SpotOptions") &&
+        !rf_at(params, "InstanceMarketOptions.MarketType"))
+        rf_set(op->arena, params, "InstanceMarketOptions",
+               rf_with(op->arena, rf_get(params, "InstanceMarketOptions"), "MarketType",
+                       rf_string(op->arena, "spot")));
+    rf_launch_with_interfaces(op, params);
+    return rf_launch_with_disks(op, params);
+}
+
+static bool update_profile(rf_operation *op, const rf_value *instance) {
+    const rf_value *listed =
+        rf_op_read(op, "DescribeIamInstanceProfileAssociations",
+                   rf_op_params(op, "{'Filters': [{'Name': 'instance-id', 'Values': ['$id']}]}"));
+    if (!listed)
+        return false;
+    const rf_value *association = NULL;
+    RF_EACH(each, rf_get(listed, "IamInstanceProfileAssociations"))
+        if (rf_equal(rf_get(each->value, "InstanceId"), rf_get(instance, "InstanceId")) &&
+            rf_starts(rf_get_str(each->value, "State"), "associat"))
+            association = rf_get(each->value, "AssociationId");
+    const rf_value *want = rf_op_var(op, "iamInstanceProfile");
+    const rf_value *params =
+        association ? rf_with(op->arena, NULL, "AssociationId", association) : rf_op_target(op);
+    if (!want)
+        return !association || rf_op_step(op, "DisassociateIamInstanceProfile", params, true);
+    return rf_op_step(
+        op, association ? "ReplaceIamInstanceProfileAssociation" : "AssociateIamInstanceProfile",
+        rf_with(op->arena, params, "IamInstanceProfile.Name", want), true);
+}
+
+static bool wait_for_state(rf_operation *op) {
+    return rf_op_refuse(op, RF_FAULT_NOT_YET,
+                        "the instance is starting or stopping; refold will try again");
+}
+
+// Makes the call if the instance is stopped, or else takes the next step towards that.
+static bool while_stopped(rf_operation *op, const rf_value *instance, const char *call,
+                          const rf_value *params) {
+    if (is_in_state(instance, "stopped"))
+        return rf_op_step(op, call, params, true);
+    if (!is_in_state(instance, "running"))
+        return wait_for_state(op);
+    if (!was_stopped_by_us(op, instance))
+        return rf_op_step(op, "CreateTags", rf_op_params(op, STOP_TAG_PARAMS), false);
+    return rf_op_step(op, "StopInstances", rf_op_params(op, INSTANCE_IDS), false);
+}
+
+static bool resume(rf_operation *op, const rf_value *instance) {
+    if (!was_stopped_by_us(op, instance))
+        return true;
+    if (is_in_state(instance, "stopped"))
+        return rf_op_step(op, "StartInstances", rf_op_params(op, INSTANCE_IDS), false);
+    if (!is_in_state(instance, "running"))
+        return wait_for_state(op);
+    return rf_op_step(op, "DeleteTags", rf_op_params(op, STOP_TAG_PARAMS), true);
+}
+
+static rf_value *update_params(rf_operation *op) {
+    return rf_op_send_fields(op, rf_op_target(op), op->task->inputs, "update", op->task->call);
+}
+
+static bool update_attribute(rf_operation *op, const rf_value *instance) {
+    return while_stopped(op, instance, "ModifyInstanceAttribute", update_params(op));
+}
+
+// A type that doesn't exist is refused before the instance is stopped for it. The read takes a
+// permission that a worker can do without.
+static bool update_type(rf_operation *op, const rf_value *instance) {
+    if (!is_in_state(instance, "running") || was_stopped_by_us(op, instance))
+        return update_attribute(op, instance);
+    const rf_reply *reply = rf_op_try(op, "DescribeInstanceTypes",
+                                      rf_op_params(op, "{'InstanceTypes': ['$instanceType']}"));
+    if (reply && rf_starts(reply->code, "InvalidInstanceType"))
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "%s has no instance type %s: correct instanceType",
+                            rf_aws_region(op->job), rf_op_text(op, "instanceType"));
+    return reply && update_attribute(op, instance);
+}
+
+// An instance can't be without a group. One that is given none has its VPC's default group.
+static bool update_groups(rf_operation *op, const rf_value *instance) {
+    (void)instance;
+    rf_value *params = update_params(op);
+    if (params && !rf_count(rf_get(params, "Groups"))) {
+        const rf_value *listed = rf_op_read(
+            op, "DescribeSecurityGroups",
+            rf_op_params(op, "{'Filters': [{'Name': 'vpc-id', 'Values': ['$item.VpcId']},"
+                             "{'Name': 'group-name', 'Values': ['default']}]}"));
+        if (!listed)
+            return false;
+        rf_set(op->arena, params, "Groups", rf_op_pick(op, listed, "SecurityGroups[*].GroupId"));
+    }
+    return rf_op_step(op, "ModifyInstanceAttribute", params, true);
+}
+
+static bool update_user_data(rf_operation *op, const rf_value *instance) {
+    const char *want = wanted_user_data(op);
+    if (rf_eq(want, rf_str(rf_at(instance, "UserData.Value"))))
+        return true;
+    return while_stopped(
+        op, instance, "ModifyInstanceAttribute",
+        rf_with(op->arena, rf_op_target(op), "UserData.Value", rf_string(op->arena, want)));
+}
+
+static bool update_reservation(rf_operation *op, const rf_value *instance) {
+    return while_stopped(op, instance, "ModifyInstanceCapacityReservationAttributes",
+                         update_params(op));
+}
+
+// Only a new type of host name needs the instance stopped.
+static bool update_dns_name(rf_operation *op, const rf_value *instance) {
+    rf_value *params = update_params(op);
+    const rf_value *type = rf_get(params, "PrivateDnsHostnameType");
+    if (type && !rf_equal(type, rf_at(instance, "PrivateDnsNameOptions.HostnameType")))
+        return while_stopped(op, instance, "ModifyPrivateDnsNameOptions", params);
+    if (params)
+        rf_set(op->arena, params, "PrivateDnsHostnameType", NULL);
+    return rf_op_step(op, "ModifyPrivateDnsNameOptions", params, true);
+}
+
+static bool update_instance(rf_operation *op, const rf_value *instance) {
+    static const struct {
+        const char *name;
+        bool (*make)(rf_operation *op, const rf_value *instance);
+    } updates[] = {
+        {"addresses", rf_update_secondary_addresses},
+        {"profile", update_profile},
+        {"root", rf_update_root_disk},
+        {"volumeTags", rf_update_volume_tags},
+        {"groups", update_groups},
+        {"type", update_type},
+        {"ebsOptimized", update_attribute},
+        {"userData", update_user_data},
+        {"dnsName", update_dns_name},
+        {"reservation", update_reservation},
+        {"resume", resume},
+    };
+    instance = rf_op_complete(op, instance);
+    for (size_t i = 0; i < RF_COUNT(updates) && instance; i++)
+        if (rf_eq(updates[i].name, op->task->call))
+            return updates[i].make(op, instance);
+    return instance &&
+           rf_op_refuse(op, RF_FAULT_INVALID, "Instance has no update %s", op->task->call);
+}
+
+static bool remove_instance(rf_operation *op, const rf_value *instance) {
+    if (!rf_true(rf_op_var(op, "forceDestroy")))
+        return rf_op_delete(op);
+    if (!(instance = rf_op_complete(op, instance)))
+        return false;
+    static const char *const guards[] = {"DisableApiTermination.Value", "DisableApiStop.Value"};
+    for (size_t i = 0; i < RF_COUNT(guards); i++)
+        if (rf_true(rf_at(instance, guards[i])))
+            return rf_op_step(op, "ModifyInstanceAttribute",
+                              rf_with(op->arena, rf_op_target(op), guards[i], rf_bool(false)),
+                              false);
+    return rf_op_delete(op);
+}
+
+const rf_hooks rf_instance_hooks = {.name = "ec2.Instance",
+                                    .describe = describe_instance,
+                                    .amend = amend_instance,
+                                    .update = update_instance,
+                                    .remove = remove_instance};
+
+static bool check_instance(const rf_value *fields, const char **field, rf_error *err) {
+    return rf_refuse_both(fields, "userData", "userDataBase64", field, err);
+}
+
+const rf_rules rf_instance_rules = {"ec2.Instance", check_instance, NULL};

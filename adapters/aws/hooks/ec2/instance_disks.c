@@ -1,0 +1,183 @@
+// An instance's volumes.
+#include "adapters/aws/hooks/ec2/instance.h"
+
+static const rf_field *field_named(const rf_operation *op, const char *name) {
+    return rf_field_named(&op->kind->for_provider, name);
+}
+
+// A device as RunInstances would be given it: the attachment, with its volume's settings.
+static const rf_value *device_of(rf_operation *op, const rf_value *instance,
+                                 const rf_value *mapping) {
+    RF_EACH(volume, rf_get(instance, "Volumes")) {
+        if (!rf_equal(rf_get(volume->value, "VolumeId"), rf_at(mapping, "Ebs.VolumeId")))
+            continue;
+        rf_value *ebs = rf_merge(op->arena, volume->value, rf_get(mapping, "Ebs"));
+        rf_set(op->arena, ebs, "VolumeSize", rf_get(ebs, "Size"));
+        return rf_with(op->arena, mapping, "Ebs", ebs);
+    }
+    return mapping;
+}
+
+// {RootDevice, OtherDevices}, which the kind's file reads its fields from.
+static const rf_value *devices_of(rf_operation *op, const rf_value *instance) {
+    rf_value *devices = rf_object(op->arena), *others = rf_list(op->arena);
+    RF_EACH(mapping, rf_get(instance, "BlockDeviceMappings")) {
+        const rf_value *device = device_of(op, instance, mapping->value);
+        if (rf_equal(rf_get(device, "DeviceName"), rf_get(instance, "RootDeviceName")))
+            rf_set(op->arena, devices, "RootDevice", device);
+        else
+            rf_push(op->arena, others, device);
+    }
+    rf_set(op->arena, devices, "OtherDevices", others);
+    return devices;
+}
+
+// A batched read lists other instances' volumes too.
+static const rf_value *volumes_of(rf_operation *op, const rf_value *instance) {
+    rf_value *own = rf_list(op->arena);
+    RF_EACH(volume, rf_get(instance, "Volumes"))
+        if (rf_has_str(rf_op_pick(op, volume->value, "Attachments[*].InstanceId"),
+                       rf_get_str(instance, "InstanceId")))
+            rf_push(op->arena, own, volume->value);
+    return own;
+}
+
+// The tags that every volume has.
+static const rf_value *volume_tags(rf_operation *op, const rf_value *instance) {
+    const rf_value *volumes = volumes_of(op, instance);
+    rf_value *shared = rf_op_tags_of(op, rf_item(volumes, 0));
+    RF_EACH(volume, volumes) {
+        const rf_value *own = rf_op_tags_of(op, volume->value);
+        RF_EACH(tag, rf_edit(op->arena, shared))
+            if (!rf_equal(tag->value, rf_get(own, tag->key)))
+                rf_set(op->arena, shared, tag->key, NULL);
+    }
+    return shared;
+}
+
+static const rf_value *root_of(rf_operation *op, const rf_value *devices) {
+    rf_value *root =
+        rf_edit(op->arena, rf_op_read_field(op, field_named(op, "rootBlockDevice"), devices));
+    rf_set(op->arena, root, "deviceName", rf_at(devices, "RootDevice.DeviceName"));
+    rf_set(op->arena, root, "volumeId", rf_at(devices, "RootDevice.Ebs.VolumeId"));
+    // EC2 shows a key's ARN, however it was named.
+    const char *given = rf_op_text(op, "rootBlockDevice.kmsKeyId");
+    if (given && rf_get(root, "kmsKeyId") &&
+        (rf_starts(given, "alias/") || rf_ends(rf_get_str(root, "kmsKeyId"), given)))
+        rf_set_str(op->arena, root, "kmsKeyId", given);
+    return root;
+}
+
+void rf_describe_disks(rf_operation *op, const rf_value *instance, rf_value *fields) {
+    const rf_value *devices = devices_of(op, instance);
+    rf_set(op->arena, fields, "rootBlockDevice", root_of(op, devices));
+    rf_set(op->arena, fields, "ebsBlockDevice",
+           rf_op_read_field(op, field_named(op, "ebsBlockDevice"), devices));
+    rf_set(op->arena, fields, "volumeTags", volume_tags(op, instance));
+}
+
+// Only the image knows the name of its root device.
+static const rf_value *root_mapping(rf_operation *op, const rf_value *root) {
+    const rf_value *images =
+        rf_op_read(op, "DescribeImages", rf_op_params(op, "{'ImageIds': ['$ami']}"));
+    if (!images)
+        return NULL;
+    const rf_value *name = rf_at(images, "Images[0].RootDeviceName");
+    if (!name) {
+        rf_op_refuse(op, RF_FAULT_INVALID, "the image %s has no root volume: check ami",
+                     rf_op_text(op, "ami"));
+        return NULL;
+    }
+    // The root takes the members of any other device.
+    const rf_value *given =
+        rf_with(op->arena, NULL, "ebsBlockDevice[0]", rf_with(op->arena, root, "deviceName", name));
+    return rf_at(rf_op_send_fields(op, rf_object(op->arena), given, "create", NULL),
+                 "BlockDeviceMappings[0]");
+}
+
+bool rf_launch_with_disks(rf_operation *op, rf_value *params) {
+    rf_arena *arena = op->arena;
+    rf_value *mappings = rf_list(arena);
+    const rf_value *root = rf_op_var(op, "rootBlockDevice");
+    if (rf_count(root)) {
+        rf_push(arena, mappings, root_mapping(op, root));
+        if (!rf_count(mappings))
+            return false;
+    }
+    RF_EACH(mapping, rf_get(params, "BlockDeviceMappings"))
+        rf_push(arena, mappings, mapping->value);
+    RF_EACH(device, rf_op_var(op, "ephemeralBlockDevice")) {
+        rf_value *mapping = rf_object(arena);
+        rf_set(arena, mapping, "DeviceName", rf_get(device->value, "deviceName"));
+        if (rf_true(rf_get(device->value, "noDevice")))
+            rf_set_str(arena, mapping, "NoDevice", "");
+        else
+            rf_set(arena, mapping, "VirtualName", rf_get(device->value, "virtualName"));
+        rf_push(arena, mappings, mapping);
+    }
+    rf_set(arena, params, "BlockDeviceMappings", rf_count(mappings) ? mappings : NULL);
+
+    const rf_value *tags = rf_tag_list(arena, rf_op_var(op, "volumeTags"));
+    if (rf_count(tags)) {
+        rf_value *specifications = rf_edit(arena, rf_get(params, "TagSpecifications"));
+        rf_push(arena, specifications,
+                rf_with(arena, rf_op_params(op, "{'ResourceType': 'volume'}"), "Tags", tags));
+        rf_set(arena, params, "TagSpecifications", specifications);
+    }
+    return true;
+}
+
+// The wanted value of a member of rootBlockDevice, if the volume has another.
+static const rf_value *root_change(rf_operation *op, const rf_value *have, const char *member) {
+    const rf_value *want = rf_get(rf_op_var(op, "rootBlockDevice"), member);
+    bool same = rf_equal(want, rf_get(have, member)) ||
+                (rf_is_zero(want) && rf_is_zero(rf_get(have, member)));
+    return same ? NULL : want;
+}
+
+bool rf_update_root_disk(rf_operation *op, const rf_value *instance) {
+    const rf_value *have = root_of(op, devices_of(op, instance));
+    if (root_change(op, have, "encrypted") || root_change(op, have, "kmsKeyId"))
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "a root volume's encryption can't change: undo that edit of "
+                            "rootBlockDevice, or delete the Instance and apply it again");
+    rf_value *volume = rf_object(op->arena);
+    rf_set(op->arena, volume, "Size", root_change(op, have, "volumeSize"));
+    rf_set(op->arena, volume, "VolumeType", root_change(op, have, "volumeType"));
+    rf_set(op->arena, volume, "Iops", root_change(op, have, "iops"));
+    rf_set(op->arena, volume, "Throughput", root_change(op, have, "throughput"));
+    rf_set(op->arena, op->variables, "root", have);
+    if (root_change(op, have, "deleteOnTermination"))
+        return rf_op_step(
+            op, "ModifyInstanceAttribute",
+            rf_op_params(
+                op,
+                "{'InstanceId': '$id', 'BlockDeviceMappings': [{'DeviceName': '$root.deviceName',"
+                "'Ebs': {'DeleteOnTermination': '$rootBlockDevice.deleteOnTermination'}}]}"),
+            !rf_count(volume));
+    if (!rf_count(volume))
+        return true;
+    // Some types need their IOPS stated with every change of type.
+    if (rf_get(volume, "VolumeType"))
+        rf_set(op->arena, volume, "Iops", rf_op_var(op, "rootBlockDevice.iops"));
+    rf_set(op->arena, volume, "VolumeId", rf_get(have, "volumeId"));
+    return rf_op_step(op, "ModifyVolume", volume, true);
+}
+
+bool rf_update_volume_tags(rf_operation *op, const rf_value *instance) {
+    rf_arena *arena = op->arena;
+    const rf_value *change = rf_get(op->task->changes, "volumeTags");
+    const rf_value *have = volume_tags(op, instance);
+    const rf_value *set = rf_tag_list(arena, rf_op_var(op, "volumeTags"));
+    rf_value *params = rf_object(arena), *gone = rf_list(arena);
+    RF_EACH(key, rf_get(change, "remove"))
+        if (rf_get(have, rf_str(key->value)))
+            rf_push(arena, gone, rf_with(arena, NULL, "Key", key->value));
+    rf_set(arena, params, "Resources",
+           rf_op_pick(op, rf_with(arena, NULL, "Volumes", volumes_of(op, instance)),
+                      "Volumes[*].VolumeId"));
+    rf_set(arena, params, "Tags", rf_count(gone) ? gone : set);
+    if (rf_count(gone))
+        return rf_op_step(op, "DeleteTags", params, !rf_count(rf_get(change, "to")));
+    return !rf_count(set) || rf_op_step(op, "CreateTags", params, true);
+}

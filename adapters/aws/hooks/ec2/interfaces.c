@@ -1,0 +1,95 @@
+// Whose network interfaces keep a VPC, a subnet, a security group or an address in use.
+#include "adapters/cloud/table/operation.h"
+
+#include <string.h>
+
+// EC2 names no owner for an interface that a service made, but each service describes its own in
+// fixed words.
+static const struct {
+    const char *start, *service, *owner;
+} descriptions[] = {
+    {"RDSNetworkInterface", "rds", "a database"},
+    {"AWS Lambda VPC ENI", "lambda", "a Lambda function"},
+    {"Amazon EKS", "eks", "an EKS cluster"},
+    {"aws-K8S-", "eks", "an EKS node"},
+    {"ELB ", "elb", "a load balancer"},
+    {"ElastiCache", "elasticache", "a cache"},
+    {"EFS mount target", "efs", "a file system"},
+};
+
+const char *rf_ec2_owning_service(const rf_value *item) {
+    RF_EACH(tag, rf_get(item, "Tags")) {
+        const char *key = rf_get_str(tag->value, "Key");
+        if (rf_eq(key, "aws:eks:cluster-name") || rf_eq(key, "eks:cluster-name"))
+            return "eks";
+    }
+    return NULL;
+}
+
+static const rf_value *where(rf_operation *op, const char *filter, const char *value) {
+    rf_set_str(op->arena, op->variables, "filter", filter);
+    rf_set_str(op->arena, op->variables, "value", value);
+    return rf_op_params(op, "{'Filters': [{'Name': '$filter', 'Values': ['$value']}]}");
+}
+
+static void add_interface(rf_operation *op, const rf_value *interface, const rf_value *instances) {
+    const char *id = rf_text_of(op->arena, rf_get(interface, "NetworkInterfaceId"));
+    const char *instance = rf_str(rf_at(interface, "Attachment.InstanceId"));
+    const char *description = rf_bytes_of(rf_get_str(interface, "Description")).data;
+    if (!rf_blank(instance)) {
+        const char *service = rf_ec2_owning_service(rf_item(rf_get(instances, instance), 0));
+        rf_op_add_user(op, rf_format(op->arena, "the instance %s", instance),
+                       service ? NULL : instance, service);
+        return;
+    }
+    if (rf_starts(description, "Interface for NAT Gateway nat-")) {
+        const char *gateway = strrchr(description, ' ') + 1;
+        rf_op_add_user(op, rf_format(op->arena, "the NAT gateway %s", gateway), gateway, NULL);
+        return;
+    }
+    const char *what = rf_format(op->arena, "the network interface %s", id);
+    for (size_t i = 0; i < RF_COUNT(descriptions); i++) {
+        if (rf_starts(description, descriptions[i].start)) {
+            rf_op_add_user(op, rf_format(op->arena, "%s of %s", what, descriptions[i].owner), NULL,
+                           descriptions[i].service);
+            return;
+        }
+    }
+    bool detached = rf_eq(rf_get_str(interface, "Status"), "available");
+    rf_set(op->arena, rf_op_add_user(op, what, id, NULL), "idle", detached ? rf_bool(true) : NULL);
+}
+
+// By id, the instances in the interfaces' VPC that pass this filter.
+static const rf_value *instances_beside(rf_operation *op, const rf_value *interfaces,
+                                        const char *filter) {
+    const rf_value *attached = rf_group_by(op->arena, interfaces, "Attachment.InstanceId");
+    if (!rf_count(attached))
+        return attached;
+    rf_set(op->arena, op->variables, "value", rf_at(interfaces, "[0].VpcId"));
+    const char *params =
+        rf_format(op->arena, "{'Filters': [{'Name': 'vpc-id', 'Values': ['$value']}, %s]}", filter);
+    const rf_value *output = rf_op_read(op, "DescribeInstances", rf_op_params(op, params));
+    const rf_value *path = rf_string(op->arena, "Reservations[*].Instances");
+    return output ? rf_group_by(op->arena, rf_op_items(op, output, path), "InstanceId") : NULL;
+}
+
+bool rf_ec2_add_interface_users(rf_operation *op, const char *filter, const char *value,
+                                bool only_public) {
+    // Only their tags tell the nodes of EKS clusters from other instances.
+    static const char is_node[] = "{'Name': 'tag-key', 'Values': ['eks:cluster-name']}";
+    static const char is_ending[] =
+        "{'Name': 'instance-state-name', 'Values': ['shutting-down', 'terminated']}";
+    const rf_value *output = rf_op_read(op, "DescribeNetworkInterfaces", where(op, filter, value));
+    const rf_value *interfaces = rf_get(output, "NetworkInterfaces");
+    const rf_value *nodes = output ? instances_beside(op, interfaces, is_node) : NULL;
+    const rf_value *ending = nodes ? instances_beside(op, interfaces, is_ending) : NULL;
+    if (!ending)
+        return false;
+    RF_EACH(interface, interfaces) {
+        const char *instance = rf_str(rf_at(interface->value, "Attachment.InstanceId"));
+        if ((!only_public || !rf_is_zero(rf_at(interface->value, "Association.PublicIp"))) &&
+            !(instance && rf_get(ending, instance)))
+            add_interface(op, interface->value, nodes);
+    }
+    return true;
+}

@@ -1,0 +1,323 @@
+// Security groups and their rules. One SecurityGroupRule is one EC2 rule for each of its sources.
+#include "adapters/aws/hooks/hooks.h"
+
+#include <string.h>
+
+// A group without a VPC lives in the default one, and must be looked for there.
+static bool prepare_group(rf_operation *op) {
+    bool by_key = op->task->type == RF_TASK_READ || op->task->type == RF_TASK_FIND;
+    if (!by_key || rf_op_var(op, "id") || rf_op_var(op, "vpcId"))
+        return true;
+    const rf_value *vpcs =
+        rf_op_read(op, "DescribeVpcs",
+                   rf_op_params(op, "{'Filters': [{'Name': 'is-default', 'Values': ['true']}]}"));
+    if (!vpcs)
+        return false;
+    rf_set(op->arena, op->variables, "vpcId", rf_at(vpcs, "Vpcs[0].VpcId"));
+    return rf_op_var(op, "vpcId") ||
+           rf_op_refuse(op, RF_FAULT_INVALID, "the region has no default VPC: give a vpcId");
+}
+
+static bool revoke(rf_operation *op, const char *call, const rf_value *permissions, bool last) {
+    rf_value *params = rf_op_target(op);
+    if (!params)
+        return false;
+    rf_set(op->arena, params, "IpPermissions", permissions);
+    if (rf_op_step(op, call, params, last))
+        return true;
+    // That a rule has gone says nothing of the group.
+    if (op->result->fault == RF_FAULT_ABSENT)
+        op->result->fault = RF_FAULT_NOT_YET;
+    return false;
+}
+
+static bool has_range(const rf_value *ranges, const char *member, const char *cidr) {
+    RF_EACH(range, ranges)
+        if (rf_eq(rf_get_str(range->value, member), cidr))
+            return true;
+    return false;
+}
+
+static bool revoke_default_egress(rf_operation *op, const rf_value *group) {
+    rf_value *open = rf_list(op->arena);
+    RF_EACH(rule, rf_get(group, "IpPermissionsEgress")) {
+        if (!rf_eq(rf_get_str(rule->value, "IpProtocol"), "-1"))
+            continue;
+        if (has_range(rf_get(rule->value, "IpRanges"), "CidrIp", "0.0.0.0/0"))
+            rf_push(
+                op->arena, open,
+                rf_op_params(op, "{'IpProtocol': '-1', 'IpRanges': [{'CidrIp': '0.0.0.0/0'}]}"));
+        if (has_range(rf_get(rule->value, "Ipv6Ranges"), "CidrIpv6", "::/0"))
+            rf_push(op->arena, open,
+                    rf_op_params(op, "{'IpProtocol': '-1', 'Ipv6Ranges': [{'CidrIpv6': '::/0'}]}"));
+    }
+    return !rf_count(open) || revoke(op, "RevokeSecurityGroupEgress", open, true);
+}
+
+static bool remove_group(rf_operation *op, const rf_value *group) {
+    const rf_value *ingress = rf_get(group, "IpPermissions");
+    const rf_value *egress = rf_get(group, "IpPermissionsEgress");
+    bool revokes = rf_true(rf_op_var(op, "revokeRulesOnDelete"));
+    if (revokes && rf_count(ingress))
+        return revoke(op, "RevokeSecurityGroupIngress", ingress, false);
+    if (revokes && rf_count(egress))
+        return revoke(op, "RevokeSecurityGroupEgress", egress, false);
+    return rf_op_delete(op);
+}
+
+const rf_hooks rf_security_group_hooks = {.name = "ec2.SecurityGroup",
+                                          .prepare = prepare_group,
+                                          .update = revoke_default_egress,
+                                          .remove = remove_group};
+
+typedef struct {
+    const char *field;         // in the manifest
+    const char *read;          // in a rule as EC2 lists it
+    const char *list, *member; // in a permission
+} source_type;
+
+static const source_type source_types[] = {
+    {"cidrBlocks", "CidrIpv4", "IpRanges", "CidrIp"},
+    {"ipv6CidrBlocks", "CidrIpv6", "Ipv6Ranges", "CidrIpv6"},
+    {"prefixListIds", "PrefixListId", "PrefixListIds", "PrefixListId"},
+    {"sourceSecurityGroupId", "ReferencedGroupInfo.GroupId", "UserIdGroupPairs", "GroupId"},
+    {"self", "ReferencedGroupInfo.GroupId", "UserIdGroupPairs", "GroupId"},
+};
+
+typedef struct {
+    const source_type *type;
+    const rf_value *given; // as the manifest has it
+    const char *name;      // as EC2 has it
+    const char *account;   // of a group that is written ACCOUNT/GROUP
+    const rf_value *rule;  // EC2's, if it exists
+} source;
+
+typedef struct {
+    source *all;
+    size_t count;
+} sources;
+
+static bool is_egress(const rf_operation *op) {
+    return rf_eq(rf_op_text(op, "type"), "egress");
+}
+
+static bool same_traffic(rf_operation *op, const rf_value *rule) {
+    const char *protocol = rf_ip_protocol(op->arena, rf_op_var(op, "protocol"));
+    if (!rf_eq(rf_get_str(rule, "GroupId"), rf_op_text(op, "securityGroupId")) ||
+        rf_true(rf_get(rule, "IsEgress")) != is_egress(op) ||
+        !rf_eq(rf_ip_protocol(op->arena, rf_get(rule, "IpProtocol")), protocol))
+        return false;
+    return !rf_ip_protocol_uses_ports(protocol) ||
+           (rf_op_same(op, "fromPort", rf_op_var(op, "fromPort"), rf_get(rule, "FromPort")) &&
+            rf_op_same(op, "toPort", rf_op_var(op, "toPort"), rf_get(rule, "ToPort")));
+}
+
+static bool is_source_of(rf_operation *op, const source *wanted, const rf_value *rule) {
+    const rf_value *name = rf_at(rule, wanted->type->read);
+    if (!name || !rf_ends(wanted->type->field, "Blocks"))
+        return rf_eq(rf_str(name), wanted->name);
+    rf_value *want = rf_list(op->arena), *have = rf_list(op->arena);
+    rf_push(op->arena, want, wanted->given);
+    rf_push(op->arena, have, name);
+    return rf_op_same(op, wanted->type->field, want, have);
+}
+
+static source source_of(rf_operation *op, const source_type *type, const rf_value *given,
+                        const rf_value *rules) {
+    source found = {.type = type, .given = given, .name = rf_str(given)};
+    const char *slash = found.name ? strchr(found.name, '/') : NULL;
+    if (!found.name) {
+        found.name = rf_op_text(op, "securityGroupId");
+    } else if (slash && rf_eq(type->member, "GroupId")) {
+        found.account = rf_strndup(op->arena, found.name, (size_t)(slash - found.name));
+        found.name = slash + 1;
+    }
+    RF_EACH(rule, rules)
+        if (is_source_of(op, &found, rule->value))
+            found.rule = rule->value;
+    return found;
+}
+
+// The sources that were asked for, each with its rule among `rules`.
+static sources sources_of(rf_operation *op, const rf_value *rules) {
+    size_t most = 0;
+    for (size_t i = 0; i < RF_COUNT(source_types); i++)
+        most += rf_count(rf_op_var(op, source_types[i].field)) + 1;
+    sources found = {.all = RF_NEW(op->arena, source, most)};
+    for (const source_type *type = source_types; type < source_types + RF_COUNT(source_types);
+         type++) {
+        const rf_value *given = rf_op_var(op, type->field);
+        RF_EACH(item, given)
+            found.all[found.count++] = source_of(op, type, item->value, rules);
+        if (!rf_is(given, RF_LIST) && !rf_is_zero(given))
+            found.all[found.count++] = source_of(op, type, given, rules);
+    }
+    return found;
+}
+
+static const char *owner_of(rf_operation *op, const rf_value *rule) {
+    rf_owner_tags owner_tags = rf_take_owner_tags(op->arena, rf_op_tags_of(op, rule));
+    return rf_blank(owner_tags.log) ? NULL
+                                    : rf_format(op->arena, "%s %s", owner_tags.log, owner_tags.uid);
+}
+
+// The rule whose tags stand for them all: one of ours, else a tagged one, else the first.
+static const rf_value *leading_rule(rf_operation *op, sources wanted) {
+    const rf_owner_tags *owner_tags = &op->task->owner_tags;
+    const rf_value *leader = NULL;
+    for (const source *one = wanted.all; one < wanted.all + wanted.count; one++) {
+        const char *owner = owner_of(op, one->rule);
+        if (owner && owner_tags->log && owner_tags->uid &&
+            rf_eq(owner, rf_format(op->arena, "%s %s", owner_tags->log, owner_tags->uid)))
+            return one->rule;
+        if (!leader || (owner && !owner_of(op, leader)))
+            leader = one->rule;
+    }
+    return leader;
+}
+
+// The item is the leading rule, with Rules and RuleIds for all that have no other owner.
+static const rf_value *choose_rules(rf_operation *op, const rf_value *listed) {
+    rf_arena *arena = op->arena;
+    rf_value *alike = rf_list(arena), *rules = rf_list(arena), *ids = rf_list(arena);
+    RF_EACH(rule, listed)
+        if (same_traffic(op, rule->value))
+            rf_push(arena, alike, rule->value);
+    sources wanted = sources_of(op, alike);
+    const rf_value *leader = leading_rule(op, wanted);
+    if (!leader)
+        return NULL;
+    for (const source *one = wanted.all; one < wanted.all + wanted.count; one++) {
+        const char *owner = owner_of(op, one->rule);
+        const rf_value *id = rf_get(one->rule, "SecurityGroupRuleId");
+        if (id && !rf_has_str(ids, rf_str(id)) && (!owner || rf_eq(owner, owner_of(op, leader)))) {
+            rf_push(arena, rules, one->rule);
+            rf_push(arena, ids, id);
+        }
+    }
+    rf_value *item = rf_edit(arena, leader);
+    rf_set(arena, item, "Rules", rules);
+    rf_set(arena, item, "RuleIds", ids);
+    return item;
+}
+
+static bool describe_rule(rf_operation *op, const rf_value *item, rf_value *fields) {
+    rf_arena *arena = op->arena;
+    const rf_value *rules = rf_get(item, "Rules");
+    sources wanted = sources_of(op, rules);
+    for (const source *one = wanted.all; one < wanted.all + wanted.count; one++) {
+        const char *field = one->type->field;
+        const rf_value *value = one->given;
+        if (!one->rule)
+            continue;
+        if (rf_is(rf_op_var(op, field), RF_LIST)) {
+            const rf_value *so_far = rf_get(fields, field);
+            rf_value *list = so_far ? rf_edit(arena, so_far) : rf_list(arena);
+            rf_push(arena, list, one->given);
+            value = list;
+        }
+        rf_set(arena, fields, field, value);
+    }
+    // Where the rules' descriptions differ, show one that needs repair.
+    RF_EACH(rule, rules) {
+        const rf_value *description = rf_get(rule->value, "Description");
+        if (!rf_op_same(op, "description", description, rf_op_var(op, "description")))
+            rf_set(arena, fields, "description", description);
+    }
+    if (wanted.count == 1)
+        rf_set(arena, fields, "securityGroupRuleId", rf_get(item, "SecurityGroupRuleId"));
+    return true;
+}
+
+static void add_source(rf_operation *op, rf_value *permission, const source *one) {
+    rf_arena *arena = op->arena;
+    rf_value *entry = rf_object(arena);
+    rf_set_str(arena, entry, one->type->member, one->name);
+    rf_set_str(arena, entry, "UserId", one->account);
+    rf_set(arena, entry, "Description", rf_op_var(op, "description"));
+    const rf_value *so_far = rf_get(permission, one->type->list);
+    rf_value *list = so_far ? rf_edit(arena, so_far) : rf_list(arena);
+    rf_push(arena, list, entry);
+    rf_set(arena, permission, one->type->list, list);
+}
+
+// A request about the sources that have a rule, or about those that lack one. *count says how many.
+static rf_value *request_for(rf_operation *op, const rf_value *rules, bool existing,
+                             size_t *count) {
+    rf_arena *arena = op->arena;
+    const char *protocol = rf_ip_protocol(arena, rf_op_var(op, "protocol"));
+    rf_value *permission = rf_object(arena), *params = rf_op_target(op);
+    rf_set_str(arena, permission, "IpProtocol", protocol);
+    if (rf_ip_protocol_uses_ports(protocol)) {
+        rf_set(arena, permission, "FromPort", rf_number(arena, rf_num(rf_op_var(op, "fromPort"))));
+        rf_set(arena, permission, "ToPort", rf_number(arena, rf_num(rf_op_var(op, "toPort"))));
+    }
+    sources wanted = sources_of(op, rules);
+    *count = 0;
+    for (const source *one = wanted.all; one < wanted.all + wanted.count; one++) {
+        if ((one->rule != NULL) == existing) {
+            add_source(op, permission, one);
+            ++*count;
+        }
+    }
+    return params ? rf_edit(arena, rf_with(arena, params, "IpPermissions[0]", permission)) : NULL;
+}
+
+static bool authorize(rf_operation *op, rf_value *params) {
+    return rf_op_step(
+        op, is_egress(op) ? "AuthorizeSecurityGroupEgress" : "AuthorizeSecurityGroupIngress",
+        rf_op_send_tags(op, params), true);
+}
+
+// Upstream's id is a hash too: EC2 has none for several rules together.
+static bool prepare_rule(rf_operation *op) {
+    const char *hash = rf_sha256_hex(op->arena, rf_bytes_of(op->task->identity.locator));
+    rf_set_str(op->arena, op->variables, "hash", rf_strndup(op->arena, hash, 12));
+    return true;
+}
+
+static bool create_rule(rf_operation *op) {
+    size_t count;
+    rf_value *params = request_for(op, NULL, false, &count);
+    if (!count)
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "the rule has no source: give cidrBlocks, ipv6CidrBlocks, "
+                            "prefixListIds, sourceSecurityGroupId or self");
+    rf_op_identify(op, NULL, rf_get_str(op->calls, "id"), &op->result->found);
+    return authorize(op, params);
+}
+
+static bool update_rule(rf_operation *op, const rf_value *item) {
+    bool describes = rf_eq(op->task->call, "description");
+    size_t count;
+    rf_value *params = request_for(op, rf_get(item, "Rules"), describes, &count);
+    if (!describes)
+        return !count || authorize(op, params);
+    return rf_op_step(op,
+                      is_egress(op) ? "UpdateSecurityGroupRuleDescriptionsEgress"
+                                    : "UpdateSecurityGroupRuleDescriptionsIngress",
+                      params, true);
+}
+
+static bool remove_rule(rf_operation *op, const rf_value *item) {
+    rf_value *params = rf_op_target(op);
+    if (!params)
+        return false;
+    const rf_value *ids = rf_get(item, "RuleIds");
+    rf_set(op->arena, params, "SecurityGroupRuleIds", ids);
+    if (rf_op_step(op, is_egress(op) ? "RevokeSecurityGroupEgress" : "RevokeSecurityGroupIngress",
+                   params, true))
+        return true;
+    // One missing rule fails the call and leaves the others.
+    if (op->result->fault == RF_FAULT_ABSENT && rf_count(ids) > 1)
+        op->result->fault = RF_FAULT_NOT_YET;
+    return false;
+}
+
+const rf_hooks rf_security_group_rule_hooks = {.name = "ec2.SecurityGroupRule",
+                                               .prepare = prepare_rule,
+                                               .choose = choose_rules,
+                                               .describe = describe_rule,
+                                               .create = create_rule,
+                                               .update = update_rule,
+                                               .remove = remove_rule};

@@ -1,0 +1,25 @@
+// Fields that exclude or imply each other, and lists that differ.
+#include "adapters/aws/hooks/hooks.h"
+
+bool rf_refuse_several(const rf_value *fields, const char *const *names, size_t count,
+                       const char **field, rf_error *err) {
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = i + 1; j < count; j++)
+            if (!rf_refuse_both(fields, names[i], names[j], field, err))
+                return false;
+    return true;
+}
+
+void rf_hide_implied(rf_operation *op, rf_value *fields, const char *one, const char *other) {
+    const rf_value *a = rf_get(op->task->inputs, one), *b = rf_get(op->task->inputs, other);
+    if (a && b && rf_is_zero(a) != rf_is_zero(b))
+        rf_set(op->arena, fields, rf_is_zero(a) ? one : other, NULL);
+}
+
+const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others) {
+    rf_value *rest = rf_list(arena);
+    RF_EACH(item, list)
+        if (!rf_has_str(others, rf_str(item->value)))
+            rf_push(arena, rest, item->value);
+    return rest;
+}

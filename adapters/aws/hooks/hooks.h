@@ -1,0 +1,42 @@
+// What the kinds' own code and rules share.
+#ifndef ADAPTERS_AWS_HOOKS_HOOKS_H
+#define ADAPTERS_AWS_HOOKS_HOOKS_H
+
+#include "adapters/cloud/table/operation.h"
+
+// NULL if list.c has no hooks of that name.
+const rf_hooks *rf_aws_hooks_named(const char *name);
+
+// For rules: refuses `other` if `one` is given too.
+bool rf_refuse_both(const rf_value *fields, const char *one, const char *other, const char **field,
+                    rf_error *err);
+// The same for any two of the names.
+bool rf_refuse_several(const rf_value *fields, const char *const *names, size_t count,
+                       const char **field, rf_error *err);
+// For `describe`, where setting either field makes reads show both: hides the one that was reset.
+void rf_hide_implied(rf_operation *op, rf_value *fields, const char *one, const char *other);
+const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others);
+
+// An IP protocol's number as EC2 takes it: "6" for tcp, "-1" for all. A name that isn't known is
+// returned as it is, and NULL gives NULL.
+const char *rf_ip_protocol(rf_arena *arena, const rf_value *protocol);
+bool rf_ip_protocol_has_ports(const char *number);
+bool rf_ip_protocol_is_icmp(const char *number);
+
+// For rules, where the protocol has no ports: refuses a fromPort and toPort that would cover less
+// than all of them.
+bool rf_refuse_ignored_ports(const rf_value *fields, const char *protocol, const char **field,
+                             rf_error *err);
+
+// ICMP has its type and code in a rule's ports.
+static inline bool rf_ip_protocol_uses_ports(const char *number) {
+    return rf_ip_protocol_has_ports(number) || rf_ip_protocol_is_icmp(number);
+}
+
+// Deletes the object versions, given as [{Key, VersionId}], from the task's bucket.
+bool rf_s3_delete_versions(rf_operation *op, const rf_value *versions, bool bypass_governance,
+                           bool last);
+// The versions and delete markers on a page of ListObjectVersions.
+rf_value *rf_s3_versions(rf_arena *arena, const rf_value *page);
+
+#endif

@@ -1,0 +1,151 @@
+// KMS keys and aliases.
+#include "adapters/aws/hooks/hooks.h"
+
+#include <string.h>
+
+#define ALIAS_PREFIX "alias/"
+
+// KMS has no filter by tag, so every key's tags are read.
+static bool seek_keys(rf_operation *op, const rf_value *tags, rf_value *ids) {
+    const rf_value *listing = rf_op_read(op, "ListKeys", rf_op_params(op, "{'Limit': 1000}"));
+    if (!listing)
+        return false;
+    const rf_reply *denial = NULL;
+    bool whole = true, any_read = false;
+    RF_EACH(key, rf_get(listing, "Keys")) {
+        const rf_value *key_id = rf_get(key->value, "KeyId");
+        const rf_reply *reply =
+            rf_op_try(op, "ListResourceTags", rf_with(op->arena, NULL, "KeyId", key_id));
+        whole &= reply != NULL;
+        if (!reply || reply->fault == RF_FAULT_ABSENT)
+            continue;
+        // Other people's keys may keep refold out.
+        if (reply->fault == RF_FAULT_DENIED) {
+            denial = reply;
+            continue;
+        }
+        if (reply->fault)
+            return rf_op_fail(op, reply);
+        any_read = true;
+        if (rf_op_carries(op, reply->value, tags))
+            rf_push(op->arena, ids, key_id);
+    }
+    return whole && (any_read || !denial || rf_op_fail(op, denial));
+}
+
+// Of twins, all workers pick the same one.
+static bool find_by_token(rf_operation *op, const char **id) {
+    rf_value *ids = rf_list(op->arena);
+    if (!seek_keys(op,
+                   rf_with(op->arena, NULL, RF_TAG_TOKEN,
+                           rf_string(op->arena, op->task->owner_tags.token)),
+                   ids))
+        return false;
+    RF_EACH(each, ids)
+        if (!*id || strcmp(rf_str(each->value), *id) < 0)
+            *id = rf_str(each->value);
+    return true;
+}
+
+static bool fetch_key(rf_operation *op, const rf_value **item) {
+    const char *id = rf_op_text(op, "id");
+    bool searches = !id && op->task->type == RF_TASK_FIND && !rf_blank(op->task->owner_tags.token);
+    if (searches && !find_by_token(op, &id))
+        return false;
+    if (!id)
+        return true;
+    const rf_reply *reply =
+        rf_op_try(op, "DescribeKey", rf_with(op->arena, NULL, "KeyId", rf_string(op->arena, id)));
+    if (!reply || reply->fault)
+        return rf_op_missed(op, reply);
+    const rf_value *key = rf_get(reply->value, "KeyMetadata");
+    // An alias or an ARN would give one key several identities.
+    if (!rf_eq(rf_get_str(key, "KeyId"), id))
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "%s is not a key id; set crossplane.io/external-name to %s", id,
+                            rf_text_of(op->arena, rf_get(key, "KeyId")));
+    // PendingDeletion and PendingReplicaDeletion last for days.
+    if (!rf_ends(rf_get_str(key, "KeyState"), "Deletion"))
+        *item = key;
+    return true;
+}
+
+// A key that doesn't rotate shows no period.
+static bool describe_key(rf_operation *op, const rf_value *item, rf_value *fields) {
+    if (!rf_true(rf_get(item, "KeyRotationEnabled"))) {
+        const rf_value *given = rf_op_var(op, "rotationPeriodInDays");
+        rf_set(op->arena, fields, "rotationPeriodInDays",
+               given ? given : rf_number(op->arena, 365));
+    }
+    return true;
+}
+
+// What KMS gives a key that is made without a policy.
+static const char *default_policy(rf_operation *op) {
+    return rf_json(op->arena,
+                   rf_op_params(op, "{'Version': '2012-10-17', 'Id': 'key-default-1', "
+                                    "'Statement': [{'Sid': 'Enable IAM User Permissions', "
+                                    "'Effect': 'Allow', 'Action': 'kms:*', 'Resource': '*', "
+                                    "'Principal': {'AWS': "
+                                    "'arn:${partition}:iam::${account}:root'}}]}"));
+}
+
+static bool amend_key(rf_operation *op, rf_value *params) {
+    if (rf_get(params, "Policy") && rf_blank(rf_get_str(params, "Policy")))
+        rf_set_str(op->arena, params, "Policy", default_policy(op));
+    if (rf_get(params, "Policy"))
+        rf_set(op->arena, params, "BypassPolicyLockoutSafetyCheck",
+               rf_op_var(op, "bypassPolicyLockoutSafetyCheck"));
+    if (rf_get(params, "CustomKeyStoreId"))
+        rf_set_str(op->arena, params, "Origin",
+                   rf_get(params, "XksKeyId") ? "EXTERNAL_KEY_STORE" : "AWS_CLOUDHSM");
+    return true;
+}
+
+// Rotation can be changed only while the key is enabled.
+static bool update_rotation(rf_operation *op, const rf_value *item) {
+    if (!rf_true(rf_get(item, "Enabled")) && rf_true(rf_op_var(op, "isEnabled")))
+        return rf_op_step(op, "EnableKey", rf_op_target(op), false);
+    const rf_value *rotates = rf_op_var(op, "enableKeyRotation");
+    if (!rf_true(rotates ? rotates : rf_get(op->task->observed, "enableKeyRotation")))
+        return rf_op_step(op, "DisableKeyRotation", rf_op_target(op), true);
+    return rf_op_step(
+        op, "EnableKeyRotation",
+        rf_op_send_fields(op, rf_op_target(op), op->task->inputs, "update", "rotation"), true);
+}
+
+const rf_hooks rf_kms_key_hooks = {.name = "kms.Key",
+                                   .fetch = fetch_key,
+                                   .seek = seek_keys,
+                                   .describe = describe_key,
+                                   .amend = amend_key,
+                                   .update = update_rotation,
+                                   .remove = rf_op_delete_found};
+
+static void tidy_alias(rf_arena *arena, rf_value *inputs) {
+    const char *name = rf_get_str(inputs, RF_NAME_INPUT);
+    if (rf_starts(name, ALIAS_PREFIX))
+        rf_set_str(arena, inputs, RF_NAME_INPUT, name + strlen(ALIAS_PREFIX));
+}
+
+const rf_rules rf_kms_alias_rules = {.name = "kms.Alias", .tidy = tidy_alias};
+
+static const rf_value *choose_alias(rf_operation *op, const rf_value *items) {
+    const rf_value *name = rf_op_pick(op, NULL, ALIAS_PREFIX "${_name}");
+    RF_EACH(item, items)
+        if (rf_equal(rf_get(item->value, "AliasName"), name))
+            return item->value;
+    return NULL;
+}
+
+// KMS shows the key's id, though it takes an ARN too.
+static bool describe_alias(rf_operation *op, const rf_value *item, rf_value *fields) {
+    rf_set(op->arena, fields, "id", rf_get(item, "AliasName"));
+    const rf_value *given = rf_op_var(op, "targetKeyId");
+    if (given && rf_equal(given, rf_get(fields, "targetKeyArn")))
+        rf_set(op->arena, fields, "targetKeyId", given);
+    return true;
+}
+
+const rf_hooks rf_kms_alias_hooks = {
+    .name = "kms.Alias", .choose = choose_alias, .describe = describe_alias};

@@ -1,0 +1,101 @@
+// Lambda functions and their versions.
+#include "adapters/aws/hooks/hooks.h"
+
+#include <stdlib.h>
+
+static long number_of(const rf_value *version) {
+    return strtol(rf_bytes_of(rf_get_str(version, "Version")).data, NULL, 10);
+}
+
+static const rf_value *newest_version(const rf_value *function) {
+    const rf_value *newest = NULL;
+    RF_EACH(version, rf_get(function, "Versions"))
+        if (number_of(version->value) > number_of(newest))
+            newest = version->value;
+    return newest;
+}
+
+// Whether the version has the function's code and settings. This is asked of the cloud, not
+// remembered, so that a crash between an update and its version loses neither. A version's
+// description may be its publisher's own, so it doesn't count.
+static bool is_current(rf_operation *op, const rf_value *function, const rf_value *version) {
+    const rf_field *all = &op->kind->for_provider;
+    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
+        bool versioned = rf_eq(field->update, "configuration") ||
+                         rf_eq(field->name, "architectures") || rf_eq(field->name, "codeSha256");
+        if (versioned && !rf_eq(field->name, "description") &&
+            !rf_op_same(op, field->name, rf_op_read_field(op, field, function),
+                        rf_op_read_field(op, field, version)))
+            return false;
+    }
+    return version != NULL;
+}
+
+static bool describe_function(rf_operation *op, const rf_value *function, rf_value *fields) {
+    rf_arena *arena = op->arena;
+    const rf_value *newest = newest_version(function);
+    const char *version = newest ? rf_get_str(newest, "Version") : "$LATEST";
+    const char *arn =
+        rf_format(arena, "%s:%s", rf_bytes_of(rf_get_str(fields, "arn")).data, version);
+    rf_set(arena, fields, "publish", rf_bool(is_current(op, function, newest)));
+    rf_set_str(arena, fields, "version", version);
+    rf_set_str(arena, fields, "qualifiedArn", arn);
+    rf_set_str(arena, fields, "qualifiedInvokeArn",
+               rf_format(arena,
+                         "arn:%s:apigateway:%s:lambda:path/2015-03-31/functions/%s/invocations",
+                         rf_aws_partition(op->job), rf_aws_region(op->job), arn));
+    if (rf_eq(rf_get_str(newest, "State"), "Pending"))
+        op->presence = RF_PENDING;
+    return true;
+}
+
+// Lambda takes no empty value in place of these.
+static bool amend_function(rf_operation *op, rf_value *params) {
+    static const char *const optional[] = {"S3ObjectVersion", "SourceKMSKeyArn"};
+    for (size_t i = 0; i < RF_COUNT(optional); i++)
+        if (rf_is_zero(rf_get(params, optional[i])))
+            rf_set(op->arena, params, optional[i], NULL);
+    if (rf_get(params, "FileSystemConfigs") &&
+        rf_is_zero(rf_at(params, "FileSystemConfigs[0].Arn")))
+        rf_set(op->arena, params, "FileSystemConfigs", rf_list(op->arena));
+    return true;
+}
+
+// A repeat makes no second version, and the hash keeps another's upload from being published.
+static bool publish(rf_operation *op) {
+    rf_value *params = rf_op_target(op);
+    if (params)
+        rf_set(op->arena, params, "CodeSha256", rf_op_var(op, "item.CodeSha256"));
+    return rf_op_step(op, "PublishVersion", params, true);
+}
+
+static bool reserve_concurrency(rf_operation *op) {
+    rf_value *params = rf_op_target(op);
+    if (rf_num(rf_op_var(op, "reservedConcurrentExecutions")) < 0)
+        return rf_op_step(op, "DeleteFunctionConcurrency", params, true);
+    return rf_op_step(op, "PutFunctionConcurrency",
+                      rf_op_send_fields(op, params, op->task->inputs, "update", "concurrency"),
+                      true);
+}
+
+static bool update_function(rf_operation *op, const rf_value *function) {
+    (void)function;
+    return rf_eq(op->task->call, "publish") ? publish(op) : reserve_concurrency(op);
+}
+
+const rf_hooks rf_function_hooks = {.name = "lambda.Function",
+                                    .describe = describe_function,
+                                    .amend = amend_function,
+                                    .update = update_function};
+
+static bool check_function(const rf_value *fields, const char **field, rf_error *err) {
+    return rf_refuse_both(fields, "s3Key", "imageUri", field, err);
+}
+
+// Not to publish asks for nothing: the versions that exist stay.
+static void tidy_function(rf_arena *arena, rf_value *inputs) {
+    if (!rf_true(rf_get(inputs, "publish")))
+        rf_set(arena, inputs, "publish", NULL);
+}
+
+const rf_rules rf_function_rules = {"lambda.Function", check_function, tidy_function};

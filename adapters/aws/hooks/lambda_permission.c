@@ -1,0 +1,73 @@
+// Lambda permissions: single statements in the policy of a function, version or alias.
+#include "adapters/aws/hooks/hooks.h"
+
+static bool check_permission(const rf_value *fields, const char **field, rf_error *err) {
+    return rf_refuse_both(fields, "statementId", "statementIdPrefix", field, err);
+}
+
+// An external name is a statement's id.
+static void tidy_permission(rf_arena *arena, rf_value *inputs) {
+    if (rf_is_zero(rf_get(inputs, "statementId")))
+        rf_set(arena, inputs, "statementId", rf_get(inputs, RF_NAME_INPUT));
+}
+
+const rf_rules rf_permission_rules = {"lambda.Permission", check_permission, tidy_permission};
+
+// After a prefix comes the resource's name rather than a random suffix, so a repeat finds it.
+static bool prepare_permission(rf_operation *op) {
+    const char *prefix = rf_op_text(op, "statementIdPrefix");
+    const char *id = rf_op_text(op, "statementId");
+    if (id && prefix && !rf_starts(id, prefix))
+        id = rf_format(op->arena, "%s%s", prefix, id);
+    rf_set_str(op->arena, op->variables, "sid", id);
+    return true;
+}
+
+static rf_value *qualified(rf_operation *op, rf_value *params) {
+    if (params)
+        rf_set(op->arena, params, "Qualifier", rf_op_var(op, "qualifier"));
+    return params;
+}
+
+static bool fetch_permission(rf_operation *op, const rf_value **item) {
+    const rf_reply *reply = rf_op_try(
+        op, "GetPolicy", qualified(op, rf_op_params(op, "{'FunctionName': '$functionName'}")));
+    if (!reply)
+        return false;
+    if (reply->fault)
+        return reply->fault == RF_FAULT_ABSENT || rf_op_fail(op, reply);
+    const rf_value *policy = rf_json_read(op->arena, rf_get_str(reply->value, "Policy"));
+    if (!policy)
+        return rf_op_refuse(op, RF_FAULT_UNKNOWN, "GetPolicy: the reply has no policy");
+    RF_EACH(statement, rf_get(policy, "Statement"))
+        if (rf_eq(rf_get_str(statement->value, "Sid"), rf_op_text(op, "sid")))
+            *item = statement->value;
+    return true;
+}
+
+// Lambda shows a principal under its sort, and an account as its root's ARN.
+static bool describe_permission(rf_operation *op, const rf_value *statement, rf_value *fields) {
+    const rf_value *principal = rf_get(statement, "Principal");
+    if (rf_is(principal, RF_OBJECT) && rf_count(principal))
+        principal = rf_begin(principal)->value;
+    const rf_value *root = rf_op_pick(op, NULL, "arn:${partition}:iam::${principal}:root");
+    rf_set(op->arena, fields, "principal",
+           root && rf_equal(root, principal) ? rf_op_var(op, "principal") : principal);
+    const rf_value *by_url = rf_at(statement, "Condition.Bool[lambda:InvokedViaFunctionUrl]");
+    rf_set(op->arena, fields, "invokedViaFunctionUrl",
+           by_url ? rf_bool(rf_eq(rf_text_of(op->arena, by_url), "true")) : NULL);
+    return true;
+}
+
+static bool remove_permission(rf_operation *op, const rf_value *statement) {
+    (void)statement;
+    return rf_op_step(op, "RemovePermission", qualified(op, rf_op_target(op)), true);
+}
+
+// Lambda can't edit a statement. One that has drifted is removed, and then made again as absent.
+const rf_hooks rf_permission_hooks = {.name = "lambda.Permission",
+                                      .prepare = prepare_permission,
+                                      .fetch = fetch_permission,
+                                      .describe = describe_permission,
+                                      .update = remove_permission,
+                                      .remove = remove_permission};

@@ -1,0 +1,163 @@
+// Lists the hooks and rules that AWS kinds can name in their files.
+#include "adapters/aws/hooks/hooks.h"
+#include "adapters/aws/provider.h"
+
+extern const rf_hooks rf_log_group_hooks;
+extern const rf_hooks rf_table_hooks;
+extern const rf_hooks rf_address_hooks;
+extern const rf_hooks rf_instance_hooks;
+extern const rf_hooks rf_internet_gateway_hooks;
+extern const rf_hooks rf_main_association_hooks;
+extern const rf_hooks rf_nat_gateway_hooks;
+extern const rf_hooks rf_network_acl_hooks;
+extern const rf_hooks rf_network_acl_rule_hooks;
+extern const rf_hooks rf_route_hooks;
+extern const rf_hooks rf_route_table_hooks;
+extern const rf_hooks rf_association_hooks;
+extern const rf_hooks rf_security_group_hooks;
+extern const rf_hooks rf_security_group_rule_hooks;
+extern const rf_hooks rf_single_rule_hooks;
+extern const rf_hooks rf_subnet_hooks;
+extern const rf_hooks rf_vpc_hooks;
+extern const rf_hooks rf_repository_hooks;
+extern const rf_hooks rf_cluster_hooks;
+extern const rf_hooks rf_node_group_hooks;
+extern const rf_hooks rf_iam_access_key_hooks;
+extern const rf_hooks rf_iam_group_hooks;
+extern const rf_hooks rf_profile_hooks;
+extern const rf_hooks rf_oidc_hooks;
+extern const rf_hooks rf_policy_hooks;
+extern const rf_hooks rf_attachment_hooks;
+extern const rf_hooks rf_role_hooks;
+extern const rf_hooks rf_role_policy_hooks;
+extern const rf_hooks rf_user_hooks;
+extern const rf_hooks rf_kms_alias_hooks;
+extern const rf_hooks rf_kms_key_hooks;
+extern const rf_hooks rf_function_hooks;
+extern const rf_hooks rf_permission_hooks;
+extern const rf_hooks rf_db_instance_hooks;
+extern const rf_hooks rf_record_hooks;
+extern const rf_hooks rf_zone_hooks;
+extern const rf_hooks rf_bucket_hooks;
+extern const rf_hooks rf_lifecycle_hooks;
+extern const rf_hooks rf_ownership_hooks;
+extern const rf_hooks rf_access_block_hooks;
+extern const rf_hooks rf_encryption_hooks;
+extern const rf_hooks rf_versioning_hooks;
+extern const rf_hooks rf_s3_object_hooks;
+extern const rf_hooks rf_secretsmanager_secret_hooks;
+extern const rf_hooks rf_secretsmanager_version_hooks;
+extern const rf_hooks rf_topic_hooks;
+extern const rf_hooks rf_subscription_hooks;
+extern const rf_hooks rf_queue_hooks;
+extern const rf_hooks rf_ssm_parameter_hooks;
+
+static const rf_hooks *const all_hooks[] = {
+    &rf_log_group_hooks,
+    &rf_table_hooks,
+    &rf_address_hooks,
+    &rf_instance_hooks,
+    &rf_internet_gateway_hooks,
+    &rf_main_association_hooks,
+    &rf_nat_gateway_hooks,
+    &rf_network_acl_hooks,
+    &rf_network_acl_rule_hooks,
+    &rf_route_hooks,
+    &rf_route_table_hooks,
+    &rf_association_hooks,
+    &rf_security_group_hooks,
+    &rf_security_group_rule_hooks,
+    &rf_single_rule_hooks,
+    &rf_subnet_hooks,
+    &rf_vpc_hooks,
+    &rf_repository_hooks,
+    &rf_cluster_hooks,
+    &rf_node_group_hooks,
+    &rf_iam_access_key_hooks,
+    &rf_iam_group_hooks,
+    &rf_profile_hooks,
+    &rf_oidc_hooks,
+    &rf_policy_hooks,
+    &rf_attachment_hooks,
+    &rf_role_hooks,
+    &rf_role_policy_hooks,
+    &rf_user_hooks,
+    &rf_kms_alias_hooks,
+    &rf_kms_key_hooks,
+    &rf_function_hooks,
+    &rf_permission_hooks,
+    &rf_db_instance_hooks,
+    &rf_record_hooks,
+    &rf_zone_hooks,
+    &rf_bucket_hooks,
+    &rf_lifecycle_hooks,
+    &rf_ownership_hooks,
+    &rf_access_block_hooks,
+    &rf_encryption_hooks,
+    &rf_versioning_hooks,
+    &rf_s3_object_hooks,
+    &rf_secretsmanager_secret_hooks,
+    &rf_secretsmanager_version_hooks,
+    &rf_topic_hooks,
+    &rf_subscription_hooks,
+    &rf_queue_hooks,
+    &rf_ssm_parameter_hooks,
+};
+
+extern const rf_rules rf_table_rules;
+extern const rf_rules rf_instance_rules;
+extern const rf_rules rf_nat_gateway_rules;
+extern const rf_rules rf_acl_rule_rules;
+extern const rf_rules rf_route_rules;
+extern const rf_rules rf_association_rules;
+extern const rf_rules rf_group_rule_rules;
+extern const rf_rules rf_single_rule_rules;
+extern const rf_rules rf_oidc_rules;
+extern const rf_rules rf_role_rules;
+extern const rf_rules rf_kms_alias_rules;
+extern const rf_rules rf_function_rules;
+extern const rf_rules rf_permission_rules;
+extern const rf_rules rf_record_rules;
+extern const rf_rules rf_lifecycle_rules;
+extern const rf_rules rf_encryption_rules;
+extern const rf_rules rf_s3_object_rules;
+extern const rf_rules rf_secretsmanager_secret_rules;
+extern const rf_rules rf_secretsmanager_version_rules;
+extern const rf_rules rf_ssm_parameter_rules;
+
+static const rf_rules *const all_rules[] = {
+    &rf_table_rules,
+    &rf_instance_rules,
+    &rf_nat_gateway_rules,
+    &rf_acl_rule_rules,
+    &rf_route_rules,
+    &rf_association_rules,
+    &rf_group_rule_rules,
+    &rf_single_rule_rules,
+    &rf_oidc_rules,
+    &rf_role_rules,
+    &rf_kms_alias_rules,
+    &rf_function_rules,
+    &rf_permission_rules,
+    &rf_record_rules,
+    &rf_lifecycle_rules,
+    &rf_encryption_rules,
+    &rf_s3_object_rules,
+    &rf_secretsmanager_secret_rules,
+    &rf_secretsmanager_version_rules,
+    &rf_ssm_parameter_rules,
+};
+
+const rf_hooks *rf_aws_hooks_named(const char *name) {
+    for (size_t i = 0; i < RF_COUNT(all_hooks); i++)
+        if (rf_eq(all_hooks[i]->name, name))
+            return all_hooks[i];
+    return NULL;
+}
+
+const rf_rules *rf_aws_rules_named(const char *name) {
+    for (size_t i = 0; i < RF_COUNT(all_rules); i++)
+        if (rf_eq(all_rules[i]->name, name))
+            return all_rules[i];
+    return NULL;
+}

@@ -1,0 +1,190 @@
+// S3 buckets. Their names are shared with every account, and their tags are written whole.
+#include "adapters/aws/hooks/hooks.h"
+
+enum { MOVED_PERMANENTLY = 301, MOST_BUCKETS_A_PAGE = 10000 };
+
+// S3 answers alike for another account's bucket and for one of ours that we may not read, or that
+// is in another region. Only the list of our own buckets tells them apart.
+static bool explain_refusal(rf_operation *op, const rf_reply *refusal) {
+    const rf_reply *ours =
+        rf_op_try(op, "ListBuckets", rf_op_params(op, "{'Prefix': '$_name', 'MaxBuckets': 1000}"));
+    if (!ours)
+        return false;
+    if (ours->fault)
+        return rf_op_fail(op, ours->fault == RF_FAULT_DENIED ? refusal : ours);
+    const char *name = rf_op_text(op, RF_NAME_INPUT);
+    RF_EACH(bucket, rf_get(ours->value, "Buckets")) {
+        if (!rf_eq(rf_get_str(bucket->value, "Name"), name))
+            continue;
+        const char *region = rf_get_str(bucket->value, "BucketRegion");
+        if (!region || rf_eq(region, rf_aws_region(op->job)))
+            return rf_op_fail(op, refusal);
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "bucket %s exists in %s: give that region, or another name", name,
+                            region);
+    }
+    op->presence = RF_FOREIGN;
+    return true;
+}
+
+// Asking for the tags also shows whether the bucket exists, and unlike HeadBucket says why not.
+static bool fetch_bucket(rf_operation *op, const rf_value **item) {
+    const rf_reply *reply = rf_op_try(op, "GetBucketTagging", rf_op_target(op));
+    if (!reply)
+        return false;
+    if (!reply->fault || rf_eq(reply->code, "NoSuchTagSet")) {
+        *item = reply->fault ? rf_object(op->arena) : reply->value;
+        return true;
+    }
+    if (rf_eq(reply->code, "NoSuchBucket"))
+        return true;
+    if (rf_eq(reply->code, "AccessDenied") || rf_eq(reply->code, "AllAccessDisabled") ||
+        rf_eq(reply->code, "AuthorizationHeaderMalformed") || reply->status == MOVED_PERMANENTLY)
+        return explain_refusal(op, reply);
+    return rf_op_fail(op, reply);
+}
+
+// With its tags from the tagging API, a bucket need only be among the account's. One page is read.
+static bool recall_bucket(rf_operation *op, const rf_value **items) {
+    if (!op->listed_tags)
+        return true;
+    const rf_value *index = rf_job_memo(op->job, "buckets");
+    if (!index) {
+        size_t most = rf_job_peer_count(op->job) * RF_MOST_LISTED_PER_PEER;
+        most = most < MOST_BUCKETS_A_PAGE ? most : MOST_BUCKETS_A_PAGE;
+        rf_set(op->arena, op->variables, "most", rf_number(op->arena, (double)most));
+        const rf_reply *reply =
+            rf_op_try_page(op, "ListBuckets",
+                           rf_op_params(op, "{'BucketRegion': '$region', 'MaxBuckets': '$most'}"));
+        if (!reply)
+            return false;
+        index = rf_group_by(rf_job_batch_arena(op->job), rf_get(reply->value, "Buckets"), "Name");
+        rf_job_set_memo(op->job, "buckets", index);
+    }
+    *items = rf_get(index, rf_op_text(op, RF_NAME_INPUT));
+    if (!*items)
+        op->listed_tags = NULL;
+    return true;
+}
+
+static const rf_value *lock_enabled(rf_operation *op) {
+    // Sweeps don't ask again: the lock can never be turned off.
+    const rf_value *known = rf_get(rf_op_remembered(op), "objectLockEnabled");
+    if (known)
+        return known;
+    const rf_reply *reply = rf_op_try(op, "GetObjectLockConfiguration", rf_op_target(op));
+    if (!reply)
+        return NULL;
+    if (!reply->fault) {
+        const rf_value *state = rf_at(reply->value, "ObjectLockConfiguration.ObjectLockEnabled");
+        return rf_bool(rf_eq(rf_str(state), "Enabled"));
+    }
+    if (rf_eq(reply->code, "ObjectLockConfigurationNotFoundError"))
+        return rf_bool(false);
+    rf_op_fail(op, reply);
+    return NULL;
+}
+
+static bool describe_bucket(rf_operation *op, const rf_value *item, rf_value *fields) {
+    (void)item;
+    const char *name = rf_op_text(op, RF_NAME_INPUT);
+    const char *domain =
+        rf_eq(rf_aws_partition(op->job), "aws-cn") ? "amazonaws.com.cn" : "amazonaws.com";
+    rf_set_str(op->arena, fields, "bucketDomainName",
+               rf_format(op->arena, "%s.s3.%s", name, domain));
+    rf_set_str(op->arena, fields, "bucketRegionalDomainName",
+               rf_format(op->arena, "%s.s3.%s.%s", name, rf_aws_region(op->job), domain));
+    const rf_value *locked = lock_enabled(op);
+    rf_set(op->arena, fields, "objectLockEnabled", locked);
+    return locked != NULL;
+}
+
+static bool amend_bucket(rf_operation *op, rf_value *params) {
+    static const char member[] = "CreateBucketConfiguration";
+    if (!rf_eq(rf_aws_region(op->job), "us-east-1"))
+        rf_set(op->arena, params, member,
+               rf_with(op->arena, rf_get(params, member), "LocationConstraint",
+                       rf_op_var(op, "region")));
+    return true;
+}
+
+// In us-east-1, creating a bucket that we have already succeeds and resets its ACL.
+static bool create_bucket(rf_operation *op) {
+    const rf_value *existing = NULL;
+    if (rf_eq(rf_aws_region(op->job), "us-east-1") && !fetch_bucket(op, &existing))
+        return false;
+    if (existing)
+        return rf_op_refuse(op, RF_FAULT_CONFLICT, "bucket %s exists already",
+                            rf_op_text(op, RF_NAME_INPUT));
+    return rf_op_create(op);
+}
+
+static bool put_bucket_tags(rf_operation *op, const rf_value *tags) {
+    const rf_value *params = rf_op_target(op);
+    if (!rf_count(tags))
+        return rf_op_step(op, "DeleteBucketTagging", params, true);
+    return rf_op_step(op, "PutBucketTagging",
+                      rf_with(op->arena, params, "Tagging.TagSet", rf_tag_list(op->arena, tags)),
+                      true);
+}
+
+rf_value *rf_s3_versions(rf_arena *arena, const rf_value *page) {
+    rf_value *versions = rf_list(arena);
+    RF_EACH(version, rf_get(page, "Versions"))
+        rf_push(arena, versions, version->value);
+    RF_EACH(marker, rf_get(page, "DeleteMarkers"))
+        rf_push(arena, versions, marker->value);
+    return versions;
+}
+
+bool rf_s3_delete_versions(rf_operation *op, const rf_value *versions, bool bypass_governance,
+                           bool last) {
+    rf_arena *arena = op->arena;
+    rf_value *objects = rf_list(arena), *params = rf_op_target(op);
+    if (!params)
+        return false;
+    RF_EACH(version, versions) {
+        rf_value *object = rf_object(arena);
+        rf_set(arena, object, "Key", rf_get(version->value, "Key"));
+        rf_set(arena, object, "VersionId", rf_get(version->value, "VersionId"));
+        rf_push(arena, objects, object);
+    }
+    rf_set(arena, params, "Key", NULL);
+    rf_set(arena, params, "Delete",
+           rf_with(arena, rf_op_params(op, "{'Quiet': true}"), "Objects", objects));
+    rf_set(arena, params, "BypassGovernanceRetention", bypass_governance ? rf_bool(true) : NULL);
+    const rf_value *output = rf_op_write(op, "DeleteObjects", params);
+    if (!output)
+        return false;
+    const rf_value *errors = rf_get(output, "Errors");
+    if (rf_count(errors) >= rf_count(objects))
+        return rf_op_refuse(op, RF_FAULT_DENIED,
+                            "DeleteObjects: %s for %s: lift its retention or legal hold, or "
+                            "allow s3:DeleteObjectVersion",
+                            rf_text_of(arena, rf_at(errors, "[0].Code")),
+                            rf_text_of(arena, rf_at(errors, "[0].Key")));
+    op->result->outcome = last && !rf_count(errors) ? RF_DONE : RF_PARTLY;
+    return true;
+}
+
+static bool remove_bucket(rf_operation *op, const rf_value *item) {
+    (void)item;
+    if (!rf_true(rf_op_var(op, "forceDestroy")))
+        return rf_op_delete(op);
+    const rf_value *page = rf_op_read_page(op, "ListObjectVersions", rf_op_target(op));
+    const rf_value *locked = lock_enabled(op);
+    if (!page || !locked)
+        return false;
+    const rf_value *versions = rf_s3_versions(op->arena, page);
+    return rf_count(versions) ? rf_s3_delete_versions(op, versions, rf_true(locked), false)
+                              : rf_op_delete(op);
+}
+
+const rf_hooks rf_bucket_hooks = {.name = "s3.Bucket",
+                                  .fetch = fetch_bucket,
+                                  .recall = recall_bucket,
+                                  .describe = describe_bucket,
+                                  .amend = amend_bucket,
+                                  .create = create_bucket,
+                                  .put_tags = put_bucket_tags,
+                                  .remove = remove_bucket};

@@ -1,0 +1,238 @@
+// S3 objects. Their content is never read back, or put in a status: the ETag shows a change.
+#include "adapters/aws/hooks/hooks.h"
+
+#include <openssl/evp.h>
+#include <string.h>
+
+// The content that the inputs give, and whether they give any.
+static bool content_of(rf_operation *op, rf_bytes *body) {
+    const char *text = rf_get_str(op->task->inputs, "content");
+    const char *encoded = rf_get_str(op->task->inputs, "contentBase64");
+    *body = rf_bytes_of(text);
+    return rf_blank(encoded) ? text || encoded : rf_unbase64(op->arena, encoded, body);
+}
+
+static rf_bytes md5_of(rf_arena *arena, rf_bytes body) {
+    unsigned char *digest = rf_alloc(arena, EVP_MAX_MD_SIZE);
+    unsigned size = 0;
+    EVP_Digest(body.data, body.size, digest, &size, EVP_md5(), NULL);
+    return (rf_bytes){(const char *)digest, size};
+}
+
+static const char *etag_of(rf_arena *arena, const rf_value *output) {
+    const char *quoted = rf_text_of(arena, rf_get(output, "ETag"));
+    quoted += *quoted == '"';
+    return rf_strndup(arena, quoted, strcspn(quoted, "\""));
+}
+
+// Under a KMS key the ETag is no digest, and only the last write's reply says what it should be.
+static bool content_matches(rf_operation *op, const char *etag) {
+    rf_bytes body;
+    return !content_of(op, &body) || rf_eq(etag, rf_hex(op->arena, md5_of(op->arena, body))) ||
+           rf_eq(etag, rf_get_str(op->task->result, "etag"));
+}
+
+static bool same_time(const rf_value *a, const rf_value *b) {
+    int64_t one, other;
+    return rf_str(a) && rf_str(b) && rf_time_parse(rf_str(a), &one) &&
+           rf_time_parse(rf_str(b), &other) && one == other;
+}
+
+// A HEAD's 404 has no body to tell S3's from a proxy's, so a call whose errors have one must agree.
+static bool fetch_object(rf_operation *op, const rf_value **item) {
+    const rf_reply *head = rf_op_try(op, "HeadObject", rf_op_target(op));
+    if (head && !head->fault) {
+        *item = head->value;
+        return true;
+    }
+    const rf_reply *tags =
+        rf_op_missed(op, head) ? rf_op_try(op, "GetObjectTagging", rf_op_target(op)) : NULL;
+    if (tags && !tags->fault)
+        return rf_op_refuse(op, RF_FAULT_UNKNOWN,
+                            "HeadObject: HTTP 404 for an object that S3 shows; if this lasts, "
+                            "check the endpoint and any proxy");
+    bool is_delete_marker = tags && rf_eq(tags->code, "MethodNotAllowed");
+    return is_delete_marker || rf_op_missed(op, tags);
+}
+
+static bool describe_object(rf_operation *op, const rf_value *head, rf_value *fields) {
+    static const char until[] = "objectLockRetainUntilDate";
+    const char *etag = etag_of(op->arena, head);
+    rf_set_str(op->arena, fields, "etag", etag);
+    rf_set(op->arena, fields, "contentMatches", rf_bool(content_matches(op, etag)));
+    if (!rf_get(fields, "storageClass"))
+        rf_set_str(op->arena, fields, "storageClass", "STANDARD");
+    if (same_time(rf_get(fields, until), rf_op_var(op, until)))
+        rf_set(op->arena, fields, until, rf_op_var(op, until));
+    // S3 shows no status for an object that was never held.
+    if (!rf_get(fields, "objectLockLegalHoldStatus") && rf_op_var(op, "objectLockLegalHoldStatus"))
+        rf_set_str(op->arena, fields, "objectLockLegalHoldStatus", "OFF");
+    return true;
+}
+
+static const char *tag_query(rf_arena *arena, const rf_value *tags) {
+    rf_buf query = {.arena = arena};
+    RF_EACH(tag, tags)
+        rf_buf_format(&query, "%s%s=%s", query.size ? "&" : "", rf_url_encode(arena, tag->key, ""),
+                      rf_url_encode(arena, rf_str(tag->value), ""));
+    return query.size ? rf_buf_text(&query) : NULL;
+}
+
+// `guard` is the conditional member that keeps the put from overwriting someone else's object.
+static bool put_object(rf_operation *op, const rf_value *values, const rf_value *tags,
+                       const char *guard, const char *condition) {
+    rf_arena *arena = op->arena;
+    rf_value *params = rf_op_send_fields(op, rf_op_target(op), values, "create", NULL);
+    if (!params)
+        return false;
+    rf_bytes body;
+    if (!content_of(op, &body) && rf_op_var(op, "contentBase64"))
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "contentBase64 is not base64: put plain text in content");
+    rf_set_str(arena, params, "Body", rf_base64(arena, body));
+    rf_set_str(arena, params, "ContentMD5", rf_base64(arena, md5_of(arena, body)));
+    rf_set_str(arena, params, "Tagging", tag_query(arena, tags));
+    rf_set_str(arena, params, guard, condition);
+    if (rf_get(params, "SSEKMSKeyId") && !rf_get(params, "ServerSideEncryption"))
+        rf_set_str(arena, params, "ServerSideEncryption", "aws:kms");
+    const rf_value *output = rf_op_write(op, "PutObject", params);
+    if (!output)
+        return false;
+    op->result->result =
+        rf_json(arena, rf_with(arena, NULL, "etag", rf_string(arena, etag_of(arena, output))));
+    return true;
+}
+
+static bool create_object(rf_operation *op) {
+    rf_op_identify(op, NULL, rf_get_str(op->calls, "id"), &op->result->found);
+    return put_object(op, op->variables, rf_op_new_tags(op), "IfNoneMatch", "*");
+}
+
+// A put replaces everything, so the settings that the manifest leaves out are sent as they are.
+static const rf_value *settings_to_keep(rf_operation *op, const rf_value *head) {
+    rf_value *values = rf_edit(op->arena, op->task->inputs);
+    bool encrypts = rf_op_var(op, "serverSideEncryption") || rf_op_var(op, "kmsKeyId") ||
+                    rf_get(op->task->changes, "serverSideEncryption") ||
+                    rf_get(op->task->changes, "kmsKeyId");
+    const rf_field *all = &op->kind->for_provider;
+    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
+        bool encryption = rf_eq(field->name, "serverSideEncryption") ||
+                          rf_eq(field->name, "kmsKeyId") || rf_eq(field->name, "bucketKeyEnabled");
+        if (rf_eq(field->update, "object") && !rf_get(values, field->name) &&
+            !(encryption && encrypts))
+            rf_set(op->arena, values, field->name, rf_op_read_field(op, field, head));
+    }
+    return values;
+}
+
+static bool update_object(rf_operation *op, const rf_value *head) {
+    rf_bytes body;
+    if (!content_of(op, &body) && rf_num(rf_get(head, "ContentLength")) > 0)
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "this change writes the object again, and its content is not in "
+                            "the manifest: give content or contentBase64");
+    head = rf_op_complete(op, head);
+    if (!head)
+        return false;
+    rf_value *tags = rf_op_tags_of(op, head), *marked = rf_op_new_tags(op);
+    RF_EACH(tag, marked)
+        rf_set(op->arena, tags, tag->key, tag->value);
+    return put_object(op, settings_to_keep(op, head), tags, "IfMatch", rf_get_str(head, "ETag"));
+}
+
+static bool put_object_tags(rf_operation *op, const rf_value *tags) {
+    const rf_value *list = rf_tag_list(op->arena, tags);
+    if (!rf_count(list))
+        return rf_op_step(op, "DeleteObjectTagging", rf_op_target(op), true);
+    return rf_op_step(op, "PutObjectTagging",
+                      rf_with(op->arena, rf_op_target(op), "Tagging.TagSet", list), true);
+}
+
+// An object from before versioning has the version "null", which a read may leave unsaid. A plain
+// delete would only hide it. *version stays NULL if the bucket has no versions, or won't tell.
+static bool find_version(rf_operation *op, const rf_value *head, const char **version) {
+    *version = rf_get_str(head, "VersionId");
+    if (*version)
+        return true;
+    const rf_reply *reply =
+        rf_op_try(op, "GetBucketVersioning", rf_op_params(op, "{'Bucket': '$bucket'}"));
+    if (!reply || (reply->fault && reply->fault != RF_FAULT_DENIED))
+        return reply && rf_op_fail(op, reply);
+    *version = !reply->fault && rf_get_str(reply->value, "Status") ? "null" : NULL;
+    return true;
+}
+
+static rf_value *versions_of_key(rf_operation *op, const rf_value *listed) {
+    rf_value *versions = rf_list(op->arena);
+    RF_EACH(version, listed)
+        if (rf_equal(rf_get(version->value, "Key"), rf_op_var(op, "key")))
+            rf_push(op->arena, versions, version->value);
+    return versions;
+}
+
+// Drops from the end of a list, newest first, the versions from before this resource's first put.
+// One whose tags can't be read counts as older.
+static bool spare_older_versions(rf_operation *op, rf_value *versions) {
+    for (; versions->count; versions->count--) {
+        const rf_value *id = rf_get(rf_item(versions, versions->count - 1), "VersionId");
+        const rf_reply *reply = rf_op_try(op, "GetObjectTagging",
+                                          rf_with(op->arena, rf_op_target(op), "VersionId", id));
+        if (!reply || (reply->fault && reply->fault != RF_FAULT_DENIED))
+            return reply && rf_op_fail(op, reply);
+        const rf_value *tags = reply->fault ? NULL : rf_op_tags_of(op, reply->value);
+        if (rf_eq(rf_get_str(tags, RF_TAG_LOG), op->task->owner_tags.log) &&
+            rf_eq(rf_get_str(tags, RF_TAG_UID), op->task->owner_tags.uid))
+            break;
+    }
+    return true;
+}
+
+// The versions and delete markers that a delete destroys. With none, it only adds a marker.
+static const rf_value *doomed_versions(rf_operation *op, const rf_value *page, bool forced) {
+    rf_value *versions = versions_of_key(op, rf_get(page, "Versions"));
+    size_t all = versions->count;
+    if (!forced && !spare_older_versions(op, versions))
+        return NULL;
+    if (versions->count == all)
+        return versions_of_key(op, rf_s3_versions(op->arena, page));
+    // A marker must stay above the older versions, or the newest of them would be the object.
+    bool hidden = rf_count(versions_of_key(op, rf_get(page, "DeleteMarkers"))) > 0;
+    return hidden ? versions : rf_list(op->arena);
+}
+
+// Only forceDestroy takes versions that are older than the resource, as all of an adopted object's
+// may be. The current one goes last, since it bears the tags that show whose object this is.
+static bool remove_object(rf_operation *op, const rf_value *head) {
+    const char *current = NULL;
+    if (!find_version(op, head, &current))
+        return false;
+    bool forced = rf_true(rf_op_var(op, "forceDestroy"));
+    if (!current || (op->task->adopted && !forced))
+        return rf_op_delete(op);
+    if (forced && rf_eq(rf_get_str(head, "ObjectLockLegalHoldStatus"), "ON"))
+        return rf_op_step(
+            op, "PutObjectLegalHold",
+            rf_with(op->arena, rf_op_target(op), "LegalHold.Status", rf_string(op->arena, "OFF")),
+            false);
+    const rf_value *page = rf_op_read_page(
+        op, "ListObjectVersions", rf_op_params(op, "{'Bucket': '$bucket', 'Prefix': '$key'}"));
+    const rf_value *versions = page ? doomed_versions(op, page, forced) : NULL;
+    if (!rf_count(versions))
+        return versions && rf_op_delete(op);
+    rf_value *older = rf_list(op->arena), *newest = rf_list(op->arena);
+    RF_EACH(version, versions)
+        rf_push(op->arena, rf_eq(rf_get_str(version->value, "VersionId"), current) ? newest : older,
+                version->value);
+    if (!rf_count(newest))
+        return rf_op_refuse(op, RF_FAULT_NOT_YET, "the object changed while it was being read");
+    return rf_s3_delete_versions(op, rf_count(older) ? older : newest,
+                                 forced && rf_get(head, "ObjectLockMode"), !rf_count(older));
+}
+
+const rf_hooks rf_s3_object_hooks = {.name = "s3.Object",
+                                     .fetch = fetch_object,
+                                     .describe = describe_object,
+                                     .create = create_object,
+                                     .update = update_object,
+                                     .put_tags = put_object_tags,
+                                     .remove = remove_object};

@@ -1,0 +1,198 @@
+// Secrets, their replicas and their versions.
+#include "adapters/cloud/table/operation.h"
+
+#include <string.h>
+
+// It must have 32 to 64 characters, and becomes a new version's id.
+static const char *request_token(const rf_operation *op) {
+    return rf_sha256_hex(op->arena, rf_bytes_of(op->task->token));
+}
+
+static bool amend_request(rf_operation *op, rf_value *params) {
+    rf_set_str(op->arena, params, "ClientRequestToken", request_token(op));
+    if (rf_get(params, "AddReplicaRegions"))
+        rf_set(op->arena, params, "ForceOverwriteReplicaSecret",
+               rf_op_var(op, "forceOverwriteReplicaSecret"));
+    return true;
+}
+
+static const rf_value *in_region(const rf_value *replicas, const char *member,
+                                 const rf_value *region) {
+    RF_EACH(replica, replicas)
+        if (rf_equal(rf_get(replica->value, member), region))
+            return replica->value;
+    return NULL;
+}
+
+// The regions of the replicas that aren't wanted as they are. A replica's key can't be changed.
+static const rf_value *spare_regions(rf_operation *op, const rf_value *item,
+                                     const rf_value *wanted) {
+    rf_value *spare = rf_list(op->arena);
+    RF_EACH(replica, rf_get(item, "ReplicationStatus")) {
+        const rf_value *region = rf_get(replica->value, "Region");
+        const rf_value *want = in_region(wanted, "region", region), *key = rf_get(want, "kmsKeyId");
+        if (!want || (!rf_is_zero(key) && !rf_equal(key, rf_get(replica->value, "KmsKeyId"))))
+            rf_push(op->arena, spare, region);
+    }
+    return spare;
+}
+
+static bool remove_replicas(rf_operation *op, const rf_value *regions) {
+    rf_set(op->arena, op->variables, "regions", regions);
+    return rf_op_step(op, "RemoveRegionsFromReplication",
+                      rf_op_params(op, "{'SecretId': '$id', 'RemoveReplicaRegions': '$regions'}"),
+                      false);
+}
+
+static bool update_replicas(rf_operation *op, const rf_value *item) {
+    const rf_value *wanted = rf_get(op->task->inputs, "replica");
+    const rf_value *spare = spare_regions(op, item, wanted);
+    if (rf_count(spare))
+        return remove_replicas(op, spare);
+    rf_value *missing = rf_list(op->arena), *params = rf_op_target(op);
+    RF_EACH(want, wanted) {
+        const rf_value *region = rf_get(want->value, "region");
+        const rf_value *key = rf_get(want->value, "kmsKeyId");
+        rf_value *replica = rf_object(op->arena);
+        rf_set(op->arena, replica, "Region", region);
+        rf_set(op->arena, replica, "KmsKeyId", rf_is_zero(key) ? NULL : key);
+        if (!in_region(rf_get(item, "ReplicationStatus"), "Region", region))
+            rf_push(op->arena, missing, replica);
+    }
+    if (!params || !rf_count(missing))
+        return params != NULL;
+    rf_set(op->arena, params, "AddReplicaRegions", missing);
+    rf_set(op->arena, params, "ForceOverwriteReplicaSecret",
+           rf_op_var(op, "forceOverwriteReplicaSecret"));
+    return rf_op_step(op, "ReplicateSecretToRegions", params, true);
+}
+
+static bool remove_secret(rf_operation *op, const rf_value *item) {
+    const rf_value *replicas = spare_regions(op, item, NULL);
+    if (rf_count(replicas))
+        return remove_replicas(op, replicas);
+    rf_value *params = rf_op_target(op);
+    const rf_value *days = rf_op_var(op, "recoveryWindowInDays");
+    bool at_once = days && rf_is_zero(days);
+    if (params)
+        rf_set(op->arena, params, at_once ? "ForceDeleteWithoutRecovery" : "RecoveryWindowInDays",
+               at_once ? rf_bool(true) : days);
+    return rf_op_step(op, "DeleteSecret", params, true);
+}
+
+static bool check_secret(const rf_value *fields, const char **field, rf_error *err) {
+    double days = rf_num(rf_get(fields, "recoveryWindowInDays"));
+    *field = "recoveryWindowInDays";
+    return days == 0 || (days >= 7 && days <= 30) ||
+           rf_fail(err, RF_BAD_INPUT, "expected 0, to delete for good at once, or one of 7 to 30");
+}
+
+const rf_hooks rf_secretsmanager_secret_hooks = {.name = "secretsmanager.Secret",
+                                                 .amend = amend_request,
+                                                 .update = update_replicas,
+                                                 .remove = remove_secret};
+const rf_rules rf_secretsmanager_secret_rules = {.name = "secretsmanager.Secret",
+                                                 .check = check_secret};
+
+// A version's id is SECRET|VERSION.
+static bool prepare_version(rf_operation *op) {
+    const char *id = op->task->identity.id, *bar = id ? strrchr(id, '|') : NULL;
+    if (!rf_blank(id) && !bar)
+        return rf_op_refuse(op, RF_FAULT_INVALID, "its external name must be SECRET|VERSION");
+    if (bar)
+        rf_set_str(op->arena, op->variables, "secretId",
+                   rf_strndup(op->arena, id, (size_t)(bar - id)));
+    rf_set_str(op->arena, op->variables, "versionId", bar ? bar + 1 : request_token(op));
+    return true;
+}
+
+// The item also has the reply's ARN and all the Versions.
+static bool fetch_version(rf_operation *op, const rf_value **item) {
+    if (rf_true(rf_get(op->task->result, "released")))
+        return true;
+    const rf_reply *reply =
+        rf_op_try(op, "ListSecretVersionIds", rf_op_with(op, rf_get(op->calls, "read")));
+    if (!reply || reply->fault)
+        return reply && (reply->fault == RF_FAULT_ABSENT || rf_op_fail(op, reply));
+    RF_EACH(version, rf_get(reply->value, "Versions"))
+        if (rf_equal(rf_get(version->value, "VersionId"), rf_op_var(op, "versionId")))
+            *item = rf_merge(op->arena, reply->value, version->value);
+    return true;
+}
+
+// AWS moves these two itself, so they come off only when another version takes them.
+static bool is_moved_by_aws(const char *stage) {
+    return rf_eq(stage, "AWSCURRENT") || rf_eq(stage, "AWSPREVIOUS");
+}
+
+static bool describe_version(rf_operation *op, const rf_value *item, rf_value *fields) {
+    const rf_value *wanted = rf_get(op->task->inputs, "versionStages");
+    rf_value *stages = rf_list(op->arena);
+    RF_EACH(stage, rf_get(item, "VersionStages"))
+        if (!wanted || rf_has_str(wanted, rf_str(stage->value)) ||
+            !is_moved_by_aws(rf_str(stage->value)))
+            rf_push(op->arena, stages, stage->value);
+    rf_set(op->arena, fields, "versionStages", stages);
+    if (op->task->type == RF_TASK_FIND) // its id is as good as a tag with the token
+        op->result->found.observation.owner_tags.token = op->task->token;
+    return true;
+}
+
+static bool move_stage(rf_operation *op, const rf_value *stage, const rf_value *from,
+                       const rf_value *to) {
+    rf_value *params = rf_op_target(op);
+    if (!params)
+        return false;
+    rf_set(op->arena, params, "VersionStage", stage);
+    rf_set(op->arena, params, "RemoveFromVersionId", from);
+    rf_set(op->arena, params, "MoveToVersionId", to);
+    return rf_op_step(op, "UpdateSecretVersionStage", params, false);
+}
+
+static const rf_value *spare_stage(const rf_value *item, const rf_value *wanted) {
+    RF_EACH(stage, rf_get(item, "VersionStages"))
+        if (!rf_has_str(wanted, rf_str(stage->value)) && !is_moved_by_aws(rf_str(stage->value)))
+            return stage->value;
+    return NULL;
+}
+
+// Labels go on before others come off, since AWS may purge a version that has none.
+static bool update_stages(rf_operation *op, const rf_value *item) {
+    const rf_value *wanted = rf_get(op->task->inputs, "versionStages");
+    const rf_value *own = rf_get(item, "VersionId");
+    RF_EACH(stage, wanted) {
+        const rf_value *holder = NULL;
+        RF_EACH(version, rf_get(item, "Versions"))
+            if (rf_has_str(rf_get(version->value, "VersionStages"), rf_str(stage->value)))
+                holder = rf_get(version->value, "VersionId");
+        if (!rf_equal(holder, own))
+            return move_stage(op, stage->value, holder, own);
+    }
+    const rf_value *spare = spare_stage(item, wanted);
+    return !spare || move_stage(op, spare, own, NULL);
+}
+
+// No call deletes a version, so the result records that refold has let go of it.
+static bool release_version(rf_operation *op, const rf_value *item) {
+    const rf_value *spare = spare_stage(item, NULL);
+    if (spare)
+        return move_stage(op, spare, rf_get(item, "VersionId"), NULL);
+    op->result->result = "{\"released\":true}";
+    return true;
+}
+
+static bool check_version(const rf_value *fields, const char **field, rf_error *err) {
+    *field = "secretStringSecretRef";
+    return !rf_get(fields, *field) != !rf_get(fields, "secretBinarySecretRef") ||
+           rf_fail(err, RF_BAD_INPUT, "give exactly one of it and secretBinarySecretRef");
+}
+
+const rf_hooks rf_secretsmanager_version_hooks = {.name = "secretsmanager.SecretVersion",
+                                                  .prepare = prepare_version,
+                                                  .fetch = fetch_version,
+                                                  .describe = describe_version,
+                                                  .amend = amend_request,
+                                                  .update = update_stages,
+                                                  .remove = release_version};
+const rf_rules rf_secretsmanager_version_rules = {.name = "secretsmanager.SecretVersion",
+                                                  .check = check_version};

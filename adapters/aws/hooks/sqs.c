@@ -1,0 +1,78 @@
+// SQS queues.
+#include "adapters/aws/hooks/hooks.h"
+
+#include <string.h>
+
+static bool fetch_queue(rf_operation *op, const rf_value **item) {
+    const rf_value *url = rf_op_var(op, "id");
+    const rf_reply *reply;
+    if (!url) {
+        reply = rf_op_try(op, "GetQueueUrl", rf_op_params(op, "{'QueueName': '$name'}"));
+        if (!reply || reply->fault)
+            return rf_op_missed(op, reply);
+        url = rf_get(reply->value, "QueueUrl");
+    }
+    rf_value *params = rf_op_params(op, "{'AttributeNames': ['All']}");
+    rf_set(op->arena, params, "QueueUrl", url);
+    reply = rf_op_try(op, "GetQueueAttributes", params);
+    if (!reply || reply->fault)
+        return rf_op_missed(op, reply);
+    const char *arn = rf_bytes_of(rf_str(rf_at(reply->value, "Attributes.QueueArn"))).data;
+    const char *colon = strrchr(arn, ':');
+    if (!colon)
+        return rf_op_refuse(op, RF_FAULT_UNKNOWN, "GetQueueAttributes: the reply has no ARN");
+    // A URL may name another account's queue.
+    if (!strstr(arn, rf_format(op->arena, ":%s:", rf_job_account(op->job))))
+        op->presence = RF_FOREIGN;
+    rf_value *queue = rf_edit(op->arena, reply->value);
+    rf_set(op->arena, queue, "QueueUrl", url);
+    rf_set_str(op->arena, queue, "QueueName", colon + 1);
+    *item = queue;
+    return true;
+}
+
+static const rf_value *redrive_policy(rf_arena *arena, const rf_value *text) {
+    rf_value *policy = rf_edit(arena, rf_json_read(arena, rf_str(text)));
+    rf_set_str(arena, policy, "maxReceiveCount",
+               rf_text_of(arena, rf_get(policy, "maxReceiveCount")));
+    return policy;
+}
+
+// SQS takes maxReceiveCount as text too, and shows it as a number.
+static bool describe_queue(rf_operation *op, const rf_value *item, rf_value *fields) {
+    const rf_value *given = rf_op_var(op, "redrivePolicy");
+    const rf_value *shown = rf_at(item, "Attributes.RedrivePolicy");
+    if (given && shown &&
+        rf_equal(redrive_policy(op->arena, given), redrive_policy(op->arena, shown)))
+        rf_set(op->arena, fields, "redrivePolicy", given);
+    // A queue without a KMS key shows no period for it.
+    const rf_value *period = rf_op_var(op, "kmsDataKeyReusePeriodSeconds");
+    if (period && rf_is_zero(rf_get(fields, "kmsMasterKeyId")))
+        rf_set(op->arena, fields, "kmsDataKeyReusePeriodSeconds", period);
+    return true;
+}
+
+// A queue that leaves its KMS key would be left unencrypted, though a new one has SQS's own key.
+static void keep_encrypted(rf_operation *op, rf_value *attributes) {
+    static const char managed[] = "SqsManagedSseEnabled";
+    const rf_value *key = rf_get(attributes, "KmsMasterKeyId");
+    if (rf_get(op->task->changes, "kmsMasterKeyId") && rf_is_zero(key) &&
+        !rf_get(attributes, managed))
+        rf_set_str(op->arena, attributes, managed, "true");
+}
+
+// A standard queue refuses a FIFO queue's attributes, even when they are false.
+static bool amend_queue(rf_operation *op, rf_value *params) {
+    bool fifo = rf_ends(rf_op_text(op, "name"), ".fifo");
+    static const char *const switches[] = {"FifoQueue", "ContentBasedDeduplication"};
+    rf_value *attributes = rf_edit(op->arena, rf_get(params, "Attributes"));
+    for (size_t i = 0; i < RF_COUNT(switches); i++)
+        if (!fifo && rf_eq(rf_get_str(attributes, switches[i]), "false"))
+            rf_set(op->arena, attributes, switches[i], NULL);
+    keep_encrypted(op, attributes);
+    rf_set(op->arena, params, "Attributes", rf_count(attributes) ? attributes : NULL);
+    return true;
+}
+
+const rf_hooks rf_queue_hooks = {
+    .name = "sqs.Queue", .fetch = fetch_queue, .describe = describe_queue, .amend = amend_queue};

@@ -1,0 +1,78 @@
+// Parameters: their settings and their value come from two reads, and go in one write.
+#include "adapters/cloud/table/operation.h"
+
+static const char *const settings[][2] = {{"description", "Description"},
+                                          {"allowedPattern", "AllowedPattern"},
+                                          {"keyId", "KeyId"},
+                                          {"tier", "Tier"}};
+
+enum { NAMES_PER_FILTER = 50 };
+
+// A name outside any hierarchy may be written with or without a slash in front.
+static bool is_named(const char *shown, const char *name) {
+    return shown && name && rf_eq(shown + (*shown == '/'), name + (*name == '/'));
+}
+
+// The call has a very small budget, so peers share it.
+static const rf_value *settings_of(rf_operation *op) {
+    const rf_value *names = rf_op_chunk(op, RF_NAME_INPUT, NAMES_PER_FILTER);
+    rf_set(op->arena, op->variables, "batch", names ? names : rf_op_params(op, "['$_name']"));
+    const rf_value *listing =
+        rf_op_read(op, "DescribeParameters",
+                   rf_op_params(op, "{'MaxResults': 50, 'ParameterFilters': [{'Key': "
+                                    "'Name', 'Option': 'Equals', 'Values': '$batch'}]}"));
+    const rf_value *listed = NULL;
+    RF_EACH(each, rf_get(listing, "Parameters"))
+        if (is_named(rf_get_str(each->value, "Name"), rf_op_text(op, RF_NAME_INPUT)))
+            listed = each->value;
+    if (listing && !listed)
+        rf_op_refuse(op, RF_FAULT_NOT_YET, "DescribeParameters doesn't show it yet");
+    return listed;
+}
+
+static bool describe_parameter(rf_operation *op, const rf_value *item, rf_value *fields) {
+    const rf_value *listed = settings_of(op), *inputs = op->task->inputs;
+    if (!listed)
+        return false;
+    for (size_t i = 0; i < RF_COUNT(settings); i++)
+        rf_set(op->arena, fields, settings[i][0], rf_get(listed, settings[i][1]));
+    // That one asks AWS to choose a tier, and reads show the choice.
+    if (rf_eq(rf_get_str(inputs, "tier"), "Intelligent-Tiering"))
+        rf_set(op->arena, fields, "tier", rf_get(inputs, "tier"));
+    bool open = rf_get(inputs, "insecureValue") && !rf_eq(rf_get_str(item, "Type"), "SecureString");
+    rf_set(op->arena, fields, open ? "insecureValue" : "valueSecretRef", rf_get(item, "Value"));
+    return true;
+}
+
+// An overwrite needs the value, and would make a parameter that has gone, or change its KMS key.
+static bool amend_put(rf_operation *op, rf_value *params) {
+    if (op->task->type != RF_TASK_UPDATE)
+        return true;
+    const rf_value *item = rf_op_existing(op), *listed = item ? settings_of(op) : NULL;
+    if (!listed)
+        return false;
+    if (!rf_get(params, "Value"))
+        rf_set(op->arena, params, "Value", rf_get(item, "Value"));
+    for (size_t i = 0; i < RF_COUNT(settings); i++)
+        if (!rf_get(params, settings[i][1]))
+            rf_set(op->arena, params, settings[i][1], rf_get(listed, settings[i][1]));
+    if (!rf_eq(rf_get_str(params, "Type"), "SecureString"))
+        rf_set(op->arena, params, "KeyId", NULL);
+    return true;
+}
+
+static bool check_parameter(const rf_value *fields, const char **field, rf_error *err) {
+    bool open = !rf_is_zero(rf_get(fields, "insecureValue"));
+    bool secure = rf_eq(rf_get_str(fields, "type"), "SecureString");
+    *field = "insecureValue";
+    if (open && (secure || rf_get(fields, "valueSecretRef")))
+        return rf_fail(err, RF_BAD_INPUT, "can't be given with %s; use valueSecretRef alone",
+                       secure ? "SecureString" : "valueSecretRef");
+    *field = "keyId";
+    return secure || rf_is_zero(rf_get(fields, "keyId")) ||
+           rf_fail(err, RF_BAD_INPUT, "can't be given with any type but SecureString");
+}
+
+const rf_hooks rf_ssm_parameter_hooks = {
+    .name = "ssm.Parameter", .describe = describe_parameter, .amend = amend_put};
+const rf_rules rf_ssm_parameter_rules = {.name = "ssm.Parameter", .check = check_parameter};

@@ -1,0 +1,168 @@
+// Tags, in each service's style. Tags that others set are never written.
+#include "adapters/cloud/table/operation.h"
+
+#include "adapters/cloud/origin.h"
+
+enum { USUAL_MOST_TAGS = 50 };
+
+static const char *const mark_keys[] = {RF_TAG_LOG, RF_TAG_UID, RF_TAG_TOKEN};
+
+// A setting under the table's `tags`.
+static const char *style(const rf_operation *op, const char *name, const char *usual) {
+    const rf_value *own = rf_get(rf_get(op->calls, "tags"), name);
+    return own ? rf_str(own) : usual;
+}
+
+static const char *tags_member(const rf_operation *op) {
+    return style(op, "member", "Tags");
+}
+
+rf_value *rf_op_tags_of(rf_operation *op, const rf_value *item) {
+    if (op->listed_tags)
+        return rf_edit(op->arena, op->listed_tags);
+    rf_value *tags = rf_object(op->arena);
+    RF_EACH(tag, rf_op_pick(op, item, style(op, "read", tags_member(op)))) {
+        const char *key = tag->key ? tag->key : rf_get_str(tag->value, style(op, "key", "Key"));
+        const char *value =
+            tag->key ? rf_str(tag->value) : rf_get_str(tag->value, style(op, "value", "Value"));
+        if (key)
+            rf_set_str(op->arena, tags, key, value ? value : "");
+    }
+    return tags;
+}
+
+static rf_value *with_owner_tags(rf_operation *op, const rf_value *tags) {
+    const rf_owner_tags *owner_tags = &op->task->owner_tags;
+    const char *values[] = {owner_tags->log, owner_tags->uid, owner_tags->token};
+    rf_value *all = rf_edit(op->arena, tags);
+    for (size_t i = 0; i < RF_COUNT(mark_keys); i++)
+        if (!rf_blank(values[i]))
+            rf_set_str(op->arena, all, mark_keys[i], values[i]);
+    return all;
+}
+
+static void fit_origin(rf_operation *op, const rf_value *before, rf_value *tags) {
+    rf_owner_tags had = rf_take_owner_tags(op->arena, rf_edit(op->arena, before));
+    size_t most = (size_t)rf_num(rf_at(op->calls, "tags.most"));
+    rf_fit_origin_tags(op->arena, op->task, &had, most ? most : USUAL_MOST_TAGS, tags);
+}
+
+rf_value *rf_op_new_tags(rf_operation *op) {
+    rf_value *tags = with_owner_tags(op, rf_get(op->task->inputs, "tags"));
+    if (op->task->type == RF_TASK_CREATE)
+        fit_origin(op, NULL, tags);
+    return tags;
+}
+
+rf_owner_tags rf_take_owner_tags(rf_arena *arena, rf_value *tags) {
+    rf_owner_tags owner_tags = {rf_get_str(tags, RF_TAG_LOG), rf_get_str(tags, RF_TAG_UID),
+                                rf_get_str(tags, RF_TAG_TOKEN)};
+    for (size_t i = 0; i < RF_COUNT(mark_keys); i++)
+        rf_set(arena, tags, mark_keys[i], NULL);
+    return owner_tags;
+}
+
+static const rf_value *pairs_of(rf_arena *arena, const rf_value *tags, const char *key,
+                                const char *value) {
+    rf_value *list = rf_list(arena);
+    RF_EACH(tag, tags) {
+        rf_value *pair = rf_object(arena);
+        rf_set_str(arena, pair, key, tag->key);
+        rf_set(arena, pair, value, tag->value);
+        rf_push(arena, list, pair);
+    }
+    return list;
+}
+
+const rf_value *rf_tag_list(rf_arena *arena, const rf_value *tags) {
+    return pairs_of(arena, tags, "Key", "Value");
+}
+
+static const rf_value *in_style(rf_operation *op, const rf_value *tags) {
+    if (rf_true(rf_at(op->calls, "tags.map")))
+        return tags;
+    return pairs_of(op->arena, tags, style(op, "key", "Key"), style(op, "value", "Value"));
+}
+
+rf_value *rf_op_send_tags(rf_operation *op, rf_value *params) {
+    const rf_value *tags = in_style(op, rf_op_new_tags(op));
+    const char *path = style(op, "create", tags_member(op));
+    if (!params || op->kind->tagging == RF_TAGS_NEVER || !rf_count(tags) || !path)
+        return params;
+    const rf_value *type = rf_at(op->calls, "tags.type");
+    if (!type)
+        return rf_edit(op->arena, rf_with(op->arena, params, path, tags));
+    const rf_value *typed = rf_with(op->arena, params, "TagSpecifications[0].ResourceType", type);
+    return rf_edit(op->arena, rf_with(op->arena, typed, "TagSpecifications[0].Tags", tags));
+}
+
+static rf_value *tag_target(rf_operation *op) {
+    const rf_value *table = rf_get(op->calls, "tags");
+    if (rf_get(table, "type") && !rf_get(table, "with"))
+        return rf_op_params(op, "{'Resources': ['$id']}");
+    return rf_op_with(op, table);
+}
+
+static bool remove_tags(rf_operation *op, const rf_value *tags, bool last) {
+    rf_value *params = tag_target(op), *keys = rf_list(op->arena);
+    if (!params)
+        return false;
+    const char *member = style(op, "keys", NULL);
+    RF_EACH(tag, tags) {
+        const rf_value *key = rf_string(op->arena, tag->key);
+        rf_push(op->arena, keys,
+                member ? key : rf_with(op->arena, NULL, style(op, "key", "Key"), key));
+    }
+    rf_set(op->arena, params, member ? member : tags_member(op), keys);
+    return rf_op_step(op, style(op, "remove", NULL), params, last);
+}
+
+static bool set_tags(rf_operation *op, const rf_value *tags) {
+    rf_value *params = tag_target(op);
+    if (!params)
+        return false;
+    rf_set(op->arena, params, tags_member(op), in_style(op, tags));
+    return rf_op_step(op, style(op, "set", NULL), params, true);
+}
+
+// Sets the tags in `wanted` and removes those named in `unwanted`, where that changes anything.
+static bool change_tags(rf_operation *op, const rf_value *wanted, const rf_value *unwanted) {
+    const rf_value *item = rf_op_existing(op);
+    if (!item || !(item = rf_op_complete(op, item)))
+        return false;
+    rf_arena *arena = op->arena;
+    const rf_value *before = rf_op_tags_of(op, item);
+    rf_value *tags = rf_edit(arena, before), *set = rf_object(arena), *gone = rf_object(arena);
+    RF_EACH(name, unwanted)
+        if (rf_str(name->value))
+            rf_set(arena, tags, rf_str(name->value), NULL);
+    RF_EACH(tag, wanted)
+        rf_set(arena, tags, tag->key, tag->value);
+    fit_origin(op, before, tags);
+    RF_EACH(tag, before)
+        if (!rf_get(tags, tag->key))
+            rf_set(arena, gone, tag->key, tag->value);
+    RF_EACH(tag, tags)
+        if (!rf_equal(tag->value, rf_get(before, tag->key)))
+            rf_set(arena, set, tag->key, tag->value);
+    if (!rf_count(set) && !rf_count(gone))
+        return true;
+    if (op->hooks->put_tags)
+        return op->hooks->put_tags(op, tags);
+    // Removal goes first, so that a full set of tags has room for the new ones.
+    return rf_count(gone) ? remove_tags(op, gone, !rf_count(set)) : set_tags(op, set);
+}
+
+bool rf_op_retag(rf_operation *op) {
+    const rf_value *change = rf_get(op->task->changes, "tags");
+    return change_tags(op, with_owner_tags(op, rf_get(change, "to")), rf_get(change, "remove"));
+}
+
+bool rf_op_orphan(rf_operation *op) {
+    if (op->kind->tagging == RF_TAGS_NEVER)
+        return true;
+    rf_value *keys = rf_list(op->arena);
+    for (size_t i = 0; i < RF_COUNT(mark_keys); i++)
+        rf_push(op->arena, keys, rf_string(op->arena, mark_keys[i]));
+    return change_tags(op, NULL, keys);
+}
