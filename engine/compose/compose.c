@@ -25,9 +25,9 @@ const rf_value *rf_rendering_warnings(rf_arena *arena, const rf_resource *resour
     return composed ? rf_get(rf_json_read(arena, object->observation.fields), "warnings") : NULL;
 }
 
-void rf_count_repeat(rf_repeats *repeats, const rf_move *move) {
-    *repeats = (rf_repeats){move->signature,
-                            repeats->signature == move->signature ? repeats->count + 1 : 1};
+void rf_count_repeat(rf_repeats *repeats, const rf_child_requests *requests) {
+    bool same = repeats->signature == requests->signature;
+    *repeats = (rf_repeats){requests->signature, same ? repeats->count + 1 : 1};
 }
 
 const char *rf_compose_label(const rf_composer *c, const char *key) {
@@ -88,31 +88,49 @@ static void record_hold(rf_composer *c) {
     held->fingerprint = hold->fingerprint;
 }
 
-static uint64_t signature_of(rf_child_request *requests, size_t count) {
+// Numbers the requests as the records of one request, and hashes them.
+static rf_child_requests finish_requests(rf_buf *gathered) {
+    rf_child_request *items = (void *)gathered->data;
+    size_t count = gathered->size / sizeof *items;
     uint64_t signature = 0;
     for (size_t i = 0; i < count; i++) {
-        requests[i].request.following = (int64_t)(count - 1 - i);
-        requests[i].request.records = (int64_t)count;
-        signature = signature * 31 + rf_hash(requests[i].request.manifest) + requests[i].request.op;
+        items[i].request.following = (int64_t)(count - 1 - i);
+        items[i].request.records = (int64_t)count;
+        signature = signature * 31 + rf_hash(items[i].request.manifest) + items[i].request.op;
     }
-    return signature;
+    return (rf_child_requests){items, count, signature};
+}
+
+static const char *fingerprint_of(const rf_composer *c, const rf_child_requests *requests) {
+    return rf_format(c->arena, "%016" PRIx64, requests->signature);
+}
+
+// The hold that stands for these very requests, while its hour lasts. Else NULL.
+static const rf_hold *standing_refusal(const rf_composer *c, const rf_child_requests *requests) {
+    const rf_hold *had = c->resource->hold;
+    bool stands = had && had->offset > c->resource->requested &&
+                  rf_eq(had->fingerprint, fingerprint_of(c, requests)) &&
+                  c->view->now < had->time + RF_HOUR;
+    return stands ? had : NULL;
 }
 
 // Requests that admission keeps refusing are tried again hourly, or when anything changes.
-static bool has_given_up(rf_composer *c, const rf_move *move, rf_repeats repeats) {
-    const rf_hold *had = c->resource->hold;
-    const char *fingerprint = rf_format(c->arena, "%016" PRIx64, move->signature);
-    bool resting = had && had->offset > c->resource->requested &&
-                   rf_eq(had->fingerprint, fingerprint) && c->view->now < had->time + RF_HOUR;
-    if (!resting && (repeats.signature != move->signature || repeats.count < MOST_REPEATS))
-        return false;
+static bool should_give_up(const rf_composer *c, const rf_child_requests *requests,
+                           rf_repeats repeats) {
+    return standing_refusal(c, requests) ||
+           (repeats.signature == requests->signature && repeats.count >= MOST_REPEATS);
+}
+
+// Replaces any other hold with one that says that the requests have no effect.
+static void give_up(rf_composer *c, const rf_child_requests *requests) {
+    const rf_hold *standing = standing_refusal(c, requests);
+    const char *child = requests->items->key;
     c->hold = (rf_hold){0};
-    c->step = (rf_step){.wake = resting ? had->time + RF_HOUR : RF_NEVER};
-    rf_compose_hold(c, move->requests->key, true, RF_CAUSE_NOT_CONVERGING,
+    c->step = (rf_step){.wake = standing ? standing->time + RF_HOUR : RF_NEVER};
+    rf_compose_hold(c, child, true, RF_CAUSE_NOT_CONVERGING,
                     "its request for %s has no effect; `refold history --type Rejected` says why",
-                    rf_compose_label(c, move->requests->key));
-    c->hold.fingerprint = fingerprint;
-    return true;
+                    rf_compose_label(c, child));
+    c->hold.fingerprint = fingerprint_of(c, requests);
 }
 
 static void hold_paused(rf_composer *c) {
@@ -143,11 +161,32 @@ static void compose(rf_composer *c) {
     }
 }
 
-rf_move rf_next_move(rf_arena *arena, const rf_view *view, const rf_resource *resource,
-                     const rf_local *local, rf_repeats repeats) {
+// Turns what the composer has gathered into one step. An event goes first, then the requests for
+// children, then a new hold.
+static rf_step conclude(rf_composer *c, rf_repeats repeats) {
+    rf_child_requests requests = finish_requests(&c->requests);
+    if (c->step.type == RF_STEP_IDLE && requests.count) {
+        if (should_give_up(c, &requests, repeats))
+            give_up(c, &requests);
+        else
+            c->step.type = RF_STEP_SUBMIT;
+    }
+    if (c->step.type == RF_STEP_IDLE && c->hold.why)
+        record_hold(c);
+    if (c->step.type != RF_STEP_IDLE)
+        c->step.phase = RF_PHASE_BUSY;
+    if (c->step.phase == RF_PHASE_WAITING && (c->view->state->paused || c->view->observe_only))
+        c->step.phase = RF_PHASE_PAUSED;
+    c->step.requests = requests;
+    c->step.awaits = c->awaits;
+    return c->step;
+}
+
+rf_step rf_next_step(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                     const rf_local *local) {
     const rf_kind *kind = rf_kind_of_key(view->catalog, resource->key);
     if (!kind || !kind->definition || !rf_exists(resource))
-        return (rf_move){.step = rf_decide(arena, view, resource, local)};
+        return rf_decide(arena, view, resource, local);
     rf_composer c = {arena,
                      view,
                      resource,
@@ -156,18 +195,5 @@ rf_move rf_next_move(rf_arena *arena, const rf_view *view, const rf_resource *re
                      .step = {.phase = RF_PHASE_DONE, .wake = RF_NEVER},
                      .awaits = rf_list(arena)};
     compose(&c);
-    rf_child_request *requests = (void *)c.requests.data;
-    rf_move move = {.requests = requests, .count = c.requests.size / sizeof *requests};
-    move.signature = signature_of(requests, move.count);
-    if (c.step.type != RF_STEP_IDLE || (move.count && has_given_up(&c, &move, repeats)))
-        move.count = 0;
-    if (!move.count && c.step.type == RF_STEP_IDLE && c.hold.why)
-        record_hold(&c);
-    if (move.count || c.step.type != RF_STEP_IDLE)
-        c.step.phase = RF_PHASE_BUSY;
-    if (c.step.phase == RF_PHASE_WAITING && (view->state->paused || view->observe_only))
-        c.step.phase = RF_PHASE_PAUSED;
-    move.step = c.step;
-    move.step.awaits = c.awaits;
-    return move;
+    return conclude(&c, local->repeats);
 }

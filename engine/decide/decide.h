@@ -4,6 +4,7 @@
 
 #include "engine/resolve/view.h"
 #include "refold/cloud.h"
+#include "refold/request.h"
 #include "refold/status.h"
 
 // The result of a step that read the cloud or passed a barrier.
@@ -20,6 +21,25 @@ typedef struct {
     rf_observation observation;
 } rf_duplicate;
 
+// A request that a claim or a composite makes for one of its children.
+typedef struct {
+    const char *key;    // the child's
+    rf_request request; // whoever submits the request fills in `seen`
+} rf_child_request;
+
+// The requests of an RF_STEP_SUBMIT. Admission takes or refuses them together.
+typedef struct {
+    const rf_child_request *items;
+    size_t count;
+    uint64_t signature; // a hash of the requests, to notice the same ones being made again
+} rf_child_requests;
+
+// The signature of the requests that a composite made last, and how many times in a row.
+typedef struct {
+    uint64_t signature;
+    int count;
+} rf_repeats;
+
 // What the deciding process knows and the journal doesn't. All zeros is fine, and is what a
 // process that only follows the log has.
 typedef struct {
@@ -30,6 +50,7 @@ typedef struct {
     int64_t forgiven;   // failures before this offset are tried again at once
     const rf_duplicate *duplicate;
     rf_spec_memo *memo; // spares a run of decisions from parsing the manifest each time
+    rf_repeats repeats; // lets a composite give up on requests that have no effect
 } rf_local;
 
 typedef enum {
@@ -39,6 +60,9 @@ typedef enum {
     // Append `event`, after setting its worker and nonce. If it is an Intended or a Retried, and
     // the fold accepts that very record, run rf_write_task and append the response.
     RF_STEP_APPEND,
+    // Append `requests` to P.desired, and ask again once they are admitted. Only claims and
+    // composites give this step.
+    RF_STEP_SUBMIT,
 } rf_step_type;
 
 // Borrows from the arena, the state, the sights and the memo.
@@ -50,8 +74,10 @@ typedef struct {
     const char *sight;
     rf_task task;
     rf_event event;
+    rf_child_requests requests;
 } rf_step;
 
+// The next step of a managed resource. For a resource of any kind, call rf_next_step.
 rf_step rf_decide(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                   const rf_local *local);
 

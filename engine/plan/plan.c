@@ -287,14 +287,15 @@ static bool take_step(rf_plan *plan, rf_plan_subject *subject) {
     if (subject->failure)
         return false;
     rf_graph_flush(plan->graph, enqueue, plan);
-    rf_local local = {.sights = subject->sights, .recheck = subject->recheck};
-    rf_move move = rf_next_move(&scratch, &plan->view, subject->resource, &local, subject->repeats);
-    rf_step step = move.step;
-    rf_count_repeat(&subject->repeats, &move);
-    for (size_t i = 0; i < move.count; i++)
-        rf_plan_request(plan, move.requests[i].key, &move.requests[i].request);
-    if (move.count)
+    rf_local local = {
+        .sights = subject->sights, .recheck = subject->recheck, .repeats = subject->repeats};
+    rf_step step = rf_next_step(&scratch, &plan->view, subject->resource, &local);
+    rf_count_repeat(&subject->repeats, &step.requests);
+    if (step.type == RF_STEP_SUBMIT) {
+        for (size_t i = 0; i < step.requests.count; i++)
+            rf_plan_request(plan, step.requests.items[i].key, &step.requests.items[i].request);
         return true;
+    }
     if (step.type == RF_STEP_IDLE) {
         subject->steps--; // a resource with many sources is woken by each
         rest(plan, subject, &step);

@@ -74,9 +74,10 @@ void rf_chain_hurry(rf_worker *w, const rf_resource *resource) {
     RF_SCRATCH(scratch);
     rf_view view = rf_view_of(w);
     rf_local local = {.read_after = slot->read_after};
-    slot->recheck =
-        slot->recheck ||
-        rf_next_move(&scratch, &view, resource, &local, (rf_repeats){0}).step.type != RF_STEP_IDLE;
+    if (!slot->recheck) {
+        rf_step_type next = rf_next_step(&scratch, &view, resource, &local).type;
+        slot->recheck = next != RF_STEP_IDLE && next != RF_STEP_SUBMIT;
+    }
     if (!c || !slot->recheck)
         return;
     detach(w, c)->ticket.done = on_overtaken; // the cloud still borrows its task
@@ -179,14 +180,13 @@ static void on_requested(rf_worker *w, rf_ticket *ticket, int64_t offset, const 
         rf_chain_resume(w, c);
 }
 
-static void request(rf_worker *w, chain *c, rf_arena *scratch, const rf_move *move) {
+static void request(rf_worker *w, chain *c, rf_arena *scratch, const rf_child_requests *requests) {
     rf_chain_leave_background(w, c);
-    rf_count_repeat(&c->repeats, move);
-    c->busy = true;
-    c->unanswered = move->count;
+    rf_count_repeat(&c->repeats, requests);
+    c->unanswered = requests->count;
     c->ticket.appended = on_requested;
-    for (size_t i = 0; i < move->count; i++) {
-        rf_request one = move->requests[i].request;
+    for (size_t i = 0; i < requests->count; i++) {
+        rf_request one = requests->items[i].request;
         one.seen = w->covered + 1;
         rf_record record = rf_request_record(scratch, &one);
         rf_append_record(w, &record, &c->ticket);
@@ -209,7 +209,7 @@ static chain *begin_chain(rf_worker *w, rf_slot_state *slot, const rf_resource *
     return c;
 }
 
-static rf_move decide(rf_worker *w, chain *c, rf_arena *scratch) {
+static rf_step decide(rf_worker *w, chain *c, rf_arena *scratch) {
     const rf_resource *resource = c->resource;
     rf_slot_state *slot = rf_slot_of(w, resource);
     bool stale = c->basis != resource->basis || w->now > c->began + 4 * w->options.call_timeout;
@@ -224,9 +224,10 @@ static rf_move decide(rf_worker *w, chain *c, rf_arena *scratch) {
                       .read_after = slot->read_after,
                       .forgiven = w->shares[resource->partition].forgiven,
                       .duplicate = rf_sweep_duplicate(w, resource),
-                      .memo = &c->memo};
+                      .memo = &c->memo,
+                      .repeats = c->repeats};
     slot->decided = true;
-    return rf_next_move(scratch, &view, resource, &local, c->repeats);
+    return rf_next_step(scratch, &view, resource, &local);
 }
 
 // A chain that has read nothing yet can as well begin later. The sweep bounds its own chains.
@@ -252,17 +253,13 @@ void rf_chain_advance(rf_worker *w, const rf_resource *resource) {
     chain *c = slot->chain ? slot->chain : begin_chain(w, slot, resource);
     if (c->busy)
         return;
-    rf_move move = decide(w, c, &scratch);
-    if (move.count) {
-        request(w, c, &scratch, &move);
-        return;
-    }
-    rf_step step = move.step;
-    c->repeats = (rf_repeats){0};
+    rf_step step = decide(w, c, &scratch);
+    if (step.type != RF_STEP_SUBMIT)
+        c->repeats = (rf_repeats){0};
     if (step.type == RF_STEP_APPEND && rests_on_a_listing(c)) {
         rf_chain_leave_background(w, c);
         rf_chain_forget_sights(c);
-        step = decide(w, c, &scratch).step;
+        step = decide(w, c, &scratch);
     }
     if (!has_lane(w, c, &step)) {
         slot->recheck |= c->recheck;
@@ -288,6 +285,9 @@ void rf_chain_advance(rf_worker *w, const rf_resource *resource) {
     case RF_STEP_APPEND:
         if (rf_chain_has_room(w, c, &step.event))
             rf_chain_append(w, c, &scratch, &step.event);
+        break;
+    case RF_STEP_SUBMIT:
+        request(w, c, &scratch, &step.requests);
         break;
     }
 }

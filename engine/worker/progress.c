@@ -53,7 +53,7 @@ static rf_phase phase_of(survey *s, const rf_resource *resource) {
     if (resource->source > w->covered)
         return RF_PHASE_BUSY;
     rf_view view = rf_view_of(w);
-    rf_step step = rf_next_move(&scratch, &view, resource, &(rf_local){0}, (rf_repeats){0}).step;
+    rf_step step = rf_next_step(&scratch, &view, resource, &(rf_local){0});
     RF_EACH(key, step.awaits)
         list(s, rf_resource_find(w->state, rf_str(key->value)), false);
     return step.phase;
