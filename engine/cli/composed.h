@@ -2,7 +2,7 @@
 #ifndef CLI_COMPOSED_H
 #define CLI_COMPOSED_H
 
-#include "engine/cli/commands.h"
+#include "engine/cli/tables.h"
 #include "refold/state.h"
 
 // Warns of each edit that would be undone. `keys` is an object with the key of each resource in

@@ -1,7 +1,7 @@
 #include "engine/cli/definitions.h"
 
 #include "engine/cli/output.h"
-#include "engine/cli/session.h"
+#include "engine/runtime/runtime.h"
 
 bool cli_learn_kinds(const cli_args *args) {
     size_t before = rf_catalog_size(args->catalog);

@@ -2,7 +2,7 @@
 #ifndef CLI_DEFINITIONS_H
 #define CLI_DEFINITIONS_H
 
-#include "engine/cli/commands.h"
+#include "engine/cli/tables.h"
 
 // Reads the log, if there is one, and adds them to args->catalog. Returns whether there are any
 // new ones. A log that can't be read gives a warning.

@@ -1,7 +1,7 @@
 #include "engine/cli/flags.h"
 
-#include "engine/cli/cut.h"
 #include "engine/cli/output.h"
+#include "engine/query/moment.h"
 #include "refold/event.h"
 
 #include <stdlib.h>

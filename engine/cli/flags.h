@@ -2,7 +2,7 @@
 #ifndef CLI_FLAGS_H
 #define CLI_FLAGS_H
 
-#include "engine/cli/commands.h"
+#include "engine/cli/tables.h"
 
 // Flags may come anywhere before `--`. `words` lacks the program's name, and is borrowed. `now`
 // is what "10m ago" counts from. Set args->arena and zero the rest.

@@ -2,7 +2,7 @@
 #ifndef CLI_INPUTS_H
 #define CLI_INPUTS_H
 
-#include "engine/cli/commands.h"
+#include "engine/cli/tables.h"
 #include "refold/manifest.h"
 
 // Reads and validates them all. If there is any problem, or no manifest, says so and gives false.

@@ -2,7 +2,7 @@
 #ifndef CLI_LOCATION_H
 #define CLI_LOCATION_H
 
-#include "engine/cli/commands.h"
+#include "engine/cli/tables.h"
 
 // Where the working folder has no `.refold`, sets --log to that of the nearest folder above it.
 // Fails if that one belongs to another user, who could have put it there to be given secrets.

@@ -2,7 +2,7 @@
 #include "engine/cli/location.h"
 #include "engine/cli/output.h"
 #include "engine/cli/secrets.h"
-#include "engine/cli/session.h"
+#include "engine/runtime/runtime.h"
 
 #include <signal.h>
 

@@ -1,6 +1,6 @@
 #include "engine/cli/output.h"
 
-#include "engine/cli/session.h"
+#include "engine/runtime/runtime.h"
 #include "refold/manifest.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include "engine/cli/commands.h"
+#include "engine/cli/tables.h"
 
 // Each writes one line that is safe for a terminal, whatever its arguments hold.
 void cli_result(const char *format, ...) RF_PRINTF(1);

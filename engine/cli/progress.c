@@ -2,7 +2,7 @@
 
 #include "engine/cli/flags.h"
 #include "engine/cli/output.h"
-#include "engine/cli/telling.h"
+#include "engine/query/event_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

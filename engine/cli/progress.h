@@ -2,7 +2,7 @@
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include "engine/cli/session.h"
+#include "engine/runtime/runtime.h"
 
 // The last answer of rf_worker_progress.
 typedef struct {

@@ -1,14 +1,14 @@
 #include "engine/cli/request.h"
 
-#include "engine/cli/approve.h"
 #include "engine/cli/composed.h"
 #include "engine/cli/flags.h"
-#include "engine/cli/naming.h"
 #include "engine/cli/output.h"
 #include "engine/cli/secrets.h"
-#include "engine/cli/telling.h"
-#include "engine/cli/waiting.h"
 #include "engine/diff/adoption.h"
+#include "engine/plan/request_checks.h"
+#include "engine/query/event_text.h"
+#include "engine/query/search.h"
+#include "engine/runtime/wait.h"
 
 #include <inttypes.h>
 #include <pwd.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_REQUEST_H
 #define CLI_REQUEST_H
 
-#include "engine/cli/prune.h"
+#include "engine/plan/prune.h"
 
 // Submits one record for each manifest, waits as the flags say, and reports.
 cli_status cli_request_manifests(const cli_args *args, rf_op op, const rf_manifests *set);

@@ -2,7 +2,7 @@
 #ifndef CLI_SECRETS_H
 #define CLI_SECRETS_H
 
-#include "engine/cli/naming.h"
+#include "engine/query/search.h"
 #include "refold/manifest.h"
 #include "refold/secret.h"
 

@@ -2,8 +2,8 @@
 #ifndef CLI_WATCH_H
 #define CLI_WATCH_H
 
-#include "engine/cli/naming.h"
-#include "engine/cli/session.h"
+#include "engine/query/search.h"
+#include "engine/runtime/runtime.h"
 
 // Calls `print` whenever there may be news, and flushes what it wrote.
 cli_status cli_follow(cli_session *session, void (*print)(cli_session *, void *), void *context);

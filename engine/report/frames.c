@@ -1,5 +1,5 @@
 // A frame is one accepted event, with its resource's state just after it.
-#include "engine/cli/telling.h"
+#include "engine/query/event_text.h"
 #include "engine/report/report.h"
 #include "refold/secret.h"
 #include "refold/status.h"

@@ -3,7 +3,7 @@
 //
 //   bare_avro FILE.avro
 #include "adapters/log/avro_layout.h"
-#include "engine/cli/scan.h"
+#include "engine/runtime/scan.h"
 
 #include <avro.h>
 #include <endian.h>

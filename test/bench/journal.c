@@ -3,7 +3,7 @@
 //   journal SEED.avro RESOURCES OUT.avro
 //
 // The seed's resources are converged, use no others, and have SERIAL in their names.
-#include "engine/cli/scan.h"
+#include "engine/runtime/scan.h"
 #include "refold/export.h"
 
 #include <stdio.h>

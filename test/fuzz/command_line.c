@@ -1,6 +1,6 @@
 // The command line, with one word a line, and the label selector in it.
 #include "engine/cli/flags.h"
-#include "engine/cli/selector.h"
+#include "engine/query/selector.h"
 
 #include <assert.h>
 #include <string.h>

@@ -1,0 +1,165 @@
+#include "engine/query/event_detail.h"
+
+#include "engine/cli/output.h"
+#include "engine/diff/drift.h"
+#include "engine/query/event_text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define LONGEST_VALUE 100
+#define LEAD_IN 20 // bytes shown before the first difference of two long values
+#define MOST_CHANGES 40
+
+static bool has_members(const rf_value *value) {
+    return !value || rf_is(value, RF_OBJECT);
+}
+
+static void compare(rf_arena *arena, rf_value *changes, const char *path, const rf_value *from,
+                    const rf_value *to);
+
+static void compare_member(rf_arena *arena, rf_value *changes, const char *path, const char *key,
+                           const rf_value *from, const rf_value *to) {
+    const char *inner = strchr(key, '.') ? rf_format(arena, "%s[%s]", path, key)
+                                         : rf_format(arena, "%s%s%s", path, *path ? "." : "", key);
+    compare(arena, changes, inner, rf_get(from, key), rf_get(to, key));
+}
+
+static void compare(rf_arena *arena, rf_value *changes, const char *path, const rf_value *from,
+                    const rf_value *to) {
+    if (has_members(from) && has_members(to)) {
+        RF_EACH(member, to) {
+            compare_member(arena, changes, path, member->key, from, to);
+        }
+        RF_EACH(member, from) {
+            if (!rf_get(to, member->key))
+                compare_member(arena, changes, path, member->key, from, to);
+        }
+    } else if (!rf_equal(from, to)) {
+        rf_value *change = rf_object(arena);
+        rf_set_str(arena, change, "field", path);
+        rf_set(arena, change, "from", from);
+        rf_set(arena, change, "to", to);
+        rf_push(arena, changes, change);
+    }
+}
+
+// Leaves out what names the resource, which every line does already.
+static const rf_value *asked_for(rf_arena *arena, const char *text) {
+    const rf_value *manifest = rf_json_read(arena, text);
+    rf_value *asked = rf_object(arena), *metadata = rf_edit(arena, rf_get(manifest, "metadata"));
+    rf_set(arena, metadata, "name", NULL);
+    rf_set(arena, metadata, "namespace", NULL);
+    rf_set(arena, asked, "metadata", metadata);
+    rf_set(arena, asked, "spec", rf_get(manifest, "spec"));
+    return asked;
+}
+
+// tagsAll repeats tags. Drift is shown without what refold changed meanwhile.
+static const rf_value *as_read(rf_arena *arena, const cli_scene *scene, const char *text) {
+    const rf_value *read = rf_json_read(arena, text);
+    rf_value *fields =
+        scene->drift ? rf_without_explained(arena, read, scene->event) : rf_edit(arena, read);
+    if (rf_equal(rf_get(fields, "tagsAll"), rf_get(fields, "tags")))
+        rf_set(arena, fields, "tagsAll", NULL);
+    return fields;
+}
+
+const rf_value *cli_scene_changes(rf_arena *arena, const cli_scene *scene) {
+    const rf_event *event = scene->event;
+    rf_value *changes = rf_list(arena);
+    if (event->type == RF_APPLIED && scene->verdict->new_generation)
+        compare(arena, changes, "", asked_for(arena, scene->manifest),
+                asked_for(arena, event->manifest));
+    else if (event->type == RF_OBSERVED && !rf_blank(scene->fields) &&
+             !rf_blank(event->observation.fields))
+        compare(arena, changes, "", as_read(arena, scene, scene->fields),
+                as_read(arena, scene, event->observation.fields));
+    return rf_count(changes) ? changes : NULL;
+}
+
+static const char *excerpt(rf_arena *arena, const char *text, size_t skipped) {
+    return rf_format(arena, "%s%s", skipped ? "..." : "",
+                     rf_one_line(arena, text + skipped, LONGEST_VALUE));
+}
+
+// Two long values, such as policies, must not be cut to the start that they share.
+static size_t shared_start(const char *a, const char *b) {
+    size_t same = 0;
+    while (a[same] && a[same] == b[same])
+        same++;
+    if (same <= LEAD_IN || (strlen(a) <= LONGEST_VALUE && strlen(b) <= LONGEST_VALUE))
+        return 0;
+    for (same -= LEAD_IN; same && (a[same] & 0xC0) == 0x80;)
+        same--;
+    return same;
+}
+
+static const char *tell_change(rf_arena *arena, const rf_value *change) {
+    const char *field = rf_get_str(change, "field"), *usual = "spec.forProvider.";
+    const char *from = rf_json(arena, rf_get(change, "from"));
+    const char *to = rf_json(arena, rf_get(change, "to"));
+    field += rf_starts(field, usual) ? strlen(usual) : 0;
+    if (!*from || !*to)
+        return rf_format(arena, "%c %s: %s", *to ? '+' : '-', field,
+                         excerpt(arena, *to ? to : from, 0));
+    size_t skipped = shared_start(from, to);
+    return rf_format(arena, "~ %s: %s -> %s", field, excerpt(arena, from, skipped),
+                     excerpt(arena, to, skipped));
+}
+
+static void add_line(rf_arena *arena, rf_value *lines, const char *label, const char *text) {
+    if (!rf_blank(text))
+        rf_push(arena, lines, rf_string(arena, rf_format(arena, "%s%s", label, text)));
+}
+
+const rf_value *cli_narrate_details(rf_arena *arena, const cli_scene *scene) {
+    const rf_value *changes = cli_scene_changes(arena, scene);
+    rf_value *lines = rf_list(arena);
+    for (size_t i = 0; i < rf_count(changes) && i < MOST_CHANGES; i++)
+        add_line(arena, lines, "", tell_change(arena, rf_item(changes, i)));
+    if (rf_count(changes) > MOST_CHANGES)
+        add_line(arena, lines, cli_counted(arena, rf_count(changes) - MOST_CHANGES, "more field"),
+                 "; -o json has all");
+    if (scene->event->type == RF_INTENDED && scene->verdict->accepted)
+        add_line(arena, lines, "token ", scene->token);
+    return rf_count(lines) ? lines : NULL;
+}
+
+static const char *tell_duration(rf_arena *arena, int64_t duration) {
+    if (duration < RF_SECOND)
+        return rf_format(arena, "%" PRId64 "ms", duration);
+    if (duration < RF_MINUTE)
+        return rf_format(arena, "%.1fs", (double)duration / RF_SECOND);
+    return cli_age(arena, duration);
+}
+
+static const char *tell_drift(rf_arena *arena, const rf_event *event) {
+    return rf_format(arena, "drift: %s %s",
+                     rf_blank(event->identity.id) ? "it" : event->identity.id,
+                     event->observation.presence == RF_ABSENT ? "has gone from the cloud"
+                                                              : "has changed in the cloud");
+}
+
+const char *cli_narrate(rf_arena *arena, const cli_scene *scene) {
+    const rf_event *event = scene->event;
+    rf_buf text = {.arena = arena};
+    if (!scene->verdict->accepted)
+        rf_buf_format(&text, "void, because %s: ", scene->verdict->why_void);
+    rf_buf_str(&text, scene->drift
+                          ? tell_drift(arena, event)
+                          : cli_tell(arena, scene->catalog, scene->offset, event, scene->verdict));
+    if (event->type == RF_INTENDED && !rf_blank(event->reason))
+        rf_buf_format(&text, ", as %s", event->reason);
+    if (event->type == RF_RETRIED && !rf_blank(event->worker))
+        rf_buf_format(&text, ", on worker %s", event->worker);
+    if (scene->took >= 0)
+        rf_buf_format(&text, ", after %s", tell_duration(arena, scene->took));
+    if (scene->waited >= 0)
+        rf_buf_format(&text, ", %s after the request", tell_duration(arena, scene->waited));
+    if (!rf_blank(event->request_id) &&
+        (event->type != RF_RESPONDED || !strstr(rf_buf_text(&text), event->request_id)))
+        rf_buf_format(&text, ", %srequest %s", event->type == RF_RESPONDED ? "cloud " : "",
+                      event->request_id);
+    return rf_buf_text(&text);
+}

@@ -1,0 +1,284 @@
+#include "engine/query/event_text.h"
+
+#include "engine/cli/output.h"
+#include "engine/query/search.h"
+#include "refold/status.h"
+
+#include <inttypes.h>
+
+#define LONGEST_VALUE 60
+
+// The three joined, or just the first if the last is blank.
+static const char *join(rf_arena *arena, const char *first, const char *between, const char *last) {
+    return rf_blank(last) ? first : rf_format(arena, "%s%s%s", first, between, last);
+}
+
+static const char *aside(rf_arena *arena, const char *text, const char *remark) {
+    return rf_blank(remark) ? text : rf_format(arena, "%s (%s)", text, remark);
+}
+
+static const char *brief(rf_arena *arena, const rf_value *value) {
+    if (!value || rf_is(value, RF_NULL))
+        return "unset";
+    return rf_one_line(arena, rf_json(arena, value), LONGEST_VALUE);
+}
+
+static void add_change(rf_buf *text, const char *field, const rf_value *from, const rf_value *to) {
+    rf_buf_format(text, "%s%s %s -> %s", text->size ? ", " : "", field, brief(text->arena, from),
+                  brief(text->arena, to));
+}
+
+// An internal field is in no manifest, so its name would tell the user nothing.
+static const char *tell_internal(const char *field) {
+    if (rf_eq(field, "defaultEgress"))
+        return "egress (removing AWS's allow-all rule)";
+    return rf_eq(field, "contentMatches") ? "content (it differs in the cloud)" : NULL;
+}
+
+static const char *tell_changes(rf_arena *arena, const char *changes) {
+    rf_buf text = {.arena = arena};
+    RF_EACH(change, rf_json_read(arena, changes)) {
+        const rf_value *from = rf_get(change->value, "from"), *to = rf_get(change->value, "to");
+        const rf_value *removed = rf_get(change->value, "remove");
+        if (!change->key)
+            continue;
+        const char *internal = tell_internal(change->key);
+        if (internal) {
+            rf_buf_format(&text, "%s%s", text.size ? ", " : "", internal);
+            continue;
+        }
+        if (!rf_is(to, RF_OBJECT) && !removed) {
+            add_change(&text, change->key, from, to);
+            continue;
+        }
+        RF_EACH(entry, rf_is(to, RF_OBJECT) ? to : NULL) {
+            if (!rf_equal(rf_get(from, entry->key), entry->value))
+                add_change(&text, join(arena, change->key, ".", entry->key),
+                           rf_get(from, entry->key), entry->value);
+        }
+        RF_EACH(entry, removed) {
+            const char *key = rf_text_of(arena, entry->value);
+            add_change(&text, join(arena, change->key, ".", key), rf_get(from, key), NULL);
+        }
+    }
+    return rf_buf_text(&text);
+}
+
+const char *cli_tell_intent(rf_arena *arena, const rf_intent *intent) {
+    const char *changes = tell_changes(arena, intent->changes);
+    switch (intent->verb) {
+    case RF_CREATE:
+        return intent->replaces ? join(arena, "creating a replacement", ": ", changes) : "creating";
+    case RF_UPDATE:
+        return join(arena, "updating", " ", *changes ? changes : intent->call);
+    case RF_DELETE:
+        return join(arena, "deleting", " ", intent->identity.id);
+    case RF_ORPHAN:
+        break;
+    }
+    return join(arena, "leaving in the cloud", " ", intent->identity.id);
+}
+
+const char *cli_tell_trouble(const rf_resource *resource) {
+    rf_condition synced = rf_synced_condition(resource);
+    return synced.status || rf_blank(synced.message) ? NULL : synced.message;
+}
+
+const char *cli_tell_activity(rf_arena *arena, const rf_resource *resource) {
+    const char *trouble = cli_tell_trouble(resource);
+    const rf_intent *intent = resource->intent;
+    const rf_object_state *object = rf_current(resource);
+    if (trouble)
+        return trouble;
+    if (object && rf_is_composed(&object->identity))
+        return CLI_COMPOSING;
+    if (intent) {
+        const rf_attempt *last = &intent->attempts[intent->attempt_count - 1];
+        bool lost = last->answered && last->outcome == RF_UNKNOWN;
+        return aside(arena, cli_tell_intent(arena, intent),
+                     lost ? "no clear reply came; finding out whether it worked" : NULL);
+    }
+    if (resource->deleting)
+        return object && object->deleted ? "waiting for the cloud to finish deleting it"
+                                         : "waiting for its turn to be deleted";
+    if (object && !object->seen)
+        return "waiting for the cloud to show it";
+    if (object && object->observation.presence == RF_PENDING)
+        return "waiting for the cloud to make it ready";
+    return object ? "waiting to be compared with the cloud" : "waiting to be created";
+}
+
+const char *cli_tell_applied(int64_t offset, const rf_verdict *verdict) {
+    const rf_resource *resource = verdict->resource;
+    if (resource->uid == offset || (resource->deleting && resource->next_uid == offset))
+        return "created";
+    return verdict->new_generation ? "configured" : "unchanged";
+}
+
+static const char *tell_asker(rf_arena *arena, const char *what, const rf_event *event) {
+    what = event->side_effect ? rf_format(arena, "%s as a side effect", what) : what;
+    return join(arena, join(arena, what, " by ", event->actor), " from ", event->sent_from);
+}
+
+static const char *tell_approved(const rf_verdict *verdict) {
+    if (!verdict->accepted)
+        return NULL;
+    if (!verdict->resource->may_replace)
+        return "to adopt its object";
+    switch (verdict->resource->approved_for) {
+    case RF_CAUSE_HARMFUL_UPDATE:
+        return "to update its object";
+    case RF_CAUSE_HARMFUL_DELETION:
+        return "to delete its object";
+    case RF_CAUSE_VANISHED:
+        return "to make its vanished object anew";
+    case RF_CAUSE_DUPLICATE:
+        return "to make a second object";
+    default:
+        return "to replace its object";
+    }
+}
+
+static const char *tell_applied(rf_arena *arena, int64_t offset, const rf_event *event,
+                                const rf_verdict *verdict) {
+    if (!verdict->accepted)
+        return tell_asker(arena, "applied", event);
+    const char *effect = "during its deletion";
+    if (!verdict->resource->deleting)
+        effect = rf_eq(cli_tell_applied(offset, verdict), "unchanged")
+                     ? "unchanged"
+                     : rf_format(arena, "generation %" PRId64, verdict->resource->generation);
+    return aside(arena, tell_asker(arena, "applied", event), effect);
+}
+
+static const char *tell_intended(rf_arena *arena, const rf_event *event) {
+    rf_intent intent = {.verb = event->verb,
+                        .replaces = event->replaces,
+                        .identity = event->identity,
+                        .call = event->call,
+                        .changes = event->changes};
+    return cli_tell_intent(arena, &intent);
+}
+
+static const char *tell_responded(rf_arena *arena, const rf_event *event) {
+    const char *call = rf_blank(event->call) ? "the call" : event->call;
+    switch (event->outcome) {
+    case RF_DONE:
+        return aside(arena, rf_format(arena, "%s succeeded", call), event->identity.id);
+    case RF_PARTLY:
+        return rf_format(arena, "%s succeeded, and more calls follow", call);
+    case RF_REFUSED:
+        return rf_blank(event->message) ? rf_format(arena, "%s was refused", call) : event->message;
+    case RF_UNKNOWN:
+        break;
+    }
+    return join(arena, "outcome unknown", ": ", event->message);
+}
+
+static const char *tell_observed(rf_arena *arena, const rf_event *event) {
+    static const char *const presences[] = {
+        [RF_ABSENT] = "is not in the cloud",
+        [RF_PENDING] = "is in the cloud, and not ready",
+        [RF_READY] = "was read from the cloud",
+        [RF_FOREIGN] = "belongs to someone else",
+    };
+    if (rf_is_composed(&event->identity))
+        return event->observation.presence == RF_READY ? "its resources are ready"
+                                                       : "its resources are not ready";
+    const char *id = rf_blank(event->identity.id) ? "the object" : event->identity.id;
+    if (event->by_neighbours)
+        return rf_format(arena, "%s shows a change to a resource that uses it", id);
+    return aside(arena, join(arena, id, " ", presences[event->observation.presence]),
+                 event->intent == RF_NONE ? NULL : "this settles the open call");
+}
+
+static const char *tell_adopted(rf_arena *arena, const rf_event *event) {
+    static const char *const grounds[] = {
+        [RF_BY_CREATION] = "it made it",
+        [RF_BY_EXTERNAL_NAME] = "its external name says so",
+        [RF_BY_APPROVAL] = "approved",
+        [RF_BY_HAND_OVER] = "handed over by its last owner",
+        [RF_BY_RECOVERY] = "it carries this resource's tags",
+        [RF_BY_WATCHING] = "only to observe it",
+        [RF_AS_DUPLICATE] = "a twin from a repeated create, to be removed",
+    };
+    if (rf_is_composed(&event->identity))
+        return join(arena, "composing", " with ",
+                    event->use_count > 1 ? cli_key_name(event->uses[1].resource) : NULL);
+    return aside(arena, join(arena, "adopted", " ", event->identity.id), grounds[event->origin]);
+}
+
+static const char *tell_dropped(rf_arena *arena, const rf_catalog *catalog, const rf_event *event) {
+    const rf_kind *kind = rf_kind_of_key(catalog, event->resource);
+    return kind && kind->definition ? "its resources have gone"
+                                    : aside(arena, "no longer holds its object", event->reason);
+}
+
+static const char *tell_swept(rf_arena *arena, const rf_event *event) {
+    return rf_format(arena, "checked %s: %" PRId64 " changed, %" PRId64 " unreadable, %s",
+                     cli_counted(arena, (size_t)event->checked, "resource"), event->drifted,
+                     event->failed, cli_counted(arena, (size_t)event->strays, "stray"));
+}
+
+const char *cli_tell(rf_arena *arena, const rf_catalog *catalog, int64_t offset,
+                     const rf_event *event, const rf_verdict *verdict) {
+    switch (event->type) {
+    case RF_CREATED:
+        if (offset && verdict->accepted)
+            return rf_format(arena, "raised to format %d, which earlier releases can't read",
+                             event->format);
+        return rf_format(arena, "log %s, with %s", event->log_id,
+                         cli_counted(arena, (size_t)event->partitions, "partition"));
+    case RF_ADMITTED:
+        return rf_format(arena, "requests admitted up to offset %" PRId64, event->source);
+    case RF_SWEPT:
+        return tell_swept(arena, event);
+    case RF_MOVED:
+        return tell_asker(arena, "journal imported", event);
+    case RF_APPLIED:
+        return tell_applied(arena, offset, event, verdict);
+    case RF_DELETE_REQUESTED:
+        return tell_asker(arena, "deletion requested", event);
+    case RF_APPROVED:
+        return aside(arena, tell_asker(arena, "approved", event), tell_approved(verdict));
+    case RF_REJECTED:
+        return join(arena, tell_asker(arena, "rejected a request", event), ": ", event->reason);
+    case RF_PAUSED:
+        return tell_asker(arena, "cloud writes paused", event);
+    case RF_RESUMED:
+        return tell_asker(arena, "cloud writes resumed", event);
+    case RF_CLAIMED:
+        return join(arena, "claimed", " ", event->claim);
+    case RF_RELEASED:
+        return join(arena, "released", " ", event->claim);
+    case RF_RESPONDED:
+        return tell_responded(arena, event);
+    case RF_INTENDED:
+        return tell_intended(arena, event);
+    case RF_RETRIED:
+        return "repeating the call with the same token";
+    case RF_OBSERVED:
+        return tell_observed(arena, event);
+    case RF_HELD:
+        return rf_blank(event->message) ? event->reason : event->message;
+    case RF_SETTLED:
+        return aside(arena, "ready", event->identity.id);
+    case RF_ADOPTED:
+        return tell_adopted(arena, event);
+    case RF_RETIRED:
+        return join(arena, "must be deleted and made again", ": ",
+                    tell_changes(arena, event->changes));
+    case RF_OFFERED:
+        return rf_blank(event->heir) ? "withdrew the offer of its object"
+                                     : join(arena, "offered its object to", " ",
+                                            rf_resource_label(arena, catalog, event->heir));
+    case RF_DROPPED:
+        return tell_dropped(arena, catalog, event);
+    case RF_REINSTATED:
+        return "its deletion is called off";
+    case RF_DELETED:
+    case RF_EVENT_TYPES:
+        break;
+    }
+    return "deleted";
+}

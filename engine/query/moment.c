@@ -1,0 +1,114 @@
+#include "engine/query/moment.h"
+
+#include "engine/cli/flags.h"
+#include "engine/runtime/scan.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    rf_log log, *whole;
+    const rf_log_sink *sink; // during a poll
+    int64_t time;
+    int32_t partition; // that is cut by offset; else negative
+    int64_t offset, last_seen;
+    int64_t ends[]; // the first offset left out, by partition
+} cut;
+
+bool cli_position_parse(const char *text, int32_t *partition, int64_t *offset) {
+    size_t left = strspn(text, "0123456789");
+    size_t right = text[left] == ':' ? strspn(text + left + 1, "0123456789") : 0;
+    if (!left || left > 9 || !right || right > 18 || text[left + 1 + right])
+        return false;
+    *partition = (int32_t)strtol(text, NULL, 10);
+    *offset = strtoll(text + left + 1, NULL, 10);
+    return true;
+}
+
+// A partition's `Created` always stays, so a moment before it shows an empty log.
+static void on_record(void *context, const rf_record *record) {
+    cut *c = context;
+    int64_t *end = &c->ends[record->partition];
+    if (record->offset && record->offset < *end && record->partition != c->partition &&
+        rf_event_time(record->value) > c->time)
+        *end = record->offset;
+    if (record->offset < *end)
+        c->sink->record(c->sink->context, record);
+}
+
+static void on_barrier(void *context, uint64_t barrier) {
+    const rf_log_sink *sink = ((cut *)context)->sink;
+    sink->barrier_passed(sink->context, barrier);
+}
+
+static void on_trouble(void *context, const rf_error *err) {
+    const rf_log_sink *sink = ((cut *)context)->sink;
+    sink->trouble(sink->context, err);
+}
+
+static bool poll_log(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t *wake,
+                     rf_error *err) {
+    cut *c = (cut *)log;
+    const rf_log_sink filter = {c, on_record, .barrier_passed = on_barrier, .trouble = on_trouble};
+    c->sink = sink;
+    return c->whole->ops->poll(c->whole, &filter, now, wake, err);
+}
+
+static void read_from(rf_log *log, rf_topic topic, int32_t partition, int64_t offset) {
+    rf_log *whole = ((cut *)log)->whole;
+    whole->ops->read(whole, topic, partition, offset);
+}
+
+static void barrier(rf_log *log, uint64_t number) {
+    rf_log *whole = ((cut *)log)->whole;
+    whole->ops->barrier(whole, number);
+}
+
+static void close_log(rf_log *log) {
+    rf_log *whole = ((cut *)log)->whole;
+    whole->ops->close(whole);
+    free(log);
+}
+
+static bool note_time(void *context, const rf_record *record, rf_error *err) {
+    (void)err;
+    cut *c = context;
+    if (record->partition != c->partition)
+        return true;
+    c->last_seen = record->offset;
+    int64_t time = record->offset <= c->offset ? rf_event_time(record->value) : INT64_MIN;
+    c->time = time > c->time ? time : c->time;
+    return true;
+}
+
+static bool find_time(cut *c, const char *flag, rf_error *err) {
+    if (c->partition >= c->log.partitions)
+        return rf_fail(err, RF_BAD_INPUT, "--%s: %s has no partition %d; its last is %d", flag,
+                       c->log.name, c->partition, c->log.partitions - 1);
+    c->time = 0;
+    c->ends[c->partition] = c->offset + 1;
+    return cli_scan(c->whole, note_time, c, err) &&
+           (c->offset <= c->last_seen ||
+            rf_fail(err, RF_BAD_INPUT,
+                    "--%s: the last event in that partition is %d:%" PRId64
+                    "; `refold history -o json` gives positions",
+                    flag, c->partition, c->last_seen));
+}
+
+rf_log *cli_cut(rf_log *log, const cli_args *args, cli_flag flag, int64_t *time, rf_error *err) {
+    static const rf_log_ops ops = {
+        .read = read_from, .barrier = barrier, .poll = poll_log, .close = close_log};
+    cut *c = rf_heap_alloc(sizeof *c + (size_t)log->partitions * sizeof *c->ends);
+    *c = (cut){.log = *log, .whole = log, .time = args->numbers[flag], .partition = -1};
+    c->log.ops = &ops;
+    for (int32_t i = 0; i < log->partitions; i++)
+        c->ends[i] = INT64_MAX;
+    if (cli_position_parse(cli_text(args, flag), &c->partition, &c->offset) &&
+        !find_time(c, cli_flags[flag].name, err)) {
+        close_log(&c->log);
+        return NULL;
+    }
+    *time = c->time;
+    return &c->log;
+}
