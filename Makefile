@@ -43,7 +43,8 @@ LINK = $(CC) $(MODE) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-SCHEMAS := $(sort $(wildcard schemas/*/*.avsc schemas/*/*.json schemas/*/*.yaml))
+SCHEMAS := $(sort $(wildcard schemas/*/*.avsc schemas/*/*.json schemas/*/*.yaml \
+	schemas/kinds/*/*/*.yaml))
 PAGE := $(sort $(wildcard engine/report/*.css engine/report/*.html engine/report/*.js))
 SOURCES := $(filter-out engine/cli/main.c,$(sort $(shell find engine adapters -name '*.c')))
 LIBRARY := $(BUILD)/librefold.a

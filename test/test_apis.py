@@ -23,8 +23,9 @@ def test_tables_are_current():
 
 def test_a_new_call_makes_its_table_stale(tmp_path):
     shutil.copytree(ROOT / "schemas/apis", tmp_path / "schemas/apis")
-    (tmp_path / "schemas/kinds").mkdir()
-    (tmp_path / "schemas/kinds/sts.Session.yaml").write_text("create: {call: GetSessionToken}\n")
+    service = tmp_path / "schemas/kinds/aws/sts"
+    service.mkdir(parents=True)
+    (service / "Session.yaml").write_text("create: {call: GetSessionToken}\n")
     result = check(tmp_path)
     assert result.returncode == 1
     assert "aws.sts.json" in result.stderr
@@ -33,10 +34,9 @@ def test_a_new_call_makes_its_table_stale(tmp_path):
 def test_every_call_of_a_kind_is_in_its_table():
     """The generator passes over a misspelt name, as over any word that is no operation."""
     calls = {
-        (path.name.split(".")[0], call)
-        for path in ROOT.glob("schemas/kinds/*.yaml")
-        if "aws.upbound.io" in (text := path.read_text())
-        for call in re.findall(r"\b(?:call|list|set|remove|clear): ([A-Z]\w+)", text)
+        (path.parent.name, call)
+        for path in ROOT.glob("schemas/kinds/aws/*/*.yaml")
+        for call in re.findall(r"\b(?:call|list|set|remove|clear): ([A-Z]\w+)", path.read_text())
     }
     assert calls
     for service, call in calls:

@@ -4,15 +4,10 @@ import re
 
 import pytest
 
-from harness import ROOT
 from harness.cloud import service_model
-from harness.tasks import kind_file
+from harness.tasks import KIND_PATHS, kind_file
 
-KINDS = [
-    path.stem
-    for path in sorted((ROOT / "schemas" / "kinds").glob("*.yaml"))
-    if ".aws." in kind_file(path.stem)["group"]
-]
+KINDS = [kind for kind in KIND_PATHS if ".aws." in kind_file(kind)["group"]]
 KEYS = {
     "calls": "code id target locator birth made tags create read also extras status pending gone "
     "failed reasons updates delete camelCase encodesPolicies",

@@ -11,16 +11,14 @@ from botocore.loaders import Loader
 
 from harness import ROOT
 from harness.cloud import service_model
-from harness.tasks import kind_file
+from harness.tasks import KIND_PATHS, kind_file
 
 TABLES = {
     path.name.split(".")[1]: json.loads(path.read_text())["operations"]
     for path in sorted(ROOT.glob("schemas/apis/aws.*.json"))
 }
 KINDS = {
-    path.stem: file["calls"]
-    for path in sorted(ROOT.glob("schemas/kinds/*.yaml"))
-    if ".aws." in (file := kind_file(path.stem))["group"]
+    kind: file["calls"] for kind in KIND_PATHS if ".aws." in (file := kind_file(kind))["group"]
 }
 BUDGETS = json.loads((ROOT / "schemas/services/budgets.json").read_text())
 FAULTS = ["", "absent", "conflict", "throttled", "not yet", "denied", "invalid", "", "unknown"]

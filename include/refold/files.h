@@ -5,7 +5,7 @@
 #include "refold/text.h"
 
 typedef struct {
-    const char *path; // without its top folder, such as "kinds/ec2.VPC.yaml"
+    const char *path; // without its top folder, such as "kinds/aws/ec2/VPC.yaml"
     const char *data; // NUL-terminated
     const char *end;
 } rf_file;

@@ -7,10 +7,9 @@ import subprocess
 import pytest
 import yaml
 
-from harness import ROOT
-from harness.tasks import kind_file
+from harness.tasks import KIND_PATHS, kind_file
 
-KINDS = sorted(path.stem for path in (ROOT / "schemas" / "kinds").glob("*.yaml"))
+KINDS = sorted(KIND_PATHS)
 REFUSED = "refold does not support this field yet"
 # A manifest with every field has values that can't go together, or that are no real ones.
 TOLERATED = re.compile(f"{REFUSED}|one of|can't be given with")

@@ -14,9 +14,9 @@ from harness.gcp import PROJECT
 from harness.gcp_manifests import ANN, VIEWER, account, email, resource
 from harness.kind_cases import CASES
 from harness.manifests import submit
-from harness.tasks import MOST_STEPS, REGION, Tasks, kind_file
+from harness.tasks import KIND_PATHS, MOST_STEPS, REGION, Tasks, kind_file
 
-KINDS = sorted(path.stem for path in (ROOT / "schemas" / "kinds").glob("*.yaml"))
+KINDS = sorted(KIND_PATHS)
 SIBLING = re.compile(r"(?<!Secret)Refs?$|Selector$")
 # Accepted fields that no request holds. The manual says what each does.
 UNCOUNTED = {

@@ -10,7 +10,7 @@ from collections import Counter
 
 import pytest
 
-from harness import ROOT, removals
+from harness import removals
 from harness.field_cases import FORGOTTEN, VARIANTS
 from harness.gcp import PROJECT
 from harness.kind_cases import CASES
@@ -18,9 +18,9 @@ from harness.kind_cases.gcp import GCP_CASES
 from harness.manifests import EXTERNAL_NAME
 from harness.proxy.replies import error
 from harness.secrets import secret
-from harness.tasks import REGION, Managed, kind_file
+from harness.tasks import KIND_PATHS, REGION, Managed, kind_file
 
-KINDS = sorted(file.stem for file in (ROOT / "schemas" / "kinds").glob("*.yaml"))
+KINDS = sorted(KIND_PATHS)
 DELIVERIES = ("pushConfig", "bigqueryConfig", "cloudStorageConfig")
 
 # What the cloud still shows, since another field gives it or it never had an effect.

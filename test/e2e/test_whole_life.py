@@ -9,15 +9,14 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from harness import ROOT
 from harness.engines import EmbeddedEngine
 from harness.manifests import EXTERNAL_NAME
 from harness.refold import condition, external_name
 from harness.secrets import revealed, secret
 from harness.sites import AwsSite, GcpSite
-from harness.tasks import REGION, kind_file
+from harness.tasks import KIND_PATHS, REGION, kind_file
 
-KINDS = sorted(file.stem for file in (ROOT / "schemas" / "kinds").glob("*.yaml"))
+KINDS = sorted(KIND_PATHS)
 CALL_TIMEOUT = 30
 LONG_ENOUGH = CALL_TIMEOUT + 30  # for any deadline, visibility window or back-off to pass
 

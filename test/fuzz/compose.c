@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rf_bytes text = {(const char *)data, size};
     rf_kind_source sources[] = {{.name = "local/Composition.yaml"},
                                 {.name = "local/CompositeResourceDefinition.yaml"},
-                                {.name = "kinds/sqs.Queue.yaml"}};
+                                {.name = "kinds/aws/sqs/Queue.yaml"}};
     for (size_t i = 0; i < RF_COUNT(sources); i++)
         sources[i].text = rf_file_find(sources[i].name);
     rf_error err;

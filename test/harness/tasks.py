@@ -20,9 +20,15 @@ LOG = "log"
 MOST_STEPS = 20
 
 
+# Each kind's file, by a name such as "ec2.VPC".
+KIND_PATHS = {
+    f"{path.parent.name}.{path.stem}": path
+    for path in sorted(ROOT.glob("schemas/kinds/*/*/*.yaml"))
+}
+
+
 def kind_file(kind: str) -> Json:
-    text = (ROOT / "schemas" / "kinds" / f"{kind}.yaml").read_text()
-    return dict(yaml.load(text, yaml.CSafeLoader))
+    return dict(yaml.load(KIND_PATHS[kind].read_text(), yaml.CSafeLoader))
 
 
 class Tasks:
