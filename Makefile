@@ -74,7 +74,7 @@ $(BUILD)/tools/%: $(BUILD)/obj/test/tools/%.o $(SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBS)
 
-$(BUILD)/bench/%: $(BUILD)/obj/test/bench/%.o $(LIBRARY)
+$(BUILD)/bench/%: $(BUILD)/obj/test/bench/%.o $(SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBS)
 

@@ -38,13 +38,14 @@ BUGS = {
     "no basis check": ("fold.c", "event->basis != resource->basis", "false"),
     "a timeout taken as failure": (
         "fold_write.c",
-        "attempt->outcome = event->outcome;",
-        "attempt->outcome = event->outcome == RF_UNKNOWN ? RF_REFUSED : event->outcome;",
+        "attempt->outcome = event->responded.outcome;",
+        "attempt->outcome = event->responded.outcome == RF_UNKNOWN ? RF_REFUSED"
+        " : event->responded.outcome;",
     ),
     "a conflict closes an intent with an unknown attempt": (
         "fold_write.c",
         "if (all_refused(intent))",
-        "if (all_refused(intent) || event->fault == RF_FAULT_CONFLICT)",
+        "if (all_refused(intent) || event->responded.fault == RF_FAULT_CONFLICT)",
     ),
     "delete by the current spec": (
         "decide_remove.c",

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
+// Where one field of a schema lies in memory.
 typedef struct {
-    const char *record, *name; // as the schemas spell them; a blank record is the event itself
+    const char *record, *name; // as the schemas spell them; a blank record is rf_event's header
     size_t offset, size;
     size_t count_offset, item_size;
 } member;
@@ -14,26 +15,82 @@ typedef struct {
 #define MEMBER(record, type, name, member) \
     {record, name, offsetof(type, member), sizeof(((type *)0)->member), 0, 0}
 #define SAME(record, type, member) MEMBER(record, type, #member, member)
-#define EVENT(member) SAME("", rf_event, member)
-#define RENAMED(name, member) MEMBER("", rf_event, name, member)
-#define LIST(member, count, item) \
-    {"", #member, offsetof(rf_event, member), sizeof(void *), offsetof(rf_event, count), sizeof(item)}
+#define FIELD(record, name, member) MEMBER(#record, rf_event, #name, member)
+#define LIST(record, name, member, count, item) \
+    {#record, #name, offsetof(rf_event, member), sizeof(void *), offsetof(rf_event, count), sizeof(item)}
 
 static const member members[] = {
-    EVENT(time), EVENT(resource), EVENT(partitions), EVENT(format), EVENT(checked), EVENT(drifted),
-    EVENT(failed), EVENT(strays), EVENT(started), EVENT(source), EVENT(actor), EVENT(cause),
-    EVENT(manifest), EVENT(fingerprint), EVENT(protect), EVENT(adopt), EVENT(worker), EVENT(uid),
-    EVENT(basis), EVENT(generation), EVENT(claim), EVENT(object), EVENT(intent), EVENT(attempt),
-    EVENT(deadline), EVENT(verb), EVENT(replaces), EVENT(nonce), EVENT(call), EVENT(inputs),
-    EVENT(changes), EVENT(before), EVENT(identity), RENAMED("sighting", observation), EVENT(origin), EVENT(heir),
-    EVENT(outcome), EVENT(fault), EVENT(code), EVENT(reason), EVENT(message), EVENT(result),
-    EVENT(refusal), EVENT(reread), RENAMED("requestEnd", request_end),
-    EVENT(why), EVENT(subject), RENAMED("sideEffect", side_effect),
-    RENAMED("logId", log_id), RENAMED("requestId", request_id), RENAMED("sentFrom", sent_from),
-    RENAMED("claimedAt", claimed_at), RENAMED("needsPerson", needs_person),
-    EVENT(explained), EVENT(reflected), RENAMED("byNeighbours", by_neighbours),
-    RENAMED("anchor", anchor.offset), RENAMED("anchorTime", anchor.time),
-    LIST(positions, position_count, rf_position), LIST(uses, use_count, rf_use),
+    SAME("", rf_event, time), SAME("", rf_event, resource), SAME("", rf_event, source),
+    MEMBER("", rf_event, "requestEnd", request_end), SAME("", rf_event, actor),
+    MEMBER("", rf_event, "requestId", request_id), MEMBER("", rf_event, "sentFrom", sent_from),
+    SAME("", rf_event, cause), SAME("", rf_event, worker), SAME("", rf_event, uid),
+    SAME("", rf_event, basis), SAME("", rf_event, generation),
+
+    FIELD(Created, logId, created.log_id), FIELD(Created, partitions, created.partitions),
+    FIELD(Created, format, created.format),
+
+    FIELD(Admitted, reread, admitted.reread), FIELD(Admitted, anchor, admitted.anchor.offset),
+    FIELD(Admitted, anchorTime, admitted.anchor.time),
+    LIST(Admitted, positions, admitted.positions, admitted.position_count, rf_position),
+
+    FIELD(Swept, started, swept.started), FIELD(Swept, deadline, swept.deadline),
+    FIELD(Swept, checked, swept.checked), FIELD(Swept, drifted, swept.drifted),
+    FIELD(Swept, failed, swept.failed), FIELD(Swept, strays, swept.strays),
+    LIST(Swept, positions, swept.positions, swept.position_count, rf_position),
+
+    FIELD(Applied, manifest, applied.manifest), FIELD(Applied, fingerprint, applied.fingerprint),
+    FIELD(Applied, protect, applied.protect), FIELD(Applied, adopt, applied.adopt),
+    FIELD(Applied, sideEffect, applied.side_effect),
+
+    FIELD(DeleteRequested, sideEffect, delete_requested.side_effect),
+
+    FIELD(Rejected, refusal, rejected.refusal), FIELD(Rejected, reason, rejected.reason),
+
+    FIELD(Claimed, claim, claimed.claim),
+
+    FIELD(Released, claim, released.claim), FIELD(Released, claimedAt, released.claimed_at),
+
+    FIELD(Responded, intent, responded.intent), FIELD(Responded, attempt, responded.attempt),
+    FIELD(Responded, outcome, responded.outcome), FIELD(Responded, fault, responded.fault),
+    FIELD(Responded, call, responded.call), FIELD(Responded, code, responded.code),
+    FIELD(Responded, message, responded.message), FIELD(Responded, identity, responded.identity),
+    FIELD(Responded, result, responded.result),
+
+    FIELD(Intended, verb, intended.verb), FIELD(Intended, object, intended.object),
+    FIELD(Intended, identity, intended.identity), FIELD(Intended, call, intended.call),
+    FIELD(Intended, inputs, intended.inputs), FIELD(Intended, changes, intended.changes),
+    FIELD(Intended, before, intended.before),
+    LIST(Intended, uses, intended.uses, intended.use_count, rf_use),
+    FIELD(Intended, replaces, intended.replaces), FIELD(Intended, reason, intended.reason),
+    FIELD(Intended, deadline, intended.deadline), FIELD(Intended, nonce, intended.nonce),
+
+    FIELD(Retried, intent, retried.intent), FIELD(Retried, deadline, retried.deadline),
+
+    FIELD(Observed, object, observed.object), FIELD(Observed, intent, observed.intent),
+    FIELD(Observed, identity, observed.identity), FIELD(Observed, sighting, observed.observation),
+    FIELD(Observed, inputs, observed.inputs), FIELD(Observed, byNeighbours, observed.by_neighbours),
+    FIELD(Observed, explained, observed.explained), FIELD(Observed, reflected, observed.reflected),
+
+    FIELD(Held, reason, held.reason), FIELD(Held, message, held.message),
+    FIELD(Held, needsPerson, held.needs_person), FIELD(Held, fingerprint, held.fingerprint),
+    FIELD(Held, claim, held.claim), FIELD(Held, why, held.why), FIELD(Held, subject, held.subject),
+
+    FIELD(Settled, object, settled.object), FIELD(Settled, identity, settled.identity),
+    FIELD(Settled, inputs, settled.inputs),
+    LIST(Settled, uses, settled.uses, settled.use_count, rf_use),
+
+    FIELD(Adopted, origin, adopted.origin), FIELD(Adopted, identity, adopted.identity),
+    FIELD(Adopted, sighting, adopted.observation), FIELD(Adopted, inputs, adopted.inputs),
+    LIST(Adopted, uses, adopted.uses, adopted.use_count, rf_use),
+
+    FIELD(Retired, object, retired.object), FIELD(Retired, changes, retired.changes),
+    FIELD(Retired, reason, retired.reason), FIELD(Retired, claim, retired.claim),
+
+    FIELD(Offered, object, offered.object), FIELD(Offered, heir, offered.heir),
+    FIELD(Offered, claimedAt, offered.claimed_at),
+
+    FIELD(Dropped, object, dropped.object), FIELD(Dropped, reason, dropped.reason),
+
     SAME("Identity", rf_identity, config), SAME("Identity", rf_identity, account),
     SAME("Identity", rf_identity, region), SAME("Identity", rf_identity, key),
     SAME("Identity", rf_identity, id), SAME("Identity", rf_identity, locator),
@@ -60,7 +117,7 @@ static const struct {
 // One walk over a schema makes both the plan and the canonical form.
 typedef struct {
     rf_arena *arena;
-    const char *space;
+    const char *space, *event; // the namespace and the name of the schema
     rf_buf canonical;
     rf_error *err;
 } planner;
@@ -106,6 +163,7 @@ static bool plan_field(planner *p, const rf_value *declared, const char *record,
     const rf_value *schema = rf_get(declared, "type");
     const char *name = rf_get_str(declared, "name");
     const member *home = find_member(record, name);
+    home = home || !rf_eq(record, p->event) ? home : find_member("", name);
     if (!home || !find_type(schema, &field->type) ||
         (types[field->type].size && types[field->type].size != home->size))
         return rf_fail(p->err, RF_FATAL, "rf_event has no member that fits '%s'", name);
@@ -182,8 +240,9 @@ const rf_avro_plan *rf_avro_plan_for(rf_arena *arena, size_t number, rf_error *e
     plan->schema = rf_file_find(path);
     plan->record = (rf_avro_field){.name = rf_event_name(type), .type = RF_AVRO_RECORD};
     const rf_value *schema = rf_json_parse(arena, plan->schema, err);
-    planner p = {arena, rf_get_str(schema, "namespace"), {.arena = arena}, err};
-    if (!schema || !plan_record(&p, schema, "", &plan->record)) {
+    planner p = {
+        arena, rf_get_str(schema, "namespace"), rf_event_name(type), {.arena = arena}, err};
+    if (!schema || !plan_record(&p, schema, p.event, &plan->record)) {
         rf_fail(err, RF_FATAL, "schemas/%s: %s", path, err->text);
         return NULL;
     }

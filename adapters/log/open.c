@@ -19,9 +19,9 @@ bool rf_created_make(rf_arena *arena, int32_t partitions, rf_bytes *out, rf_erro
     clock_gettime(CLOCK_REALTIME, &now);
     rf_event created = {.type = RF_CREATED,
                         .time = now.tv_sec * RF_SECOND + now.tv_nsec / 1000000,
-                        .log_id = rf_hex(arena, (rf_bytes){id, sizeof id}),
-                        .partitions = partitions,
-                        .format = RF_FORMAT_VERSION};
+                        .created.log_id = rf_hex(arena, (rf_bytes){id, sizeof id}),
+                        .created.partitions = partitions,
+                        .created.format = RF_FORMAT_VERSION};
     rf_codec *codec = rf_codec_new(err);
     bool made = codec && rf_event_encode(codec, arena, &created, out, err);
     rf_codec_free(codec);
@@ -38,13 +38,13 @@ bool rf_created_check(rf_bytes first, int32_t partitions, rf_error *err) {
         return rf_fail(err, RF_FATAL,
                        "it does not start with a Created event, so it is not a journal that this "
                        "refold can read; check --log");
-    if (created.format > RF_FORMAT_VERSION)
+    if (created.created.format > RF_FORMAT_VERSION)
         return rf_fail(err, RF_FATAL, "it has format %d, and this refold reads %d; upgrade refold",
-                       created.format, RF_FORMAT_VERSION);
-    if (created.partitions != partitions)
+                       created.created.format, RF_FORMAT_VERSION);
+    if (created.created.partitions != partitions)
         return rf_fail(err, RF_FATAL,
                        "it was created with %d partitions and now has %d; restore it from a backup",
-                       created.partitions, partitions);
+                       created.created.partitions, partitions);
     return true;
 }
 

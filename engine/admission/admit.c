@@ -24,21 +24,19 @@ static void seal(const rf_admission_gate *gate, const rf_value *coming, rf_batch
     RF_SCRATCH(scratch);
     rf_request *request = &part->request;
     rf_error err;
-    const char *json =
-        rf_seal_composed(&scratch, gate->keys, gate->catalog, coming,
-                         rf_kind_of_key(gate->catalog, part->key), request->manifest, &err);
-    rf_event event = {.type = json ? RF_APPLIED : RF_REJECTED,
-                      .resource = part->key,
-                      .manifest = json,
-                      .reason = json ? NULL : err.text};
-    rf_seal_request(&scratch, gate->keys, gate->catalog, &event);
-    if (event.type == RF_REJECTED) {
-        request->manifest = NULL;
-        rf_refuse(batch, part, RF_REFUSAL_UNSEALABLE, event.reason);
-    } else if (event.manifest != request->manifest) {
-        request->manifest = rf_strdup(&batch->arena, event.manifest);
+    const rf_kind *kind = rf_kind_of_key(gate->catalog, part->key);
+    const char *json = rf_seal_composed(&scratch, gate->keys, gate->catalog, coming, kind,
+                                        request->manifest, &err);
+    const char *sealed = json ? rf_seal_manifest(&scratch, gate->keys, kind, json, &err) : NULL;
+    if (!sealed) {
+        request->manifest = part->fingerprint = NULL;
+        rf_refuse(batch, part, RF_REFUSAL_UNSEALABLE, err.text);
+        return;
     }
-    part->fingerprint = event.fingerprint ? rf_strdup(&batch->arena, event.fingerprint) : NULL;
+    if (sealed != request->manifest)
+        request->manifest = rf_strdup(&batch->arena, sealed);
+    const char *fingerprint = rf_sealed_fingerprint(&scratch, sealed);
+    part->fingerprint = fingerprint ? rf_strdup(&batch->arena, fingerprint) : NULL;
 }
 
 // Those that the batch applies, as {KEY: manifest}.

@@ -75,18 +75,20 @@ rf_event rf_part_event(rf_arena *arena, const rf_batch *batch, const rf_part *pa
     bool falls = request->parent ? part->refusal != RF_REFUSAL_NONE : batch->refused;
     if (falls || (part->refusal && !request->manifest)) {
         event.type = RF_REJECTED;
-        event.refusal = part->refusal ? part->refusal : RF_REFUSAL_SIBLING;
-        event.reason = part->refusal ? part->reason : blame(arena, batch->culprit);
+        event.rejected.refusal = part->refusal ? part->refusal : RF_REFUSAL_SIBLING;
+        event.rejected.reason = part->refusal ? part->reason : blame(arena, batch->culprit);
         return event;
     }
     event.type = types[request->op];
-    event.side_effect = request->side_effect;
+    if (event.type == RF_DELETE_REQUESTED)
+        event.delete_requested.side_effect = request->side_effect;
     event.generation = event.type == RF_APPROVED ? request->generation : 0;
     if (event.type == RF_APPLIED) {
-        event.manifest = request->manifest;
-        event.fingerprint = part->fingerprint;
-        event.protect = part->protect;
-        event.adopt = request->adopt;
+        event.applied.manifest = request->manifest;
+        event.applied.fingerprint = part->fingerprint;
+        event.applied.protect = part->protect;
+        event.applied.adopt = request->adopt;
+        event.applied.side_effect = request->side_effect;
     }
     return event;
 }

@@ -57,9 +57,9 @@ static void note_answer(request *req, item *asked, int64_t offset, const rf_even
     const rf_resource *resource = verdict->resource;
     asked->effect = "rejected";
     asked->refusal = NULL;
-    asked->cause = event->refusal;
+    asked->cause = event->type == RF_REJECTED ? event->rejected.refusal : RF_REFUSAL_NONE;
     if (event->type == RF_REJECTED)
-        asked->refusal = rf_strdup(req->args->arena, event->reason);
+        asked->refusal = rf_strdup(req->args->arena, event->rejected.reason);
     else if (event->type == RF_DELETE_REQUESTED && !rf_exists(resource))
         asked->effect = "already gone";
     else if (!verdict->accepted)
@@ -79,7 +79,7 @@ static void note_adoption(request *req, item *asked, const rf_event *event,
     RF_SCRATCH(scratch);
     const rf_catalog *catalog = req->args->catalog;
     if (asked && asked->effect && !asked->refusal && req->op == RF_OP_APPLY &&
-        (rf_is_adoption(event->origin) || event->origin == RF_BY_HAND_OVER))
+        (rf_is_adoption(event->adopted.origin) || event->adopted.origin == RF_BY_HAND_OVER))
         asked->effect = "adopted";
     const char *unwritten = rf_tell_unwritten(&scratch, rf_kind_of_key(catalog, resource->key),
                                               resource->manifest, event);
@@ -109,9 +109,11 @@ static void on_event(void *context, int32_t partition, int64_t offset, const rf_
     // The same manifest can still lead to a write: one that failed before, or a repair.
     if (asked && event->type == RF_INTENDED && verdict->accepted &&
         rf_eq(asked->effect, "unchanged"))
-        asked->effect = event->verb == RF_CREATE && !event->replaces ? "created" : "configured";
+        asked->effect = event->intended.verb == RF_CREATE && !event->intended.replaces
+                            ? "created"
+                            : "configured";
     if (asked && event->type == RF_OBSERVED && verdict->accepted &&
-        rf_is_composed(&event->identity) && rf_eq(asked->effect, "unchanged"))
+        rf_is_composed(&event->observed.identity) && rf_eq(asked->effect, "unchanged"))
         asked->effect = "configured";
     if (asked || rf_eq(event->worker, req->wait.session->name))
         cli_progress_event(&req->wait.progress, offset, event, verdict);

@@ -60,16 +60,20 @@ rf_event *rf_compose_append(rf_composer *c, rf_event_type type) {
     const rf_resource *resource = c->resource;
     const rf_object_state *object = rf_current(resource);
     c->step.type = RF_STEP_APPEND;
-    c->step.event = (rf_event){.type = type,
-                               .time = c->view->now,
-                               .resource = resource->key,
-                               .uid = resource->uid,
-                               .basis = resource->basis,
-                               .generation = resource->generation,
-                               .object = object ? object->serial : RF_NONE,
-                               .intent = RF_NONE,
-                               .identity.locator = RF_COMPOSED};
-    return &c->step.event;
+    rf_event *event = &c->step.event;
+    *event = rf_decided_event(type, resource, c->view->now);
+    const rf_identity identity = {.locator = RF_COMPOSED};
+    int64_t serial = object ? object->serial : RF_NONE;
+    if (type == RF_ADOPTED)
+        event->adopted.identity = identity;
+    else if (type == RF_OBSERVED)
+        event->observed =
+            (rf_observed_event){.object = serial, .intent = RF_NONE, .identity = identity};
+    else if (type == RF_SETTLED)
+        event->settled = (rf_settled_event){.object = serial, .identity = identity};
+    else if (type == RF_DROPPED)
+        event->dropped.object = serial;
+    return event;
 }
 
 static void record_hold(rf_composer *c) {
@@ -79,7 +83,7 @@ static void record_hold(rf_composer *c) {
         rf_eq(had->message, hold->message) && rf_eq(had->fingerprint, hold->fingerprint) &&
         (!hold->fingerprint || c->step.wake != RF_NEVER))
         return;
-    rf_event *held = rf_compose_append(c, RF_HELD);
+    rf_held_event *held = &rf_compose_append(c, RF_HELD)->held;
     held->why = hold->why;
     held->subject = hold->subject;
     held->reason = rf_cause_reason(hold->why);

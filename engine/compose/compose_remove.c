@@ -166,8 +166,10 @@ static void clear_all(rf_composer *c) {
 
 void rf_remove_family(rf_composer *c) {
     if (!c->parent.observed_count) {
-        rf_compose_append(c, rf_current(c->resource) ? RF_DROPPED : RF_DELETED)->reason =
-            "its resources have gone";
+        if (rf_current(c->resource))
+            rf_compose_append(c, RF_DROPPED)->dropped.reason = "its resources have gone";
+        else
+            rf_compose_append(c, RF_DELETED);
         return;
     }
     rf_render_family(c); // without a rendering, only their policies are brought up to date

@@ -50,7 +50,7 @@ bool rf_record_progress(rf_composer *c) {
     const char *fields = with_progress(c, status);
     if (!object || c->requests.size || rf_eq(fields, object->observation.fields))
         return false;
-    rf_compose_append(c, RF_OBSERVED)->observation =
+    rf_compose_append(c, RF_OBSERVED)->observed.observation =
         (rf_observation){object->observation.presence, .fields = fields};
     return true;
 }
@@ -74,7 +74,7 @@ bool rf_has_recorded_uses(rf_composer *c) {
     rf_uses uses = uses_of(c);
     if (object && rf_uses_within(&uses, &object->uses))
         return true;
-    rf_event *adopted = rf_compose_append(c, RF_ADOPTED);
+    rf_adopted_event *adopted = &rf_compose_append(c, RF_ADOPTED)->adopted;
     adopted->origin = RF_BY_WATCHING;
     adopted->observation =
         (rf_observation){RF_PENDING, .fields = object ? object->observation.fields : "{}"};
@@ -105,7 +105,7 @@ static void settle(rf_composer *c) {
         (resource->settled && !resource->hold && rf_eq(rf_current(resource)->inputs, inputs)))
         return;
     rf_uses uses = uses_of(c);
-    rf_event *settled = rf_compose_append(c, RF_SETTLED);
+    rf_settled_event *settled = &rf_compose_append(c, RF_SETTLED)->settled;
     settled->inputs = inputs;
     settled->uses = uses.items;
     settled->use_count = uses.count;
@@ -148,7 +148,7 @@ void rf_record_standing(rf_composer *c) {
                         "its status is larger than %d KiB; patch less into it",
                         RF_LARGEST_MANIFEST >> 10);
     else if (now.presence != known->presence || !rf_eq(now.fields, known->fields))
-        rf_compose_append(c, RF_OBSERVED)->observation = now;
+        rf_compose_append(c, RF_OBSERVED)->observed.observation = now;
     else if (!unready && !c->hold.why && has_all_at_rest(c))
         settle(c);
     else

@@ -94,7 +94,7 @@ static void record_hold(rf_decider *d) {
     }
     if (is_recorded(d))
         return;
-    rf_event *held = rf_append(d, RF_HELD);
+    rf_held_event *held = &rf_append(d, RF_HELD)->held;
     held->why = d->hold.why;
     held->subject = d->hold.subject;
     held->reason = rf_cause_reason(d->hold.why);

@@ -39,7 +39,7 @@ const rf_found *rf_read_candidate(rf_decider *d, const rf_identity *identity) {
 void rf_adopt(rf_decider *d, rf_origin origin, const rf_identity *identity, const rf_found *found) {
     if (!rf_may_forget(d))
         return;
-    rf_event *adopted = rf_append(d, RF_ADOPTED);
+    rf_adopted_event *adopted = &rf_append(d, RF_ADOPTED)->adopted;
     adopted->origin = origin;
     adopted->identity = rf_identity_with(identity, found->id, found->locator);
     adopted->observation =
@@ -110,9 +110,9 @@ static bool take_over(rf_decider *d, const rf_identity *identity, const rf_found
     // What refold never created stays marked as adopted, with the care that this brings.
     rf_adopt(d, rf_is_adoption(offer->origin) ? offer->origin : RF_BY_HAND_OVER, &offer->identity,
              found);
-    d->step.event.identity.key = identity->key;
-    d->step.event.observation = rf_without_secrets_of(d, giver, offer, found->observation);
-    d->step.event.inputs = rf_json(d->arena, rf_recorded_inputs(d->arena, offer));
+    d->step.event.adopted.identity.key = identity->key;
+    d->step.event.adopted.observation = rf_without_secrets_of(d, giver, offer, found->observation);
+    d->step.event.adopted.inputs = rf_json(d->arena, rf_recorded_inputs(d->arena, offer));
     return true;
 }
 

@@ -5,8 +5,8 @@ static bool release(rf_decider *d, const char *key, const rf_lock_request *reque
     rf_event *released = rf_append(d, RF_RELEASED);
     released->resource = requester->resource;
     released->uid = requester->uid;
-    released->claim = key;
-    released->claimed_at = requester->offset;
+    released->released.claim = key;
+    released->released.claimed_at = requester->offset;
     return false;
 }
 
@@ -15,7 +15,7 @@ bool rf_acquire(rf_decider *d, const rf_identity *identity) {
     const char *key = identity->key;
     const rf_lock_request *own = rf_key_lock_of(state, key, d->resource);
     if (!own) {
-        rf_append(d, RF_CLAIMED)->claim = key;
+        rf_append(d, RF_CLAIMED)->claimed.claim = key;
         return false;
     }
     const rf_key_lock *claim = rf_key_lock_find(state, key);

@@ -16,7 +16,7 @@ static bool record_config(rf_decider *d, const rf_object_state *object) {
         return false;
     if (finding == RF_IS_UNSEEN)
         return rf_poll(d, object->created, object->created + d->window);
-    rf_event *observed = rf_append(d, RF_OBSERVED);
+    rf_observed_event *observed = &rf_append(d, RF_OBSERVED)->observed;
     observed->object = object->serial;
     observed->identity = moved.identity;
     observed->observation = object->observation;

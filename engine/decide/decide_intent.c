@@ -31,7 +31,7 @@ static void retry(rf_decider *d) {
     const rf_intent *intent = d->resource->intent;
     if (!rf_may_write(d, intent->verb) || !rf_has_backed_off(d, own_failure(d), NULL))
         return;
-    rf_event *retried = rf_append(d, RF_RETRIED);
+    rf_retried_event *retried = &rf_append(d, RF_RETRIED)->retried;
     retried->intent = intent->offset;
     retried->deadline = d->now + d->view->call_timeout;
 }
@@ -39,11 +39,12 @@ static void retry(rf_decider *d) {
 static rf_event *close_with(rf_decider *d, const rf_found *found) {
     const rf_intent *intent = d->resource->intent;
     rf_event *observed = rf_append(d, RF_OBSERVED);
-    observed->intent = intent->offset;
-    observed->object = intent->object;
-    observed->identity =
+    observed->observed.intent = intent->offset;
+    observed->observed.object = intent->object;
+    observed->observed.identity =
         found ? rf_identity_with(&intent->identity, found->id, found->locator) : intent->identity;
-    observed->observation = found ? found->observation : (rf_observation){.presence = RF_ABSENT};
+    observed->observed.observation =
+        found ? found->observation : (rf_observation){.presence = RF_ABSENT};
     return observed;
 }
 
@@ -109,7 +110,7 @@ static bool shows_effect(const rf_decider *d, const rf_object_state *object,
 
 static void close_in_doubt(rf_decider *d, const rf_object_state *object, const rf_found *found) {
     const rf_intent *intent = d->resource->intent;
-    rf_event *observed = close_with(d, found);
+    rf_observed_event *observed = &close_with(d, found)->observed;
     if (intent->verb != RF_UPDATE)
         return;
     observed->inputs =
@@ -125,7 +126,7 @@ static void settle_write(rf_decider *d, const rf_object_state *object) {
         return;
     rf_finding finding = rf_judge(d, object, found);
     if (finding == RF_IS_THERE && shows_effect(d, object, &found->observation)) {
-        close_with(d, found)->inputs = intent->verb == RF_UPDATE ? intent->inputs : NULL;
+        close_with(d, found)->observed.inputs = intent->verb == RF_UPDATE ? intent->inputs : NULL;
         return;
     }
     // A new object that can't be seen may be there all the same, so its delete is sent again.

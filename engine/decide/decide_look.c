@@ -200,9 +200,9 @@ const rf_found *rf_refresh(rf_decider *d, const rf_object_state *object, rf_find
     if (!is_news(object, &identity, &now))
         return found;
     rf_event *observed = rf_append(d, RF_OBSERVED);
-    observed->object = object->serial;
-    observed->identity = identity;
-    observed->observation = now;
+    observed->observed.object = object->serial;
+    observed->observed.identity = identity;
+    observed->observed.observation = now;
     rf_explain_reading(d->arena, d->view, d->resource, object, observed);
     return NULL;
 }

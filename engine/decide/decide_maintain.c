@@ -99,7 +99,7 @@ static void append_settled(rf_decider *d, const rf_object_state *object, const r
         return;
     }
     rf_uses uses = lasting_uses(d, object);
-    rf_event *settled = rf_append(d, RF_SETTLED);
+    rf_settled_event *settled = &rf_append(d, RF_SETTLED)->settled;
     settled->object = object->serial;
     settled->identity = object->identity;
     settled->inputs = rf_json(d->arena, diff->at_rest);
@@ -155,7 +155,8 @@ static void update(rf_decider *d, const rf_object_state *object, const rf_diff *
         !rf_has_backed_off(d, d->resource->failure, inputs) || !is_as_known(d, object, false) ||
         !is_making_progress(d, object, diff, changes))
         return;
-    rf_event *intended = rf_intend(d, RF_UPDATE, &object->identity, diff->after_update);
+    rf_intended_event *intended =
+        &rf_intend(d, RF_UPDATE, &object->identity, diff->after_update)->intended;
     intended->object = object->serial;
     intended->call = diff->call;
     intended->changes = changes;
@@ -177,7 +178,7 @@ void rf_update_field(rf_decider *d, const rf_object_state *object, const rf_fiel
 }
 
 static void stop_watching(rf_decider *d, const rf_object_state *object) {
-    rf_event *dropped = rf_append(d, RF_DROPPED);
+    rf_dropped_event *dropped = &rf_append(d, RF_DROPPED)->dropped;
     dropped->object = object->serial;
     dropped->reason = "unwatched";
 }

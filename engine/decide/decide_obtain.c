@@ -148,7 +148,7 @@ static void create(rf_decider *d, const rf_identity *identity, const rf_value *i
     rf_buf uses = {.arena = d->arena};
     rf_buf_add(&uses, d->wanted.uses.items, d->wanted.uses.count * sizeof(rf_use));
     rf_buf_add(&uses, d->initial.uses.items, d->initial.uses.count * sizeof(rf_use));
-    rf_event *intended = rf_intend(d, RF_CREATE, identity, inputs);
+    rf_intended_event *intended = &rf_intend(d, RF_CREATE, identity, inputs)->intended;
     intended->uses = (const void *)uses.data;
     intended->use_count = uses.size / sizeof(rf_use);
     intended->replaces = forced != NULL;

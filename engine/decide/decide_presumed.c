@@ -19,7 +19,7 @@ bool rf_is_proved_by_values(const rf_decider *d, const rf_observation *seen) {
 }
 
 void rf_leave_presumed(rf_decider *d, const rf_object_state *object) {
-    rf_event *dropped = rf_append(d, RF_DROPPED);
+    rf_dropped_event *dropped = &rf_append(d, RF_DROPPED)->dropped;
     dropped->object = object->serial;
     dropped->reason = "left in place, as it may be someone else's";
 }

@@ -18,13 +18,13 @@ static void drop(rf_decider *d, const rf_object_state *object, const char *reaso
     bool beyond_reach = d->kind->naming == RF_NAMED_BY_CLOUD && object->deleted;
     if (!beyond_reach && !is_clear_of_calls(d))
         return;
-    rf_event *dropped = rf_append(d, RF_DROPPED);
+    rf_dropped_event *dropped = &rf_append(d, RF_DROPPED)->dropped;
     dropped->object = object->serial;
     dropped->reason = reason;
 }
 
 static void offer(rf_decider *d, const rf_object_state *object, const rf_lock_request *heir) {
-    rf_event *offered = rf_append(d, RF_OFFERED);
+    rf_offered_event *offered = &rf_append(d, RF_OFFERED)->offered;
     offered->object = object->serial;
     offered->heir = heir ? heir->resource : NULL;
     offered->claimed_at = heir ? heir->offset : RF_NONE;
@@ -73,8 +73,8 @@ static void see_offer_through(rf_decider *d, const rf_object_state *object) {
 }
 
 static void intend_removal(rf_decider *d, const rf_object_state *object, rf_verb verb) {
-    rf_event *intended =
-        rf_intend(d, verb, &object->identity, rf_recorded_inputs(d->arena, object));
+    rf_intended_event *intended =
+        &rf_intend(d, verb, &object->identity, rf_recorded_inputs(d->arena, object))->intended;
     intended->object = object->serial;
     intended->reason = object->origin == RF_AS_DUPLICATE ? "it is a twin, left by a create in doubt"
                        : d->resource->deleting           ? "the resource was deleted"
@@ -318,7 +318,7 @@ bool rf_take_duplicate(rf_decider *d) {
         d->view->state, rf_key_lock_name(d->arena, d->kind, &duplicate->identity));
     if (winner && !(rf_eq(winner->resource, d->resource->key) && rf_lacks_a_value(d->resource)))
         return true;
-    rf_event *adopted = rf_append(d, RF_ADOPTED);
+    rf_adopted_event *adopted = &rf_append(d, RF_ADOPTED)->adopted;
     adopted->origin = RF_AS_DUPLICATE;
     adopted->identity = duplicate->identity;
     adopted->observation = duplicate->observation;

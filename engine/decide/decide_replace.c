@@ -104,7 +104,7 @@ static void retire(rf_decider *d, bool approved, const rf_value *forced, const c
     if (!may_delete_first(d, approved, cause) || !rf_may_write(d, RF_DELETE) ||
         !rf_confirm(d, forced) || !rf_pass_barrier(d))
         return;
-    rf_event *retired = rf_append(d, RF_RETIRED);
+    rf_retired_event *retired = &rf_append(d, RF_RETIRED)->retired;
     retired->object = object->serial;
     retired->changes = rf_json(d->arena, forced);
     retired->reason = cause;

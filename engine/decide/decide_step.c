@@ -64,27 +64,19 @@ bool rf_hold_on(rf_decider *d, const char *subject, rf_phase phase, rf_cause why
 }
 
 rf_event *rf_append(rf_decider *d, rf_event_type type) {
-    const rf_resource *resource = d->resource;
     d->step.type = RF_STEP_APPEND;
     d->step.phase = RF_PHASE_BUSY;
-    d->step.event = (rf_event){.type = type,
-                               .time = d->now,
-                               .resource = resource->key,
-                               .uid = resource->uid,
-                               .basis = resource->basis,
-                               .generation = resource->generation,
-                               .object = RF_NONE,
-                               .intent = RF_NONE};
+    d->step.event = rf_decided_event(type, d->resource, d->now);
     return &d->step.event;
 }
 
 rf_event *rf_intend(rf_decider *d, rf_verb verb, const rf_identity *identity,
                     const rf_value *inputs) {
     rf_event *event = rf_append(d, RF_INTENDED);
-    event->verb = verb;
-    event->identity = *identity;
-    event->inputs = rf_json(d->arena, inputs);
-    event->deadline = d->now + d->view->call_timeout;
+    event->intended.verb = verb;
+    event->intended.identity = *identity;
+    event->intended.inputs = rf_json(d->arena, inputs);
+    event->intended.deadline = d->now + d->view->call_timeout;
     return event;
 }
 

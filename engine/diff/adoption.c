@@ -17,9 +17,9 @@ static bool is_checked_by_digest(const rf_kind *kind, const rf_field *field) {
 
 const char *rf_tell_unwritten(rf_arena *arena, const rf_kind *kind, const char *manifest,
                               const rf_event *adopted) {
-    if (!kind || kind->local || !rf_is_adoption(adopted->origin))
+    if (!kind || kind->local || !rf_is_adoption(adopted->adopted.origin))
         return NULL;
-    const rf_value *inputs = rf_json_read(arena, adopted->inputs);
+    const rf_value *inputs = rf_json_read(arena, adopted->adopted.inputs);
     rf_generated generated = rf_generated_of(arena, kind, rf_json_read(arena, manifest));
     if (generated.field && !rf_get(inputs, generated.field))
         return rf_format(arena,

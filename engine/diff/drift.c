@@ -178,10 +178,10 @@ static bool is_same_but_for_fields(const rf_observation *a, const rf_observation
 
 void rf_explain_reading(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                         const rf_object_state *object, rf_event *observed) {
-    if (rf_blank(object->observation.fields) || rf_blank(observed->observation.fields))
+    if (rf_blank(object->observation.fields) || rf_blank(observed->observed.observation.fields))
         return;
     const rf_value *from = rf_json_read(arena, object->observation.fields);
-    const rf_value *to = rf_json_read(arena, observed->observation.fields);
+    const rf_value *to = rf_json_read(arena, observed->observed.observation.fields);
     const rf_value *changed = changed_fields(arena, from, to),
                    *inputs = rf_json_read(arena, object->inputs);
     inquiry it = {.arena = arena,
@@ -198,16 +198,17 @@ void rf_explain_reading(rf_arena *arena, const rf_view *view, const rf_resource 
     RF_EACH(field, changed)
         if (!rf_get(inputs, field->key) && follows_another(field, to, explained))
             rf_push(arena, explained, rf_string(arena, field->key));
-    observed->explained = rf_count(explained) ? rf_json(arena, explained) : NULL;
-    observed->by_neighbours = rf_count(explained) && rf_count(explained) == rf_count(changed) &&
-                              is_same_but_for_fields(&object->observation, &observed->observation);
-    observed->reflected =
+    observed->observed.explained = rf_count(explained) ? rf_json(arena, explained) : NULL;
+    observed->observed.by_neighbours =
+        rf_count(explained) && rf_count(explained) == rf_count(changed) &&
+        is_same_but_for_fields(&object->observation, &observed->observed.observation);
+    observed->observed.reflected =
         rf_count(it.reflected) || it.was_reflected ? rf_json(arena, it.reflected) : NULL;
 }
 
 rf_value *rf_without_explained(rf_arena *arena, const rf_value *fields, const rf_event *observed) {
     rf_value *rest = rf_edit(arena, fields);
-    RF_EACH(field, rf_json_read(arena, observed->explained))
+    RF_EACH(field, rf_json_read(arena, observed->observed.explained))
         if (rf_str(field->value))
             rf_set(arena, rest, rf_str(field->value), NULL);
     return rest;

@@ -77,17 +77,8 @@ const char *rf_seal_manifest(rf_arena *arena, rf_keys *keys, const rf_kind *kind
     return json;
 }
 
-void rf_seal_request(rf_arena *arena, rf_keys *keys, const rf_catalog *catalog, rf_event *event) {
-    if (event->type != RF_APPLIED)
-        return;
-    rf_error err;
-    event->manifest = rf_seal_manifest(arena, keys, rf_kind_of_key(catalog, event->resource),
-                                       event->manifest, &err);
-    if (!event->manifest) {
-        event->type = RF_REJECTED;
-        event->reason = rf_strdup(arena, err.text);
-    } else if (rf_has_sealed(event->manifest)) {
-        event->fingerprint =
-            rf_sha256_hex(arena, rf_bytes_of(rf_sealed_meaning(arena, event->manifest)));
-    }
+const char *rf_sealed_fingerprint(rf_arena *arena, const char *manifest) {
+    if (!rf_has_sealed(manifest))
+        return NULL;
+    return rf_sha256_hex(arena, rf_bytes_of(rf_sealed_meaning(arena, manifest)));
 }

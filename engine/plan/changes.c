@@ -74,8 +74,8 @@ static void record_create(rf_plan *plan, rf_plan_subject *subject, const rf_even
     follow(subject, "orphan");
     rf_plan_change *change = change_of(plan, subject, "create");
     const rf_object_state *old = rf_current(subject->resource);
-    if (event->replaces && old) {
-        begin_replacement(plan, change, old, event->changes);
+    if (event->intended.replaces && old) {
+        begin_replacement(plan, change, old, event->intended.changes);
     } else if (rf_eq(change->action, "delete")) {
         change->action = "replace";
         change->deletes_first = true;
@@ -84,26 +84,26 @@ static void record_create(rf_plan *plan, rf_plan_subject *subject, const rf_even
         change->id = NULL;
         change->reason = old ? "it has gone from the cloud" : NULL;
     }
-    rf_value *after = rf_merge(arena, change->after, rf_json_read(arena, event->inputs));
-    if (!change->forced && !rf_blank(event->identity.region))
-        rf_set_str(arena, after, "region", rf_strdup(arena, event->identity.region));
+    rf_value *after = rf_merge(arena, change->after, rf_json_read(arena, event->intended.inputs));
+    if (!change->forced && !rf_blank(event->intended.identity.region))
+        rf_set_str(arena, after, "region", rf_strdup(arena, event->intended.identity.region));
     change->after = after;
 }
 
 static void record_update(rf_plan *plan, rf_plan_subject *subject, const rf_event *event) {
     rf_arena *arena = &plan->arena;
     rf_plan_change *change = change_of(plan, subject, "update");
-    const rf_value *changes = rf_json_read(arena, event->changes);
+    const rf_value *changes = rf_json_read(arena, event->intended.changes);
     rf_value *after = rf_edit(arena, change->after);
-    RF_EACH(each, makes_object(change) ? rf_json_read(arena, event->inputs)
+    RF_EACH(each, makes_object(change) ? rf_json_read(arena, event->intended.inputs)
                                        : side_of(arena, changes, "to"))
         rf_set(arena, after, each->key, each->value);
     change->after = after;
     if (makes_object(change))
         return;
     change->before = rf_merge(arena, side_of(arena, changes, "from"), change->before);
-    const rf_object_state *object = rf_object_find(subject->resource, event->object);
-    if (object && object->settled && rf_eq(event->inputs, object->inputs))
+    const rf_object_state *object = rf_object_find(subject->resource, event->intended.object);
+    if (object && object->settled && rf_eq(event->intended.inputs, object->inputs))
         change->reason = rf_count(changes) ? "it has drifted" : "refold's own tags are missing";
 }
 
@@ -122,24 +122,25 @@ static void record_removal(rf_plan *plan, rf_plan_subject *subject, const char *
 }
 
 static void record_write(rf_plan *plan, rf_plan_subject *subject, const rf_event *event) {
-    if (event->verb == RF_CREATE)
+    if (event->intended.verb == RF_CREATE)
         record_create(plan, subject, event);
-    else if (event->verb == RF_UPDATE)
+    else if (event->intended.verb == RF_UPDATE)
         record_update(plan, subject, event);
     else
-        record_removal(plan, subject, event->verb == RF_DELETE ? "delete" : "orphan",
-                       event->object);
+        record_removal(plan, subject, event->intended.verb == RF_DELETE ? "delete" : "orphan",
+                       event->intended.object);
 }
 
 static void record_retry(rf_plan *plan, rf_plan_subject *subject) {
     const rf_intent *intent = subject->resource->intent;
     record_write(plan, subject,
-                 &(rf_event){.verb = intent->verb,
-                             .object = intent->object,
-                             .replaces = intent->replaces,
-                             .identity = intent->identity,
-                             .inputs = intent->inputs,
-                             .changes = intent->changes});
+                 &(rf_event){.type = RF_INTENDED,
+                             .intended.verb = intent->verb,
+                             .intended.object = intent->object,
+                             .intended.replaces = intent->replaces,
+                             .intended.identity = intent->identity,
+                             .intended.inputs = intent->inputs,
+                             .intended.changes = intent->changes});
 }
 
 // Computed fields come and go by themselves, and some others with the resources that use the
@@ -156,15 +157,16 @@ static const rf_value *settable(rf_arena *arena, const rf_kind *kind, const char
 static void record_drift(rf_plan *plan, const rf_resource *resource, const rf_event *event) {
     rf_arena *arena = &plan->arena;
     const rf_kind *kind = kind_of(plan, resource);
-    const rf_object_state *object = rf_object_find(resource, event->object);
+    const rf_object_state *object = rf_object_find(resource, event->observed.object);
     if (!object || resource->intent || !object->settled ||
         object->observation.presence == RF_ABSENT || rf_model_has(plan, kind, &object->identity))
         return;
-    bool gone = event->observation.presence == RF_ABSENT;
+    bool gone = event->observed.observation.presence == RF_ABSENT;
     const rf_value *fields =
         gone ? rf_list(arena)
              : rf_plan_fields(plan, kind, settable(arena, kind, object->observation.fields, event),
-                              settable(arena, kind, event->observation.fields, event), NULL);
+                              settable(arena, kind, event->observed.observation.fields, event),
+                              NULL);
     if (!gone && !rf_count(fields))
         return;
     rf_value *entry = rf_plan_entry(plan, plan->drift, resource->key);
@@ -173,16 +175,16 @@ static void record_drift(rf_plan *plan, const rf_resource *resource, const rf_ev
 }
 
 static void record_adoption(rf_plan *plan, rf_plan_subject *subject, const rf_event *event) {
-    bool watches = event->origin == RF_BY_WATCHING;
+    bool watches = event->adopted.origin == RF_BY_WATCHING;
     follow(subject, "orphan");
     follow(subject, "delete");
     rf_plan_change *change = change_of(plan, subject, watches ? "observe" : "adopt");
-    change->id = rf_model_words(plan, event->identity.id);
-    if (event->origin == RF_BY_HAND_OVER)
+    change->id = rf_model_words(plan, event->adopted.identity.id);
+    if (event->adopted.origin == RF_BY_HAND_OVER)
         change->reason = "handed over by the resource that held it";
     else if (!watches && rf_current(subject->resource) && !subject->resource->settled &&
              rf_current(subject->resource)->observation.presence != RF_ABSENT &&
-             !rf_eq(rf_current(subject->resource)->identity.id, event->identity.id))
+             !rf_eq(rf_current(subject->resource)->identity.id, event->adopted.identity.id))
         begin_replacement(plan, change, rf_current(subject->resource), NULL);
 }
 
@@ -190,12 +192,12 @@ static void record_adoption(rf_plan *plan, rf_plan_subject *subject, const rf_ev
 static void record_settled(rf_plan *plan, rf_plan_change *change, const rf_event *event) {
     rf_arena *arena = &plan->arena;
     if (change->after_approval == (rf_count(plan->approvals) > 0))
-        change->after = rf_merge(arena, rf_json_read(arena, event->inputs), change->after);
+        change->after = rf_merge(arena, rf_json_read(arena, event->settled.inputs), change->after);
 }
 
 static bool leaves_object(rf_plan *plan, const rf_resource *resource, const rf_event *dropped) {
     RF_SCRATCH(scratch);
-    const rf_object_state *object = rf_object_find(resource, dropped->object);
+    const rf_object_state *object = rf_object_find(resource, dropped->dropped.object);
     return object && object->origin != RF_BY_WATCHING && !object->deleted &&
            object->observation.presence != RF_ABSENT && rf_blank(object->heir) &&
            !rf_spec_in_force(&scratch, plan->state, plan->view.catalog, resource).may_delete;
@@ -214,11 +216,12 @@ void rf_plan_record(rf_plan *plan, rf_plan_subject *subject, const rf_event *eve
         record_adoption(plan, subject, event);
     } else if (event->type == RF_RETIRED) {
         rf_plan_change *change = change_of(plan, subject, "replace");
-        begin_replacement(plan, change, rf_current(subject->resource), event->changes);
+        begin_replacement(plan, change, rf_current(subject->resource), event->retired.changes);
         change->deletes_first = true;
-        change->reason = rf_blank(event->changes) ? rf_model_words(plan, event->reason) : NULL;
+        change->reason =
+            rf_blank(event->retired.changes) ? rf_model_words(plan, event->retired.reason) : NULL;
     } else if (event->type == RF_DROPPED && leaves_object(plan, subject->resource, event)) {
-        record_removal(plan, subject, "orphan", event->object);
+        record_removal(plan, subject, "orphan", event->dropped.object);
     } else if (event->type == RF_REINSTATED) {
         subject->change = NULL;
         change_of(plan, subject, "keep");

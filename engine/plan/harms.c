@@ -25,11 +25,11 @@ static rf_harm with_subject(rf_arena *arena, rf_harm harm) {
 
 static void note_update(rf_plan *plan, rf_plan_change *change, const rf_event *event) {
     rf_arena *arena = &plan->arena;
-    const rf_object_state *object = rf_object_find(change->resource, event->object);
+    const rf_object_state *object = rf_object_find(change->resource, event->intended.object);
     const rf_kind *kind = rf_kind_of_key(plan->view.catalog, change->resource->key);
     if (!object || (!object->settled && object->origin == RF_BY_CREATION))
         return;
-    RF_EACH(each, rf_json_read(arena, event->changes)) {
+    RF_EACH(each, rf_json_read(arena, event->intended.changes)) {
         rf_harm harm =
             rf_harm_of_update(arena, &plan->view, object,
                               rf_field_named(&kind->for_provider, each->key), each->value);
@@ -40,7 +40,7 @@ static void note_update(rf_plan *plan, rf_plan_change *change, const rf_event *e
 static void note_delete(rf_plan *plan, rf_plan_change *change, const rf_event *event) {
     rf_arena *arena = &plan->arena;
     const rf_resource *resource = change->resource;
-    const rf_object_state *object = rf_object_find(resource, event->object);
+    const rf_object_state *object = rf_object_find(resource, event->intended.object);
     rf_harm harm = resource->deleting ? rf_harm_of_deletion(arena, &plan->view, resource, object)
                                       : rf_harm_of_replacement(arena, &plan->view, resource, object,
                                                                change->forced);
@@ -49,12 +49,12 @@ static void note_delete(rf_plan *plan, rf_plan_change *change, const rf_event *e
 
 void rf_plan_note_harms(rf_plan *plan, rf_plan_change *change, const rf_event *event) {
     bool writes = event->type == RF_INTENDED;
-    if (writes && event->verb == RF_UPDATE) {
+    if (writes && event->intended.verb == RF_UPDATE) {
         note_update(plan, change, event);
-    } else if (writes && event->verb == RF_DELETE) {
+    } else if (writes && event->intended.verb == RF_DELETE) {
         note_delete(plan, change, event);
-    } else if ((event->type == RF_RETIRED || (writes && event->replaces)) &&
-               !rf_blank(event->changes)) {
+    } else if ((event->type == RF_RETIRED || (writes && event->intended.replaces)) &&
+               !rf_blank(rf_event_changes(event))) {
         const char *words =
             rf_cascade_of_replacement(&plan->arena, &plan->view, change->resource, !writes)
                 .interruption;

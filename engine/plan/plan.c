@@ -62,9 +62,9 @@ static void open_journal(rf_plan *plan) {
     rf_state *state = plan->state;
     const char *id = rf_log_id(state);
     rf_event created = {.type = RF_CREATED,
-                        .log_id = rf_blank(id) ? "plan" : id,
-                        .partitions = state->partition_count,
-                        .format = RF_FORMAT_VERSION};
+                        .created.log_id = rf_blank(id) ? "plan" : id,
+                        .created.partitions = state->partition_count,
+                        .created.format = RF_FORMAT_VERSION};
     for (int32_t i = 0; i < state->partition_count; i++) {
         if (rf_blank(state->partitions[i].log_id))
             fold_in(plan, i, &created);
@@ -129,11 +129,11 @@ static void fold_request(rf_plan *plan, const rf_part *part) {
     if (event.type == RF_APPLIED && rf_exists(known) && !subject_of(plan, known)->manifest_before)
         subject_of(plan, known)->manifest_before = rf_strdup(&plan->arena, known->manifest);
     rf_verdict verdict = fold(plan, &event);
-    if (event.refusal == RF_REFUSAL_SIBLING)
+    if (event.type == RF_REJECTED && event.rejected.refusal == RF_REFUSAL_SIBLING)
         return;
     if (event.type == RF_REJECTED || !verdict.accepted) {
         rf_plan_problem(plan, rf_strdup(&plan->arena, part->key), "Rejected",
-                        verdict.accepted ? event.reason : verdict.why_void);
+                        verdict.accepted ? event.rejected.reason : verdict.why_void);
         return;
     }
     rf_plan_subject *subject = subject_of(plan, verdict.resource);
@@ -209,14 +209,15 @@ static void respond(rf_plan *plan, const rf_resource *resource) {
     RF_SCRATCH(scratch);
     const rf_intent *intent = resource->intent;
     rf_identity identity = rf_identity_copy(&scratch, &intent->identity);
-    fold(plan, &(rf_event){.type = RF_RESPONDED,
-                           .resource = resource->key,
-                           .intent = intent->offset,
-                           .attempt = intent->attempts[intent->attempt_count - 1].offset,
-                           .outcome = RF_DONE,
-                           .result = intent->verb == RF_CREATE ? "{}" : NULL, // it wasn't lost
-                           .identity =
-                               rf_identity_with(&identity, rf_model_write(plan, resource), NULL)});
+    fold(plan,
+         &(rf_event){.type = RF_RESPONDED,
+                     .resource = resource->key,
+                     .responded.intent = intent->offset,
+                     .responded.attempt = intent->attempts[intent->attempt_count - 1].offset,
+                     .responded.outcome = RF_DONE,
+                     .responded.result = intent->verb == RF_CREATE ? "{}" : NULL, // it wasn't lost
+                     .responded.identity =
+                         rf_identity_with(&identity, rf_model_write(plan, resource), NULL)});
 }
 
 static void rest(rf_plan *plan, rf_plan_subject *subject, const rf_step *step) {
@@ -234,25 +235,6 @@ static void rest(rf_plan *plan, rf_plan_subject *subject, const rf_step *step) {
     }
 }
 
-// A step's event borrows from the state, which its own fold changes.
-static rf_event detached(rf_arena *arena, const rf_event *event) {
-    rf_event copy = *event;
-    copy.observation = rf_observation_copy(arena, &event->observation);
-    copy.identity = rf_identity_copy(arena, &event->identity);
-    const char **texts[] = {&copy.claim,  &copy.resource, &copy.inputs,      &copy.heir,
-                            &copy.reason, &copy.message,  &copy.fingerprint, &copy.subject};
-    for (size_t i = 0; i < RF_COUNT(texts); i++)
-        *texts[i] = rf_strdup(arena, *texts[i]);
-    rf_use *uses = RF_NEW(arena, rf_use, event->use_count + 1);
-    for (size_t i = 0; i < event->use_count; i++) {
-        uses[i] = event->uses[i];
-        uses[i].field = rf_strdup(arena, uses[i].field);
-        uses[i].resource = rf_strdup(arena, uses[i].resource);
-    }
-    copy.uses = uses;
-    return copy;
-}
-
 static void note_unwritten(rf_plan *plan, const rf_resource *resource, const rf_event *adopted) {
     RF_SCRATCH(scratch);
     const char *line = rf_tell_unwritten(&scratch, rf_kind_of_key(plan->catalog, resource->key),
@@ -264,11 +246,12 @@ static void note_unwritten(rf_plan *plan, const rf_resource *resource, const rf_
 }
 
 static void append(rf_plan *plan, rf_plan_subject *subject, rf_event *event) {
-    event->nonce = "0";
+    if (event->type == RF_INTENDED)
+        event->intended.nonce = "0";
     if (event->type == RF_ADOPTED)
         note_unwritten(plan, subject->resource, event);
-    if (!rf_is_composed(&event->identity) || event->type == RF_DELETED ||
-        event->type == RF_REINSTATED)
+    const rf_kind *kind = rf_kind_of_key(plan->catalog, subject->resource->key);
+    if (!kind || !kind->definition || event->type == RF_DELETED || event->type == RF_REINSTATED)
         rf_plan_record(plan, subject, event);
     rf_verdict verdict = fold(plan, event);
     if (!verdict.accepted) {
@@ -302,7 +285,8 @@ static bool take_step(rf_plan *plan, rf_plan_subject *subject) {
         return false;
     }
     if (step.type == RF_STEP_APPEND) {
-        rf_event event = detached(&scratch, &step.event);
+        // A step's event borrows from the state, which folding that event changes.
+        rf_event event = rf_decided_event_copy(&scratch, &step.event);
         append(plan, subject, &event);
     } else {
         look(plan, subject, &step);

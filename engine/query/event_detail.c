@@ -70,11 +70,11 @@ const rf_value *cli_scene_changes(rf_arena *arena, const cli_scene *scene) {
     rf_value *changes = rf_list(arena);
     if (event->type == RF_APPLIED && scene->verdict->new_generation)
         compare(arena, changes, "", asked_for(arena, scene->manifest),
-                asked_for(arena, event->manifest));
+                asked_for(arena, event->applied.manifest));
     else if (event->type == RF_OBSERVED && !rf_blank(scene->fields) &&
-             !rf_blank(event->observation.fields))
+             !rf_blank(event->observed.observation.fields))
         compare(arena, changes, "", as_read(arena, scene, scene->fields),
-                as_read(arena, scene, event->observation.fields));
+                as_read(arena, scene, event->observed.observation.fields));
     return rf_count(changes) ? changes : NULL;
 }
 
@@ -136,9 +136,10 @@ static const char *tell_duration(rf_arena *arena, int64_t duration) {
 
 static const char *tell_drift(rf_arena *arena, const rf_event *event) {
     return rf_format(arena, "drift: %s %s",
-                     rf_blank(event->identity.id) ? "it" : event->identity.id,
-                     event->observation.presence == RF_ABSENT ? "has gone from the cloud"
-                                                              : "has changed in the cloud");
+                     rf_blank(event->observed.identity.id) ? "it" : event->observed.identity.id,
+                     event->observed.observation.presence == RF_ABSENT
+                         ? "has gone from the cloud"
+                         : "has changed in the cloud");
 }
 
 const char *cli_narrate(rf_arena *arena, const cli_scene *scene) {
@@ -149,8 +150,8 @@ const char *cli_narrate(rf_arena *arena, const cli_scene *scene) {
     rf_buf_str(&text, scene->drift
                           ? tell_drift(arena, event)
                           : cli_tell(arena, scene->catalog, scene->offset, event, scene->verdict));
-    if (event->type == RF_INTENDED && !rf_blank(event->reason))
-        rf_buf_format(&text, ", as %s", event->reason);
+    if (event->type == RF_INTENDED && !rf_blank(event->intended.reason))
+        rf_buf_format(&text, ", as %s", event->intended.reason);
     if (event->type == RF_RETRIED && !rf_blank(event->worker))
         rf_buf_format(&text, ", on worker %s", event->worker);
     if (scene->took >= 0)

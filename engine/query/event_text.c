@@ -116,7 +116,7 @@ const char *cli_tell_applied(int64_t offset, const rf_verdict *verdict) {
 }
 
 static const char *tell_asker(rf_arena *arena, const char *what, const rf_event *event) {
-    what = event->side_effect ? rf_format(arena, "%s as a side effect", what) : what;
+    what = rf_event_is_side_effect(event) ? rf_format(arena, "%s as a side effect", what) : what;
     return join(arena, join(arena, what, " by ", event->actor), " from ", event->sent_from);
 }
 
@@ -152,27 +152,28 @@ static const char *tell_applied(rf_arena *arena, int64_t offset, const rf_event 
 }
 
 static const char *tell_intended(rf_arena *arena, const rf_event *event) {
-    rf_intent intent = {.verb = event->verb,
-                        .replaces = event->replaces,
-                        .identity = event->identity,
-                        .call = event->call,
-                        .changes = event->changes};
+    rf_intent intent = {.verb = event->intended.verb,
+                        .replaces = event->intended.replaces,
+                        .identity = event->intended.identity,
+                        .call = event->intended.call,
+                        .changes = event->intended.changes};
     return cli_tell_intent(arena, &intent);
 }
 
 static const char *tell_responded(rf_arena *arena, const rf_event *event) {
-    const char *call = rf_blank(event->call) ? "the call" : event->call;
-    switch (event->outcome) {
+    const char *call = rf_blank(event->responded.call) ? "the call" : event->responded.call;
+    switch (event->responded.outcome) {
     case RF_DONE:
-        return aside(arena, rf_format(arena, "%s succeeded", call), event->identity.id);
+        return aside(arena, rf_format(arena, "%s succeeded", call), event->responded.identity.id);
     case RF_PARTLY:
         return rf_format(arena, "%s succeeded, and more calls follow", call);
     case RF_REFUSED:
-        return rf_blank(event->message) ? rf_format(arena, "%s was refused", call) : event->message;
+        return rf_blank(event->responded.message) ? rf_format(arena, "%s was refused", call)
+                                                  : event->responded.message;
     case RF_UNKNOWN:
         break;
     }
-    return join(arena, "outcome unknown", ": ", event->message);
+    return join(arena, "outcome unknown", ": ", event->responded.message);
 }
 
 static const char *tell_observed(rf_arena *arena, const rf_event *event) {
@@ -182,14 +183,15 @@ static const char *tell_observed(rf_arena *arena, const rf_event *event) {
         [RF_READY] = "was read from the cloud",
         [RF_FOREIGN] = "belongs to someone else",
     };
-    if (rf_is_composed(&event->identity))
-        return event->observation.presence == RF_READY ? "its resources are ready"
-                                                       : "its resources are not ready";
-    const char *id = rf_blank(event->identity.id) ? "the object" : event->identity.id;
-    if (event->by_neighbours)
+    if (rf_is_composed(&event->observed.identity))
+        return event->observed.observation.presence == RF_READY ? "its resources are ready"
+                                                                : "its resources are not ready";
+    const char *id =
+        rf_blank(event->observed.identity.id) ? "the object" : event->observed.identity.id;
+    if (event->observed.by_neighbours)
         return rf_format(arena, "%s shows a change to a resource that uses it", id);
-    return aside(arena, join(arena, id, " ", presences[event->observation.presence]),
-                 event->intent == RF_NONE ? NULL : "this settles the open call");
+    return aside(arena, join(arena, id, " ", presences[event->observed.observation.presence]),
+                 event->observed.intent == RF_NONE ? NULL : "this settles the open call");
 }
 
 static const char *tell_adopted(rf_arena *arena, const rf_event *event) {
@@ -202,22 +204,26 @@ static const char *tell_adopted(rf_arena *arena, const rf_event *event) {
         [RF_BY_WATCHING] = "only to observe it",
         [RF_AS_DUPLICATE] = "a twin from a repeated create, to be removed",
     };
-    if (rf_is_composed(&event->identity))
+    if (rf_is_composed(&event->adopted.identity))
         return join(arena, "composing", " with ",
-                    event->use_count > 1 ? cli_key_name(event->uses[1].resource) : NULL);
-    return aside(arena, join(arena, "adopted", " ", event->identity.id), grounds[event->origin]);
+                    event->adopted.use_count > 1 ? cli_key_name(event->adopted.uses[1].resource)
+                                                 : NULL);
+    return aside(arena, join(arena, "adopted", " ", event->adopted.identity.id),
+                 grounds[event->adopted.origin]);
 }
 
 static const char *tell_dropped(rf_arena *arena, const rf_catalog *catalog, const rf_event *event) {
     const rf_kind *kind = rf_kind_of_key(catalog, event->resource);
-    return kind && kind->definition ? "its resources have gone"
-                                    : aside(arena, "no longer holds its object", event->reason);
+    return kind && kind->definition
+               ? "its resources have gone"
+               : aside(arena, "no longer holds its object", event->dropped.reason);
 }
 
 static const char *tell_swept(rf_arena *arena, const rf_event *event) {
     return rf_format(arena, "checked %s: %" PRId64 " changed, %" PRId64 " unreadable, %s",
-                     cli_counted(arena, (size_t)event->checked, "resource"), event->drifted,
-                     event->failed, cli_counted(arena, (size_t)event->strays, "stray"));
+                     cli_counted(arena, (size_t)event->swept.checked, "resource"),
+                     event->swept.drifted, event->swept.failed,
+                     cli_counted(arena, (size_t)event->swept.strays, "stray"));
 }
 
 const char *cli_tell(rf_arena *arena, const rf_catalog *catalog, int64_t offset,
@@ -226,9 +232,9 @@ const char *cli_tell(rf_arena *arena, const rf_catalog *catalog, int64_t offset,
     case RF_CREATED:
         if (offset && verdict->accepted)
             return rf_format(arena, "raised to format %d, which earlier releases can't read",
-                             event->format);
-        return rf_format(arena, "log %s, with %s", event->log_id,
-                         cli_counted(arena, (size_t)event->partitions, "partition"));
+                             event->created.format);
+        return rf_format(arena, "log %s, with %s", event->created.log_id,
+                         cli_counted(arena, (size_t)event->created.partitions, "partition"));
     case RF_ADMITTED:
         return rf_format(arena, "requests admitted up to offset %" PRId64, event->source);
     case RF_SWEPT:
@@ -242,15 +248,16 @@ const char *cli_tell(rf_arena *arena, const rf_catalog *catalog, int64_t offset,
     case RF_APPROVED:
         return aside(arena, tell_asker(arena, "approved", event), tell_approved(verdict));
     case RF_REJECTED:
-        return join(arena, tell_asker(arena, "rejected a request", event), ": ", event->reason);
+        return join(arena, tell_asker(arena, "rejected a request", event), ": ",
+                    event->rejected.reason);
     case RF_PAUSED:
         return tell_asker(arena, "cloud writes paused", event);
     case RF_RESUMED:
         return tell_asker(arena, "cloud writes resumed", event);
     case RF_CLAIMED:
-        return join(arena, "claimed", " ", event->claim);
+        return join(arena, "claimed", " ", event->claimed.claim);
     case RF_RELEASED:
-        return join(arena, "released", " ", event->claim);
+        return join(arena, "released", " ", event->released.claim);
     case RF_RESPONDED:
         return tell_responded(arena, event);
     case RF_INTENDED:
@@ -260,18 +267,19 @@ const char *cli_tell(rf_arena *arena, const rf_catalog *catalog, int64_t offset,
     case RF_OBSERVED:
         return tell_observed(arena, event);
     case RF_HELD:
-        return rf_blank(event->message) ? event->reason : event->message;
+        return rf_blank(event->held.message) ? event->held.reason : event->held.message;
     case RF_SETTLED:
-        return aside(arena, "ready", event->identity.id);
+        return aside(arena, "ready", event->settled.identity.id);
     case RF_ADOPTED:
         return tell_adopted(arena, event);
     case RF_RETIRED:
         return join(arena, "must be deleted and made again", ": ",
-                    tell_changes(arena, event->changes));
+                    tell_changes(arena, event->retired.changes));
     case RF_OFFERED:
-        return rf_blank(event->heir) ? "withdrew the offer of its object"
-                                     : join(arena, "offered its object to", " ",
-                                            rf_resource_label(arena, catalog, event->heir));
+        return rf_blank(event->offered.heir)
+                   ? "withdrew the offer of its object"
+                   : join(arena, "offered its object to", " ",
+                          rf_resource_label(arena, catalog, event->offered.heir));
     case RF_DROPPED:
         return tell_dropped(arena, catalog, event);
     case RF_REINSTATED:

@@ -26,33 +26,34 @@ static past *past_of(cli_story *story, const char *key) {
 
 static bool is_of_current(const rf_event *event, const rf_verdict *verdict) {
     const rf_object_state *object = verdict->resource ? rf_current(verdict->resource) : NULL;
-    return object && (object->serial == event->object || object->serial == event->intent);
+    return object &&
+           (object->serial == event->observed.object || object->serial == event->observed.intent);
 }
 
 static bool is_drift(const past *known, const rf_event *event, const rf_verdict *verdict) {
     return event->type == RF_OBSERVED && verdict->accepted && known->at_rest &&
-           !event->by_neighbours && is_of_current(event, verdict) &&
-           !rf_is_composed(&event->identity) &&
-           (event->observation.presence == RF_ABSENT ||
-            !rf_eq(known->fields, event->observation.fields));
+           !event->observed.by_neighbours && is_of_current(event, verdict) &&
+           !rf_is_composed(&event->observed.identity) &&
+           (event->observed.observation.presence == RF_ABSENT ||
+            !rf_eq(known->fields, event->observed.observation.fields));
 }
 
 static void remember(past *known, const rf_event *event, const rf_verdict *verdict) {
     if (rf_event_is_request(event->type) && verdict->new_generation)
         known->asked = event->time;
     if (event->type == RF_APPLIED) {
-        rf_store_text(&known->manifest, event->manifest);
+        rf_store_text(&known->manifest, event->applied.manifest);
         known->deleted = false;
     } else if (event->type == RF_ADOPTED
-                   ? event->origin != RF_AS_DUPLICATE
+                   ? event->adopted.origin != RF_AS_DUPLICATE
                    : event->type == RF_OBSERVED && is_of_current(event, verdict)) {
-        rf_store_text(&known->fields, event->observation.fields);
+        rf_store_text(&known->fields, rf_event_observation(event)->fields);
     } else if (event->type == RF_INTENDED) {
         const rf_object_state *object = rf_current(verdict->resource);
-        bool writes_another =
-            event->verb != RF_CREATE && (!object || object->serial != event->object);
+        bool writes_another = event->intended.verb != RF_CREATE &&
+                              (!object || object->serial != event->intended.object);
         known->at_rest &= writes_another;
-        if (event->verb == RF_CREATE)
+        if (event->intended.verb == RF_CREATE)
             rf_store_text(&known->fields, NULL);
     } else if (event->type == RF_SETTLED || event->type == RF_DELETED) {
         known->at_rest = event->type == RF_SETTLED;
@@ -71,12 +72,14 @@ static cli_entry *entry_at(const past *known, int64_t offset) {
 static cli_entry *intent_of(const past *known, const rf_event *event) {
     bool has_one =
         event->type == RF_RETRIED || event->type == RF_RESPONDED || event->type == RF_OBSERVED;
-    return has_one && event->intent != RF_NONE ? entry_at(known, event->intent) : NULL;
+    return has_one && rf_event_intent(event) != RF_NONE ? entry_at(known, rf_event_intent(event))
+                                                        : NULL;
 }
 
 static cli_scene scene_of(const cli_story *story, const past *known, const cli_entry *entry,
                           const rf_event *event, const rf_verdict *verdict) {
-    const cli_entry *attempt = event->type == RF_RESPONDED ? entry_at(known, event->attempt) : NULL;
+    const cli_entry *attempt =
+        event->type == RF_RESPONDED ? entry_at(known, event->responded.attempt) : NULL;
     bool fulfils = known->asked && (event->type == RF_SETTLED || event->type == RF_DELETED);
     return (cli_scene){.catalog = story->session->args->catalog,
                        .offset = entry->offset,
@@ -119,38 +122,42 @@ static const char *keep(rf_arena *arena, const char *text) {
 static cli_purpose purpose_of(const rf_event *event, const rf_verdict *verdict) {
     if (event->type != RF_INTENDED || !verdict->accepted)
         return CLI_FOR_INPUTS;
-    if (event->verb == RF_CREATE)
-        return rf_current(verdict->resource) && !event->replaces ? CLI_FOR_REPAIR : CLI_FOR_INPUTS;
-    const rf_object_state *object = rf_object_find(verdict->resource, event->object);
+    if (event->intended.verb == RF_CREATE)
+        return rf_current(verdict->resource) && !event->intended.replaces ? CLI_FOR_REPAIR
+                                                                          : CLI_FOR_INPUTS;
+    const rf_object_state *object = rf_object_find(verdict->resource, event->intended.object);
     if (!object || object->origin == RF_AS_DUPLICATE)
         return CLI_FOR_INPUTS;
-    if (event->verb == RF_UPDATE)
-        return object->settled && rf_eq(object->inputs, event->inputs) ? CLI_FOR_REPAIR
-                                                                       : CLI_FOR_INPUTS;
+    if (event->intended.verb == RF_UPDATE)
+        return object->settled && rf_eq(object->inputs, event->intended.inputs) ? CLI_FOR_REPAIR
+                                                                                : CLI_FOR_INPUTS;
     return verdict->resource->deleting ? CLI_FOR_DELETION : CLI_FOR_REPLACEMENT;
 }
 
 static struct cli_trace *trace_of(rf_arena *arena, const rf_event *event,
                                   const rf_verdict *verdict) {
     RF_SCRATCH(scratch);
-    rf_use *uses = RF_NEW(arena, rf_use, event->use_count + 1);
-    for (size_t i = 0; i < event->use_count; i++) {
-        uses[i] = event->uses[i];
+    size_t use_count = 0;
+    const rf_use *borrowed = rf_event_uses(event, &use_count);
+    rf_use *uses = RF_NEW(arena, rf_use, use_count + 1);
+    for (size_t i = 0; i < use_count; i++) {
+        uses[i] = borrowed[i];
         uses[i].field = keep(arena, uses[i].field);
         uses[i].resource = keep(arena, uses[i].resource);
     }
     struct cli_trace *trace = RF_NEW(arena, struct cli_trace, 1);
     *trace = (struct cli_trace){
         .changes_something = verdict->new_generation || event->type == RF_APPROVED,
-        .replaces = event->replaces,
-        .verb = event->verb,
+        .replaces = rf_event_replaces(event),
+        .verb = event->type == RF_INTENDED ? event->intended.verb : RF_CREATE,
         .purpose = purpose_of(event, verdict),
         .cause = keep(arena, event->cause),
         .request_id = keep(arena, event->request_id),
-        .id = keep(arena, event->identity.id),
-        .arn = keep(arena, rf_get_str(rf_json_read(&scratch, event->observation.fields), "arn")),
-        .changes = rf_json_read(arena, event->changes),
-        .uses = {uses, event->use_count}};
+        .id = keep(arena, rf_event_identity(event)->id),
+        .arn = keep(arena,
+                    rf_get_str(rf_json_read(&scratch, rf_event_observation(event)->fields), "arn")),
+        .changes = rf_json_read(arena, rf_event_changes(event)),
+        .uses = {uses, use_count}};
     return trace;
 }
 
@@ -224,7 +231,7 @@ static void collect(void *context, int32_t partition, int64_t offset, const rf_e
         if (is_own && event->type == RF_INTENDED)
             entry->token =
                 rf_token(&story->arena, story->session->state->partitions[partition].log_id,
-                         partition, offset, event->nonce);
+                         partition, offset, event->intended.nonce);
         if (wanted) {
             cli_scene scene = scene_of(story, known, entry, event, verdict);
             word(story, entry, &scene);

@@ -44,8 +44,8 @@ static bool collect(void *context, const rf_record *record, rf_error *err) {
     rf_event event;
     if (!cli_decode(v->codec, &scratch, record, &event, err))
         return false;
-    for (size_t i = 0; event.type == RF_SWEPT && i < event.position_count; i++) {
-        recorded one = {event.positions[i], event.time, record->offset, record->partition};
+    for (size_t i = 0; event.type == RF_SWEPT && i < event.swept.position_count; i++) {
+        recorded one = {event.swept.positions[i], event.time, record->offset, record->partition};
         if (one.at.partition < 0 || one.at.partition >= v->state->partition_count ||
             rf_blank(one.at.digest))
             continue;

@@ -52,24 +52,24 @@ static bool is_bookkeeping(int32_t partition, int64_t offset, const rf_event *ev
     if (event->type == RF_CREATED) // a raised format is shown, once
         return partition != 0 || offset == 0;
     if (event->type == RF_SWEPT)
-        return !event->drifted && !event->failed && !event->strays;
+        return !event->swept.drifted && !event->swept.failed && !event->swept.strays;
     return event->type == RF_ADMITTED || event->type == RF_CLAIMED || event->type == RF_RELEASED;
 }
 
 static bool is_error(const rf_event *event) {
     if (event->type == RF_RESPONDED)
-        return event->outcome == RF_REFUSED || event->outcome == RF_UNKNOWN;
-    return event->type == RF_REJECTED || (event->type == RF_HELD && event->needs_person) ||
-           (event->type == RF_SWEPT && event->failed);
+        return event->responded.outcome == RF_REFUSED || event->responded.outcome == RF_UNKNOWN;
+    return event->type == RF_REJECTED || (event->type == RF_HELD && event->held.needs_person) ||
+           (event->type == RF_SWEPT && event->swept.failed);
 }
 
 static const char *mark_of(const rf_event *event, const lane *before, size_t seen) {
     if (is_error(event))
         return "error";
-    if (event->type == RF_RETIRED || (event->type == RF_INTENDED && event->replaces))
+    if (event->type == RF_RETIRED || (event->type == RF_INTENDED && event->intended.replaces))
         return "replacement";
     if (event->type == RF_OBSERVED && before->was_settled && before->seen != seen &&
-        !event->by_neighbours && !rf_is_composed(&event->identity))
+        !event->observed.by_neighbours && !rf_is_composed(&event->observed.identity))
         return "drift";
     return rf_event_is_request(event->type) ? "request" : "";
 }

@@ -75,11 +75,12 @@ void rf_metrics_event(rf_metrics *m, const rf_event *event, const rf_verdict *ve
     if (took != RF_NONE)
         count_ready(m, took);
     if (event->type == RF_SWEPT) {
-        m->drifted += event->drifted;
-        m->sweep = (rf_event){.time = event->time,
-                              .started = event->started,
-                              .failed = event->failed,
-                              .strays = event->strays};
+        m->drifted += event->swept.drifted;
+        m->sweep = (rf_event){.type = RF_SWEPT,
+                              .time = event->time,
+                              .swept.started = event->swept.started,
+                              .swept.failed = event->swept.failed,
+                              .swept.strays = event->swept.strays};
     }
 }
 
@@ -143,10 +144,11 @@ static void write_state(const rf_metrics *m, rf_buf *out, int64_t now) {
 
 static void write_sweeps(const rf_metrics *m, rf_buf *out) {
     single(out, "drift_total", (double)m->drifted, "Changed objects that sweeps found.");
-    single(out, "sweep_duration_seconds", seconds(m->sweep.time - m->sweep.started),
+    single(out, "sweep_duration_seconds", seconds(m->sweep.time - m->sweep.swept.started),
            "How long the last sweep took.");
-    single(out, "sweep_failed_reads", (double)m->sweep.failed, "Failed reads of the last sweep.");
-    single(out, "sweep_strays", (double)m->sweep.strays,
+    single(out, "sweep_failed_reads", (double)m->sweep.swept.failed,
+           "Failed reads of the last sweep.");
+    single(out, "sweep_strays", (double)m->sweep.swept.strays,
            "Objects with this log's tag and no resource, in the last sweep.");
 }
 

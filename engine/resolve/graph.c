@@ -131,8 +131,8 @@ void rf_graph_note(rf_graph *graph, const rf_event *event, const rf_verdict *ver
         mark_changed(graph, verdict->resource, verdict->new_generation);
     if (event->type != RF_CLAIMED && event->type != RF_RELEASED)
         return;
-    index_lock(graph, event->resource, event->claim);
-    const char *key = rf_strdup(&graph->pending, event->claim);
+    index_lock(graph, event->resource, rf_event_lock(event));
+    const char *key = rf_strdup(&graph->pending, rf_event_lock(event));
     rf_buf_add(&graph->contested, (const void *)&key, sizeof key);
 }
 

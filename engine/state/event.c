@@ -54,7 +54,7 @@ int32_t rf_partition_of(const char *key, int32_t partitions) {
 
 const char *rf_event_key(const rf_event *event) {
     bool about_claim = event->type == RF_CLAIMED || event->type == RF_RELEASED;
-    const char *key = about_claim ? event->claim : event->resource;
+    const char *key = about_claim ? rf_event_lock(event) : event->resource;
     return key ? key : "";
 }
 

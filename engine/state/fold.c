@@ -17,26 +17,26 @@ static const char *fold_nothing(rf_folding *f) {
 
 static const char *fold_created(rf_folding *f) {
     rf_partition *partition = partition_of(f);
-    bool raises =
-        rf_eq(partition->log_id, f->event->log_id) && f->event->format > partition->format;
+    bool raises = rf_eq(partition->log_id, f->event->created.log_id) &&
+                  f->event->created.format > partition->format;
     if (!rf_blank(partition->log_id) && !raises)
         return "the log was already created";
-    rf_store_text(&partition->log_id, f->event->log_id);
-    partition->format = f->event->format > 1 ? f->event->format : 1;
+    rf_store_text(&partition->log_id, f->event->created.log_id);
+    partition->format = f->event->created.format > 1 ? f->event->created.format : 1;
     return NULL;
 }
 
 // The latest wins, so the order in which partitions are folded doesn't matter.
 static const char *fold_swept(rf_folding *f) {
     const rf_event *event = f->event;
-    for (size_t i = 0; i < event->position_count; i++) {
-        int32_t index = event->positions[i].partition;
+    for (size_t i = 0; i < event->swept.position_count; i++) {
+        int32_t index = event->swept.positions[i].partition;
         if (index < 0 || index >= f->state->partition_count)
             continue;
         rf_partition *partition = &f->state->partitions[index];
         if (event->time > partition->swept) {
             partition->swept = event->time;
-            partition->sweep_deadline = event->deadline;
+            partition->sweep_deadline = event->swept.deadline;
         }
     }
     return NULL;
@@ -47,11 +47,13 @@ static const char *fold_admitted(rf_folding *f) {
     if (f->event->source <= state->admitted)
         return "that much was already admitted";
     state->admitted = f->event->source;
-    state->anchor = f->event->anchor;
+    state->anchor = f->event->admitted.anchor;
     state->reread =
-        f->event->reread > 0 && f->event->reread - 1 <= state->admitted ? f->event->reread : 0;
-    for (size_t i = 0; i < f->event->position_count; i++) {
-        const rf_position *end = &f->event->positions[i];
+        f->event->admitted.reread > 0 && f->event->admitted.reread - 1 <= state->admitted
+            ? f->event->admitted.reread
+            : 0;
+    for (size_t i = 0; i < f->event->admitted.position_count; i++) {
+        const rf_position *end = &f->event->admitted.positions[i];
         if (end->partition >= 0 && end->partition < state->partition_count &&
             end->offset > state->admitted_ends[end->partition])
             state->admitted_ends[end->partition] = end->offset;
@@ -83,7 +85,7 @@ static const char *fold_pause(rf_folding *f) {
 
 // A copy of the event's claim, with room for one more claimant.
 static rf_key_lock draft_claim(rf_arena *arena, const rf_folding *f) {
-    const char *key = f->event->claim;
+    const char *key = rf_event_lock(f->event);
     const rf_key_lock *old = rf_map_get(&partition_of(f)->claims, key);
     size_t count = old ? old->count : 0;
     rf_key_lock draft = {key, RF_NEW(arena, rf_lock_request, count + 1), count};
@@ -116,7 +118,7 @@ static const char *fold_released(rf_folding *f) {
     rf_key_lock claim = draft_claim(&scratch, f);
     for (size_t i = 0; i < claim.count; i++) {
         rf_lock_request *requester = &claim.requesters[i];
-        if (requester->offset != f->event->claimed_at)
+        if (requester->offset != f->event->released.claimed_at)
             continue;
         memmove(requester, requester + 1, (--claim.count - i) * sizeof *requester);
         store_lock(f, &claim);
@@ -173,7 +175,8 @@ static bool is_at_home(const rf_folding *f) {
 // Whatever ends an object's life, or a deletion, must have seen all that users have said about it.
 static bool is_destructive(const rf_event *event) {
     if (event->type == RF_INTENDED)
-        return event->replaces || event->verb == RF_DELETE || event->verb == RF_ORPHAN;
+        return event->intended.replaces || event->intended.verb == RF_DELETE ||
+               event->intended.verb == RF_ORPHAN;
     return event->type == RF_ADOPTED || event->type == RF_RETIRED || event->type == RF_OFFERED ||
            event->type == RF_DROPPED || event->type == RF_DELETED || event->type == RF_REINSTATED;
 }
@@ -219,19 +222,20 @@ static bool can_follow(const rf_folding *f, rf_error *err) {
     if (f->offset < partition->next)
         return rf_fail(err, RF_FATAL, "it went back from offset %" PRId64 ", so it was truncated",
                        partition->next);
-    if (rf_blank(partition->log_id) && (event->type != RF_CREATED || rf_blank(event->log_id)))
+    if (rf_blank(partition->log_id) &&
+        (event->type != RF_CREATED || rf_blank(event->created.log_id)))
         return rf_fail(err, RF_FATAL, "its start is missing; restore the journal from a backup");
     if (event->type != RF_CREATED ||
-        !(rf_blank(partition->log_id) || rf_eq(partition->log_id, event->log_id)))
+        !(rf_blank(partition->log_id) || rf_eq(partition->log_id, event->created.log_id)))
         return true;
-    if (event->format > RF_FORMAT_VERSION)
+    if (event->created.format > RF_FORMAT_VERSION)
         return rf_fail(err, RF_FATAL, "it has format %d, and this refold knows %d; upgrade refold",
-                       event->format, RF_FORMAT_VERSION);
-    if (event->partitions != f->state->partition_count)
+                       event->created.format, RF_FORMAT_VERSION);
+    if (event->created.partitions != f->state->partition_count)
         return rf_fail(err, RF_FATAL,
                        "the journal was created with %d partitions and now has %d; restore it from "
                        "a backup under a new prefix",
-                       event->partitions, f->state->partition_count);
+                       event->created.partitions, f->state->partition_count);
     return true;
 }
 

@@ -40,14 +40,14 @@ const char *rf_fold_held(rf_folding *f) {
     // A hold that was decided before the latest edit doesn't answer it.
     hold->offset = event->generation == resource->generation ? f->offset : RF_NONE;
     hold->time = event->time;
-    hold->needs_person = event->needs_person;
-    hold->why = event->why;
-    rf_store_text(&hold->subject, event->why ? event->subject : NULL);
-    rf_store_text(&hold->reason, event->reason);
-    rf_store_text(&hold->message, event->message);
-    rf_store_text(&hold->fingerprint, event->fingerprint);
+    hold->needs_person = event->held.needs_person;
+    hold->why = event->held.why;
+    rf_store_text(&hold->subject, event->held.why ? event->held.subject : NULL);
+    rf_store_text(&hold->reason, event->held.reason);
+    rf_store_text(&hold->message, event->held.message);
+    rf_store_text(&hold->fingerprint, event->held.fingerprint);
     resource->observed_generation = event->generation;
-    rf_keep_lock(f, event->claim);
+    rf_keep_lock(f, event->held.claim);
     return NULL;
 }
 
@@ -55,12 +55,12 @@ const char *rf_fold_settled(rf_folding *f) {
     const rf_event *event = f->event;
     rf_resource *resource = f->resource;
     rf_object_state *object = rf_current(resource);
-    if (!rf_exists(resource) || event->object != (object ? object->serial : RF_NONE))
+    if (!rf_exists(resource) || event->settled.object != (object ? object->serial : RF_NONE))
         return "that object is not the current one";
     if (object) {
-        rf_store_identity(&object->identity, &event->identity);
-        rf_store_text(&object->inputs, event->inputs);
-        rf_store_uses(&object->uses, event->uses, event->use_count);
+        rf_store_identity(&object->identity, &event->settled.identity);
+        rf_store_text(&object->inputs, event->settled.inputs);
+        rf_store_uses(&object->uses, event->settled.uses, event->settled.use_count);
         // A later manifest has stated all that is on record, so none of it is only inherited.
         if (object->settled && event->generation > resource->observed_generation &&
             f->state->partitions[f->partition].format > 1)
@@ -96,14 +96,15 @@ static rf_object_state *revive(rf_resource *resource, const rf_identity *identit
 
 static rf_object_state *adopted_object(const rf_folding *f) {
     const rf_event *event = f->event;
-    rf_object_state *object = rf_object_new(f->offset, event->origin);
-    bool foreign = event->origin == RF_BY_EXTERNAL_NAME || event->origin == RF_BY_APPROVAL;
-    rf_store_identity(&object->identity, &event->identity);
-    rf_store_text(foreign ? &object->inherited : &object->inputs, event->inputs);
-    rf_store_uses(&object->uses, event->uses, event->use_count);
-    if (event->origin == RF_BY_RECOVERY || event->origin == RF_AS_DUPLICATE)
-        rf_store_text(&object->token, event->observation.owner_tags.token);
-    if (event->origin != RF_BY_WATCHING) // for all that is known, it was made a moment ago
+    rf_object_state *object = rf_object_new(f->offset, event->adopted.origin);
+    bool foreign =
+        event->adopted.origin == RF_BY_EXTERNAL_NAME || event->adopted.origin == RF_BY_APPROVAL;
+    rf_store_identity(&object->identity, &event->adopted.identity);
+    rf_store_text(foreign ? &object->inherited : &object->inputs, event->adopted.inputs);
+    rf_store_uses(&object->uses, event->adopted.uses, event->adopted.use_count);
+    if (event->adopted.origin == RF_BY_RECOVERY || event->adopted.origin == RF_AS_DUPLICATE)
+        rf_store_text(&object->token, event->adopted.observation.owner_tags.token);
+    if (event->adopted.origin != RF_BY_WATCHING) // for all that is known, it was made a moment ago
         object->created = event->time;
     return object;
 }
@@ -111,14 +112,14 @@ static rf_object_state *adopted_object(const rf_folding *f) {
 const char *rf_fold_adopted(rf_folding *f) {
     const rf_event *event = f->event;
     rf_resource *resource = f->resource;
-    if (event->origin != RF_AS_DUPLICATE && (!rf_exists(resource) || resource->deleting))
+    if (event->adopted.origin != RF_AS_DUPLICATE && (!rf_exists(resource) || resource->deleting))
         return "the resource is gone";
     rf_object_state *object =
-        event->origin == RF_BY_RECOVERY ? revive(resource, &event->identity) : NULL;
+        event->adopted.origin == RF_BY_RECOVERY ? revive(resource, &event->adopted.identity) : NULL;
     object = object ? object : adopted_object(f);
-    rf_store_observation(&object->observation, &event->observation);
+    rf_store_observation(&object->observation, &event->adopted.observation);
     object->seen = true;
-    if (event->origin == RF_AS_DUPLICATE) {
+    if (event->adopted.origin == RF_AS_DUPLICATE) {
         rf_object_state **last = &resource->objects;
         while (*last)
             last = &(*last)->next;
@@ -135,7 +136,7 @@ const char *rf_fold_adopted(rf_folding *f) {
 const char *rf_fold_retired(rf_folding *f) {
     rf_resource *resource = f->resource;
     const rf_object_state *current = rf_current(resource);
-    if (!current || current->serial != f->event->object)
+    if (!current || current->serial != f->event->retired.object)
         return "that object is not the current one";
     // Its predecessors have no successor to wait for either.
     for (rf_object_state *object = resource->objects; object; object = object->next)
@@ -143,23 +144,23 @@ const char *rf_fold_retired(rf_folding *f) {
             object->standing = RF_CONDEMNED;
     resource->settled = resource->may_replace = false;
     resource->approved_for = RF_CAUSE_UNSTATED;
-    rf_store_text(&resource->wanted, f->event->claim);
+    rf_store_text(&resource->wanted, f->event->retired.claim);
     rf_failure_free(&resource->failure);
     rf_hold_free(&resource->hold);
     return NULL;
 }
 
 const char *rf_fold_offered(rf_folding *f) {
-    rf_object_state *object = rf_object_find(f->resource, f->event->object);
+    rf_object_state *object = rf_object_find(f->resource, f->event->offered.object);
     if (!object)
         return "that object is gone";
-    rf_store_text(&object->heir, f->event->heir);
-    object->heir_lock = f->event->claimed_at;
+    rf_store_text(&object->heir, f->event->offered.heir);
+    object->heir_lock = f->event->offered.claimed_at;
     return NULL;
 }
 
 const char *rf_fold_dropped(rf_folding *f) {
-    rf_object_state *object = rf_object_find(f->resource, f->event->object);
+    rf_object_state *object = rf_object_find(f->resource, f->event->dropped.object);
     if (!object)
         return "that object is gone";
     f->resource->settled &= object->standing != RF_CURRENT;

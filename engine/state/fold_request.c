@@ -31,10 +31,11 @@ static void begin_life(rf_resource *resource, int64_t uid, int64_t time) {
 
 // Stores the event's manifest. Returns whether it means something new.
 static bool store_manifest(const char **manifest, const char **fingerprint, const rf_event *event) {
-    bool same = rf_blank(event->fingerprint) ? rf_eq(*manifest, event->manifest)
-                                             : rf_eq(*fingerprint, event->fingerprint);
-    rf_store_text(manifest, event->manifest);
-    rf_store_text(fingerprint, event->fingerprint);
+    bool same = rf_blank(event->applied.fingerprint)
+                    ? rf_eq(*manifest, event->applied.manifest)
+                    : rf_eq(*fingerprint, event->applied.fingerprint);
+    rf_store_text(manifest, event->applied.manifest);
+    rf_store_text(fingerprint, event->applied.fingerprint);
     return !same;
 }
 
@@ -44,17 +45,17 @@ static void queue_successor(rf_folding *f) {
     if (changed || resource->next_uid == RF_NONE) {
         next_generation(f);
         resource->next_adopt = false;
-        resource->side_effect = f->event->side_effect;
-        resource->unasked_edit |= f->event->side_effect;
+        resource->side_effect = f->event->applied.side_effect;
+        resource->unasked_edit |= f->event->applied.side_effect;
     }
     if (resource->next_uid == RF_NONE)
         resource->next_uid = f->offset;
-    resource->next_adopt |= f->event->adopt;
+    resource->next_adopt |= f->event->applied.adopt;
 }
 
 const char *rf_fold_applied(rf_folding *f) {
     const rf_event *event = f->event;
-    if (rf_blank(event->manifest))
+    if (rf_blank(event->applied.manifest))
         return "it has no manifest";
     if (!f->resource)
         f->resource = rf_resource_add(f->state, f->partition, event->resource);
@@ -62,17 +63,18 @@ const char *rf_fold_applied(rf_folding *f) {
     if (!rf_exists(resource))
         begin_life(resource, f->offset, event->time);
     note_request(f);
-    resource->protect = event->protect;
+    resource->protect = event->applied.protect;
     if (resource->deleting) {
         queue_successor(f);
         return NULL;
     }
     if (store_manifest(&resource->manifest, &resource->fingerprint, event)) {
         next_generation(f);
-        resource->side_effect |= event->side_effect; // a later edit doesn't ask for an earlier one
-        resource->unasked_edit |= event->side_effect;
+        resource->side_effect |=
+            event->applied.side_effect; // a later edit doesn't ask for an earlier one
+        resource->unasked_edit |= event->applied.side_effect;
     }
-    resource->may_adopt |= event->adopt && !resource->settled;
+    resource->may_adopt |= event->applied.adopt && !resource->settled;
     return NULL;
 }
 
@@ -87,7 +89,7 @@ const char *rf_fold_delete_requested(rf_folding *f) {
         next_generation(f);
     // A deletion that a person has asked for stays asked for, until they apply the manifest again.
     bool was_asked = resource->deleting && resource->next_uid == RF_NONE && !resource->side_effect;
-    resource->side_effect = f->event->side_effect && !was_asked;
+    resource->side_effect = f->event->delete_requested.side_effect && !was_asked;
     if (!resource->deleting)
         resource->deletion_requested = f->event->time;
     resource->deleting = true;

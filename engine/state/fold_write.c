@@ -4,44 +4,46 @@
 #include "engine/state/digest.h"
 #include "refold/kind.h"
 
-static void add_attempt(const rf_folding *f) {
+static void add_attempt(const rf_folding *f, int64_t deadline) {
     rf_intent *intent = f->resource->intent;
     intent->attempts =
         rf_heap_resize(intent->attempts, (intent->attempt_count + 1) * sizeof(rf_attempt));
     intent->attempts[intent->attempt_count++] =
-        (rf_attempt){.offset = f->offset, .deadline = f->event->deadline, .outcome = RF_UNKNOWN};
+        (rf_attempt){.offset = f->offset, .deadline = deadline, .outcome = RF_UNKNOWN};
     rf_hold_free(&f->resource->hold);
 }
 
 const char *rf_fold_intended(rf_folding *f) {
     const rf_event *event = f->event;
     rf_resource *resource = f->resource;
-    if (event->verb == RF_CREATE ? !rf_exists(resource) : !rf_object_find(resource, event->object))
+    if (event->intended.verb == RF_CREATE ? !rf_exists(resource)
+                                          : !rf_object_find(resource, event->intended.object))
         return "what it would write is gone";
-    resource->intent =
-        rf_intent_new((rf_intent){.offset = f->offset,
-                                  .time = event->time,
-                                  .generation = event->generation,
-                                  .object = event->verb == RF_CREATE ? RF_NONE : event->object,
-                                  .verb = event->verb,
-                                  .replaces = event->replaces,
-                                  .identity = event->identity,
-                                  .nonce = event->nonce,
-                                  .call = event->call,
-                                  .inputs = event->inputs,
-                                  .changes = event->changes,
-                                  .before = event->before});
-    rf_store_uses(&resource->intent->uses, event->uses, event->use_count);
-    add_attempt(f);
-    if (event->verb == RF_CREATE)
-        rf_keep_lock(f, event->identity.key);
-    if (event->verb == RF_CREATE || event->verb == RF_UPDATE)
+    resource->intent = rf_intent_new(
+        (rf_intent){.offset = f->offset,
+                    .time = event->time,
+                    .generation = event->generation,
+                    .object = event->intended.verb == RF_CREATE ? RF_NONE : event->intended.object,
+                    .verb = event->intended.verb,
+                    .replaces = event->intended.replaces,
+                    .identity = event->intended.identity,
+                    .nonce = event->intended.nonce,
+                    .call = event->intended.call,
+                    .inputs = event->intended.inputs,
+                    .changes = event->intended.changes,
+                    .before = event->intended.before});
+    rf_store_uses(&resource->intent->uses, event->intended.uses, event->intended.use_count);
+    add_attempt(f, event->intended.deadline);
+    if (event->intended.verb == RF_CREATE)
+        rf_keep_lock(f, event->intended.identity.key);
+    if (event->intended.verb == RF_CREATE || event->intended.verb == RF_UPDATE)
         resource->settled = false;
     return NULL;
 }
 
 static bool is_open(const rf_folding *f) {
-    return f->resource && f->resource->intent && f->resource->intent->offset == f->event->intent;
+    return f->resource && f->resource->intent &&
+           f->resource->intent->offset == rf_event_intent(f->event);
 }
 
 const char *rf_fold_retried(rf_folding *f) {
@@ -49,7 +51,7 @@ const char *rf_fold_retried(rf_folding *f) {
         return "that intent is closed";
     if (f->resource->intent->verb != RF_CREATE && f->event->generation != f->resource->generation)
         return "the manifest changed meanwhile";
-    add_attempt(f);
+    add_attempt(f, f->event->retried.deadline);
     return NULL;
 }
 
@@ -93,7 +95,7 @@ static rf_object_state *take_created(const rf_folding *f) {
     RF_SCRATCH(arena);
     const rf_intent *intent = f->resource->intent;
     rf_object_state *object = rf_object_new(intent->offset, RF_BY_CREATION);
-    rf_store_identity(&object->identity, &f->event->identity);
+    rf_store_identity(&object->identity, rf_event_identity(f->event));
     rf_store_text(&object->token, token_of(&arena, f));
     rf_store_text(&object->inputs, intent->inputs);
     rf_store_uses(&object->uses, intent->uses.items, intent->uses.count);
@@ -129,7 +131,7 @@ static bool leaves_failure(const rf_folding *f) {
 static void succeed(const rf_folding *f) {
     rf_resource *resource = f->resource;
     const rf_intent *intent = resource->intent;
-    bool whole = f->event->outcome != RF_PARTLY;
+    bool whole = f->event->responded.outcome != RF_PARTLY;
     if (!leaves_failure(f))
         rf_failure_free(failure_slot(resource));
     rf_object_state *object =
@@ -137,11 +139,11 @@ static void succeed(const rf_folding *f) {
     object->written = f->event->time;
     object->deleted |= whole && intent->verb == RF_DELETE;
     object->orphaned |= whole && intent->verb == RF_ORPHAN;
-    if (!rf_blank(f->event->result))
-        rf_store_text(&object->result, f->event->result);
+    if (!rf_blank(f->event->responded.result))
+        rf_store_text(&object->result, f->event->responded.result);
     if (intent->verb == RF_UPDATE) {
         count_update(resource);
-        rf_store_identity(&object->identity, &f->event->identity);
+        rf_store_identity(&object->identity, &f->event->responded.identity);
         rf_store_more_uses(&object->uses, &intent->uses);
         if (whole)
             rf_store_text(&object->inputs, intent->inputs);
@@ -161,13 +163,13 @@ static void note_failure(const rf_folding *f) {
     }
     rf_failure *failure = *slot;
     // A failure answers only the requests that came before its attempt.
-    failure->offset = f->event->attempt;
+    failure->offset = f->event->responded.attempt;
     failure->time = f->event->time;
     failure->count++;
     failure->verb = intent->verb;
-    failure->fault = f->event->fault;
+    failure->fault = f->event->responded.fault;
     rf_store_text(&failure->inputs, intent->inputs);
-    rf_store_text(&failure->message, f->event->message);
+    rf_store_text(&failure->message, f->event->responded.message);
     if (intent->generation > resource->observed_generation)
         resource->observed_generation = intent->generation;
 }
@@ -191,15 +193,17 @@ const char *rf_fold_responded(rf_folding *f) {
     if (!is_open(f))
         return NULL; // late: it stays on record, and a sweep finds what it may have made
     const rf_intent *intent = f->resource->intent;
-    rf_attempt *attempt = unanswered_attempt(intent, event->attempt);
+    rf_attempt *attempt = unanswered_attempt(intent, event->responded.attempt);
     if (!attempt)
         return "that attempt has been answered";
     attempt->answered = event->time > 0 ? event->time : 1;
-    attempt->outcome = event->outcome;
+    attempt->outcome = event->responded.outcome;
     f->resource->basis = f->offset;
-    bool nothing_to_remove = event->outcome == RF_REFUSED && event->fault == RF_FAULT_ABSENT &&
+    bool nothing_to_remove = event->responded.outcome == RF_REFUSED &&
+                             event->responded.fault == RF_FAULT_ABSENT &&
                              (intent->verb == RF_DELETE || intent->verb == RF_ORPHAN);
-    if (event->outcome == RF_DONE || event->outcome == RF_PARTLY || nothing_to_remove) {
+    if (event->responded.outcome == RF_DONE || event->responded.outcome == RF_PARTLY ||
+        nothing_to_remove) {
         succeed(f);
         return NULL;
     }
@@ -211,22 +215,22 @@ const char *rf_fold_responded(rf_folding *f) {
 
 static void record_observation(rf_resource *resource, rf_object_state *object,
                                const rf_event *event) {
-    if (event->observation.presence == RF_ABSENT) {
+    if (event->observed.observation.presence == RF_ABSENT) {
         // The rest stays, to know the object by if it shows again.
         object->observation.presence = RF_ABSENT;
         resource->settled &= object->standing != RF_CURRENT;
         return;
     }
-    rf_store_identity(&object->identity, &event->identity);
-    rf_store_observation(&object->observation, &event->observation);
-    if (!rf_blank(event->reflected))
-        rf_store_text(&object->reflected, event->reflected);
-    object->seen |= !rf_blank(event->observation.fields);
+    rf_store_identity(&object->identity, &event->observed.identity);
+    rf_store_observation(&object->observation, &event->observed.observation);
+    if (!rf_blank(event->observed.reflected))
+        rf_store_text(&object->reflected, event->observed.reflected);
+    object->seen |= !rf_blank(event->observed.observation.fields);
 }
 
 static void settle_create(const rf_folding *f) {
     rf_intent *intent = f->resource->intent;
-    if (f->event->observation.presence == RF_ABSENT) {
+    if (f->event->observed.observation.presence == RF_ABSENT) {
         close_intent(f, NULL);
         return;
     }
@@ -242,14 +246,14 @@ static void settle_create(const rf_folding *f) {
 const char *rf_fold_observed(rf_folding *f) {
     const rf_event *event = f->event;
     rf_resource *resource = f->resource;
-    bool settles = event->intent != RF_NONE;
+    bool settles = event->observed.intent != RF_NONE;
     if (settles && !is_open(f))
         return "that intent is closed";
     if (settles && resource->intent->verb == RF_CREATE) {
         settle_create(f);
         return NULL;
     }
-    rf_object_state *object = rf_object_find(resource, event->object);
+    rf_object_state *object = rf_object_find(resource, event->observed.object);
     if (!object)
         return "that object is gone";
     record_observation(resource, object, event);
@@ -257,11 +261,11 @@ const char *rf_fold_observed(rf_folding *f) {
         return NULL;
     if (resource->intent->verb == RF_UPDATE) {
         object->written = event->time;
-        rf_store_text(&object->inputs, event->inputs);
+        rf_store_text(&object->inputs, event->observed.inputs);
         rf_store_more_uses(&object->uses, &resource->intent->uses);
     }
     object->deleted |=
-        resource->intent->verb == RF_DELETE && event->observation.presence != RF_READY;
+        resource->intent->verb == RF_DELETE && event->observed.observation.presence != RF_READY;
     close_intent(f, NULL);
     return NULL;
 }

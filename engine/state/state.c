@@ -75,3 +75,19 @@ bool rf_is_ready(const rf_resource *resource) {
 bool rf_is_synced(const rf_resource *resource) {
     return !resource->hold && !rf_failure_of(resource);
 }
+
+rf_event rf_decided_event(rf_event_type type, const rf_resource *resource, int64_t time) {
+    rf_event event = {.type = type,
+                      .time = time,
+                      .resource = resource->key,
+                      .uid = resource->uid,
+                      .basis = resource->basis,
+                      .generation = resource->generation};
+    if (type == RF_INTENDED)
+        event.intended.object = RF_NONE;
+    else if (type == RF_OBSERVED)
+        event.observed.object = event.observed.intent = RF_NONE;
+    else if (type == RF_SETTLED)
+        event.settled.object = RF_NONE;
+    return event;
+}

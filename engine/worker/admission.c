@@ -85,7 +85,7 @@ static bool changes_resource(const rf_worker *w, const rf_event *event) {
     if (event->type != RF_APPLIED)
         return event->type == RF_DELETE_REQUESTED;
     const rf_resource *resource = rf_resource_find(w->state, event->resource);
-    return !resource || resource->deleting || !rf_eq(resource->manifest, event->manifest) ||
+    return !resource || resource->deleting || !rf_eq(resource->manifest, event->applied.manifest) ||
            rf_map_get(&w->admission->unfolded, event->resource);
 }
 
@@ -244,12 +244,12 @@ static void append_marker(rf_worker *w) {
     rf_position *ends = RF_NEW(&scratch, rf_position, (size_t)w->state->partition_count);
     rf_event marker = {.type = RF_ADMITTED,
                        .source = a->done,
-                       .anchor = a->anchor,
-                       .reread = a->done + 1 - a->reread_from,
-                       .positions = ends};
+                       .admitted.anchor = a->anchor,
+                       .admitted.reread = a->done + 1 - a->reread_from,
+                       .admitted.positions = ends};
     for (int32_t i = 0; i < w->state->partition_count; i++) {
         if (a->partitions[i].end)
-            ends[marker.position_count++] = (rf_position){i, a->partitions[i].end, NULL};
+            ends[marker.admitted.position_count++] = (rf_position){i, a->partitions[i].end, NULL};
         a->partitions[i].end = 0;
     }
     a->unanswered++;

@@ -34,16 +34,17 @@ static void on_written(rf_worker *w, rf_ticket *ticket, const rf_result *result)
     rf_event responded = {
         .type = RF_RESPONDED,
         .resource = c->resource->key,
-        .intent = c->intent,
-        .attempt = c->offset,
-        .outcome = result->outcome,
-        .fault = rf_fault_of_write(&c->task, result->fault),
-        .call = result->call,
-        .code = result->code,
-        .message = result->message,
+        .responded.intent = c->intent,
+        .responded.attempt = c->offset,
+        .responded.outcome = result->outcome,
+        .responded.fault = rf_fault_of_write(&c->task, result->fault),
+        .responded.call = result->call,
+        .responded.code = result->code,
+        .responded.message = result->message,
         .request_id = result->request_id,
-        .identity = rf_identity_with(&c->task.identity, result->found.id, result->found.locator),
-        .result = result->result,
+        .responded.identity =
+            rf_identity_with(&c->task.identity, result->found.id, result->found.locator),
+        .responded.result = result->result,
     };
     rf_chain_release_room(w, c);
     c->appended = RF_RESPONDED;
@@ -103,10 +104,10 @@ bool rf_is_write(const rf_event *event) {
 
 rf_task rf_chain_foresee_write(const rf_worker *w, const chain *c, const rf_event *event) {
     const rf_intent *retried = event->type == RF_RETRIED ? c->resource->intent : NULL;
-    return (rf_task){.type = rf_task_type_of(retried ? retried->verb : event->verb),
+    return (rf_task){.type = rf_task_type_of(retried ? retried->verb : event->intended.verb),
                      .kind = rf_kind_of_key(w->options.catalog, c->resource->key),
-                     .identity = retried ? retried->identity : event->identity,
-                     .call = retried ? retried->call : event->call};
+                     .identity = retried ? retried->identity : event->intended.identity,
+                     .call = retried ? retried->call : event->intended.call};
 }
 
 static void on_permit(rf_worker *w, rf_ticket *ticket, const rf_result *result) {
@@ -134,7 +135,7 @@ bool rf_chain_has_room(rf_worker *w, chain *c, const rf_event *event) {
 static bool encode(rf_worker *w, const chain *c, rf_arena *scratch, rf_event *event,
                    rf_record *record) {
     if (event->type == RF_INTENDED)
-        event->nonce = rf_format(scratch, "%08" PRIx32, (uint32_t)rf_random(&w->seed));
+        event->intended.nonce = rf_format(scratch, "%08" PRIx32, (uint32_t)rf_random(&w->seed));
     if (!rf_event_record(w, scratch, event, rf_home_of(w, event), record))
         return false;
     return rf_record_fits(record) ||
@@ -149,10 +150,10 @@ void rf_chain_append(rf_worker *w, chain *c, rf_arena *scratch, rf_event *event)
         rf_chain_end(w, c->resource);
         return;
     }
-    if (c->background && event->type == RF_OBSERVED && !rf_is_composed(&event->identity) &&
-        !event->by_neighbours)
+    if (c->background && event->type == RF_OBSERVED && !rf_is_composed(&event->observed.identity) &&
+        !event->observed.by_neighbours)
         rf_sweep_count_drift(w);
-    if (event->type == RF_ADOPTED && event->origin == RF_AS_DUPLICATE)
+    if (event->type == RF_ADOPTED && event->adopted.origin == RF_AS_DUPLICATE)
         rf_sweep_forget_duplicate(w, c->resource);
     rf_chain_leave_background(w, c);
     c->writing = rf_is_write(event);

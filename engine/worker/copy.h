@@ -6,6 +6,8 @@
 
 rf_identity rf_identity_copy(rf_arena *arena, const rf_identity *from);
 rf_observation rf_observation_copy(rf_arena *arena, const rf_observation *from);
+// Copies the fields that an event from `decide` may have borrowed from the state.
+rf_event rf_decided_event_copy(rf_arena *arena, const rf_event *from);
 rf_task rf_task_copy(rf_arena *arena, const rf_task *from);
 rf_result rf_result_copy(rf_arena *arena, const rf_result *from); // without its listing
 

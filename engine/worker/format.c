@@ -40,9 +40,9 @@ static bool is_whole(rf_worker *w) {
 static void append_created(rf_worker *w) {
     static const rf_ticket ticket = {.appended = on_appended};
     rf_event created = {.type = RF_CREATED,
-                        .log_id = rf_log_id(w->state),
-                        .partitions = w->state->partition_count,
-                        .format = RF_FORMAT_VERSION};
+                        .created.log_id = rf_log_id(w->state),
+                        .created.partitions = w->state->partition_count,
+                        .created.format = RF_FORMAT_VERSION};
     for (int32_t i = 0; i < w->state->partition_count; i++)
         if (is_behind(w, i)) {
             w->raising.unanswered++;

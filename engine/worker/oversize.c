@@ -45,14 +45,14 @@ bool rf_record_fits(const rf_record *record) {
 rf_event rf_response_in_brief(const rf_event *responded, const rf_identity *sent_to) {
     return (rf_event){.type = RF_RESPONDED,
                       .resource = responded->resource,
-                      .intent = responded->intent,
-                      .attempt = responded->attempt,
-                      .outcome = RF_UNKNOWN,
-                      .fault = RF_FAULT_UNKNOWN,
-                      .call = responded->call,
-                      .code = RF_CODE_TOO_LARGE,
-                      .message = "the reply is too large to record; check the endpoint",
-                      .identity = *sent_to};
+                      .responded.intent = responded->responded.intent,
+                      .responded.attempt = responded->responded.attempt,
+                      .responded.outcome = RF_UNKNOWN,
+                      .responded.fault = RF_FAULT_UNKNOWN,
+                      .responded.call = responded->responded.call,
+                      .responded.code = RF_CODE_TOO_LARGE,
+                      .responded.message = "the reply is too large to record; check the endpoint",
+                      .responded.identity = *sent_to};
 }
 
 bool rf_hold_in_place_of(rf_arena *arena, const rf_resource *resource, rf_event *event) {
@@ -65,17 +65,11 @@ bool rf_hold_in_place_of(rf_arena *arena, const rf_resource *resource, rf_event 
     if (!rf_exists(resource) ||
         (had && had->offset > resource->requested && had->why == RF_CAUSE_TOO_LARGE))
         return false;
-    *event = (rf_event){.type = RF_HELD,
-                        .resource = resource->key,
-                        .uid = resource->uid,
-                        .basis = resource->basis,
-                        .generation = resource->generation,
-                        .object = RF_NONE,
-                        .intent = RF_NONE,
-                        .why = RF_CAUSE_TOO_LARGE,
-                        .reason = rf_cause_reason(RF_CAUSE_TOO_LARGE),
-                        .message = message,
-                        .needs_person = true,
-                        .claim = resource->wanted};
+    *event = rf_decided_event(RF_HELD, resource, 0);
+    event->held = (rf_held_event){.why = RF_CAUSE_TOO_LARGE,
+                                  .reason = rf_cause_reason(RF_CAUSE_TOO_LARGE),
+                                  .message = message,
+                                  .needs_person = true,
+                                  .claim = resource->wanted};
     return true;
 }

@@ -62,7 +62,7 @@ static void keep(rf_worker *w, int32_t partition, const rf_event *event,
     one->rejected = event->type == RF_REJECTED;
     one->key = rf_heap_strdup(event->resource);
     rf_refusal if_void = event->type == RF_APPROVED ? RF_REFUSAL_OUTDATED : RF_REFUSAL_PROTECTED;
-    one->value = one->rejected ? answer_json(event, event->refusal, event->reason)
+    one->value = one->rejected ? answer_json(event, event->rejected.refusal, event->rejected.reason)
                                : answer_json(event, if_void, verdict->why_void);
     *(queue->first ? &queue->last->next : &queue->first) = one;
     queue->last = one;

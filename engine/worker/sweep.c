@@ -66,11 +66,11 @@ void rf_sweep_leave(rf_worker *w, const rf_resource *resource) {
 
 void rf_sweep_count_drift(rf_worker *w) {
     if (w->sweep)
-        w->sweep->tally.drifted++;
+        w->sweep->tally.swept.drifted++;
 }
 
 void rf_sweep_count_failure(rf_worker *w) {
-    w->sweep->tally.failed++;
+    w->sweep->tally.swept.failed++;
 }
 
 const rf_duplicate *rf_sweep_duplicate(const rf_worker *w, const rf_resource *resource) {
@@ -121,7 +121,7 @@ static void read_more(rf_worker *w) {
         rf_resource *resource = w->state->resources[s->cursor++];
         if (!w->shares[resource->partition].active || (!rf_exists(resource) && !resource->objects))
             continue;
-        s->tally.checked++;
+        s->tally.swept.checked++;
         enter(w, resource);
         const rf_kind *kind = rf_kind_of_key(w->options.catalog, resource->key);
         if (!kind || !kind->listable)
@@ -174,7 +174,7 @@ static void examine(rf_worker *w, const rf_task *task, const rf_found *found) {
     if (maker && task->kind->disposable && !rf_eq(doubt->identity.id, found->id) &&
         rf_kind_of_key(w->options.catalog, maker->key) == task->kind)
         note_duplicate(w, task, found, maker);
-    else if (s->tally.strays++ < STRAYS_NAMED)
+    else if (s->tally.swept.strays++ < STRAYS_NAMED)
         rf_note(w, RF_NOTE_WARNING,
                 "%s %s in %s carries this log's tag, but no resource holds it; it is left alone: "
                 "adopt it by its external name, or delete it by hand",
@@ -183,7 +183,7 @@ static void examine(rf_worker *w, const rf_task *task, const rf_found *found) {
 
 static void on_listed(rf_worker *w, rf_ticket *ticket, const rf_result *result) {
     const listing *one = RF_OWNER(ticket, listing, ticket);
-    w->sweep->tally.failed += result->fault != RF_FAULT_NONE;
+    w->sweep->tally.swept.failed += result->fault != RF_FAULT_NONE;
     for (size_t i = 0; i < result->listed_count; i++)
         examine(w, &one->task, &result->listed[i]);
     advance(w);
@@ -240,7 +240,7 @@ static void let_go_of_stragglers(rf_worker *w, int64_t *wake) {
 
 // When the next sweep should have finished, or 0 if there is none.
 static int64_t next_deadline(const rf_worker *w) {
-    int64_t grace = TIMES_THE_LAST * (w->now - w->sweep->tally.started);
+    int64_t grace = TIMES_THE_LAST * (w->now - w->sweep->tally.swept.started);
     int64_t start = w->next_sweep > w->now ? w->next_sweep : w->now;
     return w->options.poll ? start + (grace > LEAST_GRACE ? grace : LEAST_GRACE) : 0;
 }
@@ -248,22 +248,22 @@ static int64_t next_deadline(const rf_worker *w) {
 static void finish(rf_worker *w) {
     sweep *s = w->sweep;
     rf_position *positions = RF_NEW(&s->arena, rf_position, (size_t)w->state->partition_count);
-    s->tally.positions = positions;
+    s->tally.swept.positions = positions;
     for (int32_t i = 0; i < w->state->partition_count; i++)
         if (w->shares[i].active)
-            positions[s->tally.position_count++] = (rf_position){
+            positions[s->tally.swept.position_count++] = (rf_position){
                 i, w->state->partitions[i].next, rf_partition_digest(&s->arena, w->state, i)};
-    s->tally.deadline = next_deadline(w);
-    if (s->tally.position_count)
+    s->tally.swept.deadline = next_deadline(w);
+    if (s->tally.swept.position_count)
         rf_append_event(w, &s->tally, positions[0].partition, NULL);
-    w->sweep_failures = s->tally.failed;
+    w->sweep_failures = s->tally.swept.failed;
     rf_sweep_free(w);
 }
 
 static void begin(rf_worker *w) {
     sweep *s = w->sweep = rf_heap_alloc(sizeof *s);
     s->asked = w->sweep_asked;
-    s->tally = (rf_event){.type = RF_SWEPT, .started = w->now};
+    s->tally = (rf_event){.type = RF_SWEPT, .swept.started = w->now};
     s->began_at = RF_NEW(&s->arena, int64_t, (size_t)w->state->partition_count);
     for (int32_t i = 0; i < w->state->partition_count; i++) {
         s->began_at[i] = w->state->partitions[i].next;

@@ -1,6 +1,6 @@
-// The journal's events. schemas/events/ says which fields each type has and what they mean; this
-// struct is their union, with the same names in snake_case. An event borrows its strings, and the
-// fields that its type lacks are zero. In a string field, NULL and "" are the same.
+// The journal's events, as a tagged union. schemas/events/ says what each type's fields mean; here
+// they have the same names in snake_case. An event borrows its strings. In a string field, NULL and
+// "" are the same.
 #ifndef REFOLD_EVENT_H
 #define REFOLD_EVENT_H
 
@@ -140,48 +140,175 @@ typedef struct {
     const char *digest;
 } rf_position;
 
+// Each event type's own fields. Paused, Resumed, Approved, Moved, Deleted and Reinstated have none
+// beyond the header of rf_event.
+
+typedef struct {
+    const char *log_id;
+    int32_t partitions, format;
+} rf_created_event;
+
+typedef struct {
+    int64_t reread;
+    rf_anchor anchor;
+    const rf_position *positions;
+    size_t position_count;
+} rf_admitted_event;
+
+typedef struct {
+    int64_t started, deadline;
+    int64_t checked, drifted, failed, strays;
+    const rf_position *positions;
+    size_t position_count;
+} rf_swept_event;
+
+typedef struct {
+    const char *manifest, *fingerprint;
+    bool protect, adopt, side_effect;
+} rf_applied_event;
+
+typedef struct {
+    bool side_effect;
+} rf_delete_requested_event;
+
+typedef struct {
+    rf_refusal refusal;
+    const char *reason;
+} rf_rejected_event;
+
+// The journal calls a key lock a "claim". `claim` is the locked key.
+typedef struct {
+    const char *claim;
+} rf_claimed_event;
+
+typedef struct {
+    const char *claim;
+    int64_t claimed_at;
+} rf_released_event;
+
+typedef struct {
+    int64_t intent, attempt;
+    rf_outcome outcome;
+    rf_fault fault;
+    const char *call, *code, *message;
+    rf_identity identity;
+    const char *result;
+} rf_responded_event;
+
+typedef struct {
+    rf_verb verb;
+    bool replaces;
+    int64_t object, deadline;
+    rf_identity identity;
+    const char *call, *inputs, *changes, *before, *reason, *nonce;
+    const rf_use *uses;
+    size_t use_count;
+} rf_intended_event;
+
+typedef struct {
+    int64_t intent, deadline;
+} rf_retried_event;
+
+typedef struct {
+    int64_t object, intent;
+    rf_identity identity;
+    rf_observation observation; // the schema's "sighting"
+    const char *inputs, *explained, *reflected;
+    bool by_neighbours;
+} rf_observed_event;
+
+typedef struct {
+    const char *reason, *message, *fingerprint, *claim, *subject;
+    rf_cause why;
+    bool needs_person;
+} rf_held_event;
+
+typedef struct {
+    int64_t object;
+    rf_identity identity;
+    const char *inputs;
+    const rf_use *uses;
+    size_t use_count;
+} rf_settled_event;
+
+typedef struct {
+    rf_origin origin;
+    rf_identity identity;
+    rf_observation observation; // the schema's "sighting"
+    const char *inputs;
+    const rf_use *uses;
+    size_t use_count;
+} rf_adopted_event;
+
+typedef struct {
+    int64_t object;
+    const char *changes, *reason, *claim;
+} rf_retired_event;
+
+typedef struct {
+    int64_t object, claimed_at;
+    const char *heir;
+} rf_offered_event;
+
+typedef struct {
+    int64_t object;
+    const char *reason;
+} rf_dropped_event;
+
 typedef struct {
     rf_event_type type;
+    int32_t version; // of its schema, where that is not the newest of its type; else 0
     int64_t time;
     const char *resource;
 
-    const char *log_id;
-    int32_t partitions, format;
-    const rf_position *positions;
-    size_t position_count;
-    int64_t checked, drifted, failed, strays, started;
-
-    int64_t source, request_end, reread;
-    rf_anchor anchor;
-    rf_refusal refusal;
+    // The header has the fields that whole groups of types share. They are zero in other types.
+    // Of a user's request (rf_event_is_request): where it is on P.desired, and who sent it.
+    // Admitted also has `source`, Moved `actor` and `sent_from`, and Responded the cloud's
+    // `request_id`.
+    int64_t source, request_end;
     const char *actor, *request_id, *sent_from, *cause;
-    const char *manifest, *fingerprint;
-    bool protect, adopt, side_effect;
-
+    // Of a worker's event: who wrote it, and the state of the resource that it was decided on.
     const char *worker;
     int64_t uid, basis, generation;
-    const char *claim;
-    int64_t claimed_at;
-    int64_t object, intent, attempt, deadline;
-    rf_verb verb;
-    bool replaces, needs_person;
-    const char *nonce, *call, *inputs, *changes, *before;
-    rf_identity identity;
-    const rf_use *uses;
-    size_t use_count;
-    rf_observation observation;
-    bool by_neighbours;
-    const char *explained, *reflected;
-    rf_origin origin;
-    const char *heir;
-    rf_outcome outcome;
-    rf_fault fault;
-    const char *code, *reason, *message, *result;
-    rf_cause why;
-    const char *subject;
 
-    int32_t version; // of its schema, where that is not the newest of its type; else 0
+    // Only the member that `type` names may be read.
+    union {
+        char bytes[sizeof(rf_observed_event)]; // first, so that an initialiser zeroes every member
+        rf_created_event created;
+        rf_admitted_event admitted;
+        rf_swept_event swept;
+        rf_applied_event applied;
+        rf_delete_requested_event delete_requested;
+        rf_rejected_event rejected;
+        rf_claimed_event claimed;
+        rf_released_event released;
+        rf_responded_event responded;
+        rf_intended_event intended;
+        rf_retried_event retried;
+        rf_observed_event observed;
+        rf_held_event held;
+        rf_settled_event settled;
+        rf_adopted_event adopted;
+        rf_retired_event retired;
+        rf_offered_event offered;
+        rf_dropped_event dropped;
+    };
 } rf_event;
+_Static_assert(offsetof(rf_event, bytes) + sizeof(rf_observed_event) == sizeof(rf_event),
+               "`bytes` must be as large as the largest member of the union");
+
+// These read a field that several types have, and give RF_NONE or a zeroed value for other types.
+int64_t rf_event_object(const rf_event *event);
+int64_t rf_event_intent(const rf_event *event);
+const rf_identity *rf_event_identity(const rf_event *event);
+const rf_observation *rf_event_observation(const rf_event *event);
+const rf_use *rf_event_uses(const rf_event *event, size_t *count);
+const rf_position *rf_event_positions(const rf_event *event, size_t *count);
+const char *rf_event_lock(const rf_event *event);    // the field `claim`
+const char *rf_event_changes(const rf_event *event); // of Intended and Retired
+bool rf_event_is_side_effect(const rf_event *event);
+// Whether it is an Intended that creates an object's replacement.
+bool rf_event_replaces(const rf_event *event);
 
 const char *rf_event_name(rf_event_type type); // "Applied"
 const char *rf_verb_name(rf_verb verb);        // "create"

@@ -55,8 +55,8 @@ RF_MUST_CHECK bool rf_unseal_value(rf_arena *arena, rf_keys *keys, const rf_valu
 // A validated manifest, as canonical JSON, with its sensitive fields sealed.
 const char *rf_seal_manifest(rf_arena *arena, rf_keys *keys, const rf_kind *kind, const char *json,
                              rf_error *err);
-// Seals an `Applied` and gives it its fingerprint, or else turns it into a `Rejected`.
-void rf_seal_request(rf_arena *arena, rf_keys *keys, const rf_catalog *catalog, rf_event *event);
+// A hash that stays the same when a manifest is sealed again. NULL if the manifest has no secret.
+const char *rf_sealed_fingerprint(rf_arena *arena, const char *manifest);
 
 // A cloud that opens each task's secrets for `inner`, and seals those in its results. It takes
 // `inner`, and borrows the keys.

@@ -216,4 +216,8 @@ bool rf_is_synced(const rf_resource *resource);
 const char *rf_partition_digest(rf_arena *arena, rf_state *state, int32_t partition);
 const char *rf_state_digest(rf_arena *arena, rf_state *state);
 
+// Starts a worker's event about the resource as it is now, so that the fold voids the event if
+// another decision lands first. The event names no object and no intent yet.
+rf_event rf_decided_event(rf_event_type type, const rf_resource *resource, int64_t time);
+
 #endif

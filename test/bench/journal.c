@@ -5,6 +5,7 @@
 // The seed's resources are converged, use no others, and have SERIAL in their names.
 #include "engine/runtime/scan.h"
 #include "refold/export.h"
+#include "test/support/event_offsets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,7 +45,7 @@ static bool learn(void *context, const rf_record *record, rf_error *err) {
     if (m->step_count == MOST_STEPS)
         return rf_fail(err, RF_BAD_INPUT, "the seed has too many events");
     m->resources += event.type == RF_APPLIED;
-    const char *id = event.identity.id;
+    const char *id = rf_event_identity(&event)->id;
     m->steps[m->step_count++] = (step){
         .value = {rf_memdup(&m->arena, record->value.data, record->value.size), record->value.size},
         .event = event,
@@ -79,18 +80,22 @@ static const step *step_at(const maker *m, const step *of, int64_t offset) {
 
 static void move_offsets(const maker *m, rf_arena *arena, const step *s, size_t copy,
                          rf_event *event) {
-    const step *create = step_at(m, s, event->object);
-    int64_t *offsets[] = {&event->uid, &event->basis, &event->object, &event->intent,
-                          &event->attempt};
+    const step *create = step_at(m, s, rf_event_object(event));
+    event_offsets own = offsets_of(event);
+    int64_t *offsets[] = {&event->uid, &event->basis, own.object, own.intent, own.attempt};
     for (size_t i = 0; i < RF_COUNT(offsets); i++) {
-        const step *meant = step_at(m, s, *offsets[i]);
-        *offsets[i] = meant ? meant->copies[copy] : *offsets[i];
+        const step *meant = offsets[i] ? step_at(m, s, *offsets[i]) : NULL;
+        if (meant)
+            *offsets[i] = meant->copies[copy];
     }
-    rf_owner_tags *owner_tags = &event->observation.owner_tags;
+    if (event->type != RF_OBSERVED)
+        return;
+    rf_owner_tags *owner_tags = &event->observed.observation.owner_tags;
     if (!create || rf_blank(owner_tags->token))
         return;
     int32_t home = rf_partition_of(event->resource, m->state->partition_count);
-    owner_tags->token = rf_token(arena, owner_tags->log, home, event->object, create->event.nonce);
+    owner_tags->token = rf_token(arena, owner_tags->log, home, event->observed.object,
+                                 create->event.intended.nonce);
     owner_tags->uid = rf_uid_text(arena, home, event->uid);
 }
 
@@ -122,8 +127,9 @@ static bool admit(maker *m, rf_error *err) {
     rf_position ends[RF_MOST_PARTITIONS];
     for (int32_t i = 0; i < m->state->partition_count; i++)
         ends[i] = (rf_position){i, m->state->partitions[i].next, ""};
-    rf_event marker = {RF_ADMITTED, m->created.time, .source = m->sources - 1, .positions = ends,
-                       .position_count = (size_t)m->state->partition_count};
+    rf_event marker = {RF_ADMITTED, .time = m->created.time, .source = m->sources - 1,
+                       .admitted.positions = ends,
+                       .admitted.position_count = (size_t)m->state->partition_count};
     return append(m, 0, &marker, err);
 }
 

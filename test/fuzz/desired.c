@@ -42,16 +42,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rf_request read;
     rf_event event = admit_alone(&arena, catalog, &record, &read), decoded;
     require(rf_event_is_request(event.type) && event.source == OFFSET && read.following >= 0);
-    require(rf_blank(event.reason) == (event.type != RF_REJECTED));
-    require(!event.refusal == (event.type != RF_REJECTED));
-    require(rf_blank(event.manifest) == (event.type != RF_APPLIED));
+    require(event.type != RF_REJECTED ||
+            (event.rejected.refusal && !rf_blank(event.rejected.reason)));
+    require(event.type != RF_APPLIED || !rf_blank(event.applied.manifest));
     rf_bytes bytes;
     require(rf_event_encode(codec, &arena, &event, &bytes, &err) &&
             rf_event_decode(codec, &arena, bytes, &decoded, &err));
     if (event.type != RF_APPLIED)
         return 0;
     // The command line sends what it has validated, and admission must agree.
-    record = rf_request_record(&arena, &(rf_request){.manifest = event.manifest});
-    require(rf_eq(admit_alone(&arena, catalog, &record, &read).manifest, event.manifest));
+    record = rf_request_record(&arena, &(rf_request){.manifest = event.applied.manifest});
+    require(rf_eq(admit_alone(&arena, catalog, &record, &read).applied.manifest,
+                  event.applied.manifest));
     return 0;
 }

@@ -1,5 +1,6 @@
 // Folds any events that decode, by the rules of fold_rules.c, and compares the running digest with
 // that of a second fold. An input is a series of: a byte of options, a byte of size, an event.
+#include "test/support/event_offsets.h"
 #include "test/support/fold_rules.h"
 #include "test/support/shared_codec.h"
 
@@ -12,7 +13,8 @@ enum { UP_TO_DATE = 1, ELSEWHERE = 2 };
 
 static rf_state *started_state(void) {
     rf_state *state = rf_state_new(PARTITIONS);
-    rf_event created = {.type = RF_CREATED, .log_id = "log", .partitions = PARTITIONS};
+    rf_event created = {
+        .type = RF_CREATED, .created.log_id = "log", .created.partitions = PARTITIONS};
     rf_verdict verdict;
     rf_error err;
     for (int32_t partition = 0; partition < PARTITIONS; partition++)
@@ -23,7 +25,12 @@ static rf_state *started_state(void) {
 
 static void fold_both(rf_state *running, rf_state *fresh, rf_event event, uint8_t options) {
     if (options & UP_TO_DATE) {
-        event.uid = event.basis = event.generation = event.intent = event.attempt = 0;
+        event.uid = event.basis = event.generation = 0;
+        event_offsets offsets = offsets_of(&event);
+        if (offsets.intent)
+            *offsets.intent = 0;
+        if (offsets.attempt)
+            *offsets.attempt = 0;
         event = up_to_date(running, event);
     }
     const char *key = rf_event_key(&event);

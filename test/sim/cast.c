@@ -180,7 +180,7 @@ sim_slot *sim_slot_for(const rf_event *event) {
     sim_slot *slot = sim_slot_of(event->resource);
     if (event->type != RF_APPLIED || (slot && slot->role != COMPOSED))
         return slot;
-    const rf_value *metadata = rf_get(rf_json_read(sim.arena, event->manifest), "metadata");
+    const rf_value *metadata = rf_get(rf_json_read(sim.arena, event->applied.manifest), "metadata");
     const rf_value *labels = rf_get(metadata, "labels");
     const char *entry = rf_get_str(labels, "entry");
     int family = rf_get_str(labels, "crossplane.io/claim-name")[1] - '0';

@@ -34,7 +34,7 @@ static void check_answer(sim_request *request, const rf_event *event, bool accep
         sim_fail("G9: a request that had to be refused has changed %s", request->slot->name);
     // An approval may come too early or too late.
     if (!request->must_fail && event->type == RF_REJECTED && request->op != RF_OP_APPROVE)
-        sim_fail("G3: a valid request was refused: %s", event->reason);
+        sim_fail("G3: a valid request was refused: %s", event->rejected.reason);
 }
 
 // A composite may pass on only what a person approved once the resource's step had been asked for.
@@ -68,7 +68,8 @@ void sim_record_request(sim_slot *slot, sim_place place, const rf_event *event, 
     request->source = event->source;
     request->time = sim.now;
     request->place = place;
-    request->manifest = rf_json_read(sim.arena, event->manifest);
+    request->manifest =
+        event->type == RF_APPLIED ? rf_json_read(sim.arena, event->applied.manifest) : NULL;
     request->changes =
         request->op != RF_OP_APPROVE &&
         (!last || last->op != request->op || !rf_equal(last->manifest, request->manifest));

@@ -78,9 +78,9 @@ static void store(void *argument) {
 void sim_log_create(void) {
     rf_event created = {.type = RF_CREATED,
                         .time = sim.now,
-                        .log_id = SIM_LOG_ID,
-                        .partitions = sim.partitions,
-                        .format = RF_FORMAT_VERSION};
+                        .created.log_id = SIM_LOG_ID,
+                        .created.partitions = sim.partitions,
+                        .created.format = RF_FORMAT_VERSION};
     rf_record record = {.topic = RF_TOPIC_EVENTS};
     rf_error err;
     sim.state = rf_state_new(sim.partitions);

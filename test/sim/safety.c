@@ -184,9 +184,11 @@ static void check_update(const decision *d) {
     if (!d->standing.may_update)
         sim_fail("G9: %s is updated, though its policies forbid that", d->slot->name);
     if (is_approved(&d->standing))
-        d->object->approved =
-            rf_merge(sim.arena, d->object->approved, rf_json_read(sim.arena, d->event->changes));
-    RF_EACH(change, is_approved(&d->standing) ? NULL : rf_json_read(sim.arena, d->event->changes)) {
+        d->object->approved = rf_merge(sim.arena, d->object->approved,
+                                       rf_json_read(sim.arena, d->event->intended.changes));
+    RF_EACH(change, is_approved(&d->standing)
+                        ? NULL
+                        : rf_json_read(sim.arena, d->event->intended.changes)) {
         const char *harm = harm_of_change(d, change->key, rf_get(change->value, "to"));
         if (harm)
             sim_fail("G9: an update of %s %s, though nobody asked for that or approved it",
@@ -201,25 +203,26 @@ static void check_creation(const decision *d) {
         sim_fail("G9: %s is created, though its policies forbid that", d->slot->name);
     if (lost && !lost->tainted && !(approval && approval->time >= lost->gone))
         sim_fail("G9: %s is made again, empty, after %s vanished", d->slot->name, lost->id);
-    if (d->event->replaces)
+    if (d->event->intended.replaces)
         check_replacement(d);
 }
 
 static void check_intent(const decision *d) {
     if (d->standing.paused)
         sim_fail("G9: %s is written to while it is paused", d->slot->name);
-    if (d->event->verb == RF_CREATE)
+    if (d->event->intended.verb == RF_CREATE)
         check_creation(d);
-    if (d->event->verb == RF_UPDATE)
+    if (d->event->intended.verb == RF_UPDATE)
         check_update(d);
-    if (d->event->verb == RF_DELETE)
+    if (d->event->intended.verb == RF_DELETE)
         check_deletion(d);
 }
 
 static sim_object *object_of(const sim_slot *slot, const rf_event *event) {
     const rf_resource *resource = rf_resource_find(sim.state, slot->key);
-    const rf_object_state *held =
-        event->replaces ? rf_current(resource) : rf_object_find(resource, event->object);
+    const rf_object_state *held = rf_event_replaces(event)
+                                      ? rf_current(resource)
+                                      : rf_object_find(resource, rf_event_object(event));
     sim_object *object = held && held->origin != RF_AS_DUPLICATE
                              ? sim_object_named(slot->kind, held->identity.id)
                              : NULL;
@@ -231,7 +234,7 @@ static void check_adoption(decision d) {
     d.standing.may_create = true; // nothing is created
     SIM_EACH_OBJECT(other) {
         if (other->owner != d.slot || other->replaced || !sim_is_live(other) ||
-            rf_eq(other->id, d.event->identity.id))
+            rf_eq(other->id, d.event->adopted.identity.id))
             continue;
         d.object = other;
         if (is_in_use(&d, other))
@@ -248,21 +251,21 @@ void sim_check_safety(sim_slot *slot, const sim_entry *entry) {
         return;
     decision d = {slot, event, &entry->horizon, sim_standing_of(slot, &entry->horizon),
                   object_of(slot, event)};
-    if ((event->type == RF_RETIRED || event->replaces) && is_approved(&d.standing))
+    if ((event->type == RF_RETIRED || rf_event_replaces(event)) && is_approved(&d.standing))
         slot->lost = NULL; // its data was given up
     if (event->type == RF_INTENDED)
         check_intent(&d);
-    if (event->type == RF_ADOPTED && event->origin != RF_AS_DUPLICATE)
+    if (event->type == RF_ADOPTED && event->adopted.origin != RF_AS_DUPLICATE)
         check_adoption(d);
     if (event->type == RF_RETIRED)
         check_replacement(&d);
-    if (d.object && (event->type == RF_RETIRED || event->replaces))
+    if (d.object && (event->type == RF_RETIRED || rf_event_replaces(event)))
         d.object->replaced = true;
     if (d.object && event->type == RF_OFFERED)
-        d.object->offered = !rf_blank(event->heir);
+        d.object->offered = !rf_blank(event->offered.heir);
     if (d.object && event->type == RF_SETTLED) {
         d.object->replaced = false;
-        d.object->settled = rf_json_read(sim.arena, event->inputs);
+        d.object->settled = rf_json_read(sim.arena, event->settled.inputs);
         d.object->approved = NULL;
         d.object->ready_at = d.object->used
                                  ? d.object->ready_at

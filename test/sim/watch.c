@@ -32,7 +32,7 @@ static void trace_event(int32_t partition, int64_t offset, const rf_event *event
 
 static void check_removal(const sim_slot *slot, const rf_resource *resource,
                           const rf_event *event) {
-    const rf_object_state *object = rf_object_find(resource, event->object);
+    const rf_object_state *object = rf_object_find(resource, event->intended.object);
     if (!resource->deleting && object->standing == RF_CURRENT)
         sim_fail("G5: %s is to lose the object that it still wants", slot->name);
     if (!sim.setup.kinds[slot->kind]->disposable && object->origin == RF_AS_DUPLICATE)
@@ -44,13 +44,14 @@ static void note_attempt(sim_slot *slot, const rf_resource *resource, const rf_e
     const char *token =
         rf_token(sim.arena, SIM_LOG_ID, resource->partition, open->offset, open->nonce);
     if (event->type == RF_INTENDED) {
-        sim_intent fresh = {slot, event->verb, resource->uid, .time = sim.now};
+        sim_intent fresh = {slot, event->intended.verb, resource->uid, .time = sim.now};
         rf_map_put(&sim.intents, token, rf_memdup(sim.arena, &fresh, sizeof fresh));
     }
     sim_intent *intent = rf_map_get(&sim.intents, token);
     intent->attempts++;
-    intent->deadline = event->deadline;
-    if (event->type == RF_INTENDED && event->verb >= RF_DELETE)
+    intent->deadline =
+        event->type == RF_INTENDED ? event->intended.deadline : event->retried.deadline;
+    if (event->type == RF_INTENDED && event->intended.verb >= RF_DELETE)
         check_removal(slot, resource, event);
 }
 
@@ -63,11 +64,11 @@ static const rf_object_state *record_of(const sim_slot *slot, const sim_object *
 }
 
 static void note_adoption(sim_slot *slot, const rf_event *event) {
-    sim_object *object = sim_object_named(slot->kind, event->identity.id);
+    sim_object *object = sim_object_named(slot->kind, event->adopted.identity.id);
     if (object)
-        object->watched |= event->origin == RF_BY_WATCHING;
-    if (!object || event->origin == RF_BY_WATCHING ||
-        !rf_eq(object->birth, event->observation.birth))
+        object->watched |= event->adopted.origin == RF_BY_WATCHING;
+    if (!object || event->adopted.origin == RF_BY_WATCHING ||
+        !rf_eq(object->birth, event->adopted.observation.birth))
         return;
     object->replaced = object->offered = false;
     if (object->owner == slot)
@@ -86,7 +87,8 @@ static void note_adoption(sim_slot *slot, const rf_event *event) {
 static void check_not_lost(const sim_slot *slot, const rf_event *event) {
     SIM_EACH_OBJECT(object)
     if (object->kind == slot->kind && sim_is_live(object) && object->owner && !object->tainted &&
-        rf_eq(object->id, event->identity.id) && rf_eq(object->birth, event->observation.birth) &&
+        rf_eq(object->id, rf_event_identity(event)->id) &&
+        rf_eq(object->birth, rf_event_observation(event)->birth) &&
         !record_of(object->owner, object))
         sim_fail("G1: %s was made for %s and then forgotten", object->id, object->owner->name);
 }
@@ -94,7 +96,7 @@ static void check_not_lost(const sim_slot *slot, const rf_event *event) {
 // An untagged object that a read missed, and that matches an open create, passes for its result.
 static void note_lookalike(const sim_slot *slot, const rf_resource *resource,
                            const rf_event *event) {
-    const rf_object_state *made = rf_object_find(resource, event->intent);
+    const rf_object_state *made = rf_object_find(resource, rf_event_intent(event));
     sim_object *object = made ? sim_object_named(slot->kind, made->identity.id) : NULL;
     if (object && !object->owner &&
         rf_equal(rf_get(object->version->values, "size"),
@@ -107,10 +109,10 @@ static sim_object *orphan_of(const sim_slot *slot, const rf_event *event) {
     if (event->type != RF_DROPPED || slot->role > COMPOSED)
         return NULL;
     const rf_object_state *held =
-        rf_object_find(rf_resource_find(sim.state, slot->key), event->object);
+        rf_object_find(rf_resource_find(sim.state, slot->key), event->dropped.object);
     sim_object *object = held ? sim_object_named(slot->kind, held->identity.id) : NULL;
     bool stays_on = object && object->kind == GUARD && object->replaced && !held->deleted;
-    return stays_on || rf_eq(event->reason, "orphaned") ? object : NULL;
+    return stays_on || rf_eq(event->dropped.reason, "orphaned") ? object : NULL;
 }
 
 static void watch_managed(sim_slot *slot, const sim_entry *entry, const rf_resource *resource) {
@@ -136,7 +138,7 @@ void sim_watch_event(const sim_entry *entry) {
     sim_place place = {entry->record.partition, entry->record.offset};
     sim_slot *slot = sim_slot_for(event);
     sim_object *orphan = orphan_of(slot, event);
-    if (event->type == RF_ADOPTED && event->origin == RF_BY_APPROVAL)
+    if (event->type == RF_ADOPTED && event->adopted.origin == RF_BY_APPROVAL)
         check_not_lost(slot, event);
     rf_verdict verdict;
     rf_error err;
@@ -148,8 +150,8 @@ void sim_watch_event(const sim_entry *entry) {
         trace_event(place.partition, place.offset, event, &verdict);
     if (rf_event_is_request(event->type))
         sim_record_request(slot, place, event, verdict.accepted);
-    for (size_t i = 0; event->type == RF_SWEPT && i < event->position_count; i++)
-        sim.swept[event->positions[i].partition] = true;
+    for (size_t i = 0; event->type == RF_SWEPT && i < event->swept.position_count; i++)
+        sim.swept[event->swept.positions[i].partition] = true;
     if (!slot)
         return;
     sim.events++;

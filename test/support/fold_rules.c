@@ -1,5 +1,7 @@
 #include "test/support/fold_rules.h"
 
+#include "test/support/event_offsets.h"
+
 #include "refold/status.h"
 
 static const char *check_objects(const rf_resource *resource) {
@@ -53,7 +55,8 @@ const char *fold_by_the_rules(rf_state *state, int32_t partition, int64_t offset
 }
 
 static void fill(int64_t *field, int64_t value) {
-    *field = *field ? *field : value;
+    if (field && !*field)
+        *field = value;
 }
 
 rf_event up_to_date(const rf_state *state, rf_event event) {
@@ -64,8 +67,9 @@ rf_event up_to_date(const rf_state *state, rf_event event) {
     fill(&event.uid, resource->uid);
     fill(&event.basis, resource->basis);
     fill(&event.generation, resource->generation);
-    fill(&event.object, rf_current(resource) ? rf_current(resource)->serial : RF_NONE);
-    fill(&event.intent, intent ? intent->offset : RF_NONE);
-    fill(&event.attempt, intent ? intent->attempts[intent->attempt_count - 1].offset : RF_NONE);
+    event_offsets offsets = offsets_of(&event);
+    fill(offsets.object, rf_current(resource) ? rf_current(resource)->serial : RF_NONE);
+    fill(offsets.intent, intent ? intent->offset : RF_NONE);
+    fill(offsets.attempt, intent ? intent->attempts[intent->attempt_count - 1].offset : RF_NONE);
     return event;
 }

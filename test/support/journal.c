@@ -5,9 +5,9 @@
 journal journal_new(int32_t partitions) {
     journal j = {.state = rf_state_new(partitions), .now = RF_SECOND};
     rf_event created = {.type = RF_CREATED,
-                        .log_id = JOURNAL_LOG,
-                        .partitions = partitions,
-                        .format = RF_FORMAT_VERSION};
+                        .created.log_id = JOURNAL_LOG,
+                        .created.partitions = partitions,
+                        .created.format = RF_FORMAT_VERSION};
     rf_error err;
     // Not by the rules, which would start the running digest.
     for (int32_t partition = 0; partition < partitions; partition++)
@@ -48,9 +48,9 @@ int64_t journal_accept(journal *j, rf_event event, const char *file, int line) {
 }
 
 int64_t journal_create(journal *j, const char *id) {
-    int64_t serial = ACCEPT(*j, RF_INTENDED, .verb = RF_CREATE, .nonce = "n");
-    ACCEPT(*j, RF_RESPONDED, .outcome = RF_DONE, .identity.id = id);
-    ACCEPT(*j, RF_OBSERVED, .identity.id = id, .observation.presence = RF_READY);
-    ACCEPT(*j, RF_SETTLED, .identity.id = id, .inputs = "{}");
+    int64_t serial = ACCEPT(*j, RF_INTENDED, .intended.verb = RF_CREATE, .intended.nonce = "n");
+    ACCEPT(*j, RF_RESPONDED, .responded.outcome = RF_DONE, .responded.identity.id = id);
+    ACCEPT(*j, RF_OBSERVED, .observed.identity.id = id, .observed.observation.presence = RF_READY);
+    ACCEPT(*j, RF_SETTLED, .settled.identity.id = id, .settled.inputs = "{}");
     return serial;
 }

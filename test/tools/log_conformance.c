@@ -156,9 +156,9 @@ TEST(starts_with_one_created_in_each_partition) {
     rf_event events[PARTITIONS];
     for (int i = 0; i < PARTITIONS; i++) {
         CHECK(rf_event_decode(codec, arena, c->records[i].value, &events[i], &err));
-        CHECK(events[i].type == RF_CREATED && events[i].partitions == PARTITIONS);
-        CHECK_INT(strspn(events[i].log_id, "0123456789abcdef"), 12);
-        CHECK_STR(events[i].log_id, events[0].log_id);
+        CHECK(events[i].type == RF_CREATED && events[i].created.partitions == PARTITIONS);
+        CHECK_INT(strspn(events[i].created.log_id, "0123456789abcdef"), 12);
+        CHECK_STR(events[i].created.log_id, events[0].created.log_id);
     }
     rf_codec_free(codec);
     CLOSE(first), CLOSE(again), CLOSE(c);

@@ -113,7 +113,8 @@ TEST(never_writes_what_it_cannot_read) {
     rf_error err;
     rf_bytes bytes;
     rf_codec *codec = rf_codec_new(&err);
-    CHECK(!rf_event_encode(codec, arena, &(rf_event){RF_HELD, .message = "\377"}, &bytes, &err));
+    CHECK(
+        !rf_event_encode(codec, arena, &(rf_event){RF_HELD, .held.message = "\377"}, &bytes, &err));
     CHECK_STR(err.text, "cannot record the Held event: message is not UTF-8");
     rf_codec_free(codec);
 }
@@ -121,8 +122,9 @@ TEST(never_writes_what_it_cannot_read) {
 TEST(shows_fields_under_their_avro_names) {
     rf_error err;
     rf_codec *codec = rf_codec_new(&err);
-    rf_event event = {RF_RESPONDED, 1500, .request_id = "r", .fault = RF_FAULT_NOT_YET,
-                      .identity = {.locator = "{\"a\":1}"}};
+    rf_event event = {RF_RESPONDED, .time = 1500, .request_id = "r",
+                      .responded.fault = RF_FAULT_NOT_YET,
+                      .responded.identity = {.locator = "{\"a\":1}"}};
     const rf_value *value = rf_event_value(codec, arena, &event);
     rf_codec_free(codec);
     CHECK_JSON(value, "{'time':'1970-01-01T00:00:01.500Z','resource':'','worker':'','intent':0,"

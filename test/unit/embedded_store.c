@@ -20,7 +20,7 @@ TEST(trimming_spares_the_records_of_an_unfinished_request) {
     CHECK(store);
     for (rf_record request = {.topic = RF_TOPIC_DESIRED}; request.offset < 5; request.offset++)
         CHECK(rf_store_put(store, &request, &err));
-    rf_event admitted = {.type = RF_ADMITTED, .source = 3, .reread = 2};
+    rf_event admitted = {.type = RF_ADMITTED, .source = 3, .admitted.reread = 2};
     rf_record marker = {.topic = RF_TOPIC_EVENTS, .offset = 1};
     CHECK(rf_event_encode(shared_codec(), arena, &admitted, &marker.value, &err));
     CHECK(rf_store_put(store, &marker, &err));

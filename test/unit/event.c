@@ -23,7 +23,7 @@ TEST(partitions_as_java_does) {
 }
 
 TEST(claims_are_filed_under_the_object) {
-    rf_event event = {.type = RF_CLAIMED, .resource = "r", .claim = "k"};
+    rf_event event = {.type = RF_CLAIMED, .resource = "r", .claimed.claim = "k"};
     CHECK_STR(rf_event_key(&event), "k");
     event.type = RF_HELD;
     CHECK_STR(rf_event_key(&event), "r");

@@ -15,9 +15,10 @@ static const char *refusal(rf_arena *arena, rf_state *state, int64_t offset, rf_
 
 TEST(stops_at_a_journal_that_it_cannot_follow) {
     rf_state *empty = rf_state_new(2);
-    rf_event created = {.type = RF_CREATED, .log_id = "a", .partitions = 3, .format = 1};
+    rf_event created = {
+        .type = RF_CREATED, .created.log_id = "a", .created.partitions = 3, .created.format = 1};
     CHECK_HAS(refusal(arena, empty, 0, created), "created with 3 partitions and now has 2");
-    created.format = RF_FORMAT_VERSION + 1;
+    created.created.format = RF_FORMAT_VERSION + 1;
     CHECK_HAS(refusal(arena, empty, 0, created), "upgrade refold");
     CHECK_HAS(refusal(arena, empty, 5, (rf_event){.type = RF_SWEPT}),
               "journal partition 0, offset 5: its start is missing");
@@ -30,15 +31,16 @@ TEST(stops_at_a_journal_that_it_cannot_follow) {
 
 TEST(the_first_start_wins) {
     JOURNAL(j);
-    CHECK_HAS(FOLD(j, RF_CREATED, .log_id = "other", .partitions = 9), "already created");
+    CHECK_HAS(FOLD(j, RF_CREATED, .created.log_id = "other", .created.partitions = 9),
+              "already created");
     CHECK_STR(rf_log_id(j.state), JOURNAL_LOG);
 }
 
 TEST(an_event_counts_only_in_its_own_partition) {
     JOURNAL_OF(j, 4);
     int32_t away = rf_partition_of(JOURNAL_KEY, 4) == 1 ? 2 : 1;
-    rf_event strays[] = {EVENT(j, RF_APPLIED, .manifest = "{}"), EVENT(j, RF_PAUSED),
-                         EVENT(j, RF_ADMITTED), EVENT(j, RF_CLAIMED, .claim = JOURNAL_KEY)};
+    rf_event strays[] = {EVENT(j, RF_APPLIED, .applied.manifest = "{}"), EVENT(j, RF_PAUSED),
+                         EVENT(j, RF_ADMITTED), EVENT(j, RF_CLAIMED, .claimed.claim = JOURNAL_KEY)};
     for (size_t i = 0; i < RF_COUNT(strays); i++) {
         rf_error err;
         CHECK(rf_fold(j.state, away, (int64_t)i + 1, &strays[i], &j.verdict, &err));
@@ -50,9 +52,9 @@ TEST(an_event_counts_only_in_its_own_partition) {
 
 TEST(a_source_at_or_below_the_mark_is_dropped) {
     JOURNAL(j);
-    ACCEPT(j, RF_APPLIED, .manifest = "[1]", .source = 5);
-    ACCEPT(j, RF_APPLIED, .manifest = "[2]", .source = 7);
-    CHECK_HAS(FOLD(j, RF_APPLIED, .manifest = "[1]", .source = 5), "already admitted");
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "[1]", .source = 5);
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "[2]", .source = 7);
+    CHECK_HAS(FOLD(j, RF_APPLIED, .applied.manifest = "[1]", .source = 5), "already admitted");
     CHECK_HAS(FOLD(j, RF_DELETE_REQUESTED, .source = 7), "already admitted");
     CHECK_HAS(FOLD(j, RF_PAUSED, .source = 6), "already admitted");
     CHECK_STR(j.resource->manifest, "[2]");
@@ -70,8 +72,8 @@ TEST(each_partition_has_its_own_mark) {
     JOURNAL_OF(j, 16);
     const char *other = "subnet.ec2.aws.upbound.io/a";
     CHECK(rf_partition_of(other, 16) != rf_partition_of(JOURNAL_KEY, 16));
-    ACCEPT(j, RF_APPLIED, .manifest = "{}", .source = 9);
-    ACCEPT(j, RF_APPLIED, .manifest = "{}", .source = 8, .resource = other);
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "{}", .source = 9);
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "{}", .source = 8, .resource = other);
     CHECK(rf_exists(rf_resource_find(j.state, other)));
 }
 
@@ -79,9 +81,9 @@ TEST(markers_only_advance) {
     JOURNAL_OF(j, 2);
     rf_position first[] = {{0, 4, NULL}, {1, 6, NULL}};
     rf_position second[] = {{0, 3, NULL}, {1, 8, NULL}, {2, 9, NULL}, {-1, 9, NULL}};
-    ACCEPT(j, RF_ADMITTED, .source = 3, .positions = first, .position_count = 2);
+    ACCEPT(j, RF_ADMITTED, .source = 3, .admitted.positions = first, .admitted.position_count = 2);
     CHECK_HAS(FOLD(j, RF_ADMITTED, .source = 3), "already admitted");
-    ACCEPT(j, RF_ADMITTED, .source = 4, .positions = second, .position_count = 4);
+    ACCEPT(j, RF_ADMITTED, .source = 4, .admitted.positions = second, .admitted.position_count = 4);
     CHECK_INT(j.state->admitted, 4);
     CHECK_INT(j.state->admitted_ends[0], 4);
     CHECK_INT(j.state->admitted_ends[1], 8);
@@ -89,12 +91,12 @@ TEST(markers_only_advance) {
 
 TEST(sources_start_again_after_a_move) {
     JOURNAL(j);
-    ACCEPT(j, RF_APPLIED, .manifest = "[1]", .source = 50);
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "[1]", .source = 50);
     ACCEPT(j, RF_ADMITTED, .source = 50);
     ACCEPT(j, RF_MOVED);
     CHECK_INT(j.state->admitted, RF_NONE);
     CHECK_INT(j.resource->source, RF_NONE);
-    ACCEPT(j, RF_APPLIED, .manifest = "[2]", .source = 1);
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "[2]", .source = 1);
     CHECK_INT(j.resource->generation, 2);
 }
 
@@ -108,34 +110,35 @@ TEST(pauses_and_resumes) {
 
 TEST(the_earliest_unreleased_claim_wins) {
     JOURNAL_OF(j, 4);
-    int64_t first = ACCEPT(j, RF_CLAIMED, .claim = "k", .resource = "a", .uid = 1);
-    int64_t second = ACCEPT(j, RF_CLAIMED, .claim = "k", .resource = "b", .uid = 1);
-    CHECK_HAS(FOLD(j, RF_CLAIMED, .claim = "k", .resource = "a", .uid = 1), "already");
-    int64_t reborn = ACCEPT(j, RF_CLAIMED, .claim = "k", .resource = "a", .uid = 2);
+    int64_t first = ACCEPT(j, RF_CLAIMED, .claimed.claim = "k", .resource = "a", .uid = 1);
+    int64_t second = ACCEPT(j, RF_CLAIMED, .claimed.claim = "k", .resource = "b", .uid = 1);
+    CHECK_HAS(FOLD(j, RF_CLAIMED, .claimed.claim = "k", .resource = "a", .uid = 1), "already");
+    int64_t reborn = ACCEPT(j, RF_CLAIMED, .claimed.claim = "k", .resource = "a", .uid = 2);
     CHECK_INT(rf_key_lock_find(j.state, "k")->count, 3);
     CHECK_INT(rf_key_lock_find(j.state, "k")->requesters[0].offset, first);
-    ACCEPT(j, RF_RELEASED, .claim = "k", .claimed_at = first);
+    ACCEPT(j, RF_RELEASED, .released.claim = "k", .released.claimed_at = first);
     CHECK_STR(rf_key_lock_find(j.state, "k")->requesters[0].resource, "b");
-    ACCEPT(j, RF_RELEASED, .claim = "k", .claimed_at = reborn);
-    ACCEPT(j, RF_RELEASED, .claim = "k", .claimed_at = second);
+    ACCEPT(j, RF_RELEASED, .released.claim = "k", .released.claimed_at = reborn);
+    ACCEPT(j, RF_RELEASED, .released.claim = "k", .released.claimed_at = second);
     CHECK(!rf_key_lock_find(j.state, "k"));
 }
 
 TEST(a_repeated_release_spares_a_later_claim) {
     JOURNAL(j);
     const char *unclaimed = rf_state_digest(arena, j.state);
-    int64_t first = ACCEPT(j, RF_CLAIMED, .claim = "k");
-    ACCEPT(j, RF_RELEASED, .claim = "k", .claimed_at = first);
+    int64_t first = ACCEPT(j, RF_CLAIMED, .claimed.claim = "k");
+    ACCEPT(j, RF_RELEASED, .released.claim = "k", .released.claimed_at = first);
     CHECK_STR(rf_state_digest(arena, j.state), unclaimed);
-    ACCEPT(j, RF_CLAIMED, .claim = "k");
-    CHECK_HAS(FOLD(j, RF_RELEASED, .claim = "k", .claimed_at = first), "already released");
+    ACCEPT(j, RF_CLAIMED, .claimed.claim = "k");
+    CHECK_HAS(FOLD(j, RF_RELEASED, .released.claim = "k", .released.claimed_at = first),
+              "already released");
     CHECK_INT(rf_key_lock_find(j.state, "k")->count, 1);
 }
 
 TEST(a_claim_leaves_its_resource_alone) {
     JOURNAL(j);
-    ACCEPT(j, RF_APPLIED, .manifest = "{}");
-    ACCEPT(j, RF_CLAIMED, .claim = "k");
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "{}");
+    ACCEPT(j, RF_CLAIMED, .claimed.claim = "k");
     CHECK(!j.verdict.resource);
     CHECK_INT(j.resource->basis, RF_NONE);
 }

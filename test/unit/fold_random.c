@@ -1,6 +1,8 @@
 // Properties of the fold over seeded random journals. fold_rules.c has those of each single step.
+#include "adapters/log/avro_layout.h"
 #include "engine/state/serial.h"
 #include "engine/state/store.h"
+#include "test/support/event_offsets.h"
 #include "test/support/fold_rules.h"
 #include "test/support/journal.h"
 #include "test/support/snapshots.h"
@@ -26,51 +28,67 @@ static const char *word(uint64_t *seed) {
     return words[below(seed, RF_COUNT(words))];
 }
 
-// One draw to a statement, because C leaves the order of initialisers open.
-static rf_event random_content(uint64_t *seed) {
+// Fills each field of the record, from so few values that events often meet.
+static void draw_fields(const rf_avro_field *record, char *base, uint64_t *seed) {
     static const rf_use uses[] = {{"f", "a", 1, 2, RF_USES}, {"g", "b", 3, 4, RF_PINS}};
-    rf_event e = {.uses = uses, .nonce = "n"};
-    const char **texts[] = {&e.manifest, &e.fingerprint, &e.claim,        &e.inputs,
-                            &e.reason,   &e.result,      &e.identity.key, &e.identity.id,
-                            &e.heir,     &e.call,        &e.message,      &e.observation.fields,
-                            &e.subject};
-    for (size_t i = 0; i < RF_COUNT(texts); i++)
-        *texts[i] = word(seed);
-    bool *flags[] = {&e.protect, &e.adopt, &e.replaces, &e.needs_person, &e.side_effect};
-    for (size_t i = 0; i < RF_COUNT(flags); i++)
-        *flags[i] = !below(seed, 5);
-    e.type = (rf_event_type)below(seed, RF_EVENT_TYPES);
-    e.why = (rf_cause)below(seed, RF_CAUSES);
-    e.verb = (rf_verb)below(seed, RF_ORPHAN + 1);
-    e.outcome = (rf_outcome)below(seed, RF_UNKNOWN + 1);
-    e.fault = (rf_fault)below(seed, RF_FAULT_UNKNOWN + 1);
-    e.origin = (rf_origin)below(seed, RF_AS_DUPLICATE + 1);
-    e.observation.presence = (rf_presence)below(seed, RF_FOREIGN + 1);
-    e.use_count = (size_t)below(seed, RF_COUNT(uses) + 1);
-    e.deadline = below(seed, RF_HOUR);
-    e.time = below(seed, RF_HOUR);
-    return e;
+    for (const rf_avro_field *f = record->fields; f < record->fields + record->field_count; f++) {
+        char *member = base + f->offset;
+        if (f->type == RF_AVRO_STRING)
+            *(const char **)member = word(seed);
+        if (f->type == RF_AVRO_BOOLEAN)
+            *(bool *)member = !below(seed, 5);
+        if (f->type == RF_AVRO_ENUM)
+            *(int *)member = (int)below(seed, (int64_t)rf_count(f->symbols));
+        if (f->is_time)
+            *(int64_t *)member = below(seed, RF_HOUR);
+        if (f->type == RF_AVRO_RECORD)
+            draw_fields(f, member, seed);
+        if (rf_eq(f->name, "uses")) {
+            *(const rf_use **)member = uses;
+            *(size_t *)(base + f->count_offset) = (size_t)below(seed, RF_COUNT(uses) + 1);
+        }
+    }
+}
+
+static rf_event random_content(rf_event_type type, uint64_t *seed) {
+    static rf_arena arena;
+    static const rf_avro_plan *plans[RF_EVENT_TYPES];
+    rf_error err;
+    if (!plans[type])
+        plans[type] = rf_avro_plan_for(&arena, type, &err);
+    rf_event event = {.type = type};
+    draw_fields(&plans[type]->record, (char *)&event, seed);
+    return event;
 }
 
 // Mostly an event that fits the state, so that journals get deep. Sometimes one field is off.
 static rf_event random_event(journal *j, uint64_t *seed) {
     static const char *const keys[] = {JOURNAL_KEY, "a", "b"};
-    rf_event e = random_content(seed);
-    e.resource = keys[below(seed, RF_COUNT(keys))];
-    const rf_resource *resource = rf_resource_find(j->state, e.resource);
+    const char *key = keys[below(seed, RF_COUNT(keys))];
+    const rf_resource *resource = rf_resource_find(j->state, key);
+    rf_event_type type = (rf_event_type)below(seed, RF_EVENT_TYPES);
     if (resource && resource->intent && below(seed, 2))
-        e.type = below(seed, 3) ? RF_RESPONDED : RF_RETRIED;
+        type = below(seed, 3) ? RF_RESPONDED : RF_RETRIED;
+    rf_event e = random_content(type, seed);
+    e.resource = key;
+    event_offsets offsets = offsets_of(&e);
     for (const rf_object_state *o = resource ? resource->objects : NULL; o; o = o->next)
-        e.object = below(seed, 2) ? o->serial : e.object;
-    const rf_key_lock *claim = rf_key_lock_find(j->state, e.claim);
-    if (claim)
-        e.claimed_at = claim->requesters[below(seed, (int64_t)claim->count)].offset;
-    if (e.type == RF_ADMITTED)
+        if (offsets.object && below(seed, 2))
+            *offsets.object = o->serial;
+    const rf_key_lock *lock =
+        type == RF_RELEASED ? rf_key_lock_find(j->state, e.released.claim) : NULL;
+    if (lock)
+        e.released.claimed_at = lock->requesters[below(seed, (int64_t)lock->count)].offset;
+    if (type == RF_ADMITTED)
         e.source = j->source;
+    if (type == RF_CREATED)
+        e.created.log_id = "another";
     e = journal_event(j, e);
-    int64_t *fields[] = {&e.source, &e.uid, &e.basis, &e.generation, &e.intent, &e.attempt};
-    if (!below(seed, 5))
-        --*fields[below(seed, RF_COUNT(fields))];
+    int64_t *fields[] = {&e.source,     &e.uid,         &e.basis,
+                         &e.generation, offsets.intent, offsets.attempt};
+    int64_t *off = below(seed, 5) ? NULL : fields[below(seed, RF_COUNT(fields))];
+    if (off)
+        --*off;
     return e;
 }
 

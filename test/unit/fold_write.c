@@ -4,13 +4,14 @@
 enum { DEADLINE = 90000, LATER_DEADLINE = 180000 };
 
 static int64_t begin_create(journal *j) {
-    ACCEPT(*j, RF_APPLIED, .manifest = "{}");
-    return ACCEPT(*j, RF_INTENDED, .verb = RF_CREATE, .nonce = "n", .inputs = "[1]",
-                  .deadline = DEADLINE, .identity.key = "k");
+    ACCEPT(*j, RF_APPLIED, .applied.manifest = "{}");
+    return ACCEPT(*j, RF_INTENDED, .intended.verb = RF_CREATE, .intended.nonce = "n",
+                  .intended.inputs = "[1]", .intended.deadline = DEADLINE,
+                  .intended.identity.key = "k");
 }
 
 static int64_t begin_ready(journal *j) {
-    ACCEPT(*j, RF_APPLIED, .manifest = "{}");
+    ACCEPT(*j, RF_APPLIED, .applied.manifest = "{}");
     return journal_create(j, "vpc-1");
 }
 
@@ -22,7 +23,8 @@ TEST(a_create_that_is_done_gives_an_object) {
     JOURNAL(j);
     int64_t intent = begin_create(&j);
     CHECK_STR(j.resource->wanted, "k");
-    ACCEPT(j, RF_RESPONDED, .outcome = RF_DONE, .identity.id = "vpc-1", .result = "{}");
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_DONE, .responded.identity.id = "vpc-1",
+           .responded.result = "{}");
     const rf_object_state *object = rf_current(j.resource);
     CHECK(!j.resource->intent && j.resource->has_owned && !object->seen);
     CHECK_INT(object->serial, intent);
@@ -36,9 +38,9 @@ TEST(a_create_that_is_done_gives_an_object) {
 TEST(no_intent_opens_beside_another_even_after_a_deletion) {
     JOURNAL(j);
     int64_t intent = begin_create(&j);
-    ACCEPT(j, RF_RESPONDED, .outcome = RF_UNKNOWN);
-    ACCEPT(j, RF_APPLIED, .manifest = "[2]");
-    CHECK_HAS(FOLD(j, RF_INTENDED, .verb = RF_CREATE), "an intent is open");
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_UNKNOWN);
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "[2]");
+    CHECK_HAS(FOLD(j, RF_INTENDED, .intended.verb = RF_CREATE), "an intent is open");
     CHECK_HAS(FOLD(j, RF_SETTLED), "an intent is open");
     ACCEPT(j, RF_DELETE_REQUESTED);
     CHECK_HAS(FOLD(j, RF_DELETED), "an intent is open");
@@ -49,7 +51,7 @@ TEST(a_create_that_lands_during_a_deletion_is_remembered) {
     JOURNAL(j);
     begin_create(&j);
     ACCEPT(j, RF_DELETE_REQUESTED);
-    ACCEPT(j, RF_RESPONDED, .outcome = RF_DONE, .identity.id = "vpc-1");
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_DONE, .responded.identity.id = "vpc-1");
     CHECK_HAS(FOLD(j, RF_DELETED), "not ready to go");
     CHECK_STR(rf_current(j.resource)->identity.id, "vpc-1");
 }
@@ -57,9 +59,9 @@ TEST(a_create_that_lands_during_a_deletion_is_remembered) {
 TEST(a_conflict_after_an_unknown_attempt_means_keep_looking) {
     JOURNAL(j);
     begin_create(&j);
-    ACCEPT(j, RF_RESPONDED, .outcome = RF_UNKNOWN, .fault = RF_FAULT_UNKNOWN);
-    ACCEPT(j, RF_RETRIED, .deadline = LATER_DEADLINE);
-    ACCEPT(j, RF_RESPONDED, .outcome = RF_REFUSED, .fault = RF_FAULT_CONFLICT);
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_UNKNOWN, .responded.fault = RF_FAULT_UNKNOWN);
+    ACCEPT(j, RF_RETRIED, .retried.deadline = LATER_DEADLINE);
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_REFUSED, .responded.fault = RF_FAULT_CONFLICT);
     CHECK(j.resource->intent);
     CHECK_INT(j.resource->intent->attempt_count, 2);
     CHECK_STR(j.resource->intent->inputs, "[1]");
@@ -69,20 +71,21 @@ TEST(an_intent_closes_once_every_attempt_is_refused) {
     JOURNAL(j);
     int64_t intent = begin_create(&j);
     ACCEPT(j, RF_RETRIED);
-    ACCEPT(j, RF_RESPONDED, .outcome = RF_REFUSED);
-    CHECK_HAS(FOLD(j, RF_RESPONDED, .outcome = RF_REFUSED), "has been answered");
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_REFUSED);
+    CHECK_HAS(FOLD(j, RF_RESPONDED, .responded.outcome = RF_REFUSED), "has been answered");
     CHECK(j.resource->intent);
-    ACCEPT(j, RF_RESPONDED, .outcome = RF_REFUSED, .attempt = intent);
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_REFUSED, .responded.attempt = intent);
     CHECK(!j.resource->intent && !j.resource->objects);
     CHECK(!rf_doubt_find(j.state, token_at(arena, intent)));
-    CHECK_HAS(FOLD(j, RF_RETRIED, .intent = intent), "closed");
+    CHECK_HAS(FOLD(j, RF_RETRIED, .retried.intent = intent), "closed");
 }
 
 TEST(a_reply_from_a_worker_thought_dead_still_counts) {
     JOURNAL(j);
     int64_t intent = begin_create(&j);
-    rf_event slow = EVENT(j, RF_RESPONDED, .outcome = RF_DONE, .identity.id = "vpc-1");
-    ACCEPT(j, RF_RETRIED, .deadline = LATER_DEADLINE);
+    rf_event slow =
+        EVENT(j, RF_RESPONDED, .responded.outcome = RF_DONE, .responded.identity.id = "vpc-1");
+    ACCEPT(j, RF_RETRIED, .retried.deadline = LATER_DEADLINE);
     CHECK_STR(journal_fold(&j, slow), "accepted");
     CHECK_STR(rf_current(j.resource)->identity.id, "vpc-1");
     CHECK_INT(j.resource->unanswered_until, LATER_DEADLINE);
@@ -92,10 +95,11 @@ TEST(a_reply_from_a_worker_thought_dead_still_counts) {
 TEST(a_reply_to_a_closed_intent_changes_nothing) {
     JOURNAL(j);
     int64_t intent = begin_create(&j);
-    rf_event late = EVENT(j, RF_RESPONDED, .outcome = RF_DONE, .identity.id = "vpc-1");
-    ACCEPT(j, RF_OBSERVED, .observation.presence = RF_ABSENT);
+    rf_event late =
+        EVENT(j, RF_RESPONDED, .responded.outcome = RF_DONE, .responded.identity.id = "vpc-1");
+    ACCEPT(j, RF_OBSERVED, .observed.observation.presence = RF_ABSENT);
     CHECK_STR(rf_doubt_find(j.state, token_at(arena, intent))->identity.id, "");
-    ACCEPT(j, RF_INTENDED, .verb = RF_CREATE);
+    ACCEPT(j, RF_INTENDED, .intended.verb = RF_CREATE);
     const char *before = rf_state_digest(arena, j.state);
     journal_fold(&j, late);
     CHECK_STR(rf_state_digest(arena, j.state), before);
@@ -105,11 +109,11 @@ TEST(finding_the_token_settles_an_only_attempt) {
     for (int retried = 0; retried < 2; retried++) {
         JOURNAL(j);
         const char *token = token_at(arena, begin_create(&j));
-        ACCEPT(j, RF_RESPONDED, .outcome = RF_UNKNOWN);
+        ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_UNKNOWN);
         if (retried)
             ACCEPT(j, RF_RETRIED);
-        ACCEPT(j, RF_OBSERVED, .identity.id = "vpc-1",
-               .observation = {RF_READY, "{}", .owner_tags.token = token});
+        ACCEPT(j, RF_OBSERVED, .observed.identity.id = "vpc-1",
+               .observed.observation = {RF_READY, "{}", .owner_tags.token = token});
         CHECK(!j.resource->intent && !j.resource->failure && rf_current(j.resource)->seen);
         CHECK_INT(rf_doubt_find(j.state, token) != NULL, retried);
         CHECK_INT(j.resource->uncertain_until, retried ? DEADLINE : 0);
@@ -119,27 +123,27 @@ TEST(finding_the_token_settles_an_only_attempt) {
 TEST(a_delete_is_retried_only_for_the_latest_generation) {
     JOURNAL(j);
     begin_ready(&j);
-    ACCEPT(j, RF_INTENDED, .verb = RF_DELETE);
+    ACCEPT(j, RF_INTENDED, .intended.verb = RF_DELETE);
     rf_event retry = EVENT(j, RF_RETRIED);
-    ACCEPT(j, RF_APPLIED, .manifest = "[2]");
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "[2]");
     CHECK_HAS(journal_fold(&j, retry), "changed meanwhile");
 }
 
 static int64_t refuse_create(journal *j, const char *inputs) {
-    ACCEPT(*j, RF_INTENDED, .verb = RF_CREATE, .inputs = inputs);
-    ACCEPT(*j, RF_RESPONDED, .outcome = RF_REFUSED, .fault = RF_FAULT_INVALID);
+    ACCEPT(*j, RF_INTENDED, .intended.verb = RF_CREATE, .intended.inputs = inputs);
+    ACCEPT(*j, RF_RESPONDED, .responded.outcome = RF_REFUSED, .responded.fault = RF_FAULT_INVALID);
     return j->resource->failure->count;
 }
 
 TEST(failures_count_up_until_the_inputs_change_or_a_user_asks) {
     JOURNAL(j);
-    ACCEPT(j, RF_APPLIED, .manifest = "{}");
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "{}");
     CHECK_INT(refuse_create(&j, "[1]"), 1);
     int64_t since = j.now;
     CHECK_INT(refuse_create(&j, "[1]"), 2);
     CHECK_INT(j.resource->failure->since, since);
     CHECK_INT(refuse_create(&j, "[2]"), 1);
-    ACCEPT(j, RF_APPLIED, .manifest = "{}");
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "{}");
     CHECK_INT(refuse_create(&j, "[2]"), 1);
 }
 
@@ -149,15 +153,16 @@ TEST(an_update_records_its_inputs_only_when_it_is_whole) {
     const rf_object_state *object = rf_current(j.resource);
     rf_use use = {"vpcId", "other", 3, 4, RF_USES};
     for (int whole = 0; whole < 2; whole++) {
-        ACCEPT(j, RF_INTENDED, .verb = RF_UPDATE, .call = "tags", .inputs = "[2]", .uses = &use,
-               .use_count = 1);
-        ACCEPT(j, RF_RESPONDED, .outcome = whole ? RF_DONE : RF_PARTLY, .identity.id = "vpc-1");
+        ACCEPT(j, RF_INTENDED, .intended.verb = RF_UPDATE, .intended.call = "tags",
+               .intended.inputs = "[2]", .intended.uses = &use, .intended.use_count = 1);
+        ACCEPT(j, RF_RESPONDED, .responded.outcome = whole ? RF_DONE : RF_PARTLY,
+               .responded.identity.id = "vpc-1");
         CHECK_STR(object->inputs, whole ? "[2]" : "{}");
         CHECK_INT(object->uses.count, 1);
         CHECK_INT(j.resource->repeats, whole + 1);
     }
     CHECK(!j.resource->settled);
-    ACCEPT(j, RF_SETTLED, .identity.id = "vpc-1");
+    ACCEPT(j, RF_SETTLED, .settled.identity.id = "vpc-1");
     CHECK_INT(j.resource->updates + j.resource->repeats, 0);
     CHECK_INT(object->uses.count, 0);
 }
@@ -167,17 +172,26 @@ TEST(an_object_is_deleted_only_on_evidence) {
         rf_event end;
         bool deleted;
     } cases[] = {
-        {{.type = RF_RESPONDED, .outcome = RF_DONE}, true},
-        {{.type = RF_RESPONDED, .outcome = RF_REFUSED, .fault = RF_FAULT_ABSENT}, true},
-        {{.type = RF_OBSERVED, .observation.presence = RF_ABSENT}, true},
-        {{.type = RF_RESPONDED, .outcome = RF_PARTLY}, false},
-        {{.type = RF_RESPONDED, .outcome = RF_REFUSED, .fault = RF_FAULT_DENIED}, false},
-        {{.type = RF_OBSERVED, .observation.presence = RF_READY, .identity.id = "vpc-1"}, false},
+        {{.type = RF_RESPONDED, .responded.outcome = RF_DONE}, true},
+        {{.type = RF_RESPONDED,
+          .responded.outcome = RF_REFUSED,
+          .responded.fault = RF_FAULT_ABSENT},
+         true},
+        {{.type = RF_OBSERVED, .observed.observation.presence = RF_ABSENT}, true},
+        {{.type = RF_RESPONDED, .responded.outcome = RF_PARTLY}, false},
+        {{.type = RF_RESPONDED,
+          .responded.outcome = RF_REFUSED,
+          .responded.fault = RF_FAULT_DENIED},
+         false},
+        {{.type = RF_OBSERVED,
+          .observed.observation.presence = RF_READY,
+          .observed.identity.id = "vpc-1"},
+         false},
     };
     for (size_t i = 0; i < RF_COUNT(cases); i++) {
         JOURNAL(j);
         begin_ready(&j);
-        ACCEPT(j, RF_INTENDED, .verb = RF_DELETE);
+        ACCEPT(j, RF_INTENDED, .intended.verb = RF_DELETE);
         journal_fold(&j, journal_event(&j, cases[i].end));
         CHECK(!j.resource->intent);
         CHECK_INT(rf_current(j.resource)->deleted, cases[i].deleted);
@@ -189,8 +203,8 @@ TEST(a_replaced_object_retires_and_can_come_back) {
     JOURNAL(j);
     int64_t old = begin_ready(&j), successor = journal_create(&j, "vpc-2");
     CHECK_INT(rf_object_find(j.resource, old)->standing, RF_RETIRING);
-    CHECK_HAS(FOLD(j, RF_SETTLED, .object = old), "not the current one");
-    ACCEPT(j, RF_ADOPTED, .origin = RF_BY_RECOVERY, .identity.id = "vpc-1");
+    CHECK_HAS(FOLD(j, RF_SETTLED, .settled.object = old), "not the current one");
+    ACCEPT(j, RF_ADOPTED, .adopted.origin = RF_BY_RECOVERY, .adopted.identity.id = "vpc-1");
     CHECK_INT(rf_current(j.resource)->serial, old);
     CHECK_INT(rf_object_find(j.resource, successor)->standing, RF_RETIRING);
     ACCEPT(j, RF_RETIRED);
@@ -203,8 +217,9 @@ TEST(a_predecessor_that_is_the_same_or_absent_is_never_left_to_delete) {
     begin_ready(&j);
     journal_create(&j, "vpc-1");
     CHECK(!j.resource->objects->next);
-    ACCEPT(j, RF_OBSERVED, .identity.id = "vpc-1", .observation = {RF_READY, "{}"});
-    ACCEPT(j, RF_OBSERVED, .observation.presence = RF_ABSENT);
+    ACCEPT(j, RF_OBSERVED, .observed.identity.id = "vpc-1",
+           .observed.observation = {RF_READY, "{}"});
+    ACCEPT(j, RF_OBSERVED, .observed.observation.presence = RF_ABSENT);
     CHECK(!j.resource->settled);
     journal_create(&j, "vpc-2");
     CHECK(!j.resource->objects->next);
@@ -212,19 +227,19 @@ TEST(a_predecessor_that_is_the_same_or_absent_is_never_left_to_delete) {
 
 TEST(a_predecessor_that_has_never_shown_is_remembered) {
     JOURNAL(j);
-    ACCEPT(j, RF_APPLIED, .manifest = "{}");
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "{}");
     journal_create(&j, "vpc-1");
-    ACCEPT(j, RF_OBSERVED, .observation.presence = RF_ABSENT);
+    ACCEPT(j, RF_OBSERVED, .observed.observation.presence = RF_ABSENT);
     journal_create(&j, "vpc-2");
     CHECK_STR(j.resource->objects->next->identity.id, "vpc-1");
 }
 
 TEST(adoption_keeps_inherited_inputs_apart) {
     JOURNAL(j);
-    ACCEPT(j, RF_APPLIED, .manifest = "{}");
-    ACCEPT(j, RF_ADOPTED, .origin = RF_BY_WATCHING);
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "{}");
+    ACCEPT(j, RF_ADOPTED, .adopted.origin = RF_BY_WATCHING);
     CHECK(!j.resource->has_owned);
-    ACCEPT(j, RF_ADOPTED, .origin = RF_BY_EXTERNAL_NAME, .inputs = "[1]");
+    ACCEPT(j, RF_ADOPTED, .adopted.origin = RF_BY_EXTERNAL_NAME, .adopted.inputs = "[1]");
     CHECK(j.resource->has_owned);
     CHECK_STR(rf_current(j.resource)->inherited, "[1]");
     CHECK_STR(rf_current(j.resource)->inputs, "");
@@ -232,13 +247,14 @@ TEST(adoption_keeps_inherited_inputs_apart) {
 
 TEST(a_tombstone_can_take_a_duplicate_but_nothing_else) {
     JOURNAL(j);
-    ACCEPT(j, RF_APPLIED, .manifest = "{}");
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "{}");
     ACCEPT(j, RF_DELETE_REQUESTED);
     ACCEPT(j, RF_DELETED);
-    CHECK_HAS(FOLD(j, RF_ADOPTED, .origin = RF_BY_RECOVERY), "gone");
-    int64_t duplicate = ACCEPT(j, RF_ADOPTED, .origin = RF_AS_DUPLICATE, .identity.id = "vpc-9");
-    ACCEPT(j, RF_INTENDED, .verb = RF_DELETE, .object = duplicate);
-    ACCEPT(j, RF_RESPONDED, .outcome = RF_DONE);
-    ACCEPT(j, RF_DROPPED, .object = duplicate);
+    CHECK_HAS(FOLD(j, RF_ADOPTED, .adopted.origin = RF_BY_RECOVERY), "gone");
+    int64_t duplicate =
+        ACCEPT(j, RF_ADOPTED, .adopted.origin = RF_AS_DUPLICATE, .adopted.identity.id = "vpc-9");
+    ACCEPT(j, RF_INTENDED, .intended.verb = RF_DELETE, .intended.object = duplicate);
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_DONE);
+    ACCEPT(j, RF_DROPPED, .dropped.object = duplicate);
     CHECK(!j.resource->objects && !rf_exists(j.resource));
 }

@@ -29,7 +29,7 @@ static bool wakes(world *w, rf_event event) {
 
 static bool apply(world *w, const char *key, const char *manifest) {
     const char *text = rf_json(w->arena, json(w->arena, manifest));
-    return wakes(w, (rf_event){.type = RF_APPLIED, .resource = key, .manifest = text});
+    return wakes(w, (rf_event){.type = RF_APPLIED, .resource = key, .applied.manifest = text});
 }
 
 static bool label(world *w, const char *key, const char *labels) {
@@ -88,9 +88,9 @@ TEST(the_first_with_all_the_labels_may_be_first_with_none_of_them) {
 
 TEST(a_claim_may_come_before_its_resource) {
     world w = world_new(arena, "{}");
-    wakes(&w, (rf_event){.type = RF_CLAIMED, .resource = VPCS "a", .claim = "one"});
+    wakes(&w, (rf_event){.type = RF_CLAIMED, .resource = VPCS "a", .claimed.claim = "one"});
     label(&w, VPCS "a", "{}");
-    wakes(&w, (rf_event){.type = RF_CLAIMED, .resource = VPCS "a", .claim = "two"});
+    wakes(&w, (rf_event){.type = RF_CLAIMED, .resource = VPCS "a", .claimed.claim = "two"});
     rf_buf all = {.arena = arena};
     RF_EACH_KEY(key, rf_graph_locks(w.graph, rf_resource_find(w.j.state, VPCS "a")))
         rf_buf_format(&all, "%s;", key);

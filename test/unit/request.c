@@ -26,9 +26,10 @@ TEST(a_bare_manifest_is_applied) {
     rf_event event = admit(arena, USER "spec: {forProvider: {port: '1'}}", NULL, 0);
     CHECK_INT(event.type, RF_APPLIED);
     CHECK_STR(event.resource, KEY);
-    CHECK_HAS(event.manifest, "\"spec\":{\"forProvider\":{\"port\":1}}");
-    CHECK(event.protect && !event.adopt);
-    CHECK_STR(admit_with(arena, event.manifest, "op", "apply").manifest, event.manifest);
+    CHECK_HAS(event.applied.manifest, "\"spec\":{\"forProvider\":{\"port\":1}}");
+    CHECK(event.applied.protect && !event.applied.adopt);
+    CHECK_STR(admit_with(arena, event.applied.manifest, "op", "apply").applied.manifest,
+              event.applied.manifest);
 }
 
 TEST(requests_survive_the_trip) {
@@ -45,8 +46,8 @@ TEST(requests_survive_the_trip) {
         CHECK_STR(event.resource, about_one ? KEY : "");
         CHECK_STR(rf_format(arena, "%s %s %s", event.actor, event.request_id, event.sent_from),
                   "ann r1 host");
-        CHECK_INT(event.adopt, op == RF_OP_APPLY);
-        CHECK_INT(event.refusal, op == RF_OP_APPROVE ? RF_REFUSAL_OUTDATED : RF_REFUSAL_NONE);
+        CHECK(op != RF_OP_APPLY || event.applied.adopt);
+        CHECK(op != RF_OP_APPROVE || event.rejected.refusal == RF_REFUSAL_OUTDATED);
         CHECK_INT(read.op, op);
         CHECK_INT(read.generation, 4);
         CHECK_INT(read.following, 2);
@@ -75,7 +76,7 @@ TEST(bad_headers_are_refused_by_name) {
         rf_event event = admit_with(arena, USER "spec: {}", cases[i][0], cases[i][1]);
         CHECK_INT(event.type, RF_REJECTED);
         CHECK_STR(event.resource, KEY);
-        CHECK_HAS(event.reason, cases[i][0]);
+        CHECK_HAS(event.rejected.reason, cases[i][0]);
     }
 }
 
@@ -102,7 +103,7 @@ TEST(a_rejection_says_why_and_quotes_no_value) {
         rf_event event = admit(arena, cases[i][0], NULL, 0);
         CHECK_INT(event.type, RF_REJECTED);
         CHECK_STR(event.resource, cases[i][1]);
-        CHECK_HAS(event.reason, cases[i][2]);
-        CHECK(!strstr(event.reason, "hunter2") && !event.manifest);
+        CHECK_HAS(event.rejected.reason, cases[i][2]);
+        CHECK(!strstr(event.rejected.reason, "hunter2"));
     }
 }

@@ -47,7 +47,7 @@ TEST(a_value_past_the_limit_is_refused_unread) {
 
 TEST(a_status_too_large_for_a_record_loses_only_what_the_cloud_said) {
     JOURNAL(j);
-    ACCEPT(j, RF_APPLIED, .manifest = "{}", .request_id = "r1");
+    ACCEPT(j, RF_APPLIED, .applied.manifest = "{}", .request_id = "r1");
     journal_create(&j, "vpc-1");
     rf_resource large = *j.resource;
     rf_object_state object = *large.objects;

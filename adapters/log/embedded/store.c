@@ -112,8 +112,8 @@ static int64_t admitted_end(rf_store *store) {
     sqlite3_reset(rows);
     rf_codec_free(codec);
     bool marked = sound && event.type == RF_ADMITTED && event.source < RF_LAST_OFFSET;
-    return marked && event.reread >= 0 && event.reread <= event.source
-               ? event.source + 1 - event.reread
+    return marked && event.admitted.reread >= 0 && event.admitted.reread <= event.source
+               ? event.source + 1 - event.admitted.reread
                : 0;
 }
 

@@ -20,8 +20,10 @@ static bool copy(void *context, const rf_record *record, rf_error *err) {
     rf_event event;
     if (!cli_fold(e->codec, &scratch, e->state, record, &event, err))
         return false;
-    for (size_t i = 0; i < event.position_count; i++) {
-        const rf_position *at = &event.positions[i];
+    size_t count = 0;
+    const rf_position *positions = rf_event_positions(&event, &count);
+    for (size_t i = 0; i < count; i++) {
+        const rf_position *at = &positions[i];
         if (at->partition >= 0 && at->partition < e->state->partition_count &&
             at->offset > e->needed[at->partition])
             e->needed[at->partition] = at->offset;

@@ -28,7 +28,7 @@ static bool is_meaningful(const service *serving, const rf_event *event) {
     case RF_DROPPED:
         return false;
     case RF_SWEPT:
-        if (!event->drifted && !event->failed)
+        if (!event->swept.drifted && !event->swept.failed)
             return false;
         break;
     default:
@@ -40,15 +40,15 @@ static bool is_meaningful(const service *serving, const rf_event *event) {
 // Whether this is one more try at a write that keeps failing in the same way.
 static bool is_repeat(service *serving, const rf_event *event, const rf_resource *resource) {
     const char *told = rf_map_get(&serving->failures, resource->key);
-    bool failed = event->type == RF_RESPONDED && event->outcome >= RF_REFUSED;
+    bool failed = event->type == RF_RESPONDED && event->responded.outcome >= RF_REFUSED;
     if (event->type == RF_INTENDED || event->type == RF_RETRIED)
         return told && resource->failure;
-    if (failed && told && rf_eq(told, event->message))
+    if (failed && told && rf_eq(told, event->responded.message))
         return true;
     if (event->type == RF_RESPONDED || event->type == RF_SETTLED || event->type == RF_DELETED)
         free(rf_map_remove(&serving->failures, resource->key));
     if (failed)
-        rf_map_put(&serving->failures, resource->key, rf_heap_strdup(event->message));
+        rf_map_put(&serving->failures, resource->key, rf_heap_strdup(event->responded.message));
     return false;
 }
 
