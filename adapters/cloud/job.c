@@ -125,9 +125,11 @@ const rf_reply *rf_job_ask(rf_job *job, const rf_call *call) {
 }
 
 // The table in job.h.
-static void follow_write(const rf_job *job, rf_result *result) {
+static void follow_write(rf_job *job, rf_result *result) {
     const rf_exchange *write = job->write;
     const rf_reply *reply = &write->reply;
+    if (!reply->fault && rf_job_leave_running(job, reply, result))
+        return;
     bool failed = result->fault || result->outcome == RF_REFUSED;
     name_call(result, reply);
     if (!reply->fault) {

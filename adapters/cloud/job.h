@@ -63,6 +63,7 @@ bool rf_job_refuse(rf_job *job, rf_result *result, rf_fault fault, const char *f
 // the write's reply, whatever the adapter says:
 //
 //     the write    the adapter        the outcome
+//     is running   anything           RF_UNKNOWN without a fault: see long_running.h
 //     succeeded    set no fault       the adapter's: RF_DONE or RF_PARTLY
 //     succeeded    set a fault        RF_UNKNOWN
 //     was refused  anything           RF_REFUSED, with the adapter's fault and message if it has

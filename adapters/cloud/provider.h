@@ -4,6 +4,7 @@
 
 #include "adapters/cloud/config.h"
 #include "adapters/cloud/job.h"
+#include "adapters/cloud/long_running.h"
 #include "adapters/http/message.h"
 
 // The credentials and settings of one batch. They don't change while it lasts, so every call goes
@@ -55,6 +56,9 @@ typedef struct {
     // The parameters for the page after this one, or NULL.
     const rf_value *(*next_page)(const rf_session *session, rf_arena *arena, const rf_call *call,
                                  const rf_value *page);
+    // The long-running operation in a successful reply. NULL for a cloud that has none.
+    rf_long_running (*read_operation)(const rf_session *session, rf_arena *arena,
+                                      const rf_reply *reply);
 } rf_provider;
 
 // For a provider's own functions that take a job.

@@ -3,6 +3,7 @@
 
 #include "adapters/gcp/credentials.h"
 #include "adapters/gcp/kinds.h"
+#include "adapters/gcp/long_running.h"
 #include "adapters/gcp/reply.h"
 #include "adapters/gcp/request.h"
 #include "refold/files.h"
@@ -245,6 +246,28 @@ static bool sign(const rf_session *session, rf_arena *arena, const rf_call *call
     return form != NULL;
 }
 
+// The credentials that an error message could echo.
+static rf_value *secrets_of(const gcp_session *gcp, rf_arena *arena) {
+    rf_value *secrets = rf_list(arena);
+    rf_push(arena, secrets, rf_string(arena, gcp->token->text));
+    rf_push(arena, secrets, rf_string(arena, gcp->credentials.secret));
+    rf_push(arena, secrets, rf_get(gcp->credentials.file, "client_secret"));
+    return secrets;
+}
+
+static bool returns_operation(const gcp_session *gcp, rf_arena *arena, const char *method) {
+    const rf_value *table = table_of(gcp->state, rf_gcp_service_of(arena, method));
+    return rf_true(rf_get(rf_get(table, method), "operation"));
+}
+
+static rf_long_running read_operation(const rf_session *session, rf_arena *arena,
+                                      const rf_reply *reply) {
+    const gcp_session *gcp = session->own;
+    if (!returns_operation(gcp, arena, reply->call))
+        return (rf_long_running){.state = RF_NO_OPERATION};
+    return rf_gcp_read_operation(arena, reply->value, secrets_of(gcp, arena));
+}
+
 static void decode(const rf_session *session, rf_arena *arena, const rf_call *call,
                    const rf_http_response *response, rf_reply *reply) {
     const gcp_session *gcp = session->own;
@@ -254,12 +277,10 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
         reply->value = rf_string(arena, rf_one_line(arena, text, 200));
         return;
     }
-    rf_value *secrets = rf_list(arena);
-    rf_push(arena, secrets, rf_string(arena, gcp->token->text));
-    rf_push(arena, secrets, rf_string(arena, from->secret));
-    rf_push(arena, secrets, rf_get(from->file, "client_secret"));
+    rf_value *secrets = secrets_of(gcp, arena);
     rf_push(arena, secrets, rf_get(call->params, "bearer"));
-    rf_gcp_decode(arena, call->operation, response, secrets, reply);
+    rf_gcp_asked asked = {call->operation, returns_operation(gcp, arena, call->operation), secrets};
+    rf_gcp_decode(arena, &asked, response, reply);
     // The token was revoked, or ran out early. The next try gets another.
     if (response->status == 401 && is_renewable(from) && !rf_eq(call->service, SIGN_IN)) {
         gcp->token->usable_until = 0;
@@ -288,4 +309,5 @@ const rf_provider rf_gcp_provider = {
     .sign = sign,
     .decode = decode,
     .next_page = next_page,
+    .read_operation = read_operation,
 };

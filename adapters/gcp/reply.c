@@ -1,4 +1,7 @@
+// Classifies each of Google's replies, and words its error as one line.
 #include "adapters/gcp/reply.h"
+
+#include "adapters/gcp/long_running.h"
 
 #include <string.h>
 
@@ -18,15 +21,19 @@ static const char *hide(rf_arena *arena, const char *text, const rf_value *secre
     return text;
 }
 
-static const char *cause_of(rf_arena *arena, const char *message, const rf_value *secrets) {
+const char *rf_gcp_cause(rf_arena *arena, const char *message, const rf_value *secrets) {
     char *text = rf_strdup(arena, hide(arena, rf_bytes_of(message).data, secrets));
-    char *link = strstr(text, "Remediate access"); // it differs with every request
+    char *link = strstr(text, "Remediate access"); // a link that differs in every reply
     if (link)
         *link = '\0';
     text = rf_one_line(arena, text, LONGEST_CAUSE);
     if (rf_ends(text, ".") && !rf_ends(text, "..."))
         text[strlen(text) - 1] = '\0';
     return text;
+}
+
+const char *rf_gcp_error_code(rf_arena *arena, const char *code, const rf_value *secrets) {
+    return rf_one_line(arena, rf_gcp_cause(arena, code, secrets), LONGEST_CODE);
 }
 
 static rf_fault fault_of_status(int status) {
@@ -38,9 +45,10 @@ static rf_fault fault_of_status(int status) {
     return refused ? RF_FAULT_INVALID : RF_FAULT_UNKNOWN;
 }
 
-// A 404 or 409 from a front end or a proxy says nothing about the object.
-static void read_page(rf_arena *arena, const char *call, const rf_http_response *response,
-                      const rf_value *secrets, rf_reply *reply) {
+// For a reply that the API did not write, such as a proxy's web page. Its 404 or 409 says nothing
+// about the object.
+static void read_foreign_reply(rf_arena *arena, const char *call, const rf_http_response *response,
+                               const rf_value *secrets, rf_reply *reply) {
     rf_bytes body = response->body;
     char *start = rf_strndup(arena, body.data, body.size < PAGE_START ? body.size : PAGE_START);
     char *title = strcasestr(start, "<title>");
@@ -48,7 +56,7 @@ static void read_page(rf_arena *arena, const char *call, const rf_http_response 
     if (title) {
         title += strlen("<title>");
         title[strcspn(title, "<")] = '\0';
-        what = rf_format(arena, "the web page \"%s\"", cause_of(arena, title, secrets));
+        what = rf_format(arena, "the web page \"%s\"", rf_gcp_cause(arena, title, secrets));
     }
     reply->fault = fault_of_status(response->status);
     reply->message = rf_format(arena, "%s: HTTP %d with %s; if this lasts, check %s", call,
@@ -58,25 +66,26 @@ static void read_page(rf_arena *arena, const char *call, const rf_http_response 
 static rf_fault classify(int status, const char *code, const char *reason, const char *message) {
     if (rf_eq(code, RF_GCP_ABORTED))
         return RF_FAULT_NOT_YET;
-    if (status == 404) // a gateway's JSON has a status too, but not Google's word for it
+    if (status == 404) // a gateway may send a JSON 404 too, but without Google's code
         return rf_eq(code, "NOT_FOUND") || rf_eq(reason, "notFound") ? RF_FAULT_ABSENT
                                                                      : RF_FAULT_UNKNOWN;
     if (status == 409)
         return RF_FAULT_CONFLICT;
     if (status == 403 && rf_ends(reason, "ateLimitExceeded"))
         return RF_FAULT_THROTTLED;
-    // A new service account can't be named in a policy at once.
+    // A policy can't name a new service account until IAM has caught up, which takes a minute or
+    // so.
     if (status == 400 && strcasestr(message, "service account") &&
         strstr(message, "does not exist"))
         return RF_FAULT_NOT_YET;
     return fault_of_status(status);
 }
 
-static const char *way_out(rf_fault fault, int status) {
+const char *rf_gcp_way_out(rf_fault fault, int http_status) {
     switch (fault) {
     case RF_FAULT_DENIED:
-        return status == 403 ? "check the project, its enabled APIs and the credentials' roles"
-                             : "renew the GCP credentials";
+        return http_status == 403 ? "check the project, its enabled APIs and the credentials' roles"
+                                  : "renew the GCP credentials";
     case RF_FAULT_INVALID:
         return "correct the manifest";
     case RF_FAULT_ABSENT:
@@ -97,24 +106,24 @@ static void read_error(rf_arena *arena, const char *call, int status, const rf_v
     const char *reason = rf_str(rf_at(body, "error.errors[0].reason"));
     const char *code = oauth ? oauth : rf_str(rf_at(body, "error.status"));
     code = status == 412 ? RF_GCP_ABORTED : code ? code : reason;
-    reply->code = rf_one_line(arena, cause_of(arena, code, secrets), LONGEST_CODE);
+    reply->code = rf_gcp_error_code(arena, code, secrets);
     reply->detail =
         rf_strdup(arena, rf_str(rf_at(body, oauth ? "error_description" : "error.message")));
     reply->fault = classify(status, code, reason, reply->detail);
     if (oauth && reply->fault != RF_FAULT_UNKNOWN && reply->fault != RF_FAULT_THROTTLED)
         reply->fault = RF_FAULT_DENIED;
-    if (rf_eq(code, RF_GCP_ABORTED)) // Google's words quote etags, so they never repeat
+    if (rf_eq(code, RF_GCP_ABORTED)) // Google's text quotes etags, so it would differ each time
         reply->message = rf_format(
             arena, "%s: another writer changed it meanwhile; refold will try again", call);
     else
         reply->message =
-            rf_format(arena, "%s: %s (%s); %s", call, cause_of(arena, reply->detail, secrets),
+            rf_format(arena, "%s: %s (%s); %s", call, rf_gcp_cause(arena, reply->detail, secrets),
                       *reply->code ? reply->code : rf_format(arena, "%d", status),
-                      way_out(reply->fault, status));
+                      rf_gcp_way_out(reply->fault, status));
 }
 
-// Whether a success has the shape of this method's reply.
-static bool is_whole(const char *call, int status, const rf_value *body) {
+// A proxy's 200 must not pass for Google's: an empty body would read as an empty listing.
+static bool has_expected_shape(const char *call, int status, const rf_value *body) {
     if (!rf_is(body, RF_OBJECT) || rf_get(body, "error"))
         return false;
     if (rf_ends(call, ".delete")) // Cloud Storage sends no body, and the others an empty object
@@ -125,7 +134,7 @@ static bool is_whole(const char *call, int status, const rf_value *body) {
         return !rf_blank(rf_get_str(body, "etag"));
     if (!rf_ends(call, ".list"))
         return true;
-    // An empty list is left out.
+    // Google omits an empty list, so an empty page holds only `kind` and `nextPageToken`.
     bool has_list = false, has_other = false;
     RF_EACH(member, body) {
         has_list |= rf_is(member->value, RF_LIST);
@@ -134,18 +143,21 @@ static bool is_whole(const char *call, int status, const rf_value *body) {
     return status != 204 && (has_list || !has_other);
 }
 
-void rf_gcp_decode(rf_arena *arena, const char *call, const rf_http_response *response,
-                   const rf_value *secrets, rf_reply *reply) {
+void rf_gcp_decode(rf_arena *arena, const rf_gcp_asked *asked, const rf_http_response *response,
+                   rf_reply *reply) {
     rf_error err;
     int status = response->status;
     const rf_value *body =
         status == 204 ? rf_object(arena) : rf_json_parse(arena, response->body, &err);
     bool api_error =
         rf_num(rf_at(body, "error.code")) == status || (rf_get_str(body, "error") && status != 404);
-    if (status / 100 == 2 && is_whole(call, status, body))
+    bool succeeded = status / 100 == 2 &&
+                     (asked->returns_operation ? rf_gcp_is_operation(body)
+                                               : has_expected_shape(asked->call, status, body));
+    if (succeeded)
         reply->value = body;
     else if (status >= 400 && api_error)
-        read_error(arena, call, status, body, secrets, reply);
+        read_error(arena, asked->call, status, body, asked->secrets, reply);
     else
-        read_page(arena, call, response, secrets, reply);
+        read_foreign_reply(arena, asked->call, response, asked->secrets, reply);
 }

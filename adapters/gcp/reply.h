@@ -1,16 +1,28 @@
-// Replies from Google's APIs, and from whatever answers in their place.
+// Decodes replies from Google's APIs, and from any proxy or gateway that answers in their place.
 #ifndef ADAPTERS_GCP_REPLY_H
 #define ADAPTERS_GCP_REPLY_H
 
 #include "adapters/cloud/job.h"
 #include "adapters/http/message.h"
 
-// The code of a write that lost to another writer's etag, however the service says so.
+// The error code for a write with a stale etag. Cloud Storage's HTTP 412 gets this code too.
 #define RF_GCP_ABORTED "ABORTED"
 
-// Fills the fault, code, detail, message and value. Any bytes are safe to pass. No string of the
-// list `secrets` appears in the message.
-void rf_gcp_decode(rf_arena *arena, const char *call, const rf_http_response *response,
-                   const rf_value *secrets, rf_reply *reply);
+// What the decoder must know about the request.
+typedef struct {
+    const char *call;        // the method's id, such as "pubsub.projects.topics.get"
+    bool returns_operation;  // a long-running one
+    const rf_value *secrets; // a list of strings that must not appear in a message
+} rf_gcp_asked;
+
+// Fills the reply's fault, code, detail, message and value. Any bytes are safe to pass.
+void rf_gcp_decode(rf_arena *arena, const rf_gcp_asked *asked, const rf_http_response *response,
+                   rf_reply *reply);
+
+// The parts of an error line. The first two make Google's text, which may be NULL, safe to show:
+// one short line without secrets.
+const char *rf_gcp_cause(rf_arena *arena, const char *message, const rf_value *secrets);
+const char *rf_gcp_error_code(rf_arena *arena, const char *code, const rf_value *secrets);
+const char *rf_gcp_way_out(rf_fault fault, int http_status);
 
 #endif

@@ -6,6 +6,10 @@
 
 #define ANY_TEXT "**" // the shape of one segment, in which slashes are encoded
 
+const char *rf_gcp_service_of(rf_arena *arena, const char *method) {
+    return rf_strndup(arena, method, strcspn(method, "."));
+}
+
 // An empty or dotted segment would make the path name something else.
 static bool fits(rf_arena *arena, const char *value, const char *shape) {
     if (rf_eq(shape, ANY_TEXT))

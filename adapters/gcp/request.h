@@ -5,6 +5,8 @@
 #include "adapters/http/message.h"
 #include "refold/value.h"
 
+// "pubsub" for the method "pubsub.projects.topics.get".
+const char *rf_gcp_service_of(rf_arena *arena, const char *method);
 // `method` is a discovery id. `params` holds its parameters by name, and its request as "body".
 RF_MUST_CHECK bool rf_gcp_encode(rf_arena *arena, const rf_value *table, const char *method,
                                  const rf_value *params, rf_http_request *request, rf_error *err);

@@ -26,6 +26,11 @@ int64_t rf_request_end(const rf_event *request) {
     return request->request_end > request->source ? request->request_end : request->source;
 }
 
+bool rf_event_starts_operation(const rf_event *event) {
+    return event->type == RF_RESPONDED && event->responded.outcome == RF_UNKNOWN &&
+           !event->responded.fault && !rf_blank(event->responded.result);
+}
+
 bool rf_event_has_basis(rf_event_type type) {
     return type >= RF_INTENDED;
 }

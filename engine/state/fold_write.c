@@ -8,8 +8,8 @@ static void add_attempt(const rf_folding *f, int64_t deadline) {
     rf_intent *intent = f->resource->intent;
     intent->attempts =
         rf_heap_resize(intent->attempts, (intent->attempt_count + 1) * sizeof(rf_attempt));
-    intent->attempts[intent->attempt_count++] =
-        (rf_attempt){.offset = f->offset, .deadline = deadline, .outcome = RF_UNKNOWN};
+    intent->attempts[intent->attempt_count++] = (rf_attempt){
+        .offset = f->offset, .deadline = deadline, .outcome = RF_UNKNOWN, .operation = ""};
     rf_hold_free(&f->resource->hold);
 }
 
@@ -181,10 +181,13 @@ static bool all_refused(const rf_intent *intent) {
     return true;
 }
 
-static rf_attempt *unanswered_attempt(const rf_intent *intent, int64_t offset) {
-    for (size_t i = 0; i < intent->attempt_count; i++)
-        if (intent->attempts[i].offset == offset && !intent->attempts[i].answered)
-            return &intent->attempts[i];
+// An attempt takes one answer, and a second if the first only started a long-running operation.
+static rf_attempt *attempt_to_answer(const rf_intent *intent, const rf_event *event) {
+    for (rf_attempt *a = intent->attempts; a < intent->attempts + intent->attempt_count; a++) {
+        bool ends_operation = !rf_blank(a->operation) && !rf_event_starts_operation(event);
+        if (a->offset == event->responded.attempt && (!a->answered || ends_operation))
+            return a;
+    }
     return NULL;
 }
 
@@ -193,12 +196,20 @@ const char *rf_fold_responded(rf_folding *f) {
     if (!is_open(f))
         return NULL; // late: it stays on record, and a sweep finds what it may have made
     const rf_intent *intent = f->resource->intent;
-    rf_attempt *attempt = unanswered_attempt(intent, event->responded.attempt);
+    rf_attempt *attempt = attempt_to_answer(intent, event);
     if (!attempt)
         return "that attempt has been answered";
     attempt->answered = event->time > 0 ? event->time : 1;
     attempt->outcome = event->responded.outcome;
     f->resource->basis = f->offset;
+    if (rf_event_starts_operation(event)) {
+        rf_store_text(&attempt->operation, event->responded.result);
+        return NULL;
+    }
+    if (!rf_blank(attempt->operation)) {
+        rf_store_text(&attempt->operation, NULL);
+        rf_hold_free(&f->resource->hold); // a failed poll's hold would hide how the operation ended
+    }
     bool nothing_to_remove = event->responded.outcome == RF_REFUSED &&
                              event->responded.fault == RF_FAULT_ABSENT &&
                              (intent->verb == RF_DELETE || intent->verb == RF_ORPHAN);

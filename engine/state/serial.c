@@ -194,6 +194,20 @@ static void walk_object(walk w, rf_object_state *o) {
     walk_failure(w, &o->failure);
 }
 
+// A running operation is written as one more kind of outcome, so that an attempt without an
+// operation keeps the digest that it had before refold knew of operations.
+static void walk_attempt(walk w, rf_attempt *a) {
+    enum { RUNNING = RF_UNKNOWN + 1 };
+    NUMBERS(w, &a->offset, &a->deadline, &a->answered);
+    int64_t outcome = ranged(w, rf_blank(a->operation) ? (int64_t)a->outcome : RUNNING, 0, RUNNING);
+    if (w.in) {
+        a->outcome = outcome == RUNNING ? RF_UNKNOWN : (rf_outcome)outcome;
+        a->operation = "";
+    }
+    if (outcome == RUNNING)
+        TEXTS(w, &a->operation);
+}
+
 static void walk_intent(walk w, rf_intent **slot) {
     rf_intent *i = *slot = optional(w, *slot, sizeof *i);
     if (!i)
@@ -202,10 +216,8 @@ static void walk_intent(walk w, rf_intent **slot) {
     CHOICE(w, i->verb, RF_ORPHAN);
     FLAGS(w, &i->replaces);
     i->attempts = array(w, i->attempts, &i->attempt_count, 1, sizeof(rf_attempt));
-    for (rf_attempt *a = i->attempts; a < i->attempts + i->attempt_count; a++) {
-        NUMBERS(w, &a->offset, &a->deadline, &a->answered);
-        CHOICE(w, a->outcome, RF_UNKNOWN);
-    }
+    for (rf_attempt *a = i->attempts; a < i->attempts + i->attempt_count; a++)
+        walk_attempt(w, a);
     PACKED(w, &i->nonce, &i->call, &i->inputs, &i->changes, &i->before,
            RF_IDENTITY_TEXTS(&i->identity));
     walk_uses(w, &i->uses);

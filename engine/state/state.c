@@ -40,6 +40,14 @@ rf_object_state *rf_object_find(const rf_resource *resource, int64_t serial) {
     return object;
 }
 
+const rf_attempt *rf_running_attempt(const rf_resource *resource) {
+    const rf_intent *intent = resource->intent;
+    for (size_t i = 0; intent && i < intent->attempt_count; i++)
+        if (!rf_blank(intent->attempts[i].operation))
+            return &intent->attempts[i];
+    return NULL;
+}
+
 bool rf_exists(const rf_resource *resource) {
     return resource && !rf_blank(resource->manifest);
 }
@@ -68,8 +76,10 @@ bool rf_is_ready(const rf_resource *resource) {
     const rf_object_state *object = rf_current(resource);
     if (!resource->objects) // only a kind with no cloud object settles without one
         return resource->settled && !resource->deleting;
-    return !resource->deleting && object && object->settled &&
-           object->observation.presence == RF_READY;
+    if (resource->deleting || !object || !object->settled)
+        return false;
+    bool is_changing = rf_running_attempt(resource) && resource->intent->object == object->serial;
+    return object->observation.presence == RF_READY && !is_changing;
 }
 
 bool rf_is_synced(const rf_resource *resource) {

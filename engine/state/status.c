@@ -13,6 +13,8 @@ rf_condition rf_ready_condition(const rf_resource *resource) {
         ready.reason = "Unavailable";
     else if (object && (object->origin == RF_BY_EXTERNAL_NAME || object->origin == RF_BY_APPROVAL))
         ready.message = "adopted, and not yet tagged and as its manifest says";
+    if (!ready.status && rf_running_attempt(resource))
+        ready.message = "waiting for a long-running operation in the cloud";
     return ready;
 }
 

@@ -229,6 +229,8 @@ void rf_intent_free(rf_intent **slot) {
     if (!intent)
         return;
     rf_store_uses(&intent->uses, NULL, 0);
+    for (size_t i = 0; i < intent->attempt_count; i++)
+        rf_store_text(&intent->attempts[i].operation, NULL);
     free(intent->attempts);
     free(intent);
     *slot = NULL;

@@ -29,6 +29,9 @@ typedef enum {
     // id, and "idle" marks what no traffic depends on. The engine passes over those that it
     // manages. What the delete clears away by itself, as with forceDestroy, is left out.
     RF_TASK_USERS,
+    // Asks about the long-running operation that a write started. task.result is that write's
+    // result, and the answer is in result.operation.
+    RF_TASK_POLL,
     // Each write makes at most one mutating call, and may read first. It never repeats the call,
     // except that a GCP policy write that is refused for a stale etag reads and sends again.
     RF_TASK_CREATE,
@@ -83,6 +86,15 @@ typedef struct {
     rf_observation observation;
 } rf_found;
 
+// Where a long-running operation stands.
+typedef enum {
+    RF_NO_OPERATION,
+    RF_OPERATION_RUNNING,
+    RF_OPERATION_SUCCEEDED, // the result's `outcome` and `found` are those of the write
+    RF_OPERATION_FAILED,    // its `operation_fault`, `code` and `message` say why
+    RF_OPERATION_EXPIRED,   // the cloud doesn't know the operation, or no longer does
+} rf_operation_state;
+
 typedef struct {
     // A task that sent no mutating call is RF_DONE or RF_REFUSED. A read of a missing object is
     // RF_DONE with RF_ABSENT; a delete of one is RF_REFUSED with RF_FAULT_ABSENT.
@@ -98,7 +110,12 @@ typedef struct {
     rf_found found; // of a read; a create gives only the id and the locator
     // A background read saw no change in a listing that may lag. No event may rest on it.
     bool secondhand;
-    const char *result; // JSON: atProvider fields that only this write's reply shows
+    // JSON: atProvider fields that only this write's reply shows. A write that has started a
+    // long-running operation is RF_UNKNOWN without a fault, and names the operation here.
+    const char *result;
+    // Of an RF_TASK_POLL. `fault` is about the poll itself, and never about the operation.
+    rf_operation_state operation;
+    rf_fault operation_fault;
     const rf_found *listed;
     size_t listed_count;
 } rf_result;

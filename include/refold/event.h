@@ -195,6 +195,11 @@ typedef struct {
     const char *result;
 } rf_responded_event;
 
+// A write may only start a long-running operation. Its attempt then gets two Responded events. The
+// first has an unknown outcome, no fault, and the operation's id in this member of its `result`.
+// The second says how the operation ended.
+#define RF_OPERATION_ID "operation"
+
 typedef struct {
     rf_verb verb;
     bool replaces;
@@ -315,6 +320,7 @@ const char *rf_verb_name(rf_verb verb);        // "create"
 bool rf_event_is_request(rf_event_type type);
 // The offset on P.desired at which a request event takes effect, in any version of its schema.
 int64_t rf_request_end(const rf_event *request);
+bool rf_event_starts_operation(const rf_event *event); // see RF_OPERATION_ID
 bool rf_event_has_basis(rf_event_type type);
 
 // Java's default partitioner: murmur2.

@@ -56,6 +56,9 @@ typedef struct {
     int64_t offset, deadline;
     int64_t answered; // when, or 0
     rf_outcome outcome;
+    // While the long-running operation that this attempt started is running: the `result` of the
+    // Responded event that named it. Otherwise "".
+    const char *operation;
 } rf_attempt;
 
 // A write whose outcome isn't settled.
@@ -200,6 +203,8 @@ const rf_key_lock *rf_key_lock_find(const rf_state *state, const char *key);
 const rf_doubt *rf_doubt_find(const rf_state *state, const char *token);
 rf_object_state *rf_current(const rf_resource *resource);
 rf_object_state *rf_object_find(const rf_resource *resource, int64_t serial);
+// The attempt of the open intent whose long-running operation is still running.
+const rf_attempt *rf_running_attempt(const rf_resource *resource);
 bool rf_exists(const rf_resource *resource);           // not NULL and not a tombstone
 bool rf_is_leaving(const rf_resource *resource);       // deleting, and nothing calls that off
 int rf_resources_by_key(const void *a, const void *b); // for qsort, over pointers

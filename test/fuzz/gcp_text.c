@@ -1,5 +1,6 @@
 // Any reply gives a value or one printable line, and so does any credentials file.
 #include "adapters/gcp/credentials.h"
+#include "adapters/gcp/long_running.h"
 #include "adapters/gcp/reply.h"
 
 #include <assert.h>
@@ -9,6 +10,18 @@ static bool is_line(const char *text) {
     return !rf_blank(text) && rf_is_utf8(rf_bytes_of(text)) && !strchr(text, '\n');
 }
 
+static void check_operation(rf_arena *arena, rf_bytes text) {
+    rf_reply reply = {0};
+    rf_gcp_decode(arena, &(rf_gcp_asked){.call = "call", .returns_operation = true},
+                  &(rf_http_response){.status = 200, .body = text}, &reply);
+    if (reply.fault)
+        return;
+    rf_long_running operation = rf_gcp_read_operation(arena, reply.value, NULL);
+    assert(operation.state != RF_OPERATION_RUNNING || !rf_blank(operation.id));
+    assert(operation.state != RF_OPERATION_FAILED ||
+           (operation.fault && is_line(operation.reason)));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const int statuses[] = {200, 302, 400, 403, 404, 409, 503};
     RF_SCRATCH(arena);
@@ -16,9 +29,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < RF_COUNT(statuses); i++) {
         rf_reply reply = {0};
         rf_http_response response = {.status = statuses[i], .body = text};
-        rf_gcp_decode(&arena, "call", &response, NULL, &reply);
+        rf_gcp_decode(&arena, &(rf_gcp_asked){.call = "call"}, &response, &reply);
         assert(reply.fault ? is_line(reply.message) : reply.value != NULL);
     }
+    check_operation(&arena, text);
     rf_error err = {0};
     rf_gcp_credentials credentials = {.origin = "file"};
     bool usable = rf_gcp_credentials_parse(&arena, text, &credentials, &err) &&

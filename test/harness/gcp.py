@@ -32,14 +32,15 @@ NOT_FOUND_PAGE = (
 STATUSES = {400: "INVALID_ARGUMENT", 401: "UNAUTHENTICATED", 403: "PERMISSION_DENIED"}
 STATUSES |= {404: "NOT_FOUND", 409: "ALREADY_EXISTS", 429: "RESOURCE_EXHAUSTED"}
 TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
-RESOURCES = [
-    ("iam", ["projects", "serviceAccounts"]),
-    ("cloudresourcemanager", ["projects"]),
-    ("pubsub", ["projects", "topics"]),
-    ("pubsub", ["projects", "subscriptions"]),
-    ("storage", ["buckets"]),
-    ("storage", ["objects"]),
-]
+# A service, then the path of a resource in its discovery document.
+RESOURCES = (
+    ("iam", "projects", "serviceAccounts"),
+    ("cloudresourcemanager", "projects"),
+    ("pubsub", "projects", "topics"),
+    ("pubsub", "projects", "subscriptions"),
+    ("storage", "buckets"),
+    ("storage", "objects"),
+)
 
 
 class ReplyError(Exception):
@@ -79,10 +80,10 @@ def key_file():
 
 
 @functools.cache
-def routes():
+def routes(resources=RESOURCES):
     """(path pattern, method, schemas) for each method of the resources."""
     found = []
-    for service, names in RESOURCES:
+    for service, *names in resources:
         path = files("googleapiclient") / f"discovery_cache/documents/{service}.v1.json"
         document = json.loads(path.read_text())
         resource = functools.reduce(lambda at, name: at["resources"][name], names, document)
@@ -128,6 +129,7 @@ class Gcp:
         self.accounts = {}  # by e-mail address
         self.policies = {}  # by project id or e-mail address
         self.services = {}  # those beyond IAM, by name: see gcp_services.py
+        self.resources = RESOURCES  # those that it serves
         self.calls: list[Call] = []
         self.tokens = {TOKEN}
         self.token_life = 3599
@@ -171,7 +173,7 @@ class Gcp:
         query = dict(parse_qsl(url.query))
         if path == "/token" or path.startswith("/computeMetadata/"):
             return self._sign_in(path, headers, dict(parse_qsl(data.decode())))
-        for pattern, method, schemas in routes():
+        for pattern, method, schemas in routes(self.resources):
             if method["httpMethod"] == verb and (match := pattern.fullmatch(path)):
                 body = json.loads(data or "{}")
                 parts = match.groups() or [""]

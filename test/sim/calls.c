@@ -36,8 +36,8 @@ static int64_t latency(int64_t most) {
 }
 
 static void trace_call(const call *c, const char *remark, const rf_result *result) {
-    static const char *const names[] = {"connect", "read",   "find",   "list",  "users",
-                                        "create",  "update", "delete", "orphan"};
+    static const char *const names[] = {"connect", "read",   "find",   "list",   "users",
+                                        "poll",    "create", "update", "delete", "orphan"};
     static const char *const presences[] = {"absent", "pending", "ready", "foreign"};
     const rf_task *task = &c->task;
     const rf_observation *seen = &result->found.observation;

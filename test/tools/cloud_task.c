@@ -23,8 +23,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-static const char *const TYPES[] = {"connect", "read",   "find",   "list",  "users",
-                                    "create",  "update", "delete", "orphan"};
+static const char *const TYPES[] = {"connect", "read",   "find",   "list",   "users",
+                                    "poll",    "create", "update", "delete", "orphan"};
 static const char *const OUTCOMES[] = {"done", "partly", "refused", "unknown"};
 static const char *const FAULTS[] = {"",       "absent",  "conflict", "throttled", "not_yet",
                                      "denied", "invalid", "unsent",   "unknown"};

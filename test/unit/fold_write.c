@@ -1,5 +1,6 @@
 // A cloud write: its intent, attempts and outcomes, and the objects that it leaves.
 #include "test/support/journal.h"
+#include "test/support/snapshots.h"
 
 enum { DEADLINE = 90000, LATER_DEADLINE = 180000 };
 
@@ -257,4 +258,54 @@ TEST(a_tombstone_can_take_a_duplicate_but_nothing_else) {
     ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_DONE);
     ACCEPT(j, RF_DROPPED, .dropped.object = duplicate);
     CHECK(!j.resource->objects && !rf_exists(j.resource));
+}
+
+#define STARTED .responded.outcome = RF_UNKNOWN, .responded.result = "{\"operation\":\"op-1\"}"
+
+TEST(a_running_operation_keeps_its_intent_open_without_a_failure) {
+    JOURNAL(j);
+    begin_create(&j);
+    ACCEPT(j, RF_RESPONDED, STARTED);
+    CHECK_HAS(rf_running_attempt(j.resource)->operation, "op-1");
+    CHECK(rf_is_synced(j.resource) && !rf_current(j.resource));
+    CHECK_HAS(FOLD(j, RF_RESPONDED, STARTED), "has been answered");
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_DONE, .responded.identity.id = "vpc-1");
+    const rf_object_state *object = rf_current(j.resource);
+    CHECK_STR(object->result, "");
+    CHECK(!j.resource->intent && !rf_doubt_find(j.state, object->token));
+}
+
+TEST(a_snapshot_keeps_a_running_operation) {
+    JOURNAL(j);
+    begin_create(&j);
+    ACCEPT(j, RF_RESPONDED, STARTED);
+    rf_error err;
+    rf_mark mark;
+    rf_state *restored = snapshot_state(snapshot_of(arena, j.state), 1, &mark, &err);
+    CHECK_HAS(rf_running_attempt(rf_resource_find(restored, JOURNAL_KEY))->operation, "op-1");
+    CHECK_STR(rf_state_digest(arena, restored), rf_state_digest(arena, j.state));
+    rf_state_free(restored);
+}
+
+TEST(a_failed_operation_is_a_refusal_and_each_one_counts) {
+    JOURNAL(j);
+    begin_ready(&j);
+    for (int64_t count = 1; count <= 2; count++) {
+        ACCEPT(j, RF_INTENDED, .intended.verb = RF_UPDATE, .intended.inputs = "[2]");
+        ACCEPT(j, RF_RESPONDED, STARTED);
+        CHECK(!rf_is_ready(j.resource));
+        ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_REFUSED,
+               .responded.fault = RF_FAULT_INVALID, .responded.message = "no");
+        CHECK(!j.resource->intent && rf_is_ready(j.resource) && !j.resource->uncertain_until);
+        CHECK_INT(j.resource->failure->count, count);
+    }
+}
+
+TEST(an_expired_operation_leaves_the_outcome_unknown) {
+    JOURNAL(j);
+    begin_create(&j);
+    ACCEPT(j, RF_RESPONDED, STARTED);
+    ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_UNKNOWN, .responded.fault = RF_FAULT_UNKNOWN);
+    CHECK(j.resource->intent && !rf_running_attempt(j.resource));
+    CHECK_HAS(FOLD(j, RF_RESPONDED, STARTED), "has been answered");
 }

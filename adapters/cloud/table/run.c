@@ -161,6 +161,7 @@ static bool perform(rf_operation *op) {
         return rf_op_orphan(op);
     case RF_TASK_USERS:
         return rf_op_users(op);
+    case RF_TASK_POLL:
     case RF_TASK_CONNECT:
         break;
     }
