@@ -5,6 +5,7 @@
 # make unit        the unit tests, one program per file of test/unit
 # make tools       the programs that Python tests drive, one per file of test/tools
 # make sim         the deterministic simulator, build/sim
+# make trace       the runner of test/traces, build/trace
 # make stub        the benchmarks' cloud, build/stub_cloud
 # make meters      the programs that bench.replay runs, one per C file of test/bench
 # make fuzzers     a libFuzzer program per file of test/fuzz, in build/fuzz; needs clang
@@ -53,12 +54,13 @@ UNIT := $(patsubst test/unit/%.c,$(BUILD)/unit/%,$(wildcard test/unit/*.c))
 TOOLS := $(patsubst test/tools/%.c,$(BUILD)/tools/%,$(wildcard test/tools/*.c))
 FUZZERS := $(patsubst test/fuzz/%.c,build/fuzz/%,$(wildcard test/fuzz/*.c))
 
-.PHONY: all install deb unit tools sim stub meters fuzzers bench clean flags always
+.PHONY: all install deb unit tools sim trace stub meters fuzzers bench clean flags always
 .SECONDARY:
 all: $(BUILD)/refold
 unit: $(UNIT)
 tools: $(TOOLS) $(BUILD)/tools/clock_ahead.so
 sim: $(BUILD)/sim
+trace: $(BUILD)/trace
 stub: $(BUILD)/stub_cloud
 meters: $(patsubst test/bench/%.c,$(BUILD)/bench/%,$(wildcard test/bench/*.c))
 fuzzers: $(FUZZERS)
@@ -89,6 +91,10 @@ SIM := $(call objects,$(wildcard test/sim/*.c))
 LINK_SIM = $(LINK) -Wl,--wrap=rf_event_decode,--wrap=rf_json_read -o $@ $^ $(LIBS)
 
 $(BUILD)/sim: $(SIM) $(LIBRARY)
+	$(LINK_SIM)
+
+TRACE := $(call objects,$(wildcard test/traces/runner/*.c)) $(filter-out %/main.o,$(SIM))
+$(BUILD)/trace: $(TRACE) $(LIBRARY)
 	$(LINK_SIM)
 
 # The simulator with FILE.c, an altered copy of one source file, in place of the original.

@@ -250,7 +250,8 @@ static rf_result create(const rf_task *task, const sim_intent *intent, bool stal
     sim_object *object = sim_make(kind, task->inputs, task->owner_tags);
     object->owner = intent->slot;
     object->stale = object->tainted = stale;
-    sim_watch_create(object, intent);
+    if (sim.setup.checking)
+        sim_watch_create(object, intent);
     return (rf_result){.found.id = object->id};
 }
 
@@ -289,7 +290,7 @@ static rf_result destroy(sim_object *object) {
         return (rf_result){0};
     }
     // A person clears away what refold can't find, or may not touch and has no way to name.
-    if (!sim.setup.kinds[object->kind]->stakes.has_users &&
+    if (sim.setup.checking && !sim.setup.kinds[object->kind]->stakes.has_users &&
         (!child->owner || (child->tainted && !sim.setup.kinds[child->kind]->listable))) {
         SIM_TRACE("outside", "deletes %s, which is in the way", child->id);
         sim_destroy(child, 0);
@@ -303,7 +304,8 @@ rf_result sim_write(const rf_task *task, const sim_intent *intent, bool stale) {
     sim_object *object = target_at(task, sim.now);
     if (!object)
         return refusal(RF_FAULT_ABSENT, "it doesn't exist");
-    sim_watch_write(object, intent, stale);
+    if (sim.setup.checking)
+        sim_watch_write(object, intent, stale);
     if (task->type == RF_TASK_UPDATE)
         return update(object, task);
     if (task->type == RF_TASK_DELETE)

@@ -58,7 +58,7 @@ static int run_range(sim_setup *setup, uint64_t first, uint64_t last, bool keeps
 }
 
 int main(int argc, char **argv) {
-    sim_setup setup = {.tracing = rf_eq(argv[1], "--trace")};
+    sim_setup setup = {.tracing = rf_eq(argv[1], "--trace"), .checking = true};
     bool keeps_going = rf_eq(argv[1], "--keep-going"), helps = rf_eq(argv[1], "--help");
     int at = 1 + (setup.tracing || keeps_going);
     uint64_t first = 0, last = 0;

@@ -189,6 +189,7 @@ typedef struct {
     const rf_kind *kinds[SIM_KINDS];
     rf_codec *codec;
     bool tracing;
+    bool checking; // the guarantees, with a user who clears obstacles; a scripted trace has neither
 } sim_setup;
 
 typedef struct {
