@@ -44,11 +44,11 @@ LINK = $(CC) $(MODE) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBS := $(shell pkg-config --libs $(PACKAGES)) -lm -pthread
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-SCHEMAS := $(sort $(wildcard schemas/*/*.avsc schemas/*/*.json schemas/*/*.yaml \
-	schemas/kinds/*/*/*.yaml))
-PAGE := $(sort $(wildcard engine/report/*.css engine/report/*.html engine/report/*.js))
-SOURCES := $(filter-out engine/cli/main.c,$(sort $(shell find engine adapters -name '*.c')))
-LIBRARY := $(BUILD)/librefold.a
+MAINS := engine/cli/main.c engine/indexer/main.c
+SOURCES := $(filter-out $(MAINS),$(sort $(shell find engine adapters -name '*.c')))
+ARCHIVE := $(BUILD)/librefold.a
+CATALOGS ?= $(BUILD)/catalogs
+LIBRARY := $(CATALOGS)/main/index.o $(CATALOGS)/main/files.o $(ARCHIVE)
 SUPPORT := $(BUILD)/libsupport.a
 UNIT := $(patsubst test/unit/%.c,$(BUILD)/unit/%,$(wildcard test/unit/*.c))
 TOOLS := $(patsubst test/tools/%.c,$(BUILD)/tools/%,$(wildcard test/tools/*.c))
@@ -107,9 +107,9 @@ $(FUZZERS): build/fuzz/%: $(BUILD)/obj/test/fuzz/%.o $(SUPPORT) $(LIBRARY)
 # A fuzz target's entry points are declared by libFuzzer, in no header.
 $(BUILD)/obj/test/fuzz/%.o: WARNINGS += -Wno-missing-prototypes
 
-$(LIBRARY): $(call objects,$(SOURCES)) $(BUILD)/obj/schemas.o
+$(ARCHIVE): $(call objects,$(SOURCES))
 $(SUPPORT): $(call objects,$(wildcard test/support/*.c))
-$(LIBRARY) $(SUPPORT):
+$(ARCHIVE) $(SUPPORT):
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
@@ -118,14 +118,28 @@ $(BUILD)/obj/%.o: %.c
 	@echo "cc $<"
 	@$(COMPILE) -c -o $@ $<
 
-# Replaced only when the list of files changes.
-$(BUILD)/schemas.c: always
-	@mkdir -p $(@D)
-	@scripts/embed $(SCHEMAS) $(PAGE) >$@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+# A catalogue is the compiled-in data files and the index of their kinds. `main` is refold's own.
+# Tests and benchmarks build others: with ROOTS_x set to folders that are laid out like schemas/,
+# $(CATALOGS)/x/refold is a binary that has those folders' files too.
+$(CATALOGS)/%/refold: $(call objects,engine/cli/main.c) $(CATALOGS)/%/index.o \
+		$(CATALOGS)/%/files.o $(ARCHIVE)
+	$(LINK) -o $@ $^ $(LIBS)
 
-$(BUILD)/obj/schemas.o: $(BUILD)/schemas.c $(SCHEMAS) $(PAGE)
+# Replaced only when a file changes. The process id keeps concurrent runs of make apart.
+$(CATALOGS)/%/files.c: always
 	@mkdir -p $(@D)
+	@scripts/embed engine schemas $(ROOTS_$*) >$@.$$$$ && \
+		if cmp -s $@.$$$$ $@; then rm $@.$$$$; else mv $@.$$$$ $@; fi
+
+$(CATALOGS)/%/indexer: $(call objects,engine/indexer/main.c) $(CATALOGS)/%/files.o $(ARCHIVE)
+	@$(LINK) -o $@ $^ $(LIBS)
+
+# The indexer checks every kind, and fails with the file and the key of the first mistake.
+$(CATALOGS)/%/index.c: $(CATALOGS)/%/indexer
+	@$< >$@.new
+	@mv $@.new $@
+
+$(CATALOGS)/%.o: $(CATALOGS)/%.c
 	@$(COMPILE) -c -o $@ $<
 
 # A log that isn't there keeps its XRDs' kinds out of the list.

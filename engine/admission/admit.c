@@ -2,6 +2,7 @@
 #include "engine/admission/stages.h"
 
 #include "engine/render/secrecy.h"
+#include "refold/manifest.h"
 
 // What the catalogue had for an XRD before the batch redefined it.
 typedef struct undo {

@@ -1,7 +1,7 @@
 #include "engine/base/node.h"
 
-#include "refold/manifest.h"
 #include "refold/map.h"
+#include "refold/yaml.h"
 
 #include <math.h>
 #include <stdlib.h>

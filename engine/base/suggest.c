@@ -1,4 +1,5 @@
-#include "refold/manifest.h"
+// Finds the word that a misspelling is closest to, by edit distance.
+#include "refold/suggest.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -54,7 +55,7 @@ const char *rf_suggest(const char *word, const rf_value *candidates) {
     return best;
 }
 
-bool rf_is_slip(const char *word, const char *meant) {
+bool rf_is_typo(const char *word, const char *meant) {
     rf_bytes typed = rf_bytes_of(word), right = rf_bytes_of(meant);
     return typed.size <= LONGEST_WORD && right.size <= LONGEST_WORD &&
            edits_between(typed, right) <= 1;

@@ -1,5 +1,5 @@
 // Values to YAML. libyaml lays out the text; what must be quoted is decided here.
-#include "refold/manifest.h"
+#include "refold/yaml.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,122 +1,125 @@
+// Keeps a catalogue's XRDs, the kinds that they define, and its Compositions.
 #include "engine/catalog/definition.h"
 
-#include "refold/files.h"
-#include "refold/manifest.h"
+#include "engine/catalog/store.h"
+#include "engine/catalog/xrd_kind.h"
 
-static rf_field_type type_of(const rf_value *schema) {
-    static const char *const names[] = {[RF_FIELD_STRING] = "string",
-                                        [RF_FIELD_INTEGER] = "integer",
-                                        [RF_FIELD_NUMBER] = "number",
-                                        [RF_FIELD_BOOLEAN] = "boolean",
-                                        [RF_FIELD_LIST] = "array"};
-    const char *name = rf_get_str(schema, "type");
-    for (size_t i = 0; i < RF_COUNT(names); i++)
-        if (rf_eq(name, names[i]))
-            return (rf_field_type)i;
-    if (rf_get(schema, "properties"))
-        return RF_FIELD_OBJECT;
-    return rf_eq(name, "object") ? RF_FIELD_MAP : RF_FIELD_ANY;
+#include <string.h>
+
+// A Composition may be edited any number of times, so it has its own arena, which each edit frees.
+typedef struct {
+    rf_arena arena;
+    const char *key, *kind_id;
+    const rf_value *manifest; // NULL once the Composition is deleted
+} composition;
+
+void rf_catalog_free_definitions(rf_catalog *catalog) {
+    size_t cursor = 0;
+    for (composition *each; (each = rf_map_next(&catalog->compositions, &cursor));)
+        rf_arena_free(&each->arena);
+    rf_map_free(&catalog->compositions);
+    rf_map_free(&catalog->xrd_kinds_by_id);
+    rf_map_free(&catalog->definitions);
 }
 
-static rf_field field_of(rf_arena *arena, const char *name, const rf_value *schema) {
-    rf_field field = {name, type_of(schema), .schema = schema,
-                      .fallback = rf_get(schema, "default"),
-                      .open = rf_true(rf_get(schema, "x-kubernetes-preserve-unknown-fields"))};
-    field.open |=
-        !rf_is_zero(rf_get(schema, "additionalProperties")) && field.type == RF_FIELD_OBJECT;
-    if (field.type == RF_FIELD_LIST || field.type == RF_FIELD_MAP) {
-        const char *key = field.type == RF_FIELD_LIST ? "items" : "additionalProperties";
-        rf_field element = field_of(arena, name, rf_get(schema, key));
-        field.element = rf_memdup(arena, &element, sizeof element);
+static const rf_kind *define_kind(rf_catalog *catalog, const rf_definition *definition,
+                                  const rf_value *xrd, bool claim) {
+    rf_kind fresh;
+    if (!rf_kind_define(&catalog->arena, xrd, claim, &fresh))
+        return NULL;
+    fresh.definition = definition;
+    rf_kind *kind = rf_map_get(&catalog->xrd_kinds_by_id, fresh.id);
+    if (kind) {
+        *kind = fresh;
+        return kind;
     }
-    const rf_value *properties = rf_get(schema, "properties");
-    if (field.type != RF_FIELD_OBJECT || !rf_is(properties, RF_OBJECT))
-        return field;
-    rf_field *members = RF_NEW(arena, rf_field, rf_count(properties) + 1);
-    field.fields = members;
-    RF_EACH(property, properties) {
-        members[field.field_count] = field_of(arena, property->key, property->value);
-        members[field.field_count++].required =
-            rf_has_str(rf_get(schema, "required"), property->key);
+    // An older release may have admitted an XRD for a kind that is now built in. The built-in wins.
+    if (rf_kind_of_id(catalog, fresh.id))
+        return NULL;
+    kind = rf_memdup(&catalog->arena, &fresh, sizeof fresh);
+    rf_buf_add(&catalog->xrd_kinds, (const void *)&kind, sizeof(rf_kind *));
+    rf_map_put(&catalog->xrd_kinds_by_id, kind->id, kind);
+    return kind;
+}
+
+static void keep_composition(rf_catalog *catalog, const char *key, const char *manifest) {
+    composition *stored = rf_map_get(&catalog->compositions, key);
+    if (!stored) {
+        stored = RF_NEW(&catalog->arena, composition, 1);
+        stored->key = rf_strdup(&catalog->arena, key);
+        rf_map_put(&catalog->compositions, stored->key, stored);
     }
-    return field;
+    rf_arena_free(&stored->arena);
+    stored->manifest = rf_json_read(&stored->arena, manifest);
+    const rf_value *ref = rf_at(stored->manifest, "spec.compositeTypeRef");
+    stored->kind_id =
+        rf_kind_id(&stored->arena, rf_get_str(ref, "apiVersion"), rf_get_str(ref, "kind"));
 }
 
-// The manifest beyond its apiVersion, kind, metadata and status.
-static rf_field body_of(rf_arena *arena, const rf_value *version, const rf_value *settings) {
-    const rf_value *written = rf_at(version, "schema.openAPIV3Schema.properties.spec");
-    rf_value *spec = rf_merge(arena, written, NULL);
-    rf_set_str(arena, spec, "type", "object");
-    rf_set(arena, spec, "properties", rf_merge(arena, rf_get(written, "properties"), settings));
-    rf_set(arena, spec, "default", rf_object(arena));
-    rf_field body = field_of(arena, "", rf_with(arena, NULL, "properties.spec", spec));
-    // The root's own rules count too, but for which parts a manifest has.
-    rf_value *root = rf_merge(arena, rf_at(version, "schema.openAPIV3Schema"), NULL);
-    rf_set(arena, root, "required", NULL);
-    rf_set(arena, root, "additionalProperties", NULL);
-    body.schema = rf_with(arena, root, "properties.spec", spec);
-    return body;
+const rf_value *rf_catalog_compositions(rf_arena *arena, const rf_catalog *catalog,
+                                        const rf_kind *composite) {
+    rf_value *found = rf_object(arena);
+    size_t cursor = 0;
+    for (const composition *each; (each = rf_map_next(&catalog->compositions, &cursor));)
+        if (rf_eq(each->kind_id, composite->id))
+            rf_set(arena, found, each->key, each->manifest);
+    return found;
 }
 
-static const rf_value *settings_named(rf_arena *arena, const char *name) {
-    static const char path[] = "composite/settings.yaml";
-    rf_error unused; // the file is refold's own
-    return rf_get(rf_yaml_parse(arena, path, rf_file_find(path), &unused), name);
-}
-
-static const char *scope_of(const rf_value *xrd) {
-    const char *written = rf_str(rf_at(xrd, "spec.scope"));
-    if (!rf_blank(written))
-        return written;
-    return rf_ends(rf_get_str(xrd, "apiVersion"), "/v1") ? "LegacyCluster" : "Namespaced";
-}
-
-// The referenceable version comes last, which is where a kind's newest is.
-static void add_versions(rf_arena *arena, const rf_value *versions, const rf_value *settings,
-                         rf_kind *kind) {
-    rf_value *names = rf_list(arena);
-    rf_field *bodies = RF_NEW(arena, rf_field, rf_count(versions) + 1);
-    for (int last = 0; last < 2; last++) {
-        RF_EACH(version, versions) {
-            if (!rf_true(rf_get(version->value, "served")) ||
-                rf_true(rf_get(version->value, "referenceable")) != last)
-                continue;
-            kind->for_provider = bodies[names->count] = body_of(arena, version->value, settings);
-            rf_push(arena, names, rf_get(version->value, "name"));
-        }
+void rf_catalog_store(rf_catalog *catalog, const char *key, const char *manifest, int64_t rank,
+                      rf_xrd_validator *validate) {
+    if (rf_starts(key, RF_COMPOSITION_ID "/")) {
+        keep_composition(catalog, key, manifest);
+        return;
     }
-    kind->versions = names;
-    kind->bodies = bodies;
+    rf_definition *definition = rf_map_get(&catalog->definitions, key);
+    if (!definition) {
+        definition = RF_NEW(&catalog->arena, rf_definition, 1);
+        definition->key = rf_strdup(&catalog->arena, key);
+        rf_map_put(&catalog->definitions, definition->key, definition);
+    }
+    if (rank >= 0 && rank < definition->rank)
+        return;
+    definition->rank = rank;
+    definition->gone = rf_blank(manifest);
+    if (definition->gone || rf_eq(definition->manifest, manifest))
+        return;
+    const rf_value *xrd = rf_json_read(&catalog->arena, manifest);
+    definition->manifest = rf_strdup(&catalog->arena, manifest);
+    definition->spec = rf_get(xrd, "spec");
+    definition->fault = validate(&catalog->arena, manifest);
+    definition->composite = define_kind(catalog, definition, xrd, false);
+    definition->claim = definition->composite ? define_kind(catalog, definition, xrd, true) : NULL;
 }
 
-bool rf_kind_define(rf_arena *arena, const rf_value *xrd, bool claim, rf_kind *kind) {
-    const rf_value *spec = rf_get(xrd, "spec"),
-                   *names = rf_get(spec, claim ? "claimNames" : "names");
-    const char *name = rf_get_str(names, "kind"), *group = rf_get_str(spec, "group");
-    if (!name || !group)
+const rf_definition *rf_definition_at(const rf_catalog *catalog, const char *key) {
+    const rf_definition *definition = rf_map_get(&catalog->definitions, key);
+    return definition && !definition->gone ? definition : NULL;
+}
+
+bool rf_kind_is_gone(const rf_kind *kind) {
+    const rf_definition *xrd = kind->definition;
+    return xrd && (xrd->gone || (kind != xrd->composite && kind != xrd->claim));
+}
+
+bool rf_may_be_defined(const char *api_version) {
+    static const char *const reserved[] = {"aws.upbound.io",
+                                           "gcp.upbound.io",
+                                           "m.upbound.io",
+                                           "tf.crossplane.io",
+                                           "jet.crossplane.io",
+                                           "pkg.crossplane.io",
+                                           "apiextensions.crossplane.io",
+                                           "render.crossplane.io",
+                                           "k8s.io"};
+    const char *slash = api_version ? strchr(api_version, '/') : NULL;
+    if (!slash || !memchr(api_version, '.', (size_t)(slash - api_version)))
         return false;
-    const char *id = rf_lower(arena, rf_format(arena, "%s.%s", name, group));
-    *kind = (rf_kind){
-        .name = name,
-        .plural = rf_bytes_of(rf_get_str(names, "plural")).data,
-        .short_names = rf_get(names, "shortNames"),
-        .cloud = "",
-        .service = "",
-        .object_type = "",
-        .group = group,
-        .id = id,
-        .namespaced_id = id,
-        .about = rf_format(arena, "A %s that %s defines.", claim ? "claim" : "composite",
-                           rf_str(rf_at(xrd, "metadata.name"))),
-        .global = true,
-        .local = true,
-        .claim = claim,
-        .scope =
-            claim || rf_eq(scope_of(xrd), "Namespaced") ? RF_SCOPE_NAMESPACE : RF_SCOPE_CLUSTER,
-    };
-    const char *legacy = claim ? "claim" : "composite";
-    add_versions(arena, rf_get(spec, "versions"),
-                 settings_named(arena, rf_eq(scope_of(xrd), "LegacyCluster") ? legacy : "v2"),
-                 kind);
-    return rf_count(kind->versions) > 0;
+    for (size_t i = 0; i < RF_COUNT(reserved); i++) {
+        size_t size = strlen(reserved[i]), group = (size_t)(slash - api_version);
+        if (group >= size && memcmp(slash - size, reserved[i], size) == 0 &&
+            (group == size || api_version[group - size - 1] == '.'))
+            return false;
+    }
+    return true;
 }

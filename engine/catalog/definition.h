@@ -1,14 +1,18 @@
-// The kinds that a CompositeResourceDefinition defines.
+// Adding XRDs and Compositions to a catalogue.
 #ifndef ENGINE_CATALOG_DEFINITION_H
 #define ENGINE_CATALOG_DEFINITION_H
 
 #include "refold/kind.h"
 
-// The XRD's composite or claim, for a validated manifest. It borrows from the manifest, and its
-// `definition` is left to the caller. False if the XRD has no such kind.
-bool rf_kind_define(rf_arena *arena, const rf_value *xrd, bool claim, rf_kind *kind);
+// Gives the value of rf_definition's `fault` for an XRD's JSON.
+typedef const char *rf_xrd_validator(rf_arena *arena, const char *manifest);
 
-// The Compositions that rf_catalog_define was given for a composite's kind, as {KEY: manifest}.
+// The body of rf_catalog_define (refold/manifest.h). Validation is in a higher layer than the
+// catalogue, so that function hands it in.
+void rf_catalog_store(rf_catalog *catalog, const char *key, const char *manifest, int64_t rank,
+                      rf_xrd_validator *validate);
+
+// The stored Compositions for a composite's kind, as {KEY: manifest}.
 const rf_value *rf_catalog_compositions(rf_arena *arena, const rf_catalog *catalog,
                                         const rf_kind *composite);
 

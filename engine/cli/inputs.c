@@ -6,6 +6,7 @@
 #include "engine/cli/output.h"
 #include "engine/spec/isolation.h"
 #include "refold/event.h"
+#include "refold/manifest.h"
 
 #include <dirent.h>
 #include <errno.h>

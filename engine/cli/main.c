@@ -3,6 +3,7 @@
 #include "engine/cli/output.h"
 #include "engine/cli/secrets.h"
 #include "engine/runtime/runtime.h"
+#include "refold/cloud.h"
 
 #include <signal.h>
 
@@ -12,9 +13,9 @@ static cli_status run(cli_args *args) {
     if (cli_on(args, FLAG_HELP) || !args->command)
         return cli_help(args);
     rf_error err;
-    rf_catalog *catalog = cli_find_log(args, &err) ? rf_catalog_builtin(&err) : NULL;
-    if (!catalog)
+    if (!cli_find_log(args, &err))
         return cli_report(&err);
+    rf_catalog *catalog = rf_catalog_builtin(rf_rules_named);
     args->catalog = catalog;
     args->keys = cli_keys_of(args);
     cli_status status = args->command->run(args);

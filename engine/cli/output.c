@@ -2,6 +2,7 @@
 
 #include "engine/runtime/runtime.h"
 #include "refold/manifest.h"
+#include "refold/suggest.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -4,7 +4,9 @@
 #include "engine/cli/output.h"
 #include "engine/render/secrecy.h"
 #include "engine/resolve/connection.h"
+#include "refold/manifest.h"
 #include "refold/status.h"
+#include "refold/yaml.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 #include "engine/compose/composer.h"
 
 #include "engine/spec/policy.h"
+#include "refold/manifest.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

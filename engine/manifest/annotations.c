@@ -1,6 +1,7 @@
 // The annotations that steer refold. A slip in one must not leave a resource unguarded, or make a
 // second object, without a word.
 #include "engine/manifest/checker.h"
+#include "refold/suggest.h"
 
 typedef struct {
     const char *name;

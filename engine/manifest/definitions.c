@@ -1,7 +1,7 @@
 // What XRDs and Compositions must satisfy beyond their shapes.
 #include "engine/manifest/checker.h"
 
-#include "engine/catalog/definition.h"
+#include "engine/catalog/xrd_kind.h"
 #include "engine/patch/recipe.h"
 
 #include <string.h>

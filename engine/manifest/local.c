@@ -68,8 +68,7 @@ void rf_add_local_body(rf_checker *check, const rf_kind *kind, const rf_place *r
         merge_secret(check, &top, body);
     const char *field = NULL;
     rf_error err;
-    if (check->faults == faults_before && kind->rules && kind->rules->check &&
-        !kind->rules->check(body, &field, &err))
+    if (check->faults == faults_before && !rf_kind_check(kind, body, &field, &err))
         rf_problem(check, &top, "%s%s%s", field ? field : "", field ? ": " : "", err.text);
     RF_EACH(member, body)
         rf_set(check->set->arena, manifest, member->key, member->value);

@@ -1,5 +1,6 @@
 // Wording problems as "FILE:LINE: FIELD: CAUSE".
 #include "engine/manifest/checker.h"
+#include "refold/suggest.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,7 @@
 #include "engine/manifest/safeguards.h"
 
 #include "refold/manifest.h"
+#include "refold/suggest.h"
 
 static const rf_value *with_annotations(rf_arena *arena, const rf_value *names,
                                         const rf_node *annotations) {

@@ -88,7 +88,7 @@ static void check_rules(rf_checker *check, const rf_kind *kind, const rf_place *
     const rf_value *fields = rf_get(spec, "forProvider"), *initial = rf_get(spec, "initProvider");
     const char *field = NULL;
     rf_error err;
-    if (kind->rules->check(initial ? rf_merge(&scratch, initial, fields) : fields, &field, &err))
+    if (rf_kind_check(kind, initial ? rf_merge(&scratch, initial, fields) : fields, &field, &err))
         return;
     if (rf_blank(field)) {
         rf_problem(check, for_provider, "%s", err.text);
@@ -126,7 +126,7 @@ const rf_value *rf_checked_spec(rf_checker *check, const rf_kind *kind, const rf
         return spec;
     rf_suppliers suppliers = {&own, rf_get(spec, "fieldsFrom")};
     rf_check_required(check, &kind->for_provider, &own, initial.node, &suppliers);
-    if (check->faults == faults_before && kind->rules && kind->rules->check)
+    if (check->faults == faults_before)
         check_rules(check, kind, &own, spec);
     return spec;
 }

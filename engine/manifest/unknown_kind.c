@@ -1,6 +1,7 @@
 // What to tell someone who names a kind that refold lacks. Services share names such as Cluster,
 // so another kind is suggested only for a slip of the keyboard.
 #include "engine/manifest/checker.h"
+#include "refold/suggest.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -28,7 +29,7 @@ static bool has_misspelt_home(rf_arena *arena, const rf_kind *kind, const char *
     const char *group = strchr(api_version, '/') ? group_of(arena, api_version) : api_version;
     bool same_service =
         strcspn(group, ".") == strlen(kind->service) && rf_starts(group, kind->service);
-    return rf_is_slip(group, kind->group) &&
+    return rf_is_typo(group, kind->group) &&
            (kind->local || same_service || strcspn(group, ".") >= SHORTEST_MISSPELT_SERVICE);
 }
 
@@ -50,8 +51,10 @@ void rf_refuse_kind(rf_checker *check, const rf_place *version_at, const rf_plac
             : "if upstream has it in this group, refold doesn't yet; `refold kinds` lists what it "
               "has";
     for (size_t i = 0; i < rf_catalog_size(check->set->catalog); i++) {
+        if (!rf_is_typo(name, rf_catalog_name_at(check->set->catalog, i).name))
+            continue;
         const rf_kind *kind = rf_catalog_at(check->set->catalog, i);
-        if (rf_kind_is_gone(kind) || !rf_is_slip(name, kind->name))
+        if (rf_kind_is_gone(kind))
             continue;
         bool at_home = is_at_home(&scratch, kind, api_version);
         if (rf_eq(name, kind->name) &&

@@ -1,6 +1,8 @@
 // An XRD's OpenAPI schema may have only rules that refold enforces, in the form that it reads.
 #include "engine/manifest/checker.h"
 
+#include "engine/catalog/definition.h"
+#include "refold/manifest.h"
 #include "refold/pattern.h"
 
 #include <string.h>
@@ -166,9 +168,14 @@ static bool check_stored(void *context, const rf_node *document) {
     return true;
 }
 
-const char *rf_xrd_fault(rf_arena *arena, const char *json) {
+// The first rule in the XRD's schemas that refold can't enforce, or NULL.
+static const char *first_fault(rf_arena *arena, const char *json) {
     rf_manifests set = {.arena = arena};
     rf_syntax_error unused; // it is canonical
     rf_read_documents(rf_bytes_of(json), check_stored, &(rf_checker){&set, .file = ""}, &unused);
     return rf_str(rf_item(rf_without_lines(arena, set.problems), 0));
+}
+
+void rf_catalog_define(rf_catalog *catalog, const char *key, const char *manifest, int64_t rank) {
+    rf_catalog_store(catalog, key, manifest, rank, first_fault);
 }

@@ -1,7 +1,7 @@
 #include "engine/patch/derived.h"
 
 #include "engine/patch/transform.h"
-#include "refold/manifest.h"
+#include "refold/kind.h"
 
 #include <string.h>
 

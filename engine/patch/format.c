@@ -1,7 +1,7 @@
 // Go's format strings.
 #include "engine/patch/transform.h"
 
-#include "refold/manifest.h"
+#include "refold/kind.h"
 #include "refold/secret.h"
 
 #include <inttypes.h>

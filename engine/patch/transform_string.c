@@ -1,7 +1,7 @@
 // The transform `string`.
 #include "engine/patch/transform.h"
 
-#include "refold/manifest.h"
+#include "refold/kind.h"
 #include "refold/pattern.h"
 
 #include <ctype.h>

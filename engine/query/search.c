@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define MOST_CANDIDATES 1000 // for a suggestion
 
@@ -34,11 +33,8 @@ static bool starts_group(const char *id, const char *typed) {
 // Adds the kind's ids that NAME[.VERSION][.GROUP] fits.
 static void add_ids(const cli_args *args, const rf_kind *kind, const char *word, rf_value *ids) {
     rf_arena *arena = args->arena;
-    const char *name = rf_strndup(arena, word, strcspn(word, "."));
-    if (strcasecmp(name, kind->name) != 0 && strcasecmp(name, kind->plural) != 0 &&
-        !rf_has_str(kind->short_names, name))
-        return;
-    const char *group = word + strlen(name) + (word[strlen(name)] == '.');
+    const char *group = word + strcspn(word, ".");
+    group += *group == '.';
     const char *version = rf_strndup(arena, group, strcspn(group, "."));
     if (rf_has_str(kind->versions, version))
         group += strlen(version) + (group[strlen(version)] == '.');
@@ -55,10 +51,10 @@ static bool refuse_kind(const cli_args *args, const char *word, rf_error *err) {
     rf_arena *arena = args->arena;
     rf_value *spellings = rf_list(arena);
     for (size_t i = 0; i < rf_catalog_size(args->catalog); i++) {
-        const rf_kind *kind = rf_catalog_at(args->catalog, i);
-        rf_push(arena, spellings, rf_string(arena, rf_lower(arena, kind->name)));
-        rf_push(arena, spellings, rf_string(arena, kind->plural));
-        rf_push(arena, spellings, rf_string(arena, kind->id));
+        rf_kind_name kind = rf_catalog_name_at(args->catalog, i);
+        rf_push(arena, spellings, rf_string(arena, rf_lower(arena, kind.name)));
+        rf_push(arena, spellings, rf_string(arena, kind.plural));
+        rf_push(arena, spellings, rf_string(arena, kind.id));
     }
     return rf_fail(
         err, RF_BAD_INPUT, "unknown kind \"%s\"; %s", word,
@@ -68,8 +64,10 @@ static bool refuse_kind(const cli_args *args, const char *word, rf_error *err) {
 static rf_value *ids_for(const cli_args *args, const char *word) {
     rf_value *ids = rf_list(args->arena);
     const char *lower = rf_lower(args->arena, word);
-    for (size_t i = 0; i < rf_catalog_size(args->catalog); i++)
-        add_ids(args, rf_catalog_at(args->catalog, i), lower, ids);
+    const char *name = rf_strndup(args->arena, lower, strcspn(lower, "."));
+    for (const rf_kind *const *kind = rf_kinds_named(args->arena, args->catalog, name); *kind;
+         kind++)
+        add_ids(args, *kind, lower, ids);
     return ids;
 }
 

@@ -95,8 +95,8 @@ rf_resolution rf_resolver_run(rf_resolver *r) {
         rf_set(r->arena, inputs, "region", NULL);
     bool by_own_name = kind->naming == RF_NAMED_BY_USER && !spec->external_name;
     rf_set_str(r->arena, inputs, RF_NAME_INPUT, by_own_name ? spec->name : spec->external_name);
-    if (kind->rules && kind->rules->tidy && !r->waiting)
-        kind->rules->tidy(r->arena, inputs);
+    if (!r->waiting)
+        rf_kind_normalize(r->arena, kind, inputs);
     rf_resolution resolution = finish(r, inputs, region);
     resolution.config = config;
     resolution.holders = rf_item_holders(r->arena, r->view, kind, r->object, inputs);

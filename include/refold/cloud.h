@@ -164,6 +164,9 @@ typedef struct {
     void *context;
 } rf_cloud_options;
 
+// The real clouds' rf_rules_lookup, for the catalogue.
+const rf_rules *rf_rules_named(const char *name);
+
 // The real clouds. Cheap: credentials, TLS and API tables are loaded when first needed.
 rf_cloud *rf_cloud_open(const rf_cloud_options *options, rf_error *err);
 

@@ -13,6 +13,9 @@
 // The update that starts an object again after refold has stopped it for another update.
 #define RF_RESUME "resume"
 
+// In bytes of JSON. It leaves room in one log record for the inputs and a difference too.
+#define RF_LARGEST_MANIFEST 262144
+
 #define RF_XRD_ID "compositeresourcedefinition.apiextensions.crossplane.io"
 #define RF_COMPOSITION_ID "composition.apiextensions.crossplane.io"
 
@@ -162,6 +165,8 @@ typedef struct {
 } rf_stakes;
 
 typedef struct rf_definition rf_definition;
+typedef struct rf_field_check rf_field_check; // an item of the key `checks`
+typedef struct rf_normalizer rf_normalizer;   // an entry of the key `normalize`
 
 typedef struct {
     const char *name, *plural;    // "Subnet", "subnets"
@@ -196,6 +201,9 @@ typedef struct {
     bool takes_secrets;         // some field is sensitive
     const rf_value *secrets;    // names of the atProvider values that are sealed, or NULL
     const rf_value *connection; // its connection Secret: {KEY: path in atProvider or the inputs}
+    const rf_field_check *checks;
+    const rf_normalizer *normalizers;
+    size_t check_count, normalizer_count;
     const rf_rules *rules;
     const rf_value *calls; // for the cloud's adapter; the engine never looks inside
 
@@ -222,23 +230,37 @@ typedef struct {
     rf_bytes text;
 } rf_kind_source;
 
-// The compiled-in kinds.
-rf_catalog *rf_catalog_builtin(rf_error *err);
-rf_catalog *rf_catalog_new(const rf_kind_source *sources, size_t count, rf_error *err);
+// Finds the C rules that a kind's `rules` key names, or gives NULL. The catalogue is below the
+// adapters, so its creator hands this in.
+typedef const rf_rules *rf_rules_lookup(const char *name);
+
+// The compiled-in kinds, with rf_rules_named from refold/cloud.h. It can't fail, since the build
+// has checked every kind, and it parses a kind only on first use. Threads may share a catalogue as
+// long as none of them defines an XRD or a Composition.
+rf_catalog *rf_catalog_builtin(rf_rules_lookup *rules_named);
+// Parses and checks all the sources at once. `rules_named` may be NULL if no kind names rules.
+rf_catalog *rf_catalog_new(const rf_kind_source *sources, size_t count,
+                           rf_rules_lookup *rules_named, rf_error *err);
 void rf_catalog_free(rf_catalog *catalog);
 
-// Adds or renews the kinds of a validated XRD, or takes them away if the manifest is blank. It does
-// nothing if this XRD was last given with a higher rank, unless this one's is negative. Kinds keep
-// their addresses. A Composition is only kept, whatever its rank, for rf_catalog_compositions.
-void rf_catalog_define(rf_catalog *catalog, const char *key, const char *manifest, int64_t rank);
 const rf_definition *rf_definition_at(const rf_catalog *catalog, const char *key); // NULL if gone
 // Whether it was an XRD's, and is no longer.
 bool rf_kind_is_gone(const rf_kind *kind);
 // Whether an XRD could define kinds in that group: it isn't a provider's or Kubernetes' own.
 bool rf_may_be_defined(const char *api_version);
 
+typedef struct {
+    const char *name, *plural, *group, *id; // as in rf_kind
+} rf_kind_name;
+
+// Kinds from files come first, then those of XRDs. rf_catalog_at parses the kind, so a loop over
+// the whole catalogue should use rf_catalog_name_at if it can.
 size_t rf_catalog_size(const rf_catalog *catalog);
-const rf_kind *rf_catalog_at(const rf_catalog *catalog, size_t index);
+const rf_kind *rf_catalog_at(const rf_catalog *catalog, size_t position);
+rf_kind_name rf_catalog_name_at(const rf_catalog *catalog, size_t position);
+// The kinds whose name, plural or short name is the lower-case word, followed by NULL.
+const rf_kind *const *rf_kinds_named(rf_arena *arena, const rf_catalog *catalog, const char *word);
+
 // These give NULL for a kind that isn't there.
 const rf_kind *rf_kind_of_key(const rf_catalog *catalog, const char *resource_key);
 // Takes any served version, and the namespaced and legacy groups.
@@ -256,7 +278,11 @@ const char *rf_resource_key(rf_arena *arena, const rf_kind *kind, const char *na
 // For people: "Subnet/core-a", or "Subnet/NAMESPACE/core-a".
 const char *rf_resource_label(rf_arena *arena, const rf_catalog *catalog, const char *key);
 
-// Provided by the adapters. NULL for an unknown name.
-const rf_rules *rf_rules_named(const char *name);
+// Runs the kind's C rules and then its `checks` on a manifest's forProvider, before references are
+// resolved. On failure *field is the path to blame, or is left as it was.
+bool rf_kind_check(const rf_kind *kind, const rf_value *for_provider, const char **field,
+                   rf_error *err);
+// Applies the kind's `normalize` section and then its C rules to resolved inputs.
+void rf_kind_normalize(rf_arena *arena, const rf_kind *kind, rf_value *inputs);
 
 #endif

@@ -4,9 +4,6 @@
 
 #include "refold/kind.h"
 
-// Leaves room for inputs and a difference in one record.
-#define RF_LARGEST_MANIFEST 262144
-
 typedef struct {
     const rf_kind *kind;
     const char *key;
@@ -59,20 +56,14 @@ typedef struct {
 // The fields that a manifest's kind lacks. Its values are not judged, so it may be incomplete.
 rf_stray_fields rf_stray_fields_of(rf_arena *arena, const rf_catalog *catalog,
                                    const rf_value *manifest);
-// The first rule in a stored XRD's schemas that refold can't enforce, or NULL.
-const char *rf_xrd_fault(rf_arena *arena, const char *json);
 
-// One YAML document with YAML 1.2's types, for refold's own files.
-const rf_value *rf_yaml_parse(rf_arena *arena, const char *file, rf_bytes text, rf_error *err);
-// YAML that reads back as the same value under YAML 1.1 and 1.2.
-const char *rf_yaml(rf_arena *arena, const rf_value *value);
+// Adds or renews the kinds of a validated XRD, or withdraws them if the manifest is blank. Kinds
+// keep their addresses. `rank` is the request's offset: an XRD older than the one that the
+// catalogue has is ignored, and RF_NONE overrides any. A Composition is stored too, whatever its
+// rank.
+void rf_catalog_define(rf_catalog *catalog, const char *key, const char *manifest, int64_t rank);
 
 // For editors.
 const rf_value *rf_json_schema(rf_arena *arena, const rf_kind *kind);
-
-// The candidate (a list of strings) that `word` is probably a misspelling of, or NULL.
-const char *rf_suggest(const char *word, const rf_value *candidates);
-// Stricter: whether the two differ by no more than case and one edit.
-bool rf_is_slip(const char *word, const char *meant);
 
 #endif

@@ -2,6 +2,7 @@
 // and a second rendering knows the children of the first.
 #include "engine/render/render.h"
 #include "refold/files.h"
+#include "refold/manifest.h"
 
 #include <stdlib.h>
 
@@ -48,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < RF_COUNT(sources); i++)
         sources[i].text = rf_file_find(sources[i].name);
     rf_error err;
-    rf_catalog *catalog = rf_catalog_new(sources, RF_COUNT(sources), &err);
+    rf_catalog *catalog = rf_catalog_new(sources, RF_COUNT(sources), NULL, &err);
     rf_manifests set = {&arena, catalog, .defers = true};
     rf_manifests_read(&set, "input", text);
     for (size_t i = 0; i < set.count; i++)

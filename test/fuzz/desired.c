@@ -1,5 +1,6 @@
 // Any record on P.desired is answered by an event that the journal can hold. An input is a line
 // "NAME:VALUE" for each header, an empty line, and the value; without the empty line it is null.
+#include "refold/cloud.h"
 #include "test/support/admit.h"
 #include "test/support/shared_codec.h"
 
@@ -34,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const rf_catalog *catalog;
     RF_SCRATCH(arena);
     rf_error err;
-    catalog = catalog ? catalog : rf_catalog_builtin(&err);
+    catalog = catalog ? catalog : rf_catalog_builtin(rf_rules_named);
     rf_codec *codec = shared_codec();
     rf_record record = record_of(&arena, (const char *)data, (const char *)data + size);
     if (rf_decode(&arena, &record, NULL).request.op == RF_OP_ABANDON)

@@ -2,6 +2,9 @@
 // YAML, is accepted again and unchanged.
 #include "refold/manifest.h"
 
+#include "refold/cloud.h"
+#include "refold/yaml.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +15,7 @@ static void require(bool holds) {
 
 static rf_manifests read_all(rf_arena *arena, rf_reading reading, rf_bytes text) {
     static const rf_catalog *catalog;
-    rf_error err;
-    catalog = catalog ? catalog : rf_catalog_builtin(&err);
+    catalog = catalog ? catalog : rf_catalog_builtin(rf_rules_named);
     rf_manifests set = {arena, catalog, .reading = reading};
     bool read = rf_manifests_read(&set, "input", text);
     require(read == !rf_count(set.problems));

@@ -2,6 +2,7 @@
 #include "test/sim/sim.h"
 
 #include "refold/files.h"
+#include "refold/manifest.h"
 
 #define SIZED_KIND(name, rest, size)                                                               \
     "{kind: " name ", plural: " name "s, group: model.sim.upbound.io, versions: [v1], "            \
@@ -76,7 +77,7 @@ rf_catalog *sim_catalog(rf_error *err) {
         sources[i] = (rf_kind_source){__FILE__, rf_bytes_of(kinds[i].text)};
     for (size_t i = 0; i < RF_COUNT(local); i++)
         sources[SIM_KINDS + i] = (rf_kind_source){local[i], rf_file_find(local[i])};
-    rf_catalog *catalog = rf_catalog_new(sources, RF_COUNT(sources), err);
+    rf_catalog *catalog = rf_catalog_new(sources, RF_COUNT(sources), NULL, err);
     if (catalog) // a catalogue never quite forgets an XRD, and every seed must find it alike
         rf_catalog_define(catalog, SIM_XRD_KEY, rf_json(&scratch, sim_xrd(&scratch)), RF_NONE);
     return catalog;

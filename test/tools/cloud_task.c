@@ -83,9 +83,9 @@ static bool read_task(rf_arena *arena, const rf_catalog *catalog, const rf_value
         .deadline = (int64_t)rf_num(rf_get(from, "deadline")),
         .background = rf_true(rf_get(from, "background")),
     };
-    if (task->kind && task->kind->rules && task->kind->rules->tidy) {
+    if (task->kind && task->inputs) {
         rf_value *inputs = rf_edit(arena, task->inputs);
-        task->kind->rules->tidy(arena, inputs);
+        rf_kind_normalize(arena, task->kind, inputs);
         task->inputs = inputs;
     }
     if (type == RF_COUNT(TYPES))
@@ -197,7 +197,8 @@ int main(int argc, char **argv) {
     rf_kind_source own = {"KIND", rf_bytes_of(argc > 2 ? argv[2] : NULL)};
     rf_catalog *catalog = NULL;
     if (ok)
-        catalog = argc > 2 ? rf_catalog_new(&own, 1, &err) : rf_catalog_builtin(&err);
+        catalog = argc > 2 ? rf_catalog_new(&own, 1, rf_rules_named, &err)
+                           : rf_catalog_builtin(rf_rules_named);
     rf_cloud *cloud = catalog ? rf_cloud_open(&options, &err) : NULL;
     char *text = NULL;
     size_t capacity = 0;

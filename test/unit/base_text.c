@@ -124,6 +124,8 @@ TEST(a_long_error_is_cut_between_characters) {
 TEST(finds_compiled_in_files) {
     CHECK(rf_get(rf_json_read(arena, rf_file_find("events/Created.v1.avsc").data), "fields"));
     CHECK(!rf_file_find("events").data);
-    for (const rf_file *file = rf_files; file->path; file++)
-        CHECK_INT(rf_file_find(file->path).size, strlen(file->data));
+    for (size_t i = 0; i < rf_file_count(); i++) {
+        rf_file file = rf_file_at(i);
+        CHECK_INT(rf_file_find(file.path).size, strlen(file.contents.data));
+    }
 }

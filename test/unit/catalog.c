@@ -1,5 +1,9 @@
 #include "refold/kind.h"
+#include "refold/yaml.h"
 #include "test/support/check.h"
+
+#include "refold/cloud.h"
+#include <pthread.h>
 
 #define HEAD                                                                                       \
     "kind: Subnet\ngroup: ec2.aws.upbound.io\nplural: subnets\nversions: [v1beta2, v1beta3]\n"     \
@@ -23,7 +27,7 @@ static const char subnet[] = HEAD
     "calls: {create: CreateSubnet}\n";
 
 static rf_catalog *load(const char *text, rf_error *err) {
-    return rf_catalog_new(&(rf_kind_source){"k.yaml", rf_bytes_of(text)}, 1, err);
+    return rf_catalog_new(&(rf_kind_source){"k.yaml", rf_bytes_of(text)}, 1, NULL, err);
 }
 
 static rf_catalog *subnets(void) {
@@ -33,10 +37,63 @@ static rf_catalog *subnets(void) {
     return catalog;
 }
 
-TEST(loads_the_builtin_kinds) {
-    rf_error err = {0};
-    rf_catalog_free(rf_catalog_builtin(&err));
-    CHECK_STR(err.text, "");
+static int rules_looked_up;
+
+static const rf_rules *counting_lookup(const char *name) {
+    rules_looked_up++;
+    return rf_rules_named(name);
+}
+
+// iam.Role names C rules, so each parse of its file is one lookup.
+TEST(parses_a_builtin_kind_once_and_only_when_it_is_used) {
+    rules_looked_up = 0;
+    rf_catalog *catalog = rf_catalog_builtin(counting_lookup);
+    for (size_t i = 0; i < rf_catalog_size(catalog); i++)
+        CHECK(!rf_blank(rf_catalog_name_at(catalog, i).name));
+    CHECK(!rf_kind_of_key(catalog, "role/a") && !*rf_kinds_named(arena, catalog, "rol"));
+    CHECK_INT(rules_looked_up, 0);
+    const rf_kind *role = rf_kind_of_key(catalog, "role.iam.aws.upbound.io/a");
+    CHECK(role == rf_kind_of_key(catalog, "role.iam.aws.m.upbound.io/team/a"));
+    CHECK(role == *rf_kinds_named(arena, catalog, "roles"));
+    CHECK_INT(rules_looked_up, 1);
+    rf_catalog_free(catalog);
+}
+
+TEST(the_index_agrees_with_every_builtin_kind) {
+    rf_catalog *catalog = rf_catalog_builtin(rf_rules_named);
+    for (size_t i = 0; i < rf_catalog_size(catalog); i++) {
+        const rf_kind *kind = rf_catalog_at(catalog, i);
+        CHECK_STR(rf_catalog_name_at(catalog, i).id, kind->id);
+        CHECK(rf_kind_of_key(catalog, kind->namespaced_id) == kind);
+        size_t times = 0;
+        for (const rf_kind *const *each = rf_kinds_named(arena, catalog, kind->plural); *each;
+             each++)
+            times += *each == kind;
+        CHECK_INT(times, 1);
+    }
+    rf_catalog_free(catalog);
+}
+
+static void *use_every_kind(void *catalog) {
+    for (size_t i = 0; i < rf_catalog_size(catalog); i++)
+        rf_catalog_at(catalog, i);
+    return NULL;
+}
+
+TEST(threads_parse_each_kind_once) {
+    rules_looked_up = 0;
+    rf_catalog *alone = rf_catalog_builtin(counting_lookup);
+    use_every_kind(alone);
+    int once = rules_looked_up;
+    rf_catalog *shared = rf_catalog_builtin(counting_lookup);
+    pthread_t threads[4];
+    for (size_t i = 0; i < RF_COUNT(threads); i++)
+        CHECK_INT(pthread_create(&threads[i], NULL, use_every_kind, shared), 0);
+    for (size_t i = 0; i < RF_COUNT(threads); i++)
+        pthread_join(threads[i], NULL);
+    CHECK_INT(rules_looked_up, once + once);
+    rf_catalog_free(alone);
+    rf_catalog_free(shared);
 }
 
 TEST(reads_a_kind) {
@@ -119,6 +176,13 @@ TEST(refuses_inconsistent_files) {
         {HEAD "fields: {a: {ref: {to: VPC}}}\n", "expected `to: service.Kind`"},
         {HEAD "fields: {a: {ref: {to: a.B}}, aRef: {}}\n", "is taken"},
         {HEAD "fields: {a: {}}\nunsupported: [a]\n", "a is declared twice"},
+        {HEAD "checks: [{atMostOne: [a, b]}]\n", "k.yaml:7: atMostOne: there is no field named a"},
+        {HEAD "fields: {a: {}}\nchecks: [{exactlyOne: [a]}]\n", "names too few fields"},
+        {HEAD "fields: {a: {}}\nchecks: [{when: {a: b}}]\n", "a check needs one of"},
+        {HEAD "fields: {a: {}}\nchecks: [{forbid: [a]}]\n", "needs `when` or `message`"},
+        {HEAD "fields: {a: {}}\nchecks: [{require: [a], when: a}]\n", "expected {FIELD: VALUE}"},
+        {HEAD "fields: {a: {}}\nnormalize: {a.b: {}}\n", "a.b: there is no such field"},
+        {HEAD "normalize: {_name: {orElse: b}}\n", "`orElse` names a field that isn't there"},
     };
     for (size_t i = 0; i < RF_COUNT(cases); i++) {
         rf_error err = {0};
@@ -130,6 +194,73 @@ TEST(refuses_inconsistent_files) {
 TEST(refuses_a_kind_defined_twice) {
     rf_kind_source sources[] = {{"a.yaml", rf_bytes_of(HEAD)}, {"b.yaml", rf_bytes_of(HEAD)}};
     rf_error err;
-    CHECK(!rf_catalog_new(sources, 2, &err));
+    CHECK(!rf_catalog_new(sources, 2, NULL, &err));
     CHECK_STR(err.text, "b.yaml: subnet.ec2.aws.upbound.io is already defined in a.yaml");
+}
+
+static const char with_rules[] =
+    HEAD "fields:\n"
+         "  a: {}\n  b: {}\n  c: {ref: {to: ec2.VPC}}\n  d: {}\n  mode: {}\n  project: {}\n"
+         "  protocol: {means: protocol}\n  on: {type: boolean}\n"
+         "  retry: {type: object, fields: {wait: {}}}\n"
+         "checks:\n"
+         "  - {atMostOne: [a, b]}\n"
+         "  - {forbid: [c], when: {mode: [x, y]}}\n"
+         "  - {require: [c], when: {mode: z}}\n"
+         "  - {exactlyOne: [a, d], when: {mode: one}}\n"
+         "  - {forbid: [d], unless: {mode: one}, message: needs mode one}\n"
+         "  - {portsOnlyWith: {protocol: [tcp, udp]}}\n"
+         "normalize:\n"
+         "  _name: {stripPrefix: alias/, format: lowerCase}\n"
+         "  a: {orElse: _name}\n"
+         "  d: {always: '-'}\n"
+         "  on: {omitIfZero: true}\n"
+         "  project: {format: gcpProject}\n"
+         "  retry.wait: {format: duration}\n";
+
+static const rf_value *yaml(rf_arena *arena, const char *text) {
+    rf_error err;
+    return rf_yaml_parse(arena, "test", rf_bytes_of(text), &err);
+}
+
+TEST(checks_fields_against_each_other) {
+    static const char *const cases[][2] = {
+        {"{a: x, b: ''}", ""},
+        {"{a: x, b: y}", "b: can't be given with a: remove one of them"},
+        {"{mode: y, cRef: {name: n}}", "c: can't be given with mode y"},
+        {"{mode: z}", "c: is required; set it, cRef or cSelector"},
+        {"{mode: z, cSelector: {}}", ""},
+        {"{mode: one}", "a: give exactly one of it and d"},
+        {"{mode: one, a: x, d: x}", "a: give exactly one of it and d"},
+        {"{mode: one, d: x}", ""},
+        {"{d: x}", "d: needs mode one"},
+        {"{protocol: '6', fromPort: 80}", ""},
+        {"{protocol: all, toPort: 65535}", ""},
+        {"{protocol: all, toPort: 80}", "toPort: the all-protocols value ignores ports"},
+        {"{project: projects/123}", "project: give the project's id, not its number"},
+    };
+    rf_error err;
+    rf_catalog *catalog = load(with_rules, &err);
+    for (size_t i = 0; i < RF_COUNT(cases); i++) {
+        const char *field = NULL;
+        bool ok = rf_kind_check(rf_catalog_at(catalog, 0), yaml(arena, cases[i][0]), &field, &err);
+        CHECK(ok == rf_blank(cases[i][1]));
+        CHECK_HAS(ok ? "" : rf_format(arena, "%s: %s", field, err.text), cases[i][1]);
+    }
+    rf_catalog_free(catalog);
+}
+
+TEST(normalizes_inputs_without_changing_the_manifest) {
+    rf_error err;
+    rf_catalog *catalog = load(with_rules, &err);
+    const rf_value *given =
+        yaml(arena, "{_name: alias/Key, on: false, project: projects/P, retry: {wait: 1.50s}}");
+    rf_value *inputs = rf_edit(arena, given);
+    rf_kind_normalize(arena, rf_catalog_at(catalog, 0), inputs);
+    CHECK_JSON(inputs, "{'_name':'key','a':'key','d':'-','project':'p','retry':{'wait':'1.500s'}}");
+    CHECK_STR(rf_str(rf_at(given, "retry.wait")), "1.50s");
+    inputs = rf_edit(arena, yaml(arena, "{a: x, on: true, project: ''}"));
+    rf_kind_normalize(arena, rf_catalog_at(catalog, 0), inputs);
+    CHECK_JSON(inputs, "{'a':'x','d':'-','on':true}");
+    rf_catalog_free(catalog);
 }

@@ -2,6 +2,7 @@
 #include "test/support/check.h"
 
 #include "engine/harm/harm.h"
+#include "refold/cloud.h"
 
 #define LIFECYCLE "bucketlifecycleconfiguration.s3.aws.upbound.io"
 #define RULE(prefix, days)                                                                         \
@@ -63,8 +64,7 @@ static const struct {
 };
 
 TEST(each_change_has_its_harm) {
-    rf_error err;
-    rf_catalog *catalog = rf_catalog_builtin(&err);
+    rf_catalog *catalog = rf_catalog_builtin(rf_rules_named);
     for (size_t i = 0; i < RF_COUNT(changes); i++) {
         const rf_kind *kind = rf_kind_of_key(catalog, changes[i].kind);
         rf_harm harm = rf_harm_of_change(

@@ -3,13 +3,13 @@
 
 #include "engine/diff/diff.h"
 #include "engine/diff/removal.h"
+#include "refold/cloud.h"
 
 #include <stdio.h>
 
 static const rf_catalog *catalog(void) {
     static rf_catalog *loaded;
-    rf_error err;
-    loaded = loaded ? loaded : rf_catalog_builtin(&err);
+    loaded = loaded ? loaded : rf_catalog_builtin(rf_rules_named);
     return loaded;
 }
 

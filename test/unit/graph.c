@@ -1,5 +1,6 @@
 // What a selector picks, and whom a change wakes.
 #include "engine/resolve/graph.h"
+#include "refold/cloud.h"
 #include "test/support/journal.h"
 
 #define VPCS "vpc.ec2.aws.upbound.io/"
@@ -43,8 +44,7 @@ static const char *pick(const world *w, const char *labels) {
 }
 
 static world world_new(rf_arena *arena, const char *labels) {
-    rf_error err;
-    world w = {arena, journal_new(1), rf_catalog_builtin(&err), NULL};
+    world w = {arena, journal_new(1), rf_catalog_builtin(rf_rules_named), NULL};
     w.graph = rf_graph_new(w.j.state, w.catalog);
     apply(&w, TABLE,
           rf_format(arena, "{'spec': {'forProvider': {'vpcIdSelector': {'matchLabels': %s}}}}",

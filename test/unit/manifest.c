@@ -1,4 +1,6 @@
 #include "refold/manifest.h"
+#include "refold/suggest.h"
+#include "refold/yaml.h"
 #include "test/unit/manifest_kinds.h"
 
 #include <string.h>

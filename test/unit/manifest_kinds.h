@@ -13,7 +13,7 @@ static bool check_ports(const rf_value *for_provider, const char **field, rf_err
            rf_fail(err, RF_BAD_INPUT, "tcp needs a port above zero");
 }
 
-const rf_rules *rf_rules_named(const char *name) {
+static const rf_rules *test_rules_named(const char *name) {
     static const rf_rules ports = {.name = "ports", .check = check_ports};
     return rf_eq(name, ports.name) ? &ports : NULL;
 }
@@ -39,7 +39,8 @@ static const rf_catalog *test_kinds(void) {
     static rf_catalog *catalog;
     rf_kind_source sources[] = {{"subnet", rf_bytes_of(subnet)}, {"user", rf_bytes_of(user)}};
     rf_error err = {0};
-    catalog = catalog ? catalog : rf_catalog_new(sources, RF_COUNT(sources), &err);
+    catalog =
+        catalog ? catalog : rf_catalog_new(sources, RF_COUNT(sources), test_rules_named, &err);
     CHECK_STR(err.text, "");
     return catalog;
 }

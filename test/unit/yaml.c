@@ -1,3 +1,4 @@
+#include "refold/yaml.h"
 #include "refold/manifest.h"
 #include "refold/map.h"
 #include "test/support/check.h"

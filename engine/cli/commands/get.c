@@ -7,6 +7,7 @@
 #include "engine/runtime/runtime.h"
 #include "refold/manifest.h"
 #include "refold/status.h"
+#include "refold/yaml.h"
 
 #include <stdio.h>
 #include <string.h>

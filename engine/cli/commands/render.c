@@ -3,6 +3,7 @@
 #include "engine/cli/inputs.h"
 #include "engine/cli/output.h"
 #include "engine/spec/lineage.h"
+#include "refold/yaml.h"
 
 #include <stdio.h>
 

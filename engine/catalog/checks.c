@@ -1,0 +1,233 @@
+// The `checks` section of a kind's file: which fields a manifest may give together.
+#include "engine/catalog/kind_reader.h"
+
+#include "engine/catalog/normalize.h"
+#include "refold/meaning.h"
+
+typedef enum { AT_MOST_ONE, EXACTLY_ONE, FORBID, REQUIRE, PORTS_ONLY_WITH, FORMS } check_form;
+
+static const char *const form_keys[FORMS] = {"atMostOne", "exactlyOne", "forbid", "require",
+                                             "portsOnlyWith"};
+#define CHECK_KEYS "atMostOne exactlyOne forbid require portsOnlyWith when unless message"
+
+// {FIELD: VALUE} or {FIELD: [VALUE, ...]}: the field means the same as one of the values.
+typedef struct {
+    const rf_field *field; // NULL if there is no condition
+    const rf_value *values;
+} condition;
+
+struct rf_field_check {
+    check_form form;
+    const rf_value *fields; // names of top-level fields
+    condition protocols;    // for PORTS_ONLY_WITH, in place of `fields`
+    condition when, unless;
+    const char *message; // in place of the form's own message, or NULL
+};
+
+static const rf_field *known_field(rf_kind_reader *in, const rf_node *at, const char *name) {
+    const rf_field *field = rf_field_named(&in->kind->for_provider, name);
+    rf_reader_expect(in, field && !field->unsupported, at,
+                     rf_format(in->arena, "there is no field named %s", name));
+    return field;
+}
+
+static condition read_condition(rf_kind_reader *in, const rf_node *node) {
+    if (!node)
+        return (condition){0};
+    const rf_node *only = node->type == RF_NODE_MAP ? node->first : NULL;
+    if (!only || only->next) {
+        rf_reader_expect(in, false, node, "expected {FIELD: VALUE} or {FIELD: [VALUE, ...]}");
+        return (condition){0};
+    }
+    const rf_field *field = known_field(in, node, only->key);
+    if (only->type == RF_NODE_LIST)
+        return (condition){field, rf_reader_names(in, only)};
+    rf_reader_expect(in, rf_node_text(only), only, "expected a value");
+    rf_value *values = rf_list(in->arena);
+    rf_push(in->arena, values, rf_string(in->arena, rf_strdup(in->arena, only->text)));
+    return (condition){field, values};
+}
+
+static void read_field_names(rf_kind_reader *in, rf_field_check *check, const rf_node *node) {
+    check->fields = rf_reader_names(in, node);
+    RF_EACH(name, check->fields)
+        known_field(in, node, rf_str(name->value));
+    bool compares = check->form == AT_MOST_ONE || check->form == EXACTLY_ONE;
+    rf_reader_expect(in, rf_count(check->fields) >= (compares ? 2 : 1), node,
+                     "names too few fields");
+}
+
+static rf_field_check read_check(rf_kind_reader *in, const rf_node *node) {
+    rf_reader_allow_keys(in, node, CHECK_KEYS, NULL);
+    rf_field_check check = {.when = read_condition(in, rf_node_get(node, "when")),
+                            .unless = read_condition(in, rf_node_get(node, "unless")),
+                            .message = rf_reader_text(in, node, "message")};
+    size_t forms = 0;
+    for (check_form form = 0; form < FORMS; form++) {
+        const rf_node *argument = rf_node_get(node, form_keys[form]);
+        if (!argument)
+            continue;
+        forms++;
+        check.form = form;
+        if (form == PORTS_ONLY_WITH)
+            check.protocols = read_condition(in, argument);
+        else
+            read_field_names(in, &check, argument);
+    }
+    rf_reader_expect(in, forms == 1, node,
+                     "a check needs one of: atMostOne exactlyOne forbid require portsOnlyWith");
+    rf_reader_expect(in, check.form != FORBID || check.when.field || check.message, node,
+                     "`forbid` needs `when` or `message`");
+    return check;
+}
+
+void rf_read_checks(rf_kind_reader *in, const rf_node *root) {
+    const rf_node *list = rf_node_get(root, "checks");
+    if (!list || !rf_reader_expect(in, list->type == RF_NODE_LIST, list, "expected a list"))
+        return;
+    rf_buf checks = {.arena = in->arena};
+    RF_CHILDREN(node, list) {
+        rf_field_check check = read_check(in, node);
+        rf_buf_add(&checks, &check, sizeof check);
+    }
+    in->kind->checks = (const void *)checks.data;
+    in->kind->check_count = checks.size / sizeof(rf_field_check);
+}
+
+// One run of a kind's checks on a manifest's forProvider.
+typedef struct {
+    rf_arena *arena;
+    const rf_kind *kind;
+    const rf_value *values;
+    const char **blamed;
+    rf_error *err;
+} check_run;
+
+static bool refuse(const check_run *run, const rf_field_check *check, const char *field,
+                   const char *usual_message) {
+    *run->blamed = field;
+    return rf_fail(run->err, RF_BAD_INPUT, "%s", check->message ? check->message : usual_message);
+}
+
+static const char *normal_text(rf_arena *arena, const rf_field *field, const rf_value *value) {
+    return rf_text_of(arena, rf_normal(arena, field, value));
+}
+
+static bool holds(const check_run *run, const condition *test) {
+    const rf_value *given = rf_get(run->values, test->field->name);
+    const char *text = given ? normal_text(run->arena, test->field, given) : NULL;
+    RF_EACH(value, test->values) {
+        if (given && rf_eq(text, normal_text(run->arena, test->field, value->value)))
+            return true;
+    }
+    return false;
+}
+
+static bool has_value(const check_run *run, const char *name) {
+    return !rf_is_zero(rf_get(run->values, name));
+}
+
+static const rf_reference *reference_of(const check_run *run, const char *name) {
+    return rf_field_named(&run->kind->for_provider, name)->reference;
+}
+
+static bool has_value_or_reference(const check_run *run, const char *name) {
+    const rf_reference *reference = reference_of(run, name);
+    return has_value(run, name) || (reference && (rf_get(run->values, reference->ref) ||
+                                                  rf_get(run->values, reference->selector)));
+}
+
+static bool at_most_one(const check_run *run, const rf_field_check *check) {
+    const char *first = NULL;
+    RF_EACH(entry, check->fields) {
+        const char *name = rf_str(entry->value);
+        if (!has_value(run, name))
+            continue;
+        if (first)
+            return refuse(
+                run, check, name,
+                rf_format(run->arena, "can't be given with %s: remove one of them", first));
+        first = name;
+    }
+    return true;
+}
+
+static bool exactly_one(const check_run *run, const rf_field_check *check) {
+    rf_buf message = {.arena = run->arena};
+    size_t given = 0;
+    rf_buf_str(&message, "give exactly one of it");
+    RF_EACH(entry, check->fields) {
+        given += has_value_or_reference(run, rf_str(entry->value));
+        if (entry != rf_begin(check->fields))
+            rf_buf_format(&message, " and %s", rf_str(entry->value));
+    }
+    return given == 1 ||
+           refuse(run, check, rf_str(rf_item(check->fields, 0)), rf_buf_text(&message));
+}
+
+static bool none_given(const check_run *run, const rf_field_check *check) {
+    RF_EACH(entry, check->fields) {
+        if (!has_value_or_reference(run, rf_str(entry->value)))
+            continue;
+        const char *cause = check->when.field ? check->when.field->name : "";
+        return refuse(run, check, rf_str(entry->value),
+                      rf_format(run->arena, "can't be given with %s %s", cause,
+                                rf_text_of(run->arena, rf_get(run->values, cause))));
+    }
+    return true;
+}
+
+static bool all_given(const check_run *run, const rf_field_check *check) {
+    RF_EACH(entry, check->fields) {
+        const char *name = rf_str(entry->value);
+        const rf_reference *reference = reference_of(run, name);
+        if (!has_value_or_reference(run, name))
+            return refuse(run, check, name,
+                          reference ? rf_format(run->arena, "is required; set it, %s or %s",
+                                                reference->ref, reference->selector)
+                                    : "is required");
+    }
+    return true;
+}
+
+// A firewall ignores fromPort and toPort for a protocol without ports. A rule for "all protocols,
+// port 443" would open every port, so only the full range is accepted with such a protocol.
+static bool ports_have_effect(const check_run *run, const rf_field_check *check) {
+    enum { LAST_PORT = 65535 };
+    const rf_field *field = check->protocols.field;
+    const rf_value *protocol = rf_get(run->values, field->name);
+    double from = rf_num(rf_get(run->values, "fromPort"));
+    double to = rf_num(rf_get(run->values, "toPort"));
+    if (!protocol || (from <= 0 && (to <= 0 || to == LAST_PORT)) || holds(run, &check->protocols))
+        return true;
+    bool all = rf_eq(normal_text(run->arena, field, protocol), "-1");
+    return refuse(run, check, from > 0 ? "fromPort" : "toPort",
+                  rf_format(run->arena,
+                            "%s ignores ports, so the rule would cover every one: set fromPort and "
+                            "toPort to 0, or name tcp or udp as the protocol",
+                            all ? "the all-protocols value" : "this protocol"));
+}
+
+static bool passes(const check_run *run, const rf_field_check *check) {
+    static bool (*const tests[FORMS])(const check_run *, const rf_field_check *) = {
+        [AT_MOST_ONE] = at_most_one,
+        [EXACTLY_ONE] = exactly_one,
+        [FORBID] = none_given,
+        [REQUIRE] = all_given,
+        [PORTS_ONLY_WITH] = ports_have_effect};
+    bool applies = (!check->when.field || holds(run, &check->when)) &&
+                   (!check->unless.field || !holds(run, &check->unless));
+    return !applies || tests[check->form](run, check);
+}
+
+bool rf_kind_check(const rf_kind *kind, const rf_value *for_provider, const char **field,
+                   rf_error *err) {
+    if (kind->rules && kind->rules->check && !kind->rules->check(for_provider, field, err))
+        return false;
+    RF_SCRATCH(scratch);
+    check_run run = {&scratch, kind, for_provider, field, err};
+    for (size_t i = 0; i < kind->check_count; i++)
+        if (!passes(&run, &kind->checks[i]))
+            return false;
+    return rf_check_formats(kind, for_provider, field, err);
+}

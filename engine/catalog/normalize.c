@@ -1,0 +1,138 @@
+// The `normalize` section of a kind's file: rewrites an input to the spelling that the cloud uses,
+// so that two spellings of one object give one natural key and no false difference.
+#include "engine/catalog/normalize.h"
+
+#include "engine/catalog/kind_reader.h"
+
+#include <string.h>
+
+typedef enum { AS_WRITTEN, LOWER_CASE, DURATION, GCP_PROJECT } text_format;
+#define FORMATS "asWritten lowerCase duration gcpProject"
+
+struct rf_normalizer {
+    const char *path; // "url" or "retryPolicy.minimumBackoff"
+    const char *top;  // the path's first step
+    // Applied in this order.
+    const char *always;  // the value, whatever the manifest says
+    bool omit_if_zero;   // false, "" and [] mean the same as no value
+    const char *or_else; // the input whose value replaces a zero or missing one
+    const char *strip_prefix;
+    text_format format;
+};
+
+// Paths go through objects only, not through lists or maps.
+static bool is_input_path(const rf_kind_reader *in, const char *path) {
+    if (!strchr(path, '.'))
+        return rf_reader_is_input(in, path);
+    const rf_field *field = &in->kind->for_provider;
+    for (char *rest = rf_strdup(in->arena, path); rest && field;)
+        field = rf_field_named(field, strsep(&rest, "."));
+    return field && !field->unsupported;
+}
+
+static rf_normalizer read_normalizer(rf_kind_reader *in, const rf_node *node) {
+    rf_reader_allow_keys(in, node, "always omitIfZero orElse stripPrefix format", NULL);
+    rf_reader_expect(in, is_input_path(in, node->key), node, "there is no such field");
+    rf_normalizer normalizer = {
+        .path = rf_strdup(in->arena, node->key),
+        .top = rf_strndup(in->arena, node->key, strcspn(node->key, ".")),
+        .always = rf_reader_text(in, node, "always"),
+        .omit_if_zero = rf_reader_flag(in, node, "omitIfZero"),
+        .or_else = rf_reader_text(in, node, "orElse"),
+        .strip_prefix = rf_reader_text(in, node, "stripPrefix"),
+        .format = (text_format)rf_reader_choice(in, rf_node_get(node, "format"), FORMATS)};
+    rf_reader_expect(in, !normalizer.or_else || rf_reader_is_input(in, normalizer.or_else), node,
+                     "`orElse` names a field that isn't there");
+    return normalizer;
+}
+
+void rf_read_normalizers(rf_kind_reader *in, const rf_node *root) {
+    const rf_node *map = rf_node_get(root, "normalize");
+    if (!map || !rf_reader_expect(in, map->type == RF_NODE_MAP, map, "expected a mapping"))
+        return;
+    rf_buf normalizers = {.arena = in->arena};
+    RF_CHILDREN(node, map) {
+        rf_normalizer normalizer = read_normalizer(in, node);
+        rf_buf_add(&normalizers, &normalizer, sizeof normalizer);
+    }
+    in->kind->normalizers = (const void *)normalizers.data;
+    in->kind->normalizer_count = normalizers.size / sizeof(rf_normalizer);
+}
+
+static const char *without_prefix(const char *text, const char *prefix) {
+    return text && prefix && rf_starts(text, prefix) ? text + strlen(prefix) : text;
+}
+
+static const char *project_id(const char *project) {
+    return without_prefix(project, "projects/");
+}
+
+// Protobuf's JSON form has 0, 3, 6 or 9 decimals: "1.50s" becomes "1.500s", and "2.0s" "2s".
+static const char *protobuf_duration(rf_arena *arena, const char *text) {
+    const char *dot = strchr(text, '.');
+    if (!dot || !rf_ends(dot, "s"))
+        return text;
+    int whole = (int)(dot - text), decimals = (int)strlen(dot) - 2;
+    while (decimals > 0 && dot[decimals] == '0')
+        decimals--;
+    return rf_format(arena, "%.*s%.*ss", decimals ? whole + 1 + decimals : whole, text,
+                     (3 - decimals % 3) % 3, "00");
+}
+
+// NULL removes the input.
+static const char *formatted(rf_arena *arena, text_format format, const char *text) {
+    switch (format) {
+    case LOWER_CASE:
+        return rf_lower(arena, text);
+    case DURATION:
+        return protobuf_duration(arena, text);
+    case GCP_PROJECT:
+        return rf_blank(text) ? NULL : rf_lower(arena, project_id(text));
+    case AS_WRITTEN:
+        break;
+    }
+    return text;
+}
+
+static const rf_value *normalized(rf_arena *arena, const rf_normalizer *how, const rf_value *inputs,
+                                  const rf_value *value) {
+    if (how->always)
+        return rf_string(arena, how->always);
+    if (how->omit_if_zero && rf_is_zero(value))
+        value = NULL;
+    if (how->or_else && rf_is_zero(value))
+        value = rf_get(inputs, how->or_else);
+    const char *text = without_prefix(rf_str(value), how->strip_prefix);
+    return text ? rf_string(arena, formatted(arena, how->format, text)) : value;
+}
+
+void rf_kind_normalize(rf_arena *arena, const rf_kind *kind, rf_value *inputs) {
+    for (size_t i = 0; i < kind->normalizer_count; i++) {
+        const rf_normalizer *how = &kind->normalizers[i];
+        const rf_value *before = rf_at(inputs, how->path);
+        const rf_value *after = normalized(arena, how, inputs, before);
+        if (after == before)
+            continue;
+        // Nested objects are shared with the manifest, so a change inside one goes into a copy.
+        if (!rf_eq(how->path, how->top))
+            after = rf_get(rf_with(arena, inputs, how->path, after), how->top);
+        rf_set(arena, inputs, how->top, after);
+    }
+    if (kind->rules && kind->rules->tidy)
+        kind->rules->tidy(arena, inputs);
+}
+
+bool rf_check_formats(const rf_kind *kind, const rf_value *for_provider, const char **field,
+                      rf_error *err) {
+    for (size_t i = 0; i < kind->normalizer_count; i++) {
+        const rf_normalizer *how = &kind->normalizers[i];
+        if (how->format != GCP_PROJECT)
+            continue;
+        const char *project = project_id(rf_str(rf_at(for_provider, how->path)));
+        if (!rf_blank(project) && !project[strspn(project, "0123456789-")]) {
+            *field = how->path;
+            return rf_fail(err, RF_BAD_INPUT, "give the project's id, not its number");
+        }
+    }
+    return true;
+}
