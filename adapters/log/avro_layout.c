@@ -120,7 +120,7 @@ typedef struct {
     const char *space, *event; // the namespace and the name of the schema
     rf_buf canonical;
     rf_error *err;
-} planner;
+} builder;
 
 static const member *find_member(const char *record, const char *name) {
     for (size_t i = 0; i < RF_COUNT(members); i++)
@@ -137,17 +137,18 @@ static bool find_type(const rf_value *schema, rf_avro_type *type) {
     return false;
 }
 
-static bool plan_record(planner *p, const rf_value *schema, const char *record, rf_avro_field *out);
+static bool lay_out_record(builder *p, const rf_value *schema, const char *record,
+                           rf_avro_field *out);
 
-static bool plan_type(planner *p, const rf_value *schema, rf_avro_field *field) {
+static bool lay_out_type(builder *p, const rf_value *schema, rf_avro_field *field) {
     if (field->type == RF_AVRO_RECORD)
-        return plan_record(p, schema, rf_get_str(schema, "name"), field);
+        return lay_out_record(p, schema, rf_get_str(schema, "name"), field);
     if (field->type == RF_AVRO_ARRAY) {
         const rf_value *items = rf_get(schema, "items");
         rf_buf_str(&p->canonical, "{\"type\":\"array\",\"items\":");
-        bool planned = plan_record(p, items, rf_get_str(items, "name"), field);
+        bool laid_out = lay_out_record(p, items, rf_get_str(items, "name"), field);
         rf_buf_char(&p->canonical, '}');
-        return planned;
+        return laid_out;
     }
     field->symbols = rf_get(schema, "symbols");
     if (field->type == RF_AVRO_ENUM)
@@ -158,8 +159,8 @@ static bool plan_type(planner *p, const rf_value *schema, rf_avro_field *field) 
     return true;
 }
 
-static bool plan_field(planner *p, const rf_value *declared, const char *record,
-                       rf_avro_field *field) {
+static bool lay_out_field(builder *p, const rf_value *declared, const char *record,
+                          rf_avro_field *field) {
     const rf_value *schema = rf_get(declared, "type");
     const char *name = rf_get_str(declared, "name");
     const member *home = find_member(record, name);
@@ -174,13 +175,13 @@ static bool plan_field(planner *p, const rf_value *declared, const char *record,
     field->is_json = rf_true(rf_get(declared, "json"));
     field->is_time = rf_eq(rf_get_str(schema, "logicalType"), "timestamp-millis");
     rf_buf_format(&p->canonical, "{\"name\":\"%s\",\"type\":", field->name);
-    bool planned = plan_type(p, schema, field);
+    bool laid_out = lay_out_type(p, schema, field);
     rf_buf_char(&p->canonical, '}');
-    return planned;
+    return laid_out;
 }
 
-static bool plan_record(planner *p, const rf_value *schema, const char *record,
-                        rf_avro_field *out) {
+static bool lay_out_record(builder *p, const rf_value *schema, const char *record,
+                           rf_avro_field *out) {
     const rf_value *declared = rf_get(schema, "fields");
     rf_avro_field *fields = RF_NEW(p->arena, rf_avro_field, rf_count(declared));
     out->fields = fields;
@@ -189,7 +190,7 @@ static bool plan_record(planner *p, const rf_value *schema, const char *record,
                   rf_get_str(schema, "name"));
     for (size_t i = 0; i < out->field_count; i++) {
         rf_buf_str(&p->canonical, i ? "," : "");
-        if (!plan_field(p, rf_item(declared, i), record, &fields[i]))
+        if (!lay_out_field(p, rf_item(declared, i), record, &fields[i]))
             return false;
     }
     rf_buf_str(&p->canonical, "]}");
@@ -229,23 +230,23 @@ static int32_t newest_version(rf_event_type type) {
     return version;
 }
 
-const rf_avro_plan *rf_avro_plan_for(rf_arena *arena, size_t number, rf_error *err) {
+const rf_avro_layout *rf_avro_layout_for(rf_arena *arena, size_t number, rf_error *err) {
     bool is_older = number >= RF_EVENT_TYPES;
     rf_event_type type = is_older ? older[number - RF_EVENT_TYPES].type : (rf_event_type)number;
-    rf_avro_plan *plan = RF_NEW(arena, rf_avro_plan, 1);
-    plan->type = type;
-    plan->version = is_older ? older[number - RF_EVENT_TYPES].version : 0;
+    rf_avro_layout *layout = RF_NEW(arena, rf_avro_layout, 1);
+    layout->type = type;
+    layout->version = is_older ? older[number - RF_EVENT_TYPES].version : 0;
     const char *path = rf_format(arena, "events/%s.v%d.avsc", rf_event_name(type),
-                                 is_older ? plan->version : newest_version(type));
-    plan->schema = rf_file_find(path);
-    plan->record = (rf_avro_field){.name = rf_event_name(type), .type = RF_AVRO_RECORD};
-    const rf_value *schema = rf_json_parse(arena, plan->schema, err);
-    planner p = {
+                                 is_older ? layout->version : newest_version(type));
+    layout->schema = rf_file_find(path);
+    layout->record = (rf_avro_field){.name = rf_event_name(type), .type = RF_AVRO_RECORD};
+    const rf_value *schema = rf_json_parse(arena, layout->schema, err);
+    builder p = {
         arena, rf_get_str(schema, "namespace"), rf_event_name(type), {.arena = arena}, err};
-    if (!schema || !plan_record(&p, schema, p.event, &plan->record)) {
+    if (!schema || !lay_out_record(&p, schema, p.event, &layout->record)) {
         rf_fail(err, RF_FATAL, "schemas/%s: %s", path, err->text);
         return NULL;
     }
-    plan->fingerprint = crc64_avro(rf_buf_text(&p.canonical));
-    return plan;
+    layout->fingerprint = crc64_avro(rf_buf_text(&p.canonical));
+    return layout;
 }

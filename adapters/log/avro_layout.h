@@ -32,16 +32,16 @@ typedef struct {
     rf_bytes schema;
     uint64_t fingerprint; // CRC-64-AVRO of the parsing canonical form
     rf_avro_field record;
-} rf_avro_plan;
+} rf_avro_layout;
 
 // Schemas are numbered: each type's newest has the type's own number, and the older ones follow.
 enum { RF_OLDER_SCHEMAS = 8, RF_EVENT_SCHEMAS = RF_EVENT_TYPES + RF_OLDER_SCHEMAS };
 size_t rf_schema_number(const rf_event *event);
-const rf_avro_plan *rf_avro_plan_for(rf_arena *arena, size_t number, rf_error *err);
+const rf_avro_layout *rf_avro_layout_for(rf_arena *arena, size_t number, rf_error *err);
 
 // Sets the fields that the plan has. Any bytes are safe to pass, which isn't so with Avro-C's
 // reader: that allocates whatever a length asks for, and lets bad text and enums through.
-RF_MUST_CHECK bool rf_avro_decode(const rf_avro_plan *plan, rf_arena *arena, rf_bytes body,
+RF_MUST_CHECK bool rf_avro_decode(const rf_avro_layout *layout, rf_arena *arena, rf_bytes body,
                                   rf_event *event, rf_error *err);
 
 #endif

@@ -1,6 +1,7 @@
 #include "refold/codec.h"
 
 #include "adapters/log/avro_layout.h"
+#include "refold/varint.h"
 
 #include <avro.h>
 #include <endian.h>
@@ -14,7 +15,7 @@ enum { HEADER_SIZE = sizeof marker + sizeof(uint64_t) };
 
 // Avro-C writes events, from a generic value. decode.c reads them.
 typedef struct {
-    const rf_avro_plan *plan;
+    const rf_avro_layout *layout;
     avro_value_t value;
 } schema;
 
@@ -50,18 +51,18 @@ void rf_codec_free(rf_codec *codec) {
     free(codec);
 }
 
-static const rf_avro_plan *plan_of(rf_codec *codec, size_t number, rf_error *err) {
+static const rf_avro_layout *layout_of(rf_codec *codec, size_t number, rf_error *err) {
     schema *s = &codec->schemas[number];
-    if (!s->plan)
-        s->plan = rf_avro_plan_for(&codec->arena, number, err);
-    return s->plan;
+    if (!s->layout)
+        s->layout = rf_avro_layout_for(&codec->arena, number, err);
+    return s->layout;
 }
 
 static bool make_value(schema *s, rf_error *err) {
     if (s->value.self)
         return true;
     avro_schema_t parsed = NULL;
-    if (avro_schema_from_json_length(s->plan->schema.data, s->plan->schema.size, &parsed))
+    if (avro_schema_from_json_length(s->layout->schema.data, s->layout->schema.size, &parsed))
         return avro_failed(err);
     avro_value_iface_t *class = avro_generic_class_from_schema(parsed);
     avro_schema_decref(parsed);
@@ -131,15 +132,15 @@ bool rf_event_encode(rf_codec *codec, rf_arena *arena, const rf_event *event, rf
                      rf_error *err) {
     size_t number = rf_schema_number(event);
     schema *s = &codec->schemas[number];
-    if (!plan_of(codec, number, err) || !make_value(s, err))
+    if (!layout_of(codec, number, err) || !make_value(s, err))
         return false;
     size_t size = 0;
     if (avro_value_reset(&s->value) ||
-        fill_record(&s->plan->record, (const char *)event, &s->value) ||
+        fill_record(&s->layout->record, (const char *)event, &s->value) ||
         avro_value_sizeof(&s->value, &size))
         return avro_failed(err);
     char *bytes = rf_alloc(arena, HEADER_SIZE + size);
-    uint64_t fingerprint = htole64(s->plan->fingerprint);
+    uint64_t fingerprint = htole64(s->layout->fingerprint);
     memcpy(bytes, marker, sizeof marker);
     memcpy(bytes + sizeof marker, &fingerprint, sizeof fingerprint);
     avro_writer_memory_set_dest(codec->writer, bytes + HEADER_SIZE, (int64_t)size);
@@ -147,7 +148,7 @@ bool rf_event_encode(rf_codec *codec, rf_arena *arena, const rf_event *event, rf
         return avro_failed(err);
     // One record that cannot be read back would stop every reader of the journal for good.
     RF_SCRATCH(scratch);
-    if (!rf_avro_decode(s->plan, &scratch, (rf_bytes){bytes + HEADER_SIZE, size}, &(rf_event){0},
+    if (!rf_avro_decode(s->layout, &scratch, (rf_bytes){bytes + HEADER_SIZE, size}, &(rf_event){0},
                         err))
         return rf_fail(err, RF_BAD_INPUT, "cannot record the %s event: %s",
                        rf_event_name(event->type), err->text);
@@ -155,16 +156,17 @@ bool rf_event_encode(rf_codec *codec, rf_arena *arena, const rf_event *event, rf
     return true;
 }
 
-static bool find_plan(rf_codec *codec, rf_bytes bytes, const rf_avro_plan **plan, rf_error *err) {
+static bool find_layout(rf_codec *codec, rf_bytes bytes, const rf_avro_layout **layout,
+                        rf_error *err) {
     if (bytes.size < HEADER_SIZE || memcmp(bytes.data, marker, sizeof marker) != 0)
         return rf_fail(err, RF_FATAL, "not an event: it lacks Avro's single-object header");
     uint64_t fingerprint = 0;
     memcpy(&fingerprint, bytes.data + sizeof marker, sizeof fingerprint);
     fingerprint = le64toh(fingerprint);
     for (size_t number = 0; number < RF_EVENT_SCHEMAS; number++) {
-        *plan = plan_of(codec, number, err);
-        if (!*plan || (*plan)->fingerprint == fingerprint)
-            return *plan != NULL;
+        *layout = layout_of(codec, number, err);
+        if (!*layout || (*layout)->fingerprint == fingerprint)
+            return *layout != NULL;
     }
     return rf_fail(err, RF_FATAL,
                    "unknown event schema %016" PRIx64 "; if a newer refold wrote it, upgrade",
@@ -173,24 +175,21 @@ static bool find_plan(rf_codec *codec, rf_bytes bytes, const rf_avro_plan **plan
 
 bool rf_event_decode(rf_codec *codec, rf_arena *arena, rf_bytes bytes, rf_event *event,
                      rf_error *err) {
-    const rf_avro_plan *plan = NULL;
-    if (!find_plan(codec, bytes, &plan, err) || !plan)
+    const rf_avro_layout *layout = NULL;
+    if (!find_layout(codec, bytes, &layout, err) || !layout)
         return false;
     rf_bytes body = {bytes.data + HEADER_SIZE, bytes.size - HEADER_SIZE};
-    *event = (rf_event){.type = plan->type, .version = plan->version};
-    return rf_avro_decode(plan, arena, body, event, err) ||
-           rf_wrap(err, "damaged %s event", rf_event_name(plan->type));
+    *event = (rf_event){.type = layout->type, .version = layout->version};
+    return rf_avro_decode(layout, arena, body, event, err) ||
+           rf_wrap(err, "damaged %s event", rf_event_name(layout->type));
 }
 
 int64_t rf_event_time(rf_bytes bytes) {
-    uint64_t zigzag = 0;
-    for (size_t i = 0; HEADER_SIZE + i < bytes.size && i < 10; i++) {
-        unsigned char byte = (unsigned char)bytes.data[HEADER_SIZE + i];
-        zigzag |= (uint64_t)(byte & 0x7F) << (7 * i);
-        if (byte < 0x80)
-            return (int64_t)((zigzag >> 1) ^ -(zigzag & 1));
-    }
-    return INT64_MIN;
+    if (bytes.size < HEADER_SIZE)
+        return INT64_MIN;
+    rf_bytes body = {bytes.data + HEADER_SIZE, bytes.size - HEADER_SIZE};
+    int64_t time = 0;
+    return rf_varint_read(&body, &time) == RF_VARINT_OK ? time : INT64_MIN;
 }
 
 static rf_value *record_value(rf_arena *arena, const rf_avro_field *record, const char *base);
@@ -237,6 +236,6 @@ static rf_value *record_value(rf_arena *arena, const rf_avro_field *record, cons
 
 rf_value *rf_event_value(rf_codec *codec, rf_arena *arena, const rf_event *event) {
     rf_error ignored; // the schemas are compiled in, and the tests plan each of them
-    const rf_avro_plan *plan = plan_of(codec, rf_schema_number(event), &ignored);
-    return plan ? record_value(arena, &plan->record, (const char *)event) : rf_object(arena);
+    const rf_avro_layout *layout = layout_of(codec, rf_schema_number(event), &ignored);
+    return layout ? record_value(arena, &layout->record, (const char *)event) : rf_object(arena);
 }

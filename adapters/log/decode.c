@@ -1,6 +1,8 @@
 // Checks an event's bytes and fills its struct, in one pass over its plan.
 #include "adapters/log/avro_layout.h"
 
+#include "refold/varint.h"
+
 #include <string.h>
 
 typedef struct {
@@ -17,18 +19,11 @@ static bool refuse(cursor *c, const char *problem) {
 }
 
 static inline bool take_long(cursor *c, int64_t *number) {
-    uint64_t zigzag = 0;
-    for (int shift = 0; c->at < c->end; shift += 7) {
-        unsigned byte = *c->at++;
-        if (shift == 63 && byte > 1)
-            return refuse(c, "is too large a number");
-        zigzag |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80) {
-            *number = (int64_t)((zigzag >> 1) ^ -(zigzag & 1));
-            return true;
-        }
-    }
-    return refuse(c, "is cut short");
+    rf_bytes rest = {(const char *)c->at, (size_t)(c->end - c->at)};
+    rf_varint_status status = rf_varint_read(&rest, number);
+    c->at = (const unsigned char *)rest.data;
+    return status == RF_VARINT_OK ||
+           refuse(c, status == RF_VARINT_TOO_LONG ? "is too large a number" : "is cut short");
 }
 
 static inline bool take_between(cursor *c, int64_t least, int64_t most, int64_t *number) {
@@ -130,12 +125,12 @@ static bool take_record(cursor *c, const rf_avro_field *record, char *base) {
     return true;
 }
 
-bool rf_avro_decode(const rf_avro_plan *plan, rf_arena *arena, rf_bytes body, rf_event *event,
+bool rf_avro_decode(const rf_avro_layout *layout, rf_arena *arena, rf_bytes body, rf_event *event,
                     rf_error *err) {
     const unsigned char *start = (const unsigned char *)body.data;
     cursor c = {.at = start, .end = start + body.size, .arena = arena, .start = start};
     c.copy = memcpy(rf_alloc(arena, body.size + 1), body.data, body.size);
-    if (!take_record(&c, &plan->record, (char *)event))
+    if (!take_record(&c, &layout->record, (char *)event))
         return rf_fail(err, RF_FATAL, "%s %s", c.field, c.problem);
     return c.at == c.end || rf_fail(err, RF_FATAL, "bytes follow its last field");
 }

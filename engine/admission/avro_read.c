@@ -1,6 +1,8 @@
 // Walks an Avro body, and allocates nothing that its bytes ask for.
 #include "engine/admission/avro.h"
 
+#include "refold/varint.h"
+
 typedef struct {
     rf_bytes rest;
     size_t values; // a null takes no bytes, so the size alone doesn't bound the work
@@ -16,18 +18,10 @@ static bool read_raw(reader *r, int64_t size, rf_bytes *bytes) {
 }
 
 static bool read_number(reader *r, int64_t *number) {
-    uint64_t bits = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        rf_bytes next = {"", 0};
-        if (!read_raw(r, 1, &next))
-            return false;
-        bits |= (uint64_t)(*next.data & 0x7F) << shift;
-        if (!(*next.data & 0x80)) {
-            *number = bits & 1 ? ~(int64_t)(bits >> 1) : (int64_t)(bits >> 1);
-            return true;
-        }
-    }
-    return rf_fail(r->err, RF_BAD_INPUT, "a number is too long");
+    rf_varint_status status = rf_varint_read(&r->rest, number);
+    return status == RF_VARINT_OK ||
+           rf_fail(r->err, RF_BAD_INPUT,
+                   status == RF_VARINT_TOO_LONG ? "a number is too long" : "it is cut short");
 }
 
 static bool read_sized(reader *r, rf_bytes *bytes) {

@@ -28,12 +28,13 @@ typedef struct {
 
 static bool prepare(bench *b, rf_error *err) {
     for (rf_event_type type = 0; type < RF_EVENT_TYPES; type++) {
-        const rf_avro_plan *plan = rf_avro_plan_for(&b->arena, type, err);
+        const rf_avro_layout *layout = rf_avro_layout_for(&b->arena, type, err);
         avro_schema_t schema = NULL;
-        if (!plan || avro_schema_from_json_length(plan->schema.data, plan->schema.size, &schema) ||
+        if (!layout ||
+            avro_schema_from_json_length(layout->schema.data, layout->schema.size, &schema) ||
             avro_generic_value_new(avro_generic_class_from_schema(schema), &b->values[type]))
             return rf_fail(err, RF_FATAL, "no value for %s", rf_event_name(type));
-        b->fingerprints[type] = htole64(plan->fingerprint);
+        b->fingerprints[type] = htole64(layout->fingerprint);
     }
     b->reader = avro_reader_memory(NULL, 0);
     return true;

@@ -51,9 +51,9 @@ TEST(every_type_survives_a_round_trip_and_no_prefix_decodes) {
     uint64_t seed = 1;
     for (int round = 0; round < 40 * RF_EVENT_TYPES; round++) {
         rf_event event = {.type = (rf_event_type)(round % RF_EVENT_TYPES)}, back;
-        const rf_avro_plan *plan = rf_avro_plan_for(arena, event.type, &err);
-        CHECK(plan);
-        randomise(arena, &plan->record, (char *)&event, &seed);
+        const rf_avro_layout *layout = rf_avro_layout_for(arena, event.type, &err);
+        CHECK(layout);
+        randomise(arena, &layout->record, (char *)&event, &seed);
         rf_bytes bytes = encoded(codec, arena, &event);
         CHECK(rf_event_decode(codec, arena, bytes, &back, &err));
         CHECK_INT(back.type, event.type);

@@ -52,12 +52,12 @@ static void draw_fields(const rf_avro_field *record, char *base, uint64_t *seed)
 
 static rf_event random_content(rf_event_type type, uint64_t *seed) {
     static rf_arena arena;
-    static const rf_avro_plan *plans[RF_EVENT_TYPES];
+    static const rf_avro_layout *layouts[RF_EVENT_TYPES];
     rf_error err;
-    if (!plans[type])
-        plans[type] = rf_avro_plan_for(&arena, type, &err);
+    if (!layouts[type])
+        layouts[type] = rf_avro_layout_for(&arena, type, &err);
     rf_event event = {.type = type};
-    draw_fields(&plans[type]->record, (char *)&event, seed);
+    draw_fields(&layouts[type]->record, (char *)&event, seed);
     return event;
 }
 

@@ -1,5 +1,7 @@
 #include "adapters/log/export/container.h"
 
+#include "refold/varint.h"
+
 #include <openssl/evp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,17 +18,7 @@ static bool take_bytes(rf_bytes *from, size_t size, rf_bytes *taken) {
 
 // No number in the framing is negative.
 static inline bool take_count(rf_bytes *from, int64_t most, int64_t *count) {
-    const unsigned char *bytes = (const unsigned char *)from->data;
-    uint64_t zigzag = 0;
-    for (size_t i = 0; i < 9 && i < from->size; i++) {
-        zigzag |= (uint64_t)(bytes[i] & 0x7F) << (7 * i);
-        if (bytes[i] < 0x80) {
-            *from = (rf_bytes){from->data + i + 1, from->size - i - 1};
-            *count = (int64_t)(zigzag >> 1);
-            return !(zigzag & 1) && *count <= most;
-        }
-    }
-    return false;
+    return rf_varint_read(from, count) == RF_VARINT_OK && *count >= 0 && *count <= most;
 }
 
 static bool take_sized(rf_bytes *from, rf_bytes *taken) {

@@ -79,13 +79,13 @@ static bool make_header(rf_export_writer *w, int32_t partitions, rf_error *err) 
     rf_value *names = rf_list(&arena), *events = rf_list(&arena);
     uint64_t fingerprints[RF_EVENT_SCHEMAS];
     for (size_t number = 0; number < RF_EVENT_SCHEMAS; number++) {
-        const rf_avro_plan *plan = rf_avro_plan_for(&arena, number, err);
-        if (!plan)
+        const rf_avro_layout *layout = rf_avro_layout_for(&arena, number, err);
+        if (!layout)
             return false;
-        fingerprints[number] = htole64(plan->fingerprint);
-        if (!plan->version)
-            rf_push(&arena, names, rf_string(&arena, rf_event_name(plan->type)));
-        rf_push(&arena, events, rf_json_parse(&arena, plan->schema, err));
+        fingerprints[number] = htole64(layout->fingerprint);
+        if (!layout->version)
+            rf_push(&arena, names, rf_string(&arena, rf_event_name(layout->type)));
+        rf_push(&arena, events, rf_json_parse(&arena, layout->schema, err));
     }
     const char *unknown = rf_format(&arena, "%0*d", RF_HASH_DIGITS, 0);
     rf_buf *out = &w->frame;
