@@ -72,11 +72,6 @@ bool rf_identities_clash(rf_arena *arena, const rf_kind *kind, const rf_identity
     return overlaps;
 }
 
-bool rf_same_object(const rf_identity *a, const rf_identity *b) {
-    return rf_eq(a->id, b->id) && rf_eq(a->key, b->key) && rf_eq(a->account, b->account) &&
-           rf_eq(a->region, b->region);
-}
-
 rf_identity rf_identity_with(const rf_identity *identity, const char *id, const char *locator) {
     rf_identity result = *identity;
     result.id = rf_blank(id) ? result.id : id;

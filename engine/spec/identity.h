@@ -14,7 +14,6 @@ const char *rf_key_lock_name(rf_arena *arena, const rf_kind *kind, const rf_iden
 // Whether the cloud would refuse to hold both at once.
 bool rf_identities_clash(rf_arena *arena, const rf_kind *kind, const rf_identity *a,
                          const rf_identity *b);
-bool rf_same_object(const rf_identity *a, const rf_identity *b);
 // The identity with what a read or a create has added to it. Blank additions change nothing.
 rf_identity rf_identity_with(const rf_identity *identity, const char *id, const char *locator);
 

@@ -1,8 +1,6 @@
 // Folds what workers decide without a cloud call: holds, settling, and objects changing hands.
 #include "engine/state/fold.h"
 
-#include "engine/spec/identity.h"
-
 void rf_make_current(rf_resource *resource, rf_object_state *object) {
     for (rf_object_state *old = resource->objects, *next; old; old = next) {
         next = old->next;

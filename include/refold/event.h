@@ -103,6 +103,8 @@ typedef struct {
     const char *locator; // JSON: the kind's key fields, and whatever else its adapter needs
 } rf_identity;
 
+bool rf_same_object(const rf_identity *a, const rf_identity *b);
+
 // The locator of the object, in no cloud, whose fields are a claim's or a composite's status.
 #define RF_COMPOSED "{\"composed\":true}"
 bool rf_is_composed(const rf_identity *identity);

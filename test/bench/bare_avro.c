@@ -2,7 +2,7 @@
 // reused generic values. Reading the file and finding each event's schema are not counted.
 //
 //   bare_avro FILE.avro
-#include "adapters/log/avro_layout.h"
+#include "engine/event/avro_layout.h"
 #include "engine/runtime/scan.h"
 
 #include <avro.h>

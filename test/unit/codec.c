@@ -1,5 +1,5 @@
 #include "refold/codec.h"
-#include "adapters/log/avro_layout.h"
+#include "engine/event/avro_layout.h"
 #include "refold/map.h"
 #include "test/support/check.h"
 

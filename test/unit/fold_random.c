@@ -1,5 +1,5 @@
 // Properties of the fold over seeded random journals. fold_rules.c has those of each single step.
-#include "adapters/log/avro_layout.h"
+#include "engine/event/avro_layout.h"
 #include "engine/state/serial.h"
 #include "engine/state/store.h"
 #include "test/support/event_offsets.h"

@@ -1,8 +1,8 @@
 // Opens log.db, makes it, and brings that of release 0.1 up to date.
 #include "adapters/log/embedded/database.h"
 
+#include "adapters/log/common/open.h"
 #include "adapters/log/embedded/checksum.h"
-#include "adapters/log/open.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,9 @@
 // The embedded log: a folder that several processes share. One file lock serialises writes,
 // checkpoints and closes, which can corrupt a database when they race in SQLite before 3.51.3. A
 // second lock is the workers' group.
+#include "adapters/log/embedded/embedded.h"
+#include "adapters/log/common/open.h"
 #include "adapters/log/embedded/store.h"
-#include "adapters/log/open.h"
 #include "refold/map.h"
 
 #include <errno.h>
@@ -160,7 +161,7 @@ static void poll_membership(embedded *e, const rf_log_sink *sink, int64_t now, i
 static size_t settle_appends(embedded *e, const rf_error *failure) {
     size_t size = 0;
     for (rf_stream *stream = e->streams.all; stream < e->streams.all + e->streams.count; stream++)
-        for (rf_append *each = stream->first; each; each = each->next) {
+        for (rf_pending_append *each = stream->first; each; each = each->next) {
             size += rf_record_size(&each->record);
             each->done = true;
             if (failure)

@@ -182,7 +182,7 @@ static bool write_stream(rf_store *store, rf_stream *stream, int64_t now, rf_err
     int64_t next = 0;
     if (!head_of(store, stream, &next, err))
         return false;
-    for (rf_append *append; (append = rf_stream_take(stream));) {
+    for (rf_pending_append *append; (append = rf_stream_take(stream));) {
         append->record.offset = next++;
         if (!insert(store, &append->record, now, err))
             return false;

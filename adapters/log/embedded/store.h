@@ -3,7 +3,7 @@
 #ifndef ADAPTERS_LOG_EMBEDDED_STORE_H
 #define ADAPTERS_LOG_EMBEDDED_STORE_H
 
-#include "adapters/log/streams.h"
+#include "adapters/log/common/streams.h"
 
 typedef struct rf_store rf_store;
 

@@ -1,7 +1,8 @@
 // An export as a log that can only be read. It has a journal, and its other topics are empty.
+#include "adapters/log/export/reader.h"
+#include "adapters/log/common/open.h"
+#include "adapters/log/common/streams.h"
 #include "adapters/log/export/container.h"
-#include "adapters/log/open.h"
-#include "adapters/log/streams.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
-#include "adapters/log/avro_layout.h"
 #include "adapters/log/export/container.h"
+#include "engine/event/avro_layout.h"
 
 #include <endian.h>
 #include <errno.h>

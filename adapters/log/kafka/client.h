@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_LOG_KAFKA_CLIENT_H
 #define ADAPTERS_LOG_KAFKA_CLIENT_H
 
-#include "adapters/log/streams.h"
+#include "adapters/log/common/streams.h"
 
 #include <librdkafka/rdkafka.h>
 

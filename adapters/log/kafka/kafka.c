@@ -1,7 +1,8 @@
 #include "adapters/log/kafka/kafka.h"
 
+#include "adapters/log/common/open.h"
 #include "adapters/log/kafka/inflation.h"
-#include "adapters/log/open.h"
+#include "adapters/log/kafka/open.h"
 
 #include <poll.h>
 #include <stdlib.h>

@@ -38,7 +38,7 @@ static void break_down(rf_kafka *k, rf_topic topic, rd_kafka_resp_err_t code, in
 
 static void take_report(rf_kafka *k, const rd_kafka_message_t *report, int64_t now) {
     rf_kafka_producer *p = &k->producer;
-    rf_append *append = report->_private;
+    rf_pending_append *append = report->_private;
     rf_stream *stream = rf_streams_find(&k->streams, append->record.topic, append->record.partition,
                                         &k->streams.fatal);
     rf_kafka_lane *lane = lane_of(k, stream);
@@ -69,7 +69,7 @@ static void take_reports(rf_kafka *k, int64_t now) {
 }
 
 // librdkafka borrows the value until its report.
-static rd_kafka_resp_err_t produce(rf_kafka_client *client, rf_append *append) {
+static rd_kafka_resp_err_t produce(rf_kafka_client *client, rf_pending_append *append) {
     const rf_record *record = &append->record;
     rd_kafka_headers_t *headers =
         record->header_count ? rd_kafka_headers_new(record->header_count) : NULL;

@@ -1,6 +1,6 @@
 #include "adapters/log/kafka/client.h"
 
-#include "adapters/log/open.h"
+#include "adapters/log/common/open.h"
 
 #include <errno.h>
 #include <stdio.h>

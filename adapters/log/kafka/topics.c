@@ -1,7 +1,7 @@
 // Makes the four topics, and refuses a journal whose settings could lose records.
 #include "adapters/log/kafka/probe.h"
 
-#include "adapters/log/open.h"
+#include "adapters/log/common/open.h"
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -1,14 +1,10 @@
-// What rf_log_open chooses between, and what they need to make a log.
-#ifndef ADAPTERS_LOG_OPEN_H
-#define ADAPTERS_LOG_OPEN_H
+// What every kind of log needs when it is opened: the journal's first event, and warnings.
+#ifndef ADAPTERS_LOG_COMMON_OPEN_H
+#define ADAPTERS_LOG_COMMON_OPEN_H
 
 #include "refold/log.h"
 
 #define RF_KAFKA_SCHEME "kafka://"
-
-rf_log *rf_embedded_open(const rf_log_options *options, rf_error *err);
-rf_log *rf_kafka_open(const rf_log_options *options, rf_error *err);
-rf_log *rf_export_open(const rf_log_options *options, rf_error *err);
 
 // A `Created` event with a new log id, unless *out holds one already.
 RF_MUST_CHECK bool rf_created_make(rf_arena *arena, int32_t partitions, rf_bytes *out,

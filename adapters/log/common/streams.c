@@ -1,4 +1,4 @@
-#include "adapters/log/streams.h"
+#include "adapters/log/common/streams.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -38,7 +38,7 @@ bool rf_streams_init(rf_streams *streams, int32_t partitions, rf_error *err) {
 }
 
 static void drop_first(rf_stream *stream) {
-    rf_append *append = stream->first;
+    rf_pending_append *append = stream->first;
     stream->first = append->next;
     if (stream->unsent == append)
         stream->unsent = append->next;
@@ -92,9 +92,10 @@ static rf_bytes copy_to(char **room, rf_bytes bytes) {
     return copy;
 }
 
-static rf_append *copy_record(const rf_record *record, size_t size) {
+static rf_pending_append *copy_record(const rf_record *record, size_t size) {
     size_t count = record->header_count;
-    rf_append *append = rf_heap_alloc(sizeof *append + count * (sizeof(rf_header) + 1) + size);
+    rf_pending_append *append =
+        rf_heap_alloc(sizeof *append + count * (sizeof(rf_header) + 1) + size);
     rf_header *headers = (rf_header *)(append + 1);
     char *room = (char *)(headers + count);
     append->record = *record;
@@ -113,7 +114,7 @@ static rf_error *copy_error(const rf_error *err) {
     return memcpy(rf_heap_alloc(sizeof *err), err, sizeof *err);
 }
 
-static void fail_one(rf_append *append, const rf_error *err) {
+static void fail_one(rf_pending_append *append, const rf_error *err) {
     append->done = true;
     if (!append->failure)
         append->failure = copy_error(err);
@@ -130,7 +131,8 @@ void rf_streams_append(rf_streams *streams, const rf_record *record, void *cooki
                 "a record of %zu bytes is too large for the log; the limit is %d", size,
                 RF_LARGEST_RECORD);
     }
-    rf_append *append = stream->failure ? rf_heap_alloc(sizeof *append) : copy_record(record, size);
+    rf_pending_append *append =
+        stream->failure ? rf_heap_alloc(sizeof *append) : copy_record(record, size);
     append->cookie = cookie;
     if (stream->failure)
         fail_one(append, stream->failure);
@@ -142,14 +144,14 @@ void rf_streams_append(rf_streams *streams, const rf_record *record, void *cooki
     rf_streams_ring(streams);
 }
 
-rf_append *rf_stream_take(rf_stream *stream) {
-    rf_append *append = stream->unsent;
+rf_pending_append *rf_stream_take(rf_stream *stream) {
+    rf_pending_append *append = stream->unsent;
     if (append)
         stream->unsent = append->next && !append->next->done ? append->next : NULL;
     return append;
 }
 
-void rf_stream_fail(rf_stream *stream, rf_append *append, const rf_error *err) {
+void rf_stream_fail(rf_stream *stream, rf_pending_append *append, const rf_error *err) {
     if (!stream->failure)
         stream->failure = copy_error(err);
     fail_one(append, err);
@@ -161,9 +163,9 @@ void rf_streams_answer(rf_streams *streams, const rf_log_sink *sink) {
     for (size_t i = 0; streams->unanswered && i < streams->count; i++) {
         rf_stream *stream = &streams->all[i];
         // What a callback appends waits for the next poll, even if it has failed already.
-        const rf_append *last = stream->last;
+        const rf_pending_append *last = stream->last;
         for (bool more = true; more && stream->first && stream->first->done;) {
-            const rf_append *append = stream->first;
+            const rf_pending_append *append = stream->first;
             more = append != last;
             streams->unanswered--;
             if (sink->appended)

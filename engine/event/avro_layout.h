@@ -1,6 +1,6 @@
 // How one event schema maps onto rf_event, worked out once from the schema's text.
-#ifndef ADAPTERS_LOG_AVRO_LAYOUT_H
-#define ADAPTERS_LOG_AVRO_LAYOUT_H
+#ifndef ENGINE_EVENT_AVRO_LAYOUT_H
+#define ENGINE_EVENT_AVRO_LAYOUT_H
 
 #include "refold/event.h"
 

@@ -1,6 +1,6 @@
 #include "refold/codec.h"
 
-#include "adapters/log/avro_layout.h"
+#include "engine/event/avro_layout.h"
 #include "refold/varint.h"
 
 #include <avro.h>

@@ -1,5 +1,5 @@
 // Checks an event's bytes and fills its struct, in one pass over its plan.
-#include "adapters/log/avro_layout.h"
+#include "engine/event/avro_layout.h"
 
 #include "refold/varint.h"
 

@@ -1,4 +1,4 @@
-#include "adapters/log/avro_layout.h"
+#include "engine/event/avro_layout.h"
 
 #include "refold/files.h"
 

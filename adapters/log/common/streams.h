@@ -1,7 +1,7 @@
 // The book-keeping that both logs share: for each partition, how far it has been read and which
 // appends await an answer; and the barriers that have not yet passed.
-#ifndef ADAPTERS_LOG_STREAMS_H
-#define ADAPTERS_LOG_STREAMS_H
+#ifndef ADAPTERS_LOG_COMMON_STREAMS_H
+#define ADAPTERS_LOG_COMMON_STREAMS_H
 
 #include "refold/event.h"
 #include "refold/log.h"
@@ -10,22 +10,22 @@
 enum { RF_POLL_RECORDS = 4096, RF_POLL_BYTES = 4 << 20 };
 #define RF_REQUEST_RETENTION (RF_HOUR * 24 * 7)
 
-typedef struct rf_append {
-    struct rf_append *next;
+typedef struct rf_pending_append {
+    struct rf_pending_append *next;
     rf_record record; // its bytes follow this struct; the log sets its offset
     void *cookie;
     bool done;
     rf_error *failure;
-} rf_append;
+} rf_pending_append;
 
 // One partition of one topic.
 typedef struct {
     rf_topic topic;
     int32_t partition;
-    int64_t position;        // the next offset to deliver; negative when it is not being read
-    rf_append *first, *last; // unanswered, oldest first
-    rf_append *unsent;       // the first of them that the log has not taken
-    rf_error *failure;       // fails every new append, until recovery
+    int64_t position; // the next offset to deliver; negative when it is not being read
+    rf_pending_append *first, *last; // unanswered, oldest first
+    rf_pending_append *unsent;       // the first of them that the log has not taken
+    rf_error *failure;               // fails every new append, until recovery
 } rf_stream;
 
 typedef struct {
@@ -58,9 +58,9 @@ void rf_streams_hush(rf_streams *streams); // at the start of a poll
 
 void rf_streams_append(rf_streams *streams, const rf_record *record, void *cookie);
 // Takes the next append to write, or NULL.
-rf_append *rf_stream_take(rf_stream *stream);
+rf_pending_append *rf_stream_take(rf_stream *stream);
 // Fails one append, those that have not been taken, and all that follow until recovery.
-void rf_stream_fail(rf_stream *stream, rf_append *append, const rf_error *err);
+void rf_stream_fail(rf_stream *stream, rf_pending_append *append, const rf_error *err);
 // Tells the sink of the appends that are done, in order.
 void rf_streams_answer(rf_streams *streams, const rf_log_sink *sink);
 void rf_streams_recover(rf_streams *streams);
