@@ -4,7 +4,7 @@
 
 #include "engine/patch/recipe.h"
 #include "engine/patch/transform.h"
-#include "engine/worker/copy.h"
+#include "engine/worker/common/copy.h"
 #include "refold/secret.h"
 
 #include <stdlib.h>

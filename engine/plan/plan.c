@@ -5,7 +5,7 @@
 #include "engine/diff/adoption.h"
 #include "engine/harm/approval.h"
 #include "engine/spec/identity.h"
-#include "engine/worker/copy.h"
+#include "engine/worker/common/copy.h"
 
 #include <stdlib.h>
 #include <string.h>

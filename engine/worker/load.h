@@ -5,12 +5,12 @@
 #include "refold/worker.h"
 
 typedef struct {
-    int32_t partitions; // that it owns
-    int64_t lag;        // journal records that it knows of and hasn't folded
-    int64_t backlog;    // offsets of P.desired past the last admitted, if it is the one that admits
-    size_t queued;      // resources that wait for their turn
-    size_t working;     // resources with a step under way
-    size_t appends;     // unanswered
+    int32_t partitions; // that the worker owns
+    int64_t lag;        // journal records that are known to exist and aren't folded yet
+    int64_t backlog;    // records of P.desired yet to be admitted; 0 unless this worker admits
+    size_t queued;      // resources that wait to be decided
+    size_t working;     // reconciles under way
+    size_t appends;     // in flight
 } rf_load;
 
 // Never waits for the network, and costs the same with any number of resources.

@@ -1,15 +1,20 @@
-// The worker's life and its tick: follows the log, and gives each part its turn.
-#include "engine/worker/engine.h"
+// Makes and frees a worker, routes the log's callbacks to its parts, and runs their ticks in order.
+#include "engine/worker/admission/refusals.h"
+#include "engine/worker/admission/rounds.h"
+#include "engine/worker/admission/schemas.h"
+#include "engine/worker/common/append.h"
+#include "engine/worker/common/assignment.h"
+#include "engine/worker/common/follower.h"
+#include "engine/worker/common/upgrade.h"
+#include "engine/worker/progress.h"
+#include "engine/worker/reconcile/concurrency.h"
+#include "engine/worker/reconcile/reconcile.h"
+#include "engine/worker/reconcile/schedule.h"
+#include "engine/worker/reconcile/sweep.h"
+#include "engine/worker/status/publish.h"
+#include "engine/worker/status/repair.h"
 
-#include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-static void learn_all(rf_worker *w) {
-    for (size_t i = 0; i < w->state->resource_count; i++)
-        rf_learn_kinds(w->options.catalog, w->state->resources[i]);
-}
 
 rf_worker *rf_worker_new(const rf_worker_options *options, rf_error *err) {
     rf_codec *codec = options->codec ? options->codec : rf_codec_new(err);
@@ -23,156 +28,81 @@ rf_worker *rf_worker_new(const rf_worker_options *options, rf_error *err) {
                      .log = log,
                      .codec = codec,
                      .state = options->state ? options->state : rf_state_new(log->partitions),
-                     .marks = rf_heap_alloc((size_t)log->partitions * sizeof(rf_mark)),
-                     .seed = options->seed,
-                     .shares = rf_heap_alloc((size_t)log->partitions * sizeof(rf_share)),
-                     .acting = true,
-                     .covered = RF_NONE,
-                     .covering = RF_NONE,
-                     .last_submitted = RF_NONE,
-                     .next_sweep = RF_NEVER};
-    learn_all(w);
-    rf_publish_start(w);
-    w->graph = rf_graph_new(w->state, options->catalog);
-    for (int32_t i = 0; i < log->partitions; i++) {
-        w->marks[i] = options->state ? options->marks[i] : (rf_mark){0};
-        log->ops->read(log, RF_TOPIC_EVENTS, i, w->marks[i].next);
-    }
-    rf_worker_catch_up(w);
+                     .acting = true};
+    // Admission, schemas, refusals and progress allocate their state when they first need it.
+    rf_follower_init(w);
+    rf_assignment_init(w);
+    rf_appender_init(w);
+    rf_upgrade_init(w);
+    rf_scheduler_init(w);
+    rf_concurrency_init(w);
+    rf_reconciler_init(w);
+    rf_sweeper_init(w);
+    rf_publisher_init(w);
+    rf_repairer_init(w);
     return w;
 }
 
 void rf_worker_free(rf_worker *w) {
     if (!w)
         return;
-    rf_admission_free(w);
-    rf_sweep_free(w);
-    rf_schedule_free(w);
-    rf_schemas_free(w);
+    rf_progress_free(w);
+    rf_repairer_free(w);
+    rf_publisher_free(w);
+    rf_sweeper_free(w);
+    rf_reconciler_free(w);
+    rf_concurrency_free(w);
+    rf_scheduler_free(w);
     rf_refusals_free(w);
-    rf_publish_free(w);
-    free(w->shares);
-    free(w->marks);
-    rf_graph_free(w->graph);
+    rf_schemas_free(w);
+    rf_admission_free(w);
+    rf_upgrade_free(w);
+    rf_appender_free(w);
+    rf_assignment_free(w);
+    rf_follower_free(w);
     rf_state_free(w->state);
     if (!w->options.codec)
         rf_codec_free(w->codec);
     free(w);
 }
 
-void rf_note(rf_worker *w, rf_note_level level, const char *format, ...) {
-    const rf_worker_hooks *hooks = &w->options.hooks;
-    rf_error line;
-    va_list args;
-    va_start(args, format);
-    (void)vsnprintf(line.text, sizeof line.text, format, args);
-    va_end(args);
-    RF_SCRATCH(scratch);
-    if (hooks->note)
-        hooks->note(hooks->context, level, rf_one_line(&scratch, line.text, sizeof line.text));
-}
-
-rf_view rf_view_of(const rf_worker *w) {
-    return (rf_view){.state = w->state,
-                     .graph = w->graph,
-                     .catalog = w->options.catalog,
-                     .now = w->now,
-                     .call_timeout = w->options.call_timeout,
-                     .visibility_window = w->options.visibility_window,
-                     .observe_only = w->options.observe_only};
-}
-
-uint64_t rf_next_barrier(rf_worker *w) {
-    w->wants_barrier = true;
-    return w->barriers_asked + 1;
-}
-
-bool rf_is_due(const rf_worker *w, int64_t time, int64_t *wake) {
-    if (w->now < time && time < *wake)
-        *wake = time;
-    return w->now >= time;
-}
-
-static bool is_same_log(rf_worker *w, int32_t partition) {
-    const char *own = w->state->partitions[partition].log_id;
-    for (int32_t i = 0; i < w->state->partition_count; i++) {
-        const char *other = w->state->partitions[i].log_id;
-        if (!rf_blank(other) && !rf_eq(own, other))
-            return rf_fail(&w->fatal, RF_FATAL,
-                           "partitions %d and %d have different log ids, %s and %s; restore the "
-                           "journal from a backup under a new prefix",
-                           i, partition, other, own);
-    }
-    return true;
-}
-
-static void move_mark(rf_mark *mark, const rf_record *record) {
-    mark->last = rf_hash_bytes(record->value.data, record->value.size);
-    mark->first = mark->next ? mark->first : mark->last;
-    mark->next = record->offset + 1;
-}
-
-static bool fold_record(rf_worker *w, const rf_record *record) {
+static void on_journal_record(rf_worker *w, const rf_record *record) {
     RF_SCRATCH(scratch);
     const rf_worker_hooks *hooks = &w->options.hooks;
     rf_event event;
     rf_verdict verdict;
-    if (!rf_event_decode(w->codec, &scratch, record->value, &event, &w->fatal))
-        return rf_wrap(&w->fatal, "journal partition %d, offset %" PRId64, record->partition,
-                       record->offset);
-    if (!rf_fold(w->state, record->partition, record->offset, &event, &verdict, &w->fatal) ||
-        (event.type == RF_CREATED && !is_same_log(w, record->partition)))
-        return false;
-    move_mark(&w->marks[record->partition], record);
-    if (verdict.new_generation)
-        rf_learn_kinds(w->options.catalog, verdict.resource);
-    else if (event.type == RF_MOVED) // P.desired starts again
-        learn_all(w);
-    rf_graph_note(w->graph, &event, &verdict);
-    rf_publish_event(w, record->partition, &event, &verdict);
-    if (w->joined)
+    if (!rf_follower_fold(w, &scratch, record, &event, &verdict)) {
+        rf_wrap(&w->fatal, "%s", w->log->name);
+        w->fatal.code = RF_FATAL;
+        return;
+    }
+    rf_refusals_event(w, record->partition, &event, &verdict);
+    if (w->joined) {
+        rf_publish_event(w, record->partition, &verdict);
         rf_schedule_event(w, &event, &verdict);
+    }
     if (hooks->event)
         hooks->event(hooks->context, record->partition, record->offset, &event, &verdict);
-    return true;
 }
 
 static void on_record(void *context, const rf_record *record) {
     rf_worker *w = context;
     if (w->fatal.code)
         return;
-    if (record->topic == RF_TOPIC_DESIRED) {
+    if (record->topic == RF_TOPIC_DESIRED)
         rf_admission_record(w, record);
-    } else if (record->topic == RF_TOPIC_STATUS) {
+    else if (record->topic == RF_TOPIC_STATUS)
         rf_repair_record(w, record);
-    } else if (record->topic == RF_TOPIC_EVENTS && !fold_record(w, record)) {
-        rf_wrap(&w->fatal, "%s", w->log->name);
-        w->fatal.code = RF_FATAL;
-    }
-}
-
-static void on_barrier(void *context, uint64_t barrier) {
-    rf_worker *w = context;
-    w->barriers_passed = barrier;
-    for (int32_t i = 0; i < w->state->partition_count && !w->fatal.code; i++)
-        if (rf_blank(w->state->partitions[i].log_id))
-            rf_fail(&w->fatal, RF_FATAL,
-                    "%s: journal partition %d has no start: it was added or emptied, or `refold "
-                    "init` was cut short; run that again, or restore the journal from a backup",
-                    w->log->name, i);
+    else if (record->topic == RF_TOPIC_EVENTS)
+        on_journal_record(w, record);
 }
 
 static void on_assigned(void *context, const bool *owned) {
     rf_worker *w = context;
-    for (int32_t i = 0; i < w->state->partition_count; i++) {
-        rf_share *share = &w->shares[i];
-        if (owned[i] && !share->owned)
-            share->active_at = rf_next_barrier(w);
+    rf_assignment_set(w, owned);
+    for (int32_t i = 0; i < w->state->partition_count; i++)
         if (!owned[i])
-            rf_repair_restart(w, i);
-        share->owned = owned[i];
-        share->active &= owned[i];
-    }
+            rf_repair_stop(w, i);
 }
 
 static void on_trouble(void *context, const rf_error *err) {
@@ -189,97 +119,77 @@ static void on_task_done(void *context, void *cookie, const rf_result *result) {
     ticket->done(context, ticket, result);
 }
 
-static void activate_shares(rf_worker *w) {
+static void poll_log(rf_worker *w, int64_t *wake) {
+    const rf_log_sink sink = {w,           on_record, rf_on_appended, rf_on_barrier_passed,
+                              on_assigned, on_trouble};
+    rf_error broken;
+    if (!w->log->ops->poll(w->log, &sink, w->now, wake, &broken) && !w->fatal.code)
+        w->fatal = broken;
+}
+
+static void activate_partitions(rf_worker *w) {
     for (int32_t i = 0; i < w->state->partition_count; i++) {
-        rf_share *share = &w->shares[i];
-        if (!share->owned || share->active || share->active_at > w->barriers_passed)
+        if (!rf_assignment_activate(w, i))
             continue;
-        share->active = true;
         rf_schedule_partition(w, i);
-        if (w->options.poll)
-            w->next_sweep = w->now;
+        rf_sweep_soon(w);
     }
 }
 
-// Markers keep coming under load, so the one that is waited for must not move.
-static void cover_requests(rf_worker *w) {
-    const rf_state *state = w->state;
-    if (state->admitted < w->covering) // the journal was moved
-        w->covered = w->covering = RF_NONE;
-    while (w->covered < state->admitted) {
-        bool fresh = w->covering == w->covered, folded = true;
-        w->covering = fresh ? state->admitted : w->covering;
-        for (int32_t i = 0; i < state->partition_count; i++) {
-            w->shares[i].marker_end = fresh ? state->admitted_ends[i] : w->shares[i].marker_end;
-            folded &= state->partitions[i].next >= w->shares[i].marker_end;
-        }
-        if (!folded)
-            return;
-        w->covered = w->covering;
-        while (w->gated.count) {
-            const rf_resource *resource = state->resources[rf_queue_pop(&w->gated)];
-            rf_slot_state *slot = rf_slot_of(w, resource);
-            slot->gated = false;
-            if (slot->chain || slot->sweeping) // it must end its turn, even in a lost partition
-                rf_queue_push(&w->resumed, resource->index);
-            else
-                rf_schedule(w, resource);
-        }
-    }
+// What only a member of the workers' group does.
+static void tick_as_member(rf_worker *w, int64_t *wake) {
+    rf_cloud *cloud = w->options.cloud;
+    activate_partitions(w);
+    rf_reconciler_tick(w);
+    rf_sweep_yield(w, wake);
+    // Decisions come before admission, so that a busy producer can't starve them.
+    rf_scheduler_tick(w, wake);
+    rf_admission_tick(w, wake);
+    rf_sweep_tick(w, wake);
+    rf_sweep_yield(w, wake);
+    if (cloud)
+        cloud->ops->poll(cloud, on_task_done, w, w->now, wake);
+    rf_publish_tick(w, wake);
 }
 
 static void finish_stopping(rf_worker *w) {
-    if (!w->stopping || w->stopped || w->writes || w->unanswered ||
-        (w->unpublished.count && rf_can_append(w)))
+    if (!w->stopping || w->stopped || rf_reconciles_writing(w) || rf_appends_in_flight(w) ||
+        (rf_publish_has_backlog(w) && rf_can_append(w)))
         return;
     if (w->joined)
         w->log->ops->join(w->log, false);
     w->stopped = true;
 }
 
-static void work(rf_worker *w, int64_t *wake) {
-    rf_cloud *cloud = w->options.cloud;
-    activate_shares(w);
-    for (int32_t i = 0; i < w->state->partition_count; i++)
-        rf_chains_folded(w, i);
-    rf_chains_pass_barrier(w);
-    rf_yield_tick(w, wake);
-    // Admission comes after the decisions, so that a busy producer leaves them a turn.
-    rf_dispatch(w, wake);
-    rf_admission_tick(w, wake);
-    rf_sweep_tick(w, wake);
-    rf_yield_tick(w, wake);
-    if (cloud)
-        cloud->ops->poll(cloud, on_task_done, w, w->now, wake);
-    rf_publish_tick(w, wake);
+static void tick_parts(rf_worker *w, int64_t *wake) {
+    if (rf_follower_extend_cover(w))
+        rf_schedule_covered(w);
+    if (w->log->ops->admitted && w->joined && rf_worker_caught_up(w))
+        w->log->ops->admitted(w->log, rf_follower_covered(w), w->state->anchor);
+    if (rf_appender_recover(w, wake))
+        rf_reconciler_retry_replies(w);
+    rf_schemas_tick(w, wake);
+    if (w->joined && !w->stopped) {
+        if (rf_upgrade_is_needed(w))
+            rf_upgrade_tick(w, wake);
+        else
+            tick_as_member(w, wake);
+    }
+    finish_stopping(w);
 }
 
 bool rf_worker_tick(rf_worker *w, int64_t now, int64_t *wake, rf_error *err) {
-    const rf_log_sink sink = {w, on_record, rf_on_appended, on_barrier, on_assigned, on_trouble};
-    rf_error broken;
     w->now = now;
     w->again = false;
-    if (!w->fatal.code && !w->log->ops->poll(w->log, &sink, now, wake, &broken) && !w->fatal.code)
-        w->fatal = broken;
-    if (!w->fatal.code) {
-        cover_requests(w);
-        if (w->log->ops->admitted && w->joined && rf_worker_caught_up(w))
-            w->log->ops->admitted(w->log, w->covered, w->state->anchor);
-        rf_recover_appends(w, wake);
-        rf_schemas_tick(w, wake);
-        if (w->joined && !w->stopped && rf_format_is_current(w, wake))
-            work(w, wake);
-        finish_stopping(w);
-    }
+    if (!w->fatal.code)
+        poll_log(w, wake);
+    if (!w->fatal.code)
+        tick_parts(w, wake);
     if (w->fatal.code)
         return rf_fail(err, RF_FATAL, "%s", w->fatal.text);
-    if (w->wants_barrier) {
-        w->wants_barrier = false;
-        w->log->ops->barrier(w->log, ++w->barriers_asked);
-        w->again = true;
-    }
-    if (w->again && now < *wake)
-        *wake = now;
+    rf_barrier_send(w);
+    if (w->again)
+        rf_wake_at(now, wake);
     return true;
 }
 
@@ -297,56 +207,26 @@ bool rf_worker_stopped(const rf_worker *w) {
     return w->stopped;
 }
 
-bool rf_worker_has_partitions(const rf_worker *w) {
-    for (int32_t i = 0; i < w->state->partition_count; i++)
-        if (w->shares[i].owned)
-            return true;
-    return false;
-}
-
 void rf_worker_set_acting(rf_worker *w, bool acting) {
     w->acting = acting;
 }
 
-void rf_worker_catch_up(rf_worker *w) {
-    w->caught_up_at = rf_next_barrier(w);
-}
-
-bool rf_worker_caught_up(const rf_worker *w) {
-    return w->barriers_passed >= w->caught_up_at;
-}
-
-void rf_worker_sweep(rf_worker *w) {
-    w->sweep_asked = true;
-}
-
 bool rf_worker_idle(const rf_worker *w) {
-    for (int32_t i = 0; i < w->state->partition_count; i++)
-        if (w->shares[i].owned && !w->shares[i].active)
-            return false;
-    return rf_worker_has_partitions(w) && !w->unanswered && !w->append_failed && !w->sweep &&
-           !w->sweep_asked && w->covered == w->state->admitted && rf_admission_idle(w) &&
-           rf_schedule_idle(w) && rf_repair_idle(w);
+    return rf_assignment_is_ready(w) && !rf_appends_in_flight(w) && !rf_append_has_failed(w) &&
+           rf_sweep_idle(w) && rf_follower_covered(w) == w->state->admitted &&
+           rf_admission_idle(w) && rf_schedule_idle(w) && rf_repair_idle(w);
 }
 
 const rf_error *rf_worker_trouble(const rf_worker *w) {
     return w->trouble.code ? &w->trouble : NULL;
 }
 
-int64_t rf_worker_sweep_failures(const rf_worker *w) {
-    return w->sweep_failures;
-}
-
 rf_state *rf_worker_state(const rf_worker *w) {
     return w->state;
 }
 
-const rf_mark *rf_worker_marks(const rf_worker *w) {
-    return w->marks;
-}
-
 bool rf_worker_resumable(const rf_worker *w) {
-    return !w->refusals;
+    return !rf_refusals_are_owed(w);
 }
 
 rf_codec *rf_worker_codec(const rf_worker *w) {

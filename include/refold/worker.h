@@ -1,7 +1,7 @@
-// The engine: folds the log and, as a member of the workers' group, admits requests and takes the
-// steps that `decide` gives. It does no I/O and reads no clock of its own: the log, the cloud and
-// the time are handed in, so the simulator runs this very code. Every command that reads the log
-// runs one; without rf_worker_join it only follows.
+// A worker folds the journal into the state. As a member of the workers' consumer group, it also
+// admits requests and reconciles the resources of its partitions. It does no I/O and reads no clock
+// of its own: the log, the cloud and the time are handed in, so the simulator runs this very code.
+// Every command that reads the log runs a worker, which only follows until rf_worker_join.
 #ifndef REFOLD_WORKER_H
 #define REFOLD_WORKER_H
 
@@ -15,7 +15,7 @@ typedef struct rf_worker rf_worker;
 typedef enum {
     RF_NOTE_INFO,
     RF_NOTE_WARNING,
-    RF_NOTE_TROUBLE, // a warning of what rf_worker_trouble now gives
+    RF_NOTE_TROUBLE, // a warning about the log; rf_worker_trouble now gives it too
 } rf_note_level;
 
 // Any of these may be NULL. Arguments are borrowed for the call.
@@ -24,29 +24,29 @@ typedef struct {
     // After each journal event has been folded, from the start of the log or from `state`.
     void (*event)(void *context, int32_t partition, int64_t offset, const rf_event *event,
                   const rf_verdict *verdict);
-    // One line for an operator that isn't an event: trouble with the log, a stray. Trouble is
-    // noted once, not at each retry.
+    // One line for an operator about something that no event records, such as an unreachable
+    // broker or a stray cloud object. Trouble with the log is noted once, not at each retry.
     void (*note)(void *context, rf_note_level level, const char *line);
 } rf_worker_hooks;
 
 typedef struct {
-    // All borrowed. The cloud may be NULL for one that never joins.
+    // All borrowed. The cloud may be NULL for a worker that never joins.
     rf_log *log;
     rf_cloud *cloud;
-    rf_catalog *catalog; // it adds the kinds of the log's XRDs
-    rf_codec *codec;     // NULL: it makes its own
-    const char *name;    // recorded in its events
+    rf_catalog *catalog; // the worker adds the kinds of the log's XRDs
+    rf_codec *codec;     // NULL: the worker makes its own
+    const char *name;    // recorded in the worker's events
     uint64_t seed;       // for nonces and jitter: must differ between processes
     int64_t call_timeout;
     int64_t visibility_window; // RF_NONE: each kind's own
-    int64_t poll;              // between sweeps; 0 for none
+    int64_t poll;              // the time between drift sweeps; 0 for no sweeps
     bool observe_only;
     bool repairs_status;   // reads P.status, and corrects what differs from the fold
     rf_registry *registry; // borrowed; may be NULL
-    struct rf_keys *keys;  // borrowed; without any, admission rejects secrets that arrive clear
+    struct rf_keys *keys;  // borrowed; without any, admission rejects secrets that arrive unsealed
     rf_worker_hooks hooks;
-    // A snapshot to go on from, or NULL. The worker takes the state, even if it can't be made, and
-    // copies the marks.
+    // A snapshot to go on from, or NULL. rf_worker_new takes ownership of the state, even if it
+    // fails, and copies the marks.
     rf_state *state;
     const rf_mark *marks;
 } rf_worker_options;
@@ -59,20 +59,20 @@ void rf_worker_free(rf_worker *worker); // close the log and the cloud first
 RF_MUST_CHECK bool rf_worker_tick(rf_worker *worker, int64_t now, int64_t *wake, rf_error *err);
 
 void rf_worker_join(rf_worker *worker);
-// Opens no more intents, records the replies in flight, then leaves the group.
+// Starts no more cloud writes, records the replies to those in flight, then leaves the group.
 void rf_worker_stop(rf_worker *worker);
 bool rf_worker_stopped(const rf_worker *worker);
 bool rf_worker_has_partitions(const rf_worker *worker);
-// With false it admits requests but takes no step, as `apply --no-wait` needs.
+// With false, the worker admits requests but takes no step, as `apply --no-wait` needs.
 void rf_worker_set_acting(rf_worker *worker, bool acting);
 
-// Asks it to fold all that the journal holds now, as a new worker does by itself.
+// Asks the worker to fold all that the journal holds now. A new worker does that unasked.
 void rf_worker_catch_up(rf_worker *worker);
 bool rf_worker_caught_up(const rf_worker *worker);
-// Asks for one sweep of its partitions, in which each failed write is also tried again at once.
+// Asks for one sweep of the worker's partitions, which also retries each failed write at once.
 void rf_worker_sweep(rf_worker *worker);
-// It has partitions, has admitted all that it has read, and no sweep, call or append is under way
-// or due. Resources may still wait on timers.
+// Whether the worker has partitions, has admitted all that it has read, and has no sweep, call or
+// append under way or due. Resources may still wait on timers.
 bool rf_worker_idle(const rf_worker *worker);
 
 // Appends to P.desired, copying the request.
@@ -87,27 +87,28 @@ rf_submission rf_worker_submission(const rf_worker *worker);
 
 // The log's present trouble, such as a full disk, or NULL.
 const rf_error *rf_worker_trouble(const rf_worker *worker);
-// Reads of the last finished sweep that failed.
+// How many reads failed in the last finished sweep.
 int64_t rf_worker_sweep_failures(const rf_worker *worker);
 // How long a sweep that is due or under way has gone without advancing, or 0.
 int64_t rf_worker_sweep_stall(const rf_worker *worker, int64_t now);
 
 rf_state *rf_worker_state(const rf_worker *worker);
-const rf_mark *rf_worker_marks(const rf_worker *worker); // of what it has folded, by partition
-// False while it owes an answer that a worker resuming from this state would not know of.
+const rf_mark *rf_worker_marks(const rf_worker *worker); // how far each partition is folded
+// Whether a snapshot may be taken now. False while an answer is owed on P.rejected, since a worker
+// that resumed from the snapshot would not know of it.
 bool rf_worker_resumable(const rf_worker *worker);
 rf_codec *rf_worker_codec(const rf_worker *worker);
 
 typedef struct {
     const rf_resource *resource;
     rf_phase phase;
-    bool asked; // one of the keys, and not just related to one
+    bool asked; // its key was passed in; otherwise it is only related to such a resource
 } rf_progress;
 
-// Where these resources stand, with all that depend on them and all that they wait for. Nothing
+// The phases of these resources, of all that depend on them, and of all that they wait for. Nothing
 // is left to do when none is RF_PHASE_BUSY. NULL keys means every resource. Unknown keys are left
-// out, and what an earlier call gave is kept in. It costs a decision for each, so don't call it at
-// every tick of a large apply.
+// out, and the keys and dependents of earlier calls are included again. Each resource costs one
+// decision, so don't call this at every tick of a large apply.
 rf_progress *rf_worker_progress(rf_worker *worker, rf_arena *arena, const char *const *keys,
                                 size_t key_count, size_t *count);
 

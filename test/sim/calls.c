@@ -1,7 +1,7 @@
 // The way between a worker and the model cloud, and all that can go wrong on it.
 #include "test/sim/sim.h"
 
-#include "engine/worker/copy.h"
+#include "engine/worker/common/copy.h"
 
 #include <stddef.h>
 

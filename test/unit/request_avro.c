@@ -1,5 +1,5 @@
 #include "engine/admission/envelope.h"
-#include "engine/worker/publish.h"
+#include "engine/worker/status/publish.h"
 #include "test/support/journal.h"
 
 #include <string.h>

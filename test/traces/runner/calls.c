@@ -2,7 +2,7 @@
 #include "test/traces/runner/runner.h"
 
 #include "engine/spec/identity.h"
-#include "engine/worker/copy.h"
+#include "engine/worker/common/copy.h"
 
 static const char *const task_names[] = {"connect", "read", "find", "list", "users"};
 static const char *const presences[] = {"absent", "pending", "ready", "foreign"};

@@ -2,7 +2,7 @@
 // only when something has woken it, so a missing wake-up shows as missing steps.
 #include "test/traces/runner/runner.h"
 
-#include "engine/worker/copy.h"
+#include "engine/worker/common/copy.h"
 
 enum { MOST_STEPS = 2000 };
 #define CONVERGE_TIME (10 * RF_MINUTE)

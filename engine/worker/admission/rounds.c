@@ -1,0 +1,330 @@
+// Copies P.desired into the journal, in rounds. A round appends the events of whole requests,
+// awaits their acknowledgements, and then appends an `Admitted` event, the *marker*. After any
+// failure, admission starts again from the last marker, and the fold ignores the events that it has
+// seen.
+//
+// The events of one request go to several partitions, and a worker that takes over halfway may
+// judge the request differently. So the event of the request's first record is appended alone.
+// Whichever version of that event the journal takes is the verdict, which every worker follows for
+// the rest.
+#include "engine/worker/admission/rounds.h"
+
+#include "engine/worker/admission/inbox.h"
+#include "engine/worker/admission/refusals.h"
+#include "engine/worker/common/append.h"
+#include "engine/worker/common/assignment.h"
+#include "engine/worker/common/follower.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#define START_RETRY RF_SECOND
+enum { MOST_IN_FLIGHT = 20000, ROUND_SIZE = 10000 };
+
+typedef struct {
+    rf_ticket ticket;
+    int64_t end; // the offset after this round's last event in the partition, or 0
+} partition_tally;
+
+// A round goes through the first three in order. FAILED waits for the appends in flight, and then
+// admission starts afresh.
+typedef enum { APPENDING, ACKNOWLEDGING, MARKING, FAILED } stage;
+// A batch is the records of the one request that is being admitted.
+typedef enum { NO_BATCH, UNJUDGED, AWAITING_VERDICT, DECIDED } batch_stage;
+
+// Exists only while this worker is the one that admits.
+typedef struct rf_admission {
+    stage stage;
+    rf_inbox inbox;
+    rf_batch batch;
+    batch_stage batch_stage;
+    const rf_part *next_part; // the batch's next record to append an event for
+
+    // Offsets on P.desired.
+    int64_t done;        // every request that ends at or before this offset has been appended
+    int64_t marked;      // the last marker's offset
+    int64_t reread_from; // for the next marker: where a successor must start reading
+    rf_anchor anchor;
+
+    size_t round_size, in_flight;
+    bool awaits_fold; // the round may have refusals to answer, which only the fold shows
+    bool changes_kinds, changes_compositions;
+    rf_map unfolded; // the keys of the resources that this round changes; see rf_admission_gate
+    rf_arena round_arena;
+    rf_ticket other; // for the marker, P.desired and P.rejected
+    partition_tally partitions[];
+} admission;
+
+static void on_other(rf_worker *w, rf_ticket *ticket, int64_t offset, const rf_error *err) {
+    (void)ticket, (void)offset;
+    assert(w->admission->in_flight > 0);
+    w->admission->in_flight--;
+    if (err)
+        w->admission->stage = FAILED;
+}
+
+static void on_request(rf_worker *w, rf_ticket *ticket, int64_t offset, const rf_error *err) {
+    if (!err)
+        RF_OWNER(ticket, partition_tally, ticket)->end = offset + 1;
+    on_other(w, ticket, offset, err);
+}
+
+static void start(rf_worker *w, int64_t *wake) {
+    rf_inbox inbox;
+    if (!rf_inbox_open(w, &inbox)) {
+        rf_wake_at(w->now + START_RETRY, wake);
+        return;
+    }
+    size_t partitions = (size_t)w->state->partition_count;
+    admission *a = w->admission = rf_heap_alloc(sizeof *a + partitions * sizeof(partition_tally));
+    a->inbox = inbox;
+    a->anchor = w->state->anchor;
+    a->done = a->marked = w->state->admitted;
+    a->other.appended = on_other;
+    for (size_t i = 0; i < partitions; i++)
+        a->partitions[i].ticket.appended = on_request;
+}
+
+void rf_admission_record(rf_worker *w, const rf_record *record) {
+    if (!w->admission)
+        return;
+    // The anchor is fetched often, to check that the topic is the same, so it must be small.
+    if (record->time > 0 && record->value.size <= RF_LARGEST_RECORD)
+        w->admission->anchor = (rf_anchor){record->offset, record->time};
+    rf_inbox_put(w, &w->admission->inbox, record);
+}
+
+static rf_admission_gate gate_of(const rf_worker *w) {
+    const admission *a = w->admission;
+    return (rf_admission_gate){w->state, w->options.catalog, w->options.keys, &a->unfolded,
+                               a->changes_compositions};
+}
+
+static bool changes_resource(const rf_worker *w, const rf_event *event) {
+    if (event->type != RF_APPLIED)
+        return event->type == RF_DELETE_REQUESTED;
+    const rf_resource *resource = rf_resource_find(w->state, event->resource);
+    return !resource || resource->deleting || !rf_eq(resource->manifest, event->applied.manifest) ||
+           rf_map_get(&w->admission->unfolded, event->resource);
+}
+
+static void note_unfolded(admission *a, const rf_event *event) {
+    char *key = rf_strdup(&a->round_arena, event->resource);
+    rf_map_put(&a->unfolded, key, key);
+    a->changes_kinds |= rf_starts(key, RF_XRD_ID "/");
+    a->changes_compositions |= rf_starts(key, RF_COMPOSITION_ID "/");
+}
+
+static void forget_unfolded(admission *a) {
+    rf_map_free(&a->unfolded);
+    rf_arena_free(&a->round_arena);
+    a->changes_kinds = a->changes_compositions = false;
+}
+
+static void append_part(rf_worker *w, const rf_part *part) {
+    RF_SCRATCH(scratch);
+    admission *a = w->admission;
+    rf_event event = rf_part_event(&scratch, &a->batch, part);
+    int32_t partition = rf_event_partition(w, &event);
+    const rf_partition *home = &w->state->partitions[partition];
+    partition_tally *tally = &a->partitions[partition];
+    rf_admission_gate gate = gate_of(w);
+    a->round_size++;
+    if (rf_is_repeat(home, &event)) { // an earlier round has appended this event
+        a->awaits_fold = true;
+        tally->end = tally->end > home->next ? tally->end : home->next;
+        return;
+    }
+    if (rf_is_stale(&gate, part))
+        return;
+    a->awaits_fold |= event.type != RF_APPLIED;
+    if (changes_resource(w, &event))
+        note_unfolded(a, &event);
+    a->in_flight++;
+    rf_append_event(w, &event, partition, &tally->ticket);
+}
+
+static void drop_batch(admission *a) {
+    rf_arena_free(&a->batch.arena);
+    a->batch_stage = NO_BATCH;
+}
+
+// Takes the next request that no marker covers. False if there is none yet.
+static bool take_batch(rf_worker *w, int64_t *wake) {
+    admission *a = w->admission;
+    for (;;) {
+        bool ended = rf_inbox_take(w, &a->inbox, wake, &a->batch);
+        if (ended && a->batch.end > a->marked) {
+            a->batch_stage = UNJUDGED;
+            return true;
+        }
+        if (!ended)
+            return false;
+        drop_batch(a);
+    }
+}
+
+// False if the request depends on a change of this round, which must then end first.
+static bool judge(rf_worker *w) {
+    admission *a = w->admission;
+    rf_admission_gate gate = gate_of(w);
+    if (!rf_admit(&gate, &a->batch))
+        return false;
+    a->next_part = a->batch.first;
+    a->batch_stage = DECIDED;
+    if (a->batch.count > 1 && !a->batch.first->request.parent) {
+        append_part(w, a->batch.first);
+        a->next_part = a->batch.first->next;
+        a->batch_stage = AWAITING_VERDICT;
+    }
+    return true;
+}
+
+// False until the event of the batch's first record has been folded.
+static bool follow_verdict(rf_worker *w) {
+    RF_SCRATCH(scratch);
+    admission *a = w->admission;
+    rf_event first = rf_part_event(&scratch, &a->batch, a->batch.first);
+    int32_t partition = rf_event_partition(w, &first);
+    if (!rf_is_repeat(&w->state->partitions[partition], &first))
+        return false;
+    a->batch.refused = rf_was_rejected(w, partition, a->batch.end);
+    // Another worker has finished the request, and the marker has made this one forget the verdict.
+    if (a->batch.end <= w->state->admitted)
+        a->next_part = NULL;
+    a->batch_stage = DECIDED;
+    return true;
+}
+
+typedef enum { GO_ON, WAIT, END_ROUND } progress;
+
+static progress advance_batch(rf_worker *w) {
+    admission *a = w->admission;
+    if (a->batch_stage == UNJUDGED && !judge(w))
+        return END_ROUND;
+    if (a->batch_stage == AWAITING_VERDICT && !follow_verdict(w))
+        return WAIT;
+    for (; a->next_part && a->in_flight < MOST_IN_FLIGHT; a->next_part = a->next_part->next)
+        append_part(w, a->next_part);
+    if (a->next_part)
+        return WAIT;
+    drop_batch(a);
+    return a->round_size >= ROUND_SIZE || a->changes_kinds ? END_ROUND : GO_ON;
+}
+
+static void abandon_overdue(rf_worker *w, int64_t *wake) {
+    admission *a = w->admission;
+    for (rf_request abandon; rf_assembly_overdue(a->inbox.assembly, w->now, wake, &abandon);) {
+        RF_SCRATCH(scratch);
+        rf_record record = rf_request_record(&scratch, &abandon);
+        a->in_flight++;
+        rf_append_record(w, &record, &a->other);
+    }
+}
+
+// Notes how far the round has come, and where a successor must start reading to find the requests
+// that are left: those whose last record is still to come, and the current batch.
+static void end_round(admission *a) {
+    int64_t oldest = rf_assembly_oldest(a->inbox.assembly);
+    a->done = a->inbox.taken;
+    a->reread_from = oldest == RF_NONE ? a->done + 1 : oldest;
+    if (a->batch_stage != NO_BATCH) {
+        a->done = a->batch.end - 1;
+        a->reread_from =
+            a->batch.first->offset < a->reread_from ? a->batch.first->offset : a->reread_from;
+    }
+    a->stage = ACKNOWLEDGING;
+}
+
+static void append_round(rf_worker *w, int64_t *wake) {
+    admission *a = w->admission;
+    progress next = GO_ON;
+    while (next == GO_ON && (a->batch_stage != NO_BATCH || take_batch(w, wake)))
+        next = advance_batch(w);
+    if (next == GO_ON)
+        abandon_overdue(w, wake);
+    if (next == END_ROUND || (next == GO_ON && a->inbox.taken > a->marked))
+        end_round(a);
+}
+
+// The answers go before the marker. If they fail, whoever resumes from the last marker owes them
+// still.
+static void answer_refusals(rf_worker *w) {
+    admission *a = w->admission;
+    for (int32_t i = 0; i < w->state->partition_count; i++)
+        if (w->state->partitions[i].next < a->partitions[i].end)
+            return;
+    a->awaits_fold = false;
+    a->in_flight += rf_refusals_answer(w, a->done, &a->other);
+}
+
+static void append_marker(rf_worker *w) {
+    RF_SCRATCH(scratch);
+    admission *a = w->admission;
+    assert(!a->in_flight); // a marker vouches for every event before it
+    rf_position *ends = RF_NEW(&scratch, rf_position, (size_t)w->state->partition_count);
+    rf_event marker = {.type = RF_ADMITTED,
+                       .source = a->done,
+                       .admitted.anchor = a->anchor,
+                       .admitted.reread = a->done + 1 - a->reread_from,
+                       .admitted.positions = ends};
+    for (int32_t i = 0; i < w->state->partition_count; i++) {
+        if (a->partitions[i].end)
+            ends[marker.admitted.position_count++] = (rf_position){i, a->partitions[i].end, NULL};
+        a->partitions[i].end = 0;
+    }
+    a->in_flight++;
+    a->round_size = 0;
+    a->marked = a->done;
+    a->stage = MARKING;
+    forget_unfolded(a);
+    rf_append_event(w, &marker, 0, &a->other);
+}
+
+void rf_admission_free(rf_worker *w) {
+    admission *a = w->admission;
+    if (!a)
+        return;
+    drop_batch(a);
+    rf_inbox_free(&a->inbox);
+    forget_unfolded(a);
+    free(a);
+    w->admission = NULL;
+}
+
+void rf_admission_tick(rf_worker *w, int64_t *wake) {
+    admission *a = w->admission;
+    bool admits = rf_assignment_is_active(w, 0) && !w->stopping;
+    if (a && (!admits || a->stage == FAILED)) {
+        a->stage = FAILED;
+        rf_inbox_stop(w, &a->inbox);
+        if (!a->in_flight)
+            rf_admission_free(w);
+    }
+    if (!admits || !rf_can_append(w))
+        return;
+    if (!w->admission) {
+        start(w, wake);
+        return;
+    }
+    if (a->stage == MARKING && !a->in_flight && rf_follower_covered(w) >= a->marked)
+        a->stage = APPENDING;
+    if (a->stage == APPENDING)
+        append_round(w, wake);
+    if (a->stage == ACKNOWLEDGING && !a->in_flight && a->awaits_fold)
+        answer_refusals(w);
+    if (a->stage == ACKNOWLEDGING && !a->in_flight && !a->awaits_fold)
+        append_marker(w);
+}
+
+bool rf_admission_is_running(const rf_worker *w) {
+    return w->admission != NULL;
+}
+
+bool rf_admission_idle(const rf_worker *w) {
+    const admission *a = w->admission;
+    if (!rf_assignment_owns(w, 0))
+        return true;
+    return a && a->stage == APPENDING && a->batch_stage == NO_BATCH &&
+           a->inbox.taken <= a->marked && rf_inbox_is_drained(w, &a->inbox);
+}
