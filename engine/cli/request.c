@@ -9,6 +9,7 @@
 #include "engine/query/event_text.h"
 #include "engine/query/search.h"
 #include "engine/runtime/wait.h"
+#include "engine/state/composite.h"
 
 #include <inttypes.h>
 #include <pwd.h>
@@ -113,7 +114,7 @@ static void on_event(void *context, int32_t partition, int64_t offset, const rf_
                             ? "created"
                             : "configured";
     if (asked && event->type == RF_OBSERVED && verdict->accepted &&
-        rf_is_composed(&event->observed.identity) && rf_eq(asked->effect, "unchanged"))
+        rf_event_is_of_composite(event) && rf_eq(asked->effect, "unchanged"))
         asked->effect = "configured";
     if (asked || rf_eq(event->worker, req->wait.session->name))
         cli_progress_event(&req->wait.progress, offset, event, verdict);

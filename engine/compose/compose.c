@@ -2,6 +2,7 @@
 #include "engine/compose/composer.h"
 
 #include "engine/spec/policy.h"
+#include "engine/state/composite.h"
 #include "refold/manifest.h"
 
 #include <inttypes.h>
@@ -21,9 +22,7 @@ void rf_learn_kinds(rf_catalog *catalog, const rf_resource *resource) {
 }
 
 const rf_value *rf_rendering_warnings(rf_arena *arena, const rf_resource *resource) {
-    const rf_object_state *object = resource->deleting ? NULL : rf_current(resource);
-    bool composed = object && rf_is_composed(&object->identity);
-    return composed ? rf_get(rf_json_read(arena, object->observation.fields), "warnings") : NULL;
+    return resource->deleting ? NULL : rf_get(rf_composite_status(arena, resource), "warnings");
 }
 
 void rf_count_repeat(rf_repeats *repeats, const rf_child_requests *requests) {
@@ -63,7 +62,7 @@ rf_event *rf_compose_append(rf_composer *c, rf_event_type type) {
     c->step.type = RF_STEP_APPEND;
     rf_event *event = &c->step.event;
     *event = rf_decided_event(type, resource, c->view->now);
-    const rf_identity identity = {.locator = RF_COMPOSED};
+    const rf_identity identity = rf_composite_identity();
     int64_t serial = object ? object->serial : RF_NONE;
     if (type == RF_ADOPTED)
         event->adopted.identity = identity;

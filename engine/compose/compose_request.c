@@ -2,6 +2,7 @@
 #include "engine/compose/composer.h"
 
 #include "engine/spec/lineage.h"
+#include "engine/state/composite.h"
 #include "refold/secret.h"
 
 #include <inttypes.h>
@@ -9,7 +10,7 @@
 // The fold forgets an approval when the object that holds the status comes, so that object has it.
 bool rf_is_adopting(rf_arena *arena, const rf_resource *resource) {
     const rf_object_state *object = rf_current(resource);
-    return resource->may_adopt || (object && rf_is_composed(&object->identity) &&
+    return resource->may_adopt || (rf_has_composite_status(resource) &&
                                    rf_num(rf_get(rf_json_read(arena, object->inputs), "adopt")) ==
                                        (double)resource->generation);
 }

@@ -93,10 +93,6 @@ const char *rf_uid_text(rf_arena *arena, int32_t partition, int64_t uid) {
     return rf_format(arena, "%" PRId32 "-%" PRId64, partition, uid);
 }
 
-bool rf_is_composed(const rf_identity *identity) {
-    return rf_eq(identity->locator, RF_COMPOSED);
-}
-
 bool rf_same_object(const rf_identity *a, const rf_identity *b) {
     return rf_eq(a->id, b->id) && rf_eq(a->key, b->key) && rf_eq(a->account, b->account) &&
            rf_eq(a->region, b->region);

@@ -2,6 +2,7 @@
 
 #include "engine/cli/output.h"
 #include "engine/query/search.h"
+#include "engine/state/composite.h"
 #include "refold/status.h"
 
 #include <inttypes.h>
@@ -90,7 +91,7 @@ const char *cli_tell_activity(rf_arena *arena, const rf_resource *resource) {
     const rf_object_state *object = rf_current(resource);
     if (trouble)
         return trouble;
-    if (object && rf_is_composed(&object->identity))
+    if (rf_has_composite_status(resource))
         return CLI_COMPOSING;
     if (intent) {
         const rf_attempt *last = &intent->attempts[intent->attempt_count - 1];
@@ -183,7 +184,7 @@ static const char *tell_observed(rf_arena *arena, const rf_event *event) {
         [RF_READY] = "was read from the cloud",
         [RF_FOREIGN] = "belongs to someone else",
     };
-    if (rf_is_composed(&event->observed.identity))
+    if (rf_event_is_of_composite(event))
         return event->observed.observation.presence == RF_READY ? "its resources are ready"
                                                                 : "its resources are not ready";
     const char *id =
@@ -204,7 +205,7 @@ static const char *tell_adopted(rf_arena *arena, const rf_event *event) {
         [RF_BY_WATCHING] = "only to observe it",
         [RF_AS_DUPLICATE] = "a twin from a repeated create, to be removed",
     };
-    if (rf_is_composed(&event->adopted.identity))
+    if (rf_event_is_of_composite(event))
         return join(arena, "composing", " with ",
                     event->adopted.use_count > 1 ? cli_key_name(event->adopted.uses[1].resource)
                                                  : NULL);

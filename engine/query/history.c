@@ -1,6 +1,7 @@
 #include "engine/query/history.h"
 
 #include "engine/query/event_detail.h"
+#include "engine/state/composite.h"
 #include "engine/state/store.h"
 #include "refold/secret.h"
 
@@ -31,9 +32,8 @@ static bool is_of_current(const rf_event *event, const rf_verdict *verdict) {
 }
 
 static bool is_drift(const past *known, const rf_event *event, const rf_verdict *verdict) {
-    return event->type == RF_OBSERVED && verdict->accepted && known->at_rest &&
-           !event->observed.by_neighbours && is_of_current(event, verdict) &&
-           !rf_is_composed(&event->observed.identity) &&
+    return rf_event_may_show_drift(event) && verdict->accepted && known->at_rest &&
+           is_of_current(event, verdict) &&
            (event->observed.observation.presence == RF_ABSENT ||
             !rf_eq(known->fields, event->observed.observation.fields));
 }

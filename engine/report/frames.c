@@ -1,6 +1,7 @@
 // A frame is one accepted event, with its resource's state just after it.
 #include "engine/query/event_text.h"
 #include "engine/report/report.h"
+#include "engine/state/composite.h"
 #include "refold/secret.h"
 #include "refold/status.h"
 
@@ -68,8 +69,7 @@ static const char *mark_of(const rf_event *event, const lane *before, size_t see
         return "error";
     if (event->type == RF_RETIRED || (event->type == RF_INTENDED && event->intended.replaces))
         return "replacement";
-    if (event->type == RF_OBSERVED && before->was_settled && before->seen != seen &&
-        !event->observed.by_neighbours && !rf_is_composed(&event->observed.identity))
+    if (rf_event_may_show_drift(event) && before->was_settled && before->seen != seen)
         return "drift";
     return rf_event_is_request(event->type) ? "request" : "";
 }

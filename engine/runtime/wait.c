@@ -5,6 +5,7 @@
 #include "engine/compose/compose.h"
 #include "engine/diff/removal.h"
 #include "engine/query/event_text.h"
+#include "engine/state/composite.h"
 
 #define MOST_NAMED 3 // on a line that several resources share
 #define LONGEST_UNSHOWN (2 * RF_SECOND)
@@ -149,9 +150,8 @@ static void report_phase(const cli_wait *wait, rf_phase phase) {
             continue;
         const char *cause = phase == RF_PHASE_PAUSED ? why_paused(wait->session, resource)
                                                      : cli_tell_activity(&scratch, resource);
-        const rf_object_state *object = rf_current(resource);
         // A composite repeats its child's trouble, which has a line of its own here.
-        if (phase == RF_PHASE_WAITING && object && rf_is_composed(&object->identity) &&
+        if (phase == RF_PHASE_WAITING && rf_has_composite_status(resource) &&
             wait->snapshot.in_phase[RF_PHASE_STUCK])
             cause = CLI_COMPOSING;
         group *same = rf_map_get(&by_cause, cause);
@@ -199,10 +199,9 @@ static bool names_a_composition(const cli_wait *wait) {
 
 // A Composition is not carried out while its output is held, however often it is applied.
 static bool holds_output(const rf_resource *resource) {
-    const rf_object_state *object = rf_current(resource);
     const rf_hold *hold = resource->hold;
     return hold && (rf_cause_is_approvable(hold->why) || hold->why == RF_CAUSE_FORBIDDEN) &&
-           (resource->side_effect || (object && rf_is_composed(&object->identity)));
+           (resource->side_effect || rf_has_composite_status(resource));
 }
 
 static bool has_failed(const cli_wait *wait) {

@@ -1,5 +1,6 @@
 #include "refold/status.h"
 
+#include "engine/state/composite.h"
 #include "refold/secret.h"
 
 rf_condition rf_ready_condition(const rf_resource *resource) {
@@ -30,7 +31,7 @@ rf_condition rf_synced_condition(const rf_resource *resource) {
 
 const rf_value *rf_at_provider(rf_arena *arena, const rf_resource *resource) {
     const rf_object_state *object = rf_current(resource);
-    if (!object || object->observation.presence == RF_ABSENT || rf_is_composed(&object->identity))
+    if (!object || object->observation.presence == RF_ABSENT || rf_has_composite_status(resource))
         return rf_object(arena);
     return rf_merge(arena, rf_json_read(arena, object->result),
                     rf_json_read(arena, object->observation.fields));
@@ -47,15 +48,12 @@ static const rf_value *condition_value(rf_arena *arena, const char *type, rf_con
 }
 
 static const rf_value *status_of(rf_arena *arena, const rf_resource *resource) {
-    const rf_object_state *object = rf_current(resource);
-    bool composed = object && rf_is_composed(&object->identity);
     rf_value *conditions = rf_list(arena);
-    rf_value *status =
-        rf_merge(arena, composed ? rf_json_read(arena, object->observation.fields) : NULL, NULL);
+    rf_value *status = rf_merge(arena, rf_composite_status(arena, resource), NULL);
     rf_push(arena, conditions, condition_value(arena, "Ready", rf_ready_condition(resource)));
     rf_push(arena, conditions, condition_value(arena, "Synced", rf_synced_condition(resource)));
     rf_set(arena, status, "conditions", conditions);
-    if (!composed)
+    if (!rf_has_composite_status(resource))
         rf_set(arena, status, "atProvider", rf_at_provider(arena, resource));
     rf_set(arena, status, "observedGeneration",
            rf_number(arena, (double)resource->observed_generation));

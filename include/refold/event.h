@@ -105,10 +105,6 @@ typedef struct {
 
 bool rf_same_object(const rf_identity *a, const rf_identity *b);
 
-// The locator of the object, in no cloud, whose fields are a claim's or a composite's status.
-#define RF_COMPOSED "{\"composed\":true}"
-bool rf_is_composed(const rf_identity *identity);
-
 // The values of the tags refold-log, refold-uid and refold-token.
 typedef struct {
     const char *log, *uid, *token;

@@ -3,6 +3,7 @@
 #include "engine/harm/harm.h"
 #include "engine/query/event_text.h"
 #include "engine/query/history.h"
+#include "engine/state/composite.h"
 #include "refold/secret.h"
 #include "refold/status.h"
 
@@ -195,10 +196,9 @@ static void print_subject(subject it) {
     print_work(&it);
     print_fields(&it, "Asked for", rf_merge(&scratch, spec, rf_at(manifest, "spec.forProvider")));
     print_fields(&it, "Last seen in the cloud", rf_at_provider(&scratch, it.resource));
-    const rf_object_state *object = rf_current(it.resource);
-    if (object && rf_is_composed(&object->identity))
-        print_composed(
-            &it, rf_redacted_value(&scratch, rf_json_read(&scratch, object->observation.fields)));
+    if (rf_has_composite_status(it.resource))
+        print_composed(&it,
+                       rf_redacted_value(&scratch, rf_composite_status(&scratch, it.resource)));
     print_relations(&it);
     print_events(&it);
 }

@@ -1,6 +1,7 @@
 // Records a reconcile's event in the journal. If the event announces a cloud write, this also gets
 // the permit, sends the write and records the reply.
 #include "engine/spec/identity.h"
+#include "engine/state/composite.h"
 #include "engine/worker/common/append.h"
 #include "engine/worker/common/copy.h"
 #include "engine/worker/reconcile/machine.h"
@@ -61,8 +62,7 @@ static bool encode(rf_worker *w, const rf_reconcile *r, rf_arena *scratch, rf_ev
 }
 
 static void tell_sweep(rf_worker *w, const rf_reconcile *r, const rf_event *event) {
-    if (r->background && event->type == RF_OBSERVED && !rf_is_composed(&event->observed.identity) &&
-        !event->observed.by_neighbours)
+    if (r->background && rf_event_may_show_drift(event))
         rf_sweep_count_drift(w);
     if (event->type == RF_ADOPTED && event->adopted.origin == RF_AS_DUPLICATE)
         rf_sweep_forget_duplicate(w, r->resource);
