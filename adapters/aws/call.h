@@ -8,10 +8,6 @@
 
 #include "adapters/cloud/job.h"
 
-// Defined in adapters/cloud/table/, for every task but RF_TASK_CONNECT. True when the result is
-// complete; false when it waits for a call that it asked for.
-bool rf_aws_run(rf_job *job, rf_result *result);
-
 // A call without effects. Throttling and passing faults are retried before it answers.
 const rf_reply *rf_aws_read(rf_job *job, const char *service, const char *operation,
                             const rf_value *params);

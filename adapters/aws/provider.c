@@ -15,6 +15,7 @@
 typedef struct {
     rf_aws_files files;
     rf_wire_models models;
+    rf_table_cache tables;
     rf_sigv4_cache signing_keys;
     rf_map leases;
 } aws_state;
@@ -53,13 +54,16 @@ const char *rf_aws_partition(const rf_job *job) {
 }
 
 static void *open_state(void) {
-    return rf_heap_alloc(sizeof(aws_state));
+    aws_state *state = rf_heap_alloc(sizeof *state);
+    state->tables.dialect = &rf_aws_dialect;
+    return state;
 }
 
 static void close_state(void *opened) {
     aws_state *state = opened;
     rf_aws_files_free(&state->files);
     rf_wire_models_free(&state->models);
+    rf_table_cache_free(&state->tables);
     rf_aws_leases_free(&state->leases);
     free(state);
 }
@@ -140,7 +144,7 @@ static bool identify(rf_job *job, rf_result *result) {
 static bool run(rf_job *job, rf_result *result) {
     aws_session *aws = rf_job_session(job)->own;
     aws->account = rf_job_account(job);
-    return rf_aws_run(job, result);
+    return rf_table_run(&aws->state->tables, job, result);
 }
 
 static bool signs_in(const rf_call *call) {

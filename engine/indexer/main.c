@@ -16,7 +16,7 @@ static bool check_kind(const rf_kind *kind, const char *file, rf_error *err) {
     if (!rf_eq(file, expected))
         return rf_fail(err, RF_BAD_INPUT, "%s: kind: with this kind and group, the file must be %s",
                        file, expected);
-    return true;
+    return rf_cloud_check_kind(kind, err) || rf_wrap(err, "%s", file);
 }
 
 static rf_catalog *checked_catalog(rf_error *err) {

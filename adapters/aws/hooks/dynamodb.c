@@ -124,8 +124,9 @@ static const rf_value *named(const rf_value *list, const char *member, const rf_
 
 // An index of the manifest as the API takes it.
 static rf_value *index_to_send(rf_operation *op, const rf_value *index) {
-    const rf_value *sent = rf_op_send_fields(
-        op, rf_object(op->arena), rf_with(op->arena, NULL, INDEXES "[0]", index), "create", NULL);
+    const rf_value *sent =
+        rf_op_send_fields(op, rf_object(op->arena), rf_with(op->arena, NULL, INDEXES "[0]", index),
+                          RF_IN_CREATE, NULL);
     return keyed_index(op, rf_at(sent, "GlobalSecondaryIndexes[0]"));
 }
 
@@ -281,7 +282,7 @@ static bool has_left_its_key(const rf_operation *op, const rf_value *item) {
 static bool update_table(rf_operation *op, const rf_value *item) {
     const char *update = op->task->call;
     rf_value *members =
-        rf_op_send_fields(op, rf_object(op->arena), op->task->inputs, "update", update);
+        rf_op_send_fields(op, rf_object(op->arena), op->task->inputs, RF_IN_UPDATE, update);
     if (rf_eq(update, "capacity"))
         return update_capacity(op, item, members);
     if (rf_eq(update, "indexes"))

@@ -6,7 +6,7 @@
 
 static rf_value *change_request(rf_operation *op) {
     rf_value *params =
-        rf_op_send_fields(op, rf_op_target(op), op->task->inputs, "update", op->task->call);
+        rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_UPDATE, op->task->call);
     if (params)
         rf_set(op->arena, params, "clientRequestToken", rf_op_var(op, "token"));
     return params;

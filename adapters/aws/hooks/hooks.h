@@ -2,10 +2,7 @@
 #ifndef ADAPTERS_AWS_HOOKS_HOOKS_H
 #define ADAPTERS_AWS_HOOKS_HOOKS_H
 
-#include "adapters/cloud/table/operation.h"
-
-// NULL if list.c has no hooks of that name.
-const rf_hooks *rf_aws_hooks_named(const char *name);
+#include "adapters/cloud/interpreter/interpreter.h"
 
 // For rules: refuses `other` if `one` is given too.
 bool rf_refuse_both(const rf_value *fields, const char *one, const char *other, const char **field,

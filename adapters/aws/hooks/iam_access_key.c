@@ -1,5 +1,5 @@
 // An access key's secret is in the create's reply alone.
-#include "adapters/cloud/table/operation.h"
+#include "adapters/aws/hooks/hooks.h"
 
 static bool create_key(rf_operation *op) {
     const rf_value *key = rf_get(

@@ -57,6 +57,7 @@ static bool update_clients(rf_operation *op, const rf_value *provider) {
 }
 
 const rf_hooks rf_oidc_hooks = {.name = "iam.OpenIDConnectProvider",
+                                .variables = "arn",
                                 .prepare = prepare_provider,
                                 .amend = amend_provider,
                                 .update = update_clients};

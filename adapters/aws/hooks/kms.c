@@ -111,7 +111,7 @@ static bool update_rotation(rf_operation *op, const rf_value *item) {
         return rf_op_step(op, "DisableKeyRotation", rf_op_target(op), true);
     return rf_op_step(
         op, "EnableKeyRotation",
-        rf_op_send_fields(op, rf_op_target(op), op->task->inputs, "update", "rotation"), true);
+        rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_UPDATE, "rotation"), true);
 }
 
 const rf_hooks rf_kms_key_hooks = {.name = "kms.Key",
@@ -119,8 +119,7 @@ const rf_hooks rf_kms_key_hooks = {.name = "kms.Key",
                                    .seek = seek_keys,
                                    .describe = describe_key,
                                    .amend = amend_key,
-                                   .update = update_rotation,
-                                   .remove = rf_op_delete_found};
+                                   .update = update_rotation};
 
 static void tidy_alias(rf_arena *arena, rf_value *inputs) {
     const char *name = rf_get_str(inputs, RF_NAME_INPUT);

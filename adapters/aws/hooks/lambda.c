@@ -43,7 +43,7 @@ static bool describe_function(rf_operation *op, const rf_value *function, rf_val
     rf_set_str(arena, fields, "qualifiedInvokeArn",
                rf_format(arena,
                          "arn:%s:apigateway:%s:lambda:path/2015-03-31/functions/%s/invocations",
-                         rf_aws_partition(op->job), rf_aws_region(op->job), arn));
+                         rf_op_text(op, "partition"), rf_op_text(op, "region"), arn));
     if (rf_eq(rf_get_str(newest, "State"), "Pending"))
         op->presence = RF_PENDING;
     return true;
@@ -74,7 +74,7 @@ static bool reserve_concurrency(rf_operation *op) {
     if (rf_num(rf_op_var(op, "reservedConcurrentExecutions")) < 0)
         return rf_op_step(op, "DeleteFunctionConcurrency", params, true);
     return rf_op_step(op, "PutFunctionConcurrency",
-                      rf_op_send_fields(op, params, op->task->inputs, "update", "concurrency"),
+                      rf_op_send_fields(op, params, op->task->inputs, RF_IN_UPDATE, "concurrency"),
                       true);
 }
 

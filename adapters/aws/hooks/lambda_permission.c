@@ -66,6 +66,7 @@ static bool remove_permission(rf_operation *op, const rf_value *statement) {
 
 // Lambda can't edit a statement. One that has drifted is removed, and then made again as absent.
 const rf_hooks rf_permission_hooks = {.name = "lambda.Permission",
+                                      .variables = "sid",
                                       .prepare = prepare_permission,
                                       .fetch = fetch_permission,
                                       .describe = describe_permission,

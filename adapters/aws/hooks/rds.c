@@ -31,7 +31,7 @@ static bool look(rf_operation *op, const rf_value *params, const char *uid, cons
 // An instance that someone has renamed keeps its id and tags. If it passed for deleted, an empty
 // database would take its name.
 static bool fetch(rf_operation *op, const rf_value **item) {
-    if (!look(op, rf_op_with(op, rf_get(op->calls, "read")), NULL, item))
+    if (!look(op, rf_op_with(op, &op->table->read.request), NULL, item))
         return false;
     const char *by_id = "{'Filters': [{'Name': 'dbi-resource-id', 'Values': ['$id']}]}";
     return *item || !rf_op_var(op, "id") || rf_blank(op->task->owner_tags.uid) ||
@@ -148,7 +148,7 @@ static bool update(rf_operation *op, const rf_value *item) {
         rf_num(rf_get(item, "MaxAllocatedStorage")) > 0)
         rf_set(arena, changed, "allocatedStorage", rf_get(item, "AllocatedStorage"));
     rf_value *params = rf_op_send_fields(
-        op, rf_op_target(op), settings ? changed : op->task->inputs, "update", op->task->call);
+        op, rf_op_target(op), settings ? changed : op->task->inputs, RF_IN_UPDATE, op->task->call);
     if (!params)
         return false;
     rf_set(arena, params, "ApplyImmediately", rf_bool(rf_true(rf_op_var(op, "applyImmediately"))));
@@ -163,7 +163,8 @@ static bool update(rf_operation *op, const rf_value *item) {
 static bool remove_instance(rf_operation *op, const rf_value *item) {
     if (rf_eq(rf_get_str(item, "DBInstanceStatus"), "deleting"))
         return true;
-    rf_value *params = rf_op_send_fields(op, rf_op_target(op), op->task->inputs, "delete", NULL);
+    rf_value *params =
+        rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_DELETE, NULL);
     if (!params)
         return false;
     if (!rf_true(rf_op_var(op, "skipFinalSnapshot"))) {

@@ -94,7 +94,7 @@ static const rf_value *vpc_to_send(rf_operation *op, const rf_value *vpc) {
     const char *region = rf_get_str(vpc, "vpcRegion");
     rf_value *sent = rf_object(op->arena);
     rf_set(op->arena, sent, "VPCId", rf_get(vpc, "vpcId"));
-    rf_set_str(op->arena, sent, "VPCRegion", rf_blank(region) ? rf_aws_region(op->job) : region);
+    rf_set_str(op->arena, sent, "VPCRegion", rf_blank(region) ? rf_op_text(op, "region") : region);
     return sent;
 }
 
@@ -341,7 +341,7 @@ static bool describe_record(rf_operation *op, const rf_value *item, rf_value *fi
 static const rf_value *record_set(rf_operation *op, const rf_value *held) {
     rf_arena *arena = op->arena;
     const rf_value *given =
-        rf_op_send_fields(op, rf_object(arena), op->task->inputs, "update", "set");
+        rf_op_send_fields(op, rf_object(arena), op->task->inputs, RF_IN_UPDATE, "set");
     rf_value *set = rf_edit(arena, held), *records = rf_list(arena);
     RF_EACH(member, given) {
         bool cleared = rf_is_zero(member->value) && !rf_is(member->value, RF_NUMBER);
@@ -397,6 +397,7 @@ static bool remove_record(rf_operation *op, const rf_value *item) {
 }
 
 const rf_hooks rf_record_hooks = {.name = "route53.Record",
+                                  .variables = "fqdn recordId",
                                   .fetch = fetch_record,
                                   .recall = recall_record,
                                   .choose = find_set,

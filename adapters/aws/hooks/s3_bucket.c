@@ -17,7 +17,7 @@ static bool explain_refusal(rf_operation *op, const rf_reply *refusal) {
         if (!rf_eq(rf_get_str(bucket->value, "Name"), name))
             continue;
         const char *region = rf_get_str(bucket->value, "BucketRegion");
-        if (!region || rf_eq(region, rf_aws_region(op->job)))
+        if (!region || rf_eq(region, rf_op_text(op, "region")))
             return rf_op_fail(op, refusal);
         return rf_op_refuse(op, RF_FAULT_INVALID,
                             "bucket %s exists in %s: give that region, or another name", name,
@@ -89,11 +89,11 @@ static bool describe_bucket(rf_operation *op, const rf_value *item, rf_value *fi
     (void)item;
     const char *name = rf_op_text(op, RF_NAME_INPUT);
     const char *domain =
-        rf_eq(rf_aws_partition(op->job), "aws-cn") ? "amazonaws.com.cn" : "amazonaws.com";
+        rf_eq(rf_op_text(op, "partition"), "aws-cn") ? "amazonaws.com.cn" : "amazonaws.com";
     rf_set_str(op->arena, fields, "bucketDomainName",
                rf_format(op->arena, "%s.s3.%s", name, domain));
     rf_set_str(op->arena, fields, "bucketRegionalDomainName",
-               rf_format(op->arena, "%s.s3.%s.%s", name, rf_aws_region(op->job), domain));
+               rf_format(op->arena, "%s.s3.%s.%s", name, rf_op_text(op, "region"), domain));
     const rf_value *locked = lock_enabled(op);
     rf_set(op->arena, fields, "objectLockEnabled", locked);
     return locked != NULL;
@@ -101,7 +101,7 @@ static bool describe_bucket(rf_operation *op, const rf_value *item, rf_value *fi
 
 static bool amend_bucket(rf_operation *op, rf_value *params) {
     static const char member[] = "CreateBucketConfiguration";
-    if (!rf_eq(rf_aws_region(op->job), "us-east-1"))
+    if (!rf_eq(rf_op_text(op, "region"), "us-east-1"))
         rf_set(op->arena, params, member,
                rf_with(op->arena, rf_get(params, member), "LocationConstraint",
                        rf_op_var(op, "region")));
@@ -111,7 +111,7 @@ static bool amend_bucket(rf_operation *op, rf_value *params) {
 // In us-east-1, creating a bucket that we have already succeeds and resets its ACL.
 static bool create_bucket(rf_operation *op) {
     const rf_value *existing = NULL;
-    if (rf_eq(rf_aws_region(op->job), "us-east-1") && !fetch_bucket(op, &existing))
+    if (rf_eq(rf_op_text(op, "region"), "us-east-1") && !fetch_bucket(op, &existing))
         return false;
     if (existing)
         return rf_op_refuse(op, RF_FAULT_CONFLICT, "bucket %s exists already",

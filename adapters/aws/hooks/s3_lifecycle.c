@@ -141,6 +141,5 @@ static bool describe_lifecycle(rf_operation *op, const rf_value *item, rf_value 
 }
 
 const rf_hooks rf_lifecycle_hooks = {.name = "s3.BucketLifecycleConfiguration",
-                                     .prepare = rf_s3_expect_owner,
                                      .describe = describe_lifecycle,
                                      .amend = amend_lifecycle};

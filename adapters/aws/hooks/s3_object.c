@@ -82,7 +82,7 @@ static const char *tag_query(rf_arena *arena, const rf_value *tags) {
 static bool put_object(rf_operation *op, const rf_value *values, const rf_value *tags,
                        const char *guard, const char *condition) {
     rf_arena *arena = op->arena;
-    rf_value *params = rf_op_send_fields(op, rf_op_target(op), values, "create", NULL);
+    rf_value *params = rf_op_send_fields(op, rf_op_target(op), values, RF_IN_CREATE, NULL);
     if (!params)
         return false;
     rf_bytes body;
@@ -104,7 +104,7 @@ static bool put_object(rf_operation *op, const rf_value *values, const rf_value 
 }
 
 static bool create_object(rf_operation *op) {
-    rf_op_identify(op, NULL, rf_get_str(op->calls, "id"), &op->result->found);
+    rf_op_identify(op, NULL, op->table->id, &op->result->found);
     return put_object(op, op->variables, rf_op_new_tags(op), "IfNoneMatch", "*");
 }
 

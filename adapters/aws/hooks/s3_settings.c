@@ -13,12 +13,6 @@
 #define ENCRYPTION_RULES "ServerSideEncryptionConfiguration.Rules"
 #define BLOCKED_TYPES ENCRYPTION_RULES "[0].BlockedEncryptionTypes"
 
-bool rf_s3_expect_owner(rf_operation *op) {
-    const rf_value *owner = rf_op_var(op, "expectedBucketOwner");
-    rf_set(op->arena, op->variables, "owner", owner ? owner : rf_op_var(op, "account"));
-    return true;
-}
-
 const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value) {
     if (!rf_count(value))
         return value;
@@ -40,7 +34,7 @@ static bool ask(rf_operation *op, const char *call, const rf_value **shown) {
 }
 
 static bool read_setting(rf_operation *op, const rf_value **shown) {
-    return ask(op, rf_get_str(rf_get(op->calls, "read"), "call"), shown);
+    return ask(op, op->table->read.request.call, shown);
 }
 
 static bool is_held(const rf_operation *op) {
@@ -93,7 +87,6 @@ static bool amend_block(rf_operation *op, rf_value *params) {
 }
 
 const rf_hooks rf_access_block_hooks = {.name = "s3.BucketPublicAccessBlock",
-                                        .prepare = rf_s3_expect_owner,
                                         .fetch = fetch_block,
                                         .amend = amend_block,
                                         .remove = remove_setting};
@@ -107,10 +100,8 @@ static bool fetch_ownership(rf_operation *op, const rf_value **item) {
     return fetch_setting(op, item, ignores_acls);
 }
 
-const rf_hooks rf_ownership_hooks = {.name = "s3.BucketOwnershipControls",
-                                     .prepare = rf_s3_expect_owner,
-                                     .fetch = fetch_ownership,
-                                     .remove = remove_setting};
+const rf_hooks rf_ownership_hooks = {
+    .name = "s3.BucketOwnershipControls", .fetch = fetch_ownership, .remove = remove_setting};
 
 static bool uses_s3_keys(const rf_value *item) {
     const rf_value *algorithm =
@@ -139,7 +130,7 @@ static bool remove_encryption(rf_operation *op, const rf_value *item) {
     const rf_value *blocked = rf_op_var(op, "rule[0].blockedEncryptionTypes")
                                   ? rf_op_params(op, "{'EncryptionType': ['SSE-C']}")
                                   : rf_at(item, BLOCKED_TYPES);
-    const rf_value *params = rf_op_with(op, rf_get(op->calls, "delete"));
+    const rf_value *params = rf_op_with(op, &op->table->remove.request);
     if (params && blocked)
         params = rf_with(op->arena, params, BLOCKED_TYPES, blocked);
     if (!rf_op_step(op, "PutBucketEncryption", params, true))
@@ -149,7 +140,6 @@ static bool remove_encryption(rf_operation *op, const rf_value *item) {
 }
 
 const rf_hooks rf_encryption_hooks = {.name = "s3.BucketServerSideEncryptionConfiguration",
-                                      .prepare = rf_s3_expect_owner,
                                       .fetch = fetch_encryption,
                                       .amend = amend_encryption,
                                       .remove = remove_encryption};
@@ -215,7 +205,7 @@ static bool create_versioning(rf_operation *op) {
     const rf_value *shown = rf_op_read(op, "GetBucketVersioning", rf_op_target(op));
     if (!shown || !put_versioning(op, shown))
         return false;
-    rf_op_identify(op, NULL, rf_get_str(op->calls, "id"), &op->result->found);
+    rf_op_identify(op, NULL, op->table->id, &op->result->found);
     return true;
 }
 
@@ -232,7 +222,6 @@ static bool remove_versioning(rf_operation *op, const rf_value *item) {
 }
 
 const rf_hooks rf_versioning_hooks = {.name = "s3.BucketVersioning",
-                                      .prepare = rf_s3_expect_owner,
                                       .fetch = fetch_versioning,
                                       .create = create_versioning,
                                       .update = put_versioning,

@@ -1,5 +1,5 @@
 // Secrets, their replicas and their versions.
-#include "adapters/cloud/table/operation.h"
+#include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
 
@@ -111,7 +111,7 @@ static bool fetch_version(rf_operation *op, const rf_value **item) {
     if (rf_true(rf_get(op->task->result, "released")))
         return true;
     const rf_reply *reply =
-        rf_op_try(op, "ListSecretVersionIds", rf_op_with(op, rf_get(op->calls, "read")));
+        rf_op_try(op, "ListSecretVersionIds", rf_op_with(op, &op->table->read.request));
     if (!reply || reply->fault)
         return reply && (reply->fault == RF_FAULT_ABSENT || rf_op_fail(op, reply));
     RF_EACH(version, rf_get(reply->value, "Versions"))
@@ -188,6 +188,7 @@ static bool check_version(const rf_value *fields, const char **field, rf_error *
 }
 
 const rf_hooks rf_secretsmanager_version_hooks = {.name = "secretsmanager.SecretVersion",
+                                                  .variables = "versionId",
                                                   .prepare = prepare_version,
                                                   .fetch = fetch_version,
                                                   .describe = describe_version,

@@ -17,7 +17,7 @@ static void hide_empty_document(rf_operation *op, rf_value *fields, const char *
 // Sets the update's attribute. `only` names it, where the update has several.
 static bool set_attribute(rf_operation *op, const char *call, const char *only, bool last) {
     const rf_value *sent =
-        rf_op_send_fields(op, rf_object(op->arena), op->task->inputs, "update", op->task->call);
+        rf_op_send_fields(op, rf_object(op->arena), op->task->inputs, RF_IN_UPDATE, op->task->call);
     rf_value *params = rf_op_target(op);
     if (!params)
         return false;
@@ -76,8 +76,7 @@ static bool update_topic(rf_operation *op, const rf_value *item) {
 const rf_hooks rf_topic_hooks = {.name = "sns.Topic",
                                  .describe = describe_topic,
                                  .amend = drop_false_switches,
-                                 .update = update_topic,
-                                 .remove = rf_op_delete_found};
+                                 .update = update_topic};
 
 // A list shows no ARN for a subscription that awaits confirmation. Subscribing again gives it.
 static const rf_value *listed_arn(rf_operation *op, const rf_value *listing) {
@@ -164,5 +163,4 @@ const rf_hooks rf_subscription_hooks = {.name = "sns.TopicSubscription",
                                         .fetch = fetch_subscription,
                                         .describe = describe_subscription,
                                         .amend = drop_false_switches,
-                                        .update = update_subscription,
-                                        .remove = rf_op_delete_found};
+                                        .update = update_subscription};

@@ -1,5 +1,5 @@
 // Parameters: their settings and their value come from two reads, and go in one write.
-#include "adapters/cloud/table/operation.h"
+#include "adapters/aws/hooks/hooks.h"
 
 static const char *const settings[][2] = {{"description", "Description"},
                                           {"allowedPattern", "AllowedPattern"},

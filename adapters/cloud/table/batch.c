@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The most values that EC2 takes in the filters of one request.
-enum { USUAL_CHUNK = 200 };
-
 typedef struct {
     const char *key;
     size_t position;
@@ -48,7 +45,7 @@ static const char *name_of(rf_arena *arena, const rf_task *task, const char *by)
     return rf_get_str(rf_json_read(arena, task->identity.locator), by);
 }
 
-// A list for each name, with an item for each peer that has it.
+// Groups the peers by their value of `by`: for each value, a list with an entry for each peer.
 static const rf_value *peers_by(rf_operation *op, const char *by) {
     const char *memo = rf_format(op->arena, "peers %s %s", op->kind->id, by);
     const rf_value *known = rf_job_memo(op->job, memo);
@@ -95,9 +92,8 @@ const rf_value *rf_op_chunk(rf_operation *op, const char *by, size_t size) {
     return rf_blank(name) ? NULL : rf_get(chunks_of(op, by, size), name);
 }
 
-static const rf_value *chunk_for(rf_operation *op, const rf_value *batch) {
-    size_t size = rf_get(batch, "size") ? (size_t)rf_num(rf_get(batch, "size")) : USUAL_CHUNK;
-    const rf_value *chunk = batch ? rf_op_chunk(op, rf_get_str(batch, "by"), size) : NULL;
+static const rf_value *chunk_for(rf_operation *op, const rf_batching *batch) {
+    const rf_value *chunk = batch->by ? rf_op_chunk(op, batch->by, batch->size) : NULL;
     return rf_count(chunk) < 2 ? NULL : chunk;
 }
 
@@ -105,20 +101,21 @@ static const char *memo_of(rf_operation *op, const char *what, const rf_value *c
     return rf_format(op->arena, "chunk %s %s %s", what, op->kind->id, rf_str(rf_item(chunk, 0)));
 }
 
-// Whether one bad name or object may have spoilt the reply for all.
+// Whether a single bad name or object may have made the call fail for the whole chunk.
 static bool may_be_due_to_one(const rf_reply *reply) {
     return reply->fault == RF_FAULT_ABSENT || reply->fault == RF_FAULT_INVALID ||
            reply->fault == RF_FAULT_DENIED ||
            (reply->fault == RF_FAULT_UNKNOWN && reply->status / 100 == 2);
 }
 
-// It has a fault if each is to be read singly.
-static const rf_reply *read_chunk(rf_operation *op, const rf_value *step, const rf_value *chunk) {
-    const char *call = rf_get_str(step, "call"), *memo = memo_of(op, call, chunk);
+// If the reply has a fault, each object of the chunk is then read singly.
+static const rf_reply *read_chunk(rf_operation *op, const char *call, const rf_batching *batch,
+                                  const rf_value *chunk) {
+    const char *memo = memo_of(op, call, chunk);
     const rf_reply *reply = rf_job_memo(op->job, memo);
     if (!reply) {
         rf_set(op->arena, op->variables, "batch", chunk);
-        reply = rf_op_try(op, call, rf_op_with(op, rf_get(step, "batch")));
+        reply = rf_op_try(op, call, rf_op_with(op, &(rf_call_spec){.with = batch->with}));
         rf_job_set_memo(op->job, memo, reply);
     }
     if (!reply || !reply->fault || may_be_due_to_one(reply))
@@ -127,27 +124,29 @@ static const rf_reply *read_chunk(rf_operation *op, const rf_value *step, const 
     return NULL;
 }
 
-bool rf_op_read_shared(rf_operation *op, const rf_value *step, const rf_value **output) {
-    const rf_value *chunk = chunk_for(op, rf_get(step, "batch"));
-    const rf_reply *reply = chunk ? read_chunk(op, step, chunk) : NULL;
+bool rf_op_read_shared(rf_operation *op, const char *call, const rf_batching *batch,
+                       const rf_value **output) {
+    const rf_value *chunk = chunk_for(op, batch);
+    const rf_reply *reply = chunk ? read_chunk(op, call, batch, chunk) : NULL;
     *output = reply ? reply->value : NULL;
     return !chunk || reply;
 }
 
 bool rf_op_batch(rf_operation *op, const rf_value **items) {
-    const rf_value *step = rf_get(op->calls, "read"), *batch = rf_get(step, "batch"), *output;
-    if (!rf_op_read_shared(op, step, &output))
+    const rf_read_step *read = &op->table->read;
+    const rf_batching *batch = &read->batch;
+    const rf_value *output;
+    if (!rf_op_read_shared(op, read->request.call, batch, &output))
         return false;
     if (!output)
         return true;
     const char *memo = memo_of(op, "index", chunk_for(op, batch));
     const rf_value *index = rf_job_memo(op->job, memo);
     if (!index) {
-        index =
-            rf_group_by(rf_job_batch_arena(op->job), rf_op_items(op, output, rf_get(step, "items")),
-                        rf_get_str(batch, "member"));
+        index = rf_group_by(rf_job_batch_arena(op->job), rf_op_items(op, output, read->items),
+                            batch->member);
         rf_job_set_memo(op->job, memo, index);
     }
-    *items = rf_get(index, name_of(op->arena, op->task, rf_get_str(batch, "by")));
+    *items = rf_get(index, name_of(op->arena, op->task, batch->by));
     return true;
 }

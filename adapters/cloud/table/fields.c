@@ -1,88 +1,37 @@
-// Maps a kind's fields to the API's members and back.
+// Converts a kind's fields to the API's members and back, following their mappings.
 #include "adapters/cloud/table/operation.h"
 #include "refold/meaning.h"
 
-#include <ctype.h>
+#include <assert.h>
 
-static const rf_value *mapping_of(const rf_operation *op, const rf_field *field) {
-    return rf_get(rf_get(op->calls, "fields"), field->name);
-}
+static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapping *mapping,
+                           const rf_value *value, rf_usage use);
 
-static const char *usual_member(const rf_operation *op, const char *name) {
-    char *member = rf_strdup(op->arena, name);
-    if (!rf_true(rf_get(op->calls, "camelCase")))
-        member[0] = (char)toupper((unsigned char)member[0]);
-    return member;
-}
-
-static bool usually_in(const rf_field *field, const char *direction) {
-    if (field->local || field->internal || field->unsupported || field->meaning == RF_MEANS_TAGS)
-        return false;
-    if (rf_eq(direction, "create"))
-        return !field->after_create;
-    if (rf_eq(direction, "read"))
-        return !field->write_only;
-    return rf_eq(direction, "update");
-}
-
-// The field's path in "create", "update" or "delete" requests, or in what is "read". NULL if none.
-static const char *member_of(const rf_operation *op, const rf_field *field, const rf_value *mapping,
-                             const char *direction) {
-    const rf_value *member = rf_get(mapping, direction);
-    if (member)
-        return rf_str(member);
-    if (!usually_in(field, direction))
-        return NULL;
-    member = rf_is(mapping, RF_OBJECT) ? rf_get(mapping, "member") : mapping;
-    return member ? rf_str(member) : usual_member(op, field->name);
-}
-
-// A field, and how it and the members within it are mapped.
-typedef struct {
-    const rf_field *field;
-    const rf_value *mapping, *names;
-} place;
-
-static place place_of(const rf_field *field, const rf_value *mapping, const rf_value *outer_names) {
-    const rf_value *names = rf_get(mapping, "names");
-    return (place){field, mapping, names ? names : outer_names};
-}
-
-static place part_of(place outer, size_t index) {
-    const rf_field *part = &outer.field->fields[index];
-    return place_of(part, rf_get(outer.names, part->name), outer.names);
-}
-
-static place element_of(place list) {
-    return (place){list.field->element, NULL, list.names};
-}
-
-static const rf_value *put(rf_operation *op, const rf_value *into, place at, const rf_value *value,
-                           const char *request);
-
-static const rf_value *to_api(rf_operation *op, place at, const rf_value *value,
-                              const char *request) {
-    if (at.field->type == RF_FIELD_LIST && rf_is(value, RF_LIST)) {
+static const rf_value *to_api(rf_operation *op, const rf_mapping *mapping, const rf_value *value,
+                              rf_usage use) {
+    const rf_field *field = mapping->field;
+    if (field->type == RF_FIELD_LIST && rf_is(value, RF_LIST)) {
         rf_value *list = rf_list(op->arena);
         RF_EACH(item, value)
-            rf_push(op->arena, list, to_api(op, element_of(at), item->value, request));
-        return rf_true(rf_get(at.mapping, "single")) ? rf_item(list, 0) : list;
+            rf_push(op->arena, list, to_api(op, mapping->element, item->value, use));
+        return mapping->single ? rf_item(list, 0) : list;
     }
-    if (at.field->type != RF_FIELD_OBJECT || !rf_is(value, RF_OBJECT))
+    if (field->type != RF_FIELD_OBJECT || !rf_is(value, RF_OBJECT))
         return value;
     const rf_value *object = rf_object(op->arena);
-    for (size_t i = 0; i < at.field->field_count; i++)
-        object = put(op, object, part_of(at, i), rf_get(value, at.field->fields[i].name), request);
+    for (size_t i = 0; i < field->field_count; i++)
+        object = put(op, object, &mapping->parts[i], rf_get(value, field->fields[i].name), use);
     return object;
 }
 
-static const rf_value *put(rf_operation *op, const rf_value *into, place at, const rf_value *value,
-                           const char *request) {
-    const char *member = member_of(op, at.field, at.mapping, request);
-    value = member ? to_api(op, at, value, request) : NULL;
+// Gives `into` with the field's value at its member.
+static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapping *mapping,
+                           const rf_value *value, rf_usage use) {
+    const char *member = mapping->member[use];
+    value = member ? to_api(op, mapping, value, use) : NULL;
     if (!value)
         return into;
-    if (rf_true(rf_get(at.mapping, "text")))
+    if (mapping->text)
         value = rf_string(op->arena, rf_text_of(op->arena, value));
     if (rf_eq(member, "."))
         return rf_merge(op->arena, into, value);
@@ -91,36 +40,38 @@ static const rf_value *put(rf_operation *op, const rf_value *into, place at, con
     return rf_with(op->arena, into, member, value);
 }
 
-static const rf_value *take(rf_operation *op, place at, const rf_value *from);
+static const rf_value *take(rf_operation *op, const rf_mapping *mapping, const rf_value *from);
 
-static const rf_value *from_api(rf_operation *op, place at, const rf_value *value) {
-    if (at.field->type == RF_FIELD_LIST && rf_is(value, RF_LIST)) {
+static const rf_value *from_api(rf_operation *op, const rf_mapping *mapping,
+                                const rf_value *value) {
+    const rf_field *field = mapping->field;
+    if (field->type == RF_FIELD_LIST && rf_is(value, RF_LIST)) {
         rf_value *list = rf_list(op->arena);
         RF_EACH(item, value)
-            rf_push(op->arena, list, from_api(op, element_of(at), item->value));
+            rf_push(op->arena, list, from_api(op, mapping->element, item->value));
         return list;
     }
-    if (at.field->type == RF_FIELD_OBJECT && rf_is(value, RF_OBJECT)) {
+    if (field->type == RF_FIELD_OBJECT && rf_is(value, RF_OBJECT)) {
         rf_value *object = rf_object(op->arena);
-        for (size_t i = 0; i < at.field->field_count; i++)
-            rf_set(op->arena, object, at.field->fields[i].name, take(op, part_of(at, i), value));
+        for (size_t i = 0; i < field->field_count; i++)
+            rf_set(op->arena, object, field->fields[i].name, take(op, &mapping->parts[i], value));
         return object;
     }
-    if (at.field->meaning == RF_MEANS_POLICY && rf_true(rf_get(op->calls, "encodesPolicies")) &&
-        rf_str(value))
+    if (field->meaning == RF_MEANS_POLICY && op->table->encodes_policies && rf_str(value))
         return rf_string(op->arena, rf_url_decode(op->arena, rf_str(value)));
     return value;
 }
 
-static const rf_value *take(rf_operation *op, place at, const rf_value *from) {
-    const rf_value *value = rf_op_pick(op, from, member_of(op, at.field, at.mapping, "read"));
-    if (rf_true(rf_get(at.mapping, "text")) && at.field->type != RF_FIELD_STRING)
+// Gives the field's value from an item, or from an object nested in an item.
+static const rf_value *take(rf_operation *op, const rf_mapping *mapping, const rf_value *from) {
+    const rf_value *value = rf_op_pick(op, from, mapping->member[RF_IN_READ]);
+    if (mapping->text && mapping->field->type != RF_FIELD_STRING)
         value = rf_json_read(op->arena, rf_str(value));
     if (!value)
-        return rf_get(at.mapping, "otherwise");
-    if (rf_true(rf_get(at.mapping, "single")))
-        value = rf_at(rf_with(op->arena, NULL, "list[0]", value), "list");
-    return from_api(op, at, value);
+        return mapping->otherwise;
+    if (mapping->single)
+        value = rf_with(op->arena, NULL, "[0]", value);
+    return from_api(op, mapping, value);
 }
 
 static bool is_empty(const rf_value *value) {
@@ -128,24 +79,26 @@ static bool is_empty(const rf_value *value) {
 }
 
 rf_value *rf_op_send_fields(rf_operation *op, rf_value *params, const rf_value *values,
-                            const char *request, const char *update) {
+                            rf_usage use, const char *update) {
     if (!params)
         return NULL;
     const rf_value *filled = params;
-    const rf_field *all = &op->kind->for_provider;
-    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
+    RF_EACH_OF(mapping, op->table->mappings) {
+        const rf_field *field = mapping->field;
         const rf_value *value = rf_get(values, field->name);
-        // Only an update has something to clear with an empty value.
+        // An empty value is sent only in an update, where it clears what the object has.
         if (!value || (update ? !rf_eq(field->update, update) : is_empty(value)))
             continue;
         if (!rf_eq(field->name, "region"))
-            filled = put(op, filled, place_of(field, mapping_of(op, field), NULL), value, request);
+            filled = put(op, filled, mapping, value, use);
     }
     return rf_edit(op->arena, filled);
 }
 
 const rf_value *rf_op_read_field(rf_operation *op, const rf_field *field, const rf_value *item) {
-    return take(op, place_of(field, mapping_of(op, field), NULL), item);
+    size_t index = (size_t)(field - op->kind->for_provider.fields);
+    assert(index < op->table->mappings.count);
+    return take(op, &op->table->mappings.items[index], item);
 }
 
 bool rf_op_same(rf_operation *op, const char *field, const rf_value *a, const rf_value *b) {

@@ -1,30 +1,18 @@
-// Tags, in each service's style. Tags that others set are never written.
+// Reads and writes tags in each service's style. Tags that others set are left as they are.
 #include "adapters/cloud/table/operation.h"
 
 #include "adapters/cloud/origin.h"
 
-enum { USUAL_MOST_TAGS = 50 };
-
-static const char *const mark_keys[] = {RF_TAG_LOG, RF_TAG_UID, RF_TAG_TOKEN};
-
-// A setting under the table's `tags`.
-static const char *style(const rf_operation *op, const char *name, const char *usual) {
-    const rf_value *own = rf_get(rf_get(op->calls, "tags"), name);
-    return own ? rf_str(own) : usual;
-}
-
-static const char *tags_member(const rf_operation *op) {
-    return style(op, "member", "Tags");
-}
+static const char *const owner_keys[] = {RF_TAG_LOG, RF_TAG_UID, RF_TAG_TOKEN};
 
 rf_value *rf_op_tags_of(rf_operation *op, const rf_value *item) {
     if (op->listed_tags)
         return rf_edit(op->arena, op->listed_tags);
+    const rf_tag_style *style = &op->table->tags;
     rf_value *tags = rf_object(op->arena);
-    RF_EACH(tag, rf_op_pick(op, item, style(op, "read", tags_member(op)))) {
-        const char *key = tag->key ? tag->key : rf_get_str(tag->value, style(op, "key", "Key"));
-        const char *value =
-            tag->key ? rf_str(tag->value) : rf_get_str(tag->value, style(op, "value", "Value"));
+    RF_EACH(tag, rf_op_pick(op, item, style->read)) {
+        const char *key = tag->key ? tag->key : rf_get_str(tag->value, style->key);
+        const char *value = tag->key ? rf_str(tag->value) : rf_get_str(tag->value, style->value);
         if (key)
             rf_set_str(op->arena, tags, key, value ? value : "");
     }
@@ -35,20 +23,19 @@ static rf_value *with_owner_tags(rf_operation *op, const rf_value *tags) {
     const rf_owner_tags *owner_tags = &op->task->owner_tags;
     const char *values[] = {owner_tags->log, owner_tags->uid, owner_tags->token};
     rf_value *all = rf_edit(op->arena, tags);
-    for (size_t i = 0; i < RF_COUNT(mark_keys); i++)
+    for (size_t i = 0; i < RF_COUNT(owner_keys); i++)
         if (!rf_blank(values[i]))
-            rf_set_str(op->arena, all, mark_keys[i], values[i]);
+            rf_set_str(op->arena, all, owner_keys[i], values[i]);
     return all;
 }
 
 static void fit_origin(rf_operation *op, const rf_value *before, rf_value *tags) {
     rf_owner_tags had = rf_take_owner_tags(op->arena, rf_edit(op->arena, before));
-    size_t most = (size_t)rf_num(rf_at(op->calls, "tags.most"));
-    rf_fit_origin_tags(op->arena, op->task, &had, most ? most : USUAL_MOST_TAGS, tags);
+    rf_fit_origin_tags(op->arena, op->task, &had, op->table->tags.most, tags);
 }
 
 rf_value *rf_op_new_tags(rf_operation *op) {
-    rf_value *tags = with_owner_tags(op, rf_get(op->task->inputs, "tags"));
+    rf_value *tags = with_owner_tags(op, rf_get(op->task->inputs, op->table->tags.field));
     if (op->task->type == RF_TASK_CREATE)
         fit_origin(op, NULL, tags);
     return tags;
@@ -57,8 +44,8 @@ rf_value *rf_op_new_tags(rf_operation *op) {
 rf_owner_tags rf_take_owner_tags(rf_arena *arena, rf_value *tags) {
     rf_owner_tags owner_tags = {rf_get_str(tags, RF_TAG_LOG), rf_get_str(tags, RF_TAG_UID),
                                 rf_get_str(tags, RF_TAG_TOKEN)};
-    for (size_t i = 0; i < RF_COUNT(mark_keys); i++)
-        rf_set(arena, tags, mark_keys[i], NULL);
+    for (size_t i = 0; i < RF_COUNT(owner_keys); i++)
+        rf_set(arena, tags, owner_keys[i], NULL);
     return owner_tags;
 }
 
@@ -79,50 +66,44 @@ const rf_value *rf_tag_list(rf_arena *arena, const rf_value *tags) {
 }
 
 static const rf_value *in_style(rf_operation *op, const rf_value *tags) {
-    if (rf_true(rf_at(op->calls, "tags.map")))
-        return tags;
-    return pairs_of(op->arena, tags, style(op, "key", "Key"), style(op, "value", "Value"));
+    const rf_tag_style *style = &op->table->tags;
+    return style->map ? tags : pairs_of(op->arena, tags, style->key, style->value);
 }
 
 rf_value *rf_op_send_tags(rf_operation *op, rf_value *params) {
+    const rf_tag_style *style = &op->table->tags;
     const rf_value *tags = in_style(op, rf_op_new_tags(op));
-    const char *path = style(op, "create", tags_member(op));
-    if (!params || op->kind->tagging == RF_TAGS_NEVER || !rf_count(tags) || !path)
+    if (!params || op->kind->tagging == RF_TAGS_NEVER || !rf_count(tags) || !style->create)
         return params;
-    const rf_value *type = rf_at(op->calls, "tags.type");
-    if (!type)
-        return rf_edit(op->arena, rf_with(op->arena, params, path, tags));
-    const rf_value *typed = rf_with(op->arena, params, "TagSpecifications[0].ResourceType", type);
-    return rf_edit(op->arena, rf_with(op->arena, typed, "TagSpecifications[0].Tags", tags));
+    const rf_value *tagged = rf_with(op->arena, params, style->create, tags);
+    if (style->type)
+        tagged = rf_with(op->arena, tagged, style->type_at, rf_string(op->arena, style->type));
+    return rf_edit(op->arena, tagged);
 }
 
 static rf_value *tag_target(rf_operation *op) {
-    const rf_value *table = rf_get(op->calls, "tags");
-    if (rf_get(table, "type") && !rf_get(table, "with"))
-        return rf_op_params(op, "{'Resources': ['$id']}");
-    return rf_op_with(op, table);
+    return rf_op_with(op, &(rf_call_spec){.with = op->table->tags.with});
 }
 
 static bool remove_tags(rf_operation *op, const rf_value *tags, bool last) {
+    const rf_tag_style *style = &op->table->tags;
     rf_value *params = tag_target(op), *keys = rf_list(op->arena);
     if (!params)
         return false;
-    const char *member = style(op, "keys", NULL);
     RF_EACH(tag, tags) {
         const rf_value *key = rf_string(op->arena, tag->key);
-        rf_push(op->arena, keys,
-                member ? key : rf_with(op->arena, NULL, style(op, "key", "Key"), key));
+        rf_push(op->arena, keys, style->keys ? key : rf_with(op->arena, NULL, style->key, key));
     }
-    rf_set(op->arena, params, member ? member : tags_member(op), keys);
-    return rf_op_step(op, style(op, "remove", NULL), params, last);
+    rf_set(op->arena, params, style->keys ? style->keys : style->member, keys);
+    return rf_op_step(op, style->remove, params, last);
 }
 
 static bool set_tags(rf_operation *op, const rf_value *tags) {
     rf_value *params = tag_target(op);
     if (!params)
         return false;
-    rf_set(op->arena, params, tags_member(op), in_style(op, tags));
-    return rf_op_step(op, style(op, "set", NULL), params, true);
+    rf_set(op->arena, params, op->table->tags.member, in_style(op, tags));
+    return rf_op_step(op, op->table->tags.set, params, true);
 }
 
 // Sets the tags in `wanted` and removes those named in `unwanted`, where that changes anything.
@@ -154,7 +135,7 @@ static bool change_tags(rf_operation *op, const rf_value *wanted, const rf_value
 }
 
 bool rf_op_retag(rf_operation *op) {
-    const rf_value *change = rf_get(op->task->changes, "tags");
+    const rf_value *change = rf_get(op->task->changes, op->table->tags.field);
     return change_tags(op, with_owner_tags(op, rf_get(change, "to")), rf_get(change, "remove"));
 }
 
@@ -162,7 +143,15 @@ bool rf_op_orphan(rf_operation *op) {
     if (op->kind->tagging == RF_TAGS_NEVER)
         return true;
     rf_value *keys = rf_list(op->arena);
-    for (size_t i = 0; i < RF_COUNT(mark_keys); i++)
-        rf_push(op->arena, keys, rf_string(op->arena, mark_keys[i]));
+    for (size_t i = 0; i < RF_COUNT(owner_keys); i++)
+        rf_push(op->arena, keys, rf_string(op->arena, owner_keys[i]));
     return change_tags(op, NULL, keys);
+}
+
+bool rf_op_carries(rf_operation *op, const rf_value *item, const rf_value *tags) {
+    const rf_value *own = rf_op_tags_of(op, item);
+    RF_EACH(tag, tags)
+        if (!rf_equal(rf_get(own, tag->key), tag->value))
+            return false;
+    return true;
 }

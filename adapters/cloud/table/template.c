@@ -1,4 +1,4 @@
-// Request templates. "$name" stands for a variable's value, and "${name}" for its text within a
+// Fills templates. "$name" stands for a variable's value, and "${name}" for its text within a
 // longer string. Variables' values are never expanded in turn.
 #include "adapters/cloud/table/operation.h"
 
@@ -73,13 +73,17 @@ rf_value *rf_op_params(rf_operation *op, const char *template) {
     return rf_op_fill(op, rf_json_read(op->arena, json));
 }
 
-rf_value *rf_op_target(rf_operation *op) {
-    return rf_op_fill(op, rf_get(op->calls, "target"));
+const rf_value *rf_op_fill_if_known(rf_operation *op, const rf_value *template) {
+    const char *missing;
+    return expand(op, template, &missing);
 }
 
-rf_value *rf_op_with(rf_operation *op, const rf_value *step) {
-    const rf_value *with = rf_get(step, "with");
-    return with ? rf_op_fill(op, with) : rf_op_target(op);
+rf_value *rf_op_target(rf_operation *op) {
+    return rf_op_fill(op, op->table->target);
+}
+
+rf_value *rf_op_with(rf_operation *op, const rf_call_spec *request) {
+    return request->with ? rf_op_fill(op, request->with) : rf_op_target(op);
 }
 
 // Adds what is at the path, where "[*]." goes through every item of a list.
@@ -119,10 +123,9 @@ const rf_value *rf_op_pick(rf_operation *op, const rf_value *item, const char *s
     return strchr(source, '$') ? expand_text(op, source, &missing) : rf_at(item, source);
 }
 
-bool rf_op_applies(const rf_operation *op, const rf_value *step) {
-    const rf_value *when = rf_get(step, "when");
-    RF_EACH(name, when)
+bool rf_op_any_set(const rf_operation *op, const rf_value *names) {
+    RF_EACH(name, names)
         if (!rf_is_zero(rf_get(op->task->inputs, rf_str(name->value))))
             return true;
-    return !when;
+    return false;
 }

@@ -1,5 +1,5 @@
 // Internet gateways, elastic addresses and NAT gateways.
-#include "adapters/aws/hooks/hooks.h"
+#include "adapters/aws/hooks/ec2/interfaces.h"
 
 #include <string.h>
 

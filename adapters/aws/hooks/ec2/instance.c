@@ -126,7 +126,7 @@ static bool resume(rf_operation *op, const rf_value *instance) {
 }
 
 static rf_value *update_params(rf_operation *op) {
-    return rf_op_send_fields(op, rf_op_target(op), op->task->inputs, "update", op->task->call);
+    return rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_UPDATE, op->task->call);
 }
 
 static bool update_attribute(rf_operation *op, const rf_value *instance) {
@@ -143,7 +143,7 @@ static bool update_type(rf_operation *op, const rf_value *instance) {
     if (reply && rf_starts(reply->code, "InvalidInstanceType"))
         return rf_op_refuse(op, RF_FAULT_INVALID,
                             "%s has no instance type %s: correct instanceType",
-                            rf_aws_region(op->job), rf_op_text(op, "instanceType"));
+                            rf_op_text(op, "region"), rf_op_text(op, "instanceType"));
     return reply && update_attribute(op, instance);
 }
 

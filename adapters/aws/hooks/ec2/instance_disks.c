@@ -91,7 +91,7 @@ static const rf_value *root_mapping(rf_operation *op, const rf_value *root) {
     // The root takes the members of any other device.
     const rf_value *given =
         rf_with(op->arena, NULL, "ebsBlockDevice[0]", rf_with(op->arena, root, "deviceName", name));
-    return rf_at(rf_op_send_fields(op, rf_object(op->arena), given, "create", NULL),
+    return rf_at(rf_op_send_fields(op, rf_object(op->arena), given, RF_IN_CREATE, NULL),
                  "BlockDeviceMappings[0]");
 }
 

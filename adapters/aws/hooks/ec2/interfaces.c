@@ -1,5 +1,5 @@
 // Whose network interfaces keep a VPC, a subnet, a security group or an address in use.
-#include "adapters/cloud/table/operation.h"
+#include "adapters/aws/hooks/ec2/interfaces.h"
 
 #include <string.h>
 

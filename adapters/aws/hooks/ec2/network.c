@@ -72,7 +72,7 @@ static bool update_vpc_ipv6(rf_operation *op, const rf_value *item) {
         if (!rf_is_zero(input->value))
             rf_set(op->arena, given, input->key, input->value);
     return rf_op_step(op, "AssociateVpcCidrBlock",
-                      rf_op_send_fields(op, rf_op_target(op), given, "update", "ipv6"), true);
+                      rf_op_send_fields(op, rf_op_target(op), given, RF_IN_UPDATE, "ipv6"), true);
 }
 
 const rf_hooks rf_vpc_hooks = {

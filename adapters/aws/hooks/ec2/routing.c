@@ -93,6 +93,7 @@ static bool remove_route(rf_operation *op, const rf_value *route) {
 }
 
 const rf_hooks rf_route_hooks = {.name = "ec2.Route",
+                                 .variables = "destination",
                                  .prepare = prepare_route,
                                  .describe = describe_route,
                                  .amend = amend_route,
@@ -147,6 +148,7 @@ static bool remove_association(rf_operation *op, const rf_value *association) {
 }
 
 const rf_hooks rf_association_hooks = {.name = "ec2.RouteTableAssociation",
+                                       .variables = "filter holder",
                                        .prepare = prepare_association,
                                        .describe = describe_association,
                                        .update = update_association,
@@ -212,7 +214,7 @@ static bool create_main(rf_operation *op) {
     if (!rf_op_vacant(op))
         return false;
     const rf_value *listing =
-        rf_op_read(op, "DescribeRouteTables", rf_op_with(op, rf_get(op->calls, "read")));
+        rf_op_read(op, "DescribeRouteTables", rf_op_with(op, &op->table->read.request));
     if (!listing)
         return false;
     const rf_value *association = main_association(op, rf_get(listing, "RouteTables"));
@@ -237,6 +239,7 @@ static bool remove_main(rf_operation *op, const rf_value *association) {
 }
 
 const rf_hooks rf_main_association_hooks = {.name = "ec2.MainRouteTableAssociation",
+                                            .variables = "originalRouteTableId",
                                             .choose = choose_main,
                                             .describe = describe_association,
                                             .create = create_main,

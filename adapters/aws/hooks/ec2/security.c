@@ -283,7 +283,7 @@ static bool create_rule(rf_operation *op) {
         return rf_op_refuse(op, RF_FAULT_INVALID,
                             "the rule has no source: give cidrBlocks, ipv6CidrBlocks, "
                             "prefixListIds, sourceSecurityGroupId or self");
-    rf_op_identify(op, NULL, rf_get_str(op->calls, "id"), &op->result->found);
+    rf_op_identify(op, NULL, op->table->id, &op->result->found);
     return authorize(op, params);
 }
 
@@ -315,6 +315,7 @@ static bool remove_rule(rf_operation *op, const rf_value *item) {
 }
 
 const rf_hooks rf_security_group_rule_hooks = {.name = "ec2.SecurityGroupRule",
+                                               .variables = "hash",
                                                .prepare = prepare_rule,
                                                .choose = choose_rules,
                                                .describe = describe_rule,

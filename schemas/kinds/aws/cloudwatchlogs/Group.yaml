@@ -16,13 +16,14 @@ fields:
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [skipDestroy]
 calls:
-  hooks: cloudwatchlogs.Group
+  # The ARN that a read shows ends in ":*", which the calls for tags refuse.
+  variables: {arn: "arn:${partition}:logs:${region}:${account}:log-group:${_name}"}
   target: {logGroupName: $_name}
   birth: "at ${item.creationTime}"
   tags:
     {listed: true, member: tags, map: true, keys: tagKeys, set: TagResource, remove: UntagResource, with: {resourceArn: $arn}}
   create: {call: CreateLogGroup}
-  read: {call: DescribeLogGroups, with: {logGroupNamePrefix: $_name}, items: logGroups}
+  read: {call: DescribeLogGroups, with: {logGroupNamePrefix: $_name}, items: logGroups, match: {logGroupName: $_name}}
   also:
     - {call: ListTagsForResource, justTags: true, with: {resourceArn: $arn}}
   status: {arn: $arn}

@@ -41,4 +41,4 @@ calls:
     description: {call: UpdateKeyDescription}
     policy: {call: PutKeyPolicy, with: {KeyId: $id, PolicyName: default}}
     enabled: {call: EnableKey, clear: DisableKey}
-  delete: {call: ScheduleKeyDeletion}
+  delete: {call: ScheduleKeyDeletion, readsFirst: true}

@@ -65,6 +65,7 @@ fields:
       names: {id: ID, transition: Transitions, noncurrentVersionTransition: NoncurrentVersionTransitions}
 calls:
   hooks: s3.BucketLifecycleConfiguration
+  variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
   create: {call: PutBucketLifecycleConfiguration, overwrites: true}

@@ -23,7 +23,7 @@ fields:
 calls:
   hooks: s3.BucketOwnershipControls
   id: $bucket
-  target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
+  target: {Bucket: $bucket, ExpectedBucketOwner: $account}
   create: {call: PutBucketOwnershipControls, overwrites: true}
   read: {call: GetBucketOwnershipControls}
   updates:
@@ -32,7 +32,7 @@ calls:
   delete:
     call: PutBucketOwnershipControls
     with:
-      {Bucket: $bucket, ExpectedBucketOwner: $owner, OwnershipControls: {Rules: [{ObjectOwnership: BucketOwnerEnforced}]}}
+      {Bucket: $bucket, ExpectedBucketOwner: $account, OwnershipControls: {Rules: [{ObjectOwnership: BucketOwnerEnforced}]}}
     blocked:
       code: InvalidBucketAclWithObjectOwnership
       advice: "the bucket's ACL gives others access: make it private, or use deletionPolicy: Orphan"

@@ -23,7 +23,7 @@ fields:
 calls:
   hooks: s3.BucketPublicAccessBlock
   id: $bucket
-  target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
+  target: {Bucket: $bucket, ExpectedBucketOwner: $account}
   create: {call: PutPublicAccessBlock, overwrites: true}
   read: {call: GetPublicAccessBlock}
   updates:
@@ -33,6 +33,6 @@ calls:
     call: PutPublicAccessBlock
     with:
       Bucket: $bucket
-      ExpectedBucketOwner: $owner
+      ExpectedBucketOwner: $account
       PublicAccessBlockConfiguration:
         {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}

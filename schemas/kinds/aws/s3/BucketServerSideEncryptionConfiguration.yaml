@@ -36,6 +36,7 @@ fields:
         blockedEncryptionTypes: BlockedEncryptionTypes.EncryptionType
 calls:
   hooks: s3.BucketServerSideEncryptionConfiguration
+  variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
   create: {call: PutBucketEncryption, overwrites: true}

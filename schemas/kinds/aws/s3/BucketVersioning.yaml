@@ -25,6 +25,7 @@ fields:
 unsupported: [mfa]
 calls:
   hooks: s3.BucketVersioning
+  variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
   read: {call: GetBucketVersioning}

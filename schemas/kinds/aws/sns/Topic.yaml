@@ -62,4 +62,4 @@ calls:
   also:
     - {call: ListTagsForResource, justTags: true, with: {ResourceArn: $item.Attributes.TopicArn}}
   status: {arn: Attributes.TopicArn, owner: Attributes.Owner, beginningArchiveTime: Attributes.BeginningArchiveTime}
-  delete: {call: DeleteTopic}
+  delete: {call: DeleteTopic, readsFirst: true}

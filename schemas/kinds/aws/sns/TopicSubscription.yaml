@@ -35,6 +35,7 @@ calls:
   status: {arn: Attributes.SubscriptionArn, ownerId: Attributes.Owner}
   delete:
     call: Unsubscribe
+    readsFirst: true
     blocked:
       code: InvalidParameter
       passes: true

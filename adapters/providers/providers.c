@@ -1,4 +1,4 @@
-// The clouds that refold can reach.
+// Lists the clouds that refold can reach. No other file outside their folders names them.
 #include "adapters/aws/provider.h"
 #include "adapters/gcp/provider.h"
 
@@ -10,4 +10,8 @@ const rf_rules *rf_rules_named(const char *name) {
 rf_cloud *rf_cloud_open(const rf_cloud_options *options, rf_error *err) {
     static const rf_provider *const providers[] = {&rf_aws_provider, &rf_gcp_provider};
     return rf_cloud_open_with(options, providers, RF_COUNT(providers), err);
+}
+
+bool rf_cloud_check_kind(const rf_kind *kind, rf_error *err) {
+    return !rf_eq(kind->cloud, "aws") || rf_table_check(&rf_aws_dialect, kind, err);
 }

@@ -1,8 +1,6 @@
 // Lists the hooks and rules that AWS kinds can name in their files.
-#include "adapters/aws/hooks/hooks.h"
 #include "adapters/aws/provider.h"
 
-extern const rf_hooks rf_log_group_hooks;
 extern const rf_hooks rf_table_hooks;
 extern const rf_hooks rf_address_hooks;
 extern const rf_hooks rf_instance_hooks;
@@ -53,7 +51,6 @@ extern const rf_hooks rf_queue_hooks;
 extern const rf_hooks rf_ssm_parameter_hooks;
 
 static const rf_hooks *const all_hooks[] = {
-    &rf_log_group_hooks,
     &rf_table_hooks,
     &rf_address_hooks,
     &rf_instance_hooks,

@@ -1,0 +1,13 @@
+// Finds the owners of network interfaces, which keep VPCs, subnets and security groups in use.
+#ifndef ADAPTERS_AWS_HOOKS_EC2_INTERFACES_H
+#define ADAPTERS_AWS_HOOKS_EC2_INTERFACES_H
+
+#include "adapters/aws/hooks/hooks.h"
+
+// Adds the owners of the network interfaces that match a filter of DescribeNetworkInterfaces.
+bool rf_ec2_add_interface_users(rf_operation *op, const char *filter, const char *value,
+                                bool only_public);
+// The service that made an item and will delete it, going by its tags, or NULL.
+const char *rf_ec2_owning_service(const rf_value *item);
+
+#endif

@@ -1,0 +1,165 @@
+// Checks that a call table is complete, and that the cloud's API has all that the table names.
+#include "adapters/cloud/table/check.h"
+#include "adapters/cloud/interpreter/interpreter.h"
+
+#include <string.h>
+
+static void check_reply_path(rf_table_checker *checker, const rf_call_spec *request,
+                             const char *path) {
+    rf_check_path(checker, request->where, request->call, RF_API_REPLY, path);
+}
+
+// Checks a path inside each of the items that a call lists.
+static void check_item_path(rf_table_checker *checker, const rf_call_spec *request,
+                            const rf_value *items, const char *path) {
+    if (!path || rf_eq(path, ".") || strchr(path, '$'))
+        return;
+    RF_EACH(each, items)
+        check_reply_path(checker, request,
+                         rf_format(checker->scratch, "%s.%s", rf_str(each->value), path));
+}
+
+static void check_create(rf_table_checker *checker) {
+    const rf_table *table = checker->table;
+    const rf_call_spec *request = &table->create.request;
+    rf_check_that(checker, request->call || table->hooks->create, "calls",
+                  "nothing creates the object: give `create`");
+    if (table->kind->naming == RF_NAMED_BY_CLOUD) // there is no target yet
+        rf_check_call(checker, request->where, request->call, request->with);
+    else
+        rf_check_request(checker, request);
+    check_reply_path(checker, request, table->create.id);
+}
+
+static void check_reads(rf_table_checker *checker) {
+    const rf_table *table = checker->table;
+    const rf_read_step *read = &table->read;
+    const rf_call_spec *request = &read->request;
+    rf_check_that(checker, request->call || table->hooks->fetch, "calls",
+                  "nothing reads the object: give `read`");
+    rf_check_that(checker, !table->kind->listable || table->dialect->tag_filter, "listable",
+                  "this cloud has no filters by tag");
+    rf_check_request(checker, request);
+    rf_check_call(checker, request->where, request->call, read->by_key);
+    rf_check_call(checker, request->where, request->call, read->batch.with);
+    RF_EACH(path, read->items)
+        check_reply_path(checker, request, rf_str(path->value));
+    check_item_path(checker, request, read->items, read->within);
+    check_item_path(checker, request, read->items, read->batch.member);
+    RF_EACH(test, read->within ? NULL : read->match)
+        check_item_path(checker, request, read->items, test->key);
+    RF_EACH_OF(also, table->also) {
+        rf_check_request(checker, &also->request);
+        rf_check_call(checker, also->request.where, also->request.call, also->batch.with);
+    }
+    RF_EACH_OF(extra, table->extras) {
+        rf_check_request(checker, &extra->request);
+        check_reply_path(checker, &extra->request, extra->at);
+    }
+}
+
+static bool is_named_by_a_field(const rf_table *table, const char *update) {
+    RF_EACH_OF(mapping, table->mappings)
+        if (rf_eq(mapping->field->update, update))
+            return true;
+    return false;
+}
+
+static void check_updates(rf_table_checker *checker) {
+    RF_EACH_OF(update, checker->table->updates) {
+        rf_call_spec request = update->request;
+        rf_check_that(checker, is_named_by_a_field(checker->table, update->name), request.where,
+                      "no field has `update: %s`", update->name);
+        rf_check_request(checker, &request);
+        request.call = update->clear;
+        rf_check_request(checker, &request);
+    }
+}
+
+static void check_users(rf_table_checker *checker, const rf_users_step *step) {
+    const rf_call_spec *list = &step->list;
+    rf_check_that(checker, !step->interfaces || checker->table->dialect->interface_users,
+                  list->where, "this cloud has no `interfaces`");
+    rf_check_request(checker, list);
+    RF_EACH(path, step->items)
+        check_reply_path(checker, list, rf_str(path->value));
+    check_item_path(checker, list, step->items, step->id);
+    check_item_path(checker, list, step->items, step->name);
+    RF_EACH(test, step->only)
+        check_item_path(checker, list, step->items, test->key);
+    RF_EACH(test, step->except)
+        check_item_path(checker, list, step->items, test->key);
+}
+
+static void check_delete(rf_table_checker *checker) {
+    const rf_table *table = checker->table;
+    rf_check_that(checker, table->remove.request.call || table->hooks->remove, "calls",
+                  "nothing deletes the object: give `delete`");
+    rf_check_request(checker, &table->remove.request);
+    RF_EACH_OF(step, table->remove.first) {
+        const rf_call_spec list = {.call = step->list, .where = step->request.where};
+        rf_check_request(checker, &list);
+        check_reply_path(checker, &list, step->items);
+        rf_check_request(checker, &step->request);
+        rf_check_call(checker, list.where, step->request.call, step->each);
+    }
+    RF_EACH_OF(step, table->remove.users)
+        check_users(checker, step);
+}
+
+static void check_tags(rf_table_checker *checker) {
+    static const char where[] = "calls.tags";
+    const rf_table *table = checker->table;
+    const rf_tag_style *tags = &table->tags;
+    if (table->kind->tagging == RF_TAGS_NEVER)
+        return;
+    rf_check_path(checker, where, table->create.request.call, RF_API_REQUEST, tags->create);
+    if (table->hooks->put_tags)
+        return;
+    rf_check_that(checker, tags->set && tags->remove, where, "give `set` and `remove`");
+    rf_check_request(checker, &(rf_call_spec){tags->set, tags->with, where});
+    rf_check_request(checker, &(rf_call_spec){tags->remove, tags->with, where});
+    rf_check_path(checker, where, tags->set, RF_API_REQUEST, tags->member);
+    rf_check_path(checker, where, tags->remove, RF_API_REQUEST,
+                  tags->keys ? tags->keys : tags->member);
+}
+
+static void check_field(rf_table_checker *checker, const rf_mapping *mapping) {
+    const rf_table *table = checker->table;
+    const rf_field *field = mapping->field;
+    const char *where = rf_format(checker->scratch, "fields.%s", field->name);
+    const rf_write_step *update = field->update ? rf_table_update(table, field->update) : NULL;
+    rf_check_path(checker, where, table->create.request.call, RF_API_REQUEST,
+                  mapping->member[RF_IN_CREATE]);
+    rf_check_path(checker, where, update ? update->request.call : NULL, RF_API_REQUEST,
+                  mapping->member[RF_IN_UPDATE]);
+    rf_check_path(checker, where, table->remove.request.call, RF_API_REQUEST,
+                  mapping->member[RF_IN_DELETE]);
+    if (field->local || field->unsupported || field->meaning == RF_MEANS_TAGS)
+        return;
+    rf_check_that(checker, field->update || field->immutable || field->internal, where,
+                  "no edit of it could take effect: give `update` or `immutable`");
+    rf_check_that(checker, !field->update || update || table->hooks->update, where,
+                  "calls.updates has no %s", field->update);
+}
+
+static void check_table(rf_table_checker *checker) {
+    check_create(checker);
+    check_reads(checker);
+    check_updates(checker);
+    check_delete(checker);
+    check_tags(checker);
+    RF_EACH_OF(mapping, checker->table->mappings)
+        check_field(checker, mapping);
+}
+
+bool rf_table_check(const rf_dialect *dialect, const rf_kind *kind, rf_error *err) {
+    rf_table_cache cache = {.dialect = dialect};
+    rf_table_checker checker = {rf_table_get(&cache, kind, err), &cache.arena, .err = err};
+    if (checker.table)
+        check_table(&checker);
+    bool passed = checker.table && !checker.failed;
+    rf_map_free(&checker.apis);
+    rf_table_cache_free(&cache);
+    return passed;
+}

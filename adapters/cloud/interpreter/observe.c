@@ -1,0 +1,127 @@
+// Turns an item into an observation: the object's identity, its atProvider and its readiness.
+#include "adapters/cloud/interpreter/interpreter.h"
+#include "adapters/cloud/origin.h"
+
+enum { LONGEST_REASON = 300 };
+
+// One line on the item's failed state, or NULL if it is in none or is still changing.
+static const char *failed_state(rf_operation *op, const rf_value *item) {
+    const rf_state_test *failed = rf_state_of(item, op->table->failed);
+    if (!failed || rf_state_of(item, op->table->pending))
+        return NULL;
+    const char *reason = failed->reason ? rf_str(rf_at(item, failed->reason)) : NULL;
+    return rf_format(op->arena, "its %s is %s%s%s", failed->path,
+                     rf_text_of(op->arena, rf_at(item, failed->path)), reason ? ": " : "",
+                     rf_one_line(op->arena, reason, LONGEST_REASON));
+}
+
+// Makes the table's `extras` reads. A sweep reuses their last values instead.
+static bool add_extras(rf_operation *op, rf_value *fields) {
+    const rf_value *remembered = rf_op_remembered(op);
+    bool all_answered = true;
+    RF_EACH_OF(extra, op->table->extras) {
+        const rf_value *value = rf_get(remembered, extra->name);
+        if (!remembered) {
+            const rf_reply *reply = rf_op_read_further(op, extra);
+            all_answered &= reply != NULL;
+            if (reply && !reply->fault)
+                value = rf_at(reply->value, extra->at);
+        }
+        rf_set(op->arena, fields, extra->name, value);
+    }
+    return all_answered;
+}
+
+// Moves refold's owner tags into the observation, and shows the other tags in atProvider.
+static void show_tags(rf_operation *op, const rf_value *item, rf_value *fields,
+                      rf_observation *observation) {
+    const char *field = op->table->tags.field;
+    rf_value *tags = rf_op_tags_of(op, item);
+    observation->owner_tags = rf_take_owner_tags(op->arena, tags);
+    if (!field)
+        return;
+    rf_hide_origin_tags(op->arena, rf_get(op->task->inputs, field), &observation->owner_tags, tags);
+    rf_set(op->arena, fields, field, tags);
+}
+
+rf_value *rf_op_outline(rf_operation *op, const rf_value *item, rf_found *found) {
+    const rf_table *table = op->table;
+    rf_value *fields = rf_object(op->arena);
+    RF_EACH_OF(mapping, table->mappings)
+        rf_set(op->arena, fields, mapping->field->name, rf_op_read_field(op, mapping->field, item));
+    rf_set_str(op->arena, fields, "id", found->id);
+    RF_EACH(entry, table->status)
+        rf_set(op->arena, fields, entry->key, rf_op_pick(op, item, rf_str(entry->value)));
+    show_tags(op, item, fields, &found->observation);
+    if (table->dialect->describe)
+        table->dialect->describe(op, fields);
+
+    const char *failed = failed_state(op, item);
+    rf_set_str(op->arena, fields, RF_FAILED_STATE, failed);
+    found->observation.birth = rf_str(rf_op_pick(op, item, table->birth));
+    found->observation.presence =
+        failed || rf_state_of(item, table->pending) ? RF_PENDING : RF_READY;
+    return fields;
+}
+
+const rf_value *rf_op_report(rf_operation *op, const rf_value *item) {
+    rf_found *found = &op->result->found;
+    rf_op_identify(op, item, op->table->id, found);
+    rf_value *extras = rf_object(op->arena);
+    bool has_extras = add_extras(op, extras);
+    item = rf_op_complete(op, item);
+    if (!item || !has_extras)
+        return NULL;
+    rf_value *fields = rf_merge(op->arena, extras, rf_op_outline(op, item, found));
+    if (op->hooks->describe && !op->hooks->describe(op, item, fields))
+        return NULL;
+    if (op->presence == RF_PENDING)
+        found->observation.presence = RF_PENDING;
+    found->observation.fields = rf_json(op->arena, fields);
+    return fields;
+}
+
+bool rf_op_observe_singly(rf_operation *op) {
+    const rf_value *item;
+    op->result->found = (rf_found){0};
+    if (!rf_op_fetch(op, &item))
+        return false;
+    if (item && op->presence != RF_FOREIGN)
+        return rf_op_report(op, item) != NULL;
+    op->result->found.observation.presence = op->presence == RF_FOREIGN ? RF_FOREIGN : RF_ABSENT;
+    return true;
+}
+
+// Reports the object if a read that it shares with its peers shows it. Otherwise leaves *fields
+// NULL.
+static bool observe_shared(rf_operation *op, const rf_value **fields) {
+    const rf_value *items = NULL;
+    if (!(op->hooks->recall ? op->hooks->recall(op, &items) : rf_op_batch(op, &items)))
+        return false;
+    const rf_value *item = items ? rf_op_choose(op, items) : NULL;
+    if (!item && op->listed_tags && !rf_op_fetch(op, &item))
+        return false;
+    if (!item || op->presence == RF_FOREIGN)
+        return true;
+    *fields = rf_op_report(op, item);
+    return *fields != NULL;
+}
+
+bool rf_op_observe(rf_operation *op) {
+    if (rf_op_is_found_by_listing(op))
+        return rf_op_list_before_create(op);
+    const rf_dialect *dialect = op->table->dialect;
+    const rf_value *fields = NULL;
+    if ((dialect->list_tags && !dialect->list_tags(op)) || !observe_shared(op, &fields))
+        return false;
+    // A listing by another call may lag or leave things out. It is believed if it shows no change;
+    // any difference is confirmed by a single read.
+    bool secondhand = op->hooks->recall || op->listed_tags;
+    if (fields && (!secondhand || rf_equal(fields, op->task->observed))) {
+        op->result->secondhand = secondhand;
+        return true;
+    }
+    op->listed_tags = NULL;
+    op->presence = RF_READY;
+    return rf_op_observe_singly(op);
+}

@@ -1,0 +1,292 @@
+// Parses a kind's `calls` into an rf_table.
+#include "adapters/cloud/interpreter/interpreter.h"
+#include "adapters/cloud/service_file.h"
+#include "adapters/cloud/table/section.h"
+
+#include <string.h>
+
+// 200 is the most values that EC2 takes in the filters of one request.
+enum { USUAL_BATCH = 200, USUAL_PAGE = 1000, USUAL_MOST_TAGS = 50 };
+
+static const char *or_else(const char *given, const char *usual) {
+    return given ? given : usual;
+}
+
+static rf_blocked read_blocked(rf_section *step) {
+    rf_section keys = rf_key_section(step, "blocked");
+    rf_blocked blocked = {.code = rf_key_text(&keys, "code"),
+                          .advice = rf_key_text(&keys, "advice"),
+                          .passes = rf_key_flag(&keys, "passes")};
+    rf_section_end(&keys);
+    rf_section_require(&keys, "code");
+    rf_section_require(&keys, "advice");
+    return blocked;
+}
+
+static rf_batching read_batching(rf_section *step) {
+    rf_section keys = rf_key_section(step, "batch");
+    rf_batching batch = {.by = rf_key_text(&keys, "by"),
+                         .member = rf_key_path(&keys, "member"),
+                         .with = rf_key_template(&keys, "with"),
+                         .size = rf_key_count(&keys, "size", USUAL_BATCH)};
+    rf_section_end(&keys);
+    rf_section_require(&keys, "by");
+    bool known =
+        !batch.by || rf_eq(batch.by, "id") || rf_has_str(step->reader->kind->key, batch.by);
+    rf_section_insist(&keys, known, "by", "expected id or a field of the kind's key");
+    rf_section_insist(&keys, batch.size, "size", "expected a whole number above 0");
+    return batch;
+}
+
+// The keys that creates, updates and deletes share.
+static rf_write_step read_write(rf_section *keys) {
+    return (rf_write_step){.request = rf_key_call(keys, "call"), .blocked = read_blocked(keys)};
+}
+
+static rf_write_step read_create(rf_section *calls) {
+    rf_section keys = rf_key_section(calls, "create");
+    rf_write_step step = read_write(&keys);
+    step.id = rf_key_source(&keys, "id");
+    step.overwrites = rf_key_flag(&keys, "overwrites");
+    rf_section_end(&keys);
+    return step;
+}
+
+static rf_read_step read_read(rf_section *calls) {
+    rf_section keys = rf_key_section(calls, "read");
+    rf_read_step step = {.request = rf_key_call(&keys, "call"),
+                         .by_key = rf_key_template(&keys, "byKey"),
+                         .items = rf_key_paths(&keys, "items"),
+                         .lift = rf_key_path(&keys, "lift"),
+                         .within = rf_key_path(&keys, "within"),
+                         .match = rf_key_template(&keys, "match"),
+                         .batch = read_batching(&keys),
+                         .filters = or_else(rf_key_path(&keys, "filters"), "Filters"),
+                         .page_size = rf_key_count(&keys, "pageSize", USUAL_PAGE)};
+    rf_section_end(&keys);
+    return step;
+}
+
+static rf_further_read read_also(rf_section *keys) {
+    rf_section_require(keys, "call");
+    return (rf_further_read){.request = rf_key_call(keys, "call"),
+                             .empty = rf_key_texts(keys, "empty"),
+                             .for_fields = rf_key_inputs(keys, "for"),
+                             .batch = read_batching(keys),
+                             .just_tags = rf_key_flag(keys, "justTags")};
+}
+
+static rf_further_read read_extra(rf_section *keys) {
+    rf_section_require(keys, "call");
+    return (rf_further_read){
+        .request = rf_key_call(keys, "call"), .name = keys->name, .at = rf_key_path(keys, "at")};
+}
+
+static rf_write_step read_update(rf_section *keys) {
+    rf_write_step step = read_write(keys);
+    step.name = keys->name;
+    step.clear = rf_key_text(keys, "clear");
+    step.reads_first = rf_key_flag(keys, "readsFirst");
+    rf_section_require(keys, "call");
+    return step;
+}
+
+static rf_cleanup_step read_cleanup(rf_section *keys) {
+    rf_section_require(keys, "list");
+    rf_section_require(keys, "call");
+    return (rf_cleanup_step){.when = rf_key_inputs(keys, "when"),
+                             .list = rf_key_text(keys, "list"),
+                             .items = rf_key_path(keys, "items"),
+                             .unless = rf_key_text(keys, "unless"),
+                             .request = {.call = rf_key_text(keys, "call"), .where = keys->path},
+                             .each = rf_key_sources(keys, "each")};
+}
+
+static const rf_value *read_alias(rf_section *keys) {
+    const rf_value *sources = rf_key_texts(keys, "alias");
+    RF_EACH(source, sources)
+        rf_section_check_source(keys, "alias", rf_str(source->value));
+    return sources;
+}
+
+static rf_users_step read_users(rf_section *keys) {
+    if (!rf_get(keys->value, "interfaces"))
+        rf_section_require(keys, "what");
+    return (rf_users_step){.unless = rf_key_inputs(keys, "unless"),
+                           .list = rf_key_call(keys, "list"),
+                           .one_page = rf_key_flag(keys, "onePage"),
+                           .items = rf_key_paths(keys, "items"),
+                           .only = rf_key_template(keys, "only"),
+                           .except = rf_key_template(keys, "except"),
+                           .what = rf_key_text(keys, "what"),
+                           .name = rf_key_source(keys, "name"),
+                           .id = rf_key_source(keys, "id"),
+                           .alias = read_alias(keys),
+                           .idle = rf_key_flag(keys, "idle"),
+                           .interfaces = rf_key_text(keys, "interfaces")};
+}
+
+static rf_write_step read_delete(rf_section *calls) {
+    rf_section keys = rf_key_section(calls, "delete");
+    rf_write_step step = read_write(&keys);
+    step.reads_first = rf_key_flag(&keys, "readsFirst");
+    RF_KEY_ARRAY(step.first, rf_cleanup_step, &keys, "first", RF_LIST, read_cleanup);
+    RF_KEY_ARRAY(step.users, rf_users_step, &keys, "users", RF_LIST, read_users);
+    rf_section_end(&keys);
+    return step;
+}
+
+// It is called `labels` on GCP. A kind may have other maps of tags, such as `volumeTags`.
+static const char *tags_field(const rf_kind *kind) {
+    const rf_field *all = &kind->for_provider;
+    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)
+        if (field->meaning == RF_MEANS_TAGS && rf_eq(field->update, "tags"))
+            return field->name;
+    return NULL;
+}
+
+static rf_tag_style read_tags(rf_section *calls) {
+    rf_section keys = rf_key_section(calls, "tags");
+    const char *member = or_else(rf_key_path(&keys, "member"), "Tags");
+    rf_tag_style style = {.field = tags_field(calls->reader->kind),
+                          .member = member,
+                          .read = rf_key_member(&keys, "read", member),
+                          .create = rf_key_member(&keys, "create", member),
+                          .type = rf_key_text(&keys, "type"),
+                          .type_at = rf_key_path(&keys, "typeAt"),
+                          .map = rf_key_flag(&keys, "map"),
+                          .key = or_else(rf_key_path(&keys, "key"), "Key"),
+                          .value = or_else(rf_key_path(&keys, "value"), "Value"),
+                          .set = rf_key_text(&keys, "set"),
+                          .remove = rf_key_text(&keys, "remove"),
+                          .keys = rf_key_path(&keys, "keys"),
+                          .with = rf_key_template(&keys, "with"),
+                          .most = rf_key_count(&keys, "most", USUAL_MOST_TAGS),
+                          .listed = rf_key_flag(&keys, "listed")};
+    rf_section_end(&keys);
+    rf_section_insist(&keys, !style.type || style.type_at, "type", "needs `typeAt`");
+    return style;
+}
+
+// `reasons` is {PATH: path of the explanation}, for `failed`.
+static rf_state_tests read_states(rf_section *calls, const char *key, rf_section *reasons) {
+    rf_section keys = rf_key_section(calls, key);
+    rf_state_test *tests = RF_NEW(calls->reader->arena, rf_state_test, rf_count(keys.value));
+    size_t count = 0;
+    RF_EACH(state, keys.value) {
+        rf_section_check_source(&keys, state->key, state->key);
+        tests[count++] = (rf_state_test){
+            .path = state->key,
+            .values = rf_true(state->value) ? NULL : rf_key_texts(&keys, state->key),
+            .reason = reasons ? rf_key_path(reasons, state->key) : NULL};
+    }
+    return (rf_state_tests){tests, count};
+}
+
+static void declare_variables(rf_table_reader *reader, const char *names) {
+    for (char *rest = names ? rf_strdup(reader->arena, names) : NULL; rest;)
+        rf_set(reader->arena, reader->variables, strsep(&rest, " "), rf_null());
+}
+
+static void read_hooks(rf_section *calls, rf_table *table) {
+    static const rf_hooks none = {0};
+    const char *name = rf_key_text(calls, "hooks");
+    const rf_hooks *hooks = name ? table->dialect->hooks_named(name) : &none;
+    rf_section_insist(calls, hooks, "hooks", "adapters/%s lists no hooks named %s",
+                      table->dialect->cloud, name);
+    table->hooks = hooks ? hooks : &none;
+}
+
+// Collects the names that templates may use. The table's own `variables` can't use each other.
+static void read_variables(rf_section *calls, rf_table *table) {
+    rf_table_reader *reader = calls->reader;
+    const rf_field *all = &table->kind->for_provider;
+    for (size_t i = 0; i < all->field_count; i++)
+        rf_set(reader->arena, reader->variables, all->fields[i].name, rf_null());
+    declare_variables(reader, RF_NAME_INPUT " id account token item batch");
+    declare_variables(reader, table->dialect->variables);
+    table->locator = rf_key_texts(calls, "locator");
+    table->variables = rf_key_template(calls, "variables");
+    RF_EACH(variable, table->variables)
+        rf_set(reader->arena, reader->variables, variable->key, rf_null());
+    declare_variables(reader, table->hooks->variables);
+    RF_EACH(name, table->locator)
+        rf_section_insist(calls, rf_get(reader->variables, rf_str(name->value)), "locator",
+                          "unknown variable $%s", rf_str(name->value));
+}
+
+static void read_observation(rf_section *calls, rf_table *table) {
+    table->id = rf_key_source(calls, "id");
+    table->birth = rf_key_source(calls, "birth");
+    table->made = rf_key_source(calls, "made");
+    table->status = rf_key_sources(calls, "status");
+    rf_section reasons = rf_key_section(calls, "reasons");
+    table->pending = read_states(calls, "pending", NULL);
+    table->failed = read_states(calls, "failed", &reasons);
+    table->gone = read_states(calls, "gone", NULL);
+    rf_section_end(&reasons);
+}
+
+static void read_steps(rf_section *calls, rf_table *table) {
+    table->target = rf_key_template(calls, "target");
+    table->create = read_create(calls);
+    table->read = read_read(calls);
+    RF_KEY_ARRAY(table->also, rf_further_read, calls, "also", RF_LIST, read_also);
+    RF_KEY_ARRAY(table->extras, rf_further_read, calls, "extras", RF_OBJECT, read_extra);
+    RF_KEY_ARRAY(table->updates, rf_write_step, calls, "updates", RF_OBJECT, read_update);
+    table->remove = read_delete(calls);
+    table->tags = read_tags(calls);
+}
+
+static void report_error(const rf_table_reader *reader, const rf_value *defaults, rf_error *err) {
+    const char *key = reader->failed_at;
+    const char *in_calls = rf_starts(key, "calls.") ? key + strlen("calls.") : NULL;
+    bool inherited = in_calls && rf_at(defaults, in_calls) && !rf_at(reader->kind->calls, in_calls);
+    rf_fail(err, RF_BAD_INPUT, "%s%s: %s", key, inherited ? " (from schemas/services/)" : "",
+            reader->cause);
+}
+
+const rf_table *rf_table_parse(rf_arena *arena, const rf_dialect *dialect, const rf_kind *kind,
+                               const rf_value *defaults, rf_error *err) {
+    rf_table_reader reader = {.arena = arena, .kind = kind, .variables = rf_object(arena)};
+    rf_section calls = rf_section_open(&reader, "calls", rf_merge(arena, defaults, kind->calls));
+    rf_table *table = RF_NEW(arena, rf_table, 1);
+    *table = (rf_table){.kind = kind,
+                        .dialect = dialect,
+                        .api = or_else(rf_key_text(&calls, "api"), kind->service),
+                        .camel_case = rf_key_flag(&calls, "camelCase"),
+                        .encodes_policies = rf_key_flag(&calls, "encodesPolicies")};
+    read_hooks(&calls, table);
+    read_variables(&calls, table);
+    read_observation(&calls, table);
+    read_steps(&calls, table);
+    rf_read_mappings(&reader, rf_key_typed(&calls, "fields", RF_OBJECT), table);
+    rf_section_end(&calls);
+    if (!reader.failed_at)
+        return table;
+    report_error(&reader, defaults, err);
+    return NULL;
+}
+
+const rf_write_step *rf_table_update(const rf_table *table, const char *name) {
+    RF_EACH_OF(update, table->updates)
+        if (rf_eq(update->name, name))
+            return update;
+    return NULL;
+}
+
+const rf_table *rf_table_get(rf_table_cache *cache, const rf_kind *kind, rf_error *err) {
+    const rf_table *table = rf_map_get(&cache->tables, kind->id);
+    if (table && table->kind == kind)
+        return table;
+    const rf_value *defaults = rf_service_calls(&cache->arena, kind->cloud, kind->service, err);
+    table = defaults ? rf_table_parse(&cache->arena, cache->dialect, kind, defaults, err) : NULL;
+    if (table)
+        rf_map_put(&cache->tables, rf_strdup(&cache->arena, kind->id), (void *)table);
+    return table;
+}
+
+void rf_table_cache_free(rf_table_cache *cache) {
+    rf_map_free(&cache->tables);
+    rf_arena_free(&cache->arena);
+}

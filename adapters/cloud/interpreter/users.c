@@ -1,0 +1,93 @@
+// Finds what would make the cloud refuse an object's delete, from the table's `delete.users`.
+#include "adapters/cloud/interpreter/interpreter.h"
+
+rf_value *rf_op_add_user(rf_operation *op, const char *what, const char *id, const char *service) {
+    rf_value *user = rf_object(op->arena);
+    rf_set_str(op->arena, user, "what", what);
+    rf_set_str(op->arena, user, "id", id);
+    rf_set_str(op->arena, user, "service", service);
+    rf_push(op->arena, op->users, user);
+    return user;
+}
+
+// Whether the item has, at one of the paths, the value that is given for that path.
+static bool matches(rf_operation *op, const rf_value *item, const rf_value *tests) {
+    const rf_value *filled = rf_op_fill(op, tests);
+    RF_EACH(test, filled)
+        RF_EACH(value, rf_op_items(op, item, rf_string(op->arena, test->key)))
+            if (rf_equal(value->value, test->value))
+                return true;
+    return false;
+}
+
+static bool is_in_the_way(rf_operation *op, const rf_users_step *step, const rf_value *item) {
+    return (!step->only || matches(op, item, step->only)) &&
+           !(step->except && matches(op, item, step->except));
+}
+
+static void add_item(rf_operation *op, const rf_users_step *step, const rf_value *item) {
+    const rf_dialect *dialect = op->table->dialect;
+    const char *id = rf_str(rf_op_pick(op, item, step->id));
+    const char *name = rf_str(rf_op_pick(op, item, step->name));
+    const char *service = dialect->owning_service ? dialect->owning_service(item) : NULL;
+    const char *what =
+        name || id ? rf_format(op->arena, "%s %s", step->what, name ? name : id) : step->what;
+    rf_value *user = rf_op_add_user(op, what, service ? NULL : id, service);
+    rf_set(op->arena, user, "idle", step->idle ? rf_bool(true) : NULL);
+    RF_EACH(path, step->alias)
+        if (rf_blank(rf_get_str(user, "alias")))
+            rf_set(op->arena, user, "alias", rf_op_pick(op, item, rf_str(path->value)));
+}
+
+// The reply to the step's `list`, or the object's own item if it has none. NULL if there is
+// nothing.
+static const rf_value *listing_of(rf_operation *op, const rf_users_step *step) {
+    const char *call = step->list.call;
+    if (!call)
+        return rf_op_var(op, "item");
+    const rf_value *params = rf_op_with(op, &step->list);
+    const rf_reply *reply =
+        step->one_page ? rf_op_try_page(op, call, params) : rf_op_try(op, call, params);
+    if (reply && reply->fault)
+        (void)rf_op_missed(op, reply);
+    return reply ? reply->value : NULL;
+}
+
+static void take_step(rf_operation *op, const rf_users_step *step) {
+    if (rf_op_any_set(op, step->unless)) // such as forceDestroy: the delete clears these away
+        return;
+    if (step->interfaces) {
+        (void)op->table->dialect->interface_users(op, step->interfaces);
+        return;
+    }
+    RF_EACH(item, rf_op_items(op, listing_of(op, step), step->items))
+        if (is_in_the_way(op, step, item->value))
+            add_item(op, step, item->value);
+}
+
+// A user may be found twice: an instance has several interfaces, and an S3 key several versions.
+static const char *distinct_users(rf_operation *op) {
+    const rf_value *by_words = rf_group_by(op->arena, op->users, "what");
+    rf_value *users = rf_list(op->arena);
+    RF_EACH(alike, by_words)
+        rf_push(op->arena, users, rf_item(alike->value, 0));
+    return rf_json(op->arena, users);
+}
+
+bool rf_op_users(rf_operation *op) {
+    const rf_value *item;
+    if (!rf_op_fetch(op, &item))
+        return false;
+    op->users = rf_list(op->arena);
+    if (item && op->presence != RF_FOREIGN) {
+        rf_set(op->arena, op->variables, "item", item);
+        RF_EACH_OF(step, op->table->remove.users)
+            take_step(op, step);
+        if (op->hooks->users)
+            (void)op->hooks->users(op, item);
+    }
+    if (op->waiting || op->result->fault)
+        return false;
+    op->result->result = distinct_users(op);
+    return true;
+}

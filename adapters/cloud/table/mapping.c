@@ -1,0 +1,108 @@
+// Works out where each field of a kind is in requests and replies.
+#include "adapters/cloud/table/section.h"
+
+#include <ctype.h>
+
+static const char *const use_keys[RF_USAGE_COUNT] = {[RF_IN_CREATE] = "create",
+                                                     [RF_IN_READ] = "read",
+                                                     [RF_IN_UPDATE] = "update",
+                                                     [RF_IN_DELETE] = "delete"};
+
+// The `names` in force: mappings for the members of nested objects, at any depth.
+typedef struct {
+    const char *path;
+    const rf_value *given;
+    rf_value *unused; // the entries that have matched no member yet
+} nested_names;
+
+typedef struct {
+    rf_table_reader *reader;
+    bool camel_case;
+} resolver;
+
+static const char *usual_member(const resolver *self, const rf_field *field) {
+    char *member = rf_strdup(self->reader->arena, field->name);
+    if (!self->camel_case)
+        member[0] = (char)toupper((unsigned char)member[0]);
+    return member;
+}
+
+static bool is_usually_in(const rf_field *field, rf_usage use) {
+    if (field->local || field->internal || field->unsupported || field->meaning == RF_MEANS_TAGS)
+        return false;
+    return use == RF_IN_UPDATE || (use == RF_IN_CREATE && !field->after_create) ||
+           (use == RF_IN_READ && !field->write_only);
+}
+
+static void resolve_inside(const resolver *self, rf_mapping *mapping, nested_names names);
+
+static void resolve_with_own_names(const resolver *self, rf_mapping *mapping, rf_section *keys) {
+    const rf_value *given = rf_key_typed(keys, "names", RF_OBJECT);
+    nested_names names = {rf_format(self->reader->arena, "%s.names", keys->path), given,
+                          rf_edit(self->reader->arena, given)};
+    resolve_inside(self, mapping, names);
+    RF_EACH(name, names.unused)
+        rf_section_insist(keys, false, "names", "%s has no member %s", mapping->field->name,
+                          name->key);
+}
+
+static rf_mapping resolve(const resolver *self, const rf_field *field, const char *path,
+                          const rf_value *given, nested_names outer_names) {
+    if (given && !rf_is(given, RF_OBJECT)) // `aws: Name` is short for `aws: {member: Name}`
+        given = rf_with(self->reader->arena, NULL, "member", given);
+    rf_section keys = rf_section_open(self->reader, path, given);
+    rf_mapping mapping = {.field = field,
+                          .text = rf_key_flag(&keys, "text"),
+                          .single = rf_key_flag(&keys, "single"),
+                          .otherwise = rf_key_any(&keys, "otherwise")};
+    const char *member = rf_key_member(&keys, "member", usual_member(self, field));
+    for (rf_usage use = 0; use < RF_USAGE_COUNT; use++)
+        mapping.member[use] =
+            rf_key_member(&keys, use_keys[use], is_usually_in(field, use) ? member : NULL);
+    rf_section_insist(&keys, !mapping.single || field->type == RF_FIELD_LIST, "single",
+                      "needs a list");
+    if (rf_get(given, "names"))
+        resolve_with_own_names(self, &mapping, &keys);
+    else
+        resolve_inside(self, &mapping, outer_names);
+    rf_section_end(&keys);
+    return mapping;
+}
+
+// Resolves a list's element or an object's members.
+static void resolve_inside(const resolver *self, rf_mapping *mapping, nested_names names) {
+    rf_arena *arena = self->reader->arena;
+    const rf_field *field = mapping->field;
+    if (field->type == RF_FIELD_LIST) {
+        rf_mapping *element = RF_NEW(arena, rf_mapping, 1);
+        element->field = field->element;
+        resolve_inside(self, element, names);
+        mapping->element = element;
+    }
+    if (field->type != RF_FIELD_OBJECT)
+        return;
+    rf_mapping *parts = RF_NEW(arena, rf_mapping, field->field_count);
+    for (size_t i = 0; i < field->field_count; i++) {
+        const char *name = field->fields[i].name;
+        const rf_value *given = rf_get(names.given, name);
+        if (given)
+            rf_set(arena, names.unused, name, NULL);
+        const char *path = given ? rf_format(arena, "%s.%s", names.path, name) : name;
+        parts[i] = resolve(self, &field->fields[i], path, given, names);
+    }
+    mapping->parts = parts;
+}
+
+void rf_read_mappings(rf_table_reader *reader, const rf_value *given, rf_table *table) {
+    const resolver self = {reader, table->camel_case};
+    const rf_field *all = &table->kind->for_provider;
+    rf_mapping *mappings = RF_NEW(reader->arena, rf_mapping, all->field_count);
+    for (size_t i = 0; i < all->field_count; i++) {
+        const rf_field *field = &all->fields[i];
+        const char *path =
+            rf_format(reader->arena, "fields.%s.%s", field->name, table->kind->cloud);
+        mappings[i] = resolve(&self, field, path, rf_get(given, field->name), (nested_names){0});
+    }
+    table->mappings.items = mappings;
+    table->mappings.count = all->field_count;
+}

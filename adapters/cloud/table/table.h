@@ -1,0 +1,174 @@
+// A kind's call table: which API calls create, read, update and delete its objects.
+//
+// The table is the `calls` key of the kind's file, laid over the defaults in its service's file.
+// docs/reference/call-tables.md describes each key; the members here have the same names.
+//
+// Three words recur. An "item" is one object as the cloud's API shows it. A "template" is a value
+// in which "$name" and "${name}" stand for variables. A "source" is a path in an item, or a
+// template.
+#ifndef ADAPTERS_CLOUD_TABLE_TABLE_H
+#define ADAPTERS_CLOUD_TABLE_TABLE_H
+
+#include "refold/kind.h"
+
+typedef struct rf_dialect rf_dialect;
+typedef struct rf_hooks rf_hooks;
+
+#define RF_ARRAY(type)                                                                             \
+    struct {                                                                                       \
+        const type *items;                                                                         \
+        size_t count;                                                                              \
+    }
+
+// Visits an RF_ARRAY by pointer: `RF_EACH_OF(update, table->updates) use(update->name);`
+#define RF_EACH_OF(each, array)                                                                    \
+    for (__typeof__(*(array).items) *each = (array).items;                                         \
+         (each) && (each) < (array).items + (array).count; (each)++)
+
+// One API call.
+typedef struct {
+    const char *call;     // NULL if the table has no such step
+    const rf_value *with; // a template for the parameters; NULL to send the table's `target`
+    const char *where;    // the step's place in the file, for errors: "calls.also[1]"
+} rf_call_spec;
+
+// An error code that a write foresees, and what to tell the user about it.
+typedef struct {
+    const char *code, *advice;
+    bool passes; // the refusal may end by itself, so the write is tried again soon
+} rf_blocked;
+
+// How one call reads many objects.
+typedef struct {
+    const char *by;     // "id" or a key field, whose values form $batch; NULL for no batching
+    const char *member; // the path of that value in an item
+    const rf_value *with;
+    size_t size;
+} rf_batching;
+
+typedef struct {
+    rf_call_spec request;
+    const rf_value *by_key; // the parameters while the object has no id
+    const rf_value *items;  // paths in the reply; NULL for the whole reply
+    const char *lift, *within;
+    const rf_value *match; // {PATH: template}: the values that tell this object's item
+    rf_batching batch;
+    const char *filters; // the parameter that takes tag filters
+    size_t page_size;    // of a search by tag; 0 if the call has no pages
+} rf_read_step;
+
+// A further read of an object that has been found: an entry of `also` or of `extras`.
+typedef struct {
+    rf_call_spec request;
+    const rf_value *empty; // error codes that mean "nothing is set"
+    // In `also`.
+    const rf_value *for_fields;
+    rf_batching batch;
+    bool just_tags;
+    // In `extras`: the name in atProvider, and the path of its value in the reply.
+    const char *name, *at;
+} rf_further_read;
+
+// An entry of `pending`, `failed` or `gone`.
+typedef struct {
+    const char *path;
+    const rf_value *values; // a list of strings; NULL matches any value but zero
+    const char *reason;     // in `failed`: the path of the cloud's explanation
+} rf_state_test;
+
+typedef RF_ARRAY(rf_state_test) rf_state_tests;
+
+// An entry of `delete.first`: things to remove, one at a time, before the object itself.
+typedef struct {
+    const rf_value *when;
+    const char *list, *items, *unless;
+    rf_call_spec request;
+    const rf_value *each; // {PARAMETER: source in the listed thing}
+} rf_cleanup_step;
+
+// An entry of `delete.users`: things that would make the cloud refuse the delete.
+typedef struct {
+    const rf_value *unless;
+    rf_call_spec list; // without a call, the users are in the object's own item
+    bool one_page;
+    const rf_value *items, *only, *except;
+    const char *what, *name, *id;
+    const rf_value *alias;
+    bool idle;
+    const char *interfaces;
+} rf_users_step;
+
+// A create, an update or a delete.
+typedef struct {
+    rf_call_spec request;
+    rf_blocked blocked;
+    // Of an update or a delete: the object is read first, because the call needs $item or would
+    // succeed on a missing object.
+    bool reads_first;
+    // Of a create.
+    const char *id;  // the new id's source in the reply; NULL if the table's `id` serves
+    bool overwrites; // the call succeeds on an existing object, so a read goes first
+    // Of an update.
+    const char *name;
+    const char *clear; // the call to make instead when all of the update's fields are zero
+    // Of a delete.
+    RF_ARRAY(rf_cleanup_step) first;
+    RF_ARRAY(rf_users_step) users;
+} rf_write_step;
+
+// How a service spells tags. The defaults are filled in.
+typedef struct {
+    const char *field; // the name of the kind's field with `update: tags`, or NULL
+    const char *member;
+    const char *read, *create;  // paths in an item and in the create; NULL if they aren't there
+    const char *type, *type_at; // the resource type that a create names beside its tags, and where
+    bool map;
+    const char *key, *value; // the members of a pair, unless `map`
+    const char *set, *remove;
+    const char *keys; // the parameter that lists the keys to remove
+    const rf_value *with;
+    size_t most;
+    bool listed;
+} rf_tag_style;
+
+typedef enum { RF_IN_CREATE, RF_IN_READ, RF_IN_UPDATE, RF_IN_DELETE, RF_USAGE_COUNT } rf_usage;
+
+// Where a field is in requests and replies. It comes from the field's `aws` or `gcp` key.
+typedef struct rf_mapping {
+    const rf_field *field;
+    const char
+        *member[RF_USAGE_COUNT]; // a path for each use, or NULL if the field has no part in it
+    bool text, single;
+    const rf_value *otherwise;
+    const struct rf_mapping *element; // of a list
+    const struct rf_mapping *parts;   // of an object: one for each of its fields
+} rf_mapping;
+
+// It borrows from its kind, and the rest lives in the arena that it was parsed into.
+typedef struct {
+    const rf_kind *kind;
+    const rf_dialect *dialect;
+    const rf_hooks *hooks; // never NULL
+    const char *api;       // the name of the service's API table
+    bool camel_case, encodes_policies;
+
+    const rf_value *variables; // {NAME: template, or a list of which the first with a value counts}
+    const rf_value *target;
+    const char *id, *birth, *made; // sources
+    const rf_value *locator;
+    const rf_value *status; // {NAME in atProvider: source}
+    rf_state_tests pending, failed, gone;
+
+    rf_write_step create;
+    rf_read_step read;
+    RF_ARRAY(rf_further_read) also, extras;
+    RF_ARRAY(rf_write_step) updates;
+    rf_write_step remove; // the key `delete`
+    rf_tag_style tags;
+    RF_ARRAY(rf_mapping) mappings; // one for each field of forProvider, in the same order
+} rf_table;
+
+// The name of the API table that has this call.
+const char *rf_table_api_of(const rf_table *table, rf_arena *arena, const char *call);
+
+#endif

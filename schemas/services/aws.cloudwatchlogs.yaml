@@ -1,0 +1,3 @@
+calls:
+  api: logs
+  camelCase: true

@@ -1,0 +1,3 @@
+calls:
+  camelCase: true
+  tags: {member: tags, keys: tagKeys, set: TagResource, remove: UntagResource}

@@ -1,0 +1,3 @@
+calls:
+  camelCase: true
+  tags: {member: tags, map: true, keys: tagKeys, set: TagResource, remove: UntagResource}

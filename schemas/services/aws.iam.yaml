@@ -1,0 +1,3 @@
+calls:
+  encodesPolicies: true
+  tags: {keys: TagKeys}

@@ -1,0 +1,2 @@
+calls:
+  tags: {map: true, keys: TagKeys, set: TagResource, remove: UntagResource}

@@ -1,0 +1,2 @@
+calls:
+  tags: {read: TagList, keys: TagKeys, set: AddTagsToResource, remove: RemoveTagsFromResource}

@@ -1,0 +1,2 @@
+calls:
+  tags: {member: TagSet}
