@@ -18,7 +18,7 @@ static const char *member_of(const rf_gcp_work *work, const rf_field *field) {
 
 static const rf_gcp_code *code_of(const rf_gcp_work *work) {
     static const rf_gcp_code none = {0};
-    const char *name = rf_get_str(work->calls, "code");
+    const char *name = rf_get_str(work->calls, "hooks");
     if (rf_eq(name, "bucket"))
         return &rf_gcp_bucket_code;
     return rf_eq(name, "subscription") ? &rf_gcp_subscription_code : &none;
