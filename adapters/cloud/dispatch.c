@@ -309,7 +309,7 @@ rf_cloud *rf_cloud_open_with(const rf_cloud_options *options, const rf_provider 
         .cloud = {.ops = &ops, .fd = rf_http_fd(http)},
         .options = *options,
         .http = http,
-        .limiter = rf_limiter_new(options->rate_limit, rf_http_lane_width(http)),
+        .limiter = rf_limiter_new(options->rate_limit, rf_http_pool_limit(http)),
         .providers = providers,
         .states = (void **)rf_heap_alloc(count * sizeof(void *)),
         .provider_count = count,

@@ -285,7 +285,7 @@ static void find_gate(rf_exchange *exchange, const rf_job *asker) {
     rf_pass_type first = asker->task.background ? RF_PASS_SWEEP : RF_PASS_READ;
     exchange->pass = (rf_pass){
         .gate = gate, .type = asker->task.sequel ? RF_PASS_SEQUEL : first, .owner = exchange};
-    exchange->sending.lane = rf_gate_lane(gate);
+    exchange->sending.pool = rf_gate_lane(gate);
     exchange->paid = route.write && rf_permit_spend(asker, call, gate);
 }
 

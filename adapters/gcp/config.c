@@ -1,10 +1,10 @@
-// A GCP ProviderConfig, as credentials.
+// Reads credentials from a GCP ProviderConfig.
 #include "adapters/gcp/credentials.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// A credentials file, or else an access token.
+// The text is a JSON credentials file, or else a bare access token.
 static bool take_text(rf_arena *arena, rf_bytes text, rf_gcp_credentials *credentials,
                       rf_error *err) {
     *credentials =

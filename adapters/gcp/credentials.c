@@ -1,3 +1,4 @@
+// Finds Application Default Credentials, and signs the JWT of a service account key.
 #include "adapters/gcp/credentials.h"
 
 #include <errno.h>
@@ -67,7 +68,8 @@ static const char *gcloud_file(rf_arena *arena) {
     folder = rf_blank(folder) ? rf_format(arena, "%s/.config/gcloud", home) : folder;
     const char *path = rf_format(arena, "%s/application_default_credentials.json", folder);
     struct stat status;
-    // A file that can't be looked at is an error, not a reason to act as somebody else.
+    // Only a missing file is skipped. Skipping an unreadable file would fall back to the machine's
+    // identity without a word.
     return stat(path, &status) == 0 || (errno != ENOENT && errno != ENOTDIR) ? path : NULL;
 }
 

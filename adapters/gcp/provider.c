@@ -1,4 +1,5 @@
-// Sessions and their access tokens. `identify` gets a token, so batches that need one share a call.
+// Google Cloud for the dispatcher: sessions, access tokens, and the encoding of calls. Tokens are
+// fetched in `identify`, so all the batches that need a new token share one request.
 #include "adapters/gcp/provider.h"
 
 #include "adapters/gcp/credentials.h"
@@ -13,13 +14,14 @@
 #include <string.h>
 #include <time.h>
 
-// The calls that are in no table.
+// The calls that sign in. They are in no API table.
 #define SIGN_IN "oauth2"
 #define GET_TOKEN "oauth2.token"
 #define IMPERSONATE "iamcredentials.generateAccessToken"
 #define GET_PROJECT "metadata.project-id"
 
-// Under the five minutes before its end at which the metadata server renews a token.
+// The metadata server hands out its cached token until five minutes before that expires, so to
+// renew any earlier would only fetch the same token.
 enum {
     RENEW_EARLY_SECONDS = 225,
     RENEW_AGAIN_SECONDS = 10,
@@ -28,7 +30,7 @@ enum {
 };
 
 typedef struct {
-    char *text; // on the heap; NULL before the first
+    char *text; // on the heap; NULL until the first token has been fetched
     int64_t renew_at, usable_until;
 } access_token;
 
@@ -44,7 +46,7 @@ typedef struct {
     access_token *token;
 } gcp_session;
 
-// Counts the time for which the machine sleeps, and ignores changes to its clock.
+// CLOCK_BOOTTIME keeps counting while the machine is suspended, and ignores changes to the date.
 static int64_t seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_BOOTTIME, &now);
@@ -115,7 +117,7 @@ static bool fail_sign_in(rf_job *job, rf_result *result, const rf_reply *reply) 
     const gcp_session *gcp = rf_job_session(job)->own;
     bool metadata = gcp->credentials.source == RF_GCP_METADATA;
     rf_job_fail(result, reply);
-    // A machine that has never given a token is most likely not on GCP.
+    // If the metadata server has never given a token, this machine is most likely not on GCP.
     if (metadata && !gcp->token->text && reply->status < 429)
         return rf_job_refuse(job, result, RF_FAULT_DENIED,
                              "no GCP credentials, and the metadata server gives none; %s",
@@ -281,7 +283,7 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
     rf_push(arena, secrets, rf_get(call->params, "bearer"));
     rf_gcp_asked asked = {call->operation, returns_operation(gcp, arena, call->operation), secrets};
     rf_gcp_decode(arena, &asked, response, reply);
-    // The token was revoked, or ran out early. The next try gets another.
+    // The token was revoked or expired early, so the next attempt fetches a new token.
     if (response->status == 401 && is_renewable(from) && !rf_eq(call->service, SIGN_IN)) {
         gcp->token->usable_until = 0;
         reply->fault = RF_FAULT_NOT_YET;

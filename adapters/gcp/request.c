@@ -1,16 +1,17 @@
+// Builds a REST request from a method's row in an API table, and the call's parameters.
 #include "adapters/gcp/request.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define ANY_TEXT "**" // the shape of one segment, in which slashes are encoded
+#define ANY_TEXT "**" // the shape of a parameter whose slashes are encoded: an object's name
 
 const char *rf_gcp_service_of(rf_arena *arena, const char *method) {
     return rf_strndup(arena, method, strcspn(method, "."));
 }
 
-// An empty or dotted segment would make the path name something else.
+// An empty segment, "." or ".." would make the URL name another resource.
 static bool fits(rf_arena *arena, const char *value, const char *shape) {
     if (rf_eq(shape, ANY_TEXT))
         return *value && !rf_eq(value, ".") && !rf_eq(value, "..");

@@ -1,5 +1,6 @@
 // The client's queues and its event loop. A call goes from `delayed` to `queued`, and from there
-// into flight; if its lane is full it waits at the lane, and returns to the head of the queue.
+// to `in_flight`. If the call's pool is at its limit, the call waits in the pool's own queue, and
+// returns to the head of `queued` when the pool has room.
 #include "adapters/http/client.h"
 
 #include "adapters/http/client_transfer.h"
@@ -13,40 +14,47 @@
 #include <sys/queue.h>
 #include <unistd.h>
 
-// Each wake-up costs the caller a pass over its work, and a commit. With a crowd of calls in
-// flight, their replies gather for a small part of the time that a call takes anyway.
-enum { CROWD = 16, PARTS_OF_A_CALL = 10, LONGEST_REST = 100, SMOOTHING = 16 };
+// Each wake-up costs the worker a pass over its work and a commit to the log. So while many calls
+// are in flight, the client delivers their replies in batches, a tenth of a call's usual time
+// apart.
+enum {
+    BATCH_FROM = 16, // calls in flight
+    BATCHES_PER_CALL = 10,
+    LONGEST_BATCH_MS = 100,
+    SMOOTHING = 16, // of the moving average of call times
+};
 
 typedef struct entry {
     rf_transfer transfer;
-    struct lane *lane;
-    size_t replies_before; // its lane's, when it was launched
+    struct pool *pool;
+    size_t replies_before; // the pool's count of replies when this call was launched
     int64_t due, launched; // by the monotonic clock
     TAILQ_ENTRY(entry) link;
 } entry;
 
 TAILQ_HEAD(queue, entry);
 
-typedef struct lane {
+typedef struct pool {
     char *name;
-    size_t calls, flying, replies;
+    size_t calls, in_flight, replies;
     struct queue waiting[RF_HTTP_PRIORITIES];
-} lane;
+} pool;
 
 struct rf_http_client {
-    int epoll; // watches the bell, and `sockets` unless it is resting
-    int sockets, bell;
-    bool rung, resting;
-    double usual_time;    // of a call
-    int64_t next_harvest; // of a crowd's replies
+    int epoll;   // the client's fd: watches `wake_fd`, and `sockets` unless `sockets_muted`
+    int sockets; // an epoll set of libcurl's sockets
+    int wake_fd; // an eventfd, for rf_http_wake
+    bool woken, sockets_muted;
+    double usual_time;  // the moving average of a call's duration
+    int64_t next_batch; // when the next batch of replies is due
     CURLM *multi;
     CURLSH *share; // TLS sessions, which make a new connection cheaper
-    rf_map lanes;
+    rf_map pools;
     bool holds_last;
-    struct queue delayed, queued[RF_HTTP_PRIORITIES], flying;
-    size_t flying_count, most_calls;
-    size_t buffered;    // bytes of the replies that are coming in
-    size_t flying_last; // those of the last priority
+    struct queue delayed, queued[RF_HTTP_PRIORITIES], in_flight;
+    size_t in_flight_count, most_calls;
+    size_t buffered;       // bytes of the replies that are coming in
+    size_t in_flight_last; // the calls in flight that have priority RF_HTTP_LAST
 };
 
 static void init_queues(struct queue queues[RF_HTTP_PRIORITIES]) {
@@ -69,15 +77,15 @@ rf_http_client *rf_http_open(size_t most_calls, rf_error *err) {
     rf_http_client *client = rf_heap_alloc(sizeof *client);
     client->most_calls = most_calls;
     TAILQ_INIT(&client->delayed);
-    TAILQ_INIT(&client->flying);
+    TAILQ_INIT(&client->in_flight);
     init_queues(client->queued);
     client->epoll = epoll_create1(EPOLL_CLOEXEC);
     client->sockets = epoll_create1(EPOLL_CLOEXEC);
-    client->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    client->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     struct epoll_event event = {.events = EPOLLIN};
-    if (client->epoll >= 0 && client->sockets >= 0 && client->bell >= 0 &&
+    if (client->epoll >= 0 && client->sockets >= 0 && client->wake_fd >= 0 &&
         epoll_ctl(client->epoll, EPOLL_CTL_ADD, client->sockets, &event) == 0 &&
-        epoll_ctl(client->epoll, EPOLL_CTL_ADD, client->bell, &event) == 0)
+        epoll_ctl(client->epoll, EPOLL_CTL_ADD, client->wake_fd, &event) == 0)
         return client;
     rf_fail(err, RF_UNAVAILABLE, "cannot start the HTTP client: %s; raise the limit on open files",
             strerror(errno));
@@ -95,22 +103,22 @@ static void drop_all(rf_http_client *client, struct queue *queues, size_t count)
 }
 
 void rf_http_close(rf_http_client *client) {
-    drop_all(client, &client->flying, 1);
+    drop_all(client, &client->in_flight, 1);
     drop_all(client, &client->delayed, 1);
     drop_all(client, client->queued, RF_HTTP_PRIORITIES);
     size_t cursor = 0;
-    for (lane *each; (each = rf_map_next(&client->lanes, &cursor));) {
+    for (pool *each; (each = rf_map_next(&client->pools, &cursor));) {
         drop_all(client, each->waiting, RF_HTTP_PRIORITIES);
         free(each->name);
         free(each);
     }
-    rf_map_free(&client->lanes);
+    rf_map_free(&client->pools);
     if (client->multi) {
         curl_multi_cleanup(client->multi);
         curl_share_cleanup(client->share);
         curl_global_cleanup();
     }
-    close(client->bell);
+    close(client->wake_fd);
     close(client->sockets);
     close(client->epoll);
     free(client);
@@ -121,8 +129,8 @@ int rf_http_fd(const rf_http_client *client) {
 }
 
 void rf_http_wake(rf_http_client *client) {
-    if (!client->rung)
-        client->rung = eventfd_write(client->bell, 1) == 0;
+    if (!client->woken)
+        client->woken = eventfd_write(client->wake_fd, 1) == 0;
 }
 
 void rf_http_hold_last(rf_http_client *client, bool on) {
@@ -153,32 +161,33 @@ static void start_curl(rf_http_client *client) {
     curl_share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
 }
 
-static lane *join_lane(rf_http_client *client, const char *name) {
-    lane *found = rf_map_get(&client->lanes, name);
+static pool *join_pool(rf_http_client *client, const char *name) {
+    pool *found = rf_map_get(&client->pools, name);
     if (!found) {
         found = rf_heap_alloc(sizeof *found);
         found->name = rf_heap_strdup(name);
         init_queues(found->waiting);
-        rf_map_put(&client->lanes, found->name, found);
+        rf_map_put(&client->pools, found->name, found);
     }
     found->calls++;
     return found;
 }
 
-size_t rf_http_lane_width(const rf_http_client *client) {
+size_t rf_http_pool_limit(const rf_http_client *client) {
     size_t half = (client->most_calls + 1) / 2;
-    return half < RF_HTTP_CALLS_PER_LANE ? half : RF_HTTP_CALLS_PER_LANE;
+    return half < RF_HTTP_CALLS_PER_POOL ? half : RF_HTTP_CALLS_PER_POOL;
 }
 
-// A lane takes no more places than it leaves free, so lanes that hang leave some to the others.
-// The last priority leaves a quarter of its lane too.
-static bool has_room(const rf_http_client *client, const lane *in, rf_http_priority priority) {
-    size_t width = rf_http_lane_width(client), vacant = client->most_calls - client->flying_count;
-    width = vacant < width ? vacant : width;
-    return in->flying < width - (priority == RF_HTTP_LAST ? width / 4 : 0);
+// A pool never has more calls in flight than the client has free slots, so pools that hang always
+// leave slots for the others. RF_HTTP_LAST calls may use only three quarters of a pool's limit.
+static bool has_room(const rf_http_client *client, const pool *in, rf_http_priority priority) {
+    size_t limit = rf_http_pool_limit(client),
+           vacant = client->most_calls - client->in_flight_count;
+    limit = vacant < limit ? vacant : limit;
+    return in->in_flight < limit - (priority == RF_HTTP_LAST ? limit / 4 : 0);
 }
 
-static void call_next(rf_http_client *client, lane *in) {
+static void requeue_next(rf_http_client *client, pool *in) {
     for (rf_http_priority i = RF_HTTP_FIRST; i < RF_HTTP_PRIORITIES; i++) {
         entry *next = has_room(client, in, i) ? take_first(&in->waiting[i], 1) : NULL;
         if (next) {
@@ -188,16 +197,16 @@ static void call_next(rf_http_client *client, lane *in) {
     }
 }
 
-static void leave_lane(rf_http_client *client, lane *left) {
-    call_next(client, left);
+static void leave_pool(rf_http_client *client, pool *left) {
+    requeue_next(client, left);
     if (--left->calls == 0) {
-        rf_map_remove(&client->lanes, left->name);
+        rf_map_remove(&client->pools, left->name);
         free(left->name);
         free(left);
     }
 }
 
-// Keeps `delayed` sorted. Delays are short, so it holds only the last moments' failures.
+// Keeps `delayed` sorted by due time. The list is short: it holds only retries of recent failures.
 static void delay(rf_http_client *client, entry *call) {
     call->due = rf_transfer_clock(CLOCK_MONOTONIC) + call->transfer.call.delay;
     entry *before = TAILQ_LAST(&client->delayed, queue);
@@ -209,8 +218,8 @@ static void delay(rf_http_client *client, entry *call) {
         TAILQ_INSERT_HEAD(&client->delayed, call, link);
 }
 
-// A call that leaves a long queue just before its deadline is sure to go unanswered. Holding it
-// back for the last tenth of its time turns an unknown outcome into a certain one.
+// A write that is sent just before its deadline would time out, and its outcome would be unknown.
+// So a write isn't sent in the last tenth of its time, and then it has certainly had no effect.
 static int64_t last_moment_to_send(const rf_http_call *call) {
     int64_t left = call->deadline - rf_transfer_clock(CLOCK_REALTIME);
     return call->once && left > 0 ? call->deadline - left / 10 : call->deadline;
@@ -222,7 +231,7 @@ void rf_http_send(rf_http_client *client, const rf_http_call *call) {
     entry *added = rf_heap_alloc(sizeof *added);
     added->transfer.call = *call;
     added->transfer.send_by = last_moment_to_send(call);
-    added->lane = join_lane(client, call->lane ? call->lane : call->origin);
+    added->pool = join_pool(client, call->pool ? call->pool : call->origin);
     if (call->delay > 0)
         delay(client, added);
     else
@@ -231,7 +240,7 @@ void rf_http_send(rf_http_client *client, const rf_http_call *call) {
 }
 
 static void finish(rf_http_client *client, entry *call) {
-    leave_lane(client, call->lane);
+    leave_pool(client, call->pool);
     call->transfer.call.done(call->transfer.call.owner, &call->transfer.result);
     rf_transfer_free(&call->transfer);
     free(call);
@@ -242,13 +251,13 @@ static void launch(rf_http_client *client, entry *call) {
     if (rf_transfer_begin(transfer, client->share, &client->buffered)) {
         curl_easy_setopt(transfer->easy, CURLOPT_PRIVATE, call);
         if (curl_multi_add_handle(client->multi, transfer->easy) == CURLM_OK) {
-            TAILQ_INSERT_TAIL(&client->flying, call, link);
-            client->flying_count++;
-            client->flying_last += transfer->call.priority == RF_HTTP_LAST;
+            TAILQ_INSERT_TAIL(&client->in_flight, call, link);
+            client->in_flight_count++;
+            client->in_flight_last += transfer->call.priority == RF_HTTP_LAST;
             call->launched = rf_transfer_clock(CLOCK_MONOTONIC);
-            call->lane->flying++;
-            call->replies_before = call->lane->replies;
-            call_next(client, call->lane);
+            call->pool->in_flight++;
+            call->replies_before = call->pool->replies;
+            requeue_next(client, call->pool);
             return;
         }
         rf_transfer_end(transfer, CURLE_FAILED_INIT);
@@ -259,16 +268,16 @@ static void launch(rf_http_client *client, entry *call) {
 static void launch_queued(rf_http_client *client) {
     entry *call = NULL;
     size_t priorities = client->holds_last ? RF_HTTP_LAST : RF_HTTP_PRIORITIES;
-    while (client->flying_count < client->most_calls &&
+    while (client->in_flight_count < client->most_calls &&
            (call = take_first(client->queued, priorities))) {
-        if (has_room(client, call->lane, call->transfer.call.priority))
+        if (has_room(client, call->pool, call->transfer.call.priority))
             launch(client, call);
         else
-            TAILQ_INSERT_TAIL(&call->lane->waiting[call->transfer.call.priority], call, link);
+            TAILQ_INSERT_TAIL(&call->pool->waiting[call->transfer.call.priority], call, link);
     }
 }
 
-// Returns the time until the next one is due.
+// Queues the delayed calls that are due. Returns the time until the next delayed call is due.
 static int64_t queue_due(rf_http_client *client) {
     int64_t now = rf_transfer_clock(CLOCK_MONOTONIC);
     for (entry *call; (call = TAILQ_FIRST(&client->delayed));) {
@@ -289,8 +298,9 @@ static void serve_sockets(rf_http_client *client) {
     curl_multi_socket_action(client->multi, CURL_SOCKET_TIMEOUT, 0, &running);
 }
 
-// A lane that gave no reply for a whole time-out would take as long again for each few calls.
-static void shed_last(rf_http_client *client, lane *silent) {
+// Fails the waiting RF_HTTP_LAST calls of a pool that gave no reply for a whole time-out. Sent a
+// few at a time, each group of them would take another time-out to fail.
+static void fail_background_calls(rf_http_client *client, pool *silent) {
     struct queue shed = TAILQ_HEAD_INITIALIZER(shed);
     TAILQ_CONCAT(&shed, &silent->waiting[RF_HTTP_LAST], link);
     for (entry *call; (call = take_first(&shed, 1));) {
@@ -300,7 +310,7 @@ static void shed_last(rf_http_client *client, lane *silent) {
     }
 }
 
-static void finish_landed(rf_http_client *client) {
+static void finish_completed(rf_http_client *client) {
     int left = 0;
     for (const CURLMsg *message; (message = curl_multi_info_read(client->multi, &left));) {
         char *owner = NULL;
@@ -308,61 +318,62 @@ static void finish_landed(rf_http_client *client) {
         entry *call = (void *)owner;
         rf_transfer_end(&call->transfer, message->data.result);
         curl_multi_remove_handle(client->multi, call->transfer.easy);
-        TAILQ_REMOVE(&client->flying, call, link);
-        client->flying_count--;
-        client->flying_last -= call->transfer.call.priority == RF_HTTP_LAST;
-        call->lane->flying--;
+        TAILQ_REMOVE(&client->in_flight, call, link);
+        client->in_flight_count--;
+        client->in_flight_last -= call->transfer.call.priority == RF_HTTP_LAST;
+        call->pool->in_flight--;
         rf_http_end end = call->transfer.result.end;
-        call->lane->replies += end == RF_HTTP_REPLIED;
+        call->pool->replies += end == RF_HTTP_REPLIED;
         double took = (double)(rf_transfer_clock(CLOCK_MONOTONIC) - call->launched);
         if (end == RF_HTTP_REPLIED)
             client->usual_time += (took - client->usual_time) / SMOOTHING;
-        if (end == RF_HTTP_TIMED_OUT && call->lane->replies == call->replies_before)
-            shed_last(client, call->lane);
+        if (end == RF_HTTP_TIMED_OUT && call->pool->replies == call->replies_before)
+            fail_background_calls(client, call->pool);
         finish(client, call);
     }
 }
 
-// A few urgent calls among a sweep's are no crowd.
-static bool is_crowded(const rf_http_client *client) {
-    size_t urgent = client->flying_count - client->flying_last;
-    return (urgent ? urgent : client->flying_last) >= CROWD;
+// A few urgent calls get their replies at once, even if many of a sweep's calls are in flight too.
+static bool is_batching(const rf_http_client *client) {
+    size_t urgent = client->in_flight_count - client->in_flight_last;
+    return (urgent ? urgent : client->in_flight_last) >= BATCH_FROM;
 }
 
-// Returns how long the sockets go unwatched, or RF_NEVER if they are watched.
-static int64_t rest(rf_http_client *client, int64_t now) {
-    bool resting = is_crowded(client) && client->next_harvest > now;
-    struct epoll_event event = {.events = resting ? 0 : EPOLLIN};
-    if (resting != client->resting)
+// Stops watching the sockets until the next batch is due. Returns the time until then, or RF_NEVER
+// if replies aren't being batched.
+static int64_t mute_sockets(rf_http_client *client, int64_t now) {
+    bool sockets_muted = is_batching(client) && client->next_batch > now;
+    struct epoll_event event = {.events = sockets_muted ? 0 : EPOLLIN};
+    if (sockets_muted != client->sockets_muted)
         epoll_ctl(client->epoll, EPOLL_CTL_MOD, client->sockets, &event);
-    client->resting = resting;
-    return resting ? client->next_harvest - now : RF_NEVER;
+    client->sockets_muted = sockets_muted;
+    return sockets_muted ? client->next_batch - now : RF_NEVER;
 }
 
-// False if the replies that have landed are left to gather.
-static bool harvest(rf_http_client *client, int64_t now) {
-    if (is_crowded(client) && client->next_harvest > now)
+// Delivers the replies that have arrived. Returns false if they must wait for the next batch.
+static bool deliver_replies(rf_http_client *client, int64_t now) {
+    if (is_batching(client) && client->next_batch > now)
         return false;
-    finish_landed(client);
-    int64_t pause = (int64_t)(client->usual_time / PARTS_OF_A_CALL);
-    client->next_harvest = now + (pause < LONGEST_REST ? pause : LONGEST_REST);
+    finish_completed(client);
+    int64_t pause = (int64_t)(client->usual_time / BATCHES_PER_CALL);
+    client->next_batch = now + (pause < LONGEST_BATCH_MS ? pause : LONGEST_BATCH_MS);
     return true;
 }
 
 int64_t rf_http_poll(rf_http_client *client) {
-    eventfd_t rings = 0;
-    if (client->rung)
-        client->rung = eventfd_read(client->bell, &rings) != 0;
+    eventfd_t wakes = 0;
+    if (client->woken)
+        client->woken = eventfd_read(client->wake_fd, &wakes) != 0;
     if (!client->multi)
         return RF_NEVER;
     serve_sockets(client);
     int64_t now = rf_transfer_clock(CLOCK_MONOTONIC);
-    bool harvested = harvest(client, now);
+    bool delivered = deliver_replies(client, now);
     int64_t wait = queue_due(client);
     launch_queued(client);
-    if (!harvested && !is_crowded(client))
-        rf_http_wake(client); // an urgent call has just ended the rest
-    int64_t pause = rest(client, now);
+    if (!delivered && !is_batching(client))
+        rf_http_wake(client); // an urgent call has just been launched, which ends the batching
+    int64_t pause = mute_sockets(client, now);
     wait = pause < wait ? pause : wait;
     long curl_wait = -1;
     curl_multi_timeout(client->multi, &curl_wait);

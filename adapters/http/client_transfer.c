@@ -1,3 +1,4 @@
+// Sets up the libcurl handle of one call, bounds its reply, and says how the call ended.
 #include "adapters/http/client_transfer.h"
 
 #include <ctype.h>
@@ -22,7 +23,7 @@ static bool in_time(rf_transfer *transfer, int64_t now) {
     return now < transfer->send_by || fail(transfer, RF_HTTP_LATE, "its time ran out");
 }
 
-// libcurl calls this when the connection is up, just before each time that it sends the request.
+// libcurl calls this when the connection is up, just before it sends or resends the request.
 // NOLINTNEXTLINE(readability-non-const-parameter): libcurl's signature
 static int before_sending(void *context, char *remote, char *local, int to_port, int from_port) {
     (void)remote, (void)local, (void)to_port, (void)from_port;
@@ -68,7 +69,7 @@ static size_t take_header(char *data, size_t one, size_t size, void *context) {
     rf_http_headers *headers = &transfer->result.response.headers;
     char *line = rf_strndup(&transfer->arena, data, size), *value = strchr(line, ':');
     if (rf_starts(line, "HTTP/")) {
-        headers->count = 0; // those were an interim reply's, or a proxy's
+        headers->count = 0; // the headers so far belonged to a 1xx reply or to a proxy
     } else if (value) {
         for (char *end = value + strlen(value); isspace((unsigned char)end[-1]);)
             *--end = '\0';
@@ -91,7 +92,8 @@ static void set_headers(rf_transfer *transfer, const rf_http_headers *headers) {
     rf_arena *arena = &transfer->arena;
     for (size_t i = 0; i < RF_COUNT(defaults); i++)
         if (!rf_http_header_get(headers, defaults[i]))
-            prepend_line(transfer, rf_format(arena, "%s:", defaults[i])); // "don't add your own"
+            prepend_line(transfer,
+                         rf_format(arena, "%s:", defaults[i])); // turns off libcurl's default
     for (size_t i = headers->count; i-- > 0;) {
         const rf_http_header *header = &headers->items[i];
         bool empty = !header->value || !header->value[strspn(header->value, " \t")];
@@ -133,8 +135,8 @@ static void set_connection(rf_transfer *transfer, CURLSH *share, int64_t now) {
     curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
     if (call->ca_file)
         curl_easy_setopt(easy, CURLOPT_CAINFO, call->ca_file);
-    // A kept connection can die at any moment, and a request sent into it has an unknown outcome.
-    // A handshake costs far less than settling one of those.
+    // A reused connection can die at any moment, and a write sent into it has an unknown outcome.
+    // A new handshake costs far less than finding out whether that write worked.
     curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)call->once);
     curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, (long)call->once);
 }
@@ -169,7 +171,7 @@ bool rf_transfer_begin(rf_transfer *transfer, CURLSH *share, size_t *buffered) {
     return true;
 }
 
-// libcurl's own detailed text holds durations and byte counts, which differ from call to call.
+// Avoids libcurl's error buffer: its durations and byte counts would make each message different.
 static void explain(rf_transfer *transfer, CURLcode code) {
     bool sent = transfer->result.sent;
     if (code == CURLE_PEER_FAILED_VERIFICATION)

@@ -1,3 +1,4 @@
+// Headers and URLs of HTTP messages.
 #include "adapters/http/message.h"
 
 #include <ctype.h>

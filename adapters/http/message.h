@@ -1,5 +1,5 @@
 // HTTP requests and responses as plain data. They borrow their strings, which usually live in the
-// same arena. Zero-initialise to get an empty one.
+// same arena. A zeroed request or response is empty.
 #ifndef ADAPTERS_HTTP_MESSAGE_H
 #define ADAPTERS_HTTP_MESSAGE_H
 
@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     int status;
     rf_http_headers headers;
-    rf_bytes body; // need not be terminated
+    rf_bytes body; // need not end in NUL
 } rf_http_response;
 
 // The first value with that name, or NULL.
@@ -38,8 +38,8 @@ void rf_http_header_add(rf_arena *arena, rf_http_headers *headers, const char *n
 // Replaces every header of that name. A NULL value removes them.
 void rf_http_header_set(rf_arena *arena, rf_http_headers *headers, const char *name,
                         const char *value);
-// Refuses a name that is no HTTP token and a value with a control character other than tab, which
-// could end the header early. The error names the header and never shows its value.
+// Refuses a name that is not an HTTP token and a value with a control character other than tab,
+// which could end the header early. The error names the header and never shows its value.
 RF_MUST_CHECK bool rf_http_headers_check(const rf_http_headers *headers, rf_error *err);
 
 // "SCHEME://HOST/PATH?QUERY"

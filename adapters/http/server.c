@@ -1,3 +1,4 @@
+// The HTTP server, on libmicrohttpd.
 #include "adapters/http/server.h"
 
 #include <errno.h>
@@ -7,7 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-// The library's limit leaves room for connections that have been cut and not yet closed.
+// libmicrohttpd's limit is twice ours, since it counts a connection that we have shut down until it
+// closes the socket.
 enum { MOST_OPEN = 64, MOST_CONNECTIONS = 2 * MOST_OPEN, CONNECTION_BYTES = 32 << 10 };
 enum { BUSY_POLL = 50, LAST_PORT = 65535 };
 #define LONGEST_CONNECTION (10 * RF_SECOND)
@@ -24,7 +26,7 @@ struct rf_http_server {
     int64_t now;
     client clients[MOST_OPEN]; // oldest first
     size_t client_count;
-    size_t connections; // the library's: the clients, and those that have been cut
+    size_t connections; // as libmicrohttpd counts: `clients`, plus sockets shut down but not closed
 };
 
 static bool split_address(rf_arena *arena, const char *address, const char **host,
@@ -73,7 +75,7 @@ static bool open_socket(const char *address, int *fd, rf_error *err) {
                                address, strerror(failure));
 }
 
-// Answering at the first call, which comes with the headers, leaves any body unread.
+// libmicrohttpd first calls this when the headers are in. Answering then leaves any body unread.
 static enum MHD_Result answer(void *context, struct MHD_Connection *connection, const char *path,
                               const char *method, const char *version, const char *upload,
                               size_t *upload_size, // NOLINT(readability-non-const-parameter)
@@ -102,13 +104,13 @@ static void forget(rf_http_server *server, size_t index) {
     memmove(gone, gone + 1, (--server->client_count - index) * sizeof *gone);
 }
 
-// The library closes the socket when it finds it shut.
+// Only shuts the socket down: libmicrohttpd owns it, and closes it on its next run.
 static void cut_oldest(rf_http_server *server) {
     shutdown(server->clients[0].fd, SHUT_RDWR);
     forget(server, 0);
 }
 
-// A newcomer takes the oldest one's place, so slow clients can't keep a quick one out.
+// At the limit, a new connection evicts the oldest, so slow clients can't lock out a health probe.
 static void track(void *context, struct MHD_Connection *connection, void **own,
                   enum MHD_ConnectionNotificationCode change) {
     (void)own;
@@ -140,7 +142,8 @@ rf_http_server *rf_http_listen(const char *address, rf_http_handler *handler, vo
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
-    // The library's poll mode needs a thread of its own, and its select mode low descriptors.
+    // epoll, because libmicrohttpd's poll mode needs a thread, and select fails on high
+    // descriptors.
     server->daemon =
         MHD_start_daemon(MHD_USE_EPOLL, 0, NULL, NULL, answer, server, MHD_OPTION_NOTIFY_CONNECTION,
                          track, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
@@ -160,8 +163,8 @@ int rf_http_server_fd(const rf_http_server *server) {
     return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
 }
 
-// At its limit the library stops watching for connections, and starts again only in the run after
-// the one that frees a place. So it is run once more after its last connection has gone.
+// At its limit libmicrohttpd stops accepting connections, and resumes only one run after a slot
+// has become free. So one more poll is scheduled after the last connection has closed.
 void rf_http_server_poll(rf_http_server *server, int64_t now, int64_t *wake) {
     MHD_UNSIGNED_LONG_LONG wait = BUSY_POLL;
     bool was_busy = server->connections > 0;

@@ -16,14 +16,14 @@ typedef struct {
 // `path` is decoded and has no query. The page may point into the arena.
 typedef rf_http_page rf_http_handler(void *context, rf_arena *arena, const char *path);
 
-// `address` is HOST:PORT, [IPV6]:PORT, or :PORT for every IPv4 interface. One of another form is
+// `address` is HOST:PORT, [IPV6]:PORT, or :PORT for every IPv4 interface. Any other form is
 // RF_BAD_INPUT.
 rf_http_server *rf_http_listen(const char *address, rf_http_handler *handler, void *context,
                                rf_error *err);
 void rf_http_server_close(rf_http_server *server);
 
 int rf_http_server_fd(const rf_http_server *server); // readable when poll has work
-// Never waits. Lowers *wake to when it wants to be polled again even if the fd stays quiet.
+// Never blocks. Lowers *wake to the time of the next poll, which is due even if the fd stays quiet.
 void rf_http_server_poll(rf_http_server *server, int64_t now, int64_t *wake);
 
 #endif

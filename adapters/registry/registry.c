@@ -1,4 +1,4 @@
-// The one call that refold makes of a Confluent-style registry: GET /schemas/ids/ID.
+// Fetches a writer's schema from a Confluent-style schema registry: GET /schemas/ids/ID.
 #include "refold/registry.h"
 
 #include "adapters/http/client.h"
@@ -23,7 +23,8 @@ typedef struct {
     rf_registry_answer answer;
 } client;
 
-// Only the registry's own word rejects a record: a bare 404 may come from a mistyped URL.
+// A record is rejected only on the registry's own error code 40403. A plain 404 may come from a
+// mistyped URL, so it counts as an outage.
 void rf_registry_interpret(rf_arena *arena, int status, rf_bytes body, rf_registry_answer *answer) {
     rf_error ignored;
     const rf_value *reply = rf_json_parse(arena, body, &ignored);
@@ -69,7 +70,8 @@ static void fetch(rf_registry *registry, uint32_t id) {
     client *c = (client *)registry;
     c->id = id;
     rf_arena_free(&c->answer_arena);
-    // Registries number their schemas with Java's ints, and have no word for anything larger.
+    // Schema ids are Java ints. For a larger id a registry gives no 40403, so the fetch would be
+    // retried for ever.
     if (id > INT32_MAX) {
         c->answer = (rf_registry_answer){.schema.refusal = "no registry gives such an id"};
         c->answered = true;

@@ -1,4 +1,5 @@
-// The one place where a resource's secrets are open: between the engine and a cloud's adapter.
+// Wraps a cloud: unseals the secrets in each task on its way in, and seals those in its result on
+// the way out. The engine never sees a resource's secrets in clear.
 #include "adapters/secrets/keys.h"
 #include "adapters/secrets/private.h"
 #include "adapters/secrets/results.h"
@@ -10,23 +11,23 @@
 
 enum { NAME_SIZE = 24 };
 
-// A task that involves secrets. Others pass straight through.
-typedef struct guarded {
+// A task that involves secrets. Other tasks go straight to the inner cloud.
+typedef struct secret_task {
     char name[NAME_SIZE];
     rf_arena arena;
     const rf_task *sealed;
     rf_task open;
     void *cookie;
     rf_error why_refused;
-    struct guarded *next_refused;
-} guarded;
+    struct secret_task *next_refused;
+} secret_task;
 
 typedef struct {
     rf_cloud cloud;
     rf_cloud *inner;
     rf_keys *keys;
-    rf_map tasks; // by their addresses, which are the cookies that `inner` has
-    guarded *refused;
+    rf_map tasks;         // the secret_tasks, by their addresses, which `inner` gets as cookies
+    secret_task *refused; // tasks that couldn't be unsealed; the next poll reports them
     rf_task_done *done;
     void *context;
 } sealing;
@@ -44,7 +45,7 @@ static bool involves_secrets(const rf_task *task) {
            rf_holds_sealed(task->config);
 }
 
-static bool open_task(rf_keys *keys, guarded *task) {
+static bool open_task(rf_keys *keys, secret_task *task) {
     rf_task *open = &task->open;
     if (open->kind && open->kind->has_private)
         rf_drop_unreadable(&task->arena, keys, open);
@@ -64,8 +65,8 @@ static void start(rf_cloud *cloud, const rf_task *task, void *cookie) {
         self->inner->ops->start(self->inner, task, cookie);
         return;
     }
-    guarded *own = rf_heap_alloc(sizeof *own);
-    *own = (guarded){.sealed = task, .open = *task, .cookie = cookie};
+    secret_task *own = rf_heap_alloc(sizeof *own);
+    *own = (secret_task){.sealed = task, .open = *task, .cookie = cookie};
     rf_map_put(&self->tasks, name_of(own, own->name), own);
     if (open_task(self->keys, own)) {
         self->inner->ops->start(self->inner, &own->open, own);
@@ -75,13 +76,13 @@ static void start(rf_cloud *cloud, const rf_task *task, void *cookie) {
     }
 }
 
-static void release_task(guarded *task) {
+static void release_task(secret_task *task) {
     rf_arena_free(&task->arena);
     free(task);
 }
 
-// Without a result, the task is refused.
-static void finish(sealing *self, guarded *task, const rf_result *result) {
+// A NULL result reports the task as refused, for the reason in `why_refused`.
+static void finish(sealing *self, secret_task *task, const rf_result *result) {
     rf_result refusal = {
         .outcome = RF_REFUSED, .fault = RF_FAULT_DENIED, .message = task->why_refused.text};
     rf_map_remove(&self->tasks, task->name);
@@ -92,14 +93,14 @@ static void finish(sealing *self, guarded *task, const rf_result *result) {
 static void on_done(void *context, void *cookie, const rf_result *result) {
     sealing *self = context;
     char name[NAME_SIZE];
-    guarded *task = self->tasks.count ? rf_map_get(&self->tasks, name_of(cookie, name)) : NULL;
+    secret_task *task = self->tasks.count ? rf_map_get(&self->tasks, name_of(cookie, name)) : NULL;
     if (!task) {
         self->done(self->context, cookie, result);
         return;
     }
     rf_result safe = *result;
     bool sealed = rf_seal_result(&task->arena, self->keys, task->sealed, &safe, &task->why_refused);
-    // A write has happened, whatever became of its reply.
+    // A write keeps its outcome even if sealing fails, since the cloud has acted on it.
     finish(self, task, sealed || task->open.type >= RF_TASK_CREATE ? &safe : NULL);
 }
 
@@ -108,9 +109,9 @@ static void poll_tasks(rf_cloud *cloud, rf_task_done *done, void *context, int64
     sealing *self = (sealing *)cloud;
     self->done = done;
     self->context = context;
-    guarded *refused = self->refused;
+    secret_task *refused = self->refused;
     self->refused = NULL;
-    for (guarded *next; refused; refused = next) {
+    for (secret_task *next; refused; refused = next) {
         next = refused->next_refused;
         finish(self, refused, NULL);
     }
@@ -123,7 +124,7 @@ static void close_cloud(rf_cloud *cloud) {
     sealing *self = (sealing *)cloud;
     self->inner->ops->close(self->inner);
     size_t cursor = 0;
-    for (guarded *task; (task = rf_map_next(&self->tasks, &cursor));)
+    for (secret_task *task; (task = rf_map_next(&self->tasks, &cursor));)
         release_task(task);
     rf_map_free(&self->tasks);
     free(self);

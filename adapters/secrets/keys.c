@@ -1,4 +1,5 @@
-// The key file: a line `hmac BASE64`, then a line `key BASE64` for each key, the newest last.
+// Reads, makes and rotates the key file: a line `hmac BASE64`, then a line `key BASE64` for each
+// key, the newest last.
 #include "adapters/secrets/keys.h"
 
 #include <errno.h>
@@ -102,7 +103,8 @@ static int open_folder_of(rf_arena *arena, const char *path) {
     return open(dirname(rf_strdup(arena, path)), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
-// The file is whole and durable before anything is sealed with it. mkostemp gives mode 0600.
+// Writes a temporary file, syncs it and moves it into place, so that no secret is sealed with a key
+// that a crash could lose. mkostemp gives mode 0600.
 static bool write_keys(const char *path, const char *text, bool replaces, rf_error *err) {
     RF_SCRATCH(scratch);
     char *draft = rf_format(&scratch, "%s.XXXXXX", path);
@@ -133,7 +135,7 @@ static bool refresh(rf_keys *keys, bool to_seal, rf_error *err) {
         const char *text = fresh_text(keys->arena, err);
         if (!text || keys->mode == RF_KEYS_REHEARSED)
             return text && parse(keys, text, err);
-        // Another process may have won the race to make it.
+        // Another process may have won the race to make the file.
         if (!write_keys(keys->path, text, false, err) && access(keys->path, F_OK) != 0)
             return false;
     }
@@ -184,7 +186,7 @@ const char *rf_keys_generate(rf_arena *arena, const char *path, rf_error *err) {
 }
 
 const char *rf_keys_rotate(rf_arena *arena, const char *path, rf_error *err) {
-    // Of two rotations at once, one would otherwise drop the other's key.
+    // Lock the folder: without that, two rotations at once could each drop the other's new key.
     int folder = open_folder_of(arena, path);
     rf_keys *keys = rf_keys_at(arena, path, RF_KEYS_GIVEN);
     bool locked = (folder >= 0 && flock(folder, LOCK_EX) == 0) || failed(err, "lock", path);

@@ -1,4 +1,4 @@
-// The keys behind rf_keys.
+// The keys in a key file, for the code that seals and unseals.
 #ifndef ADAPTERS_SECRETS_KEYS_H
 #define ADAPTERS_SECRETS_KEYS_H
 
@@ -12,7 +12,8 @@ typedef struct {
     unsigned char hmac[RF_KEY_SIZE]; // the same for all keys of a file
 } rf_key;
 
-// The key with this id, or for NULL the one that seals. Valid until the next call.
+// The key with this id. A NULL id gives the newest key, which seals new secrets. The result is
+// valid until the next call.
 const rf_key *rf_key_find(rf_keys *keys, const char *id, rf_error *err);
 
 #endif

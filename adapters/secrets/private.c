@@ -1,3 +1,4 @@
+// Seals what is read from private fields.
 #include "adapters/secrets/private.h"
 
 #include <string.h>
@@ -5,8 +6,8 @@
 typedef struct {
     rf_arena *arena;
     rf_keys *keys;
-    rf_value *given; // the texts that are known in clear, as keys
-    bool was_sealed; // when the field was last read
+    rf_value *given; // the set of strings that the manifest or the inputs give in clear
+    bool was_sealed; // the field's last observation held a sealed value
 } sealer;
 
 bool rf_has_private_part(const rf_field *field) {
@@ -16,15 +17,15 @@ bool rf_has_private_part(const rf_field *field) {
     return field && (field->privacy || rf_has_private_part(field->element));
 }
 
-static void learn(const sealer *s, const rf_value *value) {
+static void note_clear_strings(const sealer *s, const rf_value *value) {
     RF_EACH(entry, value)
-        learn(s, entry->value);
+        note_clear_strings(s, entry->value);
     if (rf_str(value))
         rf_set(s->arena, s->given, value->string, rf_null());
 }
 
-// A password or a token goes before the host, or in the query.
-static bool may_authenticate(const char *url) {
+// A URL can carry credentials before its host (user:password@) or in its query.
+static bool may_hold_credentials(const char *url) {
     const char *host = strstr(url, "://");
     return host && (memchr(host + 3, '@', strcspn(host + 3, "/")) || strchr(host, '?'));
 }
@@ -32,7 +33,7 @@ static bool may_authenticate(const char *url) {
 static const rf_value *seal_text(const sealer *s, rf_privacy privacy, const rf_value *read) {
     const char *text = read->string;
     bool hides = privacy == RF_PRIVATE ||
-                 (privacy == RF_PRIVATE_URL && (s->was_sealed || may_authenticate(text)));
+                 (privacy == RF_PRIVATE_URL && (s->was_sealed || may_hold_credentials(text)));
     if (!hides || !*text || rf_has_sealed(text) || rf_get(s->given, text))
         return read;
     rf_error unused;
@@ -51,7 +52,7 @@ static const rf_value *seal_within(const sealer *s, const rf_field *field, rf_pr
     for (rf_entry *each = sealed->entries; each < sealed->entries + sealed->count; each++) {
         const rf_field *inner = field && field->element ? field->element
                                 : each->key             ? rf_field_named(field, each->key)
-                                                        : field; // an object as a list of one
+                                            : field; // an object written as a one-item list
         each->value = seal_within(s, inner, privacy, each->value);
     }
     return sealed;
@@ -61,8 +62,8 @@ const rf_value *rf_seal_private(rf_arena *arena, rf_keys *keys, const rf_task *t
                                 const rf_field *field, const rf_value *read) {
     sealer s = {arena, keys, rf_object(arena),
                 rf_holds_sealed(rf_get(task->observed, field->name))};
-    learn(&s, rf_get(task->inputs, field->name));
-    learn(&s, rf_get(task->stated, field->name));
+    note_clear_strings(&s, rf_get(task->inputs, field->name));
+    note_clear_strings(&s, rf_get(task->stated, field->name));
     return seal_within(&s, field, RF_PUBLIC, read);
 }
 

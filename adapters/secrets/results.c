@@ -1,3 +1,4 @@
+// Finds a task's secrets in what the cloud sent back, in any encoding, and seals or redacts them.
 #include "adapters/secrets/results.h"
 
 #include "adapters/secrets/private.h"
@@ -7,55 +8,57 @@
 #include <openssl/evp.h>
 #include <string.h>
 
-// So long a run of a secret's characters is taken to come from it.
-enum { TELLING = 8 };
-// A shorter secret is taken to be quoted only where it stands as a word.
-enum { DISTINCT = 4 };
+// Text that shares this many characters in a row with a secret is taken to quote the secret.
+enum { SHORTEST_QUOTE = 8 };
+// A secret shorter than this counts as quoted only where it appears as a whole word.
+enum { SHORTEST_INSIDE_WORD = 4 };
 
 typedef struct {
     rf_arena *arena;
     rf_keys *keys;
     rf_error *err;
-    rf_value *known;            // texts that the engine gave: {OPENED: AS GIVEN}
-    rf_value *secrets;          // the values of their tokens, in each spelling, as keys
-    const rf_value *neighbours; // the same for the task's other fields, where they count
+    rf_value *known;               // each string of the task: {UNSEALED: AS THE ENGINE GAVE IT}
+    rf_value *secrets;             // the set of secrets in those strings, in every encoding
+    const rf_value *other_secrets; // the secrets of the task's other fields; NULL to ignore them
 } sealer;
 
 static sealer sealer_new(rf_arena *arena, rf_keys *keys, rf_error *err) {
     return (sealer){arena, keys, err, rf_object(arena), rf_object(arena), NULL};
 }
 
-// The task was opened before it ran, so this fails only if the key file has since been spoilt.
+// The task was unsealed before it ran, so this fails only if the key file has been damaged since.
 static const rf_value *opened(const sealer *s, const rf_value *value) {
     return rf_unseal_value(s->arena, s->keys, &value, s->err) ? value : NULL;
 }
 
-static void add_spelling(sealer *s, const char *text) {
-    if (strlen(text) >= TELLING)
+static void add_encoding(sealer *s, const char *text) {
+    if (strlen(text) >= SHORTEST_QUOTE)
         rf_set(s->arena, s->secrets, text, rf_null());
 }
 
-// Its base64 depends on where in a longer text it starts, and at each end on what is next to it.
+// Adds the secret as it is, URL-encoded, and in base64. Inside a longer text, its base64 depends on
+// its offset modulo 3, and the characters at each end also depend on the bytes next to it.
 static void add_secret(sealer *s, const char *secret) {
     rf_set(s->arena, s->secrets, secret, rf_null());
-    add_spelling(s, rf_url_encode(s->arena, secret, ""));
+    add_encoding(s, rf_url_encode(s->arena, secret, ""));
     for (int shift = 0; shift < 3; shift++) {
         rf_bytes shifted = rf_bytes_of(rf_format(s->arena, "%*s%s", shift, "", secret));
         char *encoded = rf_base64(s->arena, shifted);
         encoded[shifted.size * 4 / 3] = '\0';
-        add_spelling(s, encoded + (shift ? shift + 1 : 0));
+        add_encoding(s, encoded + (shift ? shift + 1 : 0));
     }
 }
 
-// S3's ETag, from which a short secret could be guessed.
+// An S3 object's ETag is the MD5 of its content, from which a short secret could be guessed.
 static void add_digest(sealer *s, rf_bytes content) {
     unsigned char digest[EVP_MAX_MD_SIZE];
     unsigned size = 0;
     EVP_Digest(content.data, content.size, digest, &size, EVP_md5(), NULL);
-    add_spelling(s, rf_hex(s->arena, (rf_bytes){(const char *)digest, size}));
+    add_encoding(s, rf_hex(s->arena, (rf_bytes){(const char *)digest, size}));
 }
 
-// What a cloud may make of a whole text that holds a secret. Some fields are sent decoded.
+// Adds what a cloud may derive from a whole string that holds a secret: its digest, and the same
+// after base64 decoding, since some fields are decoded before they are sent.
 static void add_derived(sealer *s, const char *text) {
     rf_bytes decoded;
     add_digest(s, rf_bytes_of(text));
@@ -63,12 +66,12 @@ static void add_derived(sealer *s, const char *text) {
         return;
     add_digest(s, decoded);
     if (rf_is_utf8(decoded))
-        add_spelling(s, rf_strndup(s->arena, decoded.data, decoded.size));
+        add_encoding(s, rf_strndup(s->arena, decoded.data, decoded.size));
 }
 
-static void learn(sealer *s, const rf_value *value) {
+static void collect_secrets(sealer *s, const rf_value *value) {
     RF_EACH(entry, value)
-        learn(s, entry->value);
+        collect_secrets(s, entry->value);
     const char *clear = rf_str(value) ? rf_str(opened(s, value)) : NULL;
     if (!clear)
         return;
@@ -90,7 +93,7 @@ static bool shows_any(const rf_value *secrets, const char *text, size_t shortest
     return false;
 }
 
-// One place in a field: what was last written there, and what was last read.
+// A position inside a field, with the values that were last written and last read there.
 typedef struct {
     const rf_field *field; // may be NULL
     const rf_value *written, *seen;
@@ -107,8 +110,8 @@ static const rf_value *seal_place(const sealer *s, place at, const rf_value *rea
     if (!rf_blank(text)) {
         const rf_value *given = rf_get(s->known, text);
         bool secret = at.sensitive || rf_holds_sealed(at.written) || rf_holds_sealed(at.seen) ||
-                      shows_any(s->secrets, text, at.field ? 1 : TELLING) ||
-                      shows_any(s->neighbours, text, TELLING);
+                      shows_any(s->secrets, text, at.field ? 1 : SHORTEST_QUOTE) ||
+                      shows_any(s->other_secrets, text, SHORTEST_QUOTE);
         if (given || !secret)
             return given ? given : read;
         return rf_string(s->arena, rf_seal(s->arena, s->keys, rf_bytes_of(text), s->err));
@@ -134,26 +137,30 @@ static const rf_value *seal_field(const sealer *all, const rf_task *task, const 
                 rf_get(task->observed, read->key), rf_has_str(task->kind->secrets, name)};
     if (rf_eq(name, "id") || rf_eq(name, "arn") || rf_eq(name, "region"))
         return read->value;
-    // The cloud may respell a value, which the engine can't see through once it is sealed.
+    // The cloud may respell a value, and the engine can't compare sealed values by meaning. So
+    // where the read means the same as what was written, report what was written.
     bool as_written = at.field && at.written && at.field->meaning != RF_MEANS_TAGS &&
                       rf_satisfies(all->arena, at.field, opened(all, at.written), read->value);
     if (as_written && rf_holds_sealed(at.written))
         return at.written;
-    if (rf_has_private_part(at.field)) // rf_seal_private knows better what to make of the last read
+    if (rf_has_private_part(at.field)) // rf_seal_private deals with the last read of such a field
         at.seen = NULL;
     sealer own = sealer_new(all->arena, all->keys, all->err);
     if (at.seen && rf_holds_sealed(at.seen))
-        learn(&own, at.seen);
-    learn(&own, at.written);
-    // Not where a mere resemblance to another field's secret could force a replacement.
-    own.neighbours = at.field && at.field->immutable ? NULL : all->secrets;
+        collect_secrets(&own, at.seen);
+    collect_secrets(&own, at.written);
+    // Sealing an immutable field because it resembles another field's secret would make it differ
+    // from the manifest, and force a replacement.
+    own.other_secrets = at.field && at.field->immutable ? NULL : all->secrets;
     const rf_value *sealed = seal_place(&own, at, read->value);
-    // What the manifest gives in clear must stay comparable, though it was once a secret.
+    // A value that the manifest now gives in clear must stay comparable, even if it was once
+    // secret.
     bool obscured = sealed && as_written && !rf_satisfies(all->arena, at.field, at.written, sealed);
     return obscured ? read->value : sealed;
 }
 
-// A value that differs from the last reading only in its key is no news.
+// After a key rotation the same secret seals differently. Keep the old token, so that the rotation
+// doesn't look like drift.
 static const rf_value *as_last_read(rf_arena *arena, const rf_value *now, const rf_value *last) {
     bool same = rf_holds_sealed(now) && rf_eq(rf_sealed_meaning(arena, rf_json(arena, now)),
                                               rf_sealed_meaning(arena, rf_json(arena, last)));
@@ -179,8 +186,9 @@ static bool seal_fields(const sealer *s, const rf_task *task, const char **json)
     return true;
 }
 
-// Any key file opens a generated token, each to another password. Sealed among what was read, the
-// password names its key, so that the wrong file gives an error.
+// A generated password is derived from the key file, so the wrong file would silently give another
+// password. Sealing the password into the observation records the key's id, which makes the wrong
+// file an error.
 static bool add_generated(const sealer *s, const rf_task *task, rf_observation *observation) {
     RF_EACH(input, task->inputs) {
         const rf_field *field = rf_field_named(&task->kind->for_provider, input->key);
@@ -205,18 +213,19 @@ static bool is_a_word(const char *text, size_t at, size_t size) {
            !isalnum((unsigned char)text[at + size]);
 }
 
-// A message may quote a secret cut short, escaped, or in another case, so parts count too.
-static const char *scrubbed(const sealer *s, const char *message) {
+// A message may quote a secret cut short, escaped, or in another case, so parts of a secret are
+// redacted too.
+static const char *redact_message(const sealer *s, const char *message) {
     const char *lower = rf_lower(s->arena, message);
     size_t size = strlen(message);
     bool *hidden = RF_NEW(s->arena, bool, size + 1);
     RF_EACH(each, s->secrets) {
-        // The message is on one line already.
+        // The message has been joined into one line, so compare with the secret on one line too.
         const char *secret = rf_lower(s->arena, rf_one_line(s->arena, each->key, SIZE_MAX));
-        size_t length = strlen(secret), run = length < TELLING ? length : TELLING;
+        size_t length = strlen(secret), run = length < SHORTEST_QUOTE ? length : SHORTEST_QUOTE;
         for (size_t at = 0; at + run <= size; at++)
             if (memmem(secret, length, lower + at, run) &&
-                (run >= DISTINCT || is_a_word(lower, at, run)))
+                (run >= SHORTEST_INSIDE_WORD || is_a_word(lower, at, run)))
                 memset(hidden + at, true, run);
     }
     rf_buf out = {.arena = s->arena};
@@ -226,28 +235,30 @@ static const char *scrubbed(const sealer *s, const char *message) {
         else if (!hidden[at + 1])
             rf_buf_str(&out, RF_REDACTED);
     }
-    return rf_one_line(s->arena, rf_buf_text(&out), out.size); // a run may end inside a character
+    return rf_one_line(s->arena, rf_buf_text(&out),
+                       out.size); // mends a character that was cut in two
 }
 
 bool rf_seal_result(rf_arena *arena, rf_keys *keys, const rf_task *task, rf_result *result,
                     rf_error *err) {
     sealer s = sealer_new(arena, keys, err);
-    learn(&s, task->inputs);
-    learn(&s, task->result);
-    learn(&s, task->changes);
-    // A private value is often a plain name, which is no reason to seal the ARNs that contain it.
+    collect_secrets(&s, task->inputs);
+    collect_secrets(&s, task->result);
+    collect_secrets(&s, task->changes);
+    // Skip private fields: their values are often plain names, and ARNs that contain such a name
+    // shouldn't be sealed.
     RF_EACH(seen, task->observed)
         if (!rf_has_private_part(rf_field_named(&task->kind->for_provider, seen->key)))
-            learn(&s, seen->value);
+            collect_secrets(&s, seen->value);
     if (result->message) {
         sealer quoted = s;
         quoted.secrets = rf_edit(arena, s.secrets);
-        learn(&quoted, task->observed);
-        result->message = scrubbed(&quoted, result->message);
+        collect_secrets(&quoted, task->observed);
+        result->message = redact_message(&quoted, result->message);
     }
     rf_found *listed = RF_NEW(arena, rf_found, result->listed_count + 1);
     bool sealed = seal_fields(&s, task, &result->result);
-    // A read for RF_REPEAT_BY_LIST that finds nothing gives just ids.
+    // An absent object has no fields to seal: for RF_REPEAT_BY_LIST, `fields` is a list of ids.
     if (result->found.observation.presence != RF_ABSENT)
         sealed &= seal_fields(&s, task, &result->found.observation.fields) &&
                   add_generated(&s, task, &result->found.observation);

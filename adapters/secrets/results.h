@@ -4,7 +4,8 @@
 
 #include "refold/secret.h"
 
-// `task` is as the engine gave it, still sealed. After a failure the result holds no fields.
+// Seals the secrets in the result's fields, and redacts those in its message. `task` is the one
+// that the engine gave, still sealed. After a failure the result holds no fields.
 RF_MUST_CHECK bool rf_seal_result(rf_arena *arena, rf_keys *keys, const rf_task *task,
                                   rf_result *result, rf_error *err);
 

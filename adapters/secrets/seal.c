@@ -1,4 +1,5 @@
-// AES-256-GCM. The nonce is the start of the secret's HMAC, so only equal secrets share one.
+// Seals and unseals secrets with AES-256-GCM. The nonce is the start of the secret's HMAC, so only
+// equal secrets share a nonce.
 #include "adapters/secrets/keys.h"
 
 #include <openssl/evp.h>
@@ -8,7 +9,8 @@
 enum { HMAC_SIZE = 16, NONCE_SIZE = 12, TAG_SIZE = 16, HMAC_DIGITS = 2 * HMAC_SIZE };
 enum { PASSWORD_SIZE = 27 }; // Oracle takes at most 30
 
-// Runs the cipher over `in`, and gives the tag or checks it. `label` is authenticated too.
+// Runs the cipher over `in`, and writes the GCM tag (to seal) or checks it (to unseal).
+// `label` is authenticated too.
 static bool run_cipher(const rf_key *key, const unsigned char *nonce, const char *label,
                        rf_bytes in, unsigned char *out, unsigned char *tag, bool seals) {
     EVP_CIPHER_CTX *cipher = EVP_CIPHER_CTX_new();
@@ -46,7 +48,8 @@ static bool damaged(rf_error *err) {
     return rf_fail(err, RF_BAD_INPUT, "a sealed secret is damaged; apply its value again");
 }
 
-// Sealing publishes HMACs under key->hmac, so passwords come from a key that is made from it.
+// Derives a generated password from its seed. Sealed tokens publish HMACs made with key->hmac, so
+// passwords use a second key, which is the hash of that key.
 static bool open_generated(rf_keys *keys, const char *seed, rf_buf *out, rf_error *err) {
     static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
     const rf_key *key = rf_key_find(keys, NULL, err);

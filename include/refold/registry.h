@@ -1,4 +1,4 @@
-// A schema registry, for records in the Confluent wire format. No operation waits.
+// A schema registry, for records in the Confluent wire format. No function blocks.
 #ifndef REFOLD_REGISTRY_H
 #define REFOLD_REGISTRY_H
 
@@ -6,16 +6,17 @@
 
 typedef struct rf_registry rf_registry;
 
-// Borrowed until the next fetch.
+// The outcome of a fetch. The caller borrows it until the next fetch.
 typedef struct {
-    rf_error trouble;        // with a code: there is no answer yet, and asking again may bring one
-    rf_writer_schema schema; // otherwise
+    rf_error trouble;        // if this has a code, the fetch failed and may be tried again
+    rf_writer_schema schema; // otherwise the schema, or why the record must be rejected
 } rf_registry_answer;
 
 typedef struct {
-    // One at a time: the last must have been answered.
+    // Starts a fetch. The previous fetch must have been answered.
     void (*fetch)(rf_registry *registry, uint32_t id);
-    // The answer, once; else NULL. Lowers *wake as the log's poll does.
+    // Returns the answer once, when it has come, and otherwise NULL. Lowers *wake as the log's poll
+    // does.
     const rf_registry_answer *(*poll)(rf_registry *registry, int64_t now, int64_t *wake);
     void (*close)(rf_registry *registry);
 } rf_registry_ops;

@@ -1,5 +1,6 @@
-// Sealed values. One is a token in a string, `${sealed:KEYID:HMAC:BASE64}`, alone or among other
-// text. Equal secrets have equal HMACs under every key of one key file, so they compare unopened.
+// Sealed (encrypted) secrets. A sealed secret is a token, `${sealed:KEYID:HMAC:BASE64}`, which is a
+// whole string or part of one. Equal secrets have equal HMACs under every key of one key file, so
+// the engine can compare secrets without opening them.
 #ifndef REFOLD_SECRET_H
 #define REFOLD_SECRET_H
 
@@ -18,7 +19,7 @@ bool rf_has_sealed(const char *text);
 bool rf_holds_sealed(const rf_value *value); // at any depth
 const char *rf_redacted(rf_arena *arena, const char *text);
 const rf_value *rf_redacted_value(rf_arena *arena, const rf_value *value);
-// Each token cut down to its HMAC: what a rotation leaves unchanged.
+// The text with each token reduced to its HMAC, which a key rotation doesn't change.
 const char *rf_sealed_meaning(rf_arena *arena, const char *text);
 
 // The value with each string replaced. NULL if `change` gives NULL for any.
@@ -26,18 +27,19 @@ typedef const char *rf_text_change(rf_arena *arena, const char *text, void *cont
 const rf_value *rf_change_strings(rf_arena *arena, const rf_value *value, rf_text_change *change,
                                   void *context);
 
-// A key file. It is read when first needed, and again when it has changed. Wherever one is taken,
-// NULL stands for having none, which is an error only if there is something to seal or open.
+// A key file. It is read when first needed, and again when it has changed. A NULL rf_keys means
+// that there is no key file, which is an error only if there is something to seal or open.
 typedef struct rf_keys rf_keys;
 
 typedef enum {
     RF_KEYS_GIVEN,    // the file must exist
     RF_KEYS_OWN,      // a missing file is made when something is first sealed
-    RF_KEYS_REHEARSED // the same, but in memory alone
+    RF_KEYS_REHEARSED // the same, but the new keys stay in memory, as for a dry run
 } rf_keys_mode;
 
 rf_keys *rf_keys_at(rf_arena *arena, const char *path, rf_keys_mode mode);
-// No missing file is made while `needed` says that something was sealed with it. NULL ends that.
+// While `needed` says that the log holds sealed secrets, a missing key file is an error instead of
+// being made anew. A NULL `needed` removes the guard.
 void rf_keys_guard(rf_keys *keys, bool (*needed)(const void *context), const void *context);
 // Each gives the id of the key that seals from now on. Generating never overwrites a file.
 const char *rf_keys_generate(rf_arena *arena, const char *path, rf_error *err);
@@ -58,7 +60,7 @@ const char *rf_seal_manifest(rf_arena *arena, rf_keys *keys, const rf_kind *kind
 // A hash that stays the same when a manifest is sealed again. NULL if the manifest has no secret.
 const char *rf_sealed_fingerprint(rf_arena *arena, const char *manifest);
 
-// A cloud that opens each task's secrets for `inner`, and seals those in its results. It takes
+// A cloud that opens each task's secrets for `inner`, and seals those in its results. It owns
 // `inner`, and borrows the keys.
 rf_cloud *rf_cloud_sealing(rf_cloud *inner, rf_keys *keys);
 

@@ -353,9 +353,9 @@ TEST(writes_go_first_and_a_lane_gets_a_bounded_share) {
     start((rf_task){.type = RF_TASK_CREATE, .call = "w"});
     step();
     CHECK(rf_starts(world.launched.data, "w r b "));
-    CHECK_INT(world.launched.size / 2, RF_HTTP_CALLS_PER_LANE * 3 / 4);
+    CHECK_INT(world.launched.size / 2, RF_HTTP_CALLS_PER_POOL * 3 / 4);
     CHECK_INT(strlen(finish()) / 2, 102);
-    CHECK(world.peer_count <= RF_HTTP_CALLS_PER_LANE + 2);
+    CHECK(world.peer_count <= RF_HTTP_CALLS_PER_POOL + 2);
 }
 
 static void start_hanging(const char *region, bool background) {
@@ -385,7 +385,7 @@ TEST(a_sweep_gives_up_on_a_silent_lane) {
     start_hanging("", true);
     while (world.ended < world.started)
         step();
-    CHECK_INT(world.launched.size / strlen("hang "), RF_HTTP_CALLS_PER_LANE * 3 / 4);
+    CHECK_INT(world.launched.size / strlen("hang "), RF_HTTP_CALLS_PER_POOL * 3 / 4);
     CHECK_INT(world.results[world.started - 1].fault, RF_FAULT_UNSENT);
 }
 
