@@ -48,26 +48,23 @@ BUGS = {
         "if (all_refused(intent) || event->responded.fault == RF_FAULT_CONFLICT)",
     ),
     "delete by the current spec": (
-        "decide_remove.c",
-        "intended->object = object->serial;",
-        """intended->object = object->serial;
+        "decide/delete.c",
+        "return rf_intend(d, removal);",
+        """d->wanted.region = object->identity.region;
         if (verb == RF_DELETE && d->kind->key)
-            intended->identity = rf_identity_of(
-                d->arena, d->kind, object->identity.account, object->identity.region,
-                rf_resolve(d->arena, d->view, d->resource, &d->spec).inputs);""",
+            removal.identity = rf_identity_for(
+                d, object->identity.account,
+                rf_resolve(d->arena, d->view, d->resource, &d->spec).inputs);
+        return rf_intend(d, removal);""",
     ),
-    "no claim": ("decide_obtain.c", "(keyed && !rf_acquire(d, identity))", "false"),
+    "no claim": ("decide.c", "RF_TRY(rf_lock_key(d, identity.key));", ";"),
     "no cascade check": (
         "cascade.c",
         "return (rf_cascade){s.obstacle, s.interruption};",
         "return (rf_cascade){0};",
     ),
-    "remaking what vanished": ("decide_obtain.c", "!rf_may_make_again(d)", "false"),
-    "a guard stripped first": (
-        "decide_order.c",
-        "return !parent || wait_for_parent(d, parent);",
-        "return true || !parent || wait_for_parent(d, parent);",
-    ),
+    "remaking what vanished": ("decide.c", "RF_TRY(rf_hold_if_vanished(d));", ""),
+    "a guard stripped first": ("decide.c", "RF_TRY(rf_wait_to_go_with_parent(d, object));", ""),
 }
 # The same, for the other checks of G9. Only --full tries them.
 MORE_BUGS = {
@@ -78,7 +75,7 @@ MORE_BUGS = {
     ),
     "a prune needs no approval": ("approval.c", "!resource->side_effect ||", "true ||"),
     "a Composition's value counts as asked for": (
-        "decide_harm.c",
+        "side_effects.c",
         'd->resource->side_effect ? "its Composition" : NULL',
         "NULL",
     ),
@@ -129,8 +126,9 @@ def test_catches(bug, tmp_path):
     name, right, wrong = (BUGS | MORE_BUGS)[bug]
     source = next((ROOT / "engine").rglob(name)).read_text()
     assert source.count(right) == 1, f"{name} has changed; put this bug in anew"
-    (tmp_path / name).write_text(source.replace(right, wrong))
-    mutant = (tmp_path / name).with_suffix(".mutant")
+    altered = tmp_path / Path(name).name
+    altered.write_text(source.replace(right, wrong))
+    mutant = altered.with_suffix(".mutant")
     # The library is taken as it is, since other tests are using it.
     made = run("make", "--old-file=build/librefold.a", mutant)
     assert made.returncode == 0, made.stderr

@@ -1,231 +1,267 @@
-// The order of a decision: an open intent, then the current object, then those on their way out,
-// then the hold that explains why nothing more can be done.
-#include "engine/decide/decider.h"
+// The order of a decision. Each function here is one phase, and lists its rules by precedence:
+// RF_TRY applies a rule, and the first rule that stops ends the phase. rules.h says where each is.
+//
+//   rf_decide
+//     decide_resource
+//       decide_current_object
+//         maintain_object         the object exists: update it, replace it, or settle
+//           update_object
+//         obtain_object           the resource needs an object: adopt one, or create one
+//           create_object
+//       remove_object             for each old object, and for all of a deleted resource's
+//         orphan_object
+//         delete_object
+//     update_hold
+#include "engine/decide/rules.h"
 
-#include "engine/resolve/config.h"
-#include "engine/spec/policy.h"
+#include <assert.h>
 
-static bool is_idle(const rf_decider *d) {
-    return d->step.type == RF_STEP_IDLE;
+static rf_ruling create_object(rf_decider *d, const rf_identity *identity, const char *inputs,
+                               const rf_value *forced, const rf_found *before) {
+    RF_TRY(rf_wait_for_offer_to_end(d, identity->key));
+    RF_TRY(rf_hold_for_forgotten_object(d, identity));
+    RF_TRY(rf_hold_if_create_forbidden(d));
+    RF_TRY(rf_hold_if_vanished(d));
+    RF_TRY(rf_hold_if_guard_empty(d));
+    RF_TRY(rf_hold_if_parent_loses_data(d));
+    RF_TRY(rf_wait_until_writable(d, RF_CREATE));
+    if (forced)
+        RF_TRY(rf_wait_for_barrier(d));
+    return rf_intend_create(d, identity, inputs, forced, before);
 }
 
-static void wait_for_values(rf_decider *d, const rf_resolution *resolution) {
-    RF_EACH(key, resolution->awaits)
-        rf_wait_for(d, rf_str(key->value));
-    // A passing wait is no reason to call a working object out of sync. But only a hold gives up
-    // its claims, and an object that is on offer to it may be what its source is waiting for.
-    if (resolution->only_busy && d->resource->objects &&
-        rf_graph_givers(d->view->graph, d->resource, rf_stop_at_any, NULL))
-        rf_idle(d, RF_PHASE_WAITING, RF_NEVER);
-    else
-        rf_hold_on(d, resolution->subject,
-                   resolution->why == RF_CAUSE_NOT_ALLOWED ? RF_PHASE_STUCK : RF_PHASE_WAITING,
-                   resolution->why, "%s", resolution->waiting);
+// For a resource with no object, and for the successor of one that `forced` replaces.
+static rf_ruling obtain_object(rf_decider *d, const rf_value *forced) {
+    RF_TRY(rf_resolve_init_provider(d));
+    RF_TRY(rf_keep_standing_hold(d));
+    const rf_value *inputs = rf_inputs_for_create(d);
+    const char *inputs_json = rf_json(d->arena, inputs);
+    RF_TRY(rf_check_create_inputs(d, inputs_json));
+
+    // An object that the resource has had is better than a new one.
+    RF_TRY(rf_reread_absent_object(d));
+    RF_TRY(rf_revive_old_object(d));
+    RF_TRY(rf_wait_out_absence(d));
+
+    // Next comes an object that the manifest names, or that someone else made for this resource.
+    if (rf_only_watches(&d->spec))
+        return rf_start_watching(d);
+    const char *account = NULL;
+    RF_TRY(rf_find_account(d, &account));
+    RF_TRY(rf_adopt_by_external_name(d, account, forced));
+    if (!forced)
+        RF_TRY(rf_avoid_duplicate(d, account));
+
+    // Last, the place where the new object belongs must be this resource's, and empty.
+    rf_identity identity = rf_identity_for(d, account, inputs);
+    if (!rf_blank(identity.key))
+        RF_TRY(rf_lock_key(d, identity.key));
+    RF_TRY(rf_make_room(d, &identity, forced));
+    RF_TRY(rf_confirm_replacement(d, forced));
+    rf_object_read existing = {0};
+    RF_TRY(rf_read_before_create(d, &identity, &existing));
+    if (existing.found && existing.found->observation.presence != RF_ABSENT)
+        return rf_adopt_or_hold(d, &identity, &existing);
+    return create_object(d, &identity, inputs_json, forced, existing.found);
 }
 
-bool rf_is_acyclic(rf_decider *d) {
-    const char *cycle = rf_find_cycle(d->arena, d->view, d->resource, d->wanted.sources);
-    return !cycle || rf_hold_for(d, RF_PHASE_STUCK, RF_CAUSE_CYCLE,
-                                 "its references form a cycle, %s; remove one of them", cycle);
+static rf_ruling update_object(rf_decider *d, const rf_object_state *object, const rf_diff *diff) {
+    rf_update update = rf_update_of(d, object, diff);
+    RF_TRY(rf_hold_oversized_update(d, &update));
+    RF_TRY(rf_keep_hold_if_not_converging(d, &update));
+    RF_TRY(rf_wait_until_writable(d, RF_UPDATE));
+    RF_TRY(rf_avoid_second_interruption(d, &update));
+    RF_TRY(rf_wait_for_late_update(d, &update));
+    RF_TRY(rf_back_off(d, d->resource->failure, update.inputs));
+    RF_TRY(rf_confirm_observation(d, object));
+    RF_TRY(rf_hold_if_not_converging(d, &update));
+    return rf_intend_update(d, &update);
 }
 
-bool rf_resolve_for_create(rf_decider *d) {
-    if (d->spec.init_provider)
-        d->initial = rf_resolve_initial(d->arena, d->view, d->resource, &d->spec);
-    if (d->initial.waiting)
-        wait_for_values(d, &d->initial);
-    return !d->initial.waiting;
+static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
+    RF_TRY(rf_wait_for_giver(d, object));
+    if (!object->settled)
+        RF_TRY(rf_resolve_init_provider(d));
+    rf_diff diff = rf_diff_of(d, object);
+    RF_TRY(rf_follow_provider_config(d, object, &diff));
+    RF_TRY(rf_stop_watching(d, object, &diff));
+    RF_TRY(rf_keep_standing_hold(d));
+
+    bool at_rest = rf_object_is_at_rest(d, object, &diff);
+    if (d->local->recheck ||
+        !object->seen) // a diff means nothing until a read has shown the object
+        RF_TRY(rf_check_for_drift(d, object, at_rest));
+    RF_TRY(rf_hold_if_maker_unknown(d, object));
+
+    if (rf_count(diff.forced)) {
+        RF_TRY(rf_hold_if_cyclic(d));
+        RF_TRY(rf_hold_harmful_replacement(d, &diff));
+        return obtain_object(d, diff.forced);
+    }
+
+    RF_TRY(rf_hold_if_secret_lost(d, object));
+    if (!diff.call)
+        RF_TRY(rf_hold_if_secret_taken(d));
+    RF_TRY(rf_hold_if_grant_remains(d, &diff));
+    d->at_rest = at_rest;
+    if (at_rest)
+        return RF_STOP;
+
+    RF_TRY(rf_hold_if_cyclic(d));
+    if (diff.excused)
+        RF_TRY(rf_confirm_after_lag(d, object));
+    if (!diff.call)
+        return rf_settle(d, object, &diff);
+    // The check for rivals may wait for a barrier. If it came first, a held update would look busy.
+    RF_TRY(rf_hold_harmful_update(d, object, &diff));
+    RF_TRY(rf_hold_for_rival(d, &diff));
+    return update_object(d, object, &diff);
 }
 
-static void decide_current(rf_decider *d) {
+static rf_ruling decide_current_object(rf_decider *d) {
     const rf_object_state *object = rf_current(d->resource);
     d->wanted = rf_resolve(d->arena, d->view, d->resource, &d->spec);
-    const rf_resource *pinned = object ? rf_condemned_pin(d, object) : NULL;
-    if (pinned) {
-        rf_decide_teardown(d, pinned);
-        return;
-    }
-    bool present = object && object->observation.presence != RF_ABSENT;
+    if (object)
+        RF_TRY(rf_retire_with_source(d, object));
     if (d->wanted.waiting) {
-        rf_finding finding;
-        bool reads = object && d->local->recheck; // an absence too may have been a read that lagged
-        if ((!reads || rf_refresh(d, object, &finding)) && rf_is_acyclic(d))
-            wait_for_values(d, &d->wanted);
-    } else if (present) {
-        rf_decide_maintain(d, object);
-    } else {
-        rf_decide_obtain(d, NULL);
+        // An absent object is read again too, since the read that missed it may have lagged.
+        rf_object_read read;
+        if (object && d->local->recheck)
+            RF_TRY(rf_refresh(d, object, &read));
+        RF_TRY(rf_hold_if_cyclic(d));
+        return rf_wait_for_references(d, &d->wanted);
     }
+    if (object && object->observation.presence != RF_ABSENT)
+        return maintain_object(d, object);
+    return obtain_object(d, NULL);
 }
 
-static void decide_leaving(rf_decider *d) {
+// The checks between an object and its delete. Only users matter if the object goes to an heir, has
+// had a delete already, or is a duplicate.
+static RF_RULE check_deletion(rf_decider *d, const rf_object_state *object, bool has_heir) {
+    if (!has_heir && !object->deleted && object->origin != RF_AS_DUPLICATE) {
+        RF_TRY(rf_wait_to_go_with_parent(d, object));
+        RF_TRY(rf_hold_harmful_deletion(d));
+        RF_TRY(rf_hold_if_cloud_protects(d, object));
+        RF_TRY(rf_wait_for_deletion_checks(d, object));
+    }
+    return rf_wait_for_users(d, object, has_heir);
+}
+
+// This update needs no check for harm, since the deletion has been asked for or approved.
+static rf_ruling turn_protection_off(rf_decider *d, const rf_object_state *object,
+                                     const rf_field *protection) {
+    rf_want_only_field(d, object, protection);
+    rf_diff diff = rf_diff_object(d->arena, d->kind, object, &d->wanted, NULL, false);
+    return diff.call ? update_object(d, object, &diff) : RF_STOP;
+}
+
+static rf_ruling delete_object(rf_decider *d, const rf_object_state *object) {
+    rf_object_read read;
+    if (!rf_is_held_for_users(d, object))
+        RF_TRY(rf_wait_for_earlier_delete(d, object));
+    const rf_lock_request *heir = rf_heir_to(d, object);
+    if (check_deletion(d, object, heir != NULL).stops) {
+        // A sweep still reads the object: if it has gone, there is nothing left to wait for.
+        if (d->local->recheck && rf_is_idle(d))
+            RF_TRY(rf_drop_if_gone(d, object, &read));
+        return RF_STOP;
+    }
+
+    RF_TRY(rf_wait_for_earlier_delete(d, object));
+    RF_TRY(rf_wait_until_writable(d, RF_DELETE));
+    if (!heir)
+        RF_TRY(rf_back_off(d, object->failure, NULL));
+    RF_TRY(rf_wait_for_barrier(d));
+    if (heir)
+        return rf_offer_object(d, object, heir);
+    RF_TRY(rf_drop_if_gone(d, object, &read));
+    RF_TRY(rf_drop_if_stray(d, object, &read));
+    // This comes last, so that the protection stays on if anything else stops the deletion.
+    const rf_field *protection = rf_protection_to_turn_off(d, object);
+    if (protection)
+        return turn_protection_off(d, object, protection);
+    return rf_intend_removal(d, object, RF_DELETE);
+}
+
+// Leaves the object in the cloud, without refold's owner tags.
+static rf_ruling orphan_object(rf_decider *d, const rf_object_state *object) {
+    rf_object_read read;
+    if (!object->orphaned)
+        RF_TRY(rf_wait_for_deletion_checks(d, object));
+    if (object->orphaned || d->kind->tagging == RF_TAGS_NEVER)
+        return rf_let_go(d, object, "orphaned");
+    RF_TRY(rf_back_off(d, object->failure, NULL));
+    RF_TRY(rf_drop_if_gone(d, object, &read));
+    RF_TRY(rf_drop_if_untagged(d, object, &read));
+    RF_TRY(rf_wait_until_writable(d, RF_ORPHAN));
+    return rf_intend_removal(d, object, RF_ORPHAN);
+}
+
+static rf_ruling remove_object(rf_decider *d, const rf_object_state *object) {
+    RF_TRY(rf_drop_if_not_ours(d, object));
+    if (!rf_blank(object->heir))
+        return rf_finish_hand_over(d, object);
+    RF_TRY(rf_wait_for_successor(d, object));
+    RF_TRY(rf_wait_for_giver(d, object));
+    if (rf_is_to_be_orphaned(d, object))
+        return orphan_object(d, object);
+    RF_TRY(rf_drop_if_gone_with_parent(d, object));
+    RF_TRY(rf_hold_if_protected(d, object));
+    return delete_object(d, object);
+}
+
+static rf_ruling decide_resource(rf_decider *d) {
     const rf_resource *resource = d->resource;
-    for (const rf_object_state *object = resource->objects; object && is_idle(d);
+    if (d->kind->local)
+        return rf_decide_local_kind(d);
+    if (resource->intent)
+        return rf_settle_intent(d);
+    RF_TRY(rf_reinstate_if_reapplied(d));
+    RF_TRY(rf_hold_if_paused(d));
+    RF_TRY(rf_adopt_duplicate(d));
+
+    // An object that only waits doesn't hold up the next. The first that has a step gets it.
+    if (rf_exists(resource) && !resource->deleting)
+        decide_current_object(d);
+    for (const rf_object_state *object = resource->objects; object && rf_is_idle(d);
          object = object->next)
         if (resource->deleting || object->standing != RF_CURRENT)
-            rf_decide_remove(d, object);
-    if (!resource->deleting || resource->objects || !is_idle(d))
-        return;
-    // A late write could bring a named object back. A sweep finds any other by its token.
-    bool named = d->kind->repeat == RF_REPEAT_BY_KEY;
-    if (rf_not_before(d, resource->unanswered_until) &&
-        rf_not_before(d, named ? resource->uncertain_until : 0))
-        rf_append(d, RF_DELETED);
+            remove_object(d, object);
+    return resource->deleting && !resource->objects ? rf_finish_deletion(d) : RF_STOP;
 }
 
-static bool is_recorded(const rf_decider *d) {
+// With no step to take, the journal should say why, or else that nothing is wrong any more.
+static void update_hold(rf_decider *d) {
     const rf_resource *resource = d->resource;
-    const rf_hold *had = resource->hold;
-    return had && had->offset > resource->requested && had->why == d->hold.why &&
-           rf_eq(had->subject, d->hold.subject) && rf_eq(had->message, d->hold.message) &&
-           had->needs_person == d->hold.needs_person &&
-           rf_eq(had->fingerprint, d->hold.fingerprint) && rf_eq(resource->wanted, d->claim) &&
-           !rf_has_spare_lock(d);
-}
-
-static void record_hold(rf_decider *d) {
-    if (d->keeps_hold || !rf_exists(d->resource))
+    if (d->keeps_hold || !rf_exists(resource))
         return;
-    if (!d->hold.why) {
-        if (d->at_rest && (d->resource->hold || rf_has_spare_lock(d)))
-            rf_settle(d, rf_current(d->resource));
-        if (!d->hold.why || !is_idle(d))
-            return;
+    // Settling again clears an old hold, and ends a spare lock.
+    if (!d->hold.why && d->at_rest && (resource->hold || rf_has_spare_lock(d))) {
+        rf_diff diff = rf_diff_of(d, rf_current(resource));
+        rf_settle(d, rf_current(resource), &diff);
     }
-    if (is_recorded(d))
-        return;
-    rf_held_event *held = &rf_append(d, RF_HELD)->held;
-    held->why = d->hold.why;
-    held->subject = d->hold.subject;
-    held->reason = rf_cause_reason(d->hold.why);
-    held->message = d->hold.message;
-    held->needs_person = d->hold.needs_person;
-    held->fingerprint = d->hold.fingerprint;
-    held->claim = d->claim;
-}
-
-static void decide_known(rf_decider *d) {
-    const rf_resource *resource = d->resource;
-    if (d->kind->local) {
-        rf_decide_local(d);
-    } else if (resource->intent) {
-        rf_decide_intent(d);
-    } else if (!rf_stays_deleted(d)) {
-        return;
-    } else if (d->spec.paused_by) {
-        rf_await(d, d->spec.paused_by);
-        rf_hold_on(d, d->spec.paused_by, RF_PHASE_PAUSED, RF_CAUSE_PAUSED,
-                   "paused with %s; remove crossplane.io/paused there",
-                   rf_label(d, d->spec.paused_by));
-    } else if (d->spec.paused) {
-        rf_hold_for(d, RF_PHASE_PAUSED, RF_CAUSE_PAUSED,
-                    "paused by its manifest; remove crossplane.io/paused, or give it "
-                    "managementPolicies");
-    } else if (rf_take_duplicate(d)) {
-        if (rf_exists(resource) && !resource->deleting)
-            decide_current(d);
-        decide_leaving(d);
-    }
-}
-
-static rf_decider decider_for(rf_arena *arena, const rf_view *view, const rf_resource *resource,
-                              const rf_local *local) {
-    rf_decider d = {.arena = arena,
-                    .view = view,
-                    .resource = resource,
-                    .local = local,
-                    .kind = rf_kind_of_key(view->catalog, resource->key),
-                    .now = view->now,
-                    .step = {.phase = RF_PHASE_DONE, .wake = RF_NEVER}};
-    if (!d.kind)
-        return d;
-    d.window = view->visibility_window == RF_NONE ? d.kind->visibility : view->visibility_window;
-    if (local && local->memo && rf_blank(resource->next_manifest)) {
-        d.spec = rf_spec_recall(local->memo, d.kind, resource->manifest);
-        rf_inherit_policies(arena, view->state, view->catalog, &d.spec);
-    } else {
-        d.spec = rf_spec_in_force(arena, view->state, view->catalog, resource);
-    }
-    return d;
+    if (d->hold.why && rf_is_idle(d))
+        rf_record_hold(d);
 }
 
 rf_step rf_decide(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                   const rf_local *local) {
-    rf_decider d = decider_for(arena, view, resource, local);
-    if (!d.kind) { // a newer release admitted it, and is the one to say anything about it
+    assert(local);
+    rf_decider d = rf_decider_for(arena, view, resource, local);
+    if (!d.kind) { // a newer release admitted the resource, and only that release can act on it
         d.step.phase = rf_exists(resource) ? RF_PHASE_STUCK : RF_PHASE_DONE;
         return d.step;
     }
-    decide_known(&d);
-    if (is_idle(&d))
-        record_hold(&d);
-    if (is_idle(&d))
-        rf_release_dead_locks(&d);
-    if (d.step.phase == RF_PHASE_WAITING && (view->state->paused || view->observe_only))
+    decide_resource(&d);
+    if (rf_is_idle(&d))
+        update_hold(&d);
+    if (rf_is_idle(&d))
+        rf_release_dead_lock(&d);
+
+    if (d.step.phase == RF_PHASE_WAITING && rf_writes_are_paused(&d))
         d.step.phase = RF_PHASE_PAUSED;
     d.step.awaits = d.awaits;
+    assert(rf_is_idle(&d) || d.step.phase != RF_PHASE_DONE);
     return d.step;
-}
-
-// An update's call may send all its fields at once, so those that the manifest leaves to
-// initProvider or to a default must go out as they are.
-static void complete_update(const rf_decider *d, const rf_task *task, rf_value *inputs) {
-    const rf_field *all = &d->kind->for_provider;
-    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
-        if (!rf_eq(field->update, task->call) || field->meaning == RF_MEANS_TAGS)
-            continue;
-        const rf_value *value = rf_get(rf_get(task->changes, field->name), "to");
-        if (!value && rf_get(inputs, field->name))
-            continue;
-        const rf_value *initial = rf_get(d->spec.init_provider, field->name);
-        if (!value && (initial || field->required || field->fallback))
-            value = field->write_only ? NULL : rf_get(task->observed, field->name);
-        rf_set(d->arena, inputs, field->name, value ? value : initial);
-    }
-}
-
-rf_task_type rf_task_type_of(rf_verb verb) {
-    static const rf_task_type types[] = {[RF_CREATE] = RF_TASK_CREATE,
-                                         [RF_UPDATE] = RF_TASK_UPDATE,
-                                         [RF_DELETE] = RF_TASK_DELETE,
-                                         [RF_ORPHAN] = RF_TASK_ORPHAN};
-    return types[verb];
-}
-
-rf_task rf_write_task(rf_arena *arena, const rf_view *view, const rf_resource *resource) {
-    rf_decider d = decider_for(arena, view, resource, NULL);
-    const rf_intent *intent = resource->intent;
-    const rf_object_state *object = rf_object_find(resource, intent->object);
-    const char *log_id = rf_log_id(view->state);
-    const char *token = rf_token(arena, log_id, resource->partition, intent->offset, intent->nonce);
-    rf_value *inputs = rf_with_local(&d, rf_json_read(arena, intent->inputs));
-    rf_task task = {
-        .type = rf_task_type_of(intent->verb),
-        .kind = d.kind,
-        .identity = intent->identity,
-        .config = rf_config_settings(arena, view->state, intent->identity.config),
-        .inputs = inputs,
-        .observed = rf_json_read(arena, object ? object->observation.fields : intent->before),
-        .result = object ? rf_json_read(arena, object->result) : NULL,
-        .call = intent->call,
-        .changes = rf_json_read(arena, intent->changes),
-        .owner_tags = {log_id, rf_uid_text(arena, resource->partition, resource->uid),
-                       object && !rf_blank(object->token) ? object->token : token},
-        .tags = rf_origin_tags(&d, object, intent->verb),
-        .token = token,
-        .adopted =
-            object && (object->origin == RF_BY_EXTERNAL_NAME || object->origin == RF_BY_APPROVAL),
-        .deadline = intent->attempts[intent->attempt_count - 1].deadline,
-        .may_be_unseen = object && object->origin == RF_BY_CREATION && !object->deleted &&
-                         intent->attempt_count == 1 && d.now < object->created + d.window,
-    };
-    if (intent->verb == RF_UPDATE)
-        complete_update(&d, &task, inputs);
-    return task;
-}
-
-rf_fault rf_fault_of_write(const rf_task *task, rf_fault fault) {
-    bool may_lag = task->type == RF_TASK_DELETE && task->may_be_unseen &&
-                   task->kind->naming == RF_NAMED_BY_CLOUD;
-    return fault == RF_FAULT_ABSENT && may_lag ? RF_FAULT_NOT_YET : fault;
 }

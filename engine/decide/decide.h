@@ -1,4 +1,7 @@
-// The next step for one resource. Pure: whoever takes the step does the I/O, and asks again.
+// Decides the next step for one resource. Pure: the caller takes the step, and then asks again.
+//
+// decide.c lists the rules in their order of precedence. To see why something happens, start there:
+// at create_object, update_object or delete_object, or at maintain_object for a replacement.
 #ifndef ENGINE_DECIDE_DECIDE_H
 #define ENGINE_DECIDE_DECIDE_H
 
@@ -11,11 +14,11 @@
 typedef struct rf_read_result {
     const struct rf_read_result *next;
     const char *name;
-    int64_t asked; // it shows nothing of the time after this
+    int64_t asked; // when the read began; the result may lack any later change
     rf_result result;
 } rf_read_result;
 
-// An object that a listing showed with the token of a create that was left in doubt.
+// A second object from one create whose outcome stayed unknown. A sweep finds it by its token.
 typedef struct {
     rf_identity identity;
     rf_observation observation;
@@ -43,20 +46,21 @@ typedef struct {
 // What the deciding process knows and the journal doesn't. All zeros is fine, and is what a
 // process that only follows the log has.
 typedef struct {
-    // They must be dropped at a write, at RF_STEP_IDLE, and when another worker moves the basis.
+    // The reads of this reconcile so far. The caller must drop them at a write, at RF_STEP_IDLE,
+    // and when another worker's event about the resource is accepted.
     const rf_read_result *sights;
     bool recheck;       // read the cloud even if the journal shows nothing to do
-    int64_t read_after; // after a failed read: the time of the next
+    int64_t read_after; // after a failed read: when to try the next
     int64_t forgiven;   // failures before this offset are tried again at once
     const rf_duplicate *duplicate;
-    rf_spec_memo *memo; // spares a run of decisions from parsing the manifest each time
+    rf_spec_memo *memo; // optional: saves parsing the manifest for each decision
     rf_repeats repeats; // lets a composite give up on requests that have no effect
 } rf_local;
 
 typedef enum {
-    RF_STEP_IDLE,    // until something changes, or `wake`
-    RF_STEP_LOOK,    // run `task`, and add its result as a sight named `sight`
-    RF_STEP_BARRIER, // fold every partition to its end, and add an empty sight named `sight`
+    RF_STEP_IDLE,    // ask again when something changes, or at `wake`
+    RF_STEP_LOOK,    // run `task`, and add its result to rf_local under the name `sight`
+    RF_STEP_BARRIER, // fold every partition to its end, and add an empty result likewise
     // Append `event`, after setting its worker and nonce. If it is an Intended or a Retried, and
     // the fold accepts that very record, run rf_write_task and append the response.
     RF_STEP_APPEND,
@@ -65,12 +69,12 @@ typedef enum {
     RF_STEP_SUBMIT,
 } rf_step_type;
 
-// Borrows from the arena, the state, the sights and the memo.
+// Borrows from the arena, the state, the read results and the memo.
 typedef struct {
     rf_step_type type;
     rf_phase phase;
     int64_t wake;           // RF_NEVER for none
-    const rf_value *awaits; // the keys of resources that it waits for
+    const rf_value *awaits; // the keys of the resources whose change calls for a new decision
     const char *sight;
     rf_task task;
     rf_event event;
@@ -89,9 +93,11 @@ rf_task rf_write_task(rf_arena *arena, const rf_view *view, const rf_resource *r
 // "not found" only because that object has yet to show.
 rf_fault rf_fault_of_write(const rf_task *task, rf_fault fault);
 
-// How long to wait after `count` such failures in a row. `key` spreads resources apart.
+// How long to wait after `count` such failures in a row. `key` seeds the jitter.
 int64_t rf_backoff(rf_fault fault, int64_t count, const char *key);
-// Whether it is likely to pass with nothing changed.
+// Whether the same call is likely to succeed later, with nothing changed.
 bool rf_is_transient(rf_fault fault);
+// Whether the same call will fail until a person changes the manifest or the permissions.
+bool rf_is_permanent(rf_fault fault);
 
 #endif

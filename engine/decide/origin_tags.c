@@ -1,6 +1,7 @@
 // The tags that say which resource an object was made for: Crossplane's three, which refold writes
-// too, and refold-place. They find an object whose id is lost, with a cluster or with a log.
-#include "engine/decide/decider.h"
+// too, and refold-place. They find an object again after its id was lost along with a cluster or a
+// log. Unlike owner tags, they prove no ownership.
+#include "engine/decide/questions.h"
 
 #include "engine/spec/lineage.h"
 
@@ -12,7 +13,8 @@ static const rf_value *tags_in(const rf_decider *d, const rf_value *fields) {
     return rf_get(fields, rf_eq(d->kind->cloud, "gcp") ? "labels" : "tags");
 }
 
-// A GCP label takes no dots, for which Crossplane writes underscores. NULL if it is too long.
+// The text as a tag's value. A GCP label allows no dots, and Crossplane writes underscores for
+// them. NULL if the label would be too long.
 static const char *as_tag(const rf_decider *d, const char *text) {
     if (!rf_eq(d->kind->cloud, "gcp"))
         return text;
@@ -23,7 +25,7 @@ static const char *as_tag(const rf_decider *d, const char *text) {
     return strlen(label) <= LONGEST_LABEL ? label : NULL;
 }
 
-static bool says(const rf_decider *d, const rf_value *tags, const char *key, const char *text) {
+static bool has_tag(const rf_decider *d, const rf_value *tags, const char *key, const char *text) {
     const char *value = as_tag(d, text);
     return !rf_blank(value) && rf_eq(rf_get_str(tags, key), value);
 }
@@ -34,19 +36,16 @@ static const char *kind_tag(const rf_decider *d) {
     return written ? written : d->spec.namespace ? d->kind->namespaced_id : d->kind->id;
 }
 
-bool rf_has_crossplane_tags(const rf_decider *d) {
-    return says(d, tags_in(d, d->spec.for_provider), RF_TAG_NAME, d->spec.name);
+bool rf_manifest_has_crossplane_tags(const rf_decider *d) {
+    return has_tag(d, tags_in(d, d->spec.for_provider), RF_TAG_NAME, d->spec.name);
 }
 
-bool rf_is_unmarked(const rf_owner_tags *owner_tags) {
-    return rf_blank(owner_tags->log) && rf_blank(owner_tags->uid);
-}
-
-bool rf_was_kept_by_crossplane(const rf_decider *d, const rf_found *found) {
+bool rf_was_managed_by_crossplane(const rf_decider *d, const rf_found *found) {
     const rf_value *tags = tags_in(d, rf_json_read(d->arena, found->observation.fields));
-    return rf_is_unmarked(&found->observation.owner_tags) &&
-           says(d, tags, RF_TAG_NAME, d->spec.name) &&
-           (says(d, tags, RF_TAG_KIND, kind_tag(d)) || says(d, tags, RF_TAG_KIND, d->kind->id));
+    return rf_is_untagged(&found->observation.owner_tags) &&
+           has_tag(d, tags, RF_TAG_NAME, d->spec.name) &&
+           (has_tag(d, tags, RF_TAG_KIND, kind_tag(d)) ||
+            has_tag(d, tags, RF_TAG_KIND, d->kind->id));
 }
 
 const rf_value *rf_naming_tags(const rf_decider *d) {
@@ -57,7 +56,8 @@ const rf_value *rf_naming_tags(const rf_decider *d) {
 }
 
 // Crossplane's tags lack the namespace, and a composed resource's name differs from log to log. So
-// this goes by the key of the resource that a user applied, and the Compositions' entries below it.
+// this tag is a hash of the key of the resource that a user applied, and of the names of the
+// Composition entries that lead from that resource down to this one.
 const char *rf_place_tag(const rf_decider *d) {
     const rf_value *manifest = d->spec.manifest;
     const char *key = d->resource->key, *parent;
@@ -84,7 +84,7 @@ const rf_value *rf_origin_tags(const rf_decider *d, const rf_object_state *objec
     rf_set_str(d->arena, tags, RF_TAG_CONFIG,
                as_tag(d, d->spec.config ? d->spec.config : "default"));
     rf_set_str(d->arena, tags, RF_TAG_PLACE, rf_place_tag(d));
-    // Those that a manifest gives, now or at an adoption, are not refold's to change.
+    // refold leaves such a tag alone if the manifest sets it, or did so at an adoption.
     const rf_value *others[] = {d->spec.for_provider, d->spec.init_provider,
                                 object ? rf_json_read(d->arena, object->inherited) : NULL};
     for (size_t i = 0; i < RF_COUNT(others); i++)

@@ -1,12 +1,13 @@
 // Keeps an update from undoing what another resource of the log has set.
-#include "engine/decide/decider.h"
+#include "engine/decide/rules.h"
 
 #include "engine/resolve/holders.h"
 #include "engine/spec/policy.h"
 #include "refold/meaning.h"
 
-// Holds if the change would write an item of the list that another resource holds.
-static bool writes_only_its_items(rf_decider *d, const rf_field *list, const rf_value *change) {
+// Holds a change that would write an item of the list that another resource manages, as a
+// RolePolicy does one of a Role's inline policies.
+static RF_RULE hold_for_item_holder(rf_decider *d, const rf_field *list, const rf_value *change) {
     RF_EACH(holder, rf_get(d->wanted.holders, list->name)) {
         const rf_value *want = rf_item_named(rf_get(change, "to"), holder->key);
         const rf_value *have = rf_item_named(rf_get(change, "from"), holder->key);
@@ -19,19 +20,20 @@ static bool writes_only_its_items(rf_decider *d, const rf_field *list, const rf_
                           "resource",
                           list->name, holder->key, rf_label(d, key));
     }
-    // The claim on an item that was read may be in a partition that is not folded that far yet.
-    return !rf_count(rf_get(change, "from")) || rf_pass_barrier(d);
+    // An item that the read showed may have a key lock in a partition that this worker lags on.
+    return rf_count(rf_get(change, "from")) ? rf_wait_for_barrier(d) : RF_GO_ON;
 }
 
-// Whether a string, or a list of them, has this one.
+// `values` is a string or a list of strings.
 static bool has_value(const rf_value *values, const char *value) {
     return rf_is(values, RF_LIST) ? rf_has_str(values, value) : rf_eq(rf_str(values), value);
 }
 
-// Whether the other resource's object has the value, and its manifest still asks for that. The
-// rest of the update says where the value goes, as a private address does on an interface.
-static bool keeps(const rf_decider *d, const rf_resource *other, const rf_field *field,
-                  const char *value) {
+// Whether the other resource's object has the value, and its manifest still asks for it. The other
+// fields of the same update must match too: two addresses may be attached to one interface if each
+// names another private address on it.
+static bool keeps_value(const rf_decider *d, const rf_resource *other, const rf_field *field,
+                        const char *value) {
     RF_SCRATCH(scratch);
     const rf_object_state *object = rf_current(other);
     if (!object || other->deleting || object->origin == RF_BY_WATCHING ||
@@ -50,41 +52,48 @@ static bool keeps(const rf_decider *d, const rf_resource *other, const rf_field 
     return has_value(rf_get(inputs, field->name), value);
 }
 
-static bool is_free(rf_decider *d, const rf_field *field, const rf_value *change,
-                    const char *value) {
+// Another resource of the kind that keeps this value of an exclusive field, or NULL.
+static const rf_resource *value_holder(const rf_decider *d, const rf_field *field,
+                                       const char *value) {
     const rf_state *state = d->view->state;
-    if (rf_blank(value) || has_value(rf_get(change, "from"), value))
-        return true;
     for (size_t i = 0; i < state->resource_count; i++) {
         const rf_resource *other = state->resources[i];
-        bool alike =
+        bool same_kind =
             rf_starts(other->key, d->kind->id) || rf_starts(other->key, d->kind->namespaced_id);
-        if (!alike || other == d->resource || !keeps(d, other, field, value))
-            continue;
-        rf_await(d, other->key);
-        return rf_hold_on(d, other->key, RF_PHASE_STUCK, RF_CAUSE_OWNED_HERE,
-                          "%s: %s has %s, and only one can; take it out of one of the two",
-                          field->name, rf_label(d, other->key), value);
+        if (same_kind && other != d->resource && keeps_value(d, other, field, value))
+            return other;
     }
-    return true;
+    return NULL;
 }
 
-static bool takes_only_free_values(rf_decider *d, const rf_field *field, const rf_value *change) {
+static RF_RULE hold_if_value_taken(rf_decider *d, const rf_field *field, const rf_value *change,
+                                   const char *value) {
+    bool is_new = !rf_blank(value) && !has_value(rf_get(change, "from"), value);
+    const rf_resource *holder = is_new ? value_holder(d, field, value) : NULL;
+    if (!holder)
+        return RF_GO_ON;
+    rf_await(d, holder->key);
+    return rf_hold_on(d, holder->key, RF_PHASE_STUCK, RF_CAUSE_OWNED_HERE,
+                      "%s: %s has %s, and only one can; take it out of one of the two", field->name,
+                      rf_label(d, holder->key), value);
+}
+
+static RF_RULE hold_for_value_holder(rf_decider *d, const rf_field *field, const rf_value *change) {
     const rf_value *to = rf_get(change, "to");
     if (!rf_is(to, RF_LIST))
-        return is_free(d, field, change, rf_str(to));
+        return hold_if_value_taken(d, field, change, rf_str(to));
     RF_EACH(item, to)
-        if (!is_free(d, field, change, rf_str(item->value)))
-            return false;
-    return true;
+        RF_TRY(hold_if_value_taken(d, field, change, rf_str(item->value)));
+    return RF_GO_ON;
 }
 
-bool rf_has_no_rival(rf_decider *d, const rf_diff *diff) {
+RF_RULE rf_hold_for_rival(rf_decider *d, const rf_diff *diff) {
     RF_EACH(change, diff->changes) {
         const rf_field *field = rf_field_named(&d->kind->for_provider, change->key);
-        if ((field->others_add && !writes_only_its_items(d, field, change->value)) ||
-            (field->exclusive && !takes_only_free_values(d, field, change->value)))
-            return false;
+        if (field->others_add)
+            RF_TRY(hold_for_item_holder(d, field, change->value));
+        if (field->exclusive)
+            RF_TRY(hold_for_value_holder(d, field, change->value));
     }
-    return true;
+    return RF_GO_ON;
 }

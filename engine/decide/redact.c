@@ -1,5 +1,5 @@
-// Keeps one resource's secrets out of what another records of the same object.
-#include "engine/decide/decider.h"
+// Keeps one resource's secrets out of what another resource records about the same object.
+#include "engine/decide/questions.h"
 
 #include "refold/secret.h"
 
@@ -22,13 +22,13 @@ rf_observation rf_without_secrets_of(const rf_decider *d, const rf_resource *hol
     return observation;
 }
 
-rf_observation rf_as_watched(const rf_decider *d, const rf_identity *identity,
-                             const rf_found *found) {
-    const rf_resource *holder = rf_marked_owner(d, found);
-    const rf_lock_request *winner = holder || rf_blank(identity->key)
+rf_observation rf_observation_for_watcher(const rf_decider *d, const rf_identity *identity,
+                                          const rf_found *found) {
+    const rf_resource *holder = rf_tagged_owner(d, found);
+    const rf_lock_request *locker = holder || rf_blank(identity->key)
                                         ? NULL
                                         : rf_key_lock_holder(d->view->state, identity->key);
-    holder = winner ? rf_resource_find(d->view->state, winner->resource) : holder;
+    holder = locker ? rf_resource_find(d->view->state, locker->resource) : holder;
     if (!holder || holder == d->resource)
         return found->observation;
     const rf_object_state *held = holder->objects;

@@ -1,0 +1,153 @@
+// Rules on the way to a create: is the old object really gone, and is there room for a new one?
+#include "engine/decide/rules.h"
+
+#include "engine/resolve/connection.h"
+#include "engine/spec/identity.h"
+
+#include <assert.h>
+#include <string.h>
+
+// In bytes: what a journal record has left for a create's inputs, beside its other fields.
+enum { LARGEST_INPUTS = 400000 };
+#define SECOND_READ_DELAY (2 * RF_SECOND)
+
+const rf_object_state *rf_absent_object(const rf_decider *d) {
+    const rf_object_state *object = rf_current(d->resource);
+    return object && object->observation.presence == RF_ABSENT ? object : NULL;
+}
+
+const rf_value *rf_inputs_for_create(const rf_decider *d) {
+    return rf_create_inputs(d->arena, &d->spec, d->wanted.inputs, d->initial.inputs);
+}
+
+rf_identity rf_identity_for(const rf_decider *d, const char *account, const rf_value *values) {
+    rf_identity identity = rf_identity_of(d->arena, d->kind, account, d->wanted.region, values);
+    identity.config = d->wanted.config;
+    return identity;
+}
+
+// Holds inputs that are too large to journal, and backs off after a failed create. Either way the
+// resource keeps the key lock of that create.
+RF_RULE rf_check_create_inputs(rf_decider *d, const char *inputs) {
+    const rf_resource *resource = d->resource;
+    const rf_failure *failure =
+        resource->failure && resource->failure->verb == RF_CREATE ? resource->failure : NULL;
+    if (failure && failure->offset > resource->requested)
+        d->lock = resource->wanted;
+    if (strlen(inputs) > LARGEST_INPUTS)
+        return rf_hold_for(d, RF_CAUSE_TOO_LARGE,
+                           "its fields come to more than %d bytes; narrow fieldsFrom",
+                           LARGEST_INPUTS);
+    return rf_back_off(d, failure, inputs);
+}
+
+RF_RULE rf_reread_absent_object(rf_decider *d) {
+    const rf_object_state *absent = rf_absent_object(d);
+    if (!absent)
+        return RF_GO_ON;
+    rf_object_read read;
+    RF_TRY(rf_refresh(d, absent, &read));
+    d->absent_as_of = read.asked;
+    return RF_GO_ON;
+}
+
+// When a read that misses the object is believed. Each earlier create that never showed doubles
+// the wait.
+static int64_t absence_believed_at(const rf_decider *d, const rf_object_state *absent) {
+    if (absent->seen)
+        return d->resource->ready_changed +
+               (d->window < SECOND_READ_DELAY ? d->window : SECOND_READ_DELAY);
+    int64_t wait = d->window < RF_SECOND ? RF_SECOND : d->window;
+    for (const rf_object_state *each = absent; each && wait < RF_HOUR; each = each->next)
+        wait *= each->seen ? 1 : 2;
+    return absent->created + wait;
+}
+
+// If the reads only lagged, a create would duplicate the object, unless it has a natural key.
+RF_RULE rf_wait_out_absence(rf_decider *d) {
+    const rf_object_state *absent = rf_absent_object(d);
+    if (!absent || d->kind->repeat == RF_REPEAT_BY_KEY)
+        return RF_GO_ON;
+    int64_t due = absence_believed_at(d, absent);
+    return d->absent_as_of >= due ? RF_GO_ON : rf_poll(d, absent->created, due);
+}
+
+// A successor makes the fold forget an absent object, so a read must have missed that object after
+// it would surely have shown.
+RF_RULE rf_wait_before_forgetting(rf_decider *d) {
+    const rf_object_state *absent = rf_absent_object(d);
+    if (!absent || d->absent_as_of >= absent->created + d->window)
+        return RF_GO_ON;
+    return rf_poll_until_visible(d, absent);
+}
+
+// Where this stops without a step, the object in the way is an old one, and the same decision goes
+// on to remove it.
+RF_RULE rf_make_room(rf_decider *d, const rf_identity *identity, const rf_value *forced) {
+    for (const rf_object_state *object = d->resource->objects; object; object = object->next) {
+        if (object == rf_absent_object(d)) {
+            if (!rf_eq(object->identity.key, identity->key))
+                RF_TRY(rf_wait_before_forgetting(d));
+        } else if (object->standing == RF_CONDEMNED && rf_has_lost_secret(d->kind, object)) {
+            return RF_STOP; // it may use up its parent's quota, such as a user's two access keys
+        } else if (rf_identities_clash(d->arena, d->kind, &object->identity, identity)) {
+            bool retires = object->standing == RF_CURRENT ||
+                           (object->standing == RF_RETIRING && rf_current(d->resource));
+            return retires ? rf_retire_first(d, forced) : RF_STOP;
+        }
+    }
+    return RF_GO_ON;
+}
+
+RF_RULE rf_read_before_create(rf_decider *d, const rf_identity *identity, rf_object_read *read) {
+    if (rf_blank(identity->key) && d->kind->repeat != RF_REPEAT_BY_LIST)
+        return RF_GO_ON;
+    return rf_read_candidate(d, identity, read);
+}
+
+RF_RULE rf_hold_if_create_forbidden(rf_decider *d) {
+    if (d->spec.may_create)
+        return RF_GO_ON;
+    return rf_standing_hold_for(
+        d, RF_CAUSE_NO_SUCH_OBJECT,
+        "there is no such object, and managementPolicies lacks Create; add it, or "
+        "correct crossplane.io/external-name");
+}
+
+static const char *reason_to_create(const rf_decider *d, const rf_value *forced) {
+    if (forced)
+        return "an immutable field changed";
+    if (rf_current(d->resource))
+        return "it has gone from the cloud";
+    return d->resource->has_owned ? "its predecessor has gone" : "it is new";
+}
+
+// The ids that exist before a create of a kind with `repeat: list`. The resource's own are added:
+// a list that lags may lack one, which would later be mistaken for the new object.
+static const char *ids_before(const rf_decider *d, const rf_found *listed) {
+    const rf_value *shown = rf_json_read(d->arena, listed->observation.fields);
+    rf_value *ids = rf_is(shown, RF_LIST) ? rf_edit(d->arena, shown) : rf_list(d->arena);
+    for (const rf_object_state *object = d->resource->objects; object; object = object->next)
+        if (!rf_has_str(ids, object->identity.id))
+            rf_push(d->arena, ids, rf_string(d->arena, object->identity.id));
+    return rf_json(d->arena, ids);
+}
+
+rf_ruling rf_intend_create(rf_decider *d, const rf_identity *identity, const char *inputs,
+                           const rf_value *forced, const rf_found *before) {
+    assert(d->spec.may_create);
+    rf_buf uses = {.arena = d->arena};
+    rf_buf_add(&uses, d->wanted.uses.items, d->wanted.uses.count * sizeof(rf_use));
+    rf_buf_add(&uses, d->initial.uses.items, d->initial.uses.count * sizeof(rf_use));
+    bool was_listed = before && rf_blank(identity->key);
+    return rf_intend(d, (rf_intended_event){.verb = RF_CREATE,
+                                            .object = RF_NONE,
+                                            .identity = *identity,
+                                            .inputs = inputs,
+                                            .uses = (const void *)uses.data,
+                                            .use_count = uses.size / sizeof(rf_use),
+                                            .replaces = forced != NULL,
+                                            .changes = rf_json(d->arena, forced),
+                                            .before = was_listed ? ids_before(d, before) : NULL,
+                                            .reason = reason_to_create(d, forced)});
+}

@@ -1,0 +1,122 @@
+// Questions that more than one file of engine/decide asks. None of them changes the decision.
+#ifndef ENGINE_DECIDE_QUESTIONS_H
+#define ENGINE_DECIDE_QUESTIONS_H
+
+#include "engine/decide/decider.h"
+#include "engine/resolve/key_locks.h"
+
+// step.c
+bool rf_is_idle(const rf_decider *d); // no rule has chosen a step yet
+const char *rf_label(const rf_decider *d, const char *key);
+const char *rf_approve_command(const rf_decider *d); // for the resource being decided
+
+// wait.c
+bool rf_writes_are_paused(const rf_decider *d);
+// Whether a command that waits for the resource should go on waiting after this failure.
+rf_phase rf_phase_after_failure(const rf_decider *d, const rf_failure *failure);
+
+// hold.c
+// The resource's hold if that was recorded after its latest request, or else NULL.
+const rf_hold *rf_fresh_hold(const rf_resource *resource);
+bool rf_is_held_for(const rf_resource *resource, rf_cause why); // by a fresh hold
+bool rf_lacks_a_value(const rf_resource *resource);             // it is held for a reference
+
+// read.c
+const rf_read_result *rf_read_named(const rf_decider *d, const char *name); // NULL if not yet made
+rf_phase rf_phase_while_reading(const rf_decider *d);
+rf_task rf_read_task(rf_arena *arena, const rf_spec *spec, const rf_object_state *object);
+
+// write_task.c
+// The inputs, with the `local` fields of the spec: options such as forceDestroy, which steer
+// refold and which no cloud object has.
+rf_value *rf_with_local_fields(rf_arena *arena, const rf_spec *spec, const rf_value *inputs);
+
+// ownership.c
+bool rf_is_tagged_by_this_log(const rf_decider *d, const rf_owner_tags *tags);
+bool rf_is_tagged_by_another_log(const rf_decider *d, const rf_owner_tags *tags);
+bool rf_is_tagged_as_ours(const rf_decider *d, const rf_owner_tags *tags); // for this resource
+bool rf_is_untagged(const rf_owner_tags *tags);
+// The other resource of this log that the owner tags name, if it still holds the object; or NULL.
+const rf_resource *rf_tagged_owner(const rf_decider *d, const rf_found *found);
+// Whether a read that began then may have missed the object only because it is new.
+bool rf_is_too_early(const rf_decider *d, const rf_object_state *object, int64_t asked);
+rf_finding rf_judge(const rf_decider *d, const rf_object_state *object, const rf_found *found,
+                    int64_t asked);
+// The observation's RF_FAILED_STATE, or NULL.
+const char *rf_failed_state(const rf_decider *d, const rf_observation *observation);
+
+// origin_tags.c
+bool rf_manifest_has_crossplane_tags(const rf_decider *d); // as one exported from a cluster has
+// Whether the object has Crossplane's tags for a resource of this kind and name, and no owner tags.
+bool rf_was_managed_by_crossplane(const rf_decider *d, const rf_found *found);
+const rf_value *rf_naming_tags(const rf_decider *d); // crossplane-kind and crossplane-name
+const char *rf_place_tag(const rf_decider *d); // NULL unless the resource is namespaced or composed
+// The `tags` of a write's rf_task. `object` is NULL for a create.
+const rf_value *rf_origin_tags(const rf_decider *d, const rf_object_state *object, rf_verb verb);
+
+// redact.c
+// Replaces each field in which `holder` has a secret by the sealed value that the holder recorded.
+// `held` is the holder's record of the object, or NULL while it is still creating the object.
+rf_observation rf_without_secrets_of(const rf_decider *d, const rf_resource *holder,
+                                     const rf_object_state *held, rf_observation observation);
+// The same for an object that this resource only observes, whichever resource holds it.
+rf_observation rf_observation_for_watcher(const rf_decider *d, const rf_identity *identity,
+                                          const rf_found *found);
+
+// provider_config.c
+bool rf_has_wanted_config(const rf_decider *d, const rf_object_state *object);
+// Whether the resource's ProviderConfig, or the Secret that it names, was edited after that time.
+bool rf_credentials_edited_since(const rf_decider *d, int64_t since);
+
+// lock.c
+// Whether the resource has locked a key for a successor that it never made. Such a lock lasts
+// until the resource's next Held, Settled or create.
+bool rf_has_spare_lock(const rf_decider *d);
+
+// hand_over.c
+typedef struct {
+    const rf_object_state *object; // NULL if there is no offer
+    const rf_resource *giver;
+} rf_offer;
+
+rf_offer rf_offer_for(const rf_decider *d, const char *key); // made to the resource being decided
+// The lock request of the resource that gets this object in place of its deletion, or NULL.
+const rf_lock_request *rf_heir_to(const rf_decider *d, const rf_object_state *object);
+// Whether the resource, which may be NULL, manages that object.
+bool rf_holds_object(const rf_resource *resource, const rf_identity *identity);
+
+// create.c
+// The current object if the journal has it as absent, or else NULL.
+const rf_object_state *rf_absent_object(const rf_decider *d);
+const rf_value *rf_inputs_for_create(const rf_decider *d);
+// Where an object with these values would be, under the manifest's region and ProviderConfig.
+rf_identity rf_identity_for(const rf_decider *d, const char *account, const rf_value *values);
+
+// maintain.c
+rf_diff rf_diff_of(const rf_decider *d, const rf_object_state *object);
+// Whether the object matches its manifest, and the journal already says so.
+bool rf_object_is_at_rest(const rf_decider *d, const rf_object_state *object, const rf_diff *diff);
+
+// side_effects.c
+// Whether that top-level field changes because a resource that it refers to is being replaced.
+bool rf_follows_source(const rf_decider *d, const rf_object_state *object, const char *name);
+// The guard, in words, that the current object's successor would lack or have in a weaker form
+// although no person asked for that; or NULL.
+const char *rf_guard_lowered_in_successor(const rf_decider *d, const rf_diff *diff);
+
+// replace.c
+// The object of `source` that a recorded use refers to, or NULL. `inputs` were recorded with it.
+const rf_object_state *rf_used_object(const rf_decider *d, const char *inputs, const rf_use *use,
+                                      const rf_resource *source);
+// A resource whose object must be deleted before its successor is made, and which `object` refers
+// to in an immutable field, as a subnet does to its VPC; or NULL.
+const rf_resource *rf_condemned_source(const rf_decider *d, const rf_object_state *object);
+
+// delete.c
+bool rf_is_to_be_orphaned(const rf_decider *d, const rf_object_state *object);
+bool rf_is_held_for_users(const rf_decider *d, const rf_object_state *object);
+// The field, such as deletionProtection, that is on in the cloud and off in the manifest of a
+// resource being deleted; or NULL.
+const rf_field *rf_protection_to_turn_off(const rf_decider *d, const rf_object_state *object);
+
+#endif

@@ -1,0 +1,193 @@
+// The rules of a decision, by file. decide.c gives their order, and decider.h what a rule is.
+//
+// A rule is named for what it does when it stops. Its results, which it gives through pointers, are
+// valid only if it doesn't stop. A function that returns a plain rf_ruling always stops.
+//
+// `forced` is the set of changes that need a successor to the current object (rf_diff.forced). It
+// is NULL when the resource has no object to replace.
+#ifndef ENGINE_DECIDE_RULES_H
+#define ENGINE_DECIDE_RULES_H
+
+#include "engine/decide/questions.h"
+#include "engine/harm/cascade.h"
+
+// Rules for any step.
+
+// wait.c
+RF_RULE rf_wait_until(rf_decider *d, int64_t time);
+// Until no attempt of an earlier write can still reach the cloud.
+RF_RULE rf_wait_for_late_writes(rf_decider *d);
+// While writes are paused, or a late write could undo this one.
+RF_RULE rf_wait_until_writable(rf_decider *d, rf_verb verb);
+// After a failure, which may be NULL. With `inputs`, only if the failed write had the same ones.
+RF_RULE rf_back_off(rf_decider *d, const rf_failure *failure, const char *inputs);
+// Until every partition has been folded to its end, so that no user or lock is overlooked.
+RF_RULE rf_wait_for_barrier(rf_decider *d);
+rf_ruling rf_wait_for_references(rf_decider *d, const rf_resolution *incomplete);
+RF_RULE rf_resolve_init_provider(rf_decider *d); // sets d->initial
+RF_RULE rf_hold_if_cyclic(rf_decider *d);
+
+// hold.c
+RF_RULE rf_hold_if_paused(rf_decider *d);
+// Repeats the recorded hold if it was made to stand and nothing that it rests on has changed.
+RF_RULE rf_keep_standing_hold(rf_decider *d);
+void rf_record_hold(rf_decider *d); // appends Held, unless the journal has d->hold already
+
+// read.c. Each stops to ask for the read, or with a hold if the read failed.
+RF_RULE rf_read(rf_decider *d, const char *name, const rf_task *task, const rf_read_result **read);
+RF_RULE rf_read_object(rf_decider *d, const rf_object_state *object, rf_object_read *read);
+// An object that the resource doesn't have on record.
+RF_RULE rf_read_candidate(rf_decider *d, const rf_identity *identity, rf_object_read *read);
+// Appends Observed if the read differs from the journal.
+RF_RULE rf_record_news(rf_decider *d, const rf_object_state *object, const rf_object_read *read);
+// rf_read_object, then rf_record_news.
+RF_RULE rf_refresh(rf_decider *d, const rf_object_state *object, rf_object_read *read);
+
+// provider_config.c
+RF_RULE rf_find_account(rf_decider *d, const char **account); // of the resource's next object
+// Records a new ProviderConfig for the same account. Another account is added to diff->forced.
+RF_RULE rf_follow_provider_config(rf_decider *d, const rf_object_state *object, rf_diff *diff);
+
+// lock.c
+RF_RULE rf_lock_key(rf_decider *d, const char *key);
+void rf_release_dead_lock(rf_decider *d);
+
+// obstacles.c
+// `change` starts the hold's message: "changing x replaces the object".
+RF_RULE rf_hold_for_obstacle(rf_decider *d, rf_obstacle obstacle, const char *change);
+// Holds if the cloud would refuse to delete the object, or a user's that goes with it, because of
+// something that refold doesn't manage. `heir` gets the object instead, and may be NULL.
+RF_RULE rf_hold_for_unmanaged_user(rf_decider *d, const rf_object_state *object,
+                                   const rf_resource *heir);
+
+// Resources that take a path of their own.
+
+rf_ruling rf_decide_local_kind(rf_decider *d); // local.c
+rf_ruling rf_settle_intent(rf_decider *d);     // intent.c
+// find_by_list.c: `task` is the RF_TASK_FIND of the open create.
+RF_RULE rf_find_by_list(rf_decider *d, rf_task task, const rf_read_result **read);
+
+// Getting an object.
+
+// create.c
+RF_RULE rf_check_create_inputs(rf_decider *d, const char *inputs);
+RF_RULE rf_reread_absent_object(rf_decider *d); // sets d->absent_as_of
+RF_RULE rf_wait_out_absence(rf_decider *d);
+RF_RULE rf_wait_before_forgetting(rf_decider *d);
+// Retires, or waits for, an object of this resource that can't exist beside the new one.
+RF_RULE rf_make_room(rf_decider *d, const rf_identity *identity, const rf_value *forced);
+// Reads what is where the new object would be. `found` stays NULL if no read could tell.
+RF_RULE rf_read_before_create(rf_decider *d, const rf_identity *identity, rf_object_read *read);
+RF_RULE rf_hold_if_create_forbidden(rf_decider *d);
+// `before` is what rf_read_before_create found.
+rf_ruling rf_intend_create(rf_decider *d, const rf_identity *identity, const char *inputs,
+                           const rf_value *forced, const rf_found *before);
+
+// adopt.c
+RF_RULE rf_adopt_duplicate(rf_decider *d); // one that a sweep found, in order to delete it
+RF_RULE rf_revive_old_object(rf_decider *d);
+rf_ruling rf_start_watching(rf_decider *d);
+RF_RULE rf_adopt_by_external_name(rf_decider *d, const char *account, const rf_value *forced);
+RF_RULE rf_adopt_by_id(rf_decider *d, const char *account, const char *id); // if there is one
+rf_ruling rf_adopt_or_hold(rf_decider *d, const rf_identity *identity, const rf_object_read *read);
+// For an object on record whose read gave RF_FOUND_TAKEN.
+rf_ruling rf_retake_or_hold(rf_decider *d, const rf_object_state *object, const rf_found *found);
+
+// duplicates.c
+// Adopts, or holds for, an object that Crossplane or another log made for the same resource.
+RF_RULE rf_avoid_duplicate(rf_decider *d, const char *account);
+// Holds while the cloud has an object that this log made before its import, and doesn't know of.
+RF_RULE rf_hold_for_forgotten_object(rf_decider *d, const rf_identity *identity);
+
+// side_effects.c
+RF_RULE rf_hold_if_vanished(rf_decider *d);
+RF_RULE rf_hold_if_guard_empty(rf_decider *d);
+RF_RULE rf_hold_if_parent_loses_data(rf_decider *d);
+RF_RULE rf_hold_harmful_update(rf_decider *d, const rf_object_state *object, const rf_diff *diff);
+RF_RULE rf_hold_harmful_deletion(rf_decider *d);
+
+// Keeping an object.
+
+// maintain.c
+RF_RULE rf_stop_watching(rf_decider *d, const rf_object_state *object, const rf_diff *diff);
+// Reads the object, and goes on once it is as the journal has it and ready for a write.
+RF_RULE rf_confirm_observation(rf_decider *d, const rf_object_state *object);
+// The same, but an object at rest may be too new to show.
+RF_RULE rf_check_for_drift(rf_decider *d, const rf_object_state *object, bool at_rest);
+// The same, once no read can still show a predecessor of the same name.
+RF_RULE rf_confirm_after_lag(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_hold_if_maker_unknown(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_hold_if_secret_lost(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_hold_if_secret_taken(rf_decider *d);
+RF_RULE rf_hold_if_grant_remains(rf_decider *d, const rf_diff *diff);
+rf_ruling rf_settle(rf_decider *d, const rf_object_state *object, const rf_diff *diff);
+
+// update.c
+typedef struct {
+    const rf_object_state *object;
+    const rf_diff *diff;
+    const char *changes, *inputs; // the diff's `changes` and `after_update`, as JSON
+} rf_update;
+
+rf_update rf_update_of(const rf_decider *d, const rf_object_state *object, const rf_diff *diff);
+// Sets d->wanted to the object's recorded inputs, with just that field as the manifest has it.
+void rf_want_only_field(rf_decider *d, const rf_object_state *object, const rf_field *field);
+RF_RULE rf_hold_oversized_update(rf_decider *d, const rf_update *update);
+RF_RULE rf_keep_hold_if_not_converging(rf_decider *d, const rf_update *update);
+RF_RULE rf_hold_if_not_converging(rf_decider *d, const rf_update *update);
+RF_RULE rf_avoid_second_interruption(rf_decider *d, const rf_update *update);
+RF_RULE rf_wait_for_late_update(rf_decider *d, const rf_update *update);
+rf_ruling rf_intend_update(rf_decider *d, const rf_update *update);
+
+// rivals.c
+// Holds an update that would take or change what another resource of the log manages.
+RF_RULE rf_hold_for_rival(rf_decider *d, const rf_diff *diff);
+
+// replace.c
+RF_RULE rf_hold_harmful_replacement(rf_decider *d, const rf_diff *diff);
+// Goes on once fresh reads bear out `forced`, and show that the old object could be deleted.
+RF_RULE rf_confirm_replacement(rf_decider *d, const rf_value *forced);
+// Marks the current object for deletion before its successor is made. `forced` is NULL if the
+// resource is swapping keys with another.
+rf_ruling rf_retire_first(rf_decider *d, const rf_value *forced);
+RF_RULE rf_retire_with_source(rf_decider *d, const rf_object_state *object);
+
+// Removing an object.
+
+// hand_over.c
+RF_RULE rf_wait_for_giver(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_wait_for_offer_to_end(rf_decider *d, const char *key);
+// A NULL heir withdraws the offer.
+rf_ruling rf_offer_object(rf_decider *d, const rf_object_state *object,
+                          const rf_lock_request *heir);
+rf_ruling rf_finish_hand_over(rf_decider *d, const rf_object_state *object);
+
+// delete.c
+RF_RULE rf_reinstate_if_reapplied(rf_decider *d);
+// Drops the object from the record, once no late write can reach it.
+rf_ruling rf_let_go(rf_decider *d, const rf_object_state *object, const char *reason);
+// Drops an object that may be someone else's, without touching it.
+rf_ruling rf_leave_in_place(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_drop_if_not_ours(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_wait_for_successor(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_drop_if_gone_with_parent(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_hold_if_protected(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_hold_if_cloud_protects(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_wait_for_earlier_delete(rf_decider *d, const rf_object_state *object);
+// Reads the object, and goes on if it is still the resource's to remove, or may be.
+RF_RULE rf_drop_if_gone(rf_decider *d, const rf_object_state *object, rf_object_read *read);
+RF_RULE rf_drop_if_stray(rf_decider *d, const rf_object_state *object, const rf_object_read *read);
+RF_RULE rf_drop_if_untagged(rf_decider *d, const rf_object_state *object,
+                            const rf_object_read *read);
+rf_ruling rf_intend_removal(rf_decider *d, const rf_object_state *object, rf_verb verb);
+rf_ruling rf_finish_deletion(rf_decider *d); // of a resource with no objects left
+
+// delete_order.c
+// A setting, such as a bucket's policy, needs no delete if the object that it is part of goes too.
+RF_RULE rf_wait_to_go_with_parent(rf_decider *d, const rf_object_state *object);
+// Waits until all that is deleted together with the resource has been checked.
+RF_RULE rf_wait_for_deletion_checks(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_wait_for_users(rf_decider *d, const rf_object_state *object, bool has_heir);
+rf_ruling rf_hold_while_users_leave(rf_decider *d);
+
+#endif

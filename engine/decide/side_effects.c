@@ -1,0 +1,252 @@
+// Holds a create, an update or a deletion that would do harm that no person asked for, until a
+// person approves it. engine/harm says what a step harms; this file says whether it was asked for.
+// A guard is a setting that keeps something out or safe, such as a Deny policy.
+#include "engine/decide/rules.h"
+
+#include "engine/harm/approval.h"
+#include "engine/resolve/family.h"
+#include "refold/meaning.h"
+
+#include <string.h>
+
+// Where a change comes from.
+
+static bool is_under(const rf_decider *d, const char *path, const char *name) {
+    const rf_field *field = rf_top_field(d->kind, path);
+    return field && rf_eq(field->name, name);
+}
+
+static bool still_refers_to(const rf_decider *d, const char *source) {
+    for (size_t i = 0; i < d->wanted.uses.count; i++)
+        if (rf_eq(d->wanted.uses.items[i].resource, source))
+            return true;
+    return false;
+}
+
+bool rf_follows_source(const rf_decider *d, const rf_object_state *object, const char *name) {
+    for (size_t i = 0; i < object->uses.count; i++) {
+        const rf_use *use = &object->uses.items[i];
+        const rf_resource *source = rf_resource_find(d->view->state, use->resource);
+        if (use->bond == RF_FLOWS || use->object == RF_NONE || !source || source->deleting ||
+            !is_under(d, use->field, name))
+            continue;
+        const rf_object_state *used = rf_object_find(source, use->object);
+        bool was_replaced = !used || used->standing == RF_RETIRING;
+        if (was_replaced ? still_refers_to(d, source->key) : used->standing == RF_CONDEMNED)
+            return true;
+    }
+    return false;
+}
+
+static bool is_set_by_fields_from(const rf_decider *d, const char *name) {
+    RF_EACH(flow, d->spec.flows)
+        if (is_under(d, rf_get_str(flow->value, "toField"), name))
+            return true;
+    return false;
+}
+
+// Whether the field has an optional reference whose target is missing, or a selector with no match.
+static bool refers_to_nothing(const rf_decider *d, const char *name) {
+    for (const rf_site *site = rf_sites(d->arena, d->view->catalog, &d->spec, d->spec.for_provider);
+         site; site = site->next)
+        if ((rf_count(site->refs) || site->selector) && is_under(d, site->path, name) &&
+            rf_is_zero(rf_at(d->wanted.inputs, site->path)))
+            return true;
+    return false;
+}
+
+// If the export was old, the manifest may have been edited or deleted since, in the original log.
+static bool was_applied_before_import(const rf_decider *d) {
+    return d->resource->requested < d->view->state->partitions[d->resource->partition].moved;
+}
+
+// What gave the field its new value, in words, if no person wrote that value. Else NULL.
+static const char *unasked_source(const rf_decider *d, const rf_object_state *object,
+                                  const rf_field *field) {
+    const rf_value *recorded = rf_get(rf_recorded_inputs(d->arena, object), field->name);
+    const rf_value *wanted = rf_get(d->wanted.inputs, field->name);
+    bool repairs_drift = rf_means_same(d->arena, field, wanted, recorded) && !wanted == !recorded;
+    if (repairs_drift && was_applied_before_import(d))
+        return "a manifest that was last applied before the import";
+    if (repairs_drift || rf_follows_source(d, object, field->name))
+        return NULL;
+    if (is_set_by_fields_from(d, field->name))
+        return "fieldsFrom";
+    if (rf_has_str(d->wanted.reselected, field->name) || refers_to_nothing(d, field->name))
+        return "its reference";
+    return d->resource->side_effect ? "its Composition" : NULL;
+}
+
+// Updates and replacements.
+
+static bool is_update_approved(const rf_decider *d, rf_harm_type harm) {
+    // An object that may be replaced without approval may also be restarted without it.
+    return (harm == RF_INTERRUPTS && d->spec.always_replace) ||
+           rf_is_approved(d->view->state, d->resource, &d->spec, RF_CAUSE_HARMFUL_UPDATE);
+}
+
+// One approval allows all the pending changes, so the hold names every harmful one.
+RF_RULE rf_hold_harmful_update(rf_decider *d, const rf_object_state *object, const rf_diff *diff) {
+    if (!object->settled && object->origin == RF_BY_CREATION)
+        return RF_GO_ON;
+    rf_buf harms = {.arena = d->arena};
+    RF_EACH(change, diff->pending) {
+        const rf_field *field = rf_field_named(&d->kind->for_provider, change->key);
+        rf_harm harm = rf_harm_of_update(d->arena, d->view, object, field, change->value);
+        const char *source = harm.type ? unasked_source(d, object, field) : NULL;
+        if (!source || is_update_approved(d, harm.type))
+            continue;
+        rf_value *alone = rf_object(d->arena);
+        rf_set(d->arena, alone, change->key, change->value);
+        const char *what = harms.size ? change->key : rf_tell_changes(d->arena, d->kind, alone);
+        rf_buf_format(&harms, "%s changes %s, which %s; ", source, what, harm.words);
+    }
+    if (!harms.size)
+        return RF_GO_ON;
+    return rf_hold_for(d, RF_CAUSE_HARMFUL_UPDATE, "%scorrect that, or run `%s`", harms.data,
+                       rf_approve_command(d));
+}
+
+static const rf_field *guard_left_empty(const rf_decider *d) {
+    return rf_guard_left_empty(d->arena, &d->spec, d->wanted.inputs, rf_current(d->resource));
+}
+
+static bool follows_any_source(const rf_decider *d, const rf_value *forced) {
+    RF_EACH(change, forced)
+        if (rf_follows_source(d, rf_current(d->resource), change->key))
+            return true;
+    return false;
+}
+
+const char *rf_guard_lowered_in_successor(const rf_decider *d, const rf_diff *diff) {
+    // A policy that changes in order to name its source's new object is no weaker for that.
+    RF_EACH(change, follows_any_source(d, diff->forced) ? NULL : diff->pending) {
+        const rf_field *field = rf_field_named(&d->kind->for_provider, change->key);
+        rf_harm harm = rf_harm_of_change(d->arena, field, rf_get(change->value, "from"),
+                                         rf_get(change->value, "to"));
+        if (harm.type == RF_EXPOSES && unasked_source(d, rf_current(d->resource), field))
+            return field->guards;
+    }
+    const rf_field *empty = guard_left_empty(d);
+    return empty ? empty->guards : NULL;
+}
+
+// Creates.
+
+// Holds a create for which fieldsFrom leaves a guard empty. The state keeps only the last approval,
+// so the holds for a replacement and for a vanished object name the guard themselves, and their
+// approval covers it.
+RF_RULE rf_hold_if_guard_empty(rf_decider *d) {
+    const rf_resource *resource = d->resource;
+    const rf_object_state *old = rf_current(resource);
+    bool replaces = old ? old->observation.presence != RF_ABSENT : resource->has_owned;
+    const rf_field *field = replaces ? NULL : guard_left_empty(d);
+    if (!field || resource->approved_for == RF_CAUSE_VANISHED || is_update_approved(d, RF_EXPOSES))
+        return RF_GO_ON;
+    return rf_standing_hold_for(
+        d, RF_CAUSE_HARMFUL_UPDATE,
+        "fieldsFrom gives nothing for %s, so it would be made without %s; correct that, or "
+        "run `%s`",
+        field->name, field->guards, rf_approve_command(d));
+}
+
+// A parent that was created for the same request has no data to lose yet.
+static bool has_new_parent(const rf_decider *d) {
+    for (size_t i = 0; i < d->wanted.uses.count; i++) {
+        const rf_use *use = &d->wanted.uses.items[i];
+        const rf_object_state *parent =
+            rf_object_find(rf_resource_find(d->view->state, use->resource), use->object);
+        if (parent && rf_eq(use->field, d->kind->stakes.part_of))
+            return parent->origin == RF_BY_CREATION &&
+                   parent->created >= d->resource->requested_time;
+    }
+    return false;
+}
+
+// Holds a setting that a Composition adds to an existing object, such as a lifecycle rule that
+// would expire a bucket's contents.
+RF_RULE rf_hold_if_parent_loses_data(rf_decider *d) {
+    if (!d->kind->stakes.part_of || !d->resource->side_effect || d->resource->has_owned ||
+        has_new_parent(d))
+        return RF_GO_ON;
+    RF_EACH(input, d->wanted.inputs) {
+        const rf_field *field = rf_field_named(&d->kind->for_provider, input->key);
+        rf_harm harm =
+            field ? rf_harm_of_change(d->arena, field, NULL, input->value) : (rf_harm){0};
+        if (harm.type == RF_LOSES_DATA && !is_update_approved(d, harm.type))
+            return rf_standing_hold_for(d, RF_CAUSE_HARMFUL_UPDATE,
+                                        "its Composition adds it to an existing %s, which then %s; "
+                                        "correct that, or run `%s`",
+                                        d->kind->stakes.part_of, harm.words, rf_approve_command(d));
+    }
+    return RF_GO_ON;
+}
+
+static const char *rescue_command(const rf_decider *d, const rf_identity *identity) {
+    rf_buf out = {.arena = d->arena};
+    for (const char *at = d->kind->stakes.rescue; *at; at++) {
+        const char *value = rf_starts(at, "${id}")       ? identity->id
+                            : rf_starts(at, "${region}") ? identity->region
+                                                         : NULL;
+        if (value)
+            rf_buf_str(&out, value);
+        else
+            rf_buf_char(&out, *at);
+        at += value ? strcspn(at, "}") : 0;
+    }
+    return rf_buf_text(&out);
+}
+
+static rf_ruling hold_for_lost_data(rf_decider *d, const rf_object_state *vanished) {
+    const rf_stakes *stakes = &d->kind->stakes;
+    const char *rescue =
+        stakes->rescue
+            ? rf_format(d->arena, "if it is only scheduled for deletion, `%s` rescues it",
+                        rescue_command(d, &vanished->identity))
+            : "restore it from a backup";
+    const rf_field *lacked = guard_left_empty(d);
+    return rf_standing_hold_for(
+        d, RF_CAUSE_VANISHED,
+        "%s has gone from the cloud, and with it %s; %s, or make a new one%s with `%s`",
+        vanished->identity.id, stakes->holds, rescue,
+        lacked ? rf_format(d->arena, ", without %s,", lacked->guards) : "", rf_approve_command(d));
+}
+
+// An object that has gone from the cloud is normally made again. It isn't if an empty successor
+// would hide the loss of its data, or if its manifest may be out of date.
+RF_RULE rf_hold_if_vanished(rf_decider *d) {
+    const rf_object_state *vanished = rf_absent_object(d);
+    bool was_in_use = vanished && vanished->seen && vanished->origin != RF_BY_WATCHING &&
+                      (vanished->settled || vanished->origin != RF_BY_CREATION);
+    if (!was_in_use)
+        return RF_GO_ON;
+    if (d->kind->stakes.holds && !d->kind->stakes.restorable) {
+        RF_TRY(rf_wait_before_forgetting(d));
+        bool approved = rf_is_approved(d->view->state, d->resource, &d->spec, RF_CAUSE_VANISHED);
+        return approved ? RF_GO_ON : hold_for_lost_data(d, vanished);
+    }
+    if (!was_applied_before_import(d))
+        return RF_GO_ON;
+    return rf_standing_hold_for(
+        d, RF_CAUSE_VANISHED,
+        "%s has gone from the cloud, and may have been deleted on purpose after the export "
+        "that this log came from; delete the resource, or apply it again",
+        vanished->identity.id);
+}
+
+// Deletions.
+
+// Holds a harmful deletion that comes from a prune, or from an edit to a Composition.
+RF_RULE rf_hold_harmful_deletion(rf_decider *d) {
+    rf_harm harm = rf_unapproved_deletion(d->arena, d->view, d->resource, &d->spec);
+    if (!harm.type)
+        return RF_GO_ON;
+    const rf_resource *first = rf_first_deleted(d->arena, d->view, d->resource);
+    bool composed = rf_parent_of(d->arena, d->view, first) != NULL, own = first == d->resource;
+    const char *name = own ? "it" : rf_label(d, first->key);
+    return rf_hold_for(
+        d, RF_CAUSE_HARMFUL_DELETION, "%s, and deleting it %s; %s %s %s to keep it, or run `%s`",
+        rf_format(d->arena, composed ? "its Composition no longer has %s" : "%s was pruned", name),
+        harm.words, composed ? "put" : "apply", own ? "it" : "that", composed ? "back" : "again",
+        rf_approve_command(d));
+}

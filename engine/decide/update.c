@@ -1,0 +1,103 @@
+// Rules between a diff and the update that it calls for.
+#include "engine/decide/rules.h"
+
+#include <assert.h>
+#include <string.h>
+
+// An update that succeeds and changes nothing would be repeated for ever without these limits: on
+// the same update in a row, and on all updates since the resource last settled.
+enum { MOST_REPEATS = 3, MOST_UPDATES = 200 };
+enum { LARGEST_UPDATE = 800000 }; // in bytes, to fit a journal record
+
+rf_update rf_update_of(const rf_decider *d, const rf_object_state *object, const rf_diff *diff) {
+    assert(diff->call);
+    return (rf_update){.object = object,
+                       .diff = diff,
+                       .changes = rf_json(d->arena, diff->changes),
+                       .inputs = rf_json(d->arena, diff->after_update)};
+}
+
+void rf_want_only_field(rf_decider *d, const rf_object_state *object, const rf_field *field) {
+    rf_value *inputs = rf_edit(d->arena, rf_recorded_inputs(d->arena, object));
+    rf_set(d->arena, inputs, field->name, rf_get(d->spec.for_provider, field->name));
+    d->wanted = (rf_resolution){
+        .inputs = inputs, .region = object->identity.region, .config = object->identity.config};
+}
+
+RF_RULE rf_hold_oversized_update(rf_decider *d, const rf_update *update) {
+    if (strlen(update->changes) + strlen(update->inputs) <= LARGEST_UPDATE)
+        return RF_GO_ON;
+    return rf_hold_for(d, RF_CAUSE_TOO_LARGE,
+                       "the update comes to more than %d bytes; narrow fieldsFrom", LARGEST_UPDATE);
+}
+
+// Past either limit, the update is held, and tried once an hour.
+RF_RULE rf_hold_if_not_converging(rf_decider *d, const rf_update *update) {
+    const rf_resource *resource = d->resource;
+    const rf_diff *diff = update->diff;
+    int64_t written = update->object->written;
+    bool is_repeat =
+        resource->repeats &&
+        rf_eq(resource->last_change, rf_change_signature(d->arena, diff->call, update->changes));
+    int64_t repeats = resource->repeats < MOST_REPEATS ? resource->repeats : MOST_REPEATS;
+    if (is_repeat) { // the read may lag behind the last write, so each repeat waits longer
+        int64_t due = written + (RF_SECOND << (repeats - 1));
+        if (d->now < due)
+            return rf_poll(d, written, due);
+    }
+    bool within_limit = is_repeat ? repeats < MOST_REPEATS : resource->updates < MOST_UPDATES;
+    if (within_limit || d->now >= written + RF_HOUR)
+        return RF_GO_ON;
+    rf_idle(d, RF_PHASE_STUCK, written + RF_HOUR);
+    return rf_hold_for(d, RF_CAUSE_NOT_CONVERGING,
+                       "the update succeeds, but the cloud still differs in %s; write the value as "
+                       "the cloud reports it, or stop whatever changes it back",
+                       rf_tell_changes(d->arena, d->kind, diff->changes));
+}
+
+// The same check for a resource that is held already, which needs no read to stay held.
+RF_RULE rf_keep_hold_if_not_converging(rf_decider *d, const rf_update *update) {
+    const rf_resource *resource = d->resource;
+    bool past_limit = resource->repeats >= MOST_REPEATS || resource->updates >= MOST_UPDATES;
+    return resource->hold && past_limit ? rf_hold_if_not_converging(d, update) : RF_GO_ON;
+}
+
+// An instance was stopped for this update, which the cloud then refused. It isn't stopped again
+// until a person applies the manifest again.
+RF_RULE rf_avoid_second_interruption(rf_decider *d, const rf_update *update) {
+    const rf_failure *failure = d->resource->failure;
+    if (!rf_is_refused_update(failure) || failure->offset < d->resource->requested ||
+        !rf_eq(update->inputs, failure->inputs) || !rf_resume_field(d->kind))
+        return RF_GO_ON;
+    RF_EACH(change, update->diff->changes)
+        if (rf_field_named(&d->kind->for_provider, change->key)->interrupts)
+            return rf_idle(d, RF_PHASE_STUCK, RF_NEVER);
+    return RF_GO_ON;
+}
+
+// If an earlier attempt landed late and undid a write-only field, such as a password, no sweep
+// could see that.
+RF_RULE rf_wait_for_late_update(rf_decider *d, const rf_update *update) {
+    RF_EACH(change, update->diff->changes)
+        if (rf_field_named(&d->kind->for_provider, change->key)->write_only)
+            return rf_wait_until(d, d->resource->uncertain_until);
+    return RF_GO_ON;
+}
+
+static const char *reason_to_update(const rf_update *update) {
+    if (!update->object->settled)
+        return "it doesn't match its manifest yet";
+    return rf_eq(update->inputs, update->object->inputs) ? "it has drifted" : "its inputs changed";
+}
+
+rf_ruling rf_intend_update(rf_decider *d, const rf_update *update) {
+    return rf_intend(d, (rf_intended_event){.verb = RF_UPDATE,
+                                            .object = update->object->serial,
+                                            .identity = update->object->identity,
+                                            .inputs = update->inputs,
+                                            .call = update->diff->call,
+                                            .changes = update->changes,
+                                            .uses = d->wanted.uses.items,
+                                            .use_count = d->wanted.uses.count,
+                                            .reason = reason_to_update(update)});
+}

@@ -1,0 +1,83 @@
+// Turns an open intent into the task that a cloud adapter runs.
+#include "engine/decide/questions.h"
+
+#include "engine/resolve/config.h"
+
+#include <assert.h>
+
+rf_value *rf_with_local_fields(rf_arena *arena, const rf_spec *spec, const rf_value *inputs) {
+    rf_value *all = rf_edit(arena, inputs);
+    const rf_field *fields = &spec->kind->for_provider;
+    for (const rf_field *field = fields->fields; field < fields->fields + fields->field_count;
+         field++) {
+        if (!field->local)
+            continue;
+        const rf_value *value = rf_get(spec->for_provider, field->name);
+        rf_set(arena, all, field->name, value ? value : rf_get(spec->init_provider, field->name));
+    }
+    return all;
+}
+
+// One update call may send all of its fields at once. A field that the manifest leaves to
+// initProvider or to a default is then sent with its observed value, so that it doesn't change.
+static void complete_update(const rf_decider *d, const rf_task *task, rf_value *inputs) {
+    const rf_field *all = &d->kind->for_provider;
+    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
+        if (!rf_eq(field->update, task->call) || field->meaning == RF_MEANS_TAGS)
+            continue;
+        const rf_value *value = rf_get(rf_get(task->changes, field->name), "to");
+        if (!value && rf_get(inputs, field->name))
+            continue;
+        const rf_value *initial = rf_get(d->spec.init_provider, field->name);
+        if (!value && (initial || field->required || field->fallback))
+            value = field->write_only ? NULL : rf_get(task->observed, field->name);
+        rf_set(d->arena, inputs, field->name, value ? value : initial);
+    }
+}
+
+rf_task_type rf_task_type_of(rf_verb verb) {
+    static const rf_task_type types[] = {[RF_CREATE] = RF_TASK_CREATE,
+                                         [RF_UPDATE] = RF_TASK_UPDATE,
+                                         [RF_DELETE] = RF_TASK_DELETE,
+                                         [RF_ORPHAN] = RF_TASK_ORPHAN};
+    return types[verb];
+}
+
+rf_task rf_write_task(rf_arena *arena, const rf_view *view, const rf_resource *resource) {
+    const rf_decider d = rf_decider_for(arena, view, resource, NULL);
+    const rf_intent *intent = resource->intent;
+    assert(d.kind && intent);
+    const rf_object_state *object = rf_object_find(resource, intent->object);
+    const char *log_id = rf_log_id(view->state);
+    const char *token = rf_token(arena, log_id, resource->partition, intent->offset, intent->nonce);
+    rf_value *inputs = rf_with_local_fields(arena, &d.spec, rf_json_read(arena, intent->inputs));
+    rf_task task = {
+        .type = rf_task_type_of(intent->verb),
+        .kind = d.kind,
+        .identity = intent->identity,
+        .config = rf_config_settings(arena, view->state, intent->identity.config),
+        .inputs = inputs,
+        .observed = rf_json_read(arena, object ? object->observation.fields : intent->before),
+        .result = object ? rf_json_read(arena, object->result) : NULL,
+        .call = intent->call,
+        .changes = rf_json_read(arena, intent->changes),
+        .owner_tags = {log_id, rf_uid_text(arena, resource->partition, resource->uid),
+                       object && !rf_blank(object->token) ? object->token : token},
+        .tags = rf_origin_tags(&d, object, intent->verb),
+        .token = token,
+        .adopted =
+            object && (object->origin == RF_BY_EXTERNAL_NAME || object->origin == RF_BY_APPROVAL),
+        .deadline = intent->attempts[intent->attempt_count - 1].deadline,
+        .may_be_unseen = object && object->origin == RF_BY_CREATION && intent->attempt_count == 1 &&
+                         rf_is_too_early(&d, object, d.now),
+    };
+    if (intent->verb == RF_UPDATE)
+        complete_update(&d, &task, inputs);
+    return task;
+}
+
+rf_fault rf_fault_of_write(const rf_task *task, rf_fault fault) {
+    bool may_lag = task->type == RF_TASK_DELETE && task->may_be_unseen &&
+                   task->kind->naming == RF_NAMED_BY_CLOUD;
+    return fault == RF_FAULT_ABSENT && may_lag ? RF_FAULT_NOT_YET : fault;
+}
