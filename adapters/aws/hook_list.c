@@ -102,47 +102,17 @@ static const rf_hooks *const all_hooks[] = {
 };
 
 extern const rf_rules rf_table_rules;
-extern const rf_rules rf_instance_rules;
-extern const rf_rules rf_nat_gateway_rules;
 extern const rf_rules rf_acl_rule_rules;
-extern const rf_rules rf_route_rules;
-extern const rf_rules rf_association_rules;
 extern const rf_rules rf_group_rule_rules;
 extern const rf_rules rf_single_rule_rules;
-extern const rf_rules rf_oidc_rules;
 extern const rf_rules rf_role_rules;
-extern const rf_rules rf_kms_alias_rules;
-extern const rf_rules rf_function_rules;
-extern const rf_rules rf_permission_rules;
-extern const rf_rules rf_record_rules;
 extern const rf_rules rf_lifecycle_rules;
 extern const rf_rules rf_encryption_rules;
 extern const rf_rules rf_s3_object_rules;
-extern const rf_rules rf_secretsmanager_secret_rules;
-extern const rf_rules rf_secretsmanager_version_rules;
-extern const rf_rules rf_ssm_parameter_rules;
 
 static const rf_rules *const all_rules[] = {
-    &rf_table_rules,
-    &rf_instance_rules,
-    &rf_nat_gateway_rules,
-    &rf_acl_rule_rules,
-    &rf_route_rules,
-    &rf_association_rules,
-    &rf_group_rule_rules,
-    &rf_single_rule_rules,
-    &rf_oidc_rules,
-    &rf_role_rules,
-    &rf_kms_alias_rules,
-    &rf_function_rules,
-    &rf_permission_rules,
-    &rf_record_rules,
-    &rf_lifecycle_rules,
-    &rf_encryption_rules,
-    &rf_s3_object_rules,
-    &rf_secretsmanager_secret_rules,
-    &rf_secretsmanager_version_rules,
-    &rf_ssm_parameter_rules,
+    &rf_table_rules, &rf_acl_rule_rules,  &rf_group_rule_rules, &rf_single_rule_rules,
+    &rf_role_rules,  &rf_lifecycle_rules, &rf_encryption_rules, &rf_s3_object_rules,
 };
 
 const rf_hooks *rf_aws_hooks_named(const char *name) {

@@ -4,12 +4,6 @@
 
 #include "adapters/cloud/interpreter/interpreter.h"
 
-// For rules: refuses `other` if `one` is given too.
-bool rf_refuse_both(const rf_value *fields, const char *one, const char *other, const char **field,
-                    rf_error *err);
-// The same for any two of the names.
-bool rf_refuse_several(const rf_value *fields, const char *const *names, size_t count,
-                       const char **field, rf_error *err);
 // For `describe`, where setting either field makes reads show both: hides the one that was reset.
 void rf_hide_implied(rf_operation *op, rf_value *fields, const char *one, const char *other);
 const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others);
@@ -19,11 +13,6 @@ const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const 
 const char *rf_ip_protocol(rf_arena *arena, const rf_value *protocol);
 bool rf_ip_protocol_has_ports(const char *number);
 bool rf_ip_protocol_is_icmp(const char *number);
-
-// For rules, where the protocol has no ports: refuses a fromPort and toPort that would cover less
-// than all of them.
-bool rf_refuse_ignored_ports(const rf_value *fields, const char *protocol, const char **field,
-                             rf_error *err);
 
 // ICMP has its type and code in a rule's ports.
 static inline bool rf_ip_protocol_uses_ports(const char *number) {

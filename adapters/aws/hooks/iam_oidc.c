@@ -9,15 +9,6 @@ static const char *without_scheme(const char *url) {
     return url && rf_starts(url, SCHEME) ? url + strlen(SCHEME) : url;
 }
 
-// IAM shows the URL without its scheme, and fetches a thumbprint itself if it is given none.
-static void tidy_provider(rf_arena *arena, rf_value *inputs) {
-    rf_set_str(arena, inputs, "url", without_scheme(rf_get_str(inputs, "url")));
-    if (!rf_count(rf_get(inputs, "thumbprintList")))
-        rf_set(arena, inputs, "thumbprintList", NULL);
-}
-
-const rf_rules rf_oidc_rules = {"iam.OpenIDConnectProvider", NULL, tidy_provider};
-
 static bool prepare_provider(rf_operation *op) {
     rf_set_str(op->arena, op->variables, "url", without_scheme(rf_op_text(op, "url")));
     const rf_value *id = rf_op_var(op, "id");

@@ -121,14 +121,6 @@ const rf_hooks rf_kms_key_hooks = {.name = "kms.Key",
                                    .amend = amend_key,
                                    .update = update_rotation};
 
-static void tidy_alias(rf_arena *arena, rf_value *inputs) {
-    const char *name = rf_get_str(inputs, RF_NAME_INPUT);
-    if (rf_starts(name, ALIAS_PREFIX))
-        rf_set_str(arena, inputs, RF_NAME_INPUT, name + strlen(ALIAS_PREFIX));
-}
-
-const rf_rules rf_kms_alias_rules = {.name = "kms.Alias", .tidy = tidy_alias};
-
 static const rf_value *choose_alias(rf_operation *op, const rf_value *items) {
     const rf_value *name = rf_op_pick(op, NULL, ALIAS_PREFIX "${_name}");
     RF_EACH(item, items)

@@ -87,15 +87,3 @@ const rf_hooks rf_function_hooks = {.name = "lambda.Function",
                                     .describe = describe_function,
                                     .amend = amend_function,
                                     .update = update_function};
-
-static bool check_function(const rf_value *fields, const char **field, rf_error *err) {
-    return rf_refuse_both(fields, "s3Key", "imageUri", field, err);
-}
-
-// Not to publish asks for nothing: the versions that exist stay.
-static void tidy_function(rf_arena *arena, rf_value *inputs) {
-    if (!rf_true(rf_get(inputs, "publish")))
-        rf_set(arena, inputs, "publish", NULL);
-}
-
-const rf_rules rf_function_rules = {"lambda.Function", check_function, tidy_function};

@@ -1,18 +1,6 @@
 // Lambda permissions: single statements in the policy of a function, version or alias.
 #include "adapters/aws/hooks/hooks.h"
 
-static bool check_permission(const rf_value *fields, const char **field, rf_error *err) {
-    return rf_refuse_both(fields, "statementId", "statementIdPrefix", field, err);
-}
-
-// An external name is a statement's id.
-static void tidy_permission(rf_arena *arena, rf_value *inputs) {
-    if (rf_is_zero(rf_get(inputs, "statementId")))
-        rf_set(arena, inputs, "statementId", rf_get(inputs, RF_NAME_INPUT));
-}
-
-const rf_rules rf_permission_rules = {"lambda.Permission", check_permission, tidy_permission};
-
 // After a prefix comes the resource's name rather than a random suffix, so a repeat finds it.
 static bool prepare_permission(rf_operation *op) {
     const char *prefix = rf_op_text(op, "statementIdPrefix");

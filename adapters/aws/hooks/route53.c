@@ -405,10 +405,3 @@ const rf_hooks rf_record_hooks = {.name = "route53.Record",
                                   .create = create_record,
                                   .update = update_record,
                                   .remove = remove_record};
-
-static bool check_record(const rf_value *fields, const char **field, rf_error *err) {
-    return rf_refuse_both(fields, "alias", "records", field, err) &&
-           rf_refuse_both(fields, "alias", "ttl", field, err);
-}
-
-const rf_rules rf_record_rules = {.name = "route53.Record", .check = check_record};

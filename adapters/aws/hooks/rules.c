@@ -17,37 +17,9 @@ bool rf_ip_protocol_is_icmp(const char *number) {
     return rf_eq(number, "1") || rf_eq(number, "58");
 }
 
-bool rf_refuse_both(const rf_value *fields, const char *one, const char *other, const char **field,
-                    rf_error *err) {
-    if (rf_is_zero(rf_get(fields, one)) || rf_is_zero(rf_get(fields, other)))
-        return true;
-    *field = other;
-    return rf_fail(err, RF_BAD_INPUT, "can't be given with %s: remove one of them", one);
-}
-
 // A security group rule keeps ICMP's type and code in its ports.
 static bool group_rule_ignores_ports(const char *protocol) {
     return protocol && !rf_ip_protocol_has_ports(protocol) && !rf_ip_protocol_is_icmp(protocol);
-}
-
-bool rf_refuse_ignored_ports(const rf_value *fields, const char *protocol, const char **field,
-                             rf_error *err) {
-    enum { LAST_PORT = 65535 };
-    double from = rf_num(rf_get(fields, "fromPort")), to = rf_num(rf_get(fields, "toPort"));
-    if (from <= 0 && (to <= 0 || to == LAST_PORT))
-        return true;
-    *field = from > 0 ? "fromPort" : "toPort";
-    return rf_fail(err, RF_BAD_INPUT,
-                   "%s ignores ports, so the rule would cover every one: set fromPort and toPort "
-                   "to 0, or name tcp or udp as the protocol",
-                   rf_eq(protocol, "-1") ? "the all-protocols value" : "this protocol");
-}
-
-static bool check_group_rule(const rf_value *fields, const char **field, rf_error *err) {
-    RF_SCRATCH(arena);
-    const char *protocol = rf_ip_protocol(&arena, rf_get(fields, "protocol"));
-    return !group_rule_ignores_ports(protocol) ||
-           rf_refuse_ignored_ports(fields, protocol, field, err);
 }
 
 static void tidy_group_rule(rf_arena *arena, rf_value *inputs) {
@@ -60,14 +32,6 @@ static void tidy_group_rule(rf_arena *arena, rf_value *inputs) {
         rf_set(arena, inputs, "sourceSecurityGroupId", NULL);
         rf_set(arena, inputs, "self", rf_bool(true));
     }
-}
-
-static bool check_acl_rule(const rf_value *fields, const char **field, rf_error *err) {
-    RF_SCRATCH(arena);
-    const char *protocol = rf_ip_protocol(&arena, rf_get(fields, "protocol"));
-    return rf_refuse_both(fields, "cidrBlock", "ipv6CidrBlock", field, err) &&
-           (!protocol || rf_ip_protocol_has_ports(protocol) ||
-            rf_refuse_ignored_ports(fields, protocol, field, err));
 }
 
 static void tidy_acl_rule(rf_arena *arena, rf_value *inputs) {
@@ -129,7 +93,7 @@ static bool check_object(const rf_value *fields, const char **field, rf_error *e
                        "S3 allows an object 10 tags and refold needs 3: give at most %d",
                        MOST_TAGS);
     }
-    return rf_refuse_both(fields, "content", "contentBase64", field, err);
+    return true;
 }
 
 // S3 keeps metadata keys in lower case, and upstream's client drops a key's leading slashes.
@@ -145,7 +109,7 @@ static void tidy_object(rf_arena *arena, rf_value *inputs) {
         rf_set_str(arena, inputs, "key", key + strspn(key, "/"));
 }
 
-const rf_rules rf_group_rule_rules = {"ec2.SecurityGroupRule", check_group_rule, tidy_group_rule};
-const rf_rules rf_acl_rule_rules = {"ec2.NetworkACLRule", check_acl_rule, tidy_acl_rule};
+const rf_rules rf_group_rule_rules = {"ec2.SecurityGroupRule", NULL, tidy_group_rule};
+const rf_rules rf_acl_rule_rules = {"ec2.NetworkACLRule", NULL, tidy_acl_rule};
 const rf_rules rf_role_rules = {"iam.Role", check_role, tidy_role};
 const rf_rules rf_s3_object_rules = {"s3.Object", check_object, tidy_object};

@@ -80,19 +80,10 @@ static bool remove_secret(rf_operation *op, const rf_value *item) {
     return rf_op_step(op, "DeleteSecret", params, true);
 }
 
-static bool check_secret(const rf_value *fields, const char **field, rf_error *err) {
-    double days = rf_num(rf_get(fields, "recoveryWindowInDays"));
-    *field = "recoveryWindowInDays";
-    return days == 0 || (days >= 7 && days <= 30) ||
-           rf_fail(err, RF_BAD_INPUT, "expected 0, to delete for good at once, or one of 7 to 30");
-}
-
 const rf_hooks rf_secretsmanager_secret_hooks = {.name = "secretsmanager.Secret",
                                                  .amend = amend_request,
                                                  .update = update_replicas,
                                                  .remove = remove_secret};
-const rf_rules rf_secretsmanager_secret_rules = {.name = "secretsmanager.Secret",
-                                                 .check = check_secret};
 
 // A version's id is SECRET|VERSION.
 static bool prepare_version(rf_operation *op) {
@@ -181,12 +172,6 @@ static bool release_version(rf_operation *op, const rf_value *item) {
     return true;
 }
 
-static bool check_version(const rf_value *fields, const char **field, rf_error *err) {
-    *field = "secretStringSecretRef";
-    return !rf_get(fields, *field) != !rf_get(fields, "secretBinarySecretRef") ||
-           rf_fail(err, RF_BAD_INPUT, "give exactly one of it and secretBinarySecretRef");
-}
-
 const rf_hooks rf_secretsmanager_version_hooks = {.name = "secretsmanager.SecretVersion",
                                                   .variables = "versionId",
                                                   .prepare = prepare_version,
@@ -195,5 +180,3 @@ const rf_hooks rf_secretsmanager_version_hooks = {.name = "secretsmanager.Secret
                                                   .amend = amend_request,
                                                   .update = update_stages,
                                                   .remove = release_version};
-const rf_rules rf_secretsmanager_version_rules = {.name = "secretsmanager.SecretVersion",
-                                                  .check = check_version};

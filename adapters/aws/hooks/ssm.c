@@ -61,18 +61,5 @@ static bool amend_put(rf_operation *op, rf_value *params) {
     return true;
 }
 
-static bool check_parameter(const rf_value *fields, const char **field, rf_error *err) {
-    bool open = !rf_is_zero(rf_get(fields, "insecureValue"));
-    bool secure = rf_eq(rf_get_str(fields, "type"), "SecureString");
-    *field = "insecureValue";
-    if (open && (secure || rf_get(fields, "valueSecretRef")))
-        return rf_fail(err, RF_BAD_INPUT, "can't be given with %s; use valueSecretRef alone",
-                       secure ? "SecureString" : "valueSecretRef");
-    *field = "keyId";
-    return secure || rf_is_zero(rf_get(fields, "keyId")) ||
-           rf_fail(err, RF_BAD_INPUT, "can't be given with any type but SecureString");
-}
-
 const rf_hooks rf_ssm_parameter_hooks = {
     .name = "ssm.Parameter", .describe = describe_parameter, .amend = amend_put};
-const rf_rules rf_ssm_parameter_rules = {.name = "ssm.Parameter", .check = check_parameter};

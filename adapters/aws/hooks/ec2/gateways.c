@@ -207,38 +207,5 @@ static bool remove_nat(rf_operation *op, const rf_value *gateway) {
     return rf_eq(rf_get_str(gateway, "State"), "deleting") || rf_op_delete(op);
 }
 
-// Whether the field has a value or a reference.
-static bool is_given(const rf_value *fields, const char *name) {
-    RF_EACH(each, fields) {
-        const char *rest = rf_starts(each->key, name) ? each->key + strlen(name) : "?";
-        if (*rest ? rf_starts(rest, "Ref") || rf_eq(rest, "Selector") : !rf_is_zero(each->value))
-            return true;
-    }
-    return false;
-}
-
-static bool check_nat(const rf_value *fields, const char **field, rf_error *err) {
-    static const char *const zonal[] = {"subnetId",
-                                        "allocationId",
-                                        "privateIp",
-                                        "secondaryAllocationIds",
-                                        "secondaryPrivateIpAddresses",
-                                        "secondaryPrivateIpAddressCount",
-                                        NULL};
-    static const char *const regional[] = {"vpcId", "availabilityZoneAddress", NULL};
-    bool is_regional = rf_eq(rf_get_str(fields, "availabilityMode"), "regional");
-    for (const char *const *other = is_regional ? zonal : regional; *other; other++) {
-        *field = *other;
-        if (is_given(fields, *other))
-            return rf_fail(err, RF_BAD_INPUT, "can't be given with availabilityMode %s",
-                           is_regional ? "regional" : "zonal, which is the default");
-    }
-    *field = is_regional ? "vpcId" : "subnetId";
-    return is_given(fields, *field) ||
-           rf_fail(err, RF_BAD_INPUT, "is required; set it, %sRef or %sSelector", *field, *field);
-}
-
-const rf_rules rf_nat_gateway_rules = {"ec2.NATGateway", check_nat, NULL};
-
 const rf_hooks rf_nat_gateway_hooks = {
     .name = "ec2.NATGateway", .describe = describe_nat, .amend = amend_nat, .remove = remove_nat};

@@ -232,9 +232,3 @@ const rf_hooks rf_instance_hooks = {.name = "ec2.Instance",
                                     .amend = amend_instance,
                                     .update = update_instance,
                                     .remove = remove_instance};
-
-static bool check_instance(const rf_value *fields, const char **field, rf_error *err) {
-    return rf_refuse_both(fields, "userData", "userDataBase64", field, err);
-}
-
-const rf_rules rf_instance_rules = {"ec2.Instance", check_instance, NULL};

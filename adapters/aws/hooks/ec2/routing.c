@@ -99,14 +99,6 @@ const rf_hooks rf_route_hooks = {.name = "ec2.Route",
                                  .amend = amend_route,
                                  .remove = remove_route};
 
-static bool check_route(const rf_value *fields, const char **field, rf_error *err) {
-    static const char *const to[] = {"destinationCidrBlock", "destinationIpv6CidrBlock",
-                                     "destinationPrefixListId"};
-    return rf_refuse_several(fields, to, RF_COUNT(to), field, err);
-}
-
-const rf_rules rf_route_rules = {"ec2.Route", check_route, NULL};
-
 static bool prepare_association(rf_operation *op) {
     const char *gateway = rf_op_text(op, "gatewayId");
     const char *holder = gateway ? gateway : rf_op_text(op, "subnetId");
@@ -153,12 +145,6 @@ const rf_hooks rf_association_hooks = {.name = "ec2.RouteTableAssociation",
                                        .describe = describe_association,
                                        .update = update_association,
                                        .remove = remove_association};
-
-static bool check_association(const rf_value *fields, const char **field, rf_error *err) {
-    return rf_refuse_both(fields, "subnetId", "gatewayId", field, err);
-}
-
-const rf_rules rf_association_rules = {"ec2.RouteTableAssociation", check_association, NULL};
 
 static const rf_value *main_association(rf_operation *op, const rf_value *tables) {
     RF_EACH(table, tables)

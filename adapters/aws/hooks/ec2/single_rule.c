@@ -127,17 +127,6 @@ const rf_hooks rf_single_rule_hooks = {.name = "ec2.SingleRule",
                                        .create = create_rule,
                                        .update = update_rule};
 
-static bool check_rule(const rf_value *fields, const char **field, rf_error *err) {
-    static const char *const sources[] = {"cidrIpv4", "cidrIpv6", "prefixListId",
-                                          "referencedSecurityGroupId"};
-    RF_SCRATCH(arena);
-    const char *protocol = rf_ip_protocol(&arena, rf_get(fields, "ipProtocol"));
-    if (protocol && !rf_ip_protocol_uses_ports(protocol) &&
-        !rf_refuse_ignored_ports(fields, protocol, field, err))
-        return false;
-    return rf_refuse_several(fields, sources, RF_COUNT(sources), field, err);
-}
-
 // EC2 shows -1 for ports that don't apply, and for every ICMP type or code.
 static void tidy_rule(rf_arena *arena, rf_value *inputs) {
     const char *protocol = rf_ip_protocol(arena, rf_get(inputs, "ipProtocol"));
@@ -148,4 +137,4 @@ static void tidy_rule(rf_arena *arena, rf_value *inputs) {
             rf_set(arena, inputs, ports[i], rf_number(arena, -1));
 }
 
-const rf_rules rf_single_rule_rules = {"ec2.SingleRule", check_rule, tidy_rule};
+const rf_rules rf_single_rule_rules = {"ec2.SingleRule", NULL, tidy_rule};

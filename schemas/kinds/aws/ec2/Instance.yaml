@@ -8,7 +8,8 @@ repeat: token
 tagging: always
 visibility: 5m
 listable: true
-rules: ec2.Instance
+checks:
+  - atMostOne: [userData, userDataBase64]
 stakes: {holds: its disks, forcedBy: forceDestroy}
 fields:
   ami: {immutable: true, aws: ImageId}

@@ -8,7 +8,16 @@ repeat: token
 tagging: always
 visibility: 5m
 listable: true
-rules: ec2.NATGateway
+checks:
+  - when: {availabilityMode: regional}
+    forbid: [subnetId, allocationId, privateIp, secondaryAllocationIds, secondaryPrivateIpAddresses, secondaryPrivateIpAddressCount]
+  - when: {availabilityMode: regional}
+    require: [vpcId]
+  - unless: {availabilityMode: regional}
+    forbid: [vpcId, availabilityZoneAddress]
+    message: can't be given with availabilityMode zonal, which is the default
+  - unless: {availabilityMode: regional}
+    require: [subnetId]
 fields:
   subnetId: {immutable: true, ref: {to: ec2.Subnet, pins: true}}
   connectivityType: {immutable: true, choices: [public, private]}

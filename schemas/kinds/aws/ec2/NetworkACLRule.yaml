@@ -9,6 +9,9 @@ key: [networkAclId, egress, ruleNumber]
 visibility: 5m
 disposable: true
 rules: ec2.NetworkACLRule
+checks:
+  - atMostOne: [cidrBlock, ipv6CidrBlock]
+  - portsOnlyWith: {protocol: [tcp, udp]}
 stakes: {guards: a deny rule, onlyIf: ruleAction, is: deny}
 fields:
   networkAclId:

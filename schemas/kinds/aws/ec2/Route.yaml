@@ -8,7 +8,8 @@ repeat: key
 key: [routeTableId, destinationCidrBlock, destinationIpv6CidrBlock, destinationPrefixListId]
 visibility: 5m
 disposable: true
-rules: ec2.Route
+checks:
+  - atMostOne: [destinationCidrBlock, destinationIpv6CidrBlock, destinationPrefixListId]
 fields:
   routeTableId:
     {immutable: true, required: true, ref: {to: ec2.RouteTable, pins: true}, aws: {read: $routeTableId}}

@@ -10,7 +10,8 @@ repeat: key
 key: [subnetId, gatewayId]
 visibility: 5m
 disposable: true
-rules: ec2.RouteTableAssociation
+checks:
+  - atMostOne: [subnetId, gatewayId]
 fields:
   subnetId: {immutable: true, reset: "", ref: {to: ec2.Subnet, pins: true}}
   gatewayId: {immutable: true, reset: "", ref: {to: ec2.InternetGateway, path: id, pins: true}}

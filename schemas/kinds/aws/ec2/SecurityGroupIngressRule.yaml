@@ -10,6 +10,9 @@ tagging: always
 visibility: 5m
 disposable: true
 rules: ec2.SingleRule
+checks:
+  - portsOnlyWith: {ipProtocol: [tcp, udp, icmp, icmpv6]} # ICMP's type and code go in the ports
+  - atMostOne: [cidrIpv4, cidrIpv6, prefixListId, referencedSecurityGroupId]
 fields:
   securityGroupId: {immutable: true, required: true, ref: {to: ec2.SecurityGroup, pins: true}, aws: GroupId}
   ipProtocol: {immutable: true, required: true, means: protocol, update: rule}

@@ -11,6 +11,8 @@ tagging: always
 visibility: 5m
 disposable: true
 rules: ec2.SecurityGroupRule
+checks:
+  - portsOnlyWith: {protocol: [tcp, udp, icmp, icmpv6]} # ICMP's type and code go in the ports
 fields:
   securityGroupId: {immutable: true, required: true, ref: {to: ec2.SecurityGroup, pins: true}, aws: GroupId}
   type: {immutable: true, required: true, choices: [ingress, egress], aws: {read: $type}}

@@ -11,7 +11,9 @@ uniqueIn: account
 global: true
 tagging: always
 visibility: 2m
-rules: iam.OpenIDConnectProvider
+normalize:
+  url: {stripPrefix: "https://"} # as IAM shows it
+  thumbprintList: {omitIfZero: true} # given none, IAM fetches a thumbprint itself
 fields:
   url: {immutable: true, required: true}
   clientIdList: {type: list, of: string, required: true, unordered: true, update: clients, aws: ClientIDList}

@@ -7,7 +7,8 @@ naming: user
 repeat: key
 key: [_name]
 visibility: 5m
-rules: kms.Alias
+normalize:
+  _name: {stripPrefix: alias/}
 fields:
   targetKeyId: {required: true, update: target, ref: {to: kms.Key}}
 calls:

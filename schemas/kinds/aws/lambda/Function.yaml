@@ -8,7 +8,10 @@ repeat: key
 key: [_name]
 tagging: always
 visibility: 1m
-rules: lambda.Function
+checks:
+  - atMostOne: [s3Key, imageUri]
+normalize:
+  publish: {omitIfZero: true} # false asks for nothing: published versions stay
 fields:
   packageType: {choices: [Zip, Image], immutable: true}
   tenancyConfig: {type: object, immutable: true, fields: {tenantIsolationMode: {}}}

@@ -7,7 +7,10 @@ naming: key
 repeat: key
 key: [functionName, qualifier, statementIdPrefix, statementId]
 disposable: true
-rules: lambda.Permission
+checks:
+  - atMostOne: [statementId, statementIdPrefix]
+normalize:
+  statementId: {orElse: _name} # the external name is the statement's id
 fields:
   functionName: {immutable: true, required: true, ref: {to: lambda.Function}, aws: {read: $functionName}}
   qualifier: {immutable: true, reset: "", ref: {to: lambda.Alias}, aws: {read: $qualifier}}

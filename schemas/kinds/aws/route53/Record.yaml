@@ -10,7 +10,9 @@ key: [zoneId, name, type, setIdentifier]
 deleteFirst: [name, type, setIdentifier]
 uniqueIn: account
 global: true
-rules: route53.Record
+checks:
+  - atMostOne: [alias, records]
+  - atMostOne: [alias, ttl]
 fields:
   zoneId: {immutable: true, required: true, ref: {to: route53.Zone, pins: true}, aws: {member: false, read: $zoneId}}
   name: {immutable: true, means: dns, aws: {read: $name}}

@@ -12,6 +12,8 @@ tagging: always
 visibility: 10s
 disposable: true
 rules: s3.Object
+checks:
+  - atMostOne: [content, contentBase64]
 stakes: {holds: its old versions, onlyIf: versionId, restorable: true}
 fields:
   bucket: {immutable: true, required: true, ref: {to: s3.Bucket, path: id, pins: true}, aws: {read: $bucket}}

@@ -8,7 +8,10 @@ repeat: key
 key: [name]
 tagging: always
 visibility: 5m
-rules: secretsmanager.Secret
+checks:
+  - forbid: [recoveryWindowInDays]
+    unless: {recoveryWindowInDays: [7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30]}
+    message: expected 0, to delete for good at once, or one of 7 to 30
 stakes:
   holds: its values
   rescue: aws secretsmanager restore-secret --secret-id ${id} --region ${region}

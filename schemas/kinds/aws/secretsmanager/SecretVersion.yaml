@@ -7,7 +7,8 @@ naming: cloud
 repeat: token
 visibility: 5m
 disposable: true # AWS keeps the old value
-rules: secretsmanager.SecretVersion
+checks:
+  - exactlyOne: [secretStringSecretRef, secretBinarySecretRef]
 connection: {attribute.secret_string: secretStringSecretRef, attribute.secret_binary: secretBinarySecretRef}
 fields:
   secretId: {inId: true, immutable: true, required: true, ref: {to: secretsmanager.Secret, path: arn}, aws: {read: $secretId}}

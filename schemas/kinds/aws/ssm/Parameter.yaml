@@ -7,7 +7,15 @@ naming: user
 repeat: key
 key: [_name]
 tagging: always
-rules: ssm.Parameter
+checks:
+  - when: {type: SecureString}
+    forbid: [insecureValue]
+    message: can't be given with SecureString; use valueSecretRef alone
+  - atMostOne: [valueSecretRef, insecureValue]
+    message: can't be given with valueSecretRef; use valueSecretRef alone
+  - unless: {type: SecureString}
+    forbid: [keyId]
+    message: can't be given with any type but SecureString
 connection: {attribute.value: valueSecretRef}
 stakes: {holds: its value and history, restorable: true}
 fields:
