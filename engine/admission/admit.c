@@ -1,7 +1,7 @@
 // The order of the stages: validate, guard, seal.
 #include "engine/admission/stages.h"
 
-#include "engine/render/secrecy.h"
+#include "engine/render/secret_fields.h"
 #include "refold/manifest.h"
 
 // What the catalogue had for an XRD before the batch redefined it.

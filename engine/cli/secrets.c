@@ -2,7 +2,7 @@
 
 #include "engine/cli/flags.h"
 #include "engine/cli/output.h"
-#include "engine/render/secrecy.h"
+#include "engine/render/secret_fields.h"
 #include "engine/resolve/connection.h"
 #include "refold/manifest.h"
 #include "refold/status.h"

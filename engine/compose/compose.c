@@ -1,4 +1,4 @@
-// The order of a composite's move: its requests, then its own events, then its hold.
+// The entry point for a resource's next step, and the outline of a composite's step.
 #include "engine/compose/composer.h"
 
 #include "engine/spec/policy.h"
@@ -9,7 +9,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-// A request is also passed over when something that it rests on has just changed.
+// Admission also ignores a request if something that it was rendered from has just changed, so a
+// few repeats are normal.
 enum { MOST_REPEATS = 5 };
 
 bool rf_is_definition(const char *key) {
@@ -76,6 +77,8 @@ rf_event *rf_compose_append(rf_composer *c, rf_event_type type) {
     return event;
 }
 
+// Appends the hold, unless the journal has the same one since the last request. A hold for requests
+// that have no effect is recorded again each time that they have been tried again.
 static void record_hold(rf_composer *c) {
     const rf_hold *had = c->resource->hold, *hold = &c->hold;
     if (had && had->offset > c->resource->requested && had->why == hold->why &&
@@ -109,7 +112,7 @@ static const char *fingerprint_of(const rf_composer *c, const rf_child_requests 
     return rf_format(c->arena, "%016" PRIx64, requests->signature);
 }
 
-// The hold that stands for these very requests, while its hour lasts. Else NULL.
+// The hold that was recorded for these very requests within the last hour, or NULL.
 static const rf_hold *standing_refusal(const rf_composer *c, const rf_child_requests *requests) {
     const rf_hold *had = c->resource->hold;
     bool stands = had && had->offset > c->resource->requested &&
@@ -151,7 +154,7 @@ static void hold_paused(rf_composer *c) {
 
 static void compose(rf_composer *c) {
     const rf_resource *resource = c->resource;
-    if (rf_lets_children_work(c))
+    if (rf_defer_while_children_work(c))
         return;
     c->spec = rf_spec_in_force(c->arena, c->view->state, c->view->catalog, resource);
     rf_gather_family(c);

@@ -1,6 +1,6 @@
-// What a claim or a composite does next. Its children are ordinary resources that it asks for on
-// P.desired, and its status is journalled as an object that it only watches, so the fold and
-// `decide` know nothing of it. Pure, but for rf_learn_kinds.
+// The next step of a claim or a composite. Its children are ordinary resources, which it requests
+// on P.desired as a user would. Its status is journalled as engine/state/composite.h describes, so
+// neither the fold nor rf_decide knows of composites. All of this is pure, except rf_learn_kinds.
 #ifndef ENGINE_COMPOSE_COMPOSE_H
 #define ENGINE_COMPOSE_COMPOSE_H
 

@@ -1,4 +1,10 @@
-// The parts of a composite's move. For compose*.c alone.
+// What the files of engine/compose share while they work out one step of a claim or a composite.
+//
+// Below, "composite" includes a claim, whose one child is its composite. An *entry* is one of the
+// resources that a Composition lists, and a *rendering* is the children that the entries give now.
+// A child is *dropped* if it exists and the rendering lacks it.
+//
+// Functions named rf_check_* give true if the step may go on. Otherwise they set the hold.
 #ifndef ENGINE_COMPOSE_COMPOSER_H
 #define ENGINE_COMPOSE_COMPOSER_H
 
@@ -6,35 +12,39 @@
 #include "engine/render/render.h"
 #include "engine/resolve/family.h"
 
-// Admission seals a child's secrets, so only this shows whether they have changed.
+// A hash of the child as it was rendered. Admission seals a child's secrets, so only this
+// annotation shows whether they have changed.
 #define RF_RENDERED "metadata.annotations[refold.io/rendered]"
 
 // A child that exists.
 typedef struct {
     const rf_resource *resource;
-    const rf_value *manifest; // its newest
-    const rf_child *wanted;   // NULL if the rendering lacks it
-    bool asked;               // this move has a request for it
+    const rf_value *manifest; // the newest that was applied
+    const rf_child *wanted;   // its rendering, or NULL if it is dropped
+    bool requested;           // this step has a request for it
 } rf_family_member;
 
 typedef struct {
     rf_arena *arena;
     const rf_view *view;
     const rf_resource *resource;
-    rf_spec spec; // with what is imposed from above
+    rf_spec spec; // with the pause and the policies that it inherits from its parents
     rf_parent parent;
-    rf_observed *observed;          // parent.observed
+    rf_observed *observed;          // the same array as parent.observed, but writable
     rf_family_member *members;      // in the same order
     const rf_resource *composition; // NULL for a claim, and while none is chosen
-    rf_rendering rendering;         // empty if it failed
-    const rf_value *places;         // {NAME: its index in the rendering}
-    const char *revision;           // stands for the XRD and the Composition that were rendered
-    bool lags;                      // a child differs from its rendering, and is left so for now
-    int64_t cleared;                // for RF_CLEARED; 0 for none
-    const rf_value *order;          // for RF_DELETION_ORDER
+    rf_rendering rendering;         // empty if rendering failed
+    const rf_value *index_by_name;  // {ENTRY NAME: index in the rendering}
+    const char *revision;           // a hash of the XRD and the Composition that were rendered
 
-    rf_buf requests;
-    rf_hold hold; // the one that it should have; RF_CAUSE_UNSTATED for none
+    // What the composite's next status will say.
+    bool holds_back_change; // a child differs from its rendering, and is left so for now
+    int64_t cleared;        // for RF_CLEARED; 0 for none
+    const rf_value *order;  // for RF_DELETION_ORDER
+
+    // What the step is made from.
+    rf_buf requests; // of rf_child_request
+    rf_hold hold;    // the hold that the composite should have; RF_CAUSE_UNSTATED for none
     rf_step step;
     rf_value *awaits;
 } rf_composer;
@@ -47,102 +57,121 @@ typedef struct {
          (child) && (child) < (rendering)->children + (rendering)->count; (child)++)
 
 // compose.c
-// The first hold wins. The subject may be NULL. Gives false.
+// Sets the hold, unless one is set already. `subject` is the key of the resource that the hold is
+// about, or NULL. Always returns false, so that a check can return its result.
 bool rf_compose_hold(rf_composer *c, const char *subject, bool needs_person, rf_cause why,
                      const char *format, ...) RF_PRINTF(5);
 // Makes the step an append, and gives the event for the caller to complete.
 rf_event *rf_compose_append(rf_composer *c, rf_event_type type);
+// Has the composite decided again when the resource with this key changes.
 void rf_compose_await(rf_composer *c, const char *key);
-const char *rf_compose_label(const rf_composer *c, const char *key);
+const char *rf_compose_label(const rf_composer *c, const char *key); // a key as messages show it
 
-// compose_family.c
+// family.c
 // Fills `parent`, `observed` and `members`.
 void rf_gather_family(rf_composer *c);
-// Chooses the Composition and renders. False, with a hold, if it can't.
+// Chooses the Composition and renders the children. False, with a hold, on failure.
 bool rf_render_family(rf_composer *c);
 // The manifests of the Compositions that a composite of this kind may choose from.
 const rf_value *rf_compositions_for(const rf_composer *c, const rf_kind *kind, const char *in_use);
-const char *rf_composition_in_use(const rf_resource *resource);                 // its name, or NULL
-rf_family_member *rf_member_of(const rf_composer *c, const rf_child *child);    // or NULL
-rf_family_member *rf_member_named(const rf_composer *c, const char *key);       // or NULL
-const rf_resource *rf_resource_of(const rf_composer *c, const rf_child *child); // or NULL
+// The name of the Composition that a composite has recorded as its own, or NULL.
+const char *rf_composition_in_use(const rf_resource *resource);
+// These give NULL for a child that doesn't exist.
+rf_family_member *rf_member_of(const rf_composer *c, const rf_child *child);
+rf_family_member *rf_member_named(const rf_composer *c, const char *key);
+const rf_resource *rf_resource_of(const rf_composer *c, const rf_child *child);
+// The rendering must have an entry with this name.
 const rf_child *rf_child_named(const rf_composer *c, const char *name);
 
-// compose_rename.c
-// Gives each child that the rendering dropped to the new entry that it clearly is, if any. Returns
-// whether there was one, which calls for another rendering.
+// renames.c
+// Assigns each dropped child to the new entry that is clearly the same resource under a new name.
+// Returns whether there was such a child, in which case the caller must render again.
 bool rf_follow_renames(rf_composer *c, const rf_rendering *rendering);
-// Whether a new entry may be a dropped child with data, whose deletion has yet to be approved. To
-// make it would move that child's readers to an empty object.
+// Whether a new entry may be a dropped child that holds data and whose deletion isn't approved yet.
+// Creating the entry would move that child's users to an empty object.
 bool rf_may_be_a_rename(const rf_composer *c, const rf_child *entry);
 
-// compose_size.c
-// False, with a hold, if its new children would take its claim past the limit.
-bool rf_has_room_to_grow(rf_composer *c);
-// Whether so many children are under way that the composite should look again at step.wake.
-bool rf_lets_children_work(rf_composer *c);
+// limits.c
+// Checks that the new children leave the topmost parent with at most RF_MOST_RESOURCES below it.
+bool rf_check_size(rf_composer *c);
+// If many children are busy, sets step.wake for a later decision and returns true.
+bool rf_defer_while_children_work(rf_composer *c);
 
-// compose_policy.c
-// Has each rendered child record the patches that give it its policies.
+// child_policies.c
+// Annotates each rendered child with the patches that set its policies; see RF_POLICY_PATCHES.
 void rf_note_policy_patches(rf_composer *c);
-// What to ask for a child that is to go: its rendering, or else its manifest with the policies that
-// the composite asks for now. False, with a hold, if those can't be told or can't reach it.
-bool rf_parting_manifest(rf_composer *c, const rf_family_member *member, rf_child *out);
-// The protection or Orphan that the child has from the composite, and would lose unasked; or NULL.
+// The manifest that a child should have before it is deleted: its rendering, or else its present
+// manifest with the policies that the composite asks for now. out->incomplete is set if there is
+// nothing to apply. False, with a hold, if the policies can't be worked out or applied.
+bool rf_final_manifest(rf_composer *c, const rf_family_member *member, rf_child *out);
+// Names the protection or the Orphan policy that `wanted` would take from the child though no
+// person asked for that. NULL if there is no such loss.
 const char *rf_lost_policy(const rf_composer *c, const rf_family_member *member,
                            const rf_child *wanted);
-// False, with a hold, if any child would lose one.
-bool rf_keeps_policies(rf_composer *c);
-bool rf_is_update_approved(const rf_composer *c); // since its Composition last changed
-// False, with a hold, if the child or anything that it is made of is protected.
-bool rf_is_unprotected(rf_composer *c, const rf_resource *child);
+// Checks that no child would have such a loss.
+bool rf_check_policies_kept(rf_composer *c);
+// Whether a person has approved a harmful update since the Composition last changed.
+bool rf_is_update_approved(const rf_composer *c);
+// Checks that neither the child nor any resource below it is protected from deletion.
+bool rf_check_unprotected(rf_composer *c, const rf_resource *child);
 
-// compose_upgrade.c
-// False, with a hold, if a patch that release 0.1 got wrong would now change a child unasked.
-bool rf_keeps_values_of_0_1(rf_composer *c);
+// upgrade.c
+// Checks that no child would change just because a patch that release 0.1 got wrong is now right.
+bool rf_check_values_of_0_1(rf_composer *c);
 
-// compose_trouble.c
-bool rf_is_at_rest(const rf_resource *child); // NULL is not
-// What keeps the resource from going on until someone acts, or NULL.
-const char *rf_trouble_of(const rf_resource *resource);
-// Holds for a child that has such trouble. False if there is none.
-bool rf_inherit_trouble(rf_composer *c);
+// child_holds.c
+// Whether the child exists and is either settled or paused. The child may be NULL.
+bool rf_is_at_rest(const rf_resource *child);
+// The message of a hold or a failure that won't pass until someone acts, or NULL.
+const char *rf_lasting_problem(const rf_resource *resource);
+// Sets a hold that repeats the most urgent such problem of any child. False if no child has one.
+bool rf_inherit_problem(rf_composer *c);
+// Whether the composite has an approval that it has yet to pass on.
 bool rf_is_newly_approved(const rf_composer *c);
-// Passes an approval of the composite on to the children that were held for one.
+// Passes that approval on to the children that were waiting for one.
 void rf_pass_approval(rf_composer *c);
 
-// compose_request.c
+// requests.c
+// Whether the resource's current generation was applied with --adopt.
 bool rf_is_adopting(rf_arena *arena, const rf_resource *resource);
 const char *rf_rendered_hash(rf_arena *arena, const rf_manifest *manifest); // for RF_RENDERED
-// Whether a child that holds `stored` has the wanted value, as far as sealing lets that be told.
+// Compares two values. A sealed part of `stored` can't be read, and counts as equal to anything.
 bool rf_is_stored_as(const rf_value *wanted, const rf_value *stored);
 bool rf_differs(const rf_composer *c, const rf_family_member *member, const rf_child *wanted);
-// Whether a change to this child now can come only from a person's edit of the claim.
-bool rf_is_asked_for(const rf_composer *c, const rf_resource *child);
-// Whether the composite has had a request that the child has yet to hear of.
-bool rf_has_news_for(const rf_composer *c, const rf_resource *child);
-// A move makes at most one request for a child: the first. `member` is NULL for a new child.
+// Whether a change to this child now can come only from a person's edit of the claim. Any other
+// change is a side effect, and is held if it is harmful.
+bool rf_is_direct_edit(const rf_composer *c, const rf_resource *child);
+// Whether the composite has had a request that it has yet to pass on to the child.
+bool rf_owes_request_to(const rf_composer *c, const rf_resource *child);
+// These add a request to the step, unless it has one for that child already. For rf_request_child,
+// `member` is NULL if the child is new.
 void rf_request_child(rf_composer *c, rf_family_member *member, const rf_child *wanted);
-void rf_request_as_it_is(rf_composer *c, rf_family_member *member);
+void rf_request_unchanged(rf_composer *c, rf_family_member *member); // calls off its deletion
 void rf_request_deletion(rf_composer *c, rf_family_member *member, bool side_effect);
 void rf_request_approval(rf_composer *c, rf_family_member *member);
 
-// compose_status.c
-// False if they must be recorded first, so that its XRD and its Composition are in use.
-bool rf_has_recorded_uses(rf_composer *c);
-// Records that it has passed its manifest on, with its status otherwise as it is. False if that is
-// on record already.
+// status.c
+// True if the journal shows that the composite uses its XRD and its Composition, which keeps those
+// from being deleted. Otherwise makes the step an event that records this.
+bool rf_ensure_uses_recorded(rf_composer *c);
+// Makes the step an event that updates only the progress fields of the status, such as
+// RF_PASSED_ON. False if they are up to date, or if requests must go first.
 bool rf_record_progress(rf_composer *c);
-// Records its status, or settles, or says what it waits for.
-void rf_record_standing(rf_composer *c);
+// Makes the step a new status or a Settled event, or else sets a hold that explains the wait.
+void rf_record_status(rf_composer *c);
 
-// compose_order.c
+// deletion_order.c
+// The value of RF_DELETION_ORDER, or NULL if the children need no order beyond their references.
 const rf_value *rf_deletion_order(const rf_composer *c);
 
-// compose_maintain.c and compose_remove.c
+// sync_children.c
+// The step of a composite that is not being deleted.
 void rf_maintain_family(rf_composer *c);
-// Deletes the children that the rendering lacks.
+
+// delete_children.c
+// Deletes the dropped children.
 void rf_remove_dropped(rf_composer *c);
+// The step of a composite that is being deleted.
 void rf_remove_family(rf_composer *c);
 
 #endif

@@ -1,4 +1,4 @@
-// Gathers the events of a plan into one change for each resource, and those into the report.
+// Sums up a plan's events as one change for each resource, and builds the report from those.
 #include "engine/plan/planner.h"
 
 #include "engine/diff/diff.h"
@@ -22,7 +22,7 @@ rf_value *rf_plan_entry(rf_plan *plan, rf_value *list, const char *key) {
 void rf_plan_problem(rf_plan *plan, const char *key, const char *reason, const char *message) {
     rf_value *entry = rf_plan_entry(plan, plan->problems, key);
     rf_set_str(&plan->arena, entry, "reason", reason);
-    rf_set_str(&plan->arena, entry, "message", rf_model_words(plan, message));
+    rf_set_str(&plan->arena, entry, "message", rf_model_readable(plan, message));
 }
 
 // The subject's change, which starts with this action if there is none yet.
@@ -34,7 +34,7 @@ static rf_plan_change *change_of(rf_plan *plan, rf_plan_subject *subject, const 
     rf_plan_change *change = RF_NEW(&plan->arena, rf_plan_change, 1);
     *change = (rf_plan_change){.resource = subject->resource,
                                .action = action,
-                               .id = object ? rf_model_words(plan, object->identity.id) : NULL,
+                               .id = object ? rf_model_readable(plan, object->identity.id) : NULL,
                                .after_approval = after_approval};
     subject->change = *plan->changes_end = change;
     plan->changes_end = &change->next;
@@ -63,15 +63,16 @@ static void begin_replacement(rf_plan *plan, rf_plan_change *change, const rf_ob
     change->after = side_of(arena, forced, "to");
 }
 
-// What a manifest does that was queued behind a deletion is a change of its own.
-static void follow(rf_plan_subject *subject, const char *action) {
+// Ends the subject's change if it has this action. A manifest that was applied during a deletion
+// then gets a change of its own.
+static void close_change_if(rf_plan_subject *subject, const char *action) {
     if (subject->change && rf_eq(subject->change->action, action))
         subject->change = NULL;
 }
 
 static void record_create(rf_plan *plan, rf_plan_subject *subject, const rf_event *event) {
     rf_arena *arena = &plan->arena;
-    follow(subject, "orphan");
+    close_change_if(subject, "orphan");
     rf_plan_change *change = change_of(plan, subject, "create");
     const rf_object_state *old = rf_current(subject->resource);
     if (event->intended.replaces && old) {
@@ -107,7 +108,7 @@ static void record_update(rf_plan *plan, rf_plan_subject *subject, const rf_even
         change->reason = rf_count(changes) ? "it has drifted" : "refold's own tags are missing";
 }
 
-// Only a replacement implies a removal, so no other change may absorb one.
+// A removal is shown as a change of its own, unless it is part of a replacement.
 static void record_removal(rf_plan *plan, rf_plan_subject *subject, const char *action,
                            int64_t serial) {
     rf_plan_change *change = subject->change;
@@ -117,7 +118,7 @@ static void record_removal(rf_plan *plan, rf_plan_subject *subject, const char *
         change = change_of(plan, subject, action);
     const rf_object_state *object = rf_object_find(subject->resource, serial);
     if (object && !makes_object(change))
-        change->id = rf_model_words(plan, object->identity.id);
+        change->id = rf_model_readable(plan, object->identity.id);
     change->keeps_old = rf_eq(action, "orphan");
 }
 
@@ -143,8 +144,8 @@ static void record_retry(rf_plan *plan, rf_plan_subject *subject) {
                              .intended.changes = intent->changes});
 }
 
-// Computed fields come and go by themselves, and some others with the resources that use the
-// object.
+// The fields in which a difference is drift. That leaves out computed fields, which change by
+// themselves, and fields whose change is explained by a resource that uses the object.
 static const rf_value *settable(rf_arena *arena, const rf_kind *kind, const char *fields,
                                 const rf_event *observed) {
     rf_value *kept = rf_object(arena);
@@ -176,10 +177,10 @@ static void record_drift(rf_plan *plan, const rf_resource *resource, const rf_ev
 
 static void record_adoption(rf_plan *plan, rf_plan_subject *subject, const rf_event *event) {
     bool watches = event->adopted.origin == RF_BY_WATCHING;
-    follow(subject, "orphan");
-    follow(subject, "delete");
+    close_change_if(subject, "orphan");
+    close_change_if(subject, "delete");
     rf_plan_change *change = change_of(plan, subject, watches ? "observe" : "adopt");
-    change->id = rf_model_words(plan, event->adopted.identity.id);
+    change->id = rf_model_readable(plan, event->adopted.identity.id);
     if (event->adopted.origin == RF_BY_HAND_OVER)
         change->reason = "handed over by the resource that held it";
     else if (!watches && rf_current(subject->resource) && !subject->resource->settled &&
@@ -188,7 +189,7 @@ static void record_adoption(rf_plan *plan, rf_plan_subject *subject, const rf_ev
         begin_replacement(plan, change, rf_current(subject->resource), NULL);
 }
 
-// Adds the fields that a create can't set, and that needed no update.
+// Adds to a create the fields that its call can't set and that already had the wanted value.
 static void record_settled(rf_plan *plan, rf_plan_change *change, const rf_event *event) {
     rf_arena *arena = &plan->arena;
     if (change->after_approval == (rf_count(plan->approvals) > 0))
@@ -218,8 +219,9 @@ void rf_plan_record(rf_plan *plan, rf_plan_subject *subject, const rf_event *eve
         rf_plan_change *change = change_of(plan, subject, "replace");
         begin_replacement(plan, change, rf_current(subject->resource), event->retired.changes);
         change->deletes_first = true;
-        change->reason =
-            rf_blank(event->retired.changes) ? rf_model_words(plan, event->retired.reason) : NULL;
+        change->reason = rf_blank(event->retired.changes)
+                             ? rf_model_readable(plan, event->retired.reason)
+                             : NULL;
     } else if (event->type == RF_DROPPED && leaves_object(plan, subject->resource, event)) {
         record_removal(plan, subject, "orphan", event->dropped.object);
     } else if (event->type == RF_REINSTATED) {
@@ -247,7 +249,7 @@ static void report_change(rf_plan *plan, rf_value *list, const rf_plan_change *c
     rf_plan_subject *subject = rf_map_get(&plan->subjects, change->resource->key);
     RF_EACH(line, rf_plan_settings(plan, subject))
         rf_push(arena, fields, line->value);
-    subject->manifest_before = NULL; // they stand under its first change only
+    subject->manifest_before = NULL; // show the settings only under the resource's first change
     rf_set(arena, entry, "fields", fields);
     rf_set(arena, entry, "harms", change->harms ? change->harms : rf_list(arena));
     if (rf_eq(change->action, "replace"))
@@ -257,7 +259,7 @@ static void report_change(rf_plan *plan, rf_value *list, const rf_plan_change *c
                                            : "deleted afterwards");
 }
 
-static void report_standing(rf_plan *plan, rf_value *changes, rf_plan_subject *subject) {
+static void report_outcome(rf_plan *plan, rf_value *changes, rf_plan_subject *subject) {
     const rf_resource *resource = subject->resource;
     rf_condition synced = rf_synced_condition(resource);
     RF_EACH(warning, rf_rendering_warnings(&plan->arena, resource))
@@ -293,7 +295,8 @@ static bool has_work_left(const rf_resource *resource) {
     return rf_exists(resource) && !resource->settled && !rests;
 }
 
-// Names a deletion if there is one.
+// Adds a note if resources outside the plan have unfinished work. The note names one of them,
+// preferring a deletion.
 static void note_other_work(rf_plan *plan) {
     const rf_resource *named = NULL;
     size_t count = 0;
@@ -323,7 +326,7 @@ const rf_value *rf_plan_report(rf_plan *plan) {
     for (const rf_plan_change *change = plan->changes; change; change = change->next)
         report_change(plan, changes, change);
     for (rf_plan_subject *subject = plan->first; subject; subject = subject->next)
-        report_standing(plan, changes, subject);
+        report_outcome(plan, changes, subject);
     RF_EACH(change, changes) {
         const char *action = rf_get_str(change->value, "action");
         rf_set(arena, summary, action, rf_number(arena, rf_num(rf_get(summary, action)) + 1));

@@ -20,7 +20,7 @@ static const rf_value *shown(rf_plan *plan, const rf_field *field, const rf_valu
     if (value && field && field->sensitive)
         return rf_string(arena, "(secret)");
     if (rf_is(value, RF_STRING))
-        return rf_string(arena, rf_model_words(plan, rf_str(value)));
+        return rf_string(arena, rf_model_readable(plan, rf_str(value)));
     if (!rf_count(value))
         return value;
     rf_value *copy = rf_edit(arena, value);
@@ -47,7 +47,7 @@ static void compare(listing *l, const rf_field *field, const char *path, const r
     rf_arena *arena = &l->plan->arena;
     if (rf_equal(from, to) || (field && field->internal))
         return;
-    // An item that is written whole is filled up with zeros, which change nothing.
+    // A list item is written whole, with zeros for its unset fields. Those zeros are no change.
     if (field && field->name && !from && rf_is_zero(to) && strstr(path, "]."))
         return;
     bool opens = !field || !field->sensitive;

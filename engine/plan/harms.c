@@ -8,7 +8,7 @@ static void add_harm(rf_plan *plan, rf_plan_change *change, rf_harm harm) {
     rf_arena *arena = &plan->arena;
     if (!harm.type)
         return;
-    const char *words = rf_model_words(plan, harm.words);
+    const char *words = rf_model_readable(plan, harm.words);
     RF_EACH(known, change->harms)
         if (rf_eq(rf_get_str(known->value, "message"), words))
             return;

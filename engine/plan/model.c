@@ -1,5 +1,6 @@
-// The cloud as it would be after the plan's writes. A value that only the cloud can choose is a
-// placeholder: letters and digits, so that it survives in a key, a policy or a DNS name.
+// A model of the cloud as it would be after the plan's writes. A value that only the cloud can
+// choose, such as an id, is a placeholder. Placeholders are letters and digits, so that they stay
+// valid inside a key, a policy or a DNS name.
 #include "engine/plan/planner.h"
 
 #include "engine/patch/recipe.h"
@@ -24,7 +25,7 @@ static bool is_unknown(const char *text) {
     return text && strstr(text, UNKNOWN);
 }
 
-const char *rf_model_words(rf_plan *plan, const char *text) {
+const char *rf_model_readable(rf_plan *plan, const char *text) {
     rf_buf out = {.arena = &plan->arena};
     text = rf_redacted(&plan->arena, text);
     while (text && *text) {
@@ -43,19 +44,19 @@ const char *rf_model_words(rf_plan *plan, const char *text) {
     return rf_buf_text(&out);
 }
 
-static void note_taken(rf_plan *plan, const rf_kind *kind, const char *path, bool by_reference) {
+static void note_consumed(rf_plan *plan, const rf_kind *kind, const char *path, bool by_reference) {
     rf_arena *arena = &plan->arena;
-    const rf_value *known = kind && path ? rf_get(rf_get(plan->taken, kind->id), path) : NULL;
+    const rf_value *known = kind && path ? rf_get(rf_get(plan->consumed, kind->id), path) : NULL;
     if (!kind || !path || rf_true(known) || (known && !by_reference))
         return;
-    rf_value *paths = rf_edit(arena, rf_get(plan->taken, kind->id));
+    rf_value *paths = rf_edit(arena, rf_get(plan->consumed, kind->id));
     rf_set(arena, paths, rf_strdup(arena, path), rf_bool(by_reference));
-    rf_set(arena, plan->taken, kind->id, paths);
+    rf_set(arena, plan->consumed, kind->id, paths);
 }
 
 static void note_read(rf_plan *plan, const rf_kind *kind, const char *path) {
     if (rf_starts(path, AT_PROVIDER))
-        note_taken(plan, kind, path + strlen(AT_PROVIDER), false);
+        note_consumed(plan, kind, path + strlen(AT_PROVIDER), false);
 }
 
 static void learn_template(rf_plan *plan, rf_arena *arena, const rf_value *template) {
@@ -81,13 +82,13 @@ void rf_model_learn(rf_plan *plan, const rf_resource *resource) {
     rf_spec spec = rf_spec_read(&scratch, kind,
                                 rf_blank(resource->next_manifest) ? resource->manifest
                                                                   : resource->next_manifest);
-    rf_error unused; // admission has checked it
+    rf_error unused; // admission has validated the Composition
     if (rf_eq(kind->id, RF_COMPOSITION_ID))
         RF_EACH(template, rf_recipe_of(&scratch, spec.manifest, &unused))
             learn_template(plan, &scratch, template->value);
     const rf_value *fields = rf_merge(&scratch, spec.init_provider, spec.for_provider);
     for (const rf_site *site = rf_sites(&scratch, catalog, &spec, fields); site; site = site->next)
-        note_taken(plan, site->target, site->field->reference->path, true);
+        note_consumed(plan, site->target, site->field->reference->path, true);
     RF_EACH(flow, spec.flows) {
         const char *key = NULL, *path = rf_get_str(flow->value, "fieldPath");
         rf_query query = rf_flow_query(&scratch, catalog, &spec, flow->value, &key);
@@ -159,7 +160,8 @@ static const rf_value *updated(rf_arena *arena, const rf_task *task) {
     return fields;
 }
 
-// The kinds don't say which computed fields an update changes, so all but these are in doubt.
+// Whether a field keeps its value through an update. The kinds don't say which computed fields an
+// update changes, so any that isn't listed here becomes unknown.
 static bool outlasts_update(const rf_task *task, const char *path) {
     static const char *const lasting[] = {"id",        "arn",        "name",         "email",
                                           "uniqueId",  "ownerId",    "privateIp",    "privateDns",
@@ -177,7 +179,7 @@ static const char *fields_after(rf_plan *plan, rf_arena *arena, const rf_resourc
                                 const rf_task *task) {
     bool creates = task->type == RF_TASK_CREATE;
     const rf_value *fields = creates ? task->inputs : updated(arena, task);
-    RF_EACH(path, rf_get(plan->taken, task->kind->id)) {
+    RF_EACH(path, rf_get(plan->consumed, task->kind->id)) {
         bool unknown = creates ? !rf_at(fields, path->key)
                                : !rf_true(path->value) && !outlasts_update(task, path->key);
         if (unknown && rf_path_valid(path->key))
@@ -214,7 +216,8 @@ const char *rf_model_write(rf_plan *plan, const rf_resource *resource) {
     *kept = rf_result_copy(&plan->arena, &(rf_result){.found = found}).found;
     task.identity.id = kept->id;
     rf_map_put(&plan->written, kept->id, kept);
-    // An attachment stands for the role or the policy that it names.
+    // The cloud lists an attachment as the role or the policy that it names, so deleting the
+    // attachment removes those from lists of users.
     RF_EACH(input, task.type == RF_TASK_DELETE ? task.inputs : NULL)
         if (rf_str(input->value))
             rf_map_put(&plan->written, rf_strdup(&plan->arena, rf_str(input->value)), kept);

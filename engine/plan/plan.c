@@ -1,4 +1,4 @@
-// Takes the steps of `decide` in rounds. A round ends when all its reads are back, so the plan
+// Takes the resources' steps in rounds. A round ends when all its reads are back, so the plan
 // doesn't depend on the order of the replies.
 #include "engine/plan/planner.h"
 
@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAPS = 6, MOST_STEPS = 10000 };
-#define SHORTEST_NAP (10 * RF_MINUTE) // outlasts a visibility window
+enum { MOST_WAITS_SKIPPED = 6, MOST_STEPS = 10000 };
+#define SHORTEST_SKIP (10 * RF_MINUTE) // outlasts a visibility window
 
 static rf_plan_subject *subject_of(rf_plan *plan, const rf_resource *resource) {
     rf_plan_subject *subject = rf_map_get(&plan->subjects, resource->key);
@@ -36,7 +36,7 @@ static bool enqueue(void *context, const rf_resource *resource) {
     return true;
 }
 
-static bool pass_over(void *context, const rf_resource *resource) {
+static bool ignore_wake(void *context, const rf_resource *resource) {
     (void)context, (void)resource;
     return true;
 }
@@ -94,7 +94,7 @@ rf_plan *rf_plan_new(const rf_plan_options *options) {
     plan->last = &plan->first;
     plan->queue_end = &plan->queue;
     plan->changes_end = &plan->changes;
-    plan->taken = rf_object(arena);
+    plan->consumed = rf_object(arena);
     plan->unknowns = rf_list(arena);
     plan->drift = rf_list(arena);
     plan->approvals = rf_list(arena);
@@ -103,7 +103,7 @@ rf_plan *rf_plan_new(const rf_plan_options *options) {
     open_journal(plan);
     for (size_t i = 0; i < plan->state->resource_count; i++)
         rf_model_learn(plan, plan->state->resources[i]);
-    rf_graph_flush(plan->graph, pass_over, NULL);
+    rf_graph_flush(plan->graph, ignore_wake, NULL);
     return plan;
 }
 
@@ -138,7 +138,7 @@ static void fold_request(rf_plan *plan, const rf_part *part) {
     }
     rf_plan_subject *subject = subject_of(plan, verdict.resource);
     subject->recheck = true;
-    subject->change = NULL; // what an earlier request led to stands by itself
+    subject->change = NULL; // this request starts a change of its own
     subject->edited |= verdict.new_generation;
     rf_model_learn(plan, verdict.resource);
     enqueue(plan, verdict.resource);
@@ -162,16 +162,16 @@ void rf_plan_request(rf_plan *plan, const char *key, const rf_request *request) 
     plan->batch = (rf_batch){0};
 }
 
-static void add_sight(const rf_plan *plan, rf_plan_subject *subject, const rf_result *result) {
-    rf_read_result *sight = RF_NEW(&subject->arena, rf_read_result, 1);
-    *sight = (rf_read_result){subject->sights, subject->sight, plan->view.now,
-                              rf_result_copy(&subject->arena, result)};
-    subject->sights = sight;
+static void keep_result(const rf_plan *plan, rf_plan_subject *subject, const rf_result *result) {
+    rf_read_result *kept = RF_NEW(&subject->arena, rf_read_result, 1);
+    *kept = (rf_read_result){subject->results, subject->read_name, plan->view.now,
+                             rf_result_copy(&subject->arena, result)};
+    subject->results = kept;
 }
 
-static void forget_sights(rf_plan_subject *subject) {
+static void forget_reads(rf_plan_subject *subject) {
     rf_arena_free(&subject->arena);
-    subject->sights = NULL;
+    subject->results = NULL;
     subject->recheck = false;
 }
 
@@ -180,24 +180,24 @@ static void on_read(void *context, void *cookie, const rf_result *result) {
     rf_plan_subject *subject = cookie;
     bool lists_users = subject->task.type == RF_TASK_USERS;
     rf_result seen = *result;
-    if (result->fault && !lists_users) // `decide` says what comes of that one
+    if (result->fault && !lists_users) // a failure to list users is for `decide` to handle
         subject->failure = rf_strdup(&plan->arena, result->message);
     if (lists_users)
         seen.result = rf_model_users(plan, &subject->arena, result->result);
-    add_sight(plan, subject, &seen);
+    keep_result(plan, subject, &seen);
     plan->reads--;
 }
 
-static void look(rf_plan *plan, rf_plan_subject *subject, const rf_step *step) {
-    subject->sight = rf_strdup(&subject->arena, step->sight);
+static void start_read(rf_plan *plan, rf_plan_subject *subject, const rf_step *step) {
+    subject->read_name = rf_strdup(&subject->arena, step->sight);
     if (step->type == RF_STEP_BARRIER) {
-        add_sight(plan, subject, &(rf_result){0});
+        keep_result(plan, subject, &(rf_result){0});
         return;
     }
     subject->task = rf_task_copy(&subject->arena, &step->task);
     const rf_found *found = rf_model_read(plan, &subject->arena, &subject->task);
     if (found) {
-        add_sight(plan, subject, &(rf_result){.found = *found, .account = "unknown"});
+        keep_result(plan, subject, &(rf_result){.found = *found, .account = "unknown"});
         return;
     }
     subject->reading = true;
@@ -205,23 +205,24 @@ static void look(rf_plan *plan, rf_plan_subject *subject, const rf_step *step) {
     plan->cloud->ops->start(plan->cloud, &subject->task, subject);
 }
 
+// Makes the open intent's write in the model, and folds a successful reply. A create's reply has a
+// result, since `decide` would otherwise take the reply's secrets for lost.
 static void respond(rf_plan *plan, const rf_resource *resource) {
     RF_SCRATCH(scratch);
     const rf_intent *intent = resource->intent;
     rf_identity identity = rf_identity_copy(&scratch, &intent->identity);
-    fold(plan,
-         &(rf_event){.type = RF_RESPONDED,
-                     .resource = resource->key,
-                     .responded.intent = intent->offset,
-                     .responded.attempt = intent->attempts[intent->attempt_count - 1].offset,
-                     .responded.outcome = RF_DONE,
-                     .responded.result = intent->verb == RF_CREATE ? "{}" : NULL, // it wasn't lost
-                     .responded.identity =
-                         rf_identity_with(&identity, rf_model_write(plan, resource), NULL)});
+    fold(plan, &(rf_event){.type = RF_RESPONDED,
+                           .resource = resource->key,
+                           .responded.intent = intent->offset,
+                           .responded.attempt = intent->attempts[intent->attempt_count - 1].offset,
+                           .responded.outcome = RF_DONE,
+                           .responded.result = intent->verb == RF_CREATE ? "{}" : NULL,
+                           .responded.identity =
+                               rf_identity_with(&identity, rf_model_write(plan, resource), NULL)});
 }
 
-static void rest(rf_plan *plan, rf_plan_subject *subject, const rf_step *step) {
-    forget_sights(subject);
+static void go_idle(rf_plan *plan, rf_plan_subject *subject, const rf_step *step) {
+    forget_reads(subject);
     subject->phase = step->phase;
     subject->wake = step->wake;
     subject->awaited = NULL;
@@ -257,7 +258,7 @@ static void append(rf_plan *plan, rf_plan_subject *subject, rf_event *event) {
     if (!verdict.accepted) {
         subject->failure = verdict.why_void;
     } else if (event->type == RF_INTENDED || event->type == RF_RETRIED) {
-        forget_sights(subject);
+        forget_reads(subject);
         respond(plan, subject->resource);
     }
 }
@@ -271,7 +272,7 @@ static bool take_step(rf_plan *plan, rf_plan_subject *subject) {
         return false;
     rf_graph_flush(plan->graph, enqueue, plan);
     rf_local local = {
-        .sights = subject->sights, .recheck = subject->recheck, .repeats = subject->repeats};
+        .sights = subject->results, .recheck = subject->recheck, .repeats = subject->repeats};
     rf_step step = rf_next_step(&scratch, &plan->view, subject->resource, &local);
     rf_count_repeat(&subject->repeats, &step.requests);
     if (step.type == RF_STEP_SUBMIT) {
@@ -280,8 +281,8 @@ static bool take_step(rf_plan *plan, rf_plan_subject *subject) {
         return true;
     }
     if (step.type == RF_STEP_IDLE) {
-        subject->steps--; // a resource with many sources is woken by each
-        rest(plan, subject, &step);
+        subject->steps--; // idling doesn't count: each of a resource's many sources may wake it
+        go_idle(plan, subject, &step);
         return false;
     }
     if (step.type == RF_STEP_APPEND) {
@@ -289,7 +290,7 @@ static bool take_step(rf_plan *plan, rf_plan_subject *subject) {
         rf_event event = rf_decided_event_copy(&scratch, &step.event);
         append(plan, subject, &event);
     } else {
-        look(plan, subject, &step);
+        start_read(plan, subject, &step);
     }
     return !subject->reading;
 }
@@ -312,14 +313,14 @@ static void run_round(rf_plan *plan) {
     }
 }
 
-// Moves the clock past every timer. Returns whether there was one.
+// Moves the clock past every resource's timer. Returns whether there was any timer.
 static bool skip_waits(rf_plan *plan) {
-    int64_t until = plan->view.now + SHORTEST_NAP;
+    int64_t until = plan->view.now + SHORTEST_SKIP;
     for (rf_plan_subject *subject = plan->first; subject; subject = subject->next) {
         if (subject->wake == RF_NEVER || subject->phase == RF_PHASE_STUCK || subject->failure ||
-            subject->naps == MOST_NAPS)
+            subject->waits_skipped == MOST_WAITS_SKIPPED)
             continue;
-        subject->naps++;
+        subject->waits_skipped++;
         until = subject->wake > until ? subject->wake : until;
         enqueue(plan, subject->resource);
     }
@@ -340,8 +341,7 @@ bool rf_plan_advance(rf_plan *plan, int64_t now, int64_t *wake) {
     }
 }
 
-// The key of the resource whose approval would lift this one's hold, or NULL. A claim or a
-// composite that only repeats the hold of one below it needs none of its own.
+// The key of the resource to approve in order to lift this resource's hold, or NULL.
 static const char *awaited_approval(const rf_resource *resource) {
     const rf_hold *hold = resource->hold;
     if (!hold || !hold->needs_person)
@@ -357,7 +357,8 @@ static void suppose_approval(rf_plan *plan, const rf_plan_subject *held, rf_plan
     rf_value *entry = rf_plan_entry(plan, plan->approvals, held->resource->key);
     rf_set_str(&plan->arena, entry, "command",
                rf_approval_command(&plan->arena, plan->view.catalog, key));
-    rf_set_str(&plan->arena, entry, "message", rf_model_words(plan, held->resource->hold->message));
+    rf_set_str(&plan->arena, entry, "message",
+               rf_model_readable(plan, held->resource->hold->message));
     fold(plan, &(rf_event){.type = RF_APPROVED,
                            .resource = key,
                            .request_id = "(plan)",
@@ -368,7 +369,8 @@ static void suppose_approval(rf_plan *plan, const rf_plan_subject *held, rf_plan
 
 bool rf_plan_approve(rf_plan *plan) {
     size_t before = rf_count(plan->approvals);
-    // A resource's own hold says more than that of another which waits for it.
+    // Resources that need approval themselves go first, since their holds explain more than the
+    // holds of those that wait for them.
     for (int others = 0; others < 2; others++) {
         for (rf_plan_subject *held = plan->first; held; held = held->next) {
             const char *key = awaited_approval(held->resource);

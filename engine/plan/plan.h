@@ -1,5 +1,6 @@
-// What requests would lead to. A plan folds them into a private state and takes the steps that
-// `decide` gives: reads go to the cloud, and writes to a model of it. It has no log to append to.
+// A dry run: what some requests would lead to. A plan folds the requests into a private state and
+// takes the steps that rf_next_step gives. Reads go to the cloud, and writes only to a model of the
+// cloud. Nothing is appended to the log.
 #ifndef ENGINE_PLAN_PLAN_H
 #define ENGINE_PLAN_PLAN_H
 
@@ -10,9 +11,9 @@
 typedef struct rf_plan rf_plan;
 
 typedef struct {
-    rf_state *state;      // borrowed, and good for nothing else afterwards
+    rf_state *state;      // borrowed; the plan folds made-up events into it
     rf_cloud *cloud;      // borrowed
-    rf_catalog *catalog;  // it adds the kinds of XRDs
+    rf_catalog *catalog;  // the plan adds the kinds of XRDs
     struct rf_keys *keys; // for the secrets that composites render; may be NULL
     int64_t now, call_timeout, visibility_window;
 } rf_plan_options;
@@ -20,17 +21,20 @@ typedef struct {
 rf_plan *rf_plan_new(const rf_plan_options *options);
 void rf_plan_free(rf_plan *plan); // close the cloud first
 
-// One record. Its request is admitted or refused with the last, which has no `following`.
+// Adds one record of a request. The whole request is admitted or refused at its last record, whose
+// `following` is 0.
 void rf_plan_request(rf_plan *plan, const char *key, const rf_request *request);
 // True once nothing is left to do. Else call again when the cloud's fd is readable, or at *wake.
 bool rf_plan_advance(rf_plan *plan, int64_t now, int64_t *wake);
-// Supposes the approvals that replacements wait for, and marks all that follows. False if none do.
+// Acts as if every approval that a resource waits for had been given, and marks the changes that
+// follow as `afterApproval`. False if no resource waits for one. After true, advance the plan
+// again.
 bool rf_plan_approve(rf_plan *plan);
 void rf_plan_note(rf_plan *plan, const char *line);
 
 // The object of `plan -o json`, without secrets. It borrows from the plan and the state.
 const rf_value *rf_plan_report(rf_plan *plan);
-// These take a report, and give whole lines in which users' text is only text.
+// These print a report. Text from manifests or the cloud can't act as terminal escapes or Markdown.
 const char *rf_plan_text(rf_arena *arena, const rf_value *report, bool colour);
 const char *rf_plan_markdown(rf_arena *arena, const rf_value *report);
 

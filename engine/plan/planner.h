@@ -16,23 +16,26 @@ typedef struct rf_plan_change {
     bool after_approval, deletes_first, keeps_old;
 } rf_plan_change;
 
-// A resource that the plan has come to.
+// A resource that the plan has reached, by a request or through another resource.
 typedef struct rf_plan_subject {
     struct rf_plan_subject *next, *next_queued;
     const rf_resource *resource;
-    bool queued, reading, recheck, approved, edited;
-    int naps, steps;
+    bool queued, reading;
+    bool recheck;  // see rf_local
+    bool approved; // the plan has supposed an approval of it
+    bool edited;   // a request has given it a new generation
+    int waits_skipped, steps;
     rf_repeats repeats;
     rf_phase phase;
     int64_t wake;
-    const char *awaited;         // the last key that it waits for
-    const char *manifest_before; // the first that a request replaced, or NULL
+    const char *awaited;         // the key of a resource that it waits for, or NULL
+    const char *manifest_before; // its manifest before the plan's requests, or NULL
     const char *failure;         // why it can't be planned
     rf_plan_change *change;
 
-    rf_arena arena; // of the sights and the task
-    const rf_read_result *sights;
-    const char *sight;
+    rf_arena arena; // of the read results and the task
+    const rf_read_result *results;
+    const char *read_name; // of the read in flight
     rf_task task;
 } rf_plan_subject;
 
@@ -43,17 +46,18 @@ struct rf_plan {
     rf_catalog *catalog;
     struct rf_keys *keys;
     rf_graph *graph;
-    rf_view view;   // its clock jumps over waits
-    int64_t source; // the last offset taken on P.desired
+    rf_view view;   // the view's clock jumps ahead over waits
+    int64_t source; // the last offset on P.desired, real or made up
     rf_batch batch; // the records of the request that is being made
 
     rf_map subjects;
     rf_plan_subject *first, **last, *queue, **queue_end;
     size_t reads; // in flight
 
-    rf_map objects;     // the model: an rf_found for each place that has been written to
-    rf_map written;     // the ids of those objects
-    rf_value *taken;    // by kind id, the atProvider paths that others take; true for a reference
+    rf_map objects; // the model: an rf_found for each place that has been written to
+    rf_map written; // the ids of those objects
+    // {KIND ID: {atProvider PATH that another resource reads: whether by a reference}}
+    rf_value *consumed;
     rf_value *unknowns; // for each placeholder, the label of the resource that gives its value
 
     rf_plan_change *changes, **changes_end;
@@ -61,27 +65,28 @@ struct rf_plan {
 };
 
 // model.c
-// Learns which of other resources' fields this one takes.
+// Notes which fields of other resources this resource reads, so that the model can supply them.
 void rf_model_learn(rf_plan *plan, const rf_resource *resource);
-// NULL if only the cloud can answer; then the task has lost its placeholders.
+// Answers a read from the model. NULL if only the cloud can answer, in which case the task's inputs
+// are stripped of placeholders.
 const rf_found *rf_model_read(rf_plan *plan, rf_arena *arena, rf_task *task);
-// Makes the write of the resource's open intent. Gives the object's id.
+// Applies the write of the resource's open intent to the model. Gives the object's id.
 const char *rf_model_write(rf_plan *plan, const rf_resource *resource);
 // The JSON of RF_TASK_USERS, without the users that the plan has changed or deleted.
 const char *rf_model_users(rf_plan *plan, rf_arena *arena, const char *users);
 bool rf_model_has(rf_plan *plan, const rf_kind *kind, const rf_identity *identity);
-// The text with words in place of its placeholders and sealed secrets.
-const char *rf_model_words(rf_plan *plan, const char *text);
+// The text for people: each placeholder becomes "(known after RESOURCE)", and secrets are redacted.
+const char *rf_model_readable(rf_plan *plan, const char *text);
 
 // changes.c
-// Call before the event is folded.
+// Adds the event to the subject's change. Call it before the event is folded.
 void rf_plan_record(rf_plan *plan, rf_plan_subject *subject, const rf_event *event);
 // Starts an entry of the report, and adds it to the list.
 rf_value *rf_plan_entry(rf_plan *plan, rf_value *list, const char *key);
 void rf_plan_problem(rf_plan *plan, const char *key, const char *reason, const char *message);
 
 // harms.c
-// Call before the event is folded.
+// Adds the event's harms to the change. Call it before the event is folded.
 void rf_plan_note_harms(rf_plan *plan, rf_plan_change *change, const rf_event *event);
 
 // settings.c

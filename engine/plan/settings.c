@@ -1,4 +1,5 @@
-// What an edit changes in how refold treats a resource, rather than in its object.
+// Lists the edits that change how refold treats a resource and not its cloud object, such as a new
+// deletionPolicy.
 #include "engine/plan/planner.h"
 
 static void compare(rf_plan *plan, rf_value *lines, const char *path, const rf_value *from,
@@ -17,7 +18,7 @@ static void compare_map(rf_plan *plan, rf_value *lines, const char *path, const 
                         const rf_value *after) {
     const rf_value *from = rf_at(before, path), *to = rf_at(after, path);
     RF_EACH(each, rf_merge(&plan->arena, from, to))
-        if (!rf_eq(each->key, "refold.io/rendered")) // only stands in for a composed secret
+        if (!rf_eq(each->key, "refold.io/rendered")) // a hash that tracks a child's secrets
             compare(plan, lines, rf_format(&plan->arena, "%s[%s]", path, each->key),
                     rf_get(from, each->key), rf_get(to, each->key));
 }

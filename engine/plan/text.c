@@ -1,4 +1,5 @@
-// A report for people. Markdown is the same text in a `diff` block, so a sign starts each line.
+// Prints a plan's report for people. The Markdown form is the same text in a `diff` block, which is
+// why each change starts with a sign.
 #include "engine/plan/plan.h"
 
 #include <string.h>
@@ -148,7 +149,7 @@ static void put_changes(page *p, const rf_value *report, bool after_approval, co
     }
 }
 
-// Resources that have one message.
+// The resources that have the same message, which is printed once.
 typedef struct group {
     struct group *next;
     const char *message;
@@ -228,7 +229,7 @@ const char *rf_plan_text(rf_arena *arena, const rf_value *report, bool colour) {
     return rf_buf_text(&p.out);
 }
 
-// The fence is longer than any run of backticks in users' text.
+// The code fence is longer than any run of backticks in the report, so no value can end the block.
 const char *rf_plan_markdown(rf_arena *arena, const rf_value *report) {
     page p = {arena, {.arena = arena}, false};
     put_sections(&p, report);

@@ -1,4 +1,4 @@
-// Which Composition a composite uses.
+// Chooses the Composition that a composite uses.
 #include "engine/render/render.h"
 
 #include "engine/patch/transform.h"
@@ -34,7 +34,8 @@ const rf_value *rf_choose_composition(rf_arena *arena, const rf_kind *kind,
     const rf_value *labels = rf_get(rf_setting(manifest, "compositionSelector"), "matchLabels");
     const char *name = rf_str(rf_at(xrd, "enforcedCompositionRef.name"));
     name = name ? name : rf_get_str(rf_setting(manifest, "compositionRef"), "name");
-    // Another Composition may drop every resource, so a label alone never moves a composite.
+    // Another Composition may drop every resource, so a change of labels alone never switches to
+    // one.
     const rf_value *kept = name || !in_use ? NULL : named(compositions, in_use);
     if (kept)
         return has_labels(kept, labels)

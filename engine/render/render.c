@@ -1,6 +1,6 @@
-// A composite is rendered in two passes: its children's values go up to it, and then its own go
-// down.
-#include "engine/render/render.h"
+// Renders a composite in two passes. The first runs the patches from each child to the composite,
+// and the second those from the composite to each child.
+#include "engine/render/renderer.h"
 
 #include "engine/patch/patch.h"
 #include "engine/patch/recipe.h"
@@ -15,7 +15,8 @@ typedef struct {
     const rf_parent *parent;
     rf_patching patching;
     const rf_value *composite; // with its uid, and its status so far
-    rf_value *givers;          // {PATH in the composite: {NAME of a child: whether it is missing}}
+    // {PATH in the composite: {ENTRY that writes it: whether its value is missing}}
+    rf_value *writers;
     rf_value *connection, *warnings;
 } renderer;
 
@@ -24,27 +25,28 @@ static bool is_same_kind(const rf_catalog *catalog, const rf_value *base, const 
            rf_kind_of_manifest(catalog, rf_get_str(base, "apiVersion"), rf_get_str(base, "kind"));
 }
 
-static const char *template_of(const rf_observed *child) {
+static const char *entry_name_of(const rf_observed *child) {
     return rf_get_str(rf_get(rf_get(child->object, "metadata"), "annotations"), RF_TEMPLATE_NAME);
 }
 
-// To guess which is which could make an object twice, or delete the one in use.
-static bool are_told_apart(rf_arena *arena, const rf_parent *parent, rf_error *err) {
+// Checks that each existing child names its entry, and that no two name the same. A guess could
+// create an object twice, or delete the one that is in use.
+static bool check_entry_names(rf_arena *arena, const rf_parent *parent, rf_error *err) {
     rf_value *seen = rf_object(arena);
     for (size_t i = 0; i < parent->observed_count; i++) {
         const rf_observed *child = &parent->observed[i];
         const char *label = rf_resource_label(arena, parent->catalog, child->key);
-        if (!template_of(child))
+        if (!entry_name_of(child))
             return rf_fail(err, RF_BAD_INPUT,
                            "%s doesn't say which resource it is; apply it with the "
                            "annotation " RF_TEMPLATE_NAME,
                            label);
         const char *role =
-            rf_format(arena, "%.*s %s", (int)strcspn(label, "/"), label, template_of(child));
+            rf_format(arena, "%.*s %s", (int)strcspn(label, "/"), label, entry_name_of(child));
         if (rf_get(seen, role))
             return rf_fail(err, RF_BAD_INPUT,
                            "%s and %s are both its resource %s; apply one without ownerReferences",
-                           rf_get_str(seen, role), label, template_of(child));
+                           rf_get_str(seen, role), label, entry_name_of(child));
         rf_set_str(arena, seen, role, label);
     }
     return true;
@@ -52,23 +54,23 @@ static bool are_told_apart(rf_arena *arena, const rf_parent *parent, rf_error *e
 
 static const rf_observed *observed_for(const rf_parent *parent, const rf_value *template) {
     for (size_t i = 0; i < parent->observed_count; i++)
-        if (rf_eq(template_of(&parent->observed[i]), rf_get_str(template, "name")) &&
+        if (rf_eq(entry_name_of(&parent->observed[i]), rf_get_str(template, "name")) &&
             is_same_kind(parent->catalog, rf_get(template, "base"), parent->observed[i].key))
             return &parent->observed[i];
     return NULL;
 }
 
-// A value stays while the child that gave it is replaced or deleted, so that its readers hold
-// still.
+// If the child lacks the value, the composite keeps the last one. So siblings that read the value
+// don't change while the child is replaced or deleted.
 static bool patch_composite(renderer *r, const rf_value *patch, const rf_child *child) {
     const char *target = rf_patch_target(patch);
     const rf_value *object = child->observed ? child->observed->object : NULL;
     const rf_value *last =
         rf_patch_read(rf_with(r->arena, NULL, "status", r->parent->status), target);
     bool lacks = !object || rf_patch_lacks(r->arena, patch, object);
-    rf_value *givers = rf_edit(r->arena, rf_get(r->givers, target));
-    rf_set(r->arena, givers, child->name, rf_bool(lacks && !last));
-    rf_set(r->arena, r->givers, target, givers);
+    rf_value *writers = rf_edit(r->arena, rf_get(r->writers, target));
+    rf_set(r->arena, writers, child->name, rf_bool(lacks && !last));
+    rf_set(r->arena, r->writers, target, writers);
     const rf_value *patched = !lacks ? rf_patch(&r->patching, patch, object, r->composite)
                               : last && !rf_patch_read(r->composite, target)
                                   ? rf_with(r->arena, r->composite, target, last)
@@ -77,7 +79,7 @@ static bool patch_composite(renderer *r, const rf_value *patch, const rf_child *
     return patched || lacks || r->parent->leaving;
 }
 
-static bool take_values(renderer *r, const rf_value *template, rf_child *child) {
+static bool patch_from_child(renderer *r, const rf_value *template, rf_child *child) {
     child->name = rf_get_str(template, "name");
     child->template = template;
     child->observed = observed_for(r->parent, template);
@@ -93,15 +95,18 @@ static bool take_values(renderer *r, const rf_value *template, rf_child *child) 
     return true;
 }
 
-static bool holds(const char *outer, const char *inner) {
-    return rf_starts(inner, outer) && strchr(".[", inner[strlen(outer)]); // also finds the end
+static bool contains_path(const char *outer, const char *inner) {
+    // strchr matches the NUL too
+    return rf_starts(inner, outer) && strchr(".[", inner[strlen(outer)]);
 }
 
 static void note_sources(const renderer *r, const char *path, const char *own, rf_value *sources) {
-    RF_EACH(given, r->givers)
-        RF_EACH(giver, holds(given->key, path) || holds(path, given->key) ? given->value : NULL)
-            if (!rf_eq(giver->key, own) && !rf_true(rf_get(sources, giver->key)))
-                rf_set(r->arena, sources, giver->key, giver->value);
+    RF_EACH(written, r->writers)
+        RF_EACH(writer, contains_path(written->key, path) || contains_path(path, written->key)
+                            ? written->value
+                            : NULL)
+            if (!rf_eq(writer->key, own) && !rf_true(rf_get(sources, writer->key)))
+                rf_set(r->arena, sources, writer->key, writer->value);
 }
 
 static const rf_value *owners_for(const renderer *r) {
@@ -172,7 +177,7 @@ static bool is_waiting(const rf_value *sources) {
     return false;
 }
 
-// Of a child that is about to go, and can't be rendered, only the policies matter.
+// For a child that is about to be deleted and can't be rendered, only the new policies matter.
 static const rf_value *with_policies_of(rf_arena *arena, const rf_value *old, const rf_value *new) {
     static const char *const paths[] = {"spec.deletionPolicy", "spec.managementPolicies"};
     for (size_t i = 0; i < RF_COUNT(paths); i++)
@@ -180,8 +185,9 @@ static const rf_value *with_policies_of(rf_arena *arena, const rf_value *old, co
     return old;
 }
 
-// For a child that may be incomplete: no value that is yet to come would mend these.
-static bool has_known_fields(renderer *r, rf_child *child) {
+// The checks that even an incomplete child must pass, since no later value could mend an unknown
+// kind or field.
+static bool check_known_fields(renderer *r, rf_child *child) {
     const rf_value *manifest = child->manifest.value;
     const rf_catalog *catalog = r->parent->catalog;
     if (!rf_kind_of_manifest(catalog, rf_get_str(manifest, "apiVersion"),
@@ -196,10 +202,10 @@ static bool has_known_fields(renderer *r, rf_child *child) {
 static bool finish_child(renderer *r, rf_child *child) {
     const rf_parent *parent = r->parent;
     rf_error *err = r->patching.err;
-    if (child->lacks)
-        return has_known_fields(r, child);
+    if (child->incomplete)
+        return check_known_fields(r, child);
     bool valid = rf_validate_child(r->arena, parent->catalog, child, r->warnings, err);
-    if (!valid && !has_known_fields(r, child))
+    if (!valid && !check_known_fields(r, child))
         return false;
     if (!valid && parent->leaving && child->observed) {
         child->manifest.value =
@@ -207,9 +213,9 @@ static bool finish_child(renderer *r, rf_child *child) {
         valid = rf_validate_child(r->arena, parent->catalog, child, r->warnings, err);
     }
     if (!valid) {
-        child->lacks =
+        child->incomplete =
             parent->leaving || is_waiting(child->sources) ? rf_strdup(r->arena, err->text) : NULL;
-        return child->lacks != NULL;
+        return child->incomplete != NULL;
     }
     return parent->leaving ||
            rf_eq(rf_parent_key(r->arena, parent->catalog, child->manifest.value), parent->key) ||
@@ -218,7 +224,7 @@ static bool finish_child(renderer *r, rf_child *child) {
                    "claimRef");
 }
 
-// With the value that the child has now at the patch's target.
+// Instead of running the patch, keeps the value that the existing child has at the patch's target.
 static const rf_value *left_as_is(const renderer *r, const rf_child *child, const rf_value *patch,
                                   const rf_value *manifest) {
     const char *target = rf_patch_target(patch);
@@ -241,12 +247,12 @@ static const rf_value *patch_child(renderer *r, rf_child *child, const rf_value 
     if (child->observed)
         rf_push(r->arena, r->warnings,
                 rf_string(r->arena, rf_format(r->arena, "resource %s: %s", child->name, why)));
-    else if (!child->lacks)
-        child->lacks = why;
+    else if (!child->incomplete)
+        child->incomplete = why;
     return left_as_is(r, child, patch, manifest);
 }
 
-static bool give_values(renderer *r, const rf_value *template, rf_child *child) {
+static bool patch_to_child(renderer *r, const rf_value *template, rf_child *child) {
     const rf_value *manifest = rf_get(template, "base");
     rf_value *sources = rf_object(r->arena);
     child->sources = sources;
@@ -263,7 +269,7 @@ static bool give_values(renderer *r, const rf_value *template, rf_child *child) 
     return finish_child(r, child);
 }
 
-// With what Crossplane would have written into it, for patches to read.
+// The composite's manifest, with the fields that Crossplane would have added, for patches to read.
 static const rf_value *composite_of(rf_arena *arena, const rf_parent *parent) {
     const rf_value *uid = rf_parent_uid(arena, parent);
     const rf_value *composite = rf_with(arena, parent->manifest, "metadata.uid", uid);
@@ -275,7 +281,7 @@ static const rf_value *composite_of(rf_arena *arena, const rf_parent *parent) {
     return rf_with(arena, composite, "spec.writeConnectionSecretToRef.namespace", namespace);
 }
 
-static bool are_distinct(rf_arena *arena, const rf_rendering *out, rf_error *err) {
+static bool check_distinct_names(rf_arena *arena, const rf_rendering *out, rf_error *err) {
     rf_value *names = rf_object(arena);
     for (const rf_child *child = out->children; child < out->children + out->count; child++) {
         const char *key = child->manifest.key;
@@ -292,7 +298,7 @@ static bool render_composite(rf_patching *patching, const rf_parent *parent, rf_
     rf_arena *arena = patching->arena;
     rf_error *err = patching->err;
     const rf_value *templates = rf_recipe_of(arena, parent->composition, err);
-    if (!templates || !(parent->leaving || are_told_apart(arena, parent, err)))
+    if (!templates || !(parent->leaving || check_entry_names(arena, parent, err)))
         return false;
     renderer r = {arena,
                   parent,
@@ -303,15 +309,15 @@ static bool render_composite(rf_patching *patching, const rf_parent *parent, rf_
                   rf_list(arena)};
     *out = (rf_rendering){RF_NEW(arena, rf_child, rf_count(templates) + 1), rf_count(templates),
                           .connection = r.connection, .warnings = r.warnings};
-    for (size_t i = 0; i < 2 * out->count; i++) {
-        rf_child *child = &out->children[i % out->count];
-        if (!(i < out->count ? take_values : give_values)(&r, rf_item(templates, i % out->count),
-                                                          child))
-            return rf_wrap(err, "resource %s", child->name);
-    }
+    for (size_t i = 0; i < out->count; i++)
+        if (!patch_from_child(&r, rf_item(templates, i), &out->children[i]))
+            return rf_wrap(err, "resource %s", out->children[i].name);
+    for (size_t i = 0; i < out->count; i++)
+        if (!patch_to_child(&r, rf_item(templates, i), &out->children[i]))
+            return rf_wrap(err, "resource %s", out->children[i].name);
     out->status = rf_merge(arena, rf_get(r.composite, "status"), NULL);
     *patching = r.patching;
-    return parent->leaving || are_distinct(arena, out, err);
+    return parent->leaving || check_distinct_names(arena, out, err);
 }
 
 static void compare_with_0_1(rf_arena *arena, const rf_parent *parent, rf_rendering *out) {
@@ -320,7 +326,8 @@ static void compare_with_0_1(rf_arena *arena, const rf_parent *parent, rf_render
     if (!render_composite(&(rf_patching){arena, &unused, .as_in_0_1 = true}, parent, &former))
         return;
     for (size_t i = 0; i < out->count; i++)
-        out->children[i].in_0_1 = former.children[i].lacks ? NULL : &former.children[i].manifest;
+        out->children[i].in_0_1 =
+            former.children[i].incomplete ? NULL : &former.children[i].manifest;
 }
 
 bool rf_render(rf_arena *arena, const rf_parent *parent, rf_rendering *out, rf_error *err) {

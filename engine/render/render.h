@@ -1,11 +1,14 @@
-// From a claim or a composite, and what is known of its children, to the children that it should
-// have. A pure function of values: it knows no state and no log.
+// Renders the children that a claim or a composite should have, from its manifest, its Composition
+// and its existing children. A pure function of those values: it knows no state and no log.
 #ifndef ENGINE_RENDER_RENDER_H
 #define ENGINE_RENDER_RENDER_H
 
 #include "refold/manifest.h"
 
-enum { RF_MOST_RESOURCES = 10000 }; // below one claim or composite, at any depth
+enum {
+    RF_MOST_RESOURCES = 10000, // below one claim or composite, at any depth
+    RF_DEEPEST_NESTING = 10,   // of composites within composites
+};
 
 // A child that exists.
 typedef struct {
@@ -24,26 +27,28 @@ typedef struct {
     const rf_value *status;      // the last rendering's, or NULL
     const rf_observed *observed;
     size_t observed_count;
-    bool leaving; // it is being deleted, so what can't be rendered is left as it is
-    // Sets the names and the uid that are made up for it apart from those in other logs, and in its
-    // other lives. NULL offline, and for one that release 0.1 began.
+    bool leaving; // being deleted: whatever can't be rendered is left as it is
+    // The log's id and the resource's uid. Generated names are derived from this, so they differ
+    // between logs, and after a resource is deleted and applied again. NULL for `refold render`,
+    // and for a resource that release 0.1 began.
     const char *life;
 } rf_parent;
 
 typedef struct {
-    const char *name;            // in the Composition
-    const rf_observed *observed; // NULL if it has yet to be made
-    rf_manifest manifest;        // validated; only `value` is set while `lacks` is
-    const char *lacks;           // why it can't be rendered until the composite has more values
-    // The names of the siblings whose values it takes through the composite, each with whether
-    // one of those is still missing.
+    const char *name;            // of its entry in the Composition
+    const rf_observed *observed; // NULL if the child doesn't exist yet
+    rf_manifest manifest;        // validated; only `value` is set while `incomplete` is
+    const char *incomplete;      // which value it still needs, or NULL if it is complete
+    // {ENTRY NAME: bool}: the siblings whose values reach this child through the composite. True
+    // means that one of those values is still missing.
     const rf_value *sources;
     bool ready;
     const rf_value *template; // as rf_recipe_of gives it; NULL for a claim's composite
-    // What 0.1 made of the same inputs, where it differed from Crossplane. Else NULL.
+    // What release 0.1 rendered from the same inputs, if a patch was one that it got wrong. Else
+    // NULL.
     const rf_manifest *in_0_1;
-    // While the parent is leaving: an unknown field in its rendering, which may be a mistyped
-    // Orphan.
+    // Only while the parent is being deleted: a message about an unknown field in the rendered
+    // child. The field may be a mistyped policy that was meant to keep the cloud object.
     const char *stray_field;
 } rf_child;
 
@@ -57,25 +62,20 @@ typedef struct {
 RF_MUST_CHECK bool rf_render(rf_arena *arena, const rf_parent *parent, rf_rendering *out,
                              rf_error *err);
 
-// The one of these Compositions, a list in the order of their names, that a composite is to use.
-// `in_use` is the name of the one that it has used so far, or NULL.
+// Chooses a composite's Composition from a list that is sorted by name. `in_use` is the name of the
+// Composition that the composite has used so far, or NULL. Gives NULL on failure.
 const rf_value *rf_choose_composition(rf_arena *arena, const rf_kind *kind,
                                       const rf_value *manifest, const rf_value *compositions,
                                       const char *in_use, rf_error *err);
-// One of Crossplane's own fields of a spec, which v2 keeps under spec.crossplane.
+// One of Crossplane's own fields of a spec, such as compositionRef. Crossplane v2 keeps these under
+// spec.crossplane, and v1 directly under spec.
 const rf_value *rf_setting(const rf_value *manifest, const char *name);
 
-// The name that is made up for the child of this entry, or with NULL for a claim's composite.
+// The generated name of this entry's child. With a NULL entry, that of a claim's composite.
 const char *rf_child_name(rf_arena *arena, const rf_parent *parent, const char *entry);
 
-// For render*.c alone.
-const rf_value *rf_parent_uid(rf_arena *arena, const rf_parent *parent);
-bool rf_render_claim(rf_arena *arena, const rf_parent *claim, rf_rendering *out, rf_error *err);
-// Validates child->manifest.value, and fills the rest of the manifest.
+// Validates child->manifest.value, and fills the rest of child->manifest. Adds lines to `warnings`.
 bool rf_validate_child(rf_arena *arena, const rf_catalog *catalog, rf_child *child,
                        rf_value *warnings, rf_error *err);
-bool rf_passes_checks(const rf_value *checks, const rf_value *object);
-void rf_add_connection_details(rf_arena *arena, const rf_value *details, const rf_observed *child,
-                               const rf_value *allowed, rf_value *connection);
 
 #endif

@@ -21,14 +21,14 @@ static void render_twice(rf_arena *arena, rf_parent parent) {
         rf_json_read(arena, "{\"atProvider\": {\"id\": \"i\", \"arn\": \"a\"}}");
     parent.observed = observed;
     for (const rf_child *child = first.children; child < first.children + first.count; child++)
-        if (!child->lacks)
+        if (!child->incomplete)
             observed[parent.observed_count++] =
                 (rf_observed){child->manifest.key, child->manifest.value,
                               .object = rf_with(arena, child->manifest.value, "status", status)};
     if (!rf_render(arena, &parent, &second, &err))
         return;
     for (size_t i = 0; i < first.count; i++)
-        require(first.children[i].lacks || second.children[i].observed);
+        require(first.children[i].incomplete || second.children[i].observed);
 }
 
 static void render_with_each(rf_arena *arena, const rf_manifests *set, const rf_manifest *one) {

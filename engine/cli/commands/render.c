@@ -7,8 +7,6 @@
 
 #include <stdio.h>
 
-enum { DEEPEST_NESTING = 10 };
-
 typedef struct {
     const cli_args *args;
     const rf_manifests *set;
@@ -35,7 +33,7 @@ static bool render(job *it, const rf_manifest *manifest, int depth, rf_error *er
     if (!kind->definition)
         return true;
     const char *label = rf_resource_label(arena, it->args->catalog, manifest->key);
-    if (depth > DEEPEST_NESTING)
+    if (depth > RF_DEEPEST_NESTING)
         return rf_fail(err, RF_BAD_INPUT,
                        "%s: nested too deep, or in itself; correct its Composition", label);
     if (rf_count(it->rendered) - it->before > RF_MOST_RESOURCES)
@@ -54,9 +52,9 @@ static bool render(job *it, const rf_manifest *manifest, int depth, rf_error *er
         cli_say("warning: %s: %s", label, rf_str(line->value));
     for (const rf_child *child = out.children; child < out.children + out.count; child++) {
         rf_push(arena, it->rendered, child->manifest.value);
-        if (child->lacks)
+        if (child->incomplete)
             cli_say("warning: %s: resource %s is incomplete for now: %s", label, child->name,
-                    child->lacks);
+                    child->incomplete);
         else if (!render(it, &child->manifest, depth + 1, err))
             return false;
     }

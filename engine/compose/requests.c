@@ -7,7 +7,8 @@
 
 #include <inttypes.h>
 
-// The fold forgets an approval when the object that holds the status comes, so that object has it.
+// The fold clears may_adopt when a composite adopts its stand-in object. So rf_ensure_uses_recorded
+// saves the generation that may adopt in that object's inputs.
 bool rf_is_adopting(rf_arena *arena, const rf_resource *resource) {
     const rf_object_state *object = rf_current(resource);
     return resource->may_adopt || (rf_has_composite_status(resource) &&
@@ -32,7 +33,8 @@ const char *rf_rendered_hash(rf_arena *arena, const rf_manifest *manifest) {
     return rf_sha256_hex(arena, rf_bytes_of(rf_sealed_meaning(arena, manifest->json)));
 }
 
-// Whether a composite has secrets shows only once admission has sealed them.
+// The manifest to apply, with RF_RENDERED if it has secrets. Whether a nested composite has any
+// shows only once admission has sealed them.
 static const rf_value *as_applied(rf_arena *arena, const rf_family_member *member,
                                   const rf_manifest *manifest) {
     bool was_sealed = member && manifest->kind->definition && rf_holds_sealed(member->manifest);
@@ -46,9 +48,10 @@ bool rf_differs(const rf_composer *c, const rf_family_member *member, const rf_c
     return !rf_is_stored_as(as_applied(c->arena, member, &wanted->manifest), member->manifest);
 }
 
-// What else changes a rendering is an edit of a definition, a sibling's value, an edit of the child
-// itself, or a release with other rules. One of those beside the person's edit taints it.
-bool rf_is_asked_for(const rf_composer *c, const rf_resource *child) {
+// A rendering also changes with an edit of the XRD or the Composition, a sibling's value, an edit
+// of the child itself, or a release with other rules. If one of those coincides with the person's
+// edit, the whole change counts as a side effect.
+bool rf_is_direct_edit(const rf_composer *c, const rf_resource *child) {
     const rf_resource *parent = c->resource;
     const rf_value *status = c->parent.status;
     return !parent->side_effect && child->source < parent->source &&
@@ -60,7 +63,8 @@ static const char *cause_at(rf_arena *arena, const rf_resource *resource, int64_
     return rf_format(arena, "%s@%" PRId64, resource->key, offset);
 }
 
-// Deletions are checked together by their request's id, so a producer's request gets one.
+// Deletions with one request id are checked together. A Kafka producer may have sent no id, so one
+// is made up.
 static const char *request_id_of(const rf_composer *c) {
     const rf_resource *parent = c->resource;
     if (!rf_blank(parent->request_id))
@@ -69,19 +73,22 @@ static const char *request_id_of(const rf_composer *c) {
                      rf_hash(cause_at(c->arena, parent, parent->requested)));
 }
 
-// A new request tries failed writes again and looks for drift, and so must reach the children too.
-bool rf_has_news_for(const rf_composer *c, const rf_resource *child) {
+// A new request retries failed writes and looks for drift, so it must reach even unchanged
+// children.
+bool rf_owes_request_to(const rf_composer *c, const rf_resource *child) {
     const rf_resource *parent = c->resource;
     const rf_kind *kind = rf_kind_of_key(c->view->catalog, child->key);
-    bool may_need_leave =
+    bool may_need_adoption =
         kind->definition || (child->hold && (rf_cause_is_conflict(child->hold->why) ||
                                              child->hold->why == RF_CAUSE_DUPLICATE));
     return (parent->requested_time >= child->requested_time &&
             !rf_eq(child->request_id, request_id_of(c))) ||
-           (may_need_leave && !child->settled && !child->deleting &&
+           (may_need_adoption && !child->settled && !child->deleting &&
             rf_is_adopting(c->arena, parent) && !rf_is_adopting(c->arena, child));
 }
 
+// The event that `refold why` shows as the cause of a request: the Composition's edit, a sibling's
+// new value, or else the composite's own request.
 static const char *cause_of(const rf_composer *c, const rf_resource *old, const rf_value *sources) {
     const rf_resource *parent = c->resource, *composition = c->composition;
     int64_t known = old && old->source > parent->source ? old->source : parent->source;
@@ -95,11 +102,12 @@ static const char *cause_of(const rf_composer *c, const rf_resource *old, const 
     return cause_at(c->arena, parent, parent->requested);
 }
 
-static void ask(rf_composer *c, rf_family_member *member, const char *key, rf_request request) {
-    if (member && member->asked)
+static void add_request(rf_composer *c, rf_family_member *member, const char *key,
+                        rf_request request) {
+    if (member && member->requested)
         return;
     if (member)
-        member->asked = true;
+        member->requested = true;
     request.actor = rf_compose_label(c, c->resource->key);
     request.request_id = request_id_of(c);
     request.parent = c->resource->key;
@@ -109,15 +117,15 @@ static void ask(rf_composer *c, rf_family_member *member, const char *key, rf_re
     rf_buf_add(&c->requests, &(rf_child_request){key, request}, sizeof(rf_child_request));
 }
 
-// Whether a new child may be handed the object of one that a Composition has dropped.
-static bool may_be_an_heir(const rf_composer *c) {
+// Whether a new child may be handed the cloud object of a dropped child.
+static bool may_inherit_object(const rf_composer *c) {
     RF_EACH_MEMBER(member, c)
         if (!member->wanted)
             return true;
     return c->resource->side_effect;
 }
 
-// Whether a new child is a setting that an edit of the Composition adds to what exists.
+// Whether an edit of the Composition adds this child as a setting of an object that exists already.
 static bool is_added_setting(const rf_composer *c, const rf_child *wanted) {
     return wanted->manifest.kind->stakes.part_of && c->composition && c->resource->settled &&
            c->composition->source > c->resource->source;
@@ -127,18 +135,19 @@ void rf_request_child(rf_composer *c, rf_family_member *member, const rf_child *
     const rf_resource *old = member ? member->resource : NULL;
     bool differs = !member || rf_differs(c, member, wanted);
     const rf_value *manifest = as_applied(c->arena, member, &wanted->manifest);
-    ask(c, member, old ? old->key : wanted->manifest.key,
+    add_request(
+        c, member, old ? old->key : wanted->manifest.key,
         (rf_request){.op = RF_OP_APPLY,
                      .manifest = rf_json(c->arena, manifest),
                      .adopt = rf_is_adopting(c->arena, c->resource),
                      .cause = differs ? cause_of(c, old, wanted->sources) : NULL,
-                     .side_effect = old ? differs && !rf_is_asked_for(c, old)
-                                        : may_be_an_heir(c) || is_added_setting(c, wanted)});
+                     .side_effect = old ? differs && !rf_is_direct_edit(c, old)
+                                        : may_inherit_object(c) || is_added_setting(c, wanted)});
 }
 
-void rf_request_as_it_is(rf_composer *c, rf_family_member *member) {
-    ask(c, member, member->resource->key,
-        (rf_request){.op = RF_OP_APPLY, .manifest = rf_json(c->arena, member->manifest)});
+void rf_request_unchanged(rf_composer *c, rf_family_member *member) {
+    add_request(c, member, member->resource->key,
+                (rf_request){.op = RF_OP_APPLY, .manifest = rf_json(c->arena, member->manifest)});
 }
 
 static const char *names_of(const rf_composer *c, const rf_family_member *member) {
@@ -146,16 +155,16 @@ static const char *names_of(const rf_composer *c, const rf_family_member *member
 }
 
 void rf_request_deletion(rf_composer *c, rf_family_member *member, bool side_effect) {
-    ask(c, member, member->resource->key,
-        (rf_request){.op = RF_OP_DELETE,
-                     .manifest = names_of(c, member),
-                     .cause = cause_of(c, NULL, NULL),
-                     .side_effect = side_effect});
+    add_request(c, member, member->resource->key,
+                (rf_request){.op = RF_OP_DELETE,
+                             .manifest = names_of(c, member),
+                             .cause = cause_of(c, NULL, NULL),
+                             .side_effect = side_effect});
 }
 
 void rf_request_approval(rf_composer *c, rf_family_member *member) {
-    ask(c, member, member->resource->key,
-        (rf_request){.op = RF_OP_APPROVE,
-                     .manifest = names_of(c, member),
-                     .generation = member->resource->generation});
+    add_request(c, member, member->resource->key,
+                (rf_request){.op = RF_OP_APPROVE,
+                             .manifest = names_of(c, member),
+                             .generation = member->resource->generation});
 }

@@ -13,8 +13,8 @@ static const rf_value *part_of(const rf_value *container, const char *key, size_
     return key ? rf_get(container, key) : rf_item(container, index);
 }
 
-// The first path at which the correction would change what is stored, or NULL. Sealed values can't
-// be compared, so they count only if the whole child is `untouched` since 0.1 rendered it.
+// The first path at which the corrected patch would change the stored value, or NULL. Sealed values
+// can't be compared, so they count only if the whole child is `untouched` since 0.1 rendered it.
 static const char *corrected_path(rf_arena *arena, versions v, const char *path, bool untouched) {
     if (rf_equal(v.former, v.now))
         return NULL;
@@ -37,20 +37,21 @@ static const char *corrected_path(rf_arena *arena, versions v, const char *path,
     return NULL;
 }
 
-bool rf_keeps_values_of_0_1(rf_composer *c) {
+bool rf_check_values_of_0_1(rf_composer *c) {
     RF_EACH_MEMBER(member, c) {
         const rf_child *wanted = member->wanted;
-        if (!wanted || wanted->lacks || !wanted->in_0_1 || rf_is_update_approved(c))
+        if (!wanted || wanted->incomplete || !wanted->in_0_1 || rf_is_update_approved(c))
             continue;
         versions all = {wanted->in_0_1->value, wanted->manifest.value, member->manifest};
         bool untouched = rf_eq(rf_rendered_hash(c->arena, wanted->in_0_1),
                                rf_str(rf_at(member->manifest, RF_RENDERED)));
-        all.now = rf_with(c->arena, all.now, RF_POLICY_PATCHES, NULL); // no patch gives this
+        // refold adds this annotation, not a patch
+        all.now = rf_with(c->arena, all.now, RF_POLICY_PATCHES, NULL);
         const char *path = corrected_path(c->arena, all, "", untouched);
         if (!path)
             continue;
         const char *key = member->resource->key;
-        c->lags = true;
+        c->holds_back_change = true;
         return rf_compose_hold(c, key, true, RF_CAUSE_HARMFUL_UPDATE,
                                "%s of %s would change, as its patch now gives what Crossplane's "
                                "does; compare with `refold render`, then edit it or run `%s`",

@@ -1,15 +1,18 @@
-// The order in which a composite's children are deleted. The engine orders deletions by references,
-// and knows nothing of values that pass through the composite.
+// The order in which a composite's children are deleted. rf_decide orders deletions by references,
+// but can't see a value that one child takes from another through the composite's status. So the
+// children are put in waves, in which a child that takes a value goes before the child that gives
+// it.
 #include "engine/compose/composer.h"
 
 #include "engine/spec/lineage.h"
 
 typedef struct {
     const rf_composer *c;
-    rf_value *placed; // the keys of the waves so far, and of all that is below those
+    rf_value *placed; // the keys in the waves so far, and those of their descendants
     int depth;
 } ordering;
 
+// Whether the resource is only a setting of another object, as a bucket's versioning is.
 static bool is_setting(const rf_composer *c, const rf_resource *resource) {
     const rf_kind *kind = rf_kind_of_key(c->view->catalog, resource->key);
     return kind && kind->stakes.part_of;
@@ -20,7 +23,8 @@ static bool place(void *context, const rf_resource *resource) {
     const rf_composer *c = below.c;
     const rf_object_state *object = is_setting(c, resource) ? rf_current(resource) : NULL;
     rf_set(c->arena, below.placed, resource->key, rf_null());
-    // A setting goes after the object that it is part of, so that can't go later.
+    // A setting is deleted after the object that it is part of, so that object can't be in a later
+    // wave.
     for (size_t i = 0; object && i < object->uses.count; i++)
         if (rf_eq(object->uses.items[i].field,
                   rf_kind_of_key(c->view->catalog, resource->key)->stakes.part_of))
@@ -39,7 +43,7 @@ static bool uses_none_placed(void *context, const rf_resource *resource) {
            rf_graph_children(below.c->view->graph, resource, uses_none_placed, &below);
 }
 
-// Of those not yet placed, the ones that take a sibling's value and give none.
+// Among the children that are in no wave yet, those that take a sibling's value and give none.
 static const rf_value *last_readers(const ordering *order) {
     const rf_composer *c = order->c;
     rf_value *readers = rf_object(c->arena), *read = rf_list(c->arena);
@@ -59,7 +63,7 @@ static const rf_value *last_readers(const ordering *order) {
     return readers;
 }
 
-// What refers to the readers must go with them.
+// A wave is those readers, and every child that refers to something in this wave or an earlier one.
 static const rf_value *next_wave(ordering *order, bool *done) {
     const rf_composer *c = order->c;
     const rf_value *readers = last_readers(order);

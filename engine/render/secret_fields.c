@@ -1,6 +1,9 @@
-// Paths are compared as "/spec/db/password/", without indexes: what holds for one item of a list
-// is taken to hold for all.
-#include "engine/render/secrecy.h"
+// Follows each string of a claim or a composite through the patches, to tell whether it is a
+// secret.
+//
+// Paths are compared in the form "/spec/db/password/", without indexes: what holds for one item of
+// a list is taken to hold for all.
+#include "engine/render/secret_fields.h"
 
 #include "engine/catalog/definition.h"
 #include "engine/patch/derived.h"
@@ -12,19 +15,20 @@
 
 #include <string.h>
 
-enum { DEEPEST_NESTING = 10, MOST_STEPS = 20000000 };
+enum { MOST_STEPS = 20000000 };
 
-// What patches do with a value. One may be both.
+// Flags for how patches use a value. A value may have both.
 enum { SECRET = 1, NEEDED_IN_CLEAR = 2 };
 
-// One source of one patch.
+// How one patch moves a value from one of its source paths to a child of some kind.
 typedef struct {
     const char *source, *target;
     const rf_kind *kind;
-    bool reshapes; // it transforms or combines, so parts of the source don't keep their paths
+    bool reshapes; // the patch transforms or combines, so parts of the source lose their paths
     bool selects;  // the value only chooses or computes the result
 } flow;
 
+// The flows of one Composition.
 typedef struct recipe {
     const struct recipe *next;
     const char *name;
@@ -40,7 +44,7 @@ typedef struct {
     rf_error *err;
     const rf_kind *kind;
     const char *chosen; // the Composition that the manifest must use, or NULL
-    rf_map recipes;     // by the kind's id; the first of each list is only its head
+    rf_map recipes;     // lists by the kind's id, each behind a dummy head
     size_t steps;
 } sealing;
 
@@ -70,7 +74,7 @@ static void add_flows(const sealing *s, rf_buf *flows, const rf_kind *kind, cons
 
 static void add_recipe(const sealing *s, recipe *head, const rf_value *composition) {
     rf_buf flows = {.arena = s->arena};
-    rf_error unused; // it was validated
+    rf_error unused; // the Composition was validated at admission
     RF_EACH(template, rf_recipe_of(s->arena, composition, &unused)) {
         const rf_value *base = rf_get(template->value, "base");
         const rf_kind *kind = rf_kind_of_manifest(s->catalog, rf_get_str(base, "apiVersion"),
@@ -110,8 +114,9 @@ static const rf_field *member_at(const rf_field *object, const char **path) {
     return object->element ? object->element : rf_field_named(object, name);
 }
 
-// Whether the engine never needs to read it, and a change to its form never replaces an object.
-static bool can_carry(const rf_kind *kind, const rf_field *field) {
+// Whether the field may hold a sealed value: the engine never needs to read the field, and sealing
+// it anew never replaces the object.
+static bool can_hold_sealed(const rf_kind *kind, const rf_field *field) {
     bool read = field->meaning != RF_MEANS_ITSELF && field->meaning != RF_MEANS_JSON;
     bool scalar = field->type != RF_FIELD_STRING && field->type < RF_FIELD_LIST;
     return !read && !scalar && !field->choices && !field->immutable && !field->in_id &&
@@ -128,7 +133,7 @@ static int use_in_resource(const rf_kind *kind, const char *path) {
         field = member_at(field, &inside);
         if (field && field->sensitive && !field->secret_ref)
             return SECRET;
-        if (!field || kind->local || !can_carry(kind, field))
+        if (!field || kind->local || !can_hold_sealed(kind, field))
             return NEEDED_IN_CLEAR;
     }
     return inside ? 0 : NEEDED_IN_CLEAR;
@@ -142,8 +147,9 @@ static bool is_password(const rf_field *field, const char *path) {
     return field && rf_eq(rf_get_str(field->schema, "format"), "password");
 }
 
-// Crossplane's own settings, such as compositionRef, name things.
-static bool is_users_own(const char *path) {
+// Whether the path is in the part of the spec that the XRD defines. Crossplane's own settings, such
+// as compositionRef, name other resources and are never secret.
+static bool is_xrd_field(const char *path) {
     static const char *const settings[] = {"/spec/claimRef/",
                                            "/spec/compositeDeletePolicy/",
                                            "/spec/compositionRef/",
@@ -172,7 +178,7 @@ static int use_in_recipe(sealing *s, const recipe *r, const char *path, int dept
         RF_SCRATCH(scratch);
         const char *target =
             rf_format(&scratch, "%s%s", f->target, f->reshapes ? "" : path + strlen(f->source));
-        s->steps += 20; // for the text
+        s->steps += 20; // formatting the path costs about this many steps
         uses |= f->selects            ? NEEDED_IN_CLEAR
                 : f->kind->definition ? use_in_composite(s, f->kind, target, depth + 1)
                                       : use_in_resource(f->kind, target);
@@ -182,7 +188,7 @@ static int use_in_recipe(sealing *s, const recipe *r, const char *path, int dept
 
 // Any Composition of the kind may come to be used, unless the manifest names one.
 static int use_in_composite(sealing *s, const rf_kind *kind, const char *path, int depth) {
-    if (!is_users_own(path) || depth > DEEPEST_NESTING)
+    if (!is_xrd_field(path) || depth > RF_DEEPEST_NESTING)
         return NEEDED_IN_CLEAR;
     for (size_t i = 0; i < rf_count(kind->versions); i++)
         if (is_password(&kind->bodies[i], path))

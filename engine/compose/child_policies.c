@@ -1,4 +1,5 @@
-// Sees to it that no child is deleted without the Orphan or the protection that its claim asks for.
+// Makes sure that a child has the deletion policy and the protection that its claim asks for,
+// before anything deletes it.
 #include "engine/compose/composer.h"
 
 #include "engine/harm/approval.h"
@@ -16,7 +17,8 @@ static bool overlap(rf_arena *arena, const char *a, const char *b) {
            rf_at(rf_with(arena, NULL, b, rf_bool(true)), a);
 }
 
-// Any field of a nested composite may become a policy further down.
+// Whether the patch may set a policy. For a nested composite that is any patch to its spec, since
+// its own Composition may turn any field into a policy.
 static bool gives_policy(rf_arena *arena, const rf_value *patch, bool nested) {
     const char *target = rf_patch_target(patch);
     if (rf_writes_composite(patch) || rf_starts(target, "spec.forProvider") ||
@@ -56,7 +58,8 @@ static const rf_kind *kind_of(const rf_composer *c, const rf_family_member *memb
     return rf_kind_of_key(c->view->catalog, member->resource->key);
 }
 
-// Anyone can write an annotation, so its patches must pass as those of a Composition do.
+// Anyone can write the annotation that holds these patches, so they are validated as a
+// Composition's are.
 static bool are_valid(const rf_composer *c, const rf_family_member *member, const rf_value *patches,
                       rf_error *err) {
     const char *text = rf_format(
@@ -72,7 +75,8 @@ static bool are_valid(const rf_composer *c, const rf_family_member *member, cons
     return rf_validate_child(c->arena, c->view->catalog, &holder, rf_list(c->arena), err);
 }
 
-// What the child's policy patches give now, as part of a manifest. NULL on failure.
+// Runs the child's policy patches on the composite as it is now, and gives a partial manifest. NULL
+// on failure.
 static const rf_value *patched_policies(const rf_composer *c, const rf_family_member *member,
                                         rf_error *err) {
     const rf_value *noted = member->wanted ? member->wanted->manifest.value : member->manifest;
@@ -104,16 +108,17 @@ static const rf_value *with_policies(const rf_composer *c, const rf_family_membe
     return manifest;
 }
 
-bool rf_parting_manifest(rf_composer *c, const rf_family_member *member, rf_child *out) {
+bool rf_final_manifest(rf_composer *c, const rf_family_member *member, rf_child *out) {
     const rf_child *wanted = member->wanted;
     rf_error err;
-    // A claim's own deletionPolicy counts for all below it without being passed on.
+    // A claim's deletionPolicy applies to everything below the claim, so it needn't be passed on.
     const rf_value *policies =
         c->parent.kind->claim
             ? rf_with(c->arena, wanted ? wanted->manifest.value : NULL, policy_paths[0], NULL)
             : patched_policies(c, member, &err);
-    *out = wanted && !wanted->lacks ? *wanted : (rf_child){.name = "", .lacks = "it is unchanged"};
-    if ((policies && !out->lacks) || !kind_of(c, member))
+    *out = wanted && !wanted->incomplete ? *wanted
+                                         : (rf_child){.name = "", .incomplete = "it is unchanged"};
+    if ((policies && !out->incomplete) || !kind_of(c, member))
         return true;
     const rf_value *manifest = policies ? with_policies(c, member, policies) : NULL;
     if (manifest && rf_equal(manifest, member->manifest))
@@ -137,10 +142,11 @@ bool rf_is_update_approved(const rf_composer *c) {
 const char *rf_lost_policy(const rf_composer *c, const rf_family_member *member,
                            const rf_child *wanted) {
     bool patched = rf_at(member->manifest, RF_POLICY_PATCHES) != NULL;
-    // Before the first record of its progress, nothing says where a child's Orphan came from.
+    // Until the composite has recorded a revision, a child's Orphan policy may have come from
+    // anywhere.
     bool unknown = !rf_get(c->parent.status, RF_RENDERED_WITH);
-    if (!c->composition || wanted->lacks || !(patched || unknown) ||
-        rf_is_asked_for(c, member->resource) || rf_is_update_approved(c))
+    if (!c->composition || wanted->incomplete || !(patched || unknown) ||
+        rf_is_direct_edit(c, member->resource) || rf_is_update_approved(c))
         return NULL;
     const rf_kind *kind = wanted->manifest.kind;
     rf_spec old = rf_spec_read(c->arena, kind, rf_newest_manifest(member->resource));
@@ -150,13 +156,13 @@ const char *rf_lost_policy(const rf_composer *c, const rf_family_member *member,
                                                    : NULL;
 }
 
-bool rf_keeps_policies(rf_composer *c) {
+bool rf_check_policies_kept(rf_composer *c) {
     RF_EACH_MEMBER(member, c) {
         const char *lost = member->wanted ? rf_lost_policy(c, member, member->wanted) : NULL;
         if (!lost)
             continue;
         const char *key = member->resource->key;
-        c->lags = true;
+        c->holds_back_change = true;
         return rf_compose_hold(c, key, true, RF_CAUSE_HARMFUL_UPDATE,
                                "%s would lose %s, by more than an edit of its claim; undo the "
                                "change to the Composition or the XRD, or run `%s`",
@@ -179,7 +185,7 @@ static const rf_resource *protected_within(const rf_composer *c, const rf_resour
     return found;
 }
 
-bool rf_is_unprotected(rf_composer *c, const rf_resource *child) {
+bool rf_check_unprotected(rf_composer *c, const rf_resource *child) {
     rf_cause why = c->resource->deleting ? RF_CAUSE_USED : RF_CAUSE_FORBIDDEN;
     const char *undo = c->resource->deleting ? "" : "put its entry back, or ";
     const char *above = c->spec.protected_by ? c->spec.protected_by : c->resource->key;
@@ -188,7 +194,7 @@ bool rf_is_unprotected(rf_composer *c, const rf_resource *child) {
                                "%s is to go, but it is protected with %s; %sremove "
                                "refold.io/protect there",
                                rf_compose_label(c, child->key), rf_compose_label(c, above), undo);
-    // A claim's composite sees to its own children.
+    // A claim needn't look below its composite, which checks its own children.
     const rf_resource *guard =
         protected_within(c, child, c->parent.kind->claim ? 0 : RF_MOST_ANCESTORS);
     return !guard ||

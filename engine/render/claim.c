@@ -1,9 +1,10 @@
-// A claim has one child: its composite.
-#include "engine/render/render.h"
+// Renders a claim's one child, which is its composite.
+#include "engine/render/renderer.h"
 
 #include <string.h>
 
-static const rf_value *passed_on(rf_arena *arena, const rf_value *entries) {
+// The labels or annotations of a claim that its composite gets too.
+static const rf_value *inherited_entries(rf_arena *arena, const rf_value *entries) {
     rf_value *kept = rf_object(arena);
     RF_EACH(each, entries)
         if (!strstr(each->key, "kubernetes.io/") && !rf_starts(each->key, "refold.io/") &&
@@ -19,13 +20,13 @@ static const rf_value *metadata_for(rf_arena *arena, const rf_parent *claim, con
     if (!name)
         name = rf_child_name(arena, claim, NULL);
     rf_value *metadata = rf_object(arena);
-    rf_value *labels = rf_edit(arena, passed_on(arena, rf_get(own, "labels")));
+    rf_value *labels = rf_edit(arena, inherited_entries(arena, rf_get(own, "labels")));
     rf_set(arena, labels, "crossplane.io/claim-name", rf_get(own, "name"));
     rf_set(arena, labels, "crossplane.io/claim-namespace", rf_get(own, "namespace"));
     rf_set_str(arena, labels, "crossplane.io/composite", name);
     rf_set_str(arena, metadata, "name", name);
     rf_set(arena, metadata, "labels", labels);
-    rf_set(arena, metadata, "annotations", passed_on(arena, rf_get(own, "annotations")));
+    rf_set(arena, metadata, "annotations", inherited_entries(arena, rf_get(own, "annotations")));
     return metadata;
 }
 
@@ -73,6 +74,6 @@ bool rf_render_claim(rf_arena *arena, const rf_parent *claim, rf_rendering *out,
                           child->observed ? child->observed->connection : NULL, warnings};
     if (rf_validate_child(arena, claim->catalog, child, warnings, err))
         return true;
-    child->lacks = rf_strdup(arena, err->text);
+    child->incomplete = rf_strdup(arena, err->text);
     return claim->leaving;
 }

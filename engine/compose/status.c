@@ -1,4 +1,5 @@
-// What a composite records of itself: its status, what it uses, and that it has settled.
+// The events that a composite appends about itself: what it uses, its status, and that it has
+// settled.
 #include "engine/compose/composer.h"
 
 #include "engine/resolve/connection.h"
@@ -7,10 +8,11 @@
 
 #include <string.h>
 
-// With what its next move and its children need to know of this one.
+// Adds the progress fields of resolve/family.h, which the composite's later steps and its children
+// read. Gives JSON.
 static const char *with_progress(const rf_composer *c, rf_value *status) {
     rf_set(c->arena, status, RF_PASSED_ON, rf_number(c->arena, (double)c->resource->generation));
-    rf_set_str(c->arena, status, RF_RENDERED_WITH, c->lags ? NULL : c->revision);
+    rf_set_str(c->arena, status, RF_RENDERED_WITH, c->holds_back_change ? NULL : c->revision);
     rf_set(c->arena, status, RF_APPROVAL_USED,
            c->resource->may_replace ? rf_number(c->arena, (double)c->resource->approved) : NULL);
     bool any_deleting = false;
@@ -45,7 +47,7 @@ static const char *status_of(const rf_composer *c) {
 bool rf_record_progress(rf_composer *c) {
     const rf_object_state *object = rf_current(c->resource);
     rf_value *status = rf_edit(c->arena, c->parent.status);
-    if (c->resource->deleting) // each child reads what is left, at every step
+    if (c->resource->deleting) // every child parses this status at every step, so keep it small
         rf_set(c->arena, status, "resourceRefs", NULL);
     const char *fields = with_progress(c, status);
     if (!object || c->requests.size || rf_eq(fields, object->observation.fields))
@@ -69,7 +71,7 @@ static rf_uses uses_of(const rf_composer *c) {
     return (rf_uses){(void *)uses.data, uses.size / sizeof(rf_use)};
 }
 
-bool rf_has_recorded_uses(rf_composer *c) {
+bool rf_ensure_uses_recorded(rf_composer *c) {
     const rf_object_state *object = rf_current(c->resource);
     rf_uses uses = uses_of(c);
     if (object && rf_uses_within(&uses, &object->uses))
@@ -88,7 +90,7 @@ bool rf_has_recorded_uses(rf_composer *c) {
     return false;
 }
 
-static bool writes_its_secret(rf_composer *c) {
+static bool check_secret_is_free(rf_composer *c) {
     const char *key = rf_connection_key(c->arena, c->parent.manifest);
     const rf_resource *rival = rf_rival_writer(c->arena, c->view->graph, c->resource, key);
     return !rival || rf_compose_hold(c, rival->key, true, RF_CAUSE_SECRET_TAKEN, RF_SECRET_IS_TAKEN,
@@ -101,7 +103,7 @@ static void settle(rf_composer *c) {
     rf_set(c->arena, kept, "connection", c->rendering.connection);
     rf_set_str(c->arena, kept, "life", c->parent.life);
     const char *inputs = rf_json(c->arena, kept);
-    if (!writes_its_secret(c) ||
+    if (!check_secret_is_free(c) ||
         (resource->settled && !resource->hold && rf_eq(rf_current(resource)->inputs, inputs)))
         return;
     rf_uses uses = uses_of(c);
@@ -121,24 +123,25 @@ static bool has_all_at_rest(const rf_composer *c) {
 // `unready` is the first child that isn't ready, or NULL.
 static void explain_wait(rf_composer *c, const rf_child *unready) {
     c->step.phase = c->hold.why ? c->step.phase : RF_PHASE_WAITING;
-    if (c->hold.why || rf_inherit_trouble(c))
+    if (c->hold.why || rf_inherit_problem(c))
         return;
-    if (unready && unready->lacks && has_all_at_rest(c))
+    if (unready && unready->incomplete && has_all_at_rest(c))
         rf_compose_hold(c, c->composition ? c->composition->key : NULL, true,
-                        RF_CAUSE_RENDER_FAILED, "resource %s: %s", unready->name, unready->lacks);
+                        RF_CAUSE_RENDER_FAILED, "resource %s: %s", unready->name,
+                        unready->incomplete);
     else if (unready && unready->observed && has_all_at_rest(c))
         rf_compose_hold(c, unready->observed->key, false, RF_CAUSE_VALUE_MISSING,
                         "%s fails its readiness checks",
                         rf_compose_label(c, unready->observed->key));
-    else if (c->resource->hold) // only settling ends a hold, and the old one is no longer true
+    else if (c->resource->hold) // only Settled ends a hold, so replace the outdated one
         rf_compose_hold(c, NULL, false, RF_CAUSE_SOURCE_NOT_READY,
                         "one of its resources is not ready");
 }
 
-void rf_record_standing(rf_composer *c) {
+void rf_record_status(rf_composer *c) {
     const rf_child *unready = NULL;
     RF_EACH_CHILD(child, &c->rendering)
-        if (child->lacks ? !(unready && unready->lacks) : !child->ready && !unready)
+        if (child->incomplete ? !(unready && unready->incomplete) : !child->ready && !unready)
             unready = child;
     const rf_observation *known = &rf_current(c->resource)->observation;
     rf_observation now = {unready ? RF_PENDING : RF_READY, .fields = status_of(c)};

@@ -1,4 +1,4 @@
-// A composite's children and Composition, as the state has them.
+// Finds a composite's children and its Composition in the state, and renders them.
 #include "engine/compose/composer.h"
 
 #include "engine/resolve/connection.h"
@@ -9,9 +9,8 @@
 
 #define ENTRY_NAME "metadata.annotations[" RF_TEMPLATE_NAME "]"
 
-enum { DEEPEST_NESTING = 10 };
-
-// It is recorded with the first status, so a composite whose record lacks it goes on without.
+// The value for rf_parent.life. It is recorded with the first status. A composite that release 0.1
+// began has none on record, and goes on without one, so that its children keep their names.
 static const char *life_of(const rf_composer *c) {
     const rf_resource *resource = c->resource;
     const rf_object_state *object = rf_current(resource);
@@ -34,7 +33,7 @@ void rf_gather_family(rf_composer *c) {
         const rf_value *manifest = rf_json_read(arena, rf_newest_manifest(child));
         c->members[i] = (rf_family_member){child, .manifest = manifest};
         const rf_value *shown = rf_sealed_status(arena, child);
-        if (child->deleting) // its entry may have been renamed since
+        if (child->deleting) // the child's entry may have been renamed during the deletion
             shown = rf_with(arena, shown, ENTRY_NAME, rf_at(manifest, ENTRY_NAME));
         c->observed[i] =
             (rf_observed){child->key, manifest, shown, rf_connection_data(arena, kind, child)};
@@ -78,7 +77,8 @@ static bool choose(rf_composer *c) {
     rf_error err;
     c->parent.composition = rf_choose_composition(c->arena, c->parent.kind, c->parent.manifest,
                                                   manifests, in_use, &err);
-    if (!c->parent.composition && c->resource->deleting) // its policies are better than none
+    // the Composition in use still sets policies
+    if (!c->parent.composition && c->resource->deleting)
         c->parent.composition =
             rf_choose_composition(c->arena, c->parent.kind, NULL, manifests, in_use, &err);
     if (!c->parent.composition)
@@ -90,10 +90,11 @@ static bool choose(rf_composer *c) {
     return true;
 }
 
-// Such a Composition would make composites without end.
-static bool is_inside_itself(const rf_composer *c) {
+// Whether a parent uses the same Composition, or there are too many parents. A Composition that is
+// nested in itself would make composites without end.
+static bool is_nested_in_itself(const rf_composer *c) {
     const rf_value *manifest = c->parent.manifest;
-    for (int depth = 0; depth < DEEPEST_NESTING; depth++) {
+    for (int depth = 0; depth < RF_DEEPEST_NESTING; depth++) {
         const char *key = rf_parent_key(c->arena, c->view->catalog, manifest);
         const rf_resource *above = key ? rf_resource_find(c->view->state, key) : NULL;
         if (!above || !rf_exists(above))
@@ -106,16 +107,16 @@ static bool is_inside_itself(const rf_composer *c) {
 }
 
 static void take_rendering(rf_composer *c, const rf_rendering *rendering) {
-    rf_value *places = rf_object(c->arena);
+    rf_value *index_by_name = rf_object(c->arena);
     c->rendering = *rendering;
     RF_EACH_CHILD(child, rendering) {
-        rf_add_unsorted(c->arena, places, child->name,
+        rf_add_unsorted(c->arena, index_by_name, child->name,
                         rf_number(c->arena, (double)(child - rendering->children)));
         if (child->observed)
             rf_member_of(c, child)->wanted = child;
     }
-    rf_sort_keys(places);
-    c->places = places;
+    rf_sort_keys(index_by_name);
+    c->index_by_name = index_by_name;
     const char *definitions = rf_format(c->arena, "%s %s", c->parent.kind->definition->manifest,
                                         c->composition ? c->composition->manifest : "");
     c->revision = rf_format(c->arena, "%.16s", rf_sha256_hex(c->arena, rf_bytes_of(definitions)));
@@ -133,10 +134,10 @@ bool rf_render_family(rf_composer *c) {
     if (!kind->claim && !choose(c))
         return false;
     const char *source = kind->claim ? xrd : c->composition->key;
-    if (!kind->claim && is_inside_itself(c))
+    if (!kind->claim && is_nested_in_itself(c))
         return rf_compose_hold(c, source, true, RF_CAUSE_RENDER_FAILED,
                                "%s is nested in itself, or more than %d deep; correct it",
-                               rf_compose_label(c, source), DEEPEST_NESTING);
+                               rf_compose_label(c, source), RF_DEEPEST_NESTING);
     if (!rf_render(c->arena, &c->parent, &rendering, &err) ||
         (rf_follow_renames(c, &rendering) && !rf_render(c->arena, &c->parent, &rendering, &err)))
         return rf_compose_hold(c, source, true, RF_CAUSE_RENDER_FAILED, "%s: %s",
@@ -163,5 +164,5 @@ const rf_resource *rf_resource_of(const rf_composer *c, const rf_child *child) {
 }
 
 const rf_child *rf_child_named(const rf_composer *c, const char *name) {
-    return &c->rendering.children[(size_t)rf_num(rf_get(c->places, name))];
+    return &c->rendering.children[(size_t)rf_num(rf_get(c->index_by_name, name))];
 }

@@ -1,4 +1,4 @@
-// Tells an entry that was renamed in its Composition from one that was dropped for another.
+// Tells whether an entry of a Composition was renamed, or was dropped while another was added.
 #include "engine/compose/composer.h"
 
 #include "engine/harm/approval.h"
@@ -7,7 +7,7 @@
 
 #define EXTERNAL_NAME "metadata.annotations[crossplane.io/external-name]"
 
-// How surely a new entry is a child that was dropped, from not at all to most.
+// How strong the evidence is that a new entry is a dropped child, from none to most.
 typedef enum { UNLIKE, SAME_KIND, SAME_SPEC, SAME_SPEC_AND_LABELS, SAME_NAME } likeness;
 
 typedef struct {
@@ -25,12 +25,14 @@ static bool has_same_place(const rf_child *entry, const rf_observed *old) {
            has_same(entry, old, "spec.forProvider.region");
 }
 
+// Whether the Composition sets the entry's metadata.name, which is otherwise generated.
 static bool has_own_name(const rf_composer *c, const rf_child *entry) {
     return !rf_eq(rf_str(rf_at(entry->manifest.value, "metadata.name")),
                   rf_child_name(c->arena, &c->parent, entry->name));
 }
 
-// By the fields that name the object, such as a queue's name. SAME_KIND unless it has them all.
+// Compares the fields that name the cloud object, such as a queue's name. Gives SAME_KIND if the
+// entry doesn't set them all.
 static likeness likeness_of_keys(const rf_child *entry, const rf_observed *old) {
     const rf_value *key = entry->manifest.kind->key;
     bool same = has_same_place(entry, old);
@@ -70,7 +72,7 @@ static void consider(match *known, likeness found, size_t other) {
         known->tied |= found == known->best;
 }
 
-// The indexes of the children that no entry has, as a list of size_t.
+// The indexes of the dropped children, as an array of size_t.
 static rf_buf dropped_by(const rf_composer *c, const rf_rendering *rendering) {
     bool *kept = RF_NEW(c->arena, bool, c->parent.observed_count + 1);
     RF_EACH_CHILD(child, rendering)
@@ -83,7 +85,7 @@ static rf_buf dropped_by(const rf_composer *c, const rf_rendering *rendering) {
     return dropped;
 }
 
-// An entry and a child are paired if each is more like the other than like any third.
+// An entry and a child are paired only if each is the other's best match, with no tie.
 bool rf_follow_renames(rf_composer *c, const rf_rendering *rendering) {
     rf_buf list = dropped_by(c, rendering);
     const size_t *dropped = (const void *)list.data, count = list.size / sizeof *dropped;
@@ -93,7 +95,7 @@ bool rf_follow_renames(rf_composer *c, const rf_rendering *rendering) {
     match *olds = RF_NEW(c->arena, match, count);
     for (size_t i = 0; i < rendering->count; i++) {
         const rf_child *entry = &rendering->children[i];
-        if (entry->observed || entry->lacks)
+        if (entry->observed || entry->incomplete)
             continue;
         bool named = has_own_name(c, entry);
         for (size_t j = 0; j < count; j++) {
@@ -123,7 +125,7 @@ static bool holds_unapproved_data(const rf_composer *c, const rf_resource *child
 }
 
 bool rf_may_be_a_rename(const rf_composer *c, const rf_child *entry) {
-    if (entry->observed || entry->lacks || !entry->manifest.kind->stakes.holds)
+    if (entry->observed || entry->incomplete || !entry->manifest.kind->stakes.holds)
         return false;
     bool named = has_own_name(c, entry);
     RF_EACH_MEMBER(member, c)

@@ -1,5 +1,5 @@
 // What a composite takes from a child besides patches: readiness and connection details.
-#include "engine/render/render.h"
+#include "engine/render/renderer.h"
 
 #include "engine/patch/patch.h"
 #include "engine/patch/transform.h"

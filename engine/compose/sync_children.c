@@ -1,10 +1,11 @@
-// Keeps a composite's children as it renders them.
+// Creates and updates a composite's children, so that they match its rendering.
 #include "engine/compose/composer.h"
 
 #include "engine/spec/lineage.h"
 
-// Crossplane lists what it composed. To render without those would make each a second time.
-static bool has_what_it_names(rf_composer *c) {
+// A composite that was exported from Crossplane lists its children in resourceRefs, and a claim its
+// composite in resourceRef. Rendering before those are applied would create each a second time.
+static bool check_named_children_exist(rf_composer *c) {
     rf_value *refs = rf_list(c->arena);
     RF_EACH(ref, c->parent.kind->claim ? NULL : rf_setting(c->parent.manifest, "resourceRefs"))
         rf_push(c->arena, refs, ref->value);
@@ -31,8 +32,9 @@ static bool has_what_it_names(rf_composer *c) {
     return true;
 }
 
-static bool has_free_name(rf_composer *c, const rf_child *child) {
-    const rf_resource *holder = child->observed || child->lacks
+// Checks that a new child's key is not that of another resource, unless --adopt may take that over.
+static bool check_name_is_free(rf_composer *c, const rf_child *child) {
+    const rf_resource *holder = child->observed || child->incomplete
                                     ? NULL
                                     : rf_resource_find(c->view->state, child->manifest.key);
     if (!holder || !rf_exists(holder))
@@ -59,10 +61,10 @@ static bool has_free_name(rf_composer *c, const rf_child *child) {
 }
 
 static bool is_under_way(const rf_resource *child) {
-    return child && !rf_is_at_rest(child) && !rf_trouble_of(child);
+    return child && !rf_is_at_rest(child) && !rf_lasting_problem(child);
 }
 
-// Whether the child lacks a value from the one with that name, by any way round.
+// Whether the child is missing a value from the entry `name`, directly or through other siblings.
 static bool waits_for(const rf_composer *c, const rf_child *child, const char *name,
                       rf_value *seen) {
     RF_EACH(source, child->sources) {
@@ -75,43 +77,47 @@ static bool waits_for(const rf_composer *c, const rf_child *child, const char *n
     return false;
 }
 
-// Whether a reference of some child is held for want of a kind that a waiting sibling would be.
-static bool needs_the_unborn(const rf_composer *c) {
+// Whether no child can go on by itself, and one is held because its reference finds no resource of
+// a kind that a sibling yet to be created has.
+static bool awaits_uncreated_sibling(const rf_composer *c) {
     const rf_child *all = c->rendering.children, *end = all + c->rendering.count;
     bool needs = false;
     for (const rf_child *child = all; child < end; child++) {
         const rf_resource *held = rf_resource_of(c, child);
         if (is_under_way(held) && !held->hold)
             return false;
-        bool waits = held && held->hold && !held->hold->needs_person && rf_trouble_of(held);
+        bool waits = held && held->hold && !held->hold->needs_person && rf_lasting_problem(held);
         const rf_kind *lacked =
             waits ? rf_kind_of_key(c->view->catalog, held->hold->subject) : NULL;
         for (const rf_child *other = all; lacked && other < end; other++)
-            needs |= !other->observed && !other->lacks && other->manifest.kind == lacked;
+            needs |= !other->observed && !other->incomplete && other->manifest.kind == lacked;
     }
     return needs;
 }
 
-// An optional patch would let it start without a sibling's value, and be changed a moment later.
-// So it waits, unless that sibling may be waiting for it in turn.
+// With an optional patch, a child could be created without a sibling's value and then be changed a
+// moment later. So the child waits for the value. If the two may be waiting for each other, the
+// child goes ahead without it.
 static bool should_wait(const rf_composer *c, const rf_child *child) {
     RF_EACH(name, child->sources) {
         const rf_child *sibling = rf_child_named(c, name->key);
         const rf_resource *source = rf_resource_of(c, sibling);
         if (!rf_true(name->value) || rf_is_at_rest(source))
             continue;
-        if (!source           ? !waits_for(c, sibling, child->name, rf_object(c->arena))
-            : child->observed ? is_under_way(source)
-                              : !source->hold || source->hold->needs_person || !needs_the_unborn(c))
+        if (!source ? !waits_for(c, sibling, child->name, rf_object(c->arena))
+            : child->observed
+                ? is_under_way(source)
+                : !source->hold || source->hold->needs_person || !awaits_uncreated_sibling(c))
             return true;
     }
     return false;
 }
 
-// A child that a person deleted goes, and is made again, unless they apply the composite meanwhile.
+// Whether to call off a child's deletion. A child that a person deleted is deleted and then created
+// again, unless the composite is applied in the meantime.
 static bool should_reinstate(const rf_composer *c, const rf_resource *child) {
-    return rf_is_leaving(child) &&
-           (child->side_effect || child->source < c->resource->source || rf_has_news_for(c, child));
+    return rf_is_leaving(child) && (child->side_effect || child->source < c->resource->source ||
+                                    rf_owes_request_to(c, child));
 }
 
 static void maintain_child(rf_composer *c, const rf_child *child) {
@@ -120,26 +126,26 @@ static void maintain_child(rf_composer *c, const rf_child *child) {
     bool goes = old && rf_is_leaving(old);
     if ((goes && !should_reinstate(c, old)) || rf_may_be_a_rename(c, child))
         return;
-    bool differs = !old || child->lacks || rf_differs(c, member, child);
-    if (!child->lacks && !should_wait(c, child)) {
-        if (differs || goes || rf_has_news_for(c, old))
+    bool differs = !old || child->incomplete || rf_differs(c, member, child);
+    if (!child->incomplete && !should_wait(c, child)) {
+        if (differs || goes || rf_owes_request_to(c, old))
             rf_request_child(c, member, child);
     } else if (goes) {
-        rf_request_as_it_is(c, member);
+        rf_request_unchanged(c, member);
     } else {
-        c->lags |= old && differs;
+        c->holds_back_change |= old && differs;
     }
 }
 
 void rf_maintain_family(rf_composer *c) {
-    if (!rf_render_family(c) || !rf_has_recorded_uses(c) || !has_what_it_names(c))
+    if (!rf_render_family(c) || !rf_ensure_uses_recorded(c) || !check_named_children_exist(c))
         return;
     RF_EACH_CHILD(child, &c->rendering)
-        if (!has_free_name(c, child))
+        if (!check_name_is_free(c, child))
             return;
-    if (!rf_has_room_to_grow(c))
+    if (!rf_check_size(c))
         return;
-    if (!rf_keeps_policies(c) || !rf_keeps_values_of_0_1(c)) {
+    if (!rf_check_policies_kept(c) || !rf_check_values_of_0_1(c)) {
         rf_record_progress(c);
         return;
     }
@@ -148,5 +154,5 @@ void rf_maintain_family(rf_composer *c) {
     if (!c->parent.kind->claim)
         rf_remove_dropped(c);
     if (!c->requests.size)
-        rf_record_standing(c);
+        rf_record_status(c);
 }

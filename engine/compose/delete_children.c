@@ -1,25 +1,28 @@
-// Deletes the children that a Composition has dropped, or all of them and then the composite.
+// Deletes the children that a Composition has dropped, or all children and then the composite.
 //
-// They are requested together. Each then checks itself and waits, and the first write comes only
-// once the composite has recorded that all are clear.
+// The deletions are requested together. Each child checks whether it may be deleted, and then
+// waits. Nothing is deleted in the cloud until the composite has recorded, as RF_CLEARED, that all
+// have passed their checks. So one child that is held stops them all.
 #include "engine/compose/composer.h"
 
 #include "engine/resolve/resolve.h"
 #include "engine/spec/lineage.h"
 
-static bool is_to_go(const rf_composer *c, const rf_family_member *member) {
-    // One that was applied without its owner during the deletion is being taken out.
+static bool should_delete(const rf_composer *c, const rf_family_member *member) {
+    // A child that was applied without its owner reference during the deletion is being taken out
+    // of the composite, and stays.
     return (c->resource->deleting || !member->wanted) &&
            rf_eq(rf_parent_key(c->arena, c->view->catalog, member->manifest), c->resource->key);
 }
 
-// An edit, such as to Orphan or forceDestroy, must reach a child for as long as it has its object.
+// An edit, such as to Orphan or forceDestroy, must reach a child for as long as the child has its
+// cloud object. False, with a hold, if the edit can't be passed on.
 static bool pass_last_edit(rf_composer *c, rf_family_member *member) {
     const rf_resource *child = member->resource;
     const rf_object_state *object = rf_current(child);
     bool edited = child->source < c->resource->source ||
                   (c->composition && child->source < c->composition->source);
-    rf_child parting;
+    rf_child last;
     if (member->wanted && member->wanted->stray_field && !child->deleting)
         return rf_compose_hold(
             c, child->key, true, RF_CAUSE_RENDER_FAILED,
@@ -29,47 +32,51 @@ static bool pass_last_edit(rf_composer *c, rf_family_member *member) {
     bool paused = child->hold && child->hold->why == RF_CAUSE_PAUSED;
     if (!edited || (child->deleting && !paused && (!object || object->deleted)))
         return true;
-    if (!rf_parting_manifest(c, member, &parting))
+    if (!rf_final_manifest(c, member, &last))
         return false;
-    if (parting.lacks || !rf_differs(c, member, &parting))
+    if (last.incomplete || !rf_differs(c, member, &last))
         return true;
-    if (rf_lost_policy(c, member, &parting))
-        c->lags = true;
+    if (rf_lost_policy(c, member, &last))
+        c->holds_back_change = true;
     else
-        rf_request_child(c, member, &parting);
+        rf_request_child(c, member, &last);
     return true;
 }
 
-// Its deletion would hide from it whether a person asked for its last edit.
+// Whether a nested composite has yet to pass its last edit on. A deletion request would overwrite
+// the record of whether a person asked for that edit.
 static bool has_edit_to_pass(const rf_composer *c, const rf_resource *child) {
     const rf_kind *kind = rf_kind_of_key(c->view->catalog, child->key);
     return kind && kind->definition && rf_current(child) && !child->deleting &&
            !rf_is_stalled(child) && !rf_has_passed_on(c->arena, child);
 }
 
-static bool are_ready_to_go(rf_composer *c) {
+// Passes last edits on and checks protection. True once the deletions may be requested.
+static bool prepare_deletions(rf_composer *c) {
     size_t before = c->requests.size;
     bool ready = true;
     RF_EACH_MEMBER(member, c)
-        if (is_to_go(c, member))
+        if (should_delete(c, member))
             ready &= pass_last_edit(c, member) && !has_edit_to_pass(c, member->resource);
     if (!ready || c->requests.size != before)
         return false;
     RF_EACH_MEMBER(member, c)
-        if (is_to_go(c, member) && !rf_is_unprotected(c, member->resource))
+        if (should_delete(c, member) && !rf_check_unprotected(c, member->resource))
             return false;
     return true;
 }
 
-// A repeated request retries what failed, and keeps all under one request id.
+// Asks again after each new request for the composite. That retries what has failed, and keeps all
+// the deletions under one request id.
 static void request_deletion(rf_composer *c, rf_family_member *member) {
     const rf_resource *child = member->resource;
     bool side_effect = !c->resource->deleting || c->resource->side_effect;
-    if (!rf_is_leaving(child) || (child->side_effect && !side_effect) || rf_has_news_for(c, child))
+    if (!rf_is_leaving(child) || (child->side_effect && !side_effect) ||
+        rf_owes_request_to(c, child))
         rf_request_deletion(c, member, side_effect);
 }
 
-static bool is_clear(const rf_composer *c, const rf_resource *child) {
+static bool has_passed_checks(const rf_composer *c, const rf_resource *child) {
     const rf_kind *kind = rf_kind_of_key(c->view->catalog, child->key);
     const rf_hold *hold = child->hold;
     return child->deletion_requested <= c->cleared || (kind && kind->local && !kind->definition) ||
@@ -77,22 +84,24 @@ static bool is_clear(const rf_composer *c, const rf_resource *child) {
             (hold->why == RF_CAUSE_PARENT_FIRST || hold->why == RF_CAUSE_USERS_LEAVING));
 }
 
-// The time of the latest deletion that waits for the composite, if all of those are clear; else 0.
-static int64_t clear_until(const rf_composer *c) {
+// If all children that wait for the composite have passed their checks, the time at which the last
+// of their deletions was requested. Otherwise 0.
+static int64_t checked_until(const rf_composer *c) {
     int64_t latest = 0;
     RF_EACH_MEMBER(member, c) {
         const rf_resource *child = member->resource;
         if (!rf_is_leaving(child) || !rf_goes_with_siblings(child, c->resource))
             continue;
-        if (!is_clear(c, child))
+        if (!has_passed_checks(c, child))
             return 0;
         latest = child->deletion_requested > latest ? child->deletion_requested : latest;
     }
     return latest;
 }
 
-// A Conflict with a dropped child is a rename, and that one's deletion hands the object over.
-static const rf_value *keys_with_heirs(const rf_composer *c) {
+// The keys of the children whose cloud object a wanted child is waiting for. If such a child is
+// dropped, its entry was renamed, and deleting the child hands the object over.
+static const rf_value *keys_to_hand_over(const rf_composer *c) {
     rf_value *keys = rf_object(c->arena);
     RF_EACH_MEMBER(member, c) {
         const rf_resource *child = member->resource;
@@ -105,7 +114,7 @@ static const rf_value *keys_with_heirs(const rf_composer *c) {
     return keys;
 }
 
-// Whether an entry of the same kind as a child that is leaving doesn't work yet.
+// Whether a child is being deleted while a wanted child of the same kind is not yet at rest.
 static bool lacks_a_successor(const rf_composer *c) {
     rf_value *kinds = rf_object(c->arena);
     RF_EACH_MEMBER(member, c) {
@@ -115,30 +124,32 @@ static bool lacks_a_successor(const rf_composer *c) {
     }
     RF_EACH_CHILD(child, &c->rendering) {
         const rf_resource *made = rf_resource_of(c, child);
-        // One that wants a leaving child's object can't work until that has let go.
-        bool is_heir = made && made->hold && made->hold->why == RF_CAUSE_OWNED_HERE;
-        if (!child->lacks && rf_get(kinds, child->manifest.kind->id) && !rf_is_at_rest(made) &&
-            !is_heir)
+        // A child that wants the deleted child's object can't come to rest until that is handed
+        // over.
+        bool awaits_hand_over = made && made->hold && made->hold->why == RF_CAUSE_OWNED_HERE;
+        if (!child->incomplete && rf_get(kinds, child->manifest.kind->id) && !rf_is_at_rest(made) &&
+            !awaits_hand_over)
             return true;
     }
     return false;
 }
 
-// Any other child may be the successor of one that is dropped, so that stays until they all work.
+// Any wanted child may be the successor of a dropped one, so dropped children stay until all wanted
+// children are at rest.
 void rf_remove_dropped(rf_composer *c) {
     bool all_work = !c->requests.size, in_doubt = false;
     RF_EACH_CHILD(child, &c->rendering) {
         all_work &= rf_is_at_rest(rf_resource_of(c, child));
         in_doubt |= rf_may_be_a_rename(c, child); // a person decides, by approving the deletion
     }
-    if (!are_ready_to_go(c))
+    if (!prepare_deletions(c))
         return;
-    const rf_value *with_heirs = keys_with_heirs(c);
+    const rf_value *to_hand_over = keys_to_hand_over(c);
     RF_EACH_MEMBER(member, c)
-        if (is_to_go(c, member) && (all_work || in_doubt || member->resource->deleting ||
-                                    rf_get(with_heirs, member->resource->key)))
+        if (should_delete(c, member) && (all_work || in_doubt || member->resource->deleting ||
+                                         rf_get(to_hand_over, member->resource->key)))
             request_deletion(c, member);
-    int64_t until = clear_until(c);
+    int64_t until = checked_until(c);
     if (until <= c->cleared || lacks_a_successor(c))
         return;
     const rf_resource *edited = rf_edited_above(c->arena, c->view, c->resource);
@@ -148,9 +159,10 @@ void rf_remove_dropped(rf_composer *c) {
         c->cleared = until;
 }
 
-// A nested composite is clear in its turn, and then waits as any other child does.
-static void clear_all(rf_composer *c) {
-    int64_t until = c->parent.kind->claim ? 0 : clear_until(c);
+// Lets the children's deletions go ahead once all have passed their checks. A nested composite
+// first waits for its own parent's go-ahead, as any other child does.
+static void allow_deletions(rf_composer *c) {
+    int64_t until = c->parent.kind->claim ? 0 : checked_until(c);
     if (until <= c->cleared)
         return;
     const rf_resource *awaited = rf_awaited_above(c->arena, c->view, c->resource);
@@ -172,17 +184,17 @@ void rf_remove_family(rf_composer *c) {
             rf_compose_append(c, RF_DELETED);
         return;
     }
-    rf_render_family(c); // without a rendering, only their policies are brought up to date
+    rf_render_family(c); // if this fails, only the children's policies are brought up to date
     c->hold = (rf_hold){0};
     c->step.phase = RF_PHASE_WAITING;
     c->order = rf_get(c->parent.status, RF_DELETION_ORDER);
-    if (are_ready_to_go(c)) {
+    if (prepare_deletions(c)) {
         RF_EACH_MEMBER(member, c)
-            if (is_to_go(c, member))
+            if (should_delete(c, member))
                 request_deletion(c, member);
-        clear_all(c);
+        allow_deletions(c);
     }
-    if (!rf_record_progress(c) && !c->hold.why && !rf_inherit_trouble(c) && c->resource->hold)
+    if (!rf_record_progress(c) && !c->hold.why && !rf_inherit_problem(c) && c->resource->hold)
         rf_compose_hold(c, NULL, false, RF_CAUSE_SOURCE_DELETING,
                         "its resources are being deleted");
 }

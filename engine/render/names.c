@@ -1,6 +1,6 @@
-// The names and the uid that a rendering makes up. They are stored, in the cloud too, so each must
-// come out the same in every release.
-#include "engine/render/render.h"
+// The names and the uid that a rendering generates. They are stored, in the cloud too, so every
+// release must generate the same ones.
+#include "engine/render/renderer.h"
 
 #include "engine/spec/lineage.h"
 
@@ -15,7 +15,8 @@ const char *rf_child_name(rf_arena *arena, const rf_parent *parent, const char *
         entry ? rf_format(arena, "%s %s", seed, entry) : seed);
 }
 
-// Names are made from it, so children that came from Crossplane keep the one that they had.
+// Compositions derive cloud names from the uid. So if the children came from Crossplane, the parent
+// keeps the uid that their owner references hold.
 const rf_value *rf_parent_uid(rf_arena *arena, const rf_parent *parent) {
     for (size_t i = 0; i < parent->observed_count; i++) {
         const rf_value *uid = rf_get(rf_controlling_owner(parent->observed[i].object), "uid");

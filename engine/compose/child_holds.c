@@ -1,4 +1,4 @@
-// A child's trouble goes up to its composite, and the composite's approval comes down.
+// Passes a child's hold or failure up to its composite, and the composite's approval down.
 #include "engine/compose/composer.h"
 
 static bool needs_approval(rf_cause why) {
@@ -11,11 +11,11 @@ bool rf_is_at_rest(const rf_resource *child) {
     return child && !child->deleting && (paused || (child->settled && !child->hold));
 }
 
-const char *rf_trouble_of(const rf_resource *resource) {
+const char *rf_lasting_problem(const rf_resource *resource) {
     const rf_hold *hold = resource->hold;
     const rf_failure *failure = rf_failure_of(resource);
     if (hold) {
-        // The others pass by themselves, or else have their cause in another resource.
+        // Other holds pass by themselves, or have their cause in another resource.
         bool lasts = hold->needs_person || hold->why == RF_CAUSE_CHILD_HELD ||
                      hold->why == RF_CAUSE_PAUSED || needs_approval(hold->why) ||
                      (!resource->deleting && hold->why != RF_CAUSE_SOURCE_NOT_READY);
@@ -26,8 +26,8 @@ const char *rf_trouble_of(const rf_resource *resource) {
     return lasts ? failure->message : NULL;
 }
 
-// The child whose approval would lift this one's hold: itself, a sibling, or NULL.
-static rf_family_member *one_to_approve(const rf_composer *c, rf_family_member *held) {
+// The child to approve in order to lift this child's hold: the same child, a sibling, or NULL.
+static rf_family_member *child_to_approve(const rf_composer *c, rf_family_member *held) {
     const rf_hold *hold = held->resource->hold;
     if (!hold || rf_cause_is_approvable(hold->why))
         return hold ? held : NULL;
@@ -36,27 +36,29 @@ static rf_family_member *one_to_approve(const rf_composer *c, rf_family_member *
     return other && rf_current(other->resource) ? other : NULL;
 }
 
-// The composite's cause is approvable just where approving the composite lifts the child's hold.
+// The cause for the composite's own hold. It is an approvable cause exactly when approving the
+// composite would lift the child's hold.
 static rf_cause cause_from(const rf_composer *c, rf_family_member *held) {
     const rf_hold *hold = held->resource->hold;
     if (!hold || !needs_approval(hold->why))
         return RF_CAUSE_CHILD_HELD;
-    const rf_family_member *approved = one_to_approve(c, held);
+    const rf_family_member *approved = child_to_approve(c, held);
     return !approved || approved == held  ? hold->why
            : approved->resource->deleting ? RF_CAUSE_HARMFUL_DELETION
                                           : RF_CAUSE_REPLACEMENT;
 }
 
-// What an approval of the composite would allow must be what its hold shows.
+// Ranks the children's problems, with 0 for none. Holds that an approval would lift rank highest,
+// so that the composite's hold shows what approving it allows.
 static int urgency_of(const rf_composer *c, rf_family_member *member) {
-    if (!rf_trouble_of(member->resource))
+    if (!rf_lasting_problem(member->resource))
         return 0;
-    const rf_family_member *approved = one_to_approve(c, member);
+    const rf_family_member *approved = child_to_approve(c, member);
     const rf_hold *hold = member->resource->hold;
     return approved == member ? 4 : approved ? 3 : !hold || hold->needs_person ? 2 : 1;
 }
 
-bool rf_inherit_trouble(rf_composer *c) {
+bool rf_inherit_problem(rf_composer *c) {
     rf_family_member *worst = NULL;
     int most = 0, others = 0;
     RF_EACH_MEMBER(member, c) {
@@ -73,10 +75,11 @@ bool rf_inherit_trouble(rf_composer *c) {
                            ? rf_format(c->arena, ", the first of %d to approve", others + 1)
                            : "";
     return !rf_compose_hold(c, key, false, why, "%s%s: %s", rf_compose_label(c, key), more,
-                            rf_trouble_of(worst->resource));
+                            rf_lasting_problem(worst->resource));
 }
 
-// Its next status uses the approval up, so that it never reaches what is held later.
+// The composite's next status marks the approval as used, so it never reaches a child that is held
+// later.
 bool rf_is_newly_approved(const rf_composer *c) {
     const rf_resource *resource = c->resource;
     return resource->may_replace && resource->approved_for &&
@@ -88,9 +91,9 @@ void rf_pass_approval(rf_composer *c) {
     if (!rf_is_newly_approved(c))
         return;
     RF_EACH_MEMBER(held, c) {
-        rf_family_member *member = one_to_approve(c, held);
+        rf_family_member *member = child_to_approve(c, held);
         const rf_resource *child = member ? member->resource : NULL;
-        // A hold from before the child's last change says nothing of what it would now do.
+        // A hold from before the child's last change doesn't say what the child would do now.
         if (child && held->resource->observed_generation == held->resource->generation &&
             held->resource->hold->time <= parent->requested_time &&
             child->source < parent->approved && child->approved < parent->approved &&

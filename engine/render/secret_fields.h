@@ -1,0 +1,16 @@
+// Finds and seals the secret fields of a claim or a composite. A field is secret if its schema has
+// `format: password`, or if a Composition patches it into a sensitive field, such as a Secret's
+// data, and into none that refold must be able to read.
+#ifndef ENGINE_RENDER_SECRET_FIELDS_H
+#define ENGINE_RENDER_SECRET_FIELDS_H
+
+#include "refold/secret.h"
+
+// Takes a validated manifest of any kind as canonical JSON, and gives it with those fields and its
+// derived tokens (patch/derived.h) sealed. `coming` is {KEY: Composition}, for Compositions that
+// the catalogue has yet to learn, and may be NULL. Gives NULL on failure.
+const char *rf_seal_composed(rf_arena *arena, rf_keys *keys, const rf_catalog *catalog,
+                             const rf_value *coming, const rf_kind *kind, const char *json,
+                             rf_error *err);
+
+#endif
