@@ -1,6 +1,8 @@
+// Looks for `.refold` in the folders above the working one, as git looks for `.git`.
 #include "engine/cli/location.h"
 
-#include "engine/cli/output.h"
+#include "engine/base/phrases.h"
+#include "engine/cli/commands/commands.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -16,7 +18,7 @@ static bool uses_no_log(const cli_command *command) {
     return false;
 }
 
-// Under sudo, the user who ran it counts too.
+// Whether the file belongs to this user or, under sudo, to the user who ran sudo.
 static bool is_own(const struct stat *file) {
     const char *caller = geteuid() == 0 ? getenv("SUDO_UID") : NULL;
     return file->st_uid == geteuid() ||
@@ -49,7 +51,7 @@ bool cli_find_log(cli_args *args, rf_error *err) {
         return rf_fail(err, RF_BAD_INPUT,
                        "the log %s belongs to another user; name it with --log if you trust it, or "
                        "start one here with --log .refold",
-                       cli_safe(args->arena, log));
+                       rf_safe_line(args->arena, log));
     args->texts[FLAG_LOG] = rf_list(args->arena);
     rf_push(args->arena, args->texts[FLAG_LOG], rf_string(args->arena, log));
     return true;

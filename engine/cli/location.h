@@ -2,10 +2,11 @@
 #ifndef CLI_LOCATION_H
 #define CLI_LOCATION_H
 
-#include "engine/cli/tables.h"
+#include "engine/cli/common/args.h"
 
-// Where the working folder has no `.refold`, sets --log to that of the nearest folder above it.
-// Fails if that one belongs to another user, who could have put it there to be given secrets.
+// If no log is named and the working folder has no `.refold`, sets --log to the nearest `.refold`
+// above it. Fails if that log belongs to another user, who could have put it there to collect this
+// user's secrets.
 RF_MUST_CHECK bool cli_find_log(cli_args *args, rf_error *err);
 
 #endif

@@ -1,8 +1,10 @@
-#include "engine/cli/flags.h"
+// The program's entry: parses the command line, and runs the command.
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/flags.h"
+#include "engine/cli/common/output.h"
+#include "engine/cli/common/setup.h"
 #include "engine/cli/location.h"
-#include "engine/cli/output.h"
-#include "engine/cli/secrets.h"
-#include "engine/runtime/runtime.h"
+#include "engine/runtime/system.h"
 #include "refold/cloud.h"
 
 #include <signal.h>
@@ -17,22 +19,23 @@ static cli_status run(cli_args *args) {
         return cli_report(&err);
     rf_catalog *catalog = rf_catalog_builtin(rf_rules_named);
     args->catalog = catalog;
-    args->keys = cli_keys_of(args);
+    args->keys = cli_keys_of(args, args->command->run != cli_plan); // a plan changes nothing
     cli_status status = args->command->run(args);
     rf_catalog_free(catalog);
     return status;
 }
 
 int main(int argc, char **argv) {
-    // A closed pipe or a file-size limit must be an error to report, not death in mid-call.
+    // A closed pipe or a file-size limit must give an error, and not kill the process during a
+    // cloud call.
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
 
     RF_SCRATCH(arena);
-    cli_args args = {.arena = &arena};
+    cli_args args = {.arena = &arena, .commands = cli_commands};
     rf_error err;
     size_t count = argc > 0 ? (size_t)argc - 1 : 0;
-    if (!cli_parse(&args, (const char *const *)argv + 1, count, cli_now(), &err))
+    if (!cli_parse(&args, (const char *const *)argv + 1, count, rf_clock_now(), &err))
         return (int)cli_report(&err);
     return (int)cli_flush(run(&args));
 }

@@ -1,84 +1,45 @@
+// Finds the resources to prune, and the reasons not to prune them yet.
 #include "engine/plan/prune.h"
 
-#include "engine/cli/flags.h"
-#include "engine/cli/inputs.h"
-#include "engine/cli/output.h"
-#include "engine/query/search.h"
+#include "engine/base/phrases.h"
+#include "engine/spec/key_parts.h"
 #include "engine/spec/lineage.h"
 #include "engine/spec/spec.h"
 
-#include <string.h>
-
-static const char *misuse_of(const cli_args *args) {
-    const char *selector = cli_text(args, FLAG_SELECTOR);
-    if (!cli_on(args, FLAG_PRUNE))
-        return selector ? "-l says what to prune, so it needs --prune" : NULL;
-    if (!selector || !selector[strspn(selector, " \t\r\n")])
-        return "--prune needs -l SELECTOR, to say which resources these manifests stand for";
-    if (rf_count(args->texts[FLAG_SELECTOR]) > 1)
-        return "--prune takes one -l; join selectors with commas";
-    return cli_on(args, FLAG_NO_WAIT) ? "--prune waits for what is applied, so drop --no-wait"
-                                      : NULL;
-}
-
-// With the wrong file or the wrong selector, all that the selector matches would go.
-static bool fits_selector(const cli_applying *applying) {
-    for (size_t i = 0; i < applying->set.count; i++)
-        if (cli_selector_matches(applying->selector,
-                                 rf_at(applying->set.manifests[i].value, "metadata.labels")))
+bool rf_prune_matches_applied(const rf_prune *prune) {
+    for (size_t i = 0; i < prune->applied->count; i++)
+        if (prune->selects(prune->context,
+                           rf_at(prune->applied->manifests[i].value, "metadata.labels")))
             return true;
-    cli_say(
-        "error: no given manifest matches -l %s, so --prune would delete all that does; correct "
-        "-f or -l, or use `refold delete`",
-        cli_text(applying->args, FLAG_SELECTOR));
     return false;
 }
 
-bool cli_applying_read(const cli_args *args, cli_applying *applying) {
-    *applying = (cli_applying){.args = args};
-    const char *misuse = misuse_of(args);
-    if (misuse) {
-        cli_misuse(args, misuse);
-        return false;
-    }
-    if (cli_on(args, FLAG_PRUNE)) {
-        rf_error err;
-        applying->selector = cli_selector_parse(args->arena, cli_text(args, FLAG_SELECTOR), &err);
-        if (!applying->selector) {
-            cli_report(&err);
-            return false;
-        }
-    }
-    return cli_read_inputs(args, RF_READ_WHOLE, &applying->set) &&
-           (!applying->selector || fits_selector(applying));
-}
-
-static bool is_selected(const cli_applying *applying, const rf_map *namespaces,
+static bool is_selected(const rf_prune *prune, const rf_map *namespaces,
                         const rf_resource *resource) {
     RF_SCRATCH(scratch);
-    const rf_kind *kind = rf_kind_of_key(applying->args->catalog, resource->key);
+    const rf_kind *kind = rf_kind_of_key(prune->applied->catalog, resource->key);
     if (!kind || !rf_exists(resource) ||
-        !rf_map_get(namespaces, cli_key_namespace(&scratch, resource->key)))
+        !rf_map_get(namespaces, rf_key_namespace(&scratch, resource->key)))
         return false;
     rf_spec spec =
         rf_spec_read(&scratch, kind,
                      resource->deleting && resource->next_uid != RF_NONE ? resource->next_manifest
                                                                          : resource->manifest);
-    return !spec.controller && cli_selector_matches(applying->selector, spec.labels);
+    return !spec.controller && prune->selects(prune->context, spec.labels);
 }
 
-const rf_value *cli_prunable(const cli_applying *applying, const rf_state *state) {
-    rf_arena *arena = applying->args->arena;
+const rf_value *rf_prune_keys(const rf_prune *prune, const rf_state *state) {
+    rf_arena *arena = prune->applied->arena;
     rf_map given = {0}, namespaces = {0};
     rf_value *keys = rf_object(arena);
-    for (size_t i = 0; applying->selector && i < applying->set.count; i++) {
-        rf_manifest *manifest = &applying->set.manifests[i];
+    for (size_t i = 0; i < prune->applied->count; i++) {
+        rf_manifest *manifest = &prune->applied->manifests[i];
         rf_map_put(&given, manifest->key, manifest);
-        rf_map_put(&namespaces, cli_key_namespace(arena, manifest->key), manifest);
+        rf_map_put(&namespaces, rf_key_namespace(arena, manifest->key), manifest);
     }
-    for (size_t i = 0; applying->selector && i < state->resource_count; i++) {
+    for (size_t i = 0; i < state->resource_count; i++) {
         const rf_resource *resource = state->resources[i];
-        if (!rf_map_get(&given, resource->key) && is_selected(applying, &namespaces, resource))
+        if (!rf_map_get(&given, resource->key) && is_selected(prune, &namespaces, resource))
             rf_add_unsorted(arena, keys, resource->key, rf_null());
     }
     rf_sort_keys(keys);
@@ -87,27 +48,29 @@ const rf_value *cli_prunable(const cli_applying *applying, const rf_state *state
     return keys;
 }
 
-const char *cli_naming_manifest(rf_arena *arena, const rf_resource *resource) {
+const char *rf_naming_manifest(rf_arena *arena, const rf_resource *resource) {
     RF_SCRATCH(scratch);
     return rf_strdup(
         arena,
         rf_json(&scratch, rf_naming_part(&scratch, rf_json_read(&scratch, resource->manifest))));
 }
 
-// A conflict with a resource that is to be pruned ends with that one's deletion.
+// Whether the resource wants a cloud object that a resource to be pruned still owns, as after a
+// rename. Pruning hands the object over, and so ends the conflict.
 static bool awaits_hand_over(const rf_state *state, const rf_resource *resource,
                              const rf_value *prunable) {
-    const rf_key_lock *claim = rf_key_lock_find(state, resource->wanted);
+    const rf_key_lock *lock = rf_key_lock_find(state, resource->wanted);
     return resource->hold && rf_cause_is_conflict(resource->hold->why) &&
-           ((claim && rf_get(prunable, claim->requesters[0].resource)) ||
+           ((lock && rf_get(prunable, lock->requesters[0].resource)) ||
             (!rf_blank(resource->hold->subject) && rf_get(prunable, resource->hold->subject)));
 }
 
-static const char *label(const cli_applying *applying, const char *key) {
-    return rf_resource_label(applying->args->arena, applying->args->catalog, key);
+static const char *label(const rf_prune *prune, const char *key) {
+    return rf_resource_label(prune->applied->arena, prune->applied->catalog, key);
 }
 
-// The resource that awaits a hand-over, and that this one waits for through its references.
+// Follows what the resource waits for, to one that awaits a hand-over. That may be the resource
+// itself. NULL if there is none.
 static const rf_resource *awaited_heir(const rf_state *state, const rf_resource *resource,
                                        const rf_value *prunable) {
     enum { LONGEST_CHAIN = 32 };
@@ -120,10 +83,10 @@ static const rf_resource *awaited_heir(const rf_state *state, const rf_resource 
     return NULL;
 }
 
-static const char *while_unfinished(const cli_applying *applying, const rf_state *state,
-                                    const rf_value *prunable) {
-    for (size_t i = 0; i < applying->set.count; i++) {
-        const char *key = applying->set.manifests[i].key;
+static const char *unfinished_obstacle(const rf_prune *prune, const rf_state *state,
+                                       const rf_value *prunable) {
+    for (size_t i = 0; i < prune->applied->count; i++) {
+        const char *key = prune->applied->manifests[i].key;
         const rf_resource *resource = rf_resource_find(state, key);
         const rf_resource *heir = awaited_heir(state, resource, prunable);
         if (rf_exists(resource) && !resource->deleting &&
@@ -131,28 +94,29 @@ static const char *while_unfinished(const cli_applying *applying, const rf_state
              (rf_is_ready(resource) &&
               (resource->settled || (resource->hold && resource->hold->why == RF_CAUSE_PAUSED)))))
             continue;
-        // It may be the successor of another that is to be pruned, which must stay until then.
+        // This resource may be the successor of one that is to be pruned, which must stay until
+        // this one is ready.
         if (heir)
             return rf_format(
-                applying->args->arena,
+                prune->applied->arena,
                 "while %s waits for %s, which takes over from %s; rename that alone first, and its "
                 "users in a second apply",
-                label(applying, key), label(applying, heir->key),
-                label(applying, rf_key_lock_find(state, heir->wanted)->requesters[0].resource));
-        return rf_format(applying->args->arena, "while %s is unfinished; apply again after that",
-                         label(applying, key));
+                label(prune, key), label(prune, heir->key),
+                label(prune, rf_key_lock_find(state, heir->wanted)->requesters[0].resource));
+        return rf_format(prune->applied->arena, "while %s is unfinished; apply again after that",
+                         label(prune, key));
     }
     return NULL;
 }
 
-static const char *as_overlooked(const cli_applying *applying, const rf_value *prunable) {
-    rf_manifests below = cli_names_below(applying->args);
-    for (size_t i = 0; i < below.count; i++)
-        if (rf_get(prunable, below.manifests[i].key))
+static const char *unread_obstacle(const rf_prune *prune, const rf_value *prunable) {
+    rf_manifests unread = prune->unread_manifests(prune->context);
+    for (size_t i = 0; i < unread.count; i++)
+        if (rf_get(prunable, unread.manifests[i].key))
             return rf_format(
-                below.arena,
+                unread.arena,
                 "because %s is in %s, which only -R reads; add -R, or use `refold delete`",
-                label(applying, below.manifests[i].key), below.manifests[i].file);
+                label(prune, unread.manifests[i].key), unread.manifests[i].file);
     return NULL;
 }
 
@@ -160,8 +124,9 @@ static rf_spec spec_of(rf_arena *arena, const rf_catalog *catalog, const rf_reso
     return rf_spec_read(arena, rf_kind_of_key(catalog, resource->key), resource->manifest);
 }
 
-// A selector lets go of a resource that is being deleted, and a name doesn't.
-static bool insists_on(const rf_catalog *catalog, const rf_resource *user, const char *key) {
+// Whether `user` refers to the resource by name. A reference by label selector lets go of a
+// resource that is being deleted, but a reference by name does not.
+static bool refers_by_name(const rf_catalog *catalog, const rf_resource *user, const char *key) {
     RF_SCRATCH(scratch);
     rf_spec spec = spec_of(&scratch, catalog, user);
     for (const rf_site *site = rf_sites(&scratch, catalog, &spec, spec.for_provider); site;
@@ -180,10 +145,11 @@ static bool is_to_be_destroyed(const rf_catalog *catalog, const rf_resource *res
     return !resource->deleting && spec_of(&scratch, catalog, resource).may_delete;
 }
 
-// Such a deletion would be stuck, couldn't be taken back, and would strike once its user had gone.
-static const char *as_in_use(const cli_applying *applying, const rf_state *state,
-                             const rf_value *prunable) {
-    const rf_catalog *catalog = applying->args->catalog;
+// Deleting a resource that is still in use would get stuck. The deletion could not be taken back,
+// and would happen by surprise once the user had gone.
+static const char *in_use_obstacle(const rf_prune *prune, const rf_state *state,
+                                   const rf_value *prunable) {
+    const rf_catalog *catalog = prune->applied->catalog;
     for (size_t i = 0; i < state->resource_count; i++) {
         const rf_resource *user = state->resources[i];
         const rf_object_state *object = rf_current(user);
@@ -194,27 +160,27 @@ static const char *as_in_use(const cli_applying *applying, const rf_state *state
             const rf_use *use = &object->uses.items[j];
             if (use->bond >= RF_USES && rf_get(prunable, use->resource) &&
                 is_to_be_destroyed(catalog, rf_resource_find(state, use->resource)) &&
-                insists_on(catalog, user, use->resource))
+                refers_by_name(catalog, user, use->resource))
                 return rf_format(
-                    applying->args->arena,
+                    prune->applied->arena,
                     "because %s still uses %s; put that manifest back, or change or delete "
                     "its user",
-                    label(applying, user->key), label(applying, use->resource));
+                    label(prune, user->key), label(prune, use->resource));
         }
     }
     return NULL;
 }
 
-const char *cli_prune_obstacle(const cli_applying *applying, const rf_state *state) {
-    rf_arena *arena = applying->args->arena;
-    const rf_value *prunable = cli_prunable(applying, state);
+const char *rf_prune_obstacle(const rf_prune *prune, const rf_state *state) {
+    rf_arena *arena = prune->applied->arena;
+    const rf_value *prunable = rf_prune_keys(prune, state);
     if (!rf_count(prunable))
         return NULL;
-    const char *why = while_unfinished(applying, state, prunable);
-    why = why ? why : as_overlooked(applying, prunable);
-    why = why ? why : as_in_use(applying, state, prunable);
+    const char *why = unfinished_obstacle(prune, state, prunable);
+    why = why ? why : unread_obstacle(prune, prunable);
+    why = why ? why : in_use_obstacle(prune, state, prunable);
     return why ? rf_format(arena, "%s %s not pruned %s",
-                           cli_counted(arena, rf_count(prunable), "resource"),
+                           rf_counted(arena, rf_count(prunable), "resource"),
                            rf_count(prunable) == 1 ? "is" : "are", why)
                : NULL;
 }

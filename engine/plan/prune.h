@@ -1,26 +1,31 @@
-// What `--prune -l SELECTOR` deletes, for apply and for plan.
+// Works out what `--prune` deletes, for both apply and plan: the resources that a label selector
+// matches and the applied manifests leave out.
 #ifndef ENGINE_PLAN_PRUNE_H
 #define ENGINE_PLAN_PRUNE_H
 
-#include "engine/query/selector.h"
-#include "engine/runtime/runtime.h"
 #include "refold/manifest.h"
+#include "refold/state.h"
 
 typedef struct {
-    const cli_args *args;
-    rf_manifests set;
-    const cli_selector *selector; // NULL without --prune
-} cli_applying;
+    const rf_manifests *applied; // its arena and catalogue are used too
+    bool (*selects)(const void *context, const rf_value *labels);
+    // The manifests in subfolders that the user's input didn't descend into. Pruning one of their
+    // resources is probably a mistake.
+    rf_manifests (*unread_manifests)(const void *context);
+    const void *context;
+} rf_prune;
 
-// Checks the flags and reads the manifests. Says what is wrong.
-RF_MUST_CHECK bool cli_applying_read(const cli_args *args, cli_applying *applying);
-// An object whose keys are those of the resources to delete.
-const rf_value *cli_prunable(const cli_applying *applying, const rf_state *state);
-// As much of its manifest as names the resource.
-const char *cli_naming_manifest(rf_arena *arena, const rf_resource *resource);
-// Why they may not be deleted yet, or NULL. What is applied comes first, so that nothing goes
-// before its successor works, and a renamed resource has claimed its object. Signs that the input
-// is incomplete stop it too.
-const char *cli_prune_obstacle(const cli_applying *applying, const rf_state *state);
+// Whether the selector matches any applied manifest. If it matches none, the files or the selector
+// are probably wrong, and pruning would delete everything that the selector matches.
+bool rf_prune_matches_applied(const rf_prune *prune);
+// An object whose keys are those of the resources to delete. Only namespaces that the applied
+// manifests use are pruned, and never a resource that a composite controls.
+const rf_value *rf_prune_keys(const rf_prune *prune, const rf_state *state);
+// Why those resources may not be deleted yet, as an error line; or NULL. The applied resources must
+// be ready first, so that nothing goes before its successor works, and a renamed resource has asked
+// for its cloud object. Signs that the input is incomplete also stop it.
+const char *rf_prune_obstacle(const rf_prune *prune, const rf_state *state);
+// As much of the resource's manifest as identifies it, for a request to delete or approve it.
+const char *rf_naming_manifest(rf_arena *arena, const rf_resource *resource);
 
 #endif

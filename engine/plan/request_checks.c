@@ -1,12 +1,17 @@
+// Checks for approvals that nothing needs, and for edits that a composite would undo.
 #include "engine/plan/request_checks.h"
 
-#include "engine/cli/request.h"
+#include "engine/spec/lineage.h"
+
+#include <string.h>
 
 static bool is_held_for(const rf_resource *resource, const char *reason) {
     return resource->hold && rf_eq(resource->hold->reason, reason);
 }
 
-// A resource at rest can still be what the replacement of one of its sources waits for.
+// Whether any resource that this one takes values from, directly or not, is changing or awaits
+// approval. Replacing that source may need this resource's approval, even though this resource is
+// settled.
 static bool follows_a_change(const rf_state *state, const rf_resource *resource) {
     RF_SCRATCH(scratch);
     rf_value *queue = rf_list(&scratch);
@@ -30,11 +35,42 @@ static bool follows_a_change(const rf_state *state, const rf_resource *resource)
     return follows;
 }
 
-bool cli_may_need_approval(const rf_state *state, const rf_resource *resource) {
+bool rf_may_need_approval(const rf_state *state, const rf_resource *resource) {
     return !resource->settled || is_held_for(resource, "NeedsApproval") ||
            is_held_for(resource, "Conflict") || follows_a_change(state, resource);
 }
 
-cli_status cli_approve(const cli_args *args) {
-    return cli_request_named(args, RF_OP_APPROVE);
+// The claim or composite that controls the resource. NULL if there is none, if it is being deleted,
+// or if the request edits it too. `keys` has the request's keys.
+static const rf_resource *controlling_parent(const rf_catalog *catalog, const rf_state *state,
+                                             const char *key, const rf_value *keys) {
+    RF_SCRATCH(scratch);
+    const rf_resource *resource = rf_resource_find(state, key);
+    if (!resource || resource->deleting ||
+        !(strstr(resource->manifest, "ownerReferences") || strstr(resource->manifest, "claimRef")))
+        return NULL;
+    const char *above =
+        rf_parent_key(&scratch, catalog, rf_json_read(&scratch, resource->manifest));
+    const rf_resource *parent =
+        above && !rf_get(keys, above) ? rf_resource_find(state, above) : NULL;
+    return parent && rf_exists(parent) && !parent->deleting ? parent : NULL;
+}
+
+const rf_value *rf_composed_edit_warnings(const rf_manifests *set, const rf_state *state) {
+    rf_arena *arena = set->arena;
+    rf_value *keys = rf_object(arena), *warnings = rf_list(arena);
+    for (size_t i = 0; i < set->count; i++)
+        rf_add_unsorted(arena, keys, set->manifests[i].key, rf_null());
+    rf_sort_keys(keys);
+    RF_EACH(each, keys) {
+        const rf_resource *parent = controlling_parent(set->catalog, state, each->key, keys);
+        if (!parent)
+            continue;
+        const char *line =
+            rf_format(arena, "%s is part of %s, which undoes edits; change that or its Composition",
+                      rf_resource_label(arena, set->catalog, each->key),
+                      rf_resource_label(arena, set->catalog, parent->key));
+        rf_push(arena, warnings, rf_string(arena, line));
+    }
+    return warnings;
 }

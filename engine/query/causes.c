@@ -1,97 +1,104 @@
-// A resource is at rest after each `Settled`, so whatever it does next has its cause after that
-// one: among its own events, or in a difference between the sources that it used then and now.
+// Finds an event's direct causes. After a `Settled` event a resource has nothing to do, so whatever
+// it does next has a cause later than that event: either one of its own events, or a change in the
+// resources that it takes values from, which are its sources.
 #include "engine/query/causes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const cli_story *story;
-    const cli_entry *effect;
-    const cli_entry *rest; // its last `Settled` in this life, or NULL
+    const rf_history *history;
+    const rf_history_entry *effect;
+    const rf_history_entry
+        *settled; // the last `Settled` before it; NULL if none since the resource was made
     rf_buf found;
-} search;
+} cause_search;
 
-bool cli_is_action(const cli_entry *entry) {
+bool rf_entry_is_action(const rf_history_entry *entry) {
     return entry->type == RF_INTENDED || entry->type == RF_ADOPTED || entry->type == RF_RETIRED ||
            entry->type == RF_REINSTATED;
 }
 
-bool cli_is_demand(const cli_entry *entry) {
+bool rf_entry_is_change_request(const rf_history_entry *entry) {
     return rf_event_is_request(entry->type) && entry->trace->changes_something;
 }
 
-const cli_entry *cli_latest(const cli_entry *entry, bool (*passes)(const cli_entry *)) {
+const rf_history_entry *rf_latest_entry(const rf_history_entry *entry,
+                                        bool (*passes)(const rf_history_entry *)) {
     while (entry && !passes(entry))
         entry = entry->earlier;
     return entry;
 }
 
-static bool ends_work(const cli_entry *entry) {
+static bool ends_work(const rf_history_entry *entry) {
     return entry->type == RF_SETTLED || entry->type == RF_DELETED;
 }
 
-static bool is_read(const cli_entry *entry) {
+static bool is_read(const rf_history_entry *entry) {
     return entry->type == RF_OBSERVED;
 }
 
-static bool is_drift(const cli_entry *entry) {
+static bool is_drift(const rf_history_entry *entry) {
     return entry->drift;
 }
 
-static bool is_applied(const cli_entry *entry) {
-    return entry->type == RF_APPLIED && cli_is_demand(entry);
+static bool is_applied(const rf_history_entry *entry) {
+    return entry->type == RF_APPLIED && rf_entry_is_change_request(entry);
 }
 
-static bool is_deletion(const cli_entry *entry) {
-    return entry->type == RF_DELETE_REQUESTED && cli_is_demand(entry);
+static bool is_deletion(const rf_history_entry *entry) {
+    return entry->type == RF_DELETE_REQUESTED && rf_entry_is_change_request(entry);
 }
 
-static bool is_approval(const cli_entry *entry) {
+static bool is_approval(const rf_history_entry *entry) {
     return entry->type == RF_APPROVED;
 }
 
-static bool starts_replacement(const cli_entry *entry) {
+static bool starts_replacement(const rf_history_entry *entry) {
     return entry->type == RF_RETIRED || entry->trace->replaces;
 }
 
-static bool is_write(const cli_entry *entry, rf_verb verb) {
+static bool is_write(const rf_history_entry *entry, rf_verb verb) {
     return entry->type == RF_INTENDED && entry->trace->verb == verb;
 }
 
-static bool brings_object(const cli_entry *entry) {
+static bool brings_object(const rf_history_entry *entry) {
     return is_write(entry, RF_CREATE) || entry->type == RF_ADOPTED;
 }
 
-static bool gives_values(const cli_entry *entry) {
-    return entry->type == RF_SETTLED || entry->drift || cli_is_demand(entry);
+static bool gives_values(const rf_history_entry *entry) {
+    return entry->type == RF_SETTLED || entry->drift || rf_entry_is_change_request(entry);
 }
 
-static bool takes_object_away(const cli_entry *entry) {
+static bool takes_object_away(const rf_history_entry *entry) {
     return starts_replacement(entry) || is_deletion(entry) ||
-           (is_write(entry, RF_CREATE) && cli_latest(entry, is_drift));
+           (is_write(entry, RF_CREATE) && rf_latest_entry(entry, is_drift));
 }
 
-static void add(search *s, const cli_entry *entry, const char *field) {
+static void add(cause_search *s, const rf_history_entry *entry, const char *field) {
     if (entry)
-        rf_buf_add(&s->found, &(cli_cause){entry, field}, sizeof(cli_cause));
+        rf_buf_add(&s->found, &(rf_entry_cause){entry, field}, sizeof(rf_entry_cause));
 }
 
-static const cli_entry *since_rest(const search *s, bool (*passes)(const cli_entry *)) {
-    for (const cli_entry *it = s->effect->earlier; it && !ends_work(it); it = it->earlier)
-        if (passes(it))
-            return it;
+static const rf_history_entry *since_settled(const cause_search *s,
+                                             bool (*passes)(const rf_history_entry *)) {
+    for (const rf_history_entry *entry = s->effect->earlier; entry && !ends_work(entry);
+         entry = entry->earlier)
+        if (passes(entry))
+            return entry;
     return NULL;
 }
 
-static const cli_entry *as_of(const search *s, const char *key, int64_t offset) {
-    const cli_entry *entry = cli_story_latest(s->story, key);
+// The resource's newest event at or before the offset.
+static const rf_history_entry *as_of(const cause_search *s, const char *key, int64_t offset) {
+    const rf_history_entry *entry = rf_history_latest(s->history, key);
     while (entry && entry->offset > offset)
         entry = entry->earlier;
     return entry;
 }
 
-static void add_parent(search *s) {
+// A request that a composite made records its cause as PARENT-KEY@OFFSET.
+static void add_parent(cause_search *s) {
     RF_SCRATCH(scratch);
     const char *cause = s->effect->trace->cause, *at = strrchr(cause, '@');
     if (at)
@@ -100,104 +107,116 @@ static void add_parent(search *s) {
             NULL);
 }
 
-static bool changes_field(const cli_entry *entry, const char *path) {
+static bool changes_field(const rf_history_entry *entry, const char *path) {
     RF_SCRATCH(scratch);
     return !rf_count(entry->trace->changes) ||
            rf_get(entry->trace->changes, rf_strndup(&scratch, path, strcspn(path, ".[")));
 }
 
-// No offset records a source that is no longer used, so this goes by the clock.
-static void add_departure(search *s, const rf_use *use, bool (*passes)(const cli_entry *)) {
-    const cli_entry *it = cli_story_latest(s->story, use->resource);
-    while (it && it->offset > use->at && (it->time > s->effect->time || !passes(it)))
-        it = it->earlier;
-    add(s, it && it->offset > use->at ? it : NULL, use->field);
+// For a source that the resource no longer uses. The effect records no offset for such a source, so
+// its events are matched by time.
+static void add_former_source(cause_search *s, const rf_use *use,
+                              bool (*passes)(const rf_history_entry *)) {
+    const rf_history_entry *entry = rf_history_latest(s->history, use->resource);
+    while (entry && entry->offset > use->at && (entry->time > s->effect->time || !passes(entry)))
+        entry = entry->earlier;
+    add(s, entry && entry->offset > use->at ? entry : NULL, use->field);
 }
 
 static const char *name_of(rf_arena *arena, const rf_use *use) {
     return rf_format(arena, "%s %s", use->resource, use->field);
 }
 
-static void add_sources(search *s) {
+static void add_sources(cause_search *s) {
     RF_SCRATCH(scratch);
-    const cli_entry *effect = s->effect;
-    rf_uses then = s->rest->trace->uses, now = effect->trace->uses;
+    const rf_history_entry *effect = s->effect;
+    rf_uses then = s->settled->trace->uses, now = effect->trace->uses;
     rf_map unmatched = {0};
     for (size_t i = 0; i < then.count; i++)
         rf_map_put(&unmatched, name_of(&scratch, &then.items[i]), &then.items[i]);
     for (size_t i = 0; i < now.count; i++) {
         const rf_use *use = &now.items[i], *old = rf_map_remove(&unmatched, name_of(&scratch, use));
-        const cli_entry *source = cli_latest(as_of(s, use->resource, use->at), gives_values);
-        // Another resource's new object is news; a lesser event only if nothing here explains it.
-        bool is_news = !old || old->object != use->object ||
-                       (source && source->offset > old->at && !since_rest(s, is_applied));
-        if (is_news && changes_field(effect, use->field))
+        const rf_history_entry *source =
+            rf_latest_entry(as_of(s, use->resource, use->at), gives_values);
+        // A source with a new cloud object always counts. Any other change to a source counts only
+        // if no edit of this resource explains the effect.
+        bool counts = !old || old->object != use->object ||
+                      (source && source->offset > old->at && !since_settled(s, is_applied));
+        if (counts && changes_field(effect, use->field))
             add(s, source, use->field);
     }
     bool lists_uses = effect->type != RF_HELD && effect->type != RF_RETIRED;
     for (size_t i = 0; i < then.count; i++)
         if (rf_map_get(&unmatched, name_of(&scratch, &then.items[i])) &&
             (!lists_uses || changes_field(effect, then.items[i].field)))
-            add_departure(s, &then.items[i], lists_uses ? cli_is_demand : takes_object_away);
+            add_former_source(s, &then.items[i],
+                              lists_uses ? rf_entry_is_change_request : takes_object_away);
     rf_map_free(&unmatched);
 }
 
-static void add_triggers(search *s) {
-    // An older request may still hold what forces this, so each since the rest counts.
-    bool called_off = false;
-    for (const cli_entry *it = s->effect->earlier; it && !ends_work(it); it = it->earlier) {
-        called_off |= it->type == RF_REINSTATED;
-        if (cli_is_demand(it) && !(called_off && is_deletion(it)))
-            add(s, it, NULL);
+static void add_triggers(cause_search *s) {
+    // Every request since the resource settled counts, since an earlier one may be what forces the
+    // effect.
+    bool cancelled = false;
+    for (const rf_history_entry *entry = s->effect->earlier; entry && !ends_work(entry);
+         entry = entry->earlier) {
+        cancelled |= entry->type == RF_REINSTATED;
+        if (rf_entry_is_change_request(entry) && !(cancelled && is_deletion(entry)))
+            add(s, entry, NULL);
     }
-    if (s->rest)
+    if (s->settled)
         add_sources(s);
     if (!s->found.size)
-        add(s, since_rest(s, is_drift), NULL);
-    if (!s->found.size &&
-        !s->rest) // such as a manifest that was applied during the last life's deletion
-        add(s, cli_latest(s->effect->earlier, cli_is_demand), NULL);
+        add(s, since_settled(s, is_drift), NULL);
+    // For example, the manifest was applied again while the resource of that name was being
+    // deleted.
+    if (!s->found.size && !s->settled)
+        add(s, rf_latest_entry(s->effect->earlier, rf_entry_is_change_request), NULL);
 }
 
-// The create or adoption that the effect only completes, or NULL.
-static const cli_entry *beginning(const search *s) {
-    const cli_entry *begun = since_rest(s, brings_object), *asked = since_rest(s, is_applied);
+// The create or adoption that the effect merely completes, as the first update after a create does;
+// or NULL.
+static const rf_history_entry *completed_creation(const cause_search *s) {
+    const rf_history_entry *begun = since_settled(s, brings_object),
+                           *asked = since_settled(s, is_applied);
     bool completes = s->effect->type == RF_SETTLED || is_write(s->effect, RF_UPDATE);
     return completes && begun && (!asked || asked->offset < begun->offset) ? begun : NULL;
 }
 
-static void add_with_approval(search *s, const cli_entry *cause) {
-    const cli_entry *approval = since_rest(s, is_approval);
+static void add_with_approval(cause_search *s, const rf_history_entry *cause) {
+    const rf_history_entry *approval = since_settled(s, is_approval);
     if (approval && cause && approval->offset > cause->offset)
         add(s, approval, NULL);
     add(s, cause, NULL);
 }
 
-static void add_causes(search *s) {
-    const cli_entry *effect = s->effect, *before = effect->earlier;
-    cli_purpose purpose = effect->trace->purpose;
+static void add_causes(cause_search *s) {
+    const rf_history_entry *effect = s->effect, *before = effect->earlier;
+    rf_write_purpose purpose = effect->trace->purpose;
     if (rf_event_is_request(effect->type))
         add_parent(s);
     else if (effect->type == RF_REINSTATED)
-        add(s, cli_latest(before, is_applied), NULL);
-    else if (purpose == CLI_FOR_REPAIR)
-        add_with_approval(s, since_rest(s, is_drift) ? since_rest(s, is_drift)
-                                                     : cli_latest(before, is_read));
-    else if (purpose == CLI_FOR_DELETION || effect->type == RF_DELETED)
-        add_with_approval(s, cli_latest(before, is_deletion));
-    else if (purpose == CLI_FOR_REPLACEMENT)
-        add(s, cli_latest(before, starts_replacement), NULL);
-    else if (beginning(s))
-        add(s, beginning(s), NULL);
-    else if (effect->type == RF_SETTLED && since_rest(s, cli_is_action))
-        add(s, since_rest(s, cli_is_action), NULL);
-    else if (effect->type == RF_SETTLED || effect->type == RF_HELD || cli_is_action(effect))
+        add(s, rf_latest_entry(before, is_applied), NULL);
+    else if (purpose == RF_FOR_REPAIR)
+        add_with_approval(s, since_settled(s, is_drift) ? since_settled(s, is_drift)
+                                                        : rf_latest_entry(before, is_read));
+    else if (purpose == RF_FOR_DELETION || effect->type == RF_DELETED)
+        add_with_approval(s, rf_latest_entry(before, is_deletion));
+    else if (purpose == RF_FOR_REPLACEMENT)
+        add(s, rf_latest_entry(before, starts_replacement), NULL);
+    else if (completed_creation(s))
+        add(s, completed_creation(s), NULL);
+    else if (effect->type == RF_SETTLED && since_settled(s, rf_entry_is_action))
+        add(s, since_settled(s, rf_entry_is_action), NULL);
+    else if (effect->type == RF_SETTLED || effect->type == RF_HELD || rf_entry_is_action(effect))
         add_triggers(s);
 }
 
-cli_causes cli_causes_of(rf_arena *arena, const cli_story *story, const cli_entry *entry) {
-    const cli_entry *end = cli_latest(entry->earlier, ends_work);
-    search s = {story, entry, end && end->type == RF_SETTLED ? end : NULL, {.arena = arena}};
+rf_entry_causes rf_causes_of(rf_arena *arena, const rf_history *history,
+                             const rf_history_entry *entry) {
+    const rf_history_entry *end = rf_latest_entry(entry->earlier, ends_work);
+    cause_search s = {
+        history, entry, end && end->type == RF_SETTLED ? end : NULL, {.arena = arena}};
     add_causes(&s);
-    return (cli_causes){(const void *)s.found.data, s.found.size / sizeof(cli_cause)};
+    return (rf_entry_causes){(const void *)s.found.data, s.found.size / sizeof(rf_entry_cause)};
 }

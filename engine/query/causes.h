@@ -1,27 +1,33 @@
-// What led to an event, worked out from a story that has every event and its trace.
+// Works out what led to an event. It needs a history that has every event, with traces.
 #ifndef ENGINE_QUERY_CAUSES_H
 #define ENGINE_QUERY_CAUSES_H
 
 #include "engine/query/history.h"
 
 typedef struct {
-    const cli_entry *entry;
-    const char *field; // that takes a value from the entry's resource, or NULL
-} cli_cause;
+    const rf_history_entry *entry;
+    // If the cause is another resource's event: the field that takes its value from that resource.
+    // Else NULL.
+    const char *field;
+} rf_entry_cause;
 
 typedef struct {
-    const cli_cause *items;
+    const rf_entry_cause *items;
     size_t count;
-} cli_causes;
+} rf_entry_causes;
 
-// The direct causes. A user's request and drift have none.
-cli_causes cli_causes_of(rf_arena *arena, const cli_story *story, const cli_entry *entry);
+// The direct causes only. A user's request has none, and nor has drift.
+rf_entry_causes rf_causes_of(rf_arena *arena, const rf_history *history,
+                             const rf_history_entry *entry);
 
-// A write, an adoption, or the decision to delete and make again or to call a deletion off.
-bool cli_is_action(const cli_entry *entry);
-// A request that changed something.
-bool cli_is_demand(const cli_entry *entry);
-// The first that passes, from `entry` backwards; or NULL.
-const cli_entry *cli_latest(const cli_entry *entry, bool (*passes)(const cli_entry *));
+// Whether the event is a cloud write, an adoption, the decision to delete an object and make it
+// again, or the cancelling of a deletion.
+bool rf_entry_is_action(const rf_history_entry *entry);
+// Whether the event is a user's request that changed something.
+bool rf_entry_is_change_request(const rf_history_entry *entry);
+// The newest of the resource's events that passes the test, going back from `entry` itself; or
+// NULL.
+const rf_history_entry *rf_latest_entry(const rf_history_entry *entry,
+                                        bool (*passes)(const rf_history_entry *));
 
 #endif

@@ -1,6 +1,7 @@
+// Compares an event with its resource's past, and writes the lines that `history` shows for it.
 #include "engine/query/event_detail.h"
 
-#include "engine/cli/output.h"
+#include "engine/base/phrases.h"
 #include "engine/diff/drift.h"
 #include "engine/query/event_text.h"
 
@@ -44,7 +45,8 @@ static void compare(rf_arena *arena, rf_value *changes, const char *path, const 
     }
 }
 
-// Leaves out what names the resource, which every line does already.
+// The manifest's metadata and spec. The name and namespace are left out, since each line of history
+// already shows them.
 static const rf_value *asked_for(rf_arena *arena, const char *text) {
     const rf_value *manifest = rf_json_read(arena, text);
     rf_value *asked = rf_object(arena), *metadata = rf_edit(arena, rf_get(manifest, "metadata"));
@@ -55,26 +57,27 @@ static const rf_value *asked_for(rf_arena *arena, const char *text) {
     return asked;
 }
 
-// tagsAll repeats tags. Drift is shown without what refold changed meanwhile.
-static const rf_value *as_read(rf_arena *arena, const cli_scene *scene, const char *text) {
+// The object's fields as they should be compared. tagsAll is left out when it only repeats tags.
+// For drift, so are the changes that refold's own writes explain.
+static const rf_value *as_read(rf_arena *arena, const rf_event_context *folded, const char *text) {
     const rf_value *read = rf_json_read(arena, text);
     rf_value *fields =
-        scene->drift ? rf_without_explained(arena, read, scene->event) : rf_edit(arena, read);
+        folded->drift ? rf_without_explained(arena, read, folded->event) : rf_edit(arena, read);
     if (rf_equal(rf_get(fields, "tagsAll"), rf_get(fields, "tags")))
         rf_set(arena, fields, "tagsAll", NULL);
     return fields;
 }
 
-const rf_value *cli_scene_changes(rf_arena *arena, const cli_scene *scene) {
-    const rf_event *event = scene->event;
+const rf_value *rf_event_field_changes(rf_arena *arena, const rf_event_context *folded) {
+    const rf_event *event = folded->event;
     rf_value *changes = rf_list(arena);
-    if (event->type == RF_APPLIED && scene->verdict->new_generation)
-        compare(arena, changes, "", asked_for(arena, scene->manifest),
+    if (event->type == RF_APPLIED && folded->verdict->new_generation)
+        compare(arena, changes, "", asked_for(arena, folded->manifest),
                 asked_for(arena, event->applied.manifest));
-    else if (event->type == RF_OBSERVED && !rf_blank(scene->fields) &&
+    else if (event->type == RF_OBSERVED && !rf_blank(folded->fields) &&
              !rf_blank(event->observed.observation.fields))
-        compare(arena, changes, "", as_read(arena, scene, scene->fields),
-                as_read(arena, scene, event->observed.observation.fields));
+        compare(arena, changes, "", as_read(arena, folded, folded->fields),
+                as_read(arena, folded, event->observed.observation.fields));
     return rf_count(changes) ? changes : NULL;
 }
 
@@ -83,7 +86,8 @@ static const char *excerpt(rf_arena *arena, const char *text, size_t skipped) {
                      rf_one_line(arena, text + skipped, LONGEST_VALUE));
 }
 
-// Two long values, such as policies, must not be cut to the start that they share.
+// How many bytes to skip so that excerpts of two long values, such as IAM policies, show where they
+// differ. Never splits a UTF-8 character.
 static size_t shared_start(const char *a, const char *b) {
     size_t same = 0;
     while (a[same] && a[same] == b[same])
@@ -95,7 +99,7 @@ static size_t shared_start(const char *a, const char *b) {
     return same;
 }
 
-static const char *tell_change(rf_arena *arena, const rf_value *change) {
+static const char *change_text(rf_arena *arena, const rf_value *change) {
     const char *field = rf_get_str(change, "field"), *usual = "spec.forProvider.";
     const char *from = rf_json(arena, rf_get(change, "from"));
     const char *to = rf_json(arena, rf_get(change, "to"));
@@ -113,28 +117,28 @@ static void add_line(rf_arena *arena, rf_value *lines, const char *label, const 
         rf_push(arena, lines, rf_string(arena, rf_format(arena, "%s%s", label, text)));
 }
 
-const rf_value *cli_narrate_details(rf_arena *arena, const cli_scene *scene) {
-    const rf_value *changes = cli_scene_changes(arena, scene);
+const rf_value *rf_event_detail_lines(rf_arena *arena, const rf_event_context *folded) {
+    const rf_value *changes = rf_event_field_changes(arena, folded);
     rf_value *lines = rf_list(arena);
     for (size_t i = 0; i < rf_count(changes) && i < MOST_CHANGES; i++)
-        add_line(arena, lines, "", tell_change(arena, rf_item(changes, i)));
+        add_line(arena, lines, "", change_text(arena, rf_item(changes, i)));
     if (rf_count(changes) > MOST_CHANGES)
-        add_line(arena, lines, cli_counted(arena, rf_count(changes) - MOST_CHANGES, "more field"),
+        add_line(arena, lines, rf_counted(arena, rf_count(changes) - MOST_CHANGES, "more field"),
                  "; -o json has all");
-    if (scene->event->type == RF_INTENDED && scene->verdict->accepted)
-        add_line(arena, lines, "token ", scene->token);
+    if (folded->event->type == RF_INTENDED && folded->verdict->accepted)
+        add_line(arena, lines, "token ", folded->token);
     return rf_count(lines) ? lines : NULL;
 }
 
-static const char *tell_duration(rf_arena *arena, int64_t duration) {
+static const char *duration_text(rf_arena *arena, int64_t duration) {
     if (duration < RF_SECOND)
         return rf_format(arena, "%" PRId64 "ms", duration);
     if (duration < RF_MINUTE)
         return rf_format(arena, "%.1fs", (double)duration / RF_SECOND);
-    return cli_age(arena, duration);
+    return rf_age_text(arena, duration);
 }
 
-static const char *tell_drift(rf_arena *arena, const rf_event *event) {
+static const char *drift_text(rf_arena *arena, const rf_event *event) {
     return rf_format(arena, "drift: %s %s",
                      rf_blank(event->observed.identity.id) ? "it" : event->observed.identity.id,
                      event->observed.observation.presence == RF_ABSENT
@@ -142,22 +146,22 @@ static const char *tell_drift(rf_arena *arena, const rf_event *event) {
                          : "has changed in the cloud");
 }
 
-const char *cli_narrate(rf_arena *arena, const cli_scene *scene) {
-    const rf_event *event = scene->event;
+const char *rf_event_summary(rf_arena *arena, const rf_event_context *folded) {
+    const rf_event *event = folded->event;
     rf_buf text = {.arena = arena};
-    if (!scene->verdict->accepted)
-        rf_buf_format(&text, "void, because %s: ", scene->verdict->why_void);
-    rf_buf_str(&text, scene->drift
-                          ? tell_drift(arena, event)
-                          : cli_tell(arena, scene->catalog, scene->offset, event, scene->verdict));
+    if (!folded->verdict->accepted)
+        rf_buf_format(&text, "void, because %s: ", folded->verdict->why_void);
+    rf_buf_str(&text, folded->drift ? drift_text(arena, event)
+                                    : rf_event_text(arena, folded->catalog, folded->offset, event,
+                                                    folded->verdict));
     if (event->type == RF_INTENDED && !rf_blank(event->intended.reason))
         rf_buf_format(&text, ", as %s", event->intended.reason);
     if (event->type == RF_RETRIED && !rf_blank(event->worker))
         rf_buf_format(&text, ", on worker %s", event->worker);
-    if (scene->took >= 0)
-        rf_buf_format(&text, ", after %s", tell_duration(arena, scene->took));
-    if (scene->waited >= 0)
-        rf_buf_format(&text, ", %s after the request", tell_duration(arena, scene->waited));
+    if (folded->took >= 0)
+        rf_buf_format(&text, ", after %s", duration_text(arena, folded->took));
+    if (folded->waited >= 0)
+        rf_buf_format(&text, ", %s after the request", duration_text(arena, folded->waited));
     if (!rf_blank(event->request_id) &&
         (event->type != RF_RESPONDED || !strstr(rf_buf_text(&text), event->request_id)))
         rf_buf_format(&text, ", %srequest %s", event->type == RF_RESPONDED ? "cloud " : "",

@@ -1,27 +1,32 @@
-// An event in words, in the light of its resource's past. Nothing here is yet safe for a terminal.
+// An event described against its resource's past: which fields it changed, and how long it took. As
+// with event_text.h, the text is not yet safe for a terminal.
 #ifndef ENGINE_QUERY_EVENT_DETAIL_H
 #define ENGINE_QUERY_EVENT_DETAIL_H
 
 #include "refold/kind.h"
 #include "refold/state.h"
 
-// An event just folded, with what the fold has overwritten or never kept.
+// An event that has just been folded, with the earlier facts that the fold overwrites or doesn't
+// keep.
 typedef struct {
     const rf_catalog *catalog;
     int64_t offset;
     const rf_event *event;
     const rf_verdict *verdict;
-    const char *manifest, *fields; // as last applied and last read before it; blank if unknown
-    const char *token;             // of the write that it belongs to, or NULL
-    int64_t took;                  // since the attempt that it answers, or RF_NONE
-    int64_t waited;                // since the request that it fulfils, or RF_NONE
+    const char *manifest; // as last applied before this event; blank if unknown
+    const char *fields;   // the cloud object's, as last read before this event; blank if unknown
+    const char *token;    // of the cloud write that the event belongs to, or NULL
+    int64_t took;         // for a reply: the time since its attempt; else RF_NONE
+    int64_t waited; // for an event that completes a request: the time since that; else RF_NONE
     bool drift;
-} cli_scene;
+} rf_event_context;
 
-// For a request or a read, what it changed: a list of {"field", "from", "to"}. Else NULL.
-const rf_value *cli_scene_changes(rf_arena *arena, const cli_scene *scene);
-const char *cli_narrate(rf_arena *arena, const cli_scene *scene);
-// The lines that go under that one.
-const rf_value *cli_narrate_details(rf_arena *arena, const cli_scene *scene);
+// What an `Applied` or an `Observed` changed, as a list of {"field", "from", "to"}; NULL if
+// nothing.
+const rf_value *rf_event_field_changes(rf_arena *arena, const rf_event_context *folded);
+// One line: the event's text, with durations and the request id.
+const char *rf_event_summary(rf_arena *arena, const rf_event_context *folded);
+// The lines that go under the summary, such as one for each changed field; NULL if there are none.
+const rf_value *rf_event_detail_lines(rf_arena *arena, const rf_event_context *folded);
 
 #endif

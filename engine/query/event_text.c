@@ -1,7 +1,8 @@
+// Describes each type of event, and the state of a resource, in a phrase.
 #include "engine/query/event_text.h"
 
-#include "engine/cli/output.h"
-#include "engine/query/search.h"
+#include "engine/base/phrases.h"
+#include "engine/spec/key_parts.h"
 #include "engine/state/composite.h"
 #include "refold/status.h"
 
@@ -9,41 +10,43 @@
 
 #define LONGEST_VALUE 60
 
-// The three joined, or just the first if the last is blank.
+// Joins the three strings; if `last` is blank, returns just `first`.
 static const char *join(rf_arena *arena, const char *first, const char *between, const char *last) {
     return rf_blank(last) ? first : rf_format(arena, "%s%s%s", first, between, last);
 }
 
-static const char *aside(rf_arena *arena, const char *text, const char *remark) {
+// "TEXT (REMARK)", or just the text if the remark is blank.
+static const char *with_remark(rf_arena *arena, const char *text, const char *remark) {
     return rf_blank(remark) ? text : rf_format(arena, "%s (%s)", text, remark);
 }
 
-static const char *brief(rf_arena *arena, const rf_value *value) {
+static const char *short_value(rf_arena *arena, const rf_value *value) {
     if (!value || rf_is(value, RF_NULL))
         return "unset";
     return rf_one_line(arena, rf_json(arena, value), LONGEST_VALUE);
 }
 
 static void add_change(rf_buf *text, const char *field, const rf_value *from, const rf_value *to) {
-    rf_buf_format(text, "%s%s %s -> %s", text->size ? ", " : "", field, brief(text->arena, from),
-                  brief(text->arena, to));
+    rf_buf_format(text, "%s%s %s -> %s", text->size ? ", " : "", field,
+                  short_value(text->arena, from), short_value(text->arena, to));
 }
 
-// An internal field is in no manifest, so its name would tell the user nothing.
-static const char *tell_internal(const char *field) {
+// Words for a field that only refold uses. No manifest has it, so its name would mean nothing to
+// the user. NULL for any other field.
+static const char *internal_field_text(const char *field) {
     if (rf_eq(field, "defaultEgress"))
         return "egress (removing AWS's allow-all rule)";
     return rf_eq(field, "contentMatches") ? "content (it differs in the cloud)" : NULL;
 }
 
-static const char *tell_changes(rf_arena *arena, const char *changes) {
+static const char *changes_text(rf_arena *arena, const char *changes) {
     rf_buf text = {.arena = arena};
     RF_EACH(change, rf_json_read(arena, changes)) {
         const rf_value *from = rf_get(change->value, "from"), *to = rf_get(change->value, "to");
         const rf_value *removed = rf_get(change->value, "remove");
         if (!change->key)
             continue;
-        const char *internal = tell_internal(change->key);
+        const char *internal = internal_field_text(change->key);
         if (internal) {
             rf_buf_format(&text, "%s%s", text.size ? ", " : "", internal);
             continue;
@@ -65,8 +68,8 @@ static const char *tell_changes(rf_arena *arena, const char *changes) {
     return rf_buf_text(&text);
 }
 
-const char *cli_tell_intent(rf_arena *arena, const rf_intent *intent) {
-    const char *changes = tell_changes(arena, intent->changes);
+const char *rf_intent_text(rf_arena *arena, const rf_intent *intent) {
+    const char *changes = changes_text(arena, intent->changes);
     switch (intent->verb) {
     case RF_CREATE:
         return intent->replaces ? join(arena, "creating a replacement", ": ", changes) : "creating";
@@ -80,24 +83,24 @@ const char *cli_tell_intent(rf_arena *arena, const rf_intent *intent) {
     return join(arena, "leaving in the cloud", " ", intent->identity.id);
 }
 
-const char *cli_tell_trouble(const rf_resource *resource) {
+const char *rf_resource_trouble(const rf_resource *resource) {
     rf_condition synced = rf_synced_condition(resource);
     return synced.status || rf_blank(synced.message) ? NULL : synced.message;
 }
 
-const char *cli_tell_activity(rf_arena *arena, const rf_resource *resource) {
-    const char *trouble = cli_tell_trouble(resource);
+const char *rf_resource_activity(rf_arena *arena, const rf_resource *resource) {
+    const char *trouble = rf_resource_trouble(resource);
     const rf_intent *intent = resource->intent;
     const rf_object_state *object = rf_current(resource);
     if (trouble)
         return trouble;
     if (rf_has_composite_status(resource))
-        return CLI_COMPOSING;
+        return RF_COMPOSING_TEXT;
     if (intent) {
         const rf_attempt *last = &intent->attempts[intent->attempt_count - 1];
         bool lost = last->answered && last->outcome == RF_UNKNOWN;
-        return aside(arena, cli_tell_intent(arena, intent),
-                     lost ? "no clear reply came; finding out whether it worked" : NULL);
+        return with_remark(arena, rf_intent_text(arena, intent),
+                           lost ? "no clear reply came; finding out whether it worked" : NULL);
     }
     if (resource->deleting)
         return object && object->deleted ? "waiting for the cloud to finish deleting it"
@@ -109,19 +112,29 @@ const char *cli_tell_activity(rf_arena *arena, const rf_resource *resource) {
     return object ? "waiting to be compared with the cloud" : "waiting to be created";
 }
 
-const char *cli_tell_applied(int64_t offset, const rf_verdict *verdict) {
-    const rf_resource *resource = verdict->resource;
-    if (resource->uid == offset || (resource->deleting && resource->next_uid == offset))
-        return "created";
-    return verdict->new_generation ? "configured" : "unchanged";
+const char *rf_resource_summary(rf_arena *arena, const rf_resource *resource) {
+    if (!rf_exists(resource))
+        return resource ? "has been deleted" : "has never existed";
+    const rf_object_state *object = rf_current(resource);
+    if (!resource->settled || resource->intent || rf_resource_trouble(resource))
+        return rf_format(arena, "is %s: %s",
+                         rf_is_ready(resource) ? "ready, but not in sync" : "not ready",
+                         rf_resource_activity(arena, resource));
+    return object ? rf_format(arena, "is ready and in sync, as %s", object->identity.id)
+                  : "is ready and in sync";
 }
 
-static const char *tell_asker(rf_arena *arena, const char *what, const rf_event *event) {
+bool rf_apply_creates(int64_t offset, const rf_verdict *verdict) {
+    const rf_resource *resource = verdict->resource;
+    return resource->uid == offset || (resource->deleting && resource->next_uid == offset);
+}
+
+static const char *with_actor(rf_arena *arena, const char *what, const rf_event *event) {
     what = rf_event_is_side_effect(event) ? rf_format(arena, "%s as a side effect", what) : what;
     return join(arena, join(arena, what, " by ", event->actor), " from ", event->sent_from);
 }
 
-static const char *tell_approved(const rf_verdict *verdict) {
+static const char *approved_text(const rf_verdict *verdict) {
     if (!verdict->accepted)
         return NULL;
     if (!verdict->resource->may_replace)
@@ -140,32 +153,33 @@ static const char *tell_approved(const rf_verdict *verdict) {
     }
 }
 
-static const char *tell_applied(rf_arena *arena, int64_t offset, const rf_event *event,
+static const char *applied_text(rf_arena *arena, int64_t offset, const rf_event *event,
                                 const rf_verdict *verdict) {
     if (!verdict->accepted)
-        return tell_asker(arena, "applied", event);
+        return with_actor(arena, "applied", event);
     const char *effect = "during its deletion";
     if (!verdict->resource->deleting)
-        effect = rf_eq(cli_tell_applied(offset, verdict), "unchanged")
+        effect = !verdict->new_generation && !rf_apply_creates(offset, verdict)
                      ? "unchanged"
                      : rf_format(arena, "generation %" PRId64, verdict->resource->generation);
-    return aside(arena, tell_asker(arena, "applied", event), effect);
+    return with_remark(arena, with_actor(arena, "applied", event), effect);
 }
 
-static const char *tell_intended(rf_arena *arena, const rf_event *event) {
+static const char *intended_text(rf_arena *arena, const rf_event *event) {
     rf_intent intent = {.verb = event->intended.verb,
                         .replaces = event->intended.replaces,
                         .identity = event->intended.identity,
                         .call = event->intended.call,
                         .changes = event->intended.changes};
-    return cli_tell_intent(arena, &intent);
+    return rf_intent_text(arena, &intent);
 }
 
-static const char *tell_responded(rf_arena *arena, const rf_event *event) {
+static const char *responded_text(rf_arena *arena, const rf_event *event) {
     const char *call = rf_blank(event->responded.call) ? "the call" : event->responded.call;
     switch (event->responded.outcome) {
     case RF_DONE:
-        return aside(arena, rf_format(arena, "%s succeeded", call), event->responded.identity.id);
+        return with_remark(arena, rf_format(arena, "%s succeeded", call),
+                           event->responded.identity.id);
     case RF_PARTLY:
         return rf_format(arena, "%s succeeded, and more calls follow", call);
     case RF_REFUSED:
@@ -177,7 +191,7 @@ static const char *tell_responded(rf_arena *arena, const rf_event *event) {
     return join(arena, "outcome unknown", ": ", event->responded.message);
 }
 
-static const char *tell_observed(rf_arena *arena, const rf_event *event) {
+static const char *observed_text(rf_arena *arena, const rf_event *event) {
     static const char *const presences[] = {
         [RF_ABSENT] = "is not in the cloud",
         [RF_PENDING] = "is in the cloud, and not ready",
@@ -191,11 +205,11 @@ static const char *tell_observed(rf_arena *arena, const rf_event *event) {
         rf_blank(event->observed.identity.id) ? "the object" : event->observed.identity.id;
     if (event->observed.by_neighbours)
         return rf_format(arena, "%s shows a change to a resource that uses it", id);
-    return aside(arena, join(arena, id, " ", presences[event->observed.observation.presence]),
-                 event->observed.intent == RF_NONE ? NULL : "this settles the open call");
+    return with_remark(arena, join(arena, id, " ", presences[event->observed.observation.presence]),
+                       event->observed.intent == RF_NONE ? NULL : "this settles the open call");
 }
 
-static const char *tell_adopted(rf_arena *arena, const rf_event *event) {
+static const char *adopted_text(rf_arena *arena, const rf_event *event) {
     static const char *const grounds[] = {
         [RF_BY_CREATION] = "it made it",
         [RF_BY_EXTERNAL_NAME] = "its external name says so",
@@ -207,82 +221,82 @@ static const char *tell_adopted(rf_arena *arena, const rf_event *event) {
     };
     if (rf_event_is_of_composite(event))
         return join(arena, "composing", " with ",
-                    event->adopted.use_count > 1 ? cli_key_name(event->adopted.uses[1].resource)
+                    event->adopted.use_count > 1 ? rf_key_name(event->adopted.uses[1].resource)
                                                  : NULL);
-    return aside(arena, join(arena, "adopted", " ", event->adopted.identity.id),
-                 grounds[event->adopted.origin]);
+    return with_remark(arena, join(arena, "adopted", " ", event->adopted.identity.id),
+                       grounds[event->adopted.origin]);
 }
 
-static const char *tell_dropped(rf_arena *arena, const rf_catalog *catalog, const rf_event *event) {
+static const char *dropped_text(rf_arena *arena, const rf_catalog *catalog, const rf_event *event) {
     const rf_kind *kind = rf_kind_of_key(catalog, event->resource);
     return kind && kind->definition
                ? "its resources have gone"
-               : aside(arena, "no longer holds its object", event->dropped.reason);
+               : with_remark(arena, "no longer holds its object", event->dropped.reason);
 }
 
-static const char *tell_swept(rf_arena *arena, const rf_event *event) {
+static const char *swept_text(rf_arena *arena, const rf_event *event) {
     return rf_format(arena, "checked %s: %" PRId64 " changed, %" PRId64 " unreadable, %s",
-                     cli_counted(arena, (size_t)event->swept.checked, "resource"),
+                     rf_counted(arena, (size_t)event->swept.checked, "resource"),
                      event->swept.drifted, event->swept.failed,
-                     cli_counted(arena, (size_t)event->swept.strays, "stray"));
+                     rf_counted(arena, (size_t)event->swept.strays, "stray"));
 }
 
-const char *cli_tell(rf_arena *arena, const rf_catalog *catalog, int64_t offset,
-                     const rf_event *event, const rf_verdict *verdict) {
+const char *rf_event_text(rf_arena *arena, const rf_catalog *catalog, int64_t offset,
+                          const rf_event *event, const rf_verdict *verdict) {
     switch (event->type) {
     case RF_CREATED:
         if (offset && verdict->accepted)
             return rf_format(arena, "raised to format %d, which earlier releases can't read",
                              event->created.format);
         return rf_format(arena, "log %s, with %s", event->created.log_id,
-                         cli_counted(arena, (size_t)event->created.partitions, "partition"));
+                         rf_counted(arena, (size_t)event->created.partitions, "partition"));
     case RF_ADMITTED:
         return rf_format(arena, "requests admitted up to offset %" PRId64, event->source);
     case RF_SWEPT:
-        return tell_swept(arena, event);
+        return swept_text(arena, event);
     case RF_MOVED:
-        return tell_asker(arena, "journal imported", event);
+        return with_actor(arena, "journal imported", event);
     case RF_APPLIED:
-        return tell_applied(arena, offset, event, verdict);
+        return applied_text(arena, offset, event, verdict);
     case RF_DELETE_REQUESTED:
-        return tell_asker(arena, "deletion requested", event);
+        return with_actor(arena, "deletion requested", event);
     case RF_APPROVED:
-        return aside(arena, tell_asker(arena, "approved", event), tell_approved(verdict));
+        return with_remark(arena, with_actor(arena, "approved", event), approved_text(verdict));
     case RF_REJECTED:
-        return join(arena, tell_asker(arena, "rejected a request", event), ": ",
+        return join(arena, with_actor(arena, "rejected a request", event), ": ",
                     event->rejected.reason);
     case RF_PAUSED:
-        return tell_asker(arena, "cloud writes paused", event);
+        return with_actor(arena, "cloud writes paused", event);
     case RF_RESUMED:
-        return tell_asker(arena, "cloud writes resumed", event);
+        return with_actor(arena, "cloud writes resumed", event);
     case RF_CLAIMED:
         return join(arena, "claimed", " ", event->claimed.claim);
     case RF_RELEASED:
         return join(arena, "released", " ", event->released.claim);
     case RF_RESPONDED:
-        return tell_responded(arena, event);
+        return responded_text(arena, event);
     case RF_INTENDED:
-        return tell_intended(arena, event);
+        return intended_text(arena, event);
     case RF_RETRIED:
         return "repeating the call with the same token";
     case RF_OBSERVED:
-        return tell_observed(arena, event);
+        return observed_text(arena, event);
     case RF_HELD:
         return rf_blank(event->held.message) ? event->held.reason : event->held.message;
     case RF_SETTLED:
-        return aside(arena, "ready", event->settled.identity.id);
+        return with_remark(arena, "ready", event->settled.identity.id);
     case RF_ADOPTED:
-        return tell_adopted(arena, event);
+        return adopted_text(arena, event);
     case RF_RETIRED:
         return join(arena, "must be deleted and made again", ": ",
-                    tell_changes(arena, event->retired.changes));
+                    changes_text(arena, event->retired.changes));
     case RF_OFFERED:
         return rf_blank(event->offered.heir)
                    ? "withdrew the offer of its object"
                    : join(arena, "offered its object to", " ",
                           rf_resource_label(arena, catalog, event->offered.heir));
     case RF_DROPPED:
-        return tell_dropped(arena, catalog, event);
+        return dropped_text(arena, catalog, event);
     case RF_REINSTATED:
         return "its deletion is called off";
     case RF_DELETED:

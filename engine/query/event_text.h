@@ -1,22 +1,27 @@
-// Events and resources in words. No phrase names the resource itself, and none is yet safe for a
-// terminal.
+// Events and resources described in a phrase, such as "updating cidrBlock" or "waiting to be
+// created". No phrase names the resource itself. Phrases hold users' text, so pass them through
+// rf_safe_line before they reach a terminal.
 #ifndef ENGINE_QUERY_EVENT_TEXT_H
 #define ENGINE_QUERY_EVENT_TEXT_H
 
 #include "refold/kind.h"
 #include "refold/state.h"
 
-// What an event says. Call it right after the fold that gave the verdict.
-const char *cli_tell(rf_arena *arena, const rf_catalog *catalog, int64_t offset,
-                     const rf_event *event, const rf_verdict *verdict);
-// "created", "configured" or "unchanged", for an accepted `Applied`.
-const char *cli_tell_applied(int64_t offset, const rf_verdict *verdict);
-const char *cli_tell_intent(rf_arena *arena, const rf_intent *intent);
-// What is wrong with it, with the way out; NULL if nothing is.
-const char *cli_tell_trouble(const rf_resource *resource);
-// Its trouble, or else what is being done for it.
-const char *cli_tell_activity(rf_arena *arena, const rf_resource *resource);
+// Call it right after the fold that gave the verdict, since it reads the resource's state.
+const char *rf_event_text(rf_arena *arena, const rf_catalog *catalog, int64_t offset,
+                          const rf_event *event, const rf_verdict *verdict);
+// Whether an accepted `Applied` at this offset made a new resource, and didn't edit an existing
+// one.
+bool rf_apply_creates(int64_t offset, const rf_verdict *verdict);
+const char *rf_intent_text(rf_arena *arena, const rf_intent *intent);
+// The message of the resource's Synced condition if that is False; else NULL.
+const char *rf_resource_trouble(const rf_resource *resource);
+// The resource's trouble, or else what is being done for it.
+const char *rf_resource_activity(rf_arena *arena, const rf_resource *resource);
+// The end of a sentence about the resource, such as "is ready and in sync". Takes NULL.
+const char *rf_resource_summary(rf_arena *arena, const rf_resource *resource);
 
-#define CLI_COMPOSING "waiting for the resources that it is made of"
+// The activity of a claim or a composite.
+#define RF_COMPOSING_TEXT "waiting for the resources that it is made of"
 
 #endif

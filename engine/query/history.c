@@ -1,52 +1,58 @@
+// Collects history entries as events are folded, and remembers each resource's past to describe
+// them.
 #include "engine/query/history.h"
 
+#include "engine/base/phrases.h"
 #include "engine/query/event_detail.h"
 #include "engine/state/composite.h"
 #include "engine/state/store.h"
 #include "refold/secret.h"
 
-// What the fold forgets about a resource.
+#include <strings.h>
+
+// What history must remember about a resource, because the fold doesn't.
 typedef struct {
     const char *key;
-    const char *manifest, *fields; // on the heap
-    cli_entry *latest;
-    int64_t asked; // when, for a request that isn't fulfilled yet; else 0
-    bool at_rest;  // nothing has been written since it settled
+    const char *manifest, *fields; // as last applied and last read; on the heap
+    rf_history_entry *latest;
+    int64_t requested_at; // the time of a request that isn't complete yet; else 0
+    bool at_rest;         // its object has not been written to since it settled
     bool deleted;
 } past;
 
-static past *past_of(cli_story *story, const char *key) {
-    past *known = rf_map_get(&story->pasts, key);
+static past *past_of(rf_history *history, const char *key) {
+    past *known = rf_map_get(&history->pasts, key);
     if (!known) {
-        known = RF_NEW(&story->arena, past, 1);
-        known->key = rf_strdup(&story->arena, key);
-        rf_map_put(&story->pasts, known->key, known);
+        known = RF_NEW(&history->arena, past, 1);
+        known->key = rf_strdup(&history->arena, key);
+        rf_map_put(&history->pasts, known->key, known);
     }
     return known;
 }
 
-static bool is_of_current(const rf_event *event, const rf_verdict *verdict) {
+// Whether the event is a read of the resource's present cloud object, and not of one that it
+// replaced.
+static bool reads_current_object(const rf_event *event, const rf_verdict *verdict) {
     const rf_object_state *object = verdict->resource ? rf_current(verdict->resource) : NULL;
-    return object &&
+    return event->type == RF_OBSERVED && object &&
            (object->serial == event->observed.object || object->serial == event->observed.intent);
 }
 
 static bool is_drift(const past *known, const rf_event *event, const rf_verdict *verdict) {
     return rf_event_may_show_drift(event) && verdict->accepted && known->at_rest &&
-           is_of_current(event, verdict) &&
+           reads_current_object(event, verdict) &&
            (event->observed.observation.presence == RF_ABSENT ||
             !rf_eq(known->fields, event->observed.observation.fields));
 }
 
 static void remember(past *known, const rf_event *event, const rf_verdict *verdict) {
     if (rf_event_is_request(event->type) && verdict->new_generation)
-        known->asked = event->time;
+        known->requested_at = event->time;
     if (event->type == RF_APPLIED) {
         rf_store_text(&known->manifest, event->applied.manifest);
         known->deleted = false;
-    } else if (event->type == RF_ADOPTED
-                   ? event->adopted.origin != RF_AS_DUPLICATE
-                   : event->type == RF_OBSERVED && is_of_current(event, verdict)) {
+    } else if (event->type == RF_ADOPTED ? event->adopted.origin != RF_AS_DUPLICATE
+                                         : reads_current_object(event, verdict)) {
         rf_store_text(&known->fields, rf_event_observation(event)->fields);
     } else if (event->type == RF_INTENDED) {
         const rf_object_state *object = rf_current(verdict->resource);
@@ -58,60 +64,61 @@ static void remember(past *known, const rf_event *event, const rf_verdict *verdi
     } else if (event->type == RF_SETTLED || event->type == RF_DELETED) {
         known->at_rest = event->type == RF_SETTLED;
         known->deleted = !rf_exists(verdict->resource);
-        known->asked = 0;
+        known->requested_at = 0;
     }
 }
 
-static cli_entry *entry_at(const past *known, int64_t offset) {
-    cli_entry *entry = known->latest;
+static rf_history_entry *entry_at(const past *known, int64_t offset) {
+    rf_history_entry *entry = known->latest;
     while (entry && entry->offset > offset)
         entry = entry->earlier;
     return entry && entry->offset == offset ? entry : NULL;
 }
 
-static cli_entry *intent_of(const past *known, const rf_event *event) {
+static rf_history_entry *intent_of(const past *known, const rf_event *event) {
     bool has_one =
         event->type == RF_RETRIED || event->type == RF_RESPONDED || event->type == RF_OBSERVED;
     return has_one && rf_event_intent(event) != RF_NONE ? entry_at(known, rf_event_intent(event))
                                                         : NULL;
 }
 
-static cli_scene scene_of(const cli_story *story, const past *known, const cli_entry *entry,
-                          const rf_event *event, const rf_verdict *verdict) {
-    const cli_entry *attempt =
+static rf_event_context context_of(const rf_history *history, const past *known,
+                                   const rf_history_entry *entry, const rf_event *event,
+                                   const rf_verdict *verdict) {
+    const rf_history_entry *attempt =
         event->type == RF_RESPONDED ? entry_at(known, event->responded.attempt) : NULL;
-    bool fulfils = known->asked && (event->type == RF_SETTLED || event->type == RF_DELETED);
-    return (cli_scene){.catalog = story->session->args->catalog,
-                       .offset = entry->offset,
-                       .event = event,
-                       .verdict = verdict,
-                       .manifest = known->deleted ? NULL : known->manifest,
-                       .fields = is_of_current(event, verdict) ? known->fields : NULL,
-                       .token = entry->intent ? entry->intent->token : entry->token,
-                       .took = attempt ? event->time - attempt->time : RF_NONE,
-                       .waited = fulfils ? event->time - known->asked : RF_NONE,
-                       .drift = entry->drift};
+    bool fulfils = known->requested_at && (event->type == RF_SETTLED || event->type == RF_DELETED);
+    return (rf_event_context){.catalog = history->catalog,
+                              .offset = entry->offset,
+                              .event = event,
+                              .verdict = verdict,
+                              .manifest = known->deleted ? NULL : known->manifest,
+                              .fields = reads_current_object(event, verdict) ? known->fields : NULL,
+                              .token = entry->intent ? entry->intent->token : entry->token,
+                              .took = attempt ? event->time - attempt->time : RF_NONE,
+                              .waited = fulfils ? event->time - known->requested_at : RF_NONE,
+                              .drift = entry->drift};
 }
 
-static const char *as_json(rf_arena *arena, const cli_story *story, int32_t partition,
-                           const cli_scene *scene) {
-    const rf_event *event = scene->event;
-    rf_value *line = rf_event_value(rf_worker_codec(story->session->worker), arena, event);
+static const char *as_json(rf_arena *arena, const rf_history *history, int32_t partition,
+                           const rf_event_context *folded) {
+    const rf_event *event = folded->event;
+    rf_value *line = rf_event_value(history->codec, arena, event);
     rf_set(arena, line, "partition", rf_number(arena, partition));
-    rf_set(arena, line, "offset", rf_number(arena, (double)scene->offset));
+    rf_set(arena, line, "offset", rf_number(arena, (double)folded->offset));
     rf_set_str(arena, line, "time", rf_time_text(arena, event->time, true));
     rf_set_str(arena, line, "type", rf_event_name(event->type));
     rf_set(arena, line, "resource",
            rf_blank(event->resource) ? rf_null() : rf_string(arena, event->resource));
-    rf_set_str(arena, line, "token", scene->token);
-    rf_set_str(arena, line, "summary", cli_narrate(arena, scene));
-    rf_set(arena, line, "diff", cli_scene_changes(arena, scene));
-    if (scene->took >= 0)
-        rf_set(arena, line, "tookMillis", rf_number(arena, (double)scene->took));
-    if (scene->drift)
+    rf_set_str(arena, line, "token", folded->token);
+    rf_set_str(arena, line, "summary", rf_event_summary(arena, folded));
+    rf_set(arena, line, "diff", rf_event_field_changes(arena, folded));
+    if (folded->took >= 0)
+        rf_set(arena, line, "tookMillis", rf_number(arena, (double)folded->took));
+    if (folded->drift)
         rf_set(arena, line, "drift", rf_bool(true));
-    if (!scene->verdict->accepted)
-        rf_set_str(arena, line, "void", scene->verdict->why_void);
+    if (!folded->verdict->accepted)
+        rf_set_str(arena, line, "void", folded->verdict->why_void);
     return rf_json_line(arena, rf_redacted_value(arena, line));
 }
 
@@ -119,23 +126,22 @@ static const char *keep(rf_arena *arena, const char *text) {
     return rf_blank(text) ? "" : rf_strdup(arena, text);
 }
 
-static cli_purpose purpose_of(const rf_event *event, const rf_verdict *verdict) {
+static rf_write_purpose purpose_of(const rf_event *event, const rf_verdict *verdict) {
     if (event->type != RF_INTENDED || !verdict->accepted)
-        return CLI_FOR_INPUTS;
+        return RF_FOR_INPUTS;
     if (event->intended.verb == RF_CREATE)
-        return rf_current(verdict->resource) && !event->intended.replaces ? CLI_FOR_REPAIR
-                                                                          : CLI_FOR_INPUTS;
+        return rf_current(verdict->resource) && !event->intended.replaces ? RF_FOR_REPAIR
+                                                                          : RF_FOR_INPUTS;
     const rf_object_state *object = rf_object_find(verdict->resource, event->intended.object);
     if (!object || object->origin == RF_AS_DUPLICATE)
-        return CLI_FOR_INPUTS;
+        return RF_FOR_INPUTS;
     if (event->intended.verb == RF_UPDATE)
-        return object->settled && rf_eq(object->inputs, event->intended.inputs) ? CLI_FOR_REPAIR
-                                                                                : CLI_FOR_INPUTS;
-    return verdict->resource->deleting ? CLI_FOR_DELETION : CLI_FOR_REPLACEMENT;
+        return object->settled && rf_eq(object->inputs, event->intended.inputs) ? RF_FOR_REPAIR
+                                                                                : RF_FOR_INPUTS;
+    return verdict->resource->deleting ? RF_FOR_DELETION : RF_FOR_REPLACEMENT;
 }
 
-static struct cli_trace *trace_of(rf_arena *arena, const rf_event *event,
-                                  const rf_verdict *verdict) {
+static rf_entry_trace *trace_of(rf_arena *arena, const rf_event *event, const rf_verdict *verdict) {
     RF_SCRATCH(scratch);
     size_t use_count = 0;
     const rf_use *borrowed = rf_event_uses(event, &use_count);
@@ -145,8 +151,8 @@ static struct cli_trace *trace_of(rf_arena *arena, const rf_event *event,
         uses[i].field = keep(arena, uses[i].field);
         uses[i].resource = keep(arena, uses[i].resource);
     }
-    struct cli_trace *trace = RF_NEW(arena, struct cli_trace, 1);
-    *trace = (struct cli_trace){
+    rf_entry_trace *trace = RF_NEW(arena, rf_entry_trace, 1);
+    *trace = (rf_entry_trace){
         .changes_something = verdict->new_generation || event->type == RF_APPROVED,
         .replaces = rf_event_replaces(event),
         .verb = event->type == RF_INTENDED ? event->intended.verb : RF_CREATE,
@@ -161,7 +167,8 @@ static struct cli_trace *trace_of(rf_arena *arena, const rf_event *event,
     return trace;
 }
 
-// Causes before effects: the log's creation, requests as they were made, their admission, claims.
+// Puts causes before their effects: first the log's creation, then requests in the order they were
+// made, then their admission, then key locks, then all else.
 static int64_t rank_of(const rf_event *event) {
     if (event->type == RF_CREATED)
         return RF_NONE;
@@ -170,115 +177,150 @@ static int64_t rank_of(const rf_event *event) {
     return INT64_MAX - (event->type == RF_ADMITTED ? 2 : event->type == RF_CLAIMED);
 }
 
-static void append(cli_story *story, int32_t partition, cli_entry *entry) {
-    if (!story->firsts) {
-        size_t partitions = (size_t)story->session->state->partition_count;
-        story->firsts = RF_NEW(&story->arena, cli_entry *, partitions);
-        story->lasts = RF_NEW(&story->arena, cli_entry *, partitions);
+static void append(rf_history *history, int32_t partition, rf_history_entry *entry) {
+    if (!history->firsts) {
+        size_t partitions = (size_t)history->state->partition_count;
+        history->firsts = RF_NEW(&history->arena, rf_history_entry *, partitions);
+        history->lasts = RF_NEW(&history->arena, rf_history_entry *, partitions);
     }
-    if (story->firsts[partition])
-        story->lasts[partition]->next = entry;
+    if (history->firsts[partition])
+        history->lasts[partition]->next = entry;
     else
-        story->firsts[partition] = entry;
-    story->lasts[partition] = entry;
+        history->firsts[partition] = entry;
+    history->lasts[partition] = entry;
 }
 
-static bool is_wanted(const cli_story *story, const cli_entry *entry, const rf_event *event) {
-    bool is_copy = event->type == RF_CREATED && entry->partition != 0;
-    uint32_t types = UINT32_C(1) << event->type | (entry->drift ? CLI_DRIFT : 0);
-    return event->time >= story->since && event->time <= story->until &&
-           (story->json || !is_copy) && (!story->types || story->types & types) &&
-           (!story->actor || rf_eq(story->actor, event->actor)) &&
-           (!story->request_id || rf_eq(story->request_id, event->request_id));
+static bool is_wanted(const rf_history *history, const rf_history_entry *entry,
+                      const rf_event *event) {
+    bool repeats_created = event->type == RF_CREATED && entry->partition != 0;
+    uint32_t types = UINT32_C(1) << event->type | (entry->drift ? RF_HISTORY_DRIFT : 0);
+    return event->time >= history->since && event->time <= history->until &&
+           (history->json || !repeats_created) && (!history->types || history->types & types) &&
+           (!history->actor || rf_eq(history->actor, event->actor)) &&
+           (!history->request_id || rf_eq(history->request_id, event->request_id));
 }
 
-static void word(cli_story *story, cli_entry *entry, const cli_scene *scene) {
+static void describe(rf_history *history, rf_history_entry *entry, const rf_event_context *folded) {
     RF_SCRATCH(scratch);
-    entry->text =
-        rf_strdup(&story->arena, story->json ? as_json(&scratch, story, entry->partition, scene)
-                                             : cli_narrate(&scratch, scene));
-    const rf_value *details = story->json ? NULL : cli_narrate_details(&scratch, scene);
-    entry->details = details ? rf_copy(&story->arena, details) : NULL;
-    if (story->traces)
-        entry->trace = trace_of(&story->arena, scene->event, scene->verdict);
+    entry->text = rf_strdup(&history->arena,
+                            history->json ? as_json(&scratch, history, entry->partition, folded)
+                                          : rf_event_summary(&scratch, folded));
+    const rf_value *details = history->json ? NULL : rf_event_detail_lines(&scratch, folded);
+    entry->details = details ? rf_copy(&history->arena, details) : NULL;
+    if (history->traces)
+        entry->trace = trace_of(&history->arena, folded->event, folded->verdict);
 }
 
 static void collect(void *context, int32_t partition, int64_t offset, const rf_event *event,
                     const rf_verdict *verdict) {
-    cli_story *story = context;
+    rf_history *history = context;
     const char *key = event->resource ? event->resource : "";
-    if ((!verdict->accepted && !story->with_void) ||
-        (story->query && !(*key && cli_query_may_match(story->query, key))))
+    if ((!verdict->accepted && !history->with_void) ||
+        (history->search && !(*key && rf_search_may_match(history->search, key))))
         return;
-    past *known = past_of(story, key);
-    cli_entry draft = {.partition = partition,
-                       .offset = offset,
-                       .time = event->time,
-                       .rank = rank_of(event),
-                       .type = event->type,
-                       .key = known->key,
-                       .is_void = !verdict->accepted,
-                       .drift = is_drift(known, event, verdict)};
-    bool is_own =
+    past *known = past_of(history, key);
+    rf_history_entry draft = {.partition = partition,
+                              .offset = offset,
+                              .time = event->time,
+                              .rank = rank_of(event),
+                              .type = event->type,
+                              .key = known->key,
+                              .is_void = !verdict->accepted,
+                              .drift = is_drift(known, event, verdict)};
+    bool is_own_event =
         verdict->accepted && *key && event->type != RF_CLAIMED && event->type != RF_RELEASED;
-    bool wanted = is_wanted(story, &draft, event);
-    // A reply that is wanted needs its attempt, for the token and the duration.
-    if (wanted || (is_own && (event->type == RF_INTENDED || event->type == RF_RETRIED))) {
-        cli_entry *entry = RF_NEW(&story->arena, cli_entry, 1);
+    bool wanted = is_wanted(history, &draft, event);
+    // An attempt is kept even if it is filtered out: its reply needs its token and its time.
+    if (wanted || (is_own_event && (event->type == RF_INTENDED || event->type == RF_RETRIED))) {
+        rf_history_entry *entry = RF_NEW(&history->arena, rf_history_entry, 1);
         *entry = draft;
         entry->earlier = known->latest;
         entry->intent = intent_of(known, event);
-        if (is_own && event->type == RF_INTENDED)
-            entry->token =
-                rf_token(&story->arena, story->session->state->partitions[partition].log_id,
-                         partition, offset, event->intended.nonce);
+        if (is_own_event && event->type == RF_INTENDED)
+            entry->token = rf_token(&history->arena, history->state->partitions[partition].log_id,
+                                    partition, offset, event->intended.nonce);
         if (wanted) {
-            cli_scene scene = scene_of(story, known, entry, event, verdict);
-            word(story, entry, &scene);
-            append(story, partition, entry);
+            rf_event_context folded = context_of(history, known, entry, event, verdict);
+            describe(history, entry, &folded);
+            append(history, partition, entry);
         }
-        known->latest = is_own ? entry : known->latest;
+        known->latest = is_own_event ? entry : known->latest;
     }
-    if (is_own)
+    if (is_own_event)
         remember(known, event, verdict);
 }
 
-rf_worker_hooks cli_story_hooks(cli_story *story) {
-    return (rf_worker_hooks){.context = story, .event = collect};
+rf_worker_hooks rf_history_hooks(rf_history *history, const rf_worker *worker,
+                                 const rf_state *state) {
+    history->state = state;
+    history->codec = worker ? rf_worker_codec(worker) : NULL;
+    return (rf_worker_hooks){.context = history, .event = collect};
 }
 
-static bool precedes(const cli_entry *a, const cli_entry *b) {
+static bool precedes(const rf_history_entry *a, const rf_history_entry *b) {
     return a->time != b->time ? a->time < b->time : a->rank < b->rank;
 }
 
-cli_entry *cli_story_next(cli_story *story) {
-    cli_entry **oldest = NULL;
-    for (int32_t i = 0; story->firsts && i < story->session->state->partition_count; i++)
-        if (story->firsts[i] && (!oldest || precedes(story->firsts[i], *oldest)))
-            oldest = &story->firsts[i];
+static rf_history_entry *take_oldest(rf_history *history) {
+    rf_history_entry **oldest = NULL;
+    for (int32_t i = 0; history->firsts && i < history->state->partition_count; i++)
+        if (history->firsts[i] && (!oldest || precedes(history->firsts[i], *oldest)))
+            oldest = &history->firsts[i];
     if (!oldest)
         return NULL;
-    cli_entry *entry = *oldest;
+    rf_history_entry *entry = *oldest;
     *oldest = entry->next;
     return entry;
 }
 
-cli_entry *cli_story_latest(const cli_story *story, const char *key) {
-    const past *known = rf_map_get(&story->pasts, key);
+// A selector is applied this late so that a resource's whole history goes by its newest labels.
+static bool is_selected(const rf_history *history, const char *key) {
+    RF_SCRATCH(scratch);
+    const rf_search *search = history->search;
+    if (!search)
+        return true;
+    const past *known = rf_map_get(&history->pasts, key);
+    return rf_search_may_match(search, key) &&
+           (!search->selector ||
+            rf_selector_matches(search->selector,
+                                rf_at(rf_json_read(&scratch, known->manifest), "metadata.labels")));
+}
+
+rf_history_entry *rf_history_next(rf_history *history) {
+    rf_history_entry *entry = take_oldest(history);
+    while (entry && !is_selected(history, entry->key))
+        entry = take_oldest(history);
+    return entry;
+}
+
+rf_history_entry *rf_history_latest(const rf_history *history, const char *key) {
+    const past *known = rf_map_get(&history->pasts, key);
     return known ? known->latest : NULL;
 }
 
-const rf_value *cli_story_labels(rf_arena *arena, const cli_story *story, const char *key) {
-    const past *known = rf_map_get(&story->pasts, key);
-    return known ? rf_at(rf_json_read(arena, known->manifest), "metadata.labels") : NULL;
-}
-
-void cli_story_free(cli_story *story) {
+void rf_history_free(rf_history *history) {
     size_t cursor = 0;
-    for (past *known; (known = rf_map_next(&story->pasts, &cursor));) {
+    for (past *known; (known = rf_map_next(&history->pasts, &cursor));) {
         rf_store_text(&known->manifest, NULL);
         rf_store_text(&known->fields, NULL);
     }
-    rf_map_free(&story->pasts);
-    rf_arena_free(&story->arena);
+    rf_map_free(&history->pasts);
+    rf_arena_free(&history->arena);
+}
+
+bool rf_history_add_type(uint32_t *types, const char *word, rf_error *err) {
+    RF_SCRATCH(scratch);
+    rf_value *names = rf_list(&scratch);
+    rf_buf all = {.arena = &scratch};
+    for (rf_event_type type = 0; type <= RF_EVENT_TYPES; type++) {
+        const char *name = type < RF_EVENT_TYPES ? rf_event_name(type) : "drift";
+        if (strcasecmp(name, word) == 0) {
+            *types |= UINT32_C(1) << type;
+            return true;
+        }
+        rf_push(&scratch, names, rf_string(&scratch, name));
+        rf_buf_format(&all, "%s%s", type ? ", " : "the types are ", name);
+    }
+    return rf_fail(err, RF_BAD_INPUT, "unknown event type \"%s\"; %s", word,
+                   rf_did_you_mean(&scratch, word, names, rf_buf_text(&all)));
 }

@@ -1,70 +1,86 @@
-// The journal's events as lines, collected during the fold and then put in one order.
+// The journal's events as lines of text or JSON. They are collected while a worker folds, and then
+// merged across partitions by time.
 #ifndef ENGINE_QUERY_HISTORY_H
 #define ENGINE_QUERY_HISTORY_H
 
 #include "engine/query/search.h"
-#include "engine/runtime/runtime.h"
+#include "refold/worker.h"
 
-// What a write is for, as the state showed when it was intended.
+// Why a cloud write was made, as the state showed when it was intended.
 typedef enum {
-    CLI_FOR_INPUTS, // or it is no write
-    CLI_FOR_REPAIR, // of an object that has drifted or gone
-    CLI_FOR_DELETION,
-    CLI_FOR_REPLACEMENT, // it removes the old object
-} cli_purpose;
+    RF_FOR_INPUTS, // a new or changed spec; also for an event that is no write
+    RF_FOR_REPAIR, // of an object that has drifted or gone
+    RF_FOR_DELETION,
+    RF_FOR_REPLACEMENT, // the write removes the object that was replaced
+} rf_write_purpose;
 
-typedef struct cli_entry {
-    struct cli_entry *next;
-    struct cli_entry *earlier; // the resource's last accepted event, claims aside
-    struct cli_entry *intent;  // the write that it repeats, answers or settles, or NULL
+// The parts of an event that are needed to find its causes.
+typedef struct {
+    bool changes_something; // of a request: false if it only repeats an earlier one
+    bool replaces;
+    rf_verb verb;
+    rf_write_purpose purpose;
+    const char *cause, *request_id, *id, *arn;
+    const rf_value *changes;
+    rf_uses uses;
+} rf_entry_trace;
+
+typedef struct rf_history_entry {
+    struct rf_history_entry *next; // in its partition
+    struct rf_history_entry
+        *earlier;                    // the resource's previous accepted event, apart from key locks
+    struct rf_history_entry *intent; // the cloud write that it repeats, answers or settles, or NULL
     int32_t partition;
     int64_t offset, time;
-    int64_t rank; // orders events of one millisecond in different partitions
+    int64_t rank; // orders events that share a millisecond and are in different partitions
     rf_event_type type;
     const char *key;         // blank for an event about the whole log
-    const char *text;        // in words, or as JSON
+    const char *text;        // a summary in words, or the event as JSON
     const rf_value *details; // more lines of words, such as one for each changed field
     const char *token;       // of an `Intended`
-    bool is_void;
-    bool drift; // a read showed a change that no write of this resource explains
+    bool is_void;            // the fold refused it
+    bool drift;              // a read showed a change that no write of this resource explains
+    rf_entry_trace *trace;   // only with rf_history.traces
+} rf_history_entry;
 
-    // Only with cli_story.traces.
-    struct cli_trace {
-        bool changes_something; // false for a request that only repeats an earlier one
-        bool replaces;
-        rf_verb verb;
-        cli_purpose purpose;
-        const char *cause, *request_id, *id, *arn;
-        const rf_value *changes;
-        rf_uses uses;
-    } * trace;
-} cli_entry;
+#define RF_HISTORY_DRIFT (UINT32_C(1) << RF_EVENT_TYPES)
 
-// Set the first group, of which only the first four are needed, and zero the rest.
+// Set the catalogue, `since` and `until`, and any filters. Zero the rest.
 typedef struct {
-    cli_session *session;
-    const cli_query *query; // NULL keeps every event
+    const rf_catalog *catalog;
+    bool json; // entries' text is JSON
+    bool traces;
+
+    // Which events to keep.
     int64_t since, until;
-    bool json;
-    bool with_void, traces;
-    uint32_t types;                 // a bit for each rf_event_type, and CLI_DRIFT; 0 keeps all
-    const char *actor, *request_id; // keep only such requests
+    const rf_search *search; // NULL for those of every resource, and of the log itself
+    bool with_void;
+    uint32_t types;                 // a bit for each rf_event_type, and RF_HISTORY_DRIFT; 0 for all
+    const char *actor, *request_id; // NULL for any
+
+    // Set by rf_history_hooks.
+    const rf_state *state;
+    rf_codec *codec;
 
     rf_arena arena;
-    cli_entry **firsts, **lasts; // by partition
-    rf_map pasts;                // by resource
-} cli_story;
+    rf_history_entry **firsts, **lasts; // by partition; NULL until there is an entry
+    rf_map pasts;                       // by resource key
+} rf_history;
 
-#define CLI_DRIFT (UINT32_C(1) << RF_EVENT_TYPES)
+// The hooks that collect the history while this worker folds. `state` is that worker's; without a
+// log there is no worker, and `worker` is NULL.
+rf_worker_hooks rf_history_hooks(rf_history *history, const rf_worker *worker,
+                                 const rf_state *state);
+// Removes and returns the oldest entry that the search selects, keeping each partition's own order.
+// NULL if there is none for now. Labels are those that the resource has last had, even if it is
+// deleted.
+rf_history_entry *rf_history_next(rf_history *history);
+// The resource's newest entry, from which `earlier` leads to the others; or NULL.
+rf_history_entry *rf_history_latest(const rf_history *history, const char *key);
+void rf_history_free(rf_history *history);
 
-// The hooks that collect it.
-rf_worker_hooks cli_story_hooks(cli_story *story);
-// Takes the oldest entry, keeping each partition's own order. NULL when there is none for now.
-cli_entry *cli_story_next(cli_story *story);
-// The start of a resource's chain of `earlier`, or NULL.
-cli_entry *cli_story_latest(const cli_story *story, const char *key);
-// The labels that it last had, even if it has been deleted.
-const rf_value *cli_story_labels(rf_arena *arena, const cli_story *story, const char *key);
-void cli_story_free(cli_story *story);
+// Adds the bit for an event type's name, in any case, or for "drift", to a mask for
+// rf_history.types.
+RF_MUST_CHECK bool rf_history_add_type(uint32_t *types, const char *word, rf_error *err);
 
 #endif

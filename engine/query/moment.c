@@ -1,22 +1,21 @@
+// Wraps a log, and drops the records that came after a moment.
 #include "engine/query/moment.h"
-
-#include "engine/cli/flags.h"
-#include "engine/runtime/scan.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    rf_log log, *whole;
-    const rf_log_sink *sink; // during a poll
+    rf_log log; // the view; first, so that a pointer to it is a pointer to this struct
+    rf_log *whole;
+    const rf_log_sink *sink; // the caller's, during a poll
     int64_t time;
-    int32_t partition; // that is cut by offset; else negative
+    int32_t partition; // the one that is cut at `offset`; negative if all are cut by time
     int64_t offset, last_seen;
     int64_t ends[]; // the first offset left out, by partition
 } cut;
 
-bool cli_position_parse(const char *text, int32_t *partition, int64_t *offset) {
+bool rf_position_parse(const char *text, int32_t *partition, int64_t *offset) {
     size_t left = strspn(text, "0123456789");
     size_t right = text[left] == ':' ? strspn(text + left + 1, "0123456789") : 0;
     if (!left || left > 9 || !right || right > 18 || text[left + 1 + right])
@@ -26,7 +25,8 @@ bool cli_position_parse(const char *text, int32_t *partition, int64_t *offset) {
     return true;
 }
 
-// A partition's `Created` always stays, so a moment before it shows an empty log.
+// A partition's first event, `Created`, is always delivered. So a moment before the log began shows
+// an empty log, and not a damaged one.
 static void on_record(void *context, const rf_record *record) {
     cut *c = context;
     int64_t *end = &c->ends[record->partition];
@@ -82,30 +82,35 @@ static bool note_time(void *context, const rf_record *record, rf_error *err) {
     return true;
 }
 
-static bool find_time(cut *c, const char *flag, rf_error *err) {
+// Checks that the position exists, and finds the time at which to cut the other partitions.
+static bool find_time(cut *c, const char *name, rf_journal_scan *scan, rf_error *err) {
     if (c->partition >= c->log.partitions)
-        return rf_fail(err, RF_BAD_INPUT, "--%s: %s has no partition %d; its last is %d", flag,
+        return rf_fail(err, RF_BAD_INPUT, "%s: %s has no partition %d; its last is %d", name,
                        c->log.name, c->partition, c->log.partitions - 1);
     c->time = 0;
     c->ends[c->partition] = c->offset + 1;
-    return cli_scan(c->whole, note_time, c, err) &&
+    return scan(c->whole, note_time, c, err) &&
            (c->offset <= c->last_seen ||
             rf_fail(err, RF_BAD_INPUT,
-                    "--%s: the last event in that partition is %d:%" PRId64
+                    "%s: the last event in that partition is %d:%" PRId64
                     "; `refold history -o json` gives positions",
-                    flag, c->partition, c->last_seen));
+                    name, c->partition, c->last_seen));
 }
 
-rf_log *cli_cut(rf_log *log, const cli_args *args, cli_flag flag, int64_t *time, rf_error *err) {
+rf_log *rf_log_at_moment(rf_log *log, const rf_moment *moment, rf_journal_scan *scan, int64_t *time,
+                         rf_error *err) {
     static const rf_log_ops ops = {
         .read = read_from, .barrier = barrier, .poll = poll_log, .close = close_log};
     cut *c = rf_heap_alloc(sizeof *c + (size_t)log->partitions * sizeof *c->ends);
-    *c = (cut){.log = *log, .whole = log, .time = args->numbers[flag], .partition = -1};
+    *c = (cut){.log = *log,
+               .whole = log,
+               .time = moment->time,
+               .partition = moment->partition,
+               .offset = moment->offset};
     c->log.ops = &ops;
     for (int32_t i = 0; i < log->partitions; i++)
         c->ends[i] = INT64_MAX;
-    if (cli_position_parse(cli_text(args, flag), &c->partition, &c->offset) &&
-        !find_time(c, cli_flags[flag].name, err)) {
+    if (c->partition >= 0 && !find_time(c, moment->name, scan, err)) {
         close_log(&c->log);
         return NULL;
     }

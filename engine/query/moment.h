@@ -1,15 +1,25 @@
-// The journal as it stood at a moment. docs/reference/commands.md defines the cut.
+// The journal as it stood at a past moment.
 #ifndef ENGINE_QUERY_MOMENT_H
 #define ENGINE_QUERY_MOMENT_H
 
-#include "engine/cli/tables.h"
-#include "refold/log.h"
+#include "engine/query/records.h"
 
-// Reads PARTITION:OFFSET.
-bool cli_position_parse(const char *text, int32_t *partition, int64_t *offset);
+// Each partition is cut before its first event that is later than the moment's time.
+typedef struct {
+    const char *name; // what error messages call it, such as "--at"
+    int64_t time;     // unused if there is a position
+    // A position means just after that event. Its own partition is cut there, and the moment's time
+    // is the latest of that partition's events so far.
+    int32_t partition; // negative if there is no position
+    int64_t offset;
+} rf_moment;
 
-// A read-only view of `log` that ends at the moment which the flag gives, and that moment's time.
-// Takes the log, even on failure.
-rf_log *cli_cut(rf_log *log, const cli_args *args, cli_flag flag, int64_t *time, rf_error *err);
+// Reads PARTITION:OFFSET. Changes nothing if the text is not that.
+bool rf_position_parse(const char *text, int32_t *partition, int64_t *offset);
+
+// A read-only view of `log` that ends at the moment. Sets *time to the moment's time. Takes
+// ownership of the log, even on failure.
+rf_log *rf_log_at_moment(rf_log *log, const rf_moment *moment, rf_journal_scan *scan, int64_t *time,
+                         rf_error *err);
 
 #endif

@@ -1,55 +1,74 @@
-// From the KIND and NAME that people type to resources.
+// Finds the resources that a user means by words such as `subnet core-a` or `vpc/core`, a namespace
+// and a label selector.
 #ifndef ENGINE_QUERY_SEARCH_H
 #define ENGINE_QUERY_SEARCH_H
 
-#include "engine/cli/tables.h"
+#include "engine/catalog/learner.h"
 #include "engine/query/selector.h"
+#include "refold/kind.h"
 #include "refold/state.h"
 
+// What the user asked for. Pointers are borrowed for as long as the search is used.
+typedef struct {
+    // A list of strings: `KIND[,KIND...] [NAME...]`, or `KIND/NAME...`, or none for every resource.
+    const rf_value *words;
+    const char *namespace; // NULL: cluster scope, and the namespace "default"
+    bool all_namespaces;
+    const char *selector;    // may be NULL
+    rf_kind_learner learner; // for a KIND that the catalogue lacks
+} rf_search_terms;
+
+// One KIND, with or without a NAME.
 typedef struct {
     const char *word; // KIND as typed
-    // What it may mean: how those kinds' keys start. A kind has one id for cluster scope and one
-    // for namespaces.
+    // The kind ids that the word may mean, or NULL for every kind. A kind can have two ids: one for
+    // cluster scope and one for namespaces. A resource's key starts with its kind id.
     rf_value *ids;
     const char *namespace; // NULL: cluster scope, and the namespace "default"
-    const char *name;      // NULL: all
-} cli_target;
-
-// What the operands, -n, -A and -l ask for.
-typedef struct cli_query {
-    const cli_args *args;
-    cli_target *targets;
-    size_t count;
-    size_t kinds;      // in the catalogue when it was parsed
-    bool named;        // each target has a name
-    bool with_deleted; // for the caller to set
-    bool everywhere;   // all namespaces
-    bool by_name_too;  // likewise: among several kinds in use, the NAME may decide
-    const cli_selector *selector;
-} cli_query;
+    const char *name;      // NULL: every name
+} rf_search_target;
 
 typedef struct {
-    const rf_resource **resources; // in the order of the names; without names, sorted
+    rf_arena *arena;
+    const rf_catalog *catalog;
+    rf_search_target *targets;
+    size_t count;
+    size_t catalog_size; // when it was parsed
+    bool named;          // every target has a name
+    const rf_selector *selector;
+
+    // The caller may change these after parsing.
+    bool all_namespaces;
+    bool with_deleted;
+    bool name_picks_kind; // if a KIND fits several kinds in use, take the one that has this NAME
+} rf_search;
+
+typedef struct {
+    const rf_resource **resources; // in the order of the names; without names, sorted by key
     size_t count;
     rf_value *missing; // an error line for each name that wasn't found
-} cli_found;
+} rf_matches;
 
-// Takes `KIND[,KIND...] [NAME...]`, or `KIND/NAME...`, or nothing for every resource.
-RF_MUST_CHECK bool cli_query_parse(const cli_args *args, cli_query *query, rf_error *err);
-// Whether the key could be among those found, whichever kinds turn out to be in use.
-bool cli_query_may_match(const cli_query *query, const char *key);
-// Fails if a KIND fits several kinds, and not exactly one of them is in use.
-RF_MUST_CHECK bool cli_query_run(const cli_query *query, const rf_state *state, cli_found *found,
+// Whether the words name single resources, as opposed to whole kinds.
+bool rf_search_words_have_names(const rf_value *words);
+RF_MUST_CHECK bool rf_search_parse(rf_arena *arena, const rf_catalog *catalog,
+                                   const rf_search_terms *terms, rf_search *search, rf_error *err);
+// Whether the key could be among the matches, whichever kinds turn out to be in use. Ignores the
+// selector.
+bool rf_search_may_match(const rf_search *search, const char *key);
+bool rf_search_matches_labels(const rf_search *search, const rf_resource *resource);
+// A KIND such as "bucket" may fit several kinds, and then means the one that the state uses. Fails
+// if the state uses none of them, or more than one.
+RF_MUST_CHECK bool rf_search_run(const rf_search *search, const rf_state *state, rf_matches *found,
                                  rf_error *err);
-// These three are for a query with names. This gives every key that it may mean.
-const rf_value *cli_query_keys(rf_arena *arena, const cli_query *query);
-// Whether each KIND fits just one kind, or just one of those that the state, if given, has known.
-bool cli_query_is_plain(const cli_query *query, const rf_state *state);
-bool cli_query_finds_all(const cli_query *query, const rf_state *state);
-// Says what is missing, unless --ignore-not-found, and gives the exit status for that.
-cli_status cli_report_missing(const cli_args *args, const cli_found *found);
 
-const char *cli_key_name(const char *key);
-const char *cli_key_namespace(rf_arena *arena, const char *key); // blank for cluster scope
+// The rest are for a search with names.
+
+// Every key that it may mean, as a list.
+const rf_value *rf_search_keys(rf_arena *arena, const rf_search *search);
+// Whether each KIND fits just one kind, or just one of those that the state, if given, has ever
+// had.
+bool rf_search_is_unambiguous(const rf_search *search, const rf_state *state);
+bool rf_search_finds_all(const rf_search *search, const rf_state *state);
 
 #endif

@@ -1,3 +1,4 @@
+// Parses and evaluates Kubernetes label selectors.
 #include "engine/query/selector.h"
 
 #include <ctype.h>
@@ -7,9 +8,9 @@
 
 typedef enum { EXISTS, ABSENT, AMONG, NOT_AMONG, ABOVE, BELOW } comparison;
 
-// One requirement, and those that must also hold.
-struct cli_selector {
-    const cli_selector *also;
+// One requirement, such as `tier=app`, linked to the others that must also hold.
+struct rf_selector {
+    const rf_selector *also;
     const char *key;
     comparison is;
     rf_value *values;
@@ -45,8 +46,8 @@ static bool read_integer(const char *text, long long *number) {
     return !*end && !errno;
 }
 
-// This and the next give what they expected and didn't find, or NULL.
-static const char *take_set(rf_arena *arena, const char **rest, cli_selector *term) {
+// Parses `in (a,b)` or `notin (a,b)`. Returns NULL, or on a syntax error what it expected to find.
+static const char *take_set(rf_arena *arena, const char **rest, rf_selector *term) {
     const char *start = *rest, *word = take_word(arena, rest);
     if (!rf_eq(word, "in") && !rf_eq(word, "notin")) {
         *rest = start;
@@ -61,7 +62,8 @@ static const char *take_set(rf_arena *arena, const char **rest, cli_selector *te
     return take(rest, ")") ? NULL : "\")\"";
 }
 
-static const char *take_term(rf_arena *arena, const char **rest, cli_selector *term) {
+// Parses one requirement. Returns as take_set does.
+static const char *take_term(rf_arena *arena, const char **rest, rf_selector *term) {
     term->is = take(rest, "!") ? ABSENT : EXISTS;
     term->key = take_word(arena, rest);
     term->values = rf_list(arena);
@@ -83,11 +85,11 @@ static const char *take_term(rf_arena *arena, const char **rest, cli_selector *t
     return take_set(arena, rest, term);
 }
 
-const cli_selector *cli_selector_parse(rf_arena *arena, const char *text, rf_error *err) {
-    const cli_selector *selector = NULL;
+const rf_selector *rf_selector_parse(rf_arena *arena, const char *text, rf_error *err) {
+    const rf_selector *selector = NULL;
     const char *rest = text, *expected = NULL;
     do {
-        cli_selector *term = RF_NEW(arena, cli_selector, 1);
+        rf_selector *term = RF_NEW(arena, rf_selector, 1);
         term->also = selector;
         selector = term;
         expected = take_term(arena, &rest, term);
@@ -99,7 +101,7 @@ const cli_selector *cli_selector_parse(rf_arena *arena, const char *text, rf_err
     return NULL;
 }
 
-static bool holds(const cli_selector *term, const char *value) {
+static bool holds(const rf_selector *term, const char *value) {
     long long number = 0;
     switch (term->is) {
     case EXISTS:
@@ -118,7 +120,7 @@ static bool holds(const cli_selector *term, const char *value) {
     return false;
 }
 
-bool cli_selector_matches(const cli_selector *selector, const rf_value *labels) {
+bool rf_selector_matches(const rf_selector *selector, const rf_value *labels) {
     for (; selector; selector = selector->also)
         if (!holds(selector, rf_get_str(labels, selector->key)))
             return false;

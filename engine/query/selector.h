@@ -5,10 +5,10 @@
 
 #include "refold/value.h"
 
-typedef struct cli_selector cli_selector;
+typedef struct rf_selector rf_selector;
 
-const cli_selector *cli_selector_parse(rf_arena *arena, const char *text, rf_error *err);
+const rf_selector *rf_selector_parse(rf_arena *arena, const char *text, rf_error *err);
 // A NULL selector matches everything.
-bool cli_selector_matches(const cli_selector *selector, const rf_value *labels);
+bool rf_selector_matches(const rf_selector *selector, const rf_value *labels);
 
 #endif

@@ -1,10 +1,11 @@
-// Checks the digests that sweeps recorded against a fold from the start.
+// Checks the state digests that workers journalled in `Swept` events against a fresh fold.
 #ifndef ENGINE_QUERY_VERIFY_H
 #define ENGINE_QUERY_VERIFY_H
 
-#include "engine/cli/tables.h"
+#include "engine/query/records.h"
 
-// Reads the log for itself. If a digest differs, fails and names the earliest that does.
-RF_MUST_CHECK bool cli_verify(const cli_args *args, size_t *checked, rf_error *err);
+// Sets *checked to how many digests agree. If any differs, fails and names the earliest.
+RF_MUST_CHECK bool rf_verify_digests(rf_log *log, rf_journal_scan *scan, size_t *checked,
+                                     rf_error *err);
 
 #endif

@@ -1,6 +1,7 @@
 // A frame is one accepted event, with its resource's state just after it.
-#include "engine/query/event_text.h"
 #include "engine/report/report.h"
+
+#include "engine/query/event_text.h"
 #include "engine/state/composite.h"
 #include "refold/secret.h"
 #include "refold/status.h"
@@ -95,11 +96,11 @@ static const rf_value *facts_of(rf_arena *arena, const rf_resource *resource) {
     rf_set_str(arena, facts, "Ready", condition_text(arena, rf_ready_condition(resource)));
     rf_set_str(arena, facts, "Synced", condition_text(arena, rf_synced_condition(resource)));
     rf_set(arena, facts, "Generation", rf_number(arena, (double)resource->generation));
-    rf_set_str(arena, facts, "Trouble", cli_tell_trouble(resource));
+    rf_set_str(arena, facts, "Trouble", rf_resource_trouble(resource));
     if (object && !rf_blank(object->identity.id))
         rf_set_str(arena, facts, "External name", object->identity.id);
     if (resource->intent)
-        rf_set_str(arena, facts, "Open call", cli_tell_intent(arena, resource->intent));
+        rf_set_str(arena, facts, "Open call", rf_intent_text(arena, resource->intent));
     for (const rf_object_state *old = resource->objects; old; old = old->next)
         if (old != object)
             rf_buf_format(&retiring, "%s%s", retiring.size ? ", " : "", old->identity.id);
@@ -146,7 +147,7 @@ static void note(void *context, int32_t partition, int64_t offset, const rf_even
     const rf_resource *resource = verdict->resource;
     bool exists = rf_exists(resource);
     lane *own = lane_of(report, event->resource ? event->resource : "");
-    const char *words = cli_tell(&scratch, report->catalog, offset, event, verdict);
+    const char *words = rf_event_text(&scratch, report->catalog, offset, event, verdict);
     const char *facts = exists ? rf_json(&scratch, facts_of(&scratch, resource)) : "{}";
     const char *asked = exists ? rf_json(&scratch, asked_of(&scratch, resource)) : "{}";
     const char *seen = exists ? rf_json(&scratch, rf_at_provider(&scratch, resource)) : "{}";

@@ -1,5 +1,6 @@
 // Puts the page together from page.html, its style sheet, its scripts and the frames.
 #include "engine/report/report.h"
+
 #include "refold/files.h"
 
 #include <errno.h>

@@ -1,26 +1,23 @@
-// What `worker --listen` serves: /healthz, /readyz and /metrics.
+// A worker's endpoints for Kubernetes probes and Prometheus: /healthz, /readyz and /metrics.
 #ifndef ENGINE_RUNTIME_MONITOR_H
 #define ENGINE_RUNTIME_MONITOR_H
 
-#include "adapters/http/server.h"
-#include "engine/report/metrics.h"
-#include "engine/runtime/runtime.h"
+#include "engine/runtime/loop.h"
+#include "refold/worker.h"
 
-// Set the session and zero the rest.
-typedef struct cli_monitor {
-    cli_session *session;
-    rf_http_server *server;
-    rf_metrics *metrics;
-    bool caught_up;
-} cli_monitor;
+typedef struct rf_monitor rf_monitor;
 
-// Listens, and becomes the session's monitor, if --listen was given. Call it before the session
-// opens, and close it after the session has closed.
-RF_MUST_CHECK bool cli_monitor_open(cli_monitor *monitor, rf_error *err);
-void cli_monitor_close(cli_monitor *monitor);
+// Binds the address, so that a bad one fails before the log is opened. Connections wait until
+// rf_monitor_start.
+rf_monitor *rf_monitor_open(const char *address, rf_error *err);
+// Registers the listener with the loop. The worker and its name are borrowed.
+void rf_monitor_start(rf_monitor *monitor, rf_loop *loop, const rf_worker *worker,
+                      const char *worker_name);
+void rf_monitor_set_stopping(rf_monitor *monitor); // /readyz fails from now on
+void rf_monitor_close(rf_monitor *monitor);        // takes NULL
 
-// The session calls these.
-void cli_monitor_poll(cli_monitor *monitor, int64_t *wake);
-void cli_monitor_called(void *monitor, const char *cloud, const char *service, rf_fault fault);
+void rf_monitor_count_event(rf_monitor *monitor, const rf_event *event, const rf_verdict *verdict);
+// Fits rf_cloud_options.called.
+void rf_monitor_count_call(void *monitor, const char *cloud, const char *service, rf_fault fault);
 
 #endif

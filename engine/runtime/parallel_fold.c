@@ -1,3 +1,4 @@
+// Folds the journal's even partitions on this thread, and its odd ones on another.
 #include "engine/runtime/parallel_fold.h"
 
 #include "engine/runtime/scan.h"
@@ -7,8 +8,11 @@
 #include <pthread.h>
 
 typedef struct {
-    rf_log_options options; // for the second thread
-    const rf_log *export;   // for it too, or NULL: opening one again would check all of it again
+    // How the second thread opens the log. An export file is shared and not opened again, since
+    // opening one checks all of it.
+    rf_log_options options;
+    const rf_log *export; // NULL unless the log is an export file
+
     rf_state *state;
     bool wanted[RF_MOST_PARTITIONS];
     int64_t deadline;
@@ -20,7 +24,7 @@ static void fold_half(half *h, rf_log *log) {
     RF_SCRATCH(scratch);
     rf_error err;
     h->folded = log->partitions == h->state->partition_count &&
-                cli_fold_some(log, h->state, h->wanted, h->deadline, &h->events, &err);
+                rf_fold_partitions(log, h->state, h->wanted, h->deadline, &h->events, &err);
     for (int32_t i = 0; h->folded && i < log->partitions; i++)
         if (h->wanted[i])
             rf_partition_digest(&scratch, h->state, i);
@@ -37,22 +41,21 @@ static void *open_and_fold(void *context) {
     return NULL;
 }
 
-static bool is_one_log(const rf_state *state) {
+static bool has_one_log_id(const rf_state *state) {
     for (int32_t i = 0; i < state->partition_count; i++)
         if (!rf_eq(state->partitions[i].log_id, rf_log_id(state)))
             return false;
     return !rf_blank(rf_log_id(state));
 }
 
-void cli_fold_in_parallel(cli_session *session) {
-    rf_log *log = session->log;
-    if (log->partitions < 2 || !cli_log_is_long(log))
-        return;
-    half own = {.state = rf_state_new(log->partitions), .deadline = session->deadline};
-    half other = {.state = rf_state_new(log->partitions), .deadline = session->deadline};
-    other.options = cli_log_options(session->args, RF_LOG_READ);
+rf_state *rf_fold_in_parallel(rf_log *log, const rf_log_options *options, int64_t deadline,
+                              uint64_t *events) {
+    if (log->partitions < 2 || !rf_journal_is_long(log))
+        return NULL;
+    half own = {.state = rf_state_new(log->partitions), .deadline = deadline};
+    half other = {*options, .state = rf_state_new(log->partitions), .deadline = deadline};
     other.export = rf_export_seal_of(log) ? log : NULL;
-    other.options.warn = NULL; // the session has heard it all
+    other.options.warn = NULL; // opening `log` has given the same warnings
     for (int32_t i = 0; i < log->partitions; i++)
         (i % 2 ? &other : &own)->wanted[i] = true;
     pthread_t thread;
@@ -61,10 +64,10 @@ void cli_fold_in_parallel(cli_session *session) {
         pthread_join(thread, NULL);
     }
     rf_state_absorb(own.state, other.state, other.wanted);
-    if (own.folded && other.folded && is_one_log(own.state)) {
-        session->state = own.state;
-        session->events = own.events + other.events;
-    } else {
+    if (!own.folded || !other.folded || !has_one_log_id(own.state)) {
         rf_state_free(own.state);
+        return NULL;
     }
+    *events = own.events + other.events;
+    return own.state;
 }

@@ -3,10 +3,13 @@
 #ifndef ENGINE_RUNTIME_PARALLEL_FOLD_H
 #define ENGINE_RUNTIME_PARALLEL_FOLD_H
 
-#include "engine/runtime/runtime.h"
+#include "refold/log.h"
+#include "refold/state.h"
 
-// Sets the session's state and events. If the journal is short or anything is amiss it sets
-// neither, and leaves the log unread for a worker, which knows how to say what is wrong.
-void cli_fold_in_parallel(cli_session *session);
+// `options` are those that opened `log`. Returns the whole state, and sets *events to how many it
+// folded. Returns NULL if the journal is short or anything goes wrong: the caller then folds with a
+// worker, which reports errors properly.
+rf_state *rf_fold_in_parallel(rf_log *log, const rf_log_options *options, int64_t deadline,
+                              uint64_t *events);
 
 #endif

@@ -1,28 +1,30 @@
+// Folds only the partitions that some named resources are in.
 #include "engine/runtime/partial_fold.h"
 
 #include "engine/runtime/scan.h"
-#include "engine/runtime/snapshot_cache.h"
 
-bool cli_lookup(const cli_query *query, rf_log *log, int64_t deadline, rf_state **found,
-                rf_error *err) {
+bool rf_fold_named(rf_log *log, const rf_search *search, const rf_snapshot_options *snapshots,
+                   int64_t deadline, rf_state **found, rf_error *err) {
     RF_SCRATCH(scratch);
-    // What such a KIND means depends on the kinds in use, which any partition may add to.
-    bool ambiguous = !cli_query_is_plain(query, NULL);
-    const rf_value *keys = cli_query_keys(&scratch, query);
+    // A word such as "bucket" fits several kinds, and means the one that is in use. Any partition
+    // could bring another into use, so all of them must then be folded.
+    bool ambiguous = !rf_search_is_unambiguous(search, NULL);
+    const rf_value *keys = rf_search_keys(&scratch, search);
     *found = NULL;
-    if (!cli_log_is_long(log))
+    if (!rf_journal_is_long(log))
         return true;
-    rf_state *state = cli_cache_peek(query->args, log, keys);
+    rf_snapshot_cache cache = rf_snapshot_cache_for(&scratch, snapshots, log);
+    rf_state *state = rf_snapshot_cache_peek(&cache, log, keys);
     if (!state && ambiguous)
         return true;
     state = state ? state : rf_state_new(log->partitions);
     bool *wanted = RF_NEW(&scratch, bool, (size_t)log->partitions);
     for (int32_t i = 0; i < log->partitions; i++)
-        wanted[i] = ambiguous || i == 0; // which knows of a pause
+        wanted[i] = ambiguous || i == 0; // `Paused` and `Resumed` are in partition 0
     RF_EACH(key, keys)
         wanted[rf_partition_of(rf_str(key->value), log->partitions)] = true;
-    bool folded = cli_fold_some(log, state, wanted, deadline, &(uint64_t){0}, err);
-    if (folded && cli_query_is_plain(query, state) && cli_query_finds_all(query, state))
+    bool folded = rf_fold_partitions(log, state, wanted, deadline, &(uint64_t){0}, err);
+    if (folded && rf_search_is_unambiguous(search, state) && rf_search_finds_all(search, state))
         *found = state;
     else
         rf_state_free(state);

@@ -1,15 +1,16 @@
-// Finds named resources on a long journal without folding all of it: from their pages of the
-// snapshot, if there is one, and their own partitions.
+// Finds named resources on a long journal without folding all of it. It reads just their part of
+// the snapshot, if there is one, and folds just their partitions.
 #ifndef ENGINE_RUNTIME_PARTIAL_FOLD_H
 #define ENGINE_RUNTIME_PARTIAL_FOLD_H
 
 #include "engine/query/search.h"
-#include "refold/log.h"
+#include "engine/runtime/snapshot_cache.h"
 
-// Gives a partial state, in which cli_query_run finds every name as it would in the whole one. Only
-// those resources and `paused` are right. Gives NULL if the whole state is needed, if only to say
-// why a name is missing. Either way the log is no longer being read.
-RF_MUST_CHECK bool cli_lookup(const cli_query *query, rf_log *log, int64_t deadline,
-                              rf_state **found, rf_error *err);
+// Sets *found to a partial state, in which rf_search_run finds every name as it would in the whole
+// state. Only those resources and `paused` can be trusted. Sets NULL if the whole state is needed,
+// as it is to explain a missing name. Either way the log is no longer being read.
+RF_MUST_CHECK bool rf_fold_named(rf_log *log, const rf_search *search,
+                                 const rf_snapshot_options *snapshots, int64_t deadline,
+                                 rf_state **found, rf_error *err);
 
 #endif

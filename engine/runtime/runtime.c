@@ -1,95 +1,36 @@
+// Opens the log, the cloud and the worker, registers them with the loop, and runs it.
 #include "engine/runtime/runtime.h"
 
-#include "engine/cli/flags.h"
-#include "engine/cli/output.h"
-#include "engine/cli/secrets.h"
-#include "engine/query/moment.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/parallel_fold.h"
 #include "engine/runtime/partial_fold.h"
+#include "engine/runtime/scan.h"
+#include "engine/runtime/secrets.h"
 #include "refold/export.h"
 
+#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
-#include <limits.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
-#include <sys/signalfd.h>
-#include <time.h>
 #include <unistd.h>
 
-// How long a command bears with trouble. A broker may be restarting; a disk won't empty itself.
+// How long a command waits for trouble with the log to pass. A broker may be restarting, but a
+// full disk won't empty itself.
 #define EMBEDDED_PATIENCE (RF_SECOND / 2)
 #define KAFKA_PATIENCE (15 * RF_SECOND)
-#define LAST_APPENDS (5 * RF_SECOND) // allowed after the last call's deadline
-#define LONGEST_SLEEP RF_MINUTE      // in case the clock is set
+// When stopping: the time allowed for journalling replies, after the last cloud call's deadline.
+#define LAST_APPENDS (5 * RF_SECOND)
 
-int64_t cli_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    return time.tv_sec * RF_SECOND + time.tv_nsec / 1000000;
-}
+#ifdef RF_SANITIZE
+enum { CHECKS_FOR_LEAKS = true };
+#else
+enum { CHECKS_FOR_LEAKS = false };
+#endif
 
-bool cli_due(const cli_session *session, int64_t time, int64_t *wake) {
-    if (session->now < time && time < *wake)
-        *wake = time;
-    return session->now >= time;
-}
-
-const char *cli_host(rf_arena *arena) {
-    char name[HOST_NAME_MAX + 1] = "";
-    (void)gethostname(name, sizeof name - 1);
-    return cli_safe(arena, name);
-}
-
-uint64_t cli_random(void) {
-    uint64_t number = 0;
-    if (getentropy(&number, sizeof number) != 0) {
-        cli_say("error: the system gives no random numbers: %s", strerror(errno));
-        exit(CLI_FAILED);
-    }
-    return number;
-}
-
-static int32_t count_or_default(const cli_args *args, cli_flag flag) {
-    return args->numbers[flag] == RF_NONE ? 0 : (int32_t)args->numbers[flag];
-}
-
-static const char *worker_name(const cli_args *args) {
-    const char *name = cli_text(args, FLAG_NAME);
-    return name ? name : rf_format(args->arena, "%s-%d", cli_host(args->arena), (int)getpid());
-}
-
-rf_log_options cli_log_options(const cli_args *args, rf_log_mode mode) {
-    const rf_value *given = args->texts[FLAG_PROPERTY];
-    const char **properties = RF_NEW(args->arena, const char *, rf_count(given) + 1);
-    for (size_t i = 0; i < rf_count(given); i++)
-        properties[i] = rf_str(rf_item(given, i));
-    rf_log_options options = {.location = cli_text(args, FLAG_LOG),
-                              .mode = mode,
-                              .partitions = count_or_default(args, FLAG_PARTITIONS),
-                              .replication = count_or_default(args, FLAG_REPLICATION),
-                              .properties = properties,
-                              .property_count = rf_count(given),
-                              .properties_file = cli_text(args, FLAG_KAFKA_CONFIG),
-                              .member_name = worker_name(args),
-                              .warn = cli_warn};
-    return options;
-}
-
-rf_log *cli_log_open(const cli_args *args, rf_log_mode mode, rf_error *err) {
-    rf_log_options options = cli_log_options(args, mode);
-    return rf_log_open(&options, err);
-}
-
-bool cli_log_is_unmade(const cli_args *args) {
-    const char *log = cli_text(args, FLAG_LOG);
-    if (strstr(log, "://") || rf_ends(log, RF_EXPORT_SUFFIX))
+bool rf_log_is_unmade(const char *location) {
+    if (strstr(location, "://") || rf_ends(location, RF_EXPORT_SUFFIX))
         return false;
-    DIR *folder = opendir(log);
+    DIR *folder = opendir(location);
     if (!folder)
         return errno == ENOENT;
     const struct dirent *entry = readdir(folder);
@@ -100,315 +41,318 @@ bool cli_log_is_unmade(const cli_args *args) {
     return empty;
 }
 
-static bool is_cut(const cli_session *session) {
-    return session->args->texts[session->moment] != NULL;
+// A server that is stopping has a deadline and gives up on trouble, as any other writer does.
+static bool is_serving(const rf_runtime *runtime) {
+    return runtime->options.role == RF_RUNTIME_SERVER && !runtime->stopping;
 }
 
 static void on_event(void *context, int32_t partition, int64_t offset, const rf_event *event,
                      const rf_verdict *verdict) {
-    cli_session *session = context;
-    session->events++;
-    if (session->monitor)
-        rf_metrics_event(session->monitor->metrics, event, verdict);
-    if (session->hooks.event)
-        session->hooks.event(session->hooks.context, partition, offset, event, verdict);
+    rf_runtime *runtime = context;
+    runtime->events++;
+    if (runtime->monitor)
+        rf_monitor_count_event(runtime->monitor, event, verdict);
+    if (runtime->hooks.event)
+        runtime->hooks.event(runtime->hooks.context, partition, offset, event, verdict);
 }
 
-static void pass_note(cli_session *session, rf_note_level level, const char *line) {
-    if (session->hooks.note)
-        session->hooks.note(session->hooks.context, level, line);
+static void pass_note(rf_runtime *runtime, rf_note_level level, const char *line) {
+    if (runtime->hooks.note)
+        runtime->hooks.note(runtime->hooks.context, level, line);
     else if (level != RF_NOTE_INFO)
-        cli_warn(line);
+        runtime->options.warn(line);
 }
 
-// A command that ends on trouble reports it then, so its warnings wait for the end of the tick,
-// when it is known whether they are about that.
+// A command that gives up on the log's trouble reports that trouble as its error. To avoid saying
+// it twice, warnings are kept until the worker's tick ends and shows whether the trouble lasts.
 static void on_note(void *context, rf_note_level level, const char *line) {
-    cli_session *session = context;
-    rf_arena *arena = &session->notes_arena;
-    if (session->role == CLI_SERVES) {
-        pass_note(session, level, line);
+    rf_runtime *runtime = context;
+    rf_arena *arena = &runtime->warnings.arena;
+    if (is_serving(runtime)) {
+        pass_note(runtime, level, line);
     } else if (level != RF_NOTE_INFO) {
-        session->notes = session->notes ? session->notes : rf_list(arena);
+        if (!runtime->warnings.lines)
+            runtime->warnings.lines = rf_list(arena);
+        rf_push(arena, runtime->warnings.lines, rf_string(arena, rf_strdup(arena, line)));
         if (level == RF_NOTE_TROUBLE)
-            session->trouble_note = rf_count(session->notes) + 1;
-        rf_push(arena, session->notes, rf_string(arena, rf_strdup(arena, line)));
+            runtime->warnings.about_trouble = rf_count(runtime->warnings.lines);
     }
 }
 
-static void pass_warnings(cli_session *session) {
-    bool lasts = rf_worker_trouble(session->worker) != NULL;
-    for (size_t i = 0; i < rf_count(session->notes); i++)
-        if (!lasts || i + 1 != session->trouble_note)
-            pass_note(session, RF_NOTE_WARNING, rf_str(rf_item(session->notes, i)));
-    session->trouble_note = 0;
-    session->notes = NULL;
-    rf_arena_free(&session->notes_arena);
+static void pass_warnings(rf_runtime *runtime) {
+    bool trouble_lasts = rf_worker_trouble(runtime->worker) != NULL;
+    for (size_t i = 0; i < rf_count(runtime->warnings.lines); i++)
+        if (!trouble_lasts || i + 1 != runtime->warnings.about_trouble)
+            pass_note(runtime, RF_NOTE_WARNING, rf_str(rf_item(runtime->warnings.lines, i)));
+    runtime->warnings.about_trouble = 0;
+    runtime->warnings.lines = NULL;
+    rf_arena_free(&runtime->warnings.arena);
 }
 
-static sigset_t stop_signals(void) {
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, SIGINT);
-    sigaddset(&set, SIGTERM);
-    return set;
-}
-
-static bool catch_signals(cli_session *session) {
-    sigset_t set = stop_signals();
-    pthread_sigmask(SIG_BLOCK, &set, NULL);
-    session->signals = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
-    return session->signals >= 0 ||
-           rf_fail(&session->error, RF_FATAL, "cannot watch for signals: %s", strerror(errno));
-}
-
-static void take_signal(cli_session *session) {
-    struct signalfd_siginfo info;
-    if (read(session->signals, &info, sizeof info) < 0)
-        return;
-    session->interrupted = true;
-    sigset_t set = stop_signals();
-    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
-}
-
-// Other commands may do a worker's job on an embedded log, but must stay quick.
-static bool is_worker(const cli_session *session) {
-    return session->role == CLI_SERVES || cli_on(session->args, FLAG_ONCE);
-}
-
-static bool open_registry(cli_session *session) {
-    const char *url = is_worker(session) ? cli_text(session->args, FLAG_SCHEMA_REGISTRY) : NULL;
-    session->registry = rf_blank(url) ? NULL : rf_registry_open(url, &session->error);
-    return rf_blank(url) || session->registry;
-}
-
-static bool start_worker(cli_session *session) {
-    const cli_args *args = session->args;
-    session->name = worker_name(args);
-    rf_worker_options options = {.log = session->log,
-                                 .cloud = session->cloud,
-                                 .catalog = args->catalog,
-                                 .name = session->name,
-                                 .seed = cli_random(),
-                                 .call_timeout = args->numbers[FLAG_CALL_TIMEOUT],
-                                 .visibility_window = args->numbers[FLAG_VISIBILITY_WINDOW],
-                                 .poll = session->role == CLI_SERVES ? args->numbers[FLAG_POLL] : 0,
-                                 .observe_only = cli_on(args, FLAG_OBSERVE_ONLY),
-                                 .repairs_status = is_worker(session),
-                                 .registry = session->registry,
-                                 .keys = args->keys,
-                                 .hooks = {session, on_event, on_note}};
-    if (session->resumes && !is_cut(session))
-        session->cache = cli_cache_load(args, session->role == CLI_SERVES, &options);
-    session->worker = rf_worker_new(&options, &session->error);
-    session->state = session->worker ? rf_worker_state(session->worker) : NULL;
-    cli_guard_keys(args, session->state);
-    return session->worker != NULL;
-}
-
-rf_cloud *cli_cloud_open(const cli_args *args, struct cli_monitor *monitor, rf_error *err) {
-    rf_cloud_options options = {.call_timeout = args->numbers[FLAG_CALL_TIMEOUT],
-                                .most_calls = (size_t)args->numbers[FLAG_MAX_CALLS],
-                                .config_files = cli_on(args, FLAG_CONFIG_FILES),
-                                .config_endpoints = cli_on(args, FLAG_CONFIG_ENDPOINTS),
-                                .rate_limit = cli_on(args, FLAG_RATE_LIMIT)};
-    options.called = monitor ? cli_monitor_called : NULL;
-    options.context = monitor;
-    rf_cloud *cloud = rf_cloud_open(&options, err);
-    return cloud ? rf_cloud_sealing(cloud, args->keys) : NULL;
-}
-
-static bool open_cloud(cli_session *session) {
-    session->cloud = cli_cloud_open(session->args, session->monitor, &session->error);
-    return session->cloud != NULL;
-}
-
-// Freeing a large state takes a fifth as long as folding it, so a process that ends leaves it.
-#ifdef RF_SANITIZE
-enum { CHECKS_FOR_LEAKS = true };
-#else
-enum { CHECKS_FOR_LEAKS = false };
-#endif
-
-static void release(cli_session *session) {
-    cli_guard_keys(session->args, NULL);
-    if (session->registry)
-        session->registry->ops->close(session->registry);
-    if (session->cloud)
-        session->cloud->ops->close(session->cloud);
-    if (session->log)
-        session->log->ops->close(session->log);
-    if (session->worker && !session->broken) // only now, so that the next worker needn't wait
-        cli_cache_close(&session->cache, session->worker);
-    bool frees = session->has_sequel || CHECKS_FOR_LEAKS;
-    if (frees && session->worker)
-        rf_worker_free(session->worker);
-    else if (frees)
-        rf_state_free(session->state);
-    if (session->signals >= 0)
-        close(session->signals);
-    rf_arena_free(&session->notes_arena);
-}
-
-static bool has_no_log_yet(const cli_args *args) {
-    return rf_eq(cli_text(args, FLAG_LOG), CLI_DEFAULT_LOG) && access(CLI_DEFAULT_LOG, F_OK) != 0 &&
-           errno == ENOENT;
-}
-
-static bool take_short_cut(cli_session *session) {
-    if (session->state_only && !is_cut(session))
-        cli_fold_in_parallel(session);
-    return !session->only || is_cut(session) ||
-           cli_lookup(session->only, session->log, session->deadline, &session->state,
-                      &session->error);
-}
-
-bool cli_session_open(cli_session *session) {
-    bool reads = session->role == CLI_READS;
-    int64_t timeout = session->role == CLI_SERVES ? 0 : session->args->numbers[FLAG_TIMEOUT];
-    session->signals = -1;
-    session->moment = session->moment ? session->moment : FLAG_AT;
-    session->now = cli_now();
-    session->deadline = timeout > 0 ? session->now + timeout : RF_NEVER;
-    if (reads && has_no_log_yet(session->args)) {
-        session->state = rf_state_new(1);
-        return true;
-    }
-    if (!open_registry(session))
+static bool tick_worker(void *context, rf_turn *turn, rf_error *err) {
+    rf_runtime *runtime = context;
+    runtime->now = turn->now;
+    if (!rf_worker_tick(runtime->worker, turn->now, &turn->wake, err))
         return false;
-    session->log = cli_log_open(session->args, reads ? RF_LOG_READ : RF_LOG_WRITE, &session->error);
-    if (session->log && is_cut(session))
-        session->log = cli_cut(session->log, session->args, session->moment, &session->cut_time,
-                               &session->error);
-    if (session->log &&
-        (reads ? take_short_cut(session) : catch_signals(session) && open_cloud(session)) &&
-        (session->state || start_worker(session)))
-        return true;
-    release(session);
-    return false;
-}
-
-static bool has_lost_patience(cli_session *session, int64_t *wake) {
-    const rf_error *trouble = rf_worker_trouble(session->worker);
-    if (!trouble || session->role == CLI_SERVES) {
-        session->trouble_since = 0;
-        return false;
-    }
-    if (!session->trouble_since)
-        session->trouble_since = session->now;
-    int64_t patience = session->log->embedded ? EMBEDDED_PATIENCE : KAFKA_PATIENCE;
-    if (!cli_due(session, session->trouble_since + patience, wake) &&
-        session->now < session->deadline)
-        return false;
-    session->error = *trouble;
+    pass_warnings(runtime);
     return true;
 }
 
-static void sleep_until(cli_session *session, int64_t wake) {
-    int listener = session->monitor ? rf_http_server_fd(session->monitor->server) : -1;
-    struct pollfd watched[] = {
-        {.fd = session->signals, .events = POLLIN},
-        {.fd = session->log->fd, .events = POLLIN},
-        {.fd = listener, .events = POLLIN},
-        {.fd = session->registry ? session->registry->fd : -1, .events = POLLIN},
-        {.fd = session->cloud ? session->cloud->fd : -1, .events = POLLIN}};
-    int64_t now = cli_now(), left = wake > now ? wake - now : 0;
-    int ready =
-        poll(watched, RF_COUNT(watched), (int)(left < LONGEST_SLEEP ? left : LONGEST_SLEEP));
-    if (ready > 0 && watched[0].revents)
-        take_signal(session);
+// The worker's tick polls the log, the cloud and the registry itself, in the order that the
+// simulator tests. So the cloud and the registry register only the fds that should wake it.
+static void register_worker(rf_runtime *runtime) {
+    rf_loop *loop = &runtime->loop;
+    rf_loop_add(loop, (rf_event_source){runtime->log->fd, tick_worker, runtime});
+    if (runtime->cloud)
+        rf_loop_add(loop, (rf_event_source){.fd = runtime->cloud->fd});
+    if (runtime->registry)
+        rf_loop_add(loop, (rf_event_source){.fd = runtime->registry->fd});
+    if (runtime->monitor)
+        rf_monitor_start(runtime->monitor, loop, runtime->worker, runtime->options.log.member_name);
 }
 
-static cli_ending break_down(cli_session *session) {
-    session->broken = true;
-    if (session->error.code == RF_BAD_INPUT) // something may have been appended by now
-        session->error.code = RF_FATAL;
-    return CLI_BROKEN;
-}
-
-cli_ending cli_session_run(cli_session *session, cli_goal *goal, void *context) {
-    for (;;) {
-        int64_t wake = RF_NEVER;
-        session->now = cli_now();
-        if (!rf_worker_tick(session->worker, session->now, &wake, &session->error))
-            return break_down(session);
-        pass_warnings(session);
-        if (session->monitor)
-            cli_monitor_poll(session->monitor, &wake);
-        if (goal(session, context, &wake))
-            return CLI_REACHED;
-        if (has_lost_patience(session, &wake))
-            return break_down(session);
-        if (cli_due(session, session->deadline, &wake)) {
-            rf_fail(&session->error, RF_UNAVAILABLE, "timed out after %s",
-                    cli_text(session->args, FLAG_TIMEOUT));
-            return CLI_TIMED_OUT;
-        }
-        if (session->interrupted && !session->stopping) {
-            rf_fail(&session->error, RF_UNAVAILABLE, "interrupted");
-            return CLI_INTERRUPTED;
-        }
-        if (!session->stopping)
-            cli_cache_tick(&session->cache, session->worker, session->now, &wake);
-        sleep_until(session, wake);
+static bool start_worker(rf_runtime *runtime) {
+    const rf_runtime_options *options = &runtime->options;
+    rf_worker_options worker = {.log = runtime->log,
+                                .cloud = runtime->cloud,
+                                .catalog = options->catalog,
+                                .name = options->log.member_name,
+                                .call_timeout = options->cloud.call_timeout,
+                                .visibility_window = options->visibility_window,
+                                .poll = options->sweep_interval,
+                                .observe_only = options->observe_only,
+                                .repairs_status = options->repairs_status,
+                                .registry = runtime->registry,
+                                .keys = options->keys,
+                                .hooks = {runtime, on_event, on_note}};
+    if (!rf_system_random(&worker.seed, &runtime->error))
+        return false;
+    if (options->from_snapshot && !options->moment) {
+        runtime->cache = rf_snapshot_cache_for(options->arena, &options->snapshots, runtime->log);
+        runtime->cache.for_server = options->role == RF_RUNTIME_SERVER;
+        rf_snapshot_cache_load(&runtime->cache, options->arena, &worker);
     }
+    runtime->worker = rf_worker_new(&worker, &runtime->error);
+    if (!runtime->worker)
+        return false;
+    runtime->state = rf_worker_state(runtime->worker);
+    rf_guard_key_file(options->keys, runtime->state);
+    register_worker(runtime);
+    return true;
 }
 
-static bool is_caught_up(cli_session *session, void *context, int64_t *wake) {
-    (void)context, (void)wake;
-    return rf_worker_caught_up(session->worker);
+static bool open_monitor(rf_runtime *runtime) {
+    const char *address = runtime->options.listen;
+    runtime->monitor = address ? rf_monitor_open(address, &runtime->error) : NULL;
+    return !address || runtime->monitor;
 }
 
-bool cli_session_catch_up(cli_session *session) {
-    if (!session->worker)
+static bool open_registry(rf_runtime *runtime) {
+    const char *url = runtime->options.schema_registry;
+    runtime->registry = rf_blank(url) ? NULL : rf_registry_open(url, &runtime->error);
+    return rf_blank(url) || runtime->registry;
+}
+
+static bool open_log(rf_runtime *runtime) {
+    rf_runtime_options *options = &runtime->options;
+    options->log.mode = options->role == RF_RUNTIME_READER ? RF_LOG_READ : RF_LOG_WRITE;
+    runtime->log = rf_log_open(&options->log, &runtime->error);
+    if (runtime->log && options->moment)
+        runtime->log = rf_log_at_moment(runtime->log, options->moment, rf_scan,
+                                        &runtime->moment_time, &runtime->error);
+    return runtime->log != NULL;
+}
+
+static bool open_cloud(rf_runtime *runtime) {
+    rf_cloud_options options = runtime->options.cloud;
+    options.called = runtime->monitor ? rf_monitor_count_call : NULL;
+    options.context = runtime->monitor;
+    runtime->cloud = rf_open_cloud_with_keys(&options, runtime->options.keys, &runtime->error);
+    return runtime->cloud != NULL;
+}
+
+static bool start_writer(rf_runtime *runtime) {
+    assert(!runtime->options.moment);
+    return rf_stop_signals_open(&runtime->signals, &runtime->loop, &runtime->error) &&
+           open_cloud(runtime) && start_worker(runtime);
+}
+
+// A reader that needs less than a worker gives may get its state by a faster way.
+static bool start_reader(rf_runtime *runtime) {
+    const rf_runtime_options *options = &runtime->options;
+    if (options->moment)
+        return start_worker(runtime);
+    if (options->state_only) {
+        runtime->state =
+            rf_fold_in_parallel(runtime->log, &options->log, runtime->deadline, &runtime->events);
+    } else if (options->only &&
+               !rf_fold_named(runtime->log, options->only, &options->snapshots, runtime->deadline,
+                              &runtime->state, &runtime->error)) {
+        return false;
+    }
+    return runtime->state || start_worker(runtime);
+}
+
+bool rf_runtime_open(rf_runtime *runtime, const rf_runtime_options *options) {
+    *runtime = (rf_runtime){.options = *options, .hooks = options->hooks, .now = rf_clock_now()};
+    runtime->deadline = options->timeout > 0 ? runtime->now + options->timeout : RF_NEVER;
+    bool reads = options->role == RF_RUNTIME_READER;
+    if (reads && options->log_may_be_missing && access(options->log.location, F_OK) != 0 &&
+        errno == ENOENT) {
+        runtime->state = rf_state_new(1);
         return true;
-    cli_ending ending = cli_session_run(session, is_caught_up, NULL);
-    if (ending == CLI_TIMED_OUT)
-        return rf_fail(&session->error, RF_UNAVAILABLE, "%s while reading %s; raise --timeout",
-                       session->error.text, session->log->name);
-    if (is_cut(session))
-        session->now = session->cut_time;
-    return ending == CLI_REACHED;
-}
-
-rf_state *cli_session_take_state(cli_session *session) {
-    session->cache = (cli_cache){0};
-    return session->state;
-}
-
-static bool has_stopped(cli_session *session, void *context, int64_t *wake) {
-    int64_t *explain_at = context;
-    if (rf_worker_stopped(session->worker))
+    }
+    if (open_monitor(runtime) && open_registry(runtime) && open_log(runtime) &&
+        (reads ? start_reader(runtime) : start_writer(runtime)))
         return true;
-    if (cli_due(session, *explain_at, wake)) {
-        cli_say("waiting to record the replies to calls in flight; it is safe to interrupt this");
-        *explain_at = RF_NEVER;
+    rf_runtime_close(runtime);
+    return false;
+}
+
+void rf_runtime_close(rf_runtime *runtime) {
+    rf_guard_key_file(runtime->options.keys, NULL);
+    if (runtime->registry)
+        runtime->registry->ops->close(runtime->registry);
+    if (runtime->cloud)
+        runtime->cloud->ops->close(runtime->cloud);
+    if (runtime->log)
+        runtime->log->ops->close(runtime->log);
+    // The log closes first, so that the next worker can take over while the snapshot is written.
+    if (runtime->worker && !runtime->broken)
+        rf_snapshot_cache_close(&runtime->cache, runtime->worker);
+    bool frees = runtime->options.frees_state || CHECKS_FOR_LEAKS;
+    if (frees && runtime->worker)
+        rf_worker_free(runtime->worker);
+    else if (frees)
+        rf_state_free(runtime->state);
+    rf_monitor_close(runtime->monitor);
+    rf_stop_signals_close(&runtime->signals);
+    rf_loop_free(&runtime->loop);
+    rf_arena_free(&runtime->warnings.arena);
+}
+
+// One call of rf_runtime_run.
+typedef struct {
+    rf_runtime *runtime;
+    rf_loop_done *goal;
+    void *context;
+    rf_run_result result;
+} run;
+
+// The log's trouble, once it has lasted too long to go on waiting; else NULL.
+static const rf_error *lasting_trouble(rf_runtime *runtime, rf_turn *turn) {
+    const rf_error *trouble = rf_worker_trouble(runtime->worker);
+    if (!trouble || is_serving(runtime)) {
+        runtime->trouble_since = 0;
+        return NULL;
+    }
+    if (!runtime->trouble_since)
+        runtime->trouble_since = turn->now;
+    int64_t patience = runtime->log->embedded ? EMBEDDED_PATIENCE : KAFKA_PATIENCE;
+    bool too_long =
+        rf_turn_reached(turn, runtime->trouble_since + patience) || turn->now >= runtime->deadline;
+    return too_long ? trouble : NULL;
+}
+
+static bool end_run(run *current, rf_run_result result) {
+    current->result = result;
+    return true;
+}
+
+static bool finish_turn(void *context, rf_turn *turn) {
+    run *current = context;
+    rf_runtime *runtime = current->runtime;
+    if (current->goal(current->context, turn))
+        return end_run(current, RF_RUN_REACHED);
+    const rf_error *trouble = lasting_trouble(runtime, turn);
+    if (trouble) {
+        runtime->error = *trouble;
+        return end_run(current, RF_RUN_BROKEN);
+    }
+    if (rf_turn_reached(turn, runtime->deadline)) {
+        rf_fail(&runtime->error, RF_UNAVAILABLE, "timed out after %s",
+                runtime->options.timeout_text);
+        return end_run(current, RF_RUN_TIMED_OUT);
+    }
+    if (runtime->stopping)
+        return false;
+    if (runtime->signals.received) {
+        rf_fail(&runtime->error, RF_UNAVAILABLE, "interrupted");
+        return end_run(current, RF_RUN_INTERRUPTED);
+    }
+    rf_snapshot_cache_tick(&runtime->cache, runtime->worker, turn);
+    return false;
+}
+
+rf_run_result rf_runtime_run(rf_runtime *runtime, rf_loop_done *goal, void *context) {
+    assert(runtime->worker);
+    run current = {runtime, goal, .context = context};
+    if (rf_loop_run(&runtime->loop, finish_turn, &current, &runtime->error) &&
+        current.result != RF_RUN_BROKEN)
+        return current.result;
+    runtime->broken = true;
+    // RF_BAD_INPUT promises that nothing was appended, which may no longer be true.
+    if (runtime->error.code == RF_BAD_INPUT)
+        runtime->error.code = RF_FATAL;
+    return RF_RUN_BROKEN;
+}
+
+static bool is_caught_up(void *worker, rf_turn *turn) {
+    (void)turn;
+    return rf_worker_caught_up(worker);
+}
+
+bool rf_runtime_catch_up(rf_runtime *runtime) {
+    if (!runtime->worker)
+        return true;
+    rf_run_result result = rf_runtime_run(runtime, is_caught_up, runtime->worker);
+    if (result == RF_RUN_TIMED_OUT)
+        return rf_fail(&runtime->error, RF_UNAVAILABLE, "%s while reading %s; raise --timeout",
+                       runtime->error.text, runtime->log->name);
+    if (runtime->options.moment)
+        runtime->now = runtime->moment_time;
+    return result == RF_RUN_REACHED;
+}
+
+bool rf_runtime_resumed(const rf_runtime *runtime) {
+    return runtime->cache.loaded_events > 0;
+}
+
+rf_state *rf_runtime_take_state(rf_runtime *runtime) {
+    assert(runtime->options.role == RF_RUNTIME_READER);
+    runtime->cache = (rf_snapshot_cache){0};
+    return runtime->state;
+}
+
+typedef struct {
+    const rf_runtime *runtime;
+    int64_t explain_at;
+} stop_wait;
+
+static bool has_stopped(void *context, rf_turn *turn) {
+    stop_wait *wait = context;
+    if (rf_worker_stopped(wait->runtime->worker))
+        return true;
+    if (rf_turn_reached(turn, wait->explain_at)) {
+        wait->runtime->options.inform(
+            "waiting to record the replies to calls in flight; it is safe to interrupt this");
+        wait->explain_at = RF_NEVER;
     }
     return false;
 }
 
-cli_status cli_session_close(cli_session *session, cli_status status) {
-    if (session->role != CLI_READS && !session->broken) {
-        int64_t explain_at = cli_now() + RF_SECOND;
-        session->stopping = true;
-        session->deadline = explain_at + session->args->numbers[FLAG_CALL_TIMEOUT] + LAST_APPENDS;
-        session->role = CLI_WRITES; // no longer outlasts trouble
-        rf_worker_stop(session->worker);
-        cli_ending ending = cli_session_run(session, has_stopped, &explain_at);
-        if (ending == CLI_BROKEN && status == CLI_DONE)
-            status = cli_report(&session->error);
-        else if (ending == CLI_TIMED_OUT)
-            cli_warn("some replies were not recorded; the next worker will look for their results");
-    }
-    release(session);
-    return status;
-}
-
-cli_status cli_session_with(cli_session *session, cli_status (*body)(cli_session *, void *),
-                            void *context) {
-    if (!cli_session_open(session))
-        return cli_report(&session->error);
-    cli_status status =
-        cli_session_catch_up(session) ? body(session, context) : cli_report(&session->error);
-    return cli_session_close(session, status);
+bool rf_runtime_stop(rf_runtime *runtime) {
+    if (runtime->options.role == RF_RUNTIME_READER || runtime->broken)
+        return true;
+    stop_wait wait = {runtime, .explain_at = rf_clock_now() + RF_SECOND};
+    runtime->stopping = true;
+    runtime->deadline = wait.explain_at + runtime->options.cloud.call_timeout + LAST_APPENDS;
+    if (runtime->monitor)
+        rf_monitor_set_stopping(runtime->monitor);
+    rf_worker_stop(runtime->worker);
+    rf_run_result result = rf_runtime_run(runtime, has_stopped, &wait);
+    if (result == RF_RUN_TIMED_OUT)
+        runtime->options.warn(
+            "some replies were not recorded; the next worker will look for their results");
+    return result != RF_RUN_BROKEN;
 }

@@ -1,77 +1,111 @@
-// An open log with a worker on it, and the one loop that does all the waiting.
+// A running refold: an open log, a worker that folds it, and for a writer the cloud, all wired to
+// one event loop. Every command that reads the log opens one. It prints nothing, and knows only
+// its options.
 #ifndef ENGINE_RUNTIME_RUNTIME_H
 #define ENGINE_RUNTIME_RUNTIME_H
 
+#include "engine/query/moment.h"
+#include "engine/query/search.h"
 #include "engine/runtime/snapshot_cache.h"
+#include "engine/runtime/system.h"
 
 typedef enum {
-    CLI_READS,  // changes nothing, and has no cloud
-    CLI_WRITES, // may submit requests, and join the workers
-    CLI_SERVES, // the same without an end: has no deadline, sweeps, and outlasts trouble
-} cli_role;
+    RF_RUNTIME_READER, // changes nothing, and has no cloud
+    RF_RUNTIME_WRITER, // may submit requests, and join the workers' group
+    RF_RUNTIME_SERVER, // a writer that runs until it is stopped, and waits out the log's outages
+} rf_runtime_role;
 
-// Set the first eight and zero the rest. The hooks may be changed at any time.
+// Pointers are borrowed until the runtime closes.
 typedef struct {
-    const cli_args *args;
-    cli_role role;
-    rf_worker_hooks hooks;
-    bool resumes;    // may start from a snapshot, whose events the hooks never see
-    cli_flag moment; // a reader stops at this flag's value, if it has one; 0 means --at
-    const struct cli_query *only; // a reader that needs just these names may get cli_lookup's state
-    bool has_sequel; // the process goes on to open another, so this one must free its memory
-    bool state_only; // a reader that needs no worker and no hooks, so threads may do the fold
+    rf_runtime_role role;
+    rf_arena *arena;
+    rf_catalog *catalog;  // gains the kinds of the log's XRDs
+    struct rf_keys *keys; // may be NULL
 
-    struct cli_monitor *monitor; // NULL without --listen
-    rf_log *log;
+    rf_log_options log; // the role decides its mode, and its member_name names the worker
+    rf_cloud_options cloud;
+    rf_snapshot_options snapshots;
+    const char *schema_registry; // a URL, or NULL
+    const char *listen;          // HOST:PORT for /healthz, /readyz and /metrics, or NULL
+
+    int64_t timeout;          // for all that the runtime does; none unless it is above 0
+    const char *timeout_text; // as the user wrote it, for messages
+    int64_t visibility_window, sweep_interval;
+    bool observe_only, repairs_status; // as in rf_worker_options
+
+    // The worker may start from a snapshot, so the hooks see only the events after it.
+    bool from_snapshot;
+    // Closing frees the state. That costs a fifth as much as folding it, so a process that is
+    // about to exit leaves this off.
+    bool frees_state;
+
+    // These four are for readers only.
+    bool log_may_be_missing; // a folder that doesn't exist reads as an empty log
+    const rf_moment *moment; // read the journal only up to this moment; NULL for all of it
+    const rf_search *only;   // only these named resources are needed: see partial_fold.h
+    bool state_only;         // no worker or hooks are needed: see parallel_fold.h
+
+    rf_worker_hooks hooks;            // without a `note` hook, the worker's warnings go to `warn`
+    void (*warn)(const char *line);   // required
+    void (*inform)(const char *line); // required: explains a wait
+} rf_runtime_options;
+
+typedef struct {
+    rf_runtime_options options;
+
+    // For the caller to read.
+    rf_log *log;       // NULL if it is missing and may be
+    rf_worker *worker; // NULL without a log, or if `only` or `state_only` made it unnecessary
+    rf_state *state;
+    int64_t now;     // of the last turn; after catching up to a `moment`, that moment's time
+    uint64_t events; // folded so far, not counting those in a snapshot
+    bool broken;     // a run ended with RF_RUN_BROKEN
+    rf_error error;  // why the last call failed
+    // For the caller to change at any time.
+    rf_worker_hooks hooks;
+    rf_loop loop; // takes further event sources
+
+    // Private.
     rf_cloud *cloud;
     rf_registry *registry;
-    rf_worker *worker; // NULL after a short cut, or with no log at the default location
-    rf_state *state;
-    const char *name; // the worker's
-    int64_t now, deadline;
-    int64_t cut_time; // of the moment; `now` becomes this once the session has caught up
-    uint64_t events;  // folded so far
-    rf_error error;   // why the last call failed
+    struct rf_monitor *monitor;
+    rf_snapshot_cache cache;
+    rf_stop_signals signals;
+    int64_t deadline, moment_time, trouble_since;
+    bool stopping;
+    struct {
+        rf_arena arena;
+        rf_value *lines;
+        size_t about_trouble; // which line, counting from 1, reports the log's trouble; or 0
+    } warnings;               // of the present turn
+} rf_runtime;
 
-    cli_cache cache;
-    int signals;
-    bool interrupted, stopping, broken;
-    int64_t trouble_since;
-    rf_arena notes_arena;
-    size_t trouble_note; // which of the notes, from 1, last told of the log's trouble; or 0
-    rf_value *notes;
-} cli_session;
+typedef enum {
+    RF_RUN_REACHED,
+    RF_RUN_TIMED_OUT,
+    RF_RUN_INTERRUPTED, // by SIGINT or SIGTERM
+    RF_RUN_BROKEN,      // by a fatal error, or by trouble with the log that lasted too long
+} rf_run_result;
 
-typedef enum { CLI_REACHED, CLI_TIMED_OUT, CLI_INTERRUPTED, CLI_BROKEN } cli_ending;
-
-// Asked after each tick. It may lower *wake to be asked again by then.
-typedef bool cli_goal(cli_session *session, void *context, int64_t *wake);
-
-// After a failure there is nothing to close. Unless the role is CLI_READS, the first SIGINT or
-// SIGTERM from now on ends cli_session_run, and the second ends the process.
-RF_MUST_CHECK bool cli_session_open(cli_session *session);
-// Ticks until the goal is reached. Any other ending also sets session->error.
-cli_ending cli_session_run(cli_session *session, cli_goal *goal, void *context);
+// The runtime must stay at its address until it closes. After a failure there is nothing to close.
+// Except in a reader, the first SIGINT or SIGTERM from now on ends rf_runtime_run, and the second
+// ends the process.
+RF_MUST_CHECK bool rf_runtime_open(rf_runtime *runtime, const rf_runtime_options *options);
+// Runs the loop until `goal` returns true. Any other result also sets runtime->error.
+rf_run_result rf_runtime_run(rf_runtime *runtime, rf_loop_done *goal, void *context);
 // Folds all that the journal holds.
-RF_MUST_CHECK bool cli_session_catch_up(cli_session *session);
-// A reader's state, to be changed at will. No snapshot is written, and the session may only close.
-rf_state *cli_session_take_state(cli_session *session);
-// Records the replies in flight, and frees everything. Gives `status`, or a failure of its own.
-cli_status cli_session_close(cli_session *session, cli_status status);
+RF_MUST_CHECK bool rf_runtime_catch_up(rf_runtime *runtime);
+// Whether the worker started from a snapshot.
+bool rf_runtime_resumed(const rf_runtime *runtime);
+// Lets the caller change a reader's state, as a plan does. No snapshot will be written, and only
+// rf_runtime_close may follow.
+rf_state *rf_runtime_take_state(rf_runtime *runtime);
+// Journals the replies to cloud calls in flight, and leaves the workers' group. Call it before
+// closing. It does nothing in a reader, or once the runtime is broken.
+RF_MUST_CHECK bool rf_runtime_stop(rf_runtime *runtime);
+void rf_runtime_close(rf_runtime *runtime);
 
-// Opens, catches up, calls `body` and closes. Reports failures.
-cli_status cli_session_with(cli_session *session, cli_status (*body)(cli_session *, void *),
-                            void *context);
-
-rf_log_options cli_log_options(const cli_args *args, rf_log_mode mode);
-// Whether --log names a folder that is missing or empty.
-bool cli_log_is_unmade(const cli_args *args);
-rf_log *cli_log_open(const cli_args *args, rf_log_mode mode, rf_error *err);
-rf_cloud *cli_cloud_open(const cli_args *args, struct cli_monitor *monitor, rf_error *err);
-int64_t cli_now(void);
-// Whether `time` has come. If it hasn't, lowers *wake to it.
-bool cli_due(const cli_session *session, int64_t time, int64_t *wake);
-const char *cli_host(rf_arena *arena);
-uint64_t cli_random(void);
+// Whether the location is an embedded log's folder that is missing or empty.
+bool rf_log_is_unmade(const char *location);
 
 #endif

@@ -1,8 +1,7 @@
+// Finds, checks and replaces the snapshot file. engine/state/snapshot.c has its format.
 #include "engine/runtime/snapshot_cache.h"
 
-#include "engine/cli/flags.h"
-#include "engine/cli/output.h"
-#include "engine/runtime/runtime.h"
+#include "engine/runtime/system.h"
 #include "engine/state/snapshot.h"
 
 #include <errno.h>
@@ -16,8 +15,11 @@
 #include <unistd.h>
 
 enum {
-    RESOURCES_PER_EVENT = 10,  // a tail must also be long beside the state that would be written
-    WORK_FOR_EACH_WRITE = 100, // a worker does nothing else while it writes
+    // A snapshot holds every resource, so writing one pays off only after one new event for each
+    // ten resources.
+    RESOURCES_PER_EVENT = 10,
+    // A worker does nothing else while it writes, so it then waits 100 times as long as that took.
+    PAUSE_PER_WRITE = 100,
 };
 
 static const char *cache_home(rf_arena *arena) {
@@ -27,21 +29,27 @@ static const char *cache_home(rf_arena *arena) {
     return rf_blank(home) ? NULL : rf_format(arena, "%s/.cache/refold/snapshots", home);
 }
 
-// Named after the location and not the log id, so that a new log's replaces the old one's.
-static const char *path_of(const cli_args *args, const rf_log *log) {
-    const char *location = cli_text(args, FLAG_LOG), *folder = cli_text(args, FLAG_SNAPSHOT_DIR);
-    if (!cli_on(args, FLAG_SNAPSHOTS) || !log->ops->holds)
+// The file is named after the log's location and not its id. So if the log is deleted and made
+// again, the new log's snapshot replaces the old one.
+static const char *path_of(rf_arena *arena, const rf_snapshot_options *options, const rf_log *log) {
+    const char *location = options->log_location;
+    if (!options->enabled || !log->ops->holds)
         return NULL;
-    if (log->embedded && !folder)
-        return rf_format(args->arena, "%s/snapshot", location);
-    folder = folder ? folder : cache_home(args->arena);
+    if (log->embedded && !options->folder)
+        return rf_format(arena, "%s/snapshot", location);
+    const char *folder = options->folder ? options->folder : cache_home(arena);
     char *absolute = log->embedded ? realpath(location, NULL) : NULL;
     uint64_t name = rf_hash(absolute ? absolute : location);
     free(absolute);
-    return folder ? rf_format(args->arena, "%s/%016" PRIx64 ".snapshot", folder, name) : NULL;
+    return folder ? rf_format(arena, "%s/%016" PRIx64 ".snapshot", folder, name) : NULL;
 }
 
-// Zero until every partition has begun.
+rf_snapshot_cache rf_snapshot_cache_for(rf_arena *arena, const rf_snapshot_options *options,
+                                        const rf_log *log) {
+    return (rf_snapshot_cache){.path = path_of(arena, options, log), .warn = options->warn};
+}
+
+// How many events the marks cover; 0 while any partition is still unread.
 static int64_t events_in(const rf_mark *marks, int32_t partitions) {
     int64_t events = 0;
     for (int32_t i = 0; i < partitions; i++) {
@@ -60,16 +68,18 @@ static bool write_bytes(void *file, const void *data, size_t size) {
     return fwrite(data, 1, size, file) == size;
 }
 
-static void discard(const char *path, const char *why) {
-    cli_say("warning: discarding the snapshot %s: %s; reading the journal from its start", path,
-            why);
-    unlink(path);
+static void discard(const rf_snapshot_cache *cache, const char *why) {
+    RF_SCRATCH(scratch);
+    cache->warn(rf_format(&scratch,
+                          "discarding the snapshot %s: %s; reading the journal from its start",
+                          cache->path, why));
+    unlink(cache->path);
 }
 
-static rf_state *read_file(const char *path, int32_t partitions, const rf_value *keys,
+static rf_state *read_file(const rf_snapshot_cache *cache, int32_t partitions, const rf_value *keys,
                            rf_mark *marks) {
     struct stat about;
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = open(cache->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return NULL;
     // Another user's file could hold any state, and a worker would act on it.
@@ -81,45 +91,46 @@ static rf_state *read_file(const char *path, int32_t partitions, const rf_value 
             : NULL;
     close(fd);
     if (own && !state)
-        discard(path, err.text);
+        discard(cache, err.text);
     return state;
 }
 
-static bool is_borne_out(const char *path, rf_log *log, const rf_mark *marks) {
+// Discards the snapshot if the journal no longer has its events.
+static bool check_against_log(const rf_snapshot_cache *cache, rf_log *log, const rf_mark *marks) {
     bool held = false;
     rf_error err;
     if (!log->ops->holds(log, marks, &held, &err))
-        return false; // the worker will meet the same trouble, and report it
+        return false; // the worker will meet the same error, and report it
     if (!held)
-        discard(path, "the journal no longer holds the events that it was made from, so it was "
-                      "truncated, restored or made again");
+        discard(cache, "the journal no longer holds the events that it was made from, so it was "
+                       "truncated, restored or made again");
     return held;
 }
 
-static rf_state *load(const cli_cache *cache, rf_log *log, const rf_value *keys, rf_mark *marks) {
-    rf_state *state = cache->path ? read_file(cache->path, log->partitions, keys, marks) : NULL;
-    if (state && (cache->serving || events_in(marks, log->partitions) >= CLI_LONG_TAIL) &&
-        is_borne_out(cache->path, log, marks))
+static rf_state *load(const rf_snapshot_cache *cache, rf_log *log, const rf_value *keys,
+                      rf_mark *marks) {
+    rf_state *state = cache->path ? read_file(cache, log->partitions, keys, marks) : NULL;
+    if (state && (cache->for_server || events_in(marks, log->partitions) >= RF_MANY_EVENTS) &&
+        check_against_log(cache, log, marks))
         return state;
     rf_state_free(state);
     return NULL;
 }
 
-cli_cache cli_cache_load(const cli_args *args, bool serving, rf_worker_options *options) {
-    rf_log *log = options->log;
-    cli_cache cache = {.path = path_of(args, log), .serving = serving};
-    rf_mark *marks = RF_NEW(args->arena, rf_mark, (size_t)log->partitions);
-    options->state = load(&cache, log, NULL, marks);
-    if (options->state) {
-        options->marks = marks;
-        cache.resumed = cache.saved = events_in(marks, log->partitions);
+void rf_snapshot_cache_load(rf_snapshot_cache *cache, rf_arena *arena, rf_worker_options *worker) {
+    rf_log *log = worker->log;
+    rf_mark *marks = RF_NEW(arena, rf_mark, (size_t)log->partitions);
+    worker->state = load(cache, log, NULL, marks);
+    if (worker->state) {
+        worker->marks = marks;
+        cache->loaded_events = cache->saved_events = events_in(marks, log->partitions);
     }
-    return cache;
 }
 
-rf_state *cli_cache_peek(const cli_args *args, rf_log *log, const rf_value *keys) {
-    return load(&(cli_cache){.path = path_of(args, log)}, log, keys,
-                RF_NEW(args->arena, rf_mark, (size_t)log->partitions));
+rf_state *rf_snapshot_cache_peek(const rf_snapshot_cache *cache, rf_log *log,
+                                 const rf_value *keys) {
+    RF_SCRATCH(scratch);
+    return load(cache, log, keys, RF_NEW(&scratch, rf_mark, (size_t)log->partitions));
 }
 
 static void make_folders_above(rf_arena *arena, const char *path) {
@@ -127,7 +138,8 @@ static void make_folders_above(rf_arena *arena, const char *path) {
         mkdir(rf_strndup(arena, path, (size_t)(slash - path)), 0700);
 }
 
-// Not synced: what a power cut leaves fails its checksums. A failure leaves errno set.
+// There is no fsync: a file that a power cut damaged fails its checksums, and is discarded. A
+// failure leaves errno set.
 static bool replace_file(const char *path, const char *draft, const rf_worker *worker) {
     unlink(draft);
     int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -139,8 +151,9 @@ static bool replace_file(const char *path, const char *draft, const rf_worker *w
     return fclose(file) == 0 && written && rename(draft, path) == 0;
 }
 
-// The lock lets every writer use one draft's name, so a crash leaves at most one behind.
-static void save(cli_cache *cache, const rf_worker *worker) {
+// Under the lock, every process can use the same name for its temporary file. So crashes leave at
+// most one such file behind.
+static void save(rf_snapshot_cache *cache, const rf_worker *worker) {
     RF_SCRATCH(scratch);
     const char *draft = rf_format(&scratch, "%s.new", cache->path);
     make_folders_above(&scratch, cache->path);
@@ -153,42 +166,40 @@ static void save(cli_cache *cache, const rf_worker *worker) {
     }
     if (lock >= 0)
         close(lock);
-    if (failure && cache->serving && !cache->complained)
-        cli_say("warning: cannot write the snapshot %s: %s; restarts will be slower until "
-                "--snapshot-dir names a folder that can take it",
-                cache->path, strerror(failure));
-    cache->complained |= failure != 0;
+    if (failure && cache->for_server && !cache->has_warned)
+        cache->warn(rf_format(&scratch,
+                              "cannot write the snapshot %s: %s; restarts will be slower until "
+                              "--snapshot-dir names a folder that can take it",
+                              cache->path, strerror(failure)));
+    cache->has_warned |= failure != 0;
 }
 
-// The events that a new snapshot would add.
-static int64_t tail_of(const cli_cache *cache, const rf_worker *worker) {
+// The events that a new snapshot would add to the last one.
+static int64_t unsaved_events(const rf_snapshot_cache *cache, const rf_worker *worker) {
     if (!rf_worker_resumable(worker))
         return 0;
     return events_in(rf_worker_marks(worker), rf_worker_state(worker)->partition_count) -
-           cache->saved;
+           cache->saved_events;
 }
 
-static bool has_long_tail(const cli_cache *cache, const rf_worker *worker) {
-    int64_t tail = tail_of(cache, worker);
-    return tail >= CLI_LONG_TAIL &&
-           (size_t)tail >= rf_worker_state(worker)->resource_count / RESOURCES_PER_EVENT;
+static bool is_worth_saving(const rf_snapshot_cache *cache, const rf_worker *worker) {
+    int64_t unsaved = unsaved_events(cache, worker);
+    return unsaved >= RF_MANY_EVENTS &&
+           (size_t)unsaved >= rf_worker_state(worker)->resource_count / RESOURCES_PER_EVENT;
 }
 
-void cli_cache_tick(cli_cache *cache, const rf_worker *worker, int64_t now, int64_t *wake) {
-    if (!cache->path || !cache->serving || !rf_worker_caught_up(worker) ||
-        !has_long_tail(cache, worker))
+void rf_snapshot_cache_tick(rf_snapshot_cache *cache, const rf_worker *worker, rf_turn *turn) {
+    if (!cache->path || !cache->for_server || !rf_worker_caught_up(worker) ||
+        !is_worth_saving(cache, worker) || !rf_turn_reached(turn, cache->earliest_save))
         return;
-    if (now < cache->earliest_save) {
-        *wake = cache->earliest_save < *wake ? cache->earliest_save : *wake;
-        return;
-    }
-    int64_t began = cli_now();
+    int64_t began = rf_clock_now();
     save(cache, worker);
-    cache->saved += tail_of(cache, worker);
-    cache->earliest_save = began + RF_MINUTE + WORK_FOR_EACH_WRITE * (cli_now() - began);
+    cache->saved_events += unsaved_events(cache, worker);
+    cache->earliest_save = began + RF_MINUTE + PAUSE_PER_WRITE * (rf_clock_now() - began);
 }
 
-void cli_cache_close(cli_cache *cache, const rf_worker *worker) {
-    if (cache->path && (cache->serving ? tail_of(cache, worker) > 0 : has_long_tail(cache, worker)))
+void rf_snapshot_cache_close(rf_snapshot_cache *cache, const rf_worker *worker) {
+    if (cache->path &&
+        (cache->for_server ? unsaved_events(cache, worker) > 0 : is_worth_saving(cache, worker)))
         save(cache, worker);
 }

@@ -1,242 +1,156 @@
+// Runs the loop until resources have settled. Checking their progress costs a decision for each
+// resource, so most of this file is about how seldom to check.
 #include "engine/runtime/wait.h"
 
-#include "engine/cli/flags.h"
-#include "engine/cli/output.h"
-#include "engine/compose/compose.h"
-#include "engine/diff/removal.h"
-#include "engine/query/event_text.h"
 #include "engine/state/composite.h"
 
-#define MOST_NAMED 3 // on a line that several resources share
 #define LONGEST_UNSHOWN (2 * RF_SECOND)
-#define ROLL_CALL (2 * RF_SECOND)
+#define GROUP_QUERY_INTERVAL (2 * RF_SECOND)
 
-// Resources that have one cause.
-typedef struct group {
-    struct group *next;
-    const char *cause;
-    const char *keys[MOST_NAMED];
-    size_t count;
-} group;
-
-cli_wait cli_wait_new(cli_session *session) {
-    cli_wait wait = {.session = session, .progress = cli_progress_new(session), .stale = true};
-    for (size_t i = 0; i < session->state->resource_count; i++) {
-        rf_resource *resource = session->state->resources[i];
+rf_wait rf_wait_new(rf_runtime *runtime, rf_wait_observer observer) {
+    rf_wait wait = {runtime, observer, .stale = true,
+                    .next_show = runtime->now + observer.first_show};
+    for (size_t i = 0; i < runtime->state->resource_count; i++) {
+        rf_resource *resource = runtime->state->resources[i];
         if (resource->failure || (resource->hold && resource->hold->needs_person))
             rf_map_put(&wait.stuck_before, resource->key, resource);
     }
     return wait;
 }
 
-void cli_wait_free(cli_wait *wait) {
-    cli_progress_free(&wait->progress);
-    rf_arena_free(&wait->snapshot.arena);
+void rf_wait_free(rf_wait *wait) {
+    rf_arena_free(&wait->progress.arena);
     rf_map_free(&wait->stuck_before);
 }
 
-static void take_snapshot(cli_wait *wait) {
-    cli_snapshot *snapshot = &wait->snapshot;
-    int64_t began = cli_now();
-    bool first = !wait->taken; // which also builds the graph, so it says nothing of the next
-    rf_arena_free(&snapshot->arena);
-    *snapshot = (cli_snapshot){0};
-    snapshot->items = rf_worker_progress(wait->session->worker, &snapshot->arena, wait->keys,
-                                         wait->key_count, &snapshot->count);
-    for (size_t i = 0; i < snapshot->count; i++)
-        snapshot->in_phase[snapshot->items[i].phase]++;
-    wait->stale = false;
-    wait->taken = cli_now();
-    // At most a tenth of the time goes on looking. The first millisecond may be just rounding.
-    int64_t cost = wait->taken - began;
-    wait->earliest_next = cost > 1 && !first ? wait->taken + 9 * cost : 0;
-    // A hundredth is enough for a look that is only for show.
-    int64_t pause = cost > 1 && !first ? 99 * cost : 0;
-    wait->earliest_shown = wait->taken + (pause < LONGEST_UNSHOWN ? pause : LONGEST_UNSHOWN);
+// Checks take at most a tenth of the time, and those made only to show progress a hundredth.
+static void space_out_checks(rf_wait *wait, int64_t cost) {
+    bool counts = cost > 1; // one millisecond may be just rounding
+    int64_t pause = counts ? 99 * cost : 0;
+    wait->earliest_check = counts ? wait->checked_at + 9 * cost : 0;
+    wait->earliest_check_to_show =
+        wait->checked_at + (pause < LONGEST_UNSHOWN ? pause : LONGEST_UNSHOWN);
 }
 
-bool cli_wait_lacks_workers(cli_wait *wait, int64_t *wake) {
+static void check_progress(rf_wait *wait) {
+    rf_wait_progress *progress = &wait->progress;
+    int64_t began = rf_clock_now();
+    bool first = !wait->checked_at;
+    rf_arena_free(&progress->arena);
+    *progress = (rf_wait_progress){0};
+    progress->items = rf_worker_progress(wait->runtime->worker, &progress->arena, wait->keys,
+                                         wait->key_count, &progress->count);
+    for (size_t i = 0; i < progress->count; i++)
+        progress->in_phase[progress->items[i].phase]++;
+    wait->stale = false;
+    wait->checked_at = rf_clock_now();
+    // The first check also builds the reference graph, so its cost says nothing about the next.
+    space_out_checks(wait, first ? 0 : wait->checked_at - began);
+}
+
+bool rf_wait_check_no_workers(rf_wait *wait, rf_turn *turn) {
     RF_SCRATCH(scratch);
-    const cli_session *session = wait->session;
-    rf_log *log = session->log;
-    if (log->embedded || !log->ops->group || rf_worker_has_partitions(session->worker) ||
-        rf_worker_trouble(session->worker) || !cli_due(session, wait->next_roll_call, wake))
+    const rf_runtime *runtime = wait->runtime;
+    rf_log *log = runtime->log;
+    if (log->embedded || !log->ops->group || rf_worker_has_partitions(runtime->worker) ||
+        rf_worker_trouble(runtime->worker) || !rf_turn_reached(turn, wait->next_group_query))
         return wait->no_workers;
     rf_group workers;
     rf_error err;
     bool known = log->ops->group(log, &scratch, &workers, &err);
-    // The question blocks, so one that fails is asked ever more rarely.
-    wait->roll_call_delay = known ? 0 : 4 * wait->roll_call_delay + ROLL_CALL;
-    wait->next_roll_call = cli_now() + (known ? ROLL_CALL : wait->roll_call_delay);
-    cli_due(session, wait->next_roll_call, wake);
+    // The query blocks the loop, so it backs off when it fails.
+    wait->group_query_backoff = known ? 0 : 4 * wait->group_query_backoff + GROUP_QUERY_INTERVAL;
+    wait->next_group_query =
+        rf_clock_now() + (known ? GROUP_QUERY_INTERVAL : wait->group_query_backoff);
+    rf_turn_reached(turn, wait->next_group_query);
     bool none = known && !workers.count;
-    if (none && !wait->no_workers) {
-        cli_progress_erase(&wait->progress);
-        cli_say("warning: no worker is running on %s; the request waits there until you start "
-                "`refold worker`",
-                log->name);
-    }
+    if (none && !wait->no_workers)
+        wait->observer.no_workers(wait->observer.context);
     return wait->no_workers = none;
 }
 
-static bool has_settled(cli_session *session, void *context, int64_t *wake) {
-    cli_wait *wait = context;
-    // A worker reads what was applied again, for drift, and no event says that it has.
-    bool idle = !rf_worker_has_partitions(session->worker) || rf_worker_idle(session->worker);
-    // A decision can also change with the time alone.
-    if (session->events != wait->events_seen || idle != wait->was_idle ||
-        cli_due(session, wait->taken + RF_SECOND, wake))
+// Time alone can change a decision, so progress also goes stale after a second.
+static void note_changes(rf_wait *wait, bool idle, rf_turn *turn) {
+    bool new_events = wait->runtime->events != wait->events_seen;
+    if (new_events || idle != wait->was_idle || rf_turn_reached(turn, wait->checked_at + RF_SECOND))
         wait->stale = true;
-    if (session->events != wait->events_seen || !wait->last_event)
-        wait->last_event = session->now;
-    wait->events_seen = session->events;
+    if (new_events || !wait->last_event_at)
+        wait->last_event_at = turn->now;
+    wait->events_seen = wait->runtime->events;
     wait->was_idle = idle;
-    bool wanted = idle || (cli_due(session, wait->progress.next_frame, wake) &&
-                           cli_due(session, wait->earliest_shown, wake));
-    if (wait->stale && wanted && cli_due(session, wait->earliest_next, wake))
-        take_snapshot(wait);
-    if (idle && !wait->stale && !wait->snapshot.in_phase[RF_PHASE_BUSY])
+}
+
+static void show_if_due(rf_wait *wait, rf_turn *turn) {
+    if (!wait->progress.count || !rf_turn_reached(turn, wait->next_show))
+        return;
+    wait->next_show = turn->now + wait->observer.show_interval;
+    rf_turn_reached(turn, wait->next_show);
+    wait->observer.show(wait->observer.context, &wait->progress);
+}
+
+static bool has_settled(void *context, rf_turn *turn) {
+    rf_wait *wait = context;
+    const rf_worker *worker = wait->runtime->worker;
+    // After an apply, a worker re-reads the objects to find drift. No event records a read that
+    // finds none, so if this process is that worker, the wait also lasts until it is idle.
+    bool idle = !rf_worker_has_partitions(worker) || rf_worker_idle(worker);
+    note_changes(wait, idle, turn);
+    bool check_wanted = idle || (rf_turn_reached(turn, wait->next_show) &&
+                                 rf_turn_reached(turn, wait->earliest_check_to_show));
+    if (wait->stale && check_wanted && rf_turn_reached(turn, wait->earliest_check))
+        check_progress(wait);
+    if (idle && !wait->stale && !wait->progress.in_phase[RF_PHASE_BUSY])
         return true;
-    if (cli_due(session, wait->last_event + ROLL_CALL, wake))
-        cli_wait_lacks_workers(wait, wake);
-    cli_progress_show(&wait->progress, &wait->snapshot, wake);
+    if (rf_turn_reached(turn, wait->last_event_at + GROUP_QUERY_INTERVAL))
+        rf_wait_check_no_workers(wait, turn);
+    show_if_due(wait, turn);
     return false;
 }
 
-cli_ending cli_wait_run(cli_wait *wait) {
-    cli_ending ending = cli_session_run(wait->session, has_settled, wait);
-    if (ending == CLI_TIMED_OUT || ending == CLI_INTERRUPTED)
-        take_snapshot(wait);
-    cli_progress_erase(&wait->progress);
-    return ending;
+rf_run_result rf_wait_run(rf_wait *wait, const char *const *keys, size_t key_count) {
+    wait->keys = keys;
+    wait->key_count = key_count;
+    rf_run_result result = rf_runtime_run(wait->runtime, has_settled, wait);
+    if (result == RF_RUN_TIMED_OUT || result == RF_RUN_INTERRUPTED)
+        check_progress(wait);
+    return result;
 }
 
-static bool is_asked(const cli_wait *wait, const rf_progress *item) {
-    return item->asked || !wait->keys;
-}
-
-static bool has_paused_itself(const rf_resource *resource) {
+bool rf_is_paused_by_manifest(const rf_resource *resource) {
     return resource->hold && resource->hold->why == RF_CAUSE_PAUSED;
 }
 
-static const char *why_paused(const cli_session *session, const rf_resource *resource) {
-    if (session->state->paused && !has_paused_itself(resource))
-        return "paused, as all cloud writes are; `refold resume` restarts them";
-    if (cli_on(session->args, FLAG_OBSERVE_ONLY))
-        return "left as it is, because of --observe-only";
-    const char *message = cli_tell_trouble(resource);
-    return message ? message : "paused by its manifest";
-}
-
-static void print_group(const cli_wait *wait, const group *same) {
-    RF_SCRATCH(scratch);
-    rf_buf names = {.arena = &scratch};
-    for (size_t i = 0; i < same->count && i < MOST_NAMED; i++)
-        rf_buf_format(&names, "%s%s", i ? ", " : "",
-                      rf_resource_label(&scratch, wait->session->args->catalog, same->keys[i]));
-    if (same->count > MOST_NAMED)
-        rf_buf_format(&names, " and %zu more", same->count - MOST_NAMED);
-    bool told = cli_progress_has_told(&wait->progress, same->cause);
-    cli_say("%s: %s", rf_buf_text(&names), told ? "still held up by the error above" : same->cause);
-}
-
-static void report_phase(const cli_wait *wait, rf_phase phase) {
-    RF_SCRATCH(scratch);
-    rf_map by_cause = {0};
-    group *first = NULL, **last = &first;
-    for (size_t i = 0; i < wait->snapshot.count; i++) {
-        const rf_resource *resource = wait->snapshot.items[i].resource;
-        if (wait->snapshot.items[i].phase != phase)
-            continue;
-        const char *cause = phase == RF_PHASE_PAUSED ? why_paused(wait->session, resource)
-                                                     : cli_tell_activity(&scratch, resource);
-        // A composite repeats its child's trouble, which has a line of its own here.
-        if (phase == RF_PHASE_WAITING && rf_has_composite_status(resource) &&
-            wait->snapshot.in_phase[RF_PHASE_STUCK])
-            cause = CLI_COMPOSING;
-        group *same = rf_map_get(&by_cause, cause);
-        if (!same) {
-            same = *last = RF_NEW(&scratch, group, 1);
-            same->cause = cause;
-            last = &same->next;
-            rf_map_put(&by_cause, cause, same);
-        }
-        if (same->count < MOST_NAMED)
-            same->keys[same->count] = resource->key;
-        same->count++;
-    }
-    for (const group *same = first; same; same = same->next)
-        print_group(wait, same);
-    rf_map_free(&by_cause);
-}
-
-static void report_warnings(const cli_wait *wait) {
-    RF_SCRATCH(scratch);
-    rf_value *told = rf_object(&scratch);
-    for (size_t i = 0; wait->keys && i < wait->snapshot.count; i++) {
-        const rf_resource *resource = wait->snapshot.items[i].resource;
-        RF_EACH(warning, rf_unmanaged_warnings(&scratch, resource))
-            cli_say("warning: %s: %s",
-                    rf_resource_label(&scratch, wait->session->args->catalog, resource->key),
-                    rf_str(warning->value));
-        RF_EACH(warning, rf_rendering_warnings(&scratch, resource)) {
-            const char *line = rf_text_of(&scratch, warning->value);
-            if (!rf_get(told, line))
-                cli_say("warning: %s: %s",
-                        rf_resource_label(&scratch, wait->session->args->catalog, resource->key),
-                        line);
-            rf_set(&scratch, told, line, rf_null());
-        }
-    }
-}
-
-static bool names_a_composition(const cli_wait *wait) {
+static bool names_a_composition(const rf_wait *wait) {
     for (size_t i = 0; wait->keys && i < wait->key_count; i++)
         if (rf_starts(wait->keys[i], RF_COMPOSITION_ID "/"))
             return true;
     return false;
 }
 
-// A Composition is not carried out while its output is held, however often it is applied.
-static bool holds_output(const rf_resource *resource) {
+// Whether a change that a Composition makes to this resource is forbidden or awaits approval.
+// Applying that Composition fails for as long as this is so, even if it was so before.
+static bool blocks_composed_change(const rf_resource *resource) {
     const rf_hold *hold = resource->hold;
     return hold && (rf_cause_is_approvable(hold->why) || hold->why == RF_CAUSE_FORBIDDEN) &&
            (resource->side_effect || rf_has_composite_status(resource));
 }
 
-static bool has_failed(const cli_wait *wait) {
+bool rf_wait_has_failed(const rf_wait *wait) {
     bool composes = names_a_composition(wait);
-    for (size_t i = 0; i < wait->snapshot.count; i++) {
-        const rf_progress *item = &wait->snapshot.items[i];
-        if (item->phase == RF_PHASE_WAITING && is_asked(wait, item))
+    for (size_t i = 0; i < wait->progress.count; i++) {
+        const rf_progress *item = &wait->progress.items[i];
+        bool asked = item->asked || !wait->keys;
+        if (item->phase == RF_PHASE_WAITING && asked)
             return true;
-        // A manifest that asks for a pause has got it. Any other request is left undone.
+        // A manifest that pauses its own resource has got what it asked for. Any other pause
+        // leaves the request undone.
         if (item->phase == RF_PHASE_PAUSED && wait->keys && item->asked &&
-            (item->resource->deleting || !has_paused_itself(item->resource)))
+            (item->resource->deleting || !rf_is_paused_by_manifest(item->resource)))
             return true;
         if (item->phase == RF_PHASE_STUCK &&
-            (is_asked(wait, item) || !rf_map_get(&wait->stuck_before, item->resource->key) ||
-             (composes && holds_output(item->resource))))
+            (asked || !rf_map_get(&wait->stuck_before, item->resource->key) ||
+             (composes && blocks_composed_change(item->resource))))
             return true;
     }
     return false;
-}
-
-cli_status cli_wait_report(const cli_wait *wait, cli_ending ending) {
-    const cli_session *session = wait->session;
-    if (ending == CLI_BROKEN)
-        return cli_report(&session->error);
-    report_warnings(wait);
-    report_phase(wait, RF_PHASE_PAUSED);
-    if (ending == CLI_REACHED && !has_failed(wait))
-        return CLI_DONE;
-    // Causes come last, where the eye lands.
-    report_phase(wait, RF_PHASE_WAITING);
-    report_phase(wait, RF_PHASE_BUSY);
-    report_phase(wait, RF_PHASE_STUCK);
-    if (ending != CLI_REACHED)
-        cli_say("error: %s; nothing is lost: %s", session->error.text,
-                session->log->embedded ? "run the command again to go on"
-                                       : "the log's workers go on with it");
-    return CLI_FAILED;
 }

@@ -70,7 +70,7 @@ int main(int argc, char **argv) {
     static bench b;
     rf_error err = {.text = "usage: bare_avro FILE.avro"};
     rf_log *log = argc == 2 ? rf_log_open(&(rf_log_options){.location = argv[1]}, &err) : NULL;
-    if (log && prepare(&b, &err) && cli_scan(log, gather, &b, &err) && decode_batch(&b, &err))
+    if (log && prepare(&b, &err) && rf_scan(log, gather, &b, &err) && decode_batch(&b, &err))
         return printf("%f\n", (double)b.spent / CLOCKS_PER_SEC) < 0;
     (void)fprintf(stderr, "%s\n", err.text);
     return 1;

@@ -36,7 +36,7 @@ typedef struct {
 static bool learn(void *context, const rf_record *record, rf_error *err) {
     maker *m = context;
     rf_event event;
-    if (!cli_decode(m->codec, &m->arena, record, &event, err))
+    if (!rf_record_decode(m->codec, &m->arena, record, &event, err))
         return false;
     if (event.type == RF_CREATED)
         m->created = event;
@@ -150,7 +150,7 @@ int main(int argc, char **argv) {
     static maker m;
     rf_error err = {.text = "usage: journal SEED.avro RESOURCES OUT.avro"};
     rf_log *seed = argc == 4 ? rf_log_open(&(rf_log_options){.location = argv[1]}, &err) : NULL;
-    if (seed && (m.codec = rf_codec_new(&err)) && cli_scan(seed, learn, &m, &err) && m.resources &&
+    if (seed && (m.codec = rf_codec_new(&err)) && rf_scan(seed, learn, &m, &err) && m.resources &&
         (m.writer = rf_export_begin(argv[3], seed->partitions, &err))) {
         m.state = rf_state_new(seed->partitions);
         if (make(&m, strtoul(argv[2], NULL, 10) / m.resources, &err))

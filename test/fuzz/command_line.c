@@ -1,5 +1,6 @@
 // The command line, with one word a line, and the label selector in it.
-#include "engine/cli/flags.h"
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/flags.h"
 #include "engine/query/selector.h"
 
 #include <assert.h>
@@ -9,14 +10,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void check_selector(rf_arena *arena, const char *text) {
     rf_error err = {0};
-    const cli_selector *selector = cli_selector_parse(arena, text, &err);
+    const rf_selector *selector = rf_selector_parse(arena, text, &err);
     assert(selector || err.code == RF_BAD_INPUT);
     if (!selector)
         return;
     const rf_value *labels = rf_json_read(arena, "{\"a\":\"b\",\"n\":\"5\"}");
-    const cli_selector *twice =
-        cli_selector_parse(arena, rf_format(arena, "%s,%s", text, text), &err);
-    assert(twice && cli_selector_matches(twice, labels) == cli_selector_matches(selector, labels));
+    const rf_selector *twice =
+        rf_selector_parse(arena, rf_format(arena, "%s,%s", text, text), &err);
+    assert(twice && rf_selector_matches(twice, labels) == rf_selector_matches(selector, labels));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -26,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (char *rest = rf_strndup(&arena, (const char *)data, size);
          rest && count < RF_COUNT(words);)
         words[count++] = strsep(&rest, "\n");
-    cli_args args = {.arena = &arena};
+    cli_args args = {.arena = &arena, .commands = cli_commands};
     rf_error err = {0};
     if (!cli_parse(&args, words, count, 0, &err))
         assert(err.code == RF_BAD_INPUT && err.text[0]);

@@ -1,5 +1,6 @@
 // `refold completion`: scripts for bash and zsh, from the tables of commands and flags.
-#include "engine/cli/output.h"
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/output.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -62,7 +63,7 @@ static void print_bash(void) {
            "complete -o default -F _refold refold\n");
 }
 
-// For a description inside single quotes.
+// Escapes a description for zsh's _arguments, inside single quotes.
 static const char *zsh_text(rf_arena *arena, const char *text) {
     rf_buf out = {.arena = arena};
     for (; *text; text++) {

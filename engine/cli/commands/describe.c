@@ -1,8 +1,14 @@
-#include "engine/cli/output.h"
-#include "engine/cli/table.h"
+// `refold describe`: prints all that the log knows about some resources, in words.
+#include "engine/base/phrases.h"
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/output.h"
+#include "engine/cli/common/search.h"
+#include "engine/cli/common/setup.h"
+#include "engine/cli/common/table.h"
 #include "engine/harm/harm.h"
 #include "engine/query/event_text.h"
 #include "engine/query/history.h"
+#include "engine/spec/key_parts.h"
 #include "engine/state/composite.h"
 #include "refold/secret.h"
 #include "refold/status.h"
@@ -13,30 +19,30 @@
 #define RECENT_EVENTS 12
 #define LONGEST_VALUE 200
 
-// One resource, with what must be gathered for it from the whole log.
+// A resource to describe, with its events and the resources that use it.
 typedef struct {
-    const cli_session *session;
+    const rf_runtime *runtime;
     rf_arena *arena;
     const rf_resource *resource;
     cli_table users;
-    const cli_entry *recent[RECENT_EVENTS]; // a ring
+    const rf_history_entry *recent[RECENT_EVENTS]; // a ring buffer
     size_t event_count;
 } subject;
 
-static cli_table section(const subject *it) {
-    return (cli_table){.arena = it->arena, .indent = 2};
+static cli_table section(const subject *s) {
+    return (cli_table){.arena = s->arena, .indent = 2};
 }
 
-static const char *label(const subject *it, const char *key) {
-    return rf_resource_label(it->arena, it->session->args->catalog, key);
+static const char *label(const subject *s, const char *key) {
+    return rf_resource_label(s->arena, s->runtime->options.catalog, key);
 }
 
-static const char *ago(const subject *it, int64_t time) {
-    return rf_format(it->arena, "%s ago", cli_age(it->arena, it->session->now - time));
+static const char *ago(const subject *s, int64_t time) {
+    return rf_format(s->arena, "%s ago", rf_age_text(s->arena, s->runtime->now - time));
 }
 
-static const char *moment(const subject *it, int64_t time) {
-    return rf_format(it->arena, "%s (%s)", rf_time_text(it->arena, time, false), ago(it, time));
+static const char *moment(const subject *s, int64_t time) {
+    return rf_format(s->arena, "%s (%s)", rf_time_text(s->arena, time, false), ago(s, time));
 }
 
 static void add_fact(cli_table *table, const char *name, const char *text) {
@@ -53,81 +59,81 @@ static const char *pairs(rf_arena *arena, const rf_value *map) {
     return rf_buf_text(&text);
 }
 
-static void print_facts(const subject *it, const rf_value *manifest) {
-    const rf_resource *resource = it->resource;
+static void print_facts(const subject *s, const rf_value *manifest) {
+    const rf_resource *resource = s->resource;
     const rf_object_state *object = rf_current(resource);
-    cli_table table = {.arena = it->arena};
-    add_fact(&table, "Name:", cli_key_name(resource->key));
-    add_fact(&table, "Namespace:", cli_key_namespace(it->arena, resource->key));
+    cli_table table = {.arena = s->arena};
+    add_fact(&table, "Name:", rf_key_name(resource->key));
+    add_fact(&table, "Namespace:", rf_key_namespace(s->arena, resource->key));
     add_fact(&table, "Kind:",
-             rf_format(it->arena, "%s (%s)", rf_get_str(manifest, "kind"),
+             rf_format(s->arena, "%s (%s)", rf_get_str(manifest, "kind"),
                        rf_get_str(manifest, "apiVersion")));
-    add_fact(&table, "Labels:", pairs(it->arena, rf_at(manifest, "metadata.labels")));
-    add_fact(&table, "Annotations:", pairs(it->arena, rf_at(manifest, "metadata.annotations")));
+    add_fact(&table, "Labels:", pairs(s->arena, rf_at(manifest, "metadata.labels")));
+    add_fact(&table, "Annotations:", pairs(s->arena, rf_at(manifest, "metadata.annotations")));
     add_fact(&table, "Generation:",
-             rf_format(it->arena, "%" PRId64 "%s", resource->generation,
+             rf_format(s->arena, "%" PRId64 "%s", resource->generation,
                        resource->observed_generation < resource->generation
                            ? " (no worker has acted on it yet)"
                            : ""));
-    add_fact(&table, "Created:", moment(it, resource->created));
+    add_fact(&table, "Created:", moment(s, resource->created));
     if (resource->deleting)
-        add_fact(&table, "Deleting since:", moment(it, resource->deletion_requested));
+        add_fact(&table, "Deleting since:", moment(s, resource->deletion_requested));
     if (object) {
         add_fact(&table, "External name:", object->identity.id);
         add_fact(&table, "Account:", object->identity.account);
         add_fact(&table, "Region:", object->identity.region);
     }
-    const rf_view view = {.state = it->session->state, .catalog = it->session->args->catalog};
-    rf_harm harm = rf_harm_of_deletion(it->arena, &view, resource, object);
+    const rf_view view = {.state = s->runtime->state, .catalog = s->runtime->options.catalog};
+    rf_harm harm = rf_harm_of_deletion(s->arena, &view, resource, object);
     if (object && harm.type && object->observation.presence != RF_ABSENT)
-        add_fact(&table, "At stake:", rf_format(it->arena, "deleting it %s", harm.words));
+        add_fact(&table, "At stake:", rf_format(s->arena, "deleting it %s", harm.words));
     for (const rf_object_state *old = resource->objects; old; old = old->next)
         if (old != object)
             add_fact(&table, "To be removed:", old->identity.id);
     cli_table_print(&table);
 }
 
-static void add_condition(cli_table *table, const subject *it, const char *type,
+static void add_condition(cli_table *table, const subject *s, const char *type,
                           rf_condition condition) {
     CLI_ROW(table, type, condition.status ? "True" : "False", condition.reason,
-            ago(it, condition.changed), condition.message);
+            ago(s, condition.changed), condition.message);
 }
 
-static void print_conditions(const subject *it) {
-    cli_table table = section(it);
-    add_condition(&table, it, "Ready", rf_ready_condition(it->resource));
-    add_condition(&table, it, "Synced", rf_synced_condition(it->resource));
+static void print_conditions(const subject *s) {
+    cli_table table = section(s);
+    add_condition(&table, s, "Ready", rf_ready_condition(s->resource));
+    add_condition(&table, s, "Synced", rf_synced_condition(s->resource));
     cli_table_print_under(&table, "Conditions");
 }
 
-static void print_work(const subject *it) {
-    const rf_resource *resource = it->resource;
+static void print_work(const subject *s) {
+    const rf_resource *resource = s->resource;
     const rf_intent *intent = resource->intent;
     const rf_failure *failure = resource->failure;
-    cli_table table = section(it);
+    cli_table table = section(s);
     if (intent) {
-        add_fact(&table, "Open call:", cli_tell_intent(it->arena, intent));
-        add_fact(&table, "Attempts:",
-                 rf_format(it->arena, "%zu, the first %s", intent->attempt_count,
-                           ago(it, intent->time)));
+        add_fact(&table, "Open call:", rf_intent_text(s->arena, intent));
+        add_fact(
+            &table, "Attempts:",
+            rf_format(s->arena, "%zu, the first %s", intent->attempt_count, ago(s, intent->time)));
         add_fact(&table, "Token:",
-                 rf_token(it->arena, rf_log_id(it->session->state), resource->partition,
+                 rf_token(s->arena, rf_log_id(s->runtime->state), resource->partition,
                           intent->offset, intent->nonce));
     }
     if (failure) {
         add_fact(&table, "Failed:",
-                 rf_format(it->arena, "to %s it, %s in a row, last %s", rf_verb_name(failure->verb),
-                           cli_counted(it->arena, (size_t)failure->count, "time"),
-                           ago(it, failure->time)));
-        if (!rf_eq(failure->message, cli_tell_trouble(resource)))
+                 rf_format(s->arena, "to %s it, %s in a row, last %s", rf_verb_name(failure->verb),
+                           rf_counted(s->arena, (size_t)failure->count, "time"),
+                           ago(s, failure->time)));
+        if (!rf_eq(failure->message, rf_resource_trouble(resource)))
             add_fact(&table, "Because:", failure->message);
     }
-    if (it->session->state->paused)
+    if (s->runtime->state->paused)
         add_fact(&table, "Paused:", "all cloud writes are; `refold resume` restarts them");
     cli_table_print_under(&table, "Work");
 }
 
-// One row for each field, with the fields of objects as paths.
+// Adds one row for each field. The fields of a nested object get paths, such as "tags.team".
 static void add_fields(cli_table *table, const char *prefix, const rf_value *object) {
     rf_arena *arena = table->arena;
     RF_EACH(field, rf_is(object, RF_OBJECT) ? object : NULL) {
@@ -140,17 +146,17 @@ static void add_fields(cli_table *table, const char *prefix, const rf_value *obj
     }
 }
 
-static void print_fields(const subject *it, const char *title, const rf_value *object) {
-    cli_table table = section(it);
+static void print_fields(const subject *s, const char *title, const rf_value *object) {
+    cli_table table = section(s);
     add_fields(&table, "", object);
     cli_table_print_under(&table, title);
 }
 
-static void print_composed(const subject *it, const rf_value *status) {
-    cli_table table = section(it);
-    rf_value *rest = rf_edit(it->arena, status);
-    rf_set(it->arena, rest, "resourceRefs", NULL);
-    print_fields(it, "Status", rest);
+static void print_composed(const subject *s, const rf_value *status) {
+    cli_table table = section(s);
+    rf_value *rest = rf_edit(s->arena, status);
+    rf_set(s->arena, rest, "resourceRefs", NULL);
+    print_fields(s, "Status", rest);
     RF_EACH(ref, rf_get(status, "resourceRefs"))
         CLI_ROW(&table, rf_get_str(ref->value, "kind"), rf_get_str(ref->value, "name"));
     cli_table_print_under(&table, "Made of");
@@ -163,97 +169,98 @@ static rf_uses uses_of(const rf_resource *resource) {
     return resource->intent ? resource->intent->uses : (rf_uses){0};
 }
 
-static void print_relations(const subject *it) {
-    cli_table table = section(it);
-    rf_uses uses = uses_of(it->resource);
+static void print_relations(const subject *s) {
+    cli_table table = section(s);
+    rf_uses uses = uses_of(s->resource);
     for (size_t i = 0; i < uses.count; i++)
-        CLI_ROW(&table, label(it, uses.items[i].resource), uses.items[i].field);
+        CLI_ROW(&table, label(s, uses.items[i].resource), uses.items[i].field);
     cli_table_print_under(&table, "Uses");
-    cli_table_print_under(&it->users, "Used by");
+    cli_table_print_under(&s->users, "Used by");
 }
 
-static void print_events(const subject *it) {
-    cli_table table = section(it);
-    size_t skipped = it->event_count > RECENT_EVENTS ? it->event_count - RECENT_EVENTS : 0;
-    for (size_t i = skipped; i < it->event_count; i++) {
-        const cli_entry *entry = it->recent[i % RECENT_EVENTS];
-        CLI_ROW(&table, ago(it, entry->time), rf_event_name(entry->type), entry->text);
+static void print_events(const subject *s) {
+    cli_table table = section(s);
+    size_t skipped = s->event_count > RECENT_EVENTS ? s->event_count - RECENT_EVENTS : 0;
+    for (size_t i = skipped; i < s->event_count; i++) {
+        const rf_history_entry *entry = s->recent[i % RECENT_EVENTS];
+        CLI_ROW(&table, ago(s, entry->time), rf_event_name(entry->type), entry->text);
     }
-    bool partial = skipped || it->session->cache.resumed;
-    if (partial && !it->event_count)
+    bool partial = skipped || rf_runtime_resumed(s->runtime);
+    if (partial && !s->event_count)
         CLI_ROW(&table, "none since the local snapshot");
     cli_table_print_under(&table, partial ? "Recent events (`refold history` has all)" : "Events");
 }
 
-static void print_subject(subject it) {
+static void print_subject(subject s) {
     RF_SCRATCH(scratch);
-    it.arena = &scratch;
-    const rf_value *manifest = rf_json_read(&scratch, it.resource->manifest);
+    s.arena = &scratch;
+    const rf_value *manifest = rf_json_read(&scratch, s.resource->manifest);
     rf_value *spec = rf_edit(&scratch, rf_get(manifest, "spec"));
     rf_set(&scratch, spec, "forProvider", NULL);
-    print_facts(&it, manifest);
-    print_conditions(&it);
-    print_work(&it);
-    print_fields(&it, "Asked for", rf_merge(&scratch, spec, rf_at(manifest, "spec.forProvider")));
-    print_fields(&it, "Last seen in the cloud", rf_at_provider(&scratch, it.resource));
-    if (rf_has_composite_status(it.resource))
-        print_composed(&it,
-                       rf_redacted_value(&scratch, rf_composite_status(&scratch, it.resource)));
-    print_relations(&it);
-    print_events(&it);
+    print_facts(&s, manifest);
+    print_conditions(&s);
+    print_work(&s);
+    print_fields(&s, "Asked for", rf_merge(&scratch, spec, rf_at(manifest, "spec.forProvider")));
+    print_fields(&s, "Last seen in the cloud", rf_at_provider(&scratch, s.resource));
+    if (rf_has_composite_status(s.resource))
+        print_composed(&s, rf_redacted_value(&scratch, rf_composite_status(&scratch, s.resource)));
+    print_relations(&s);
+    print_events(&s);
 }
 
-static void gather(const rf_map *subjects, const rf_state *state, cli_story *story) {
-    for (const cli_entry *entry; (entry = cli_story_next(story));) {
-        subject *it = rf_map_get(subjects, entry->key);
-        if (it)
-            it->recent[it->event_count++ % RECENT_EVENTS] = entry;
+static void gather(const rf_map *subjects, const rf_state *state, rf_history *history) {
+    for (const rf_history_entry *entry; (entry = rf_history_next(history));) {
+        subject *s = rf_map_get(subjects, entry->key);
+        if (s)
+            s->recent[s->event_count++ % RECENT_EVENTS] = entry;
     }
     for (size_t i = 0; i < state->resource_count; i++) {
         rf_uses uses = uses_of(state->resources[i]);
         for (size_t j = 0; j < uses.count; j++) {
-            subject *it = rf_map_get(subjects, uses.items[j].resource);
-            if (it)
-                CLI_ROW(&it->users, label(it, state->resources[i]->key), uses.items[j].field);
+            subject *s = rf_map_get(subjects, uses.items[j].resource);
+            if (s)
+                CLI_ROW(&s->users, label(s, state->resources[i]->key), uses.items[j].field);
         }
     }
 }
 
-static cli_status describe_found(cli_session *session, void *context) {
-    cli_story *story = context;
-    cli_found found;
+static cli_status describe_found(const cli_args *args, rf_runtime *runtime, void *context) {
+    rf_history *history = context;
+    rf_matches found;
     rf_error err;
-    if (!cli_query_run(story->query, session->state, &found, &err))
+    if (!rf_search_run(history->search, runtime->state, &found, &err))
         return cli_report(&err);
-    subject *subjects = RF_NEW(&story->arena, subject, found.count + 1);
+    subject *subjects = RF_NEW(&history->arena, subject, found.count + 1);
     rf_map by_key = {0};
     for (size_t i = 0; i < found.count; i++) {
-        subjects[i] = (subject){session, &story->arena, .resource = found.resources[i]};
+        subjects[i] = (subject){runtime, &history->arena, .resource = found.resources[i]};
         subjects[i].users = section(&subjects[i]);
         rf_map_put(&by_key, found.resources[i]->key, &subjects[i]);
     }
-    gather(&by_key, session->state, story);
+    gather(&by_key, runtime->state, history);
     rf_map_free(&by_key);
     for (size_t i = 0; i < found.count; i++) {
         printf("%s", i ? "\n\n" : "");
         print_subject(subjects[i]);
     }
-    if (!found.count && !story->query->named)
+    if (!found.count && !history->search->named)
         cli_say("No resources found");
-    return cli_report_missing(session->args, &found);
+    return cli_report_missing(args, &found);
 }
 
 cli_status cli_describe(const cli_args *args) {
-    cli_query query;
+    rf_search search;
     rf_error err;
     if (!rf_count(args->operands))
         return cli_misuse(args, "no kind given");
-    if (!cli_query_parse(args, &query, &err))
+    if (!cli_search_parse(args, &search, &err))
         return cli_report(&err);
-    cli_session session = {.args = args, .role = CLI_READS, .resumes = true};
-    cli_story story = {.session = &session, .query = &query, .since = INT64_MIN, .until = RF_NEVER};
-    session.hooks = cli_story_hooks(&story);
-    cli_status status = cli_session_with(&session, describe_found, &story);
-    cli_story_free(&story);
+    rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
+    options.from_snapshot = true;
+    rf_history history = {
+        .catalog = args->catalog, .search = &search, .since = INT64_MIN, .until = RF_NEVER};
+
+    cli_status status = cli_with_history(args, &options, &history, describe_found, &history);
+    rf_history_free(&history);
     return status;
 }

@@ -1,7 +1,10 @@
-#include "engine/cli/flags.h"
-#include "engine/cli/output.h"
-#include "engine/cli/table.h"
-#include "engine/query/search.h"
+// `refold explain`: prints a kind's fields, and what changing each one does.
+#include "engine/base/phrases.h"
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/flags.h"
+#include "engine/cli/common/output.h"
+#include "engine/cli/common/search.h"
+#include "engine/cli/common/table.h"
 #include "refold/manifest.h"
 
 #include <stdio.h>
@@ -35,7 +38,7 @@ static const char *notes_on(rf_arena *arena, const rf_field *field) {
     const rf_reference *to = field->reference;
     add_note(arena, notes, field->required, "required");
     add_note(arena, notes, field->choices,
-             rf_format(arena, "one of %s", cli_joined(arena, field->choices, ", ")));
+             rf_format(arena, "one of %s", rf_joined(arena, field->choices, ", ")));
     add_note(arena, notes, field->fallback,
              rf_eq(rf_str(field->fallback), "$name")
                  ? "default metadata.name"
@@ -48,7 +51,7 @@ static const char *notes_on(rf_arena *arena, const rf_field *field) {
     add_note(arena, notes, field->write_only, "reads don't show it, so drift goes unseen");
     add_note(arena, notes, field->sensitive,
              field->secret_ref ? "{name, namespace, key} of a Secret" : "secret");
-    return cli_joined(arena, notes, "; ");
+    return rf_joined(arena, notes, "; ");
 }
 
 static const char *effect_of(const rf_field *field, const char *inherited) {
@@ -57,27 +60,27 @@ static const char *effect_of(const rf_field *field, const char *inherited) {
     return field->local ? "no call" : inherited;
 }
 
-static bool is_asked_for(const page *it, const char *path) {
-    return !it->only || (rf_starts(path, it->only) && strchr(".", path[strlen(it->only)]));
+static bool is_asked_for(const page *p, const char *path) {
+    return !p->only || (rf_starts(path, p->only) && strchr(".", path[strlen(p->only)]));
 }
 
-static void add_fields(page *it, const rf_field *object, const char *prefix, const char *effect) {
+static void add_fields(page *p, const rf_field *object, const char *prefix, const char *effect) {
     for (size_t i = 0; i < object->field_count; i++) {
         const rf_field *field = &object->fields[i];
         if (field->internal || rf_eq(field->name, RF_NAME_INPUT))
             continue;
-        const char *path = rf_format(it->arena, "%s%s", prefix, field->name);
-        bool asked = is_asked_for(it, path);
-        rf_push(it->arena, it->paths, rf_string(it->arena, path));
-        it->shown += asked;
+        const char *path = rf_format(p->arena, "%s%s", prefix, field->name);
+        bool asked = is_asked_for(p, path);
+        rf_push(p->arena, p->paths, rf_string(p->arena, path));
+        p->shown += asked;
         if (asked && field->unsupported)
-            rf_push(it->arena, it->unsupported, rf_string(it->arena, path));
+            rf_push(p->arena, p->unsupported, rf_string(p->arena, path));
         else if (asked)
-            CLI_ROW(&it->table, path, type_of(it->arena, field), effect_of(field, effect),
-                    notes_on(it->arena, field));
+            CLI_ROW(&p->table, path, type_of(p->arena, field), effect_of(field, effect),
+                    notes_on(p->arena, field));
         if (!field->unsupported)
-            add_fields(it, field->element ? field->element : field,
-                       rf_format(it->arena, "%s.", path), effect_of(field, effect));
+            add_fields(p, field->element ? field->element : field, rf_format(p->arena, "%s.", path),
+                       effect_of(field, effect));
     }
 }
 
@@ -89,7 +92,7 @@ static void print_facts(rf_arena *arena, const rf_kind *kind) {
     cli_table facts = {.arena = arena};
     CLI_ROW(&facts, "Kind:", kind->name);
     CLI_ROW(&facts, "Group:", kind->group);
-    CLI_ROW(&facts, "Versions:", cli_joined(arena, kind->versions, ", "));
+    CLI_ROW(&facts, "Versions:", rf_joined(arena, kind->versions, ", "));
     CLI_ROW(&facts, "About:", kind->about);
     if (!kind->local) {
         CLI_ROW(&facts, "External name:", namings[kind->naming]);
@@ -99,52 +102,52 @@ static void print_facts(rf_arena *arena, const rf_kind *kind) {
     cli_table_print(&facts);
 }
 
-// There is no log to tell which of several kinds is in use.
+// Searches an empty state, so a word that fits several kinds is an error: explain doesn't look at
+// which of them is in use.
 static const rf_kind *kind_named(const cli_args *args, const char *word, rf_error *err) {
     cli_args alone = *args;
     alone.operands = rf_list(args->arena);
     rf_push(args->arena, alone.operands, rf_string(args->arena, word));
-    cli_query query;
-    if (!cli_query_parse(&alone, &query, err))
+    rf_search search;
+    if (!cli_search_parse(&alone, &search, err))
         return NULL;
-    if (query.count != 1 || query.named || !query.targets->ids) {
+    if (search.count != 1 || search.named || !search.targets->ids) {
         rf_fail(err, RF_BAD_INPUT, "explain takes one KIND; `refold kinds` lists them");
         return NULL;
     }
     rf_state *empty = rf_state_new(1);
-    cli_found found;
-    bool is_one = cli_query_run(&query, empty, &found, err);
+    rf_matches found;
+    bool is_one = rf_search_run(&search, empty, &found, err);
     rf_state_free(empty);
-    const char *id = rf_str(rf_item(query.targets->ids, 0));
+    const char *id = rf_str(rf_item(search.targets->ids, 0));
     return is_one ? rf_kind_of_key(args->catalog, rf_format(args->arena, "%s/", id)) : NULL;
 }
 
 static cli_status print_page(rf_arena *arena, const rf_kind *kind, const char *field) {
-    page it = {arena,
-               field,
-               {.arena = arena, .indent = 2},
-               .paths = rf_list(arena),
-               .unsupported = rf_list(arena)};
-    it.only =
-        rf_starts(it.only, "spec.forProvider.") ? it.only + strlen("spec.forProvider.") : it.only;
-    CLI_ROW(&it.table, "FIELD", "TYPE", "A CHANGE", "NOTES");
+    page p = {arena,
+              field,
+              {.arena = arena, .indent = 2},
+              .paths = rf_list(arena),
+              .unsupported = rf_list(arena)};
+    p.only = rf_starts(p.only, "spec.forProvider.") ? p.only + strlen("spec.forProvider.") : p.only;
+    CLI_ROW(&p.table, "FIELD", "TYPE", "A CHANGE", "NOTES");
     if (!kind->global && !rf_field_named(&kind->for_provider, "region") &&
-        is_asked_for(&it, "region")) {
-        CLI_ROW(&it.table, "region", "string", "replaces");
-        it.shown++;
+        is_asked_for(&p, "region")) {
+        CLI_ROW(&p.table, "region", "string", "replaces");
+        p.shown++;
     }
-    add_fields(&it, &kind->for_provider, "", "updates");
-    if (it.only && !it.shown) {
-        cli_say("error: %s has no field \"%s\"; %s", kind->name, it.only,
-                cli_did_you_mean(arena, it.only, it.paths, "leave FIELD out to list them"));
+    add_fields(&p, &kind->for_provider, "", "updates");
+    if (p.only && !p.shown) {
+        cli_say("error: %s has no field \"%s\"; %s", kind->name, p.only,
+                rf_did_you_mean(arena, p.only, p.paths, "leave FIELD out to list them"));
         return CLI_BAD_INPUT;
     }
     print_facts(arena, kind);
-    if (rf_count(it.table.rows) > 1)
-        cli_table_print_under(&it.table, kind->local ? "Fields" : "spec.forProvider");
-    if (rf_count(it.unsupported))
+    if (rf_count(p.table.rows) > 1)
+        cli_table_print_under(&p.table, kind->local ? "Fields" : "spec.forProvider");
+    if (rf_count(p.unsupported))
         printf("\nNot supported yet, and refused by name:\n  %s\n",
-               cli_joined(arena, it.unsupported, ", "));
+               rf_joined(arena, p.unsupported, ", "));
     return CLI_DONE;
 }
 

@@ -1,10 +1,14 @@
-#include "engine/cli/flags.h"
-#include "engine/cli/output.h"
-#include "engine/cli/secrets.h"
-#include "engine/cli/table.h"
-#include "engine/cli/watch.h"
-#include "engine/query/search.h"
-#include "engine/runtime/runtime.h"
+// `refold get`: prints resources as a table, JSON or YAML, once or as they change.
+#include "engine/base/phrases.h"
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/flags.h"
+#include "engine/cli/common/output.h"
+#include "engine/cli/common/search.h"
+#include "engine/cli/common/setup.h"
+#include "engine/cli/common/table.h"
+#include "engine/query/secret.h"
+#include "engine/query/watch.h"
+#include "engine/spec/key_parts.h"
 #include "refold/manifest.h"
 #include "refold/status.h"
 #include "refold/yaml.h"
@@ -28,10 +32,10 @@ static const char *truth(rf_condition condition) {
     return condition.status ? "True" : "False";
 }
 
-static void add_row(cli_table *table, const cli_session *session, columns shown,
+static void add_row(cli_table *table, const rf_runtime *runtime, columns shown,
                     const rf_resource *resource) {
     RF_SCRATCH(scratch);
-    const rf_kind *kind = rf_kind_of_key(session->args->catalog, resource->key);
+    const rf_kind *kind = rf_kind_of_key(runtime->options.catalog, resource->key);
     const rf_object_state *object = rf_current(resource);
     rf_identity where = object ? object->identity : (rf_identity){0};
     rf_condition ready = rf_ready_condition(resource), synced = rf_synced_condition(resource);
@@ -39,10 +43,10 @@ static void add_row(cli_table *table, const cli_session *session, columns shown,
     bool gone = !rf_exists(resource);
     if (rf_blank(message))
         message = ready.status ? "" : ready.reason;
-    CLI_ROW(table, when(shown.namespace, or_dash(cli_key_namespace(&scratch, resource->key))),
-            cli_key_name(resource->key), when(shown.kind, kind ? kind->name : resource->key),
+    CLI_ROW(table, when(shown.namespace, or_dash(rf_key_namespace(&scratch, resource->key))),
+            rf_key_name(resource->key), when(shown.kind, kind ? kind->name : resource->key),
             gone ? "Deleted" : truth(ready), gone ? "-" : truth(synced), or_dash(where.id),
-            cli_age(&scratch, session->now - resource->created),
+            rf_age_text(&scratch, runtime->now - resource->created),
             when(shown.wide, or_dash(where.region)), when(shown.wide, or_dash(where.account)),
             when(shown.wide, gone ? "" : message));
 }
@@ -53,9 +57,10 @@ static void add_heading(cli_table *table, columns shown) {
             when(shown.wide, "ACCOUNT"), when(shown.wide, "MESSAGE"));
 }
 
-static void print_table(const cli_session *session, const cli_found *found, bool wide) {
+static void print_table(const cli_args *args, const rf_runtime *runtime, const rf_matches *found,
+                        bool wide) {
     RF_SCRATCH(scratch);
-    const cli_args *args = session->args;
+
     columns shown = {.namespace = cli_on(args, FLAG_ALL_NAMESPACES),
                      .kind = !rf_count(args->operands),
                      .wide = wide};
@@ -65,7 +70,7 @@ static void print_table(const cli_session *session, const cli_found *found, bool
     cli_table table = {.arena = &scratch};
     add_heading(&table, shown);
     for (size_t i = 0; i < found->count; i++)
-        add_row(&table, session, shown, found->resources[i]);
+        add_row(&table, runtime, shown, found->resources[i]);
     cli_table_print(&table);
 }
 
@@ -88,8 +93,9 @@ static void print_object(const rf_resource *resource, bool json, const char *fir
                    others);
 }
 
-// One item at a time, so that a long list needs no more memory than a short one.
-static void print_list(const cli_found *found, bool json) {
+// Prints a Kubernetes List one item at a time, so that a long list needs no more memory than a
+// short one.
+static void print_list(const rf_matches *found, bool json) {
     printf(json ? "{\n  \"apiVersion\": \"v1\",\n  \"items\": [" : "apiVersion: v1\nitems:");
     for (size_t i = 0; i < found->count; i++) {
         printf(json && i ? ",\n" : "\n");
@@ -101,14 +107,14 @@ static void print_list(const cli_found *found, bool json) {
         printf("%s\nkind: List\n", found->count ? "" : " []");
 }
 
-static void say_none(const cli_session *session) {
-    const cli_args *args = session->args;
+static void say_none(const cli_args *args, const rf_runtime *runtime) {
+
     bool elsewhere = false;
-    for (size_t i = 0; i < session->state->resource_count && !elsewhere; i++) {
-        const rf_resource *resource = session->state->resources[i];
-        elsewhere = rf_exists(resource) && *cli_key_namespace(args->arena, resource->key);
+    for (size_t i = 0; i < runtime->state->resource_count && !elsewhere; i++) {
+        const rf_resource *resource = runtime->state->resources[i];
+        elsewhere = rf_exists(resource) && *rf_key_namespace(args->arena, resource->key);
     }
-    cli_say("No resources found in %s%s", session->log ? session->log->name : CLI_DEFAULT_LOG,
+    cli_say("No resources found in %s%s", runtime->log ? runtime->log->name : CLI_DEFAULT_LOG,
             elsewhere && !cli_on(args, FLAG_ALL_NAMESPACES) ? "; -A looks in every namespace" : "");
 }
 
@@ -120,16 +126,23 @@ static const rf_value *watched_object(rf_arena *arena, const rf_resource *resour
     return gone;
 }
 
-// The context is a table that keeps its widths, which are zero until it has had its heading.
-static void print_batch(cli_session *session, const cli_found *found, void *context) {
+typedef struct {
+    const cli_args *args;
+    const rf_runtime *runtime;
+    rf_watch watch;
+    cli_table table; // keeps its widths between batches; they are zero until it has had its heading
+} watcher;
+
+static void print_batch(watcher *watching, const rf_matches *found) {
     RF_SCRATCH(scratch);
-    const cli_args *args = session->args;
+    const cli_args *args = watching->args;
+
     const char *format = cli_text(args, FLAG_OUTPUT), *kind = rf_str(rf_item(args->operands, 0));
     columns shown = {.namespace = cli_on(args, FLAG_ALL_NAMESPACES),
                      .kind = !kind || strpbrk(kind, ",/") || rf_eq(kind, "all") ||
                              rf_eq(kind, "managed"),
                      .wide = rf_eq(format, "wide")};
-    cli_table *kept = context, table = *kept;
+    cli_table table = watching->table;
     table.arena = &scratch;
     for (size_t i = 0; i < found->count; i++) {
         const rf_resource *resource = found->resources[i];
@@ -142,28 +155,71 @@ static void print_batch(cli_session *session, const cli_found *found, void *cont
         } else {
             if (!table.widths[0])
                 add_heading(&table, shown);
-            add_row(&table, session, shown, resource);
+            add_row(&table, watching->runtime, shown, resource);
         }
     }
     cli_table_print(&table);
-    memcpy(kept->widths, table.widths, sizeof table.widths);
+    memcpy(watching->table.widths, table.widths, sizeof table.widths);
 }
 
-static cli_status print_found(cli_session *session, void *context) {
-    const cli_query *query = context;
-    const char *format = cli_text(session->args, FLAG_OUTPUT);
-    bool json = rf_eq(format, "json"), whole = json || rf_eq(format, "yaml");
-    cli_found found;
+static void print_changes(void *context) {
+    RF_SCRATCH(scratch);
+    watcher *watching = context;
+    rf_matches changed = rf_watch_changes(&scratch, &watching->watch);
+    if (changed.count)
+        print_batch(watching, &changed);
+}
+
+static cli_status watch(const cli_args *args, rf_runtime *runtime, const rf_search *search,
+                        const rf_matches *found, bool any_field) {
+    watcher watching = {args, runtime, .watch = {search, .any_field = any_field}};
+    runtime->hooks = rf_watch_start(&watching.watch, found);
+    print_batch(&watching, found);
+    cli_status status = cli_follow(runtime, print_changes, &watching);
+    runtime->hooks = (rf_worker_hooks){0};
+    rf_watch_free(&watching.watch);
+    return status;
+}
+
+static cli_status reveal(const cli_args *args, const rf_search *search, const rf_state *state) {
+    rf_arena *arena = args->arena;
+    const rf_search_target *target = search->targets;
+    if (!search->named || search->count != 1 || !rf_has_str(target->ids, RF_SECRET_ID) ||
+        cli_on(args, FLAG_WATCH))
+        return cli_misuse(args, "--reveal shows one Secret.v1, by name, once");
+    const char *namespace = target->namespace ? target->namespace : "default";
+    const rf_value *secret = rf_find_secret(arena, args->catalog, state, namespace, target->name);
+    if (!secret) {
+        cli_say("error: Secret \"%s\" not found in the namespace %s; -n names another",
+                target->name, namespace);
+        return CLI_FAILED;
+    }
     rf_error err;
-    if (cli_on(session->args, FLAG_REVEAL))
-        return cli_reveal(query, session->state);
-    if (!cli_query_run(query, session->state, &found, &err))
+    secret = rf_reveal_secret(arena, args->keys, secret, &err);
+    if (!secret)
         return cli_report(&err);
-    if (cli_on(session->args, FLAG_WATCH))
-        return cli_report_missing(session->args, &found) == CLI_DONE
-                   ? cli_watch(session, query, &found, whole, print_batch, &(cli_table){0})
+    if (rf_eq(cli_text(args, FLAG_OUTPUT), "json"))
+        (void)puts(rf_json_pretty(arena, secret));
+    else
+        (void)fputs(rf_yaml(arena, secret), stdout);
+    return CLI_DONE;
+}
+
+static cli_status print_found(const cli_args *args, rf_runtime *runtime, void *context) {
+    const rf_search *search = context;
+    const char *format = cli_text(args, FLAG_OUTPUT);
+    bool json = rf_eq(format, "json"), whole = json || rf_eq(format, "yaml");
+    rf_matches found;
+    rf_error err;
+    if (cli_on(args, FLAG_REVEAL))
+        return reveal(args, search, runtime->state);
+    if (!rf_search_run(search, runtime->state, &found, &err))
+        return cli_report(&err);
+    if (cli_on(args, FLAG_WATCH))
+        return cli_report_missing(args, &found) == CLI_DONE
+                   ? watch(args, runtime, search, &found, whole)
                    : CLI_FAILED;
-    if (whole && !(query->named && query->count == 1)) {
+    if (whole && !(search->named && search->count == 1)) {
         print_list(&found, json);
     } else if (whole && found.count) {
         print_object(found.resources[0], json, "", "");
@@ -172,24 +228,25 @@ static cli_status print_found(cli_session *session, void *context) {
         for (size_t i = 0; i < found.count; i++)
             cli_result("%s", found.resources[i]->key);
     } else if (found.count) {
-        print_table(session, &found, rf_eq(format, "wide"));
-        if (session->state->paused)
+        print_table(args, runtime, &found, rf_eq(format, "wide"));
+        if (runtime->state->paused)
             cli_warn("all cloud writes are paused; `refold resume` restarts them");
-    } else if (!query->named) {
-        say_none(session);
+    } else if (!search->named) {
+        say_none(args, runtime);
     }
-    return cli_report_missing(session->args, &found);
+    return cli_report_missing(args, &found);
 }
 
 cli_status cli_get(const cli_args *args) {
-    cli_query query;
+    rf_search search;
     rf_error err;
     if (args->texts[FLAG_AT] && cli_on(args, FLAG_WATCH))
         return cli_misuse(args, "the past doesn't change; leave out --at or --watch");
-    if (!cli_query_parse(args, &query, &err))
+    if (!cli_search_parse(args, &search, &err))
         return cli_report(&err);
-    cli_session session = {.args = args, .role = CLI_READS, .resumes = true};
-    if (query.named && !cli_on(args, FLAG_WATCH) && !cli_on(args, FLAG_REVEAL))
-        session.only = &query;
-    return cli_session_with(&session, print_found, &query);
+    rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
+    options.from_snapshot = true;
+    if (search.named && !cli_on(args, FLAG_WATCH) && !cli_on(args, FLAG_REVEAL))
+        options.only = &search;
+    return cli_with_runtime(args, &options, print_found, &search);
 }

@@ -1,29 +1,10 @@
-// `refold help` and `refold version`.
-#include "engine/cli/output.h"
-#include "engine/cli/table.h"
+// `refold help`: prints the overview, or the help of one command.
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/output.h"
+#include "engine/cli/common/table.h"
 
 #include <stdio.h>
 #include <string.h>
-
-const char *cli_flag_usage(rf_arena *arena, cli_flag flag) {
-    const cli_flag_spec *spec = &cli_flags[flag];
-    const char *letter = spec->letter ? rf_format(arena, "-%c,", spec->letter) : "";
-    return rf_format(arena, "%s --%s %s", letter, spec->name,
-                     spec->placeholder ? spec->placeholder : "");
-}
-
-const char *cli_flag_about(rf_arena *arena, const cli_command *command, cli_flag flag) {
-    const cli_flag_spec *spec = &cli_flags[flag];
-    rf_buf about = {.arena = arena};
-    rf_buf_str(&about, spec->about);
-    if (spec->takes == TAKES_FORMAT && command)
-        rf_buf_format(&about, ": %s", command->formats);
-    if (spec->fallback)
-        rf_buf_format(&about, " (default %s)", spec->fallback);
-    if (spec->variable)
-        rf_buf_format(&about, " [$%s]", spec->variable);
-    return about.data;
-}
 
 static void print_flags(const char *title, const cli_command *command, cli_flag from, cli_flag to) {
     RF_SCRATCH(scratch);
@@ -69,7 +50,7 @@ cli_status cli_help(const cli_args *args) {
     if (command && command->run == cli_help) {
         rf_error err;
         const char *name = rf_str(rf_item(args->operands, 0));
-        command = name ? cli_command_named(name, &err) : NULL;
+        command = name ? cli_command_named(cli_commands, name, &err) : NULL;
         if (name && !command)
             return cli_report(&err);
     }
@@ -77,11 +58,5 @@ cli_status cli_help(const cli_args *args) {
         print_command(command);
     else
         print_overview();
-    return CLI_DONE;
-}
-
-cli_status cli_version(const cli_args *args) {
-    (void)args;
-    cli_result("refold %s", RF_VERSION);
     return CLI_DONE;
 }

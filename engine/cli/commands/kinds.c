@@ -1,7 +1,9 @@
-#include "engine/cli/definitions.h"
-#include "engine/cli/flags.h"
-#include "engine/cli/output.h"
-#include "engine/cli/table.h"
+// `refold kinds`: lists the kinds in the catalogue.
+#include "engine/base/phrases.h"
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/flags.h"
+#include "engine/cli/common/setup.h"
+#include "engine/cli/common/table.h"
 
 #include <stdio.h>
 
@@ -31,7 +33,7 @@ cli_status cli_kinds(const cli_args *args) {
     RF_EACH(index, by_group) {
         const rf_kind *kind = rf_catalog_at(args->catalog, (size_t)rf_num(index->value));
         rf_push(arena, items, as_json(arena, kind));
-        CLI_ROW(&table, kind->name, kind->group, cli_joined(arena, kind->versions, ","),
+        CLI_ROW(&table, kind->name, kind->group, rf_joined(arena, kind->versions, ","),
                 wide ? kind->about : NULL);
         if (rf_eq(format, "name"))
             puts(kind->id);

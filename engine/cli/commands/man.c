@@ -1,5 +1,5 @@
 // `refold man`: the manual page, in roff, from the tables of commands and flags.
-#include "engine/cli/output.h"
+#include "engine/cli/commands/commands.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,13 @@
-#include "engine/cli/flags.h"
-#include "engine/cli/output.h"
+// `refold replay`: folds the journal from its start and prints the digest; can also verify it, or
+// write it as a page.
+#include "engine/base/phrases.h"
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/flags.h"
+#include "engine/cli/common/output.h"
+#include "engine/cli/common/setup.h"
 #include "engine/query/verify.h"
 #include "engine/report/report.h"
-#include "engine/runtime/runtime.h"
+#include "engine/runtime/scan.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -16,29 +21,38 @@ static size_t count_resources(const rf_state *state) {
     return count;
 }
 
-static cli_status print_digest(cli_session *session, void *context) {
-    const char *page = cli_text(session->args, FLAG_HTML);
+static cli_status print_digest(const cli_args *args, rf_runtime *runtime, void *context) {
+    const char *page = cli_text(args, FLAG_HTML);
     rf_error err;
-    if (page && !rf_report_write(context, session->state, page, &err))
+    if (page && !rf_report_write(context, runtime->state, page, &err))
         return cli_report(&err);
-    rf_arena *arena = session->args->arena;
-    const char *digest = rf_state_digest(arena, session->state);
-    size_t resources = count_resources(session->state);
-    if (rf_eq(cli_text(session->args, FLAG_OUTPUT), "json"))
+    rf_arena *arena = args->arena;
+    const char *digest = rf_state_digest(arena, runtime->state);
+    size_t resources = count_resources(runtime->state);
+    if (rf_eq(cli_text(args, FLAG_OUTPUT), "json"))
         cli_result("{\"events\": %" PRIu64 ", \"resources\": %zu, \"digest\": \"%s\"}",
-                   session->events, resources, digest);
+                   runtime->events, resources, digest);
     else
-        cli_result("%s, %s, digest %s", cli_counted(arena, session->events, "event"),
-                   cli_counted(arena, resources, "resource"), digest);
+        cli_result("%s, %s, digest %s", rf_counted(arena, runtime->events, "event"),
+                   rf_counted(arena, resources, "resource"), digest);
     return CLI_DONE;
 }
 
-// An export, or one of an embedded log's files.
+// Whether the path is the export file that --log names, or one of an embedded log's files.
 static bool is_part_of_log(const cli_args *args, const char *path) {
     char file[PATH_MAX], log[PATH_MAX];
     return path && realpath(path, file) && !rf_ends(file, ".html") &&
            realpath(cli_text(args, FLAG_LOG), log) && rf_starts(file, log) &&
            strchr("/", file[strlen(log)]);
+}
+
+static bool verify(const cli_args *args, size_t *checked, rf_error *err) {
+    rf_log *log = cli_log_open(args, RF_LOG_READ, err);
+    if (!log)
+        return false;
+    bool agrees = rf_verify_digests(log, rf_scan, checked, err);
+    log->ops->close(log);
+    return agrees;
 }
 
 cli_status cli_replay(const cli_args *args) {
@@ -49,17 +63,17 @@ cli_status cli_replay(const cli_args *args) {
     if (cli_on(args, FLAG_VERIFY)) {
         size_t checked = 0;
         rf_error err;
-        if (!cli_verify(args, &checked, &err))
+        if (!verify(args, &checked, &err))
             return cli_report(&err);
         cli_say("%s checked, and none differs",
-                cli_counted(args->arena, checked, "recorded digest"));
+                rf_counted(args->arena, checked, "recorded digest"));
     }
-    cli_session session = {
-        .args = args, .role = CLI_READS, .state_only = !cli_text(args, FLAG_HTML)};
+    rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
+    options.state_only = !cli_text(args, FLAG_HTML);
     rf_report report = {.catalog = args->catalog};
     if (cli_text(args, FLAG_HTML))
-        session.hooks = rf_report_hooks(&report);
-    cli_status status = cli_session_with(&session, print_digest, &report);
+        options.hooks = rf_report_hooks(&report);
+    cli_status status = cli_with_runtime(args, &options, print_digest, &report);
     rf_report_free(&report);
     return status;
 }

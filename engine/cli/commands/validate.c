@@ -1,5 +1,7 @@
-#include "engine/cli/inputs.h"
-#include "engine/cli/output.h"
+// `refold validate`: checks manifests, offline.
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/inputs.h"
+#include "engine/cli/common/output.h"
 
 cli_status cli_validate(const cli_args *args) {
     rf_manifests set;

@@ -1,8 +1,13 @@
-// `refold worker`, for good or --once.
-#include "engine/cli/flags.h"
-#include "engine/cli/output.h"
+// `refold worker`: runs a worker until it is stopped, or with --once for a single sweep.
+#include "engine/base/phrases.h"
+#include "engine/cli/commands/commands.h"
+#include "engine/cli/common/flags.h"
+#include "engine/cli/common/output.h"
+#include "engine/cli/common/progress.h"
+#include "engine/cli/common/setup.h"
+#include "engine/cli/common/wait_report.h"
 #include "engine/query/event_text.h"
-#include "engine/runtime/monitor.h"
+#include "engine/runtime/system.h"
 #include "engine/runtime/wait.h"
 
 #include <stdlib.h>
@@ -10,13 +15,17 @@
 #define LOCK_GRACE (RF_SECOND / 4) // before saying that another process has the lock
 
 typedef struct {
-    cli_session *session;
-    bool following, working;
+    rf_runtime runtime;
+    bool following; // it has caught up, so the events that it folds are new
+    bool working;   // it has partitions
+
     int64_t explain_at;
-    rf_map failures; // by resource: the last one told, on the heap
+    rf_map failures; // by resource key: the last error message that was logged, on the heap
 } service;
 
-static bool is_meaningful(const service *serving, const rf_event *event) {
+// A worker logs the events that it wrote itself, apart from bookkeeping, and those that concern
+// every worker.
+static bool is_worth_logging(const service *serving, const rf_event *event) {
     switch (event->type) {
     case RF_REJECTED:
     case RF_PAUSED:
@@ -34,16 +43,17 @@ static bool is_meaningful(const service *serving, const rf_event *event) {
     default:
         break;
     }
-    return rf_eq(event->worker, serving->session->name);
+    return rf_eq(event->worker, serving->runtime.options.log.member_name);
 }
 
-// Whether this is one more try at a write that keeps failing in the same way.
+// Whether the event belongs to one more attempt at a write that keeps failing in the same way. Also
+// updates the record of failures.
 static bool is_repeat(service *serving, const rf_event *event, const rf_resource *resource) {
-    const char *told = rf_map_get(&serving->failures, resource->key);
+    const char *logged = rf_map_get(&serving->failures, resource->key);
     bool failed = event->type == RF_RESPONDED && event->responded.outcome >= RF_REFUSED;
     if (event->type == RF_INTENDED || event->type == RF_RETRIED)
-        return told && resource->failure;
-    if (failed && told && rf_eq(told, event->responded.message))
+        return logged && resource->failure;
+    if (failed && logged && rf_eq(logged, event->responded.message))
         return true;
     if (event->type == RF_RESPONDED || event->type == RF_SETTLED || event->type == RF_DELETED)
         free(rf_map_remove(&serving->failures, resource->key));
@@ -52,7 +62,8 @@ static bool is_repeat(service *serving, const rf_event *event, const rf_resource
     return false;
 }
 
-// They are named as in `history -o json`, which has the rest of the event.
+// The fields of a JSON log line. They have the same names as in `history -o json`, which has the
+// rest of the event.
 static const rf_value *fields_of(rf_arena *arena, int32_t partition, int64_t offset,
                                  const rf_event *event) {
     rf_value *fields = rf_object(arena);
@@ -63,23 +74,23 @@ static const rf_value *fields_of(rf_arena *arena, int32_t partition, int64_t off
     return fields;
 }
 
-static void tell_event(void *context, int32_t partition, int64_t offset, const rf_event *event,
-                       const rf_verdict *verdict) {
+static void log_event(void *context, int32_t partition, int64_t offset, const rf_event *event,
+                      const rf_verdict *verdict) {
     service *serving = context;
-    if (!serving->following || !verdict->accepted || !is_meaningful(serving, event) ||
+    if (!serving->following || !verdict->accepted || !is_worth_logging(serving, event) ||
         (verdict->resource && is_repeat(serving, event, verdict->resource)))
         return;
     RF_SCRATCH(scratch);
-    const rf_catalog *catalog = serving->session->args->catalog;
+    const rf_catalog *catalog = serving->runtime.options.catalog;
     cli_log(event->time,
             rf_blank(event->resource) ? "" : rf_resource_label(&scratch, catalog, event->resource),
-            cli_tell(&scratch, catalog, offset, event, verdict),
+            rf_event_text(&scratch, catalog, offset, event, verdict),
             fields_of(&scratch, partition, offset, event));
 }
 
-static void tell_note(void *context, rf_note_level level, const char *line) {
+static void log_note(void *context, rf_note_level level, const char *line) {
     (void)context;
-    cli_log(cli_now(), level == RF_NOTE_INFO ? "" : "warning", line, NULL);
+    cli_log(rf_clock_now(), level == RF_NOTE_INFO ? "" : "warning", line, NULL);
 }
 
 static const char *why_no_partitions(rf_arena *arena, const rf_log *log) {
@@ -89,87 +100,96 @@ static const char *why_no_partitions(rf_arena *arena, const rf_log *log) {
                      log->name);
 }
 
-static bool keep_serving(cli_session *session, void *context, int64_t *wake) {
+// Logs when the worker gains partitions, or has gone without any for a while. Never ends the run.
+static bool keep_serving(void *context, rf_turn *turn) {
     RF_SCRATCH(scratch);
     service *serving = context;
-    bool working = rf_worker_has_partitions(session->worker);
+    const rf_runtime *runtime = &serving->runtime;
+    bool working = rf_worker_has_partitions(runtime->worker);
     if (working && !serving->working)
-        cli_log(session->now, "",
-                rf_format(&scratch, "worker %s is working on %s%s", session->name,
-                          session->log->name,
-                          session->state->paused ? ", where cloud writes are paused" : ""),
+        cli_log(turn->now, "",
+                rf_format(&scratch, "worker %s is working on %s%s",
+                          runtime->options.log.member_name, runtime->log->name,
+                          runtime->state->paused ? ", where cloud writes are paused" : ""),
                 NULL);
     serving->working = working;
     if (working) {
-        serving->explain_at = session->now + LOCK_GRACE;
-    } else if (cli_due(session, serving->explain_at, wake)) {
-        cli_log(session->now, "", why_no_partitions(&scratch, session->log), NULL);
+        serving->explain_at = turn->now + LOCK_GRACE;
+    } else if (rf_turn_reached(turn, serving->explain_at)) {
+        cli_log(turn->now, "", why_no_partitions(&scratch, runtime->log), NULL);
         serving->explain_at = RF_NEVER;
     }
     return false;
 }
 
+static void serve_until_stopped(service *serving) {
+    RF_SCRATCH(scratch);
+    rf_runtime *runtime = &serving->runtime;
+    if (rf_runtime_resumed(runtime))
+        cli_log(runtime->now, "",
+                rf_format(&scratch, "caught up from a snapshot and %s after it",
+                          rf_counted(&scratch, runtime->events, "event")),
+                NULL);
+    serving->following = true;
+    serving->explain_at = runtime->now + LOCK_GRACE;
+    rf_worker_join(runtime->worker);
+    if (rf_runtime_run(runtime, keep_serving, serving) != RF_RUN_BROKEN)
+        cli_log(rf_clock_now(), "",
+                rf_format(&scratch, "stopping, with the state at digest %s",
+                          rf_state_digest(&scratch, runtime->state)),
+                NULL);
+}
+
 static cli_status serve(const cli_args *args) {
     service serving = {0};
-    cli_session session = {args, CLI_SERVES, .hooks = {&serving, tell_event, tell_note},
-                           .resumes = true};
-    serving.session = &session;
-    cli_monitor monitor = {.session = &session};
-    if (!cli_monitor_open(&monitor, &session.error) || !cli_session_open(&session)) {
-        cli_monitor_close(&monitor);
-        return cli_report(&session.error);
-    }
-    if (cli_session_catch_up(&session)) {
-        if (session.cache.resumed)
-            cli_log(session.now, "",
-                    rf_format(args->arena, "caught up from a snapshot and %s after it",
-                              cli_counted(args->arena, session.events, "event")),
-                    NULL);
-        serving.following = true;
-        serving.explain_at = session.now + LOCK_GRACE;
-        rf_worker_join(session.worker);
-        cli_session_run(&session, keep_serving, &serving);
-    }
-    if (serving.following && !session.broken)
-        cli_log(cli_now(), "",
-                rf_format(args->arena, "stopping, with the state at digest %s",
-                          rf_state_digest(args->arena, session.state)),
-                NULL);
+    rf_runtime *runtime = &serving.runtime;
+    rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_SERVER);
+    options.from_snapshot = true;
+    options.hooks = (rf_worker_hooks){&serving, log_event, log_note};
+    if (!rf_runtime_open(runtime, &options))
+        return cli_report(&runtime->error);
+    if (rf_runtime_catch_up(runtime))
+        serve_until_stopped(&serving);
     cli_status status =
-        cli_session_close(&session, session.broken ? cli_report(&session.error) : CLI_DONE);
-    cli_monitor_close(&monitor);
+        cli_close_runtime(runtime, runtime->broken ? cli_report(&runtime->error) : CLI_DONE);
     if (status == CLI_DONE)
-        cli_log(cli_now(), "", "stopped", NULL);
+        cli_log(rf_clock_now(), "", "stopped", NULL);
     size_t cursor = 0;
-    for (char *told; (told = rf_map_next(&serving.failures, &cursor));)
-        free(told);
+    for (char *logged; (logged = rf_map_next(&serving.failures, &cursor));)
+        free(logged);
     rf_map_free(&serving.failures);
     return status;
 }
 
-static bool has_partitions(cli_session *session, void *context, int64_t *wake) {
-    int64_t *explain_at = context;
-    if (rf_worker_has_partitions(session->worker))
+typedef struct {
+    const rf_runtime *runtime;
+    int64_t explain_at;
+} partition_wait;
+
+static bool has_partitions(void *context, rf_turn *turn) {
+    partition_wait *wait = context;
+    if (rf_worker_has_partitions(wait->runtime->worker))
         return true;
-    if (cli_due(session, *explain_at, wake)) {
-        cli_say("%s", why_no_partitions(session->args->arena, session->log));
-        *explain_at = RF_NEVER;
+    if (rf_turn_reached(turn, wait->explain_at)) {
+        cli_inform(why_no_partitions(wait->runtime->options.arena, wait->runtime->log));
+        wait->explain_at = RF_NEVER;
     }
     return false;
 }
 
-static bool take_turn(cli_session *session) {
-    int64_t explain_at = session->now + (session->log->embedded ? LOCK_GRACE : 5 * RF_SECOND);
-    rf_worker_join(session->worker);
-    cli_ending ending = cli_session_run(session, has_partitions, &explain_at);
-    if (ending == CLI_TIMED_OUT)
-        return rf_fail(&session->error, RF_UNAVAILABLE,
+static bool acquire_partitions(rf_runtime *runtime) {
+    int64_t explain_at = runtime->now + (runtime->log->embedded ? LOCK_GRACE : 5 * RF_SECOND);
+    rf_worker_join(runtime->worker);
+    rf_run_result result =
+        rf_runtime_run(runtime, has_partitions, &(partition_wait){runtime, explain_at});
+    if (result == RF_RUN_TIMED_OUT)
+        return rf_fail(&runtime->error, RF_UNAVAILABLE,
                        "%s while other workers held %s; stop them, or raise --timeout",
-                       session->error.text, session->log->name);
-    if (ending != CLI_REACHED)
+                       runtime->error.text, runtime->log->name);
+    if (result != RF_RUN_REACHED)
         return false;
-    rf_worker_catch_up(session->worker);
-    return cli_session_catch_up(session);
+    rf_worker_catch_up(runtime->worker);
+    return rf_runtime_catch_up(runtime);
 }
 
 static void show_event(void *context, int32_t partition, int64_t offset, const rf_event *event,
@@ -180,42 +200,44 @@ static void show_event(void *context, int32_t partition, int64_t offset, const r
 
 static void show_note(void *context, rf_note_level level, const char *line) {
     (void)level;
-    cli_progress_erase(context);
-    cli_warn(line);
+    cli_progress_warn(context, line);
 }
 
-static void summarise(const cli_snapshot *snapshot) {
+static void summarise(const rf_wait_progress *progress) {
     RF_SCRATCH(scratch);
     size_t existing = 0;
-    for (size_t i = 0; i < snapshot->count; i++)
-        existing += rf_exists(snapshot->items[i].resource);
-    size_t unfinished = snapshot->count - snapshot->in_phase[RF_PHASE_DONE];
+    for (size_t i = 0; i < progress->count; i++)
+        existing += rf_exists(progress->items[i].resource);
+    size_t unfinished = progress->count - progress->in_phase[RF_PHASE_DONE];
     cli_result("%zu of %s up to date", existing - unfinished,
-               cli_counted(&scratch, existing, "resource"));
+               rf_counted(&scratch, existing, "resource"));
 }
 
-static cli_status sweep_once(cli_session *session, void *context) {
+static cli_status sweep_once(const cli_args *args, rf_runtime *runtime, void *context) {
     (void)context;
-    cli_wait wait = cli_wait_new(session);
-    session->hooks = (rf_worker_hooks){&wait.progress, show_event, show_note};
+    cli_progress progress = cli_progress_new(args, runtime);
+    rf_wait wait = rf_wait_new(runtime, cli_progress_observer(&progress));
+    runtime->hooks = (rf_worker_hooks){&progress, show_event, show_note};
     cli_status status = CLI_FAILED;
-    if (take_turn(session)) {
-        rf_worker_sweep(session->worker);
-        cli_ending ending = cli_wait_run(&wait);
-        int64_t unread = ending == CLI_REACHED ? rf_worker_sweep_failures(session->worker) : 0;
-        if (ending == CLI_REACHED && !unread)
-            summarise(&wait.snapshot);
-        status = cli_wait_report(&wait, ending);
+    if (acquire_partitions(runtime)) {
+        rf_worker_sweep(runtime->worker);
+        rf_run_result result = rf_wait_run(&wait, NULL, 0);
+        cli_progress_erase(&progress);
+        int64_t unread = result == RF_RUN_REACHED ? rf_worker_sweep_failures(runtime->worker) : 0;
+        if (result == RF_RUN_REACHED && !unread)
+            summarise(&wait.progress);
+        status = cli_report_wait(&wait, &progress, result);
         if (unread && status == CLI_DONE) {
             cli_say("error: %s failed, so drift may have been missed; run it again",
-                    cli_counted(session->args->arena, (size_t)unread, "cloud read"));
+                    rf_counted(args->arena, (size_t)unread, "cloud read"));
             status = CLI_FAILED;
         }
     } else {
-        cli_report(&session->error);
+        cli_report(&runtime->error);
     }
-    session->hooks = (rf_worker_hooks){0};
-    cli_wait_free(&wait);
+    runtime->hooks = (rf_worker_hooks){0};
+    cli_progress_free(&progress);
+    rf_wait_free(&wait);
     return status;
 }
 
@@ -228,6 +250,7 @@ cli_status cli_worker(const cli_args *args) {
         cli_say("error: --listen is for a worker that keeps running; leave out it or --once");
         return CLI_BAD_INPUT;
     }
-    cli_session session = {.args = args, .role = CLI_WRITES, .resumes = true};
-    return cli_session_with(&session, sweep_once, NULL);
+    rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_WRITER);
+    options.from_snapshot = true;
+    return cli_with_runtime(args, &options, sweep_once, NULL);
 }

@@ -1,0 +1,142 @@
+// The table of commands, with their help texts and the flags that each takes.
+#include "engine/cli/commands/commands.h"
+
+#define BIT(name) (UINT64_C(1) << FLAG_##name)
+#define READS_FILES (BIT(FILENAME) | BIT(RECURSIVE) | BIT(NAMESPACE))
+#define SELECTS (BIT(NAMESPACE) | BIT(ALL_NAMESPACES) | BIT(SELECTOR))
+#define REQUESTS (BIT(NO_WAIT) | BIT(TIMEOUT) | BIT(ACTOR) | BIT(REQUEST_ID))
+
+const cli_command cli_commands[] = {
+    {"apply", cli_apply, "-f FILE|DIR|-", "make the cloud match manifests",
+     .details = "Checks every manifest before it appends any, then waits until nothing is left to\n"
+                "do for these resources and their dependents. It is safe to repeat.\n",
+     .examples = "refold apply -f network.yaml\n"
+                 "refold apply -R -f infra/ --timeout 30m\n",
+     .flags = READS_FILES | REQUESTS | BIT(ADOPT) | BIT(PRUNE) | BIT(SELECTOR)},
+    {"plan", cli_plan, "-f FILE|DIR|-", "show what apply would do",
+     .details = "Reads the log and the cloud, and writes to neither.\n",
+     .examples = "refold plan -f network.yaml\n"
+                 "refold plan -R -f infra/ --prune -l stack=shop -o markdown\n",
+     .formats = "text|json|markdown",
+     .flags = READS_FILES | BIT(ADOPT) | BIT(PRUNE) | BIT(SELECTOR) | BIT(OUTPUT) |
+              BIT(DETAILED_EXITCODE) | BIT(TIMEOUT)},
+    {"delete", cli_delete, "-f FILE|DIR|- | KIND NAME... | KIND/NAME...",
+     "delete resources and their cloud objects",
+     .details =
+         "Deletes in the order that the cloud needs, and waits until all are gone. It never\n"
+         "deletes a resource that you didn't name, except what a claim or a composite is\n"
+         "made of. With -f it is safe to repeat.\n",
+     .examples = "refold delete -f network.yaml\n"
+                 "refold delete subnet core-a core-b\n",
+     .flags = READS_FILES | REQUESTS | BIT(IGNORE_NOT_FOUND) | BIT(COMPOSED), .has_operands = true},
+    {"approve", cli_approve, "KIND NAME... | KIND/NAME...",
+     "allow a replacement or an adoption that is waiting",
+     .details = "The approval covers the present generation only. Waits as apply does.\n",
+     .examples = "refold approve bucket assets\n", .flags = BIT(NAMESPACE) | REQUESTS,
+     .has_operands = true},
+    {"validate", cli_validate, "-f FILE|DIR|-", "check manifests, offline",
+     .details = "Needs no credentials, and reads the log only for an XRD that the files lack.\n"
+                "Problems read FILE:LINE: FIELD: CAUSE.\n",
+     .examples = "refold validate -R -f infra/\n", .flags = READS_FILES},
+    {"render", cli_render, "-f FILE|DIR|-", "print what claims and composites are made of, offline",
+     .details =
+         "Give it their XRDs and Compositions with -f. No resource exists yet, so a value that\n"
+         "one takes from another's status is missing.\n",
+     .examples = "refold render -f platform/ -f claim.yaml\n", .formats = "yaml|json",
+     .flags = READS_FILES | BIT(OUTPUT)},
+    {"get", cli_get, "[KIND[,KIND...] [NAME...] | KIND/NAME...]", "list resources",
+     .details = "Shows what the log knows, and makes no cloud call.\n",
+     .examples = "refold get\n"
+                 "refold get subnets -l tier=app -o wide\n"
+                 "refold get vpc core -o yaml\n",
+     .formats = "table|wide|json|yaml|name",
+     .flags = SELECTS | BIT(WATCH) | BIT(REVEAL) | BIT(AT) | BIT(OUTPUT) | BIT(IGNORE_NOT_FOUND),
+     .has_operands = true},
+    {"describe", cli_describe, "KIND [NAME...] | KIND/NAME...", "show a resource in words",
+     .details = "Shows its conditions, what it uses, what uses it, the work under way and its\n"
+                "recent events.\n",
+     .examples = "refold describe subnet core-a\n", .flags = SELECTS | BIT(AT),
+     .has_operands = true},
+    {"history", cli_history, "[KIND [NAME...] | KIND/NAME...]", "show events, oldest first",
+     .details = "Deleted resources keep their history. TIME is RFC 3339, or like '10m ago'.\n"
+                "--actor and --request-id keep only the events that name them. With -o json each\n"
+                "line is one event.\n",
+     .examples = "refold history vpc core\n"
+                 "refold history --since '1h ago' --type drift,Applied\n"
+                 "refold history -l team=shop --follow\n",
+     .formats = "text|json",
+     .flags = SELECTS | BIT(SINCE) | BIT(UNTIL) | BIT(OUTPUT) | BIT(ACTOR) | BIT(REQUEST_ID) |
+              BIT(TYPE) | BIT(VOID) | BIT(FOLLOW),
+     .has_operands = true},
+    {"why", cli_why, "KIND NAME | TOKEN | ID", "trace a resource or a cloud call to its causes",
+     .details = "Follows causes across resources, back to a request or to drift. TOKEN is from a\n"
+                "User-Agent or the tag refold-token. ID is an object's id or ARN, a request id,\n"
+                "the tag refold-uid, or PARTITION:OFFSET.\n",
+     .examples = "refold why subnet core-a\n"
+                 "refold why sg-0a1b2c3d\n",
+     .formats = "text|json", .flags = BIT(NAMESPACE) | BIT(OUTPUT), .has_operands = true},
+    {"kinds", cli_kinds, "", "list the kinds",
+     .details = "Needs no credentials. Includes the kinds of the log's XRDs, if there is a log.\n",
+     .examples = "refold kinds -o wide\n", .formats = "table|wide|json|name", .flags = BIT(OUTPUT)},
+    {"explain", cli_explain, "KIND [FIELD]", "show a kind's fields, and what changing each does",
+     .details = "Needs no credentials. FIELD is a path under spec.forProvider.\n",
+     .examples = "refold explain subnet\n"
+                 "refold explain subnet cidrBlock\n"
+                 "refold explain subnet -o json-schema\n",
+     .formats = "text|json-schema", .flags = BIT(OUTPUT), .has_operands = true},
+    {"diff", cli_diff, "--from MOMENT [KIND [NAME...] | KIND/NAME...]",
+     "show what changed between two moments",
+     .details = "A MOMENT is RFC 3339, like '10m ago', or the PARTITION:OFFSET of an event.\n",
+     .examples = "refold diff --from '1h ago'\n"
+                 "refold diff vpc core --from 3:17 --to 3:42 -o json\n",
+     .formats = "text|json", .flags = SELECTS | BIT(FROM) | BIT(TO) | BIT(OUTPUT),
+     .has_operands = true},
+    {"export", cli_export, "FILE.avro", "write the journal to an Avro file",
+     .details = "Workers may keep running. Any command that only reads takes the file as --log.\n",
+     .examples = "refold export backup.avro\n", .has_operands = true},
+    {"import", cli_import, "FILE.avro", "make a new log from an export",
+     .details = "Stop the old log's workers first. The new log needs no init. An import that was\n"
+                "cut short is safe to repeat.\n",
+     .examples = "refold import backup.avro --log kafka://broker:9092/prod\n",
+     .flags = BIT(REPLICATION) | BIT(ACTOR), .has_operands = true},
+    {"keys", cli_keys, "generate|rotate [FILE]", "make a key file, or add a new key to one",
+     .details = "FILE defaults to --key-file, or else an embedded log's own. The old keys stay in\n"
+                "the file, to open what they sealed.\n",
+     .examples = "refold keys generate prod.keys\nrefold keys rotate prod.keys\n",
+     .has_operands = true},
+    {"replay", cli_replay, "", "fold the journal from its start, and print the digest",
+     .details = "Needs no credentials, and uses no snapshot.\n",
+     .examples = "refold replay -o json\nrefold replay --html incident.html\n",
+     .formats = "text|json",
+     .flags = BIT(HTML) | BIT(AT) | BIT(VERIFY) | BIT(OUTPUT) | BIT(TIMEOUT)},
+    {"worker", cli_worker, "", "carry out requests and repair drift",
+     .details = "Runs until SIGTERM. Workers on one Kafka log share the work; on an embedded log\n"
+                "one works and the others stand by. --timeout applies to --once.\n",
+     .examples = "refold worker --log kafka://broker:9092/prod\n"
+                 "refold worker --once\n",
+     .formats = "text|json",
+     .flags = BIT(LISTEN) | BIT(LOG_FORMAT) | BIT(ONCE) | BIT(SCHEMA_REGISTRY) | BIT(POLL) |
+              BIT(OBSERVE_ONLY) | BIT(NAME) | BIT(TIMEOUT)},
+    {"status", cli_status_command, "", "show the workers, their lag and what is stuck",
+     .details = "Only reads the log, and makes no cloud call.\n",
+     .examples = "refold status\n"
+                 "refold status -o json\n",
+     .formats = "table|json", .flags = BIT(OUTPUT)},
+    {"pause", cli_pause, "", "stop every cloud write of every worker",
+     .details = "Workers go on admitting requests. A call that has been sent still completes.\n",
+     .examples = "refold pause\n", .flags = REQUESTS},
+    {"resume", cli_resume, "", "allow cloud writes again",
+     .details = "Workers then carry out whatever was asked for during the pause.\n",
+     .examples = "refold resume\n", .flags = REQUESTS},
+    {"init", cli_init, "", "make a log",
+     .details =
+         "Run it once for a log on Kafka; an embedded log makes itself. It is safe to repeat.\n",
+     .examples = "refold init --log kafka://broker:9092/prod\n",
+     .flags = BIT(PARTITIONS) | BIT(REPLICATION)},
+    {"completion", cli_completion, "bash|zsh", "print a completion script for a shell",
+     .examples = "source <(refold completion bash)\n", .has_operands = true},
+    {"man", cli_man, "", "print the manual page, in roff", .examples = "refold man | man -l -\n"},
+    {"version", cli_version, "", .summary = "show the version"},
+    {"help", cli_help, "[COMMAND]", "show help for a command", .has_operands = true},
+    {0},
+};

@@ -1,0 +1,222 @@
+// Parses the command line, and checks each value against the table of flags.
+#include "engine/cli/common/flags.h"
+
+#include "engine/base/phrases.h"
+#include "engine/query/moment.h"
+#include "refold/event.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LONGEST_NAMESPACE 63
+#define LONGEST_LABEL 256 // in bytes, for a name that is recorded in events
+
+typedef struct {
+    cli_args *args;
+    const char *const *words;
+    size_t count, next;
+    const char *unknown; // the first flag that no command has
+} parser;
+
+static const char *from_environment(cli_flag flag) {
+    const char *text = cli_flags[flag].variable ? getenv(cli_flags[flag].variable) : NULL;
+    return rf_blank(text) ? NULL : text;
+}
+
+const char *cli_text(const cli_args *args, cli_flag flag) {
+    const rf_value *given = args->texts[flag];
+    if (given)
+        return rf_str(rf_item(given, rf_count(given) - 1));
+    const char *text = from_environment(flag);
+    return text ? text : cli_flags[flag].fallback;
+}
+
+bool cli_on(const cli_args *args, cli_flag flag) {
+    return args->numbers[flag] == 1;
+}
+
+// `attached` is the value in `--flag=VALUE` or `-fVALUE`, or NULL.
+static bool take_value(parser *p, cli_flag flag, const char *attached, rf_error *err) {
+    const cli_flag_spec *spec = &cli_flags[flag];
+    rf_arena *arena = p->args->arena;
+    const char *text = attached;
+    if (!text && spec->takes == TAKES_NOTHING)
+        text = "true";
+    else if (!text && p->next < p->count)
+        text = p->words[p->next++];
+    if (!text)
+        return rf_fail(err, RF_BAD_INPUT, "--%s needs a value: %s", spec->name, spec->placeholder);
+    if (!p->args->texts[flag])
+        p->args->texts[flag] = rf_list(arena);
+    rf_push(arena, p->args->texts[flag], rf_string(arena, text));
+    return true;
+}
+
+static bool take_long(parser *p, const char *word, rf_error *err) {
+    size_t length = strcspn(word, "=");
+    const char *name = rf_strndup(p->args->arena, word, length);
+    for (cli_flag flag = 0; flag < CLI_FLAGS; flag++)
+        if (rf_eq(name + 2, cli_flags[flag].name))
+            return take_value(p, flag, word[length] ? word + length + 1 : NULL, err);
+    p->unknown = p->unknown ? p->unknown : name;
+    return true;
+}
+
+// Takes `-R`, `-Rf FILE`, `-ojson` and `-o=json`.
+static bool take_letters(parser *p, const char *word, rf_error *err) {
+    for (const char *letter = word + 1; *letter; letter++) {
+        cli_flag flag = 0;
+        while (flag < CLI_FLAGS && cli_flags[flag].letter != *letter)
+            flag++;
+        if (flag == CLI_FLAGS) {
+            if (!p->unknown)
+                p->unknown = rf_strndup(p->args->arena, word, strcspn(word, "="));
+            return true;
+        }
+        if (letter[1] == '=')
+            return take_value(p, flag, letter + 2, err);
+        if (cli_flags[flag].takes != TAKES_NOTHING)
+            return take_value(p, flag, letter[1] ? letter + 1 : NULL, err);
+        if (!take_value(p, flag, NULL, err))
+            return false;
+    }
+    return true;
+}
+
+static bool refuse_flag(const cli_args *args, const char *written, rf_error *err) {
+    rf_arena *arena = args->arena;
+    rf_value *known = rf_list(arena);
+    for (cli_flag flag = 0; flag < CLI_FLAGS; flag++)
+        if (!args->command || cli_command_takes(args->command, flag))
+            rf_push(arena, known, rf_string(arena, rf_format(arena, "--%s", cli_flags[flag].name)));
+    const char *name = args->command ? args->command->name : "refold";
+    const char *see = args->command ? rf_format(arena, "`refold help %s` lists its flags", name)
+                                    : "see `refold help`";
+    return rf_fail(err, RF_BAD_INPUT, "%s has no flag %s; %s", name, written,
+                   rf_did_you_mean(arena, written, known, see));
+}
+
+static bool take_operand(parser *p, const char *word, rf_error *err) {
+    cli_args *args = p->args;
+    if (args->command) {
+        rf_push(args->arena, args->operands, rf_string(args->arena, word));
+        return true;
+    }
+    args->command = cli_command_named(args->commands, word, err);
+    // After an unknown flag, this word may be that flag's value, so blame the flag.
+    return args->command || (p->unknown && refuse_flag(args, p->unknown, err));
+}
+
+static bool read_time(const char *text, int64_t now, int64_t *time) {
+    if (rf_time_parse(text, time))
+        return true;
+    RF_SCRATCH(scratch);
+    size_t length = strlen(text) - (rf_ends(text, " ago") ? strlen(" ago") : 0);
+    int64_t ago = 0;
+    if (!rf_eq(text, "now") && !rf_duration_parse(rf_strndup(&scratch, text, length), &ago))
+        return false;
+    *time = now - ago;
+    return true;
+}
+
+static bool read_count(const char *text, int64_t *count) {
+    size_t digits = strspn(text, "0123456789");
+    *count = digits <= 9 && !text[digits] ? strtoll(text, NULL, 10) : 0;
+    return *count > 0;
+}
+
+static bool is_one_of(const char *text, const char *choices) {
+    RF_SCRATCH(scratch);
+    return !strchr(text, '|') &&
+           strstr(rf_format(&scratch, "|%s|", choices), rf_format(&scratch, "|%s|", text));
+}
+
+static const char *check_text(cli_flag flag, const char *text) {
+    // With $X unset, `-l "$X"` must not select everything, nor `--log "$X"` another log.
+    if (rf_blank(text))
+        return "a value";
+    size_t length = strlen(text);
+    if (flag == FLAG_NAMESPACE &&
+        (length > LONGEST_NAMESPACE || text[0] == '-' || text[length - 1] == '-' ||
+         text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-")]))
+        return "up to 63 lower-case letters, digits and inner dashes";
+    bool is_label = flag == FLAG_ACTOR || flag == FLAG_REQUEST_ID || flag == FLAG_NAME;
+    if (is_label && (length > LONGEST_LABEL || !rf_is_utf8(rf_bytes_of(text))))
+        return "at most 256 bytes of UTF-8";
+    return NULL;
+}
+
+// Stores the flag's value in args->numbers. Returns NULL, or for a bad value a description of what
+// the flag takes.
+static const char *convert(cli_args *args, cli_flag flag, const char *text, int64_t now) {
+    int64_t *number = &args->numbers[flag];
+    switch (cli_flags[flag].takes) {
+    case TAKES_NOTHING:
+        *number = rf_eq(text, "true");
+        return is_one_of(text, "true|false") ? NULL : "true or false";
+    case TAKES_ON_OFF:
+        *number = rf_eq(text, "on");
+        return is_one_of(text, "on|off") ? NULL : "on or off";
+    case TAKES_DURATION:
+        if (!rf_duration_parse(text, number))
+            return "a duration such as 30s or 10m";
+        return flag == FLAG_CALL_TIMEOUT && *number == 0 ? "a duration above zero" : NULL;
+    case TAKES_TIME:
+        return read_time(text, now, number) ? NULL
+                                            : "a time such as 2025-01-31T09:00:00Z or '10m ago'";
+    case TAKES_MOMENT:
+        return rf_position_parse(text, &(int32_t){0}, &(int64_t){0}) || read_time(text, now, number)
+                   ? NULL
+                   : "a time such as 2025-01-31T09:00:00Z or '10m ago', or PARTITION:OFFSET";
+    case TAKES_COUNT:
+        return read_count(text, number) ? NULL : "a whole number above zero";
+    case TAKES_FORMAT:
+        return is_one_of(text, args->command->formats) ? NULL : args->command->formats;
+    case TAKES_TEXT:
+        break;
+    }
+    return check_text(flag, text);
+}
+
+static bool check_flag(cli_args *args, cli_flag flag, int64_t now, rf_error *err) {
+    const cli_flag_spec *spec = &cli_flags[flag];
+    const char *written = rf_format(args->arena, "--%s", spec->name);
+    args->numbers[flag] = RF_NONE;
+    if (!cli_command_takes(args->command, flag))
+        return !args->texts[flag] || !args->command || refuse_flag(args, written, err);
+    const char *text = cli_text(args, flag);
+    const char *wanted = text ? convert(args, flag, text, now) : NULL;
+    return !wanted || rf_fail(err, RF_BAD_INPUT, "%s takes %s, not \"%s\"",
+                              args->texts[flag] ? written : spec->variable, wanted, text);
+}
+
+static bool check(cli_args *args, int64_t now, rf_error *err) {
+    for (cli_flag flag = 0; flag < CLI_FLAGS; flag++)
+        if (!check_flag(args, flag, now, err))
+            return false;
+    const cli_command *command = args->command;
+    const char *operand = rf_str(rf_item(args->operands, 0));
+    if (!operand || command->has_operands || cli_on(args, FLAG_HELP))
+        return true;
+    if (cli_command_takes(command, FLAG_FILENAME))
+        return rf_fail(err, RF_BAD_INPUT, "unexpected \"%s\"; put -f before each file or folder",
+                       operand);
+    return rf_fail(err, RF_BAD_INPUT, "unexpected \"%s\"; see `refold help %s`", operand,
+                   command->name);
+}
+
+bool cli_parse(cli_args *args, const char *const *words, size_t count, int64_t now, rf_error *err) {
+    parser p = {.args = args, .words = words, .count = count};
+    args->operands = rf_list(args->arena);
+    bool flags_ended = false, ok = true;
+    while (ok && p.next < count) {
+        const char *word = words[p.next++];
+        if (flags_ended || word[0] != '-' || !word[1])
+            ok = take_operand(&p, word, err);
+        else if (rf_eq(word, "--"))
+            flags_ended = true;
+        else
+            ok = word[1] == '-' ? take_long(&p, word, err) : take_letters(&p, word, err);
+    }
+    return ok && (p.unknown ? refuse_flag(args, p.unknown, err) : check(args, now, err));
+}

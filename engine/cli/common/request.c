@@ -1,0 +1,309 @@
+// Makes a request from flags, and prints its progress and outcome.
+#include "engine/cli/common/request.h"
+
+#include "engine/base/phrases.h"
+#include "engine/cli/common/flags.h"
+#include "engine/cli/common/output.h"
+#include "engine/cli/common/progress.h"
+#include "engine/cli/common/search.h"
+#include "engine/cli/common/setup.h"
+#include "engine/cli/common/wait_report.h"
+#include "engine/diff/adoption.h"
+#include "engine/plan/request_checks.h"
+#include "engine/runtime/request.h"
+#include "engine/runtime/secrets.h"
+#include "engine/runtime/system.h"
+#include "engine/runtime/wait.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const cli_args *args;
+    rf_tracked_request tracked;
+    const rf_manifests *set; // the manifests to apply or delete, or NULL
+    const rf_prune *prune;   // NULL unless it prunes
+    rf_search search;        // if the operands name the resources
+    cli_progress progress;
+    rf_wait wait;
+} request;
+
+static request new_request(const cli_args *args, rf_op op) {
+    rf_request header = {.op = op,
+                         .actor = cli_actor(args),
+                         .request_id = cli_text(args, FLAG_REQUEST_ID),
+                         .sent_from = rf_host_name(args->arena),
+                         .composed = cli_on(args, FLAG_COMPOSED),
+                         .adopt = cli_on(args, FLAG_ADOPT)};
+    return (request){args, .tracked = {args->arena, header, .no_wait = cli_on(args, FLAG_NO_WAIT)}};
+}
+
+static const char *label(const request *req, const char *key) {
+    return rf_resource_label(req->args->arena, req->args->catalog, key);
+}
+
+static void warn_of_unwritten(request *req, const rf_event *adopted, const rf_resource *resource) {
+    RF_SCRATCH(scratch);
+    const char *unwritten = rf_tell_unwritten(
+        &scratch, rf_kind_of_key(req->args->catalog, resource->key), resource->manifest, adopted);
+    if (unwritten)
+        cli_progress_warn(&req->progress,
+                          rf_format(&scratch, "%s: %s", label(req, resource->key), unwritten));
+}
+
+// Shows the events of the request's resources, and those that this process wrote as a worker.
+static void on_event(void *context, int32_t partition, int64_t offset, const rf_event *event,
+                     const rf_verdict *verdict) {
+    (void)partition;
+    request *req = context;
+    bool is_asked = rf_tracked_note_event(&req->tracked, offset, event, verdict);
+    if (!is_asked && !rf_eq(event->worker, req->wait.runtime->options.log.member_name))
+        return;
+    if (event->type == RF_ADOPTED && verdict->accepted)
+        warn_of_unwritten(req, event, verdict->resource);
+    cli_progress_event(&req->progress, offset, event, verdict);
+}
+
+static void on_note(void *context, rf_note_level level, const char *line) {
+    (void)level;
+    cli_progress_warn(&((request *)context)->progress, line);
+}
+
+static cli_status report_unadmitted(const request *req, rf_run_result result) {
+    const rf_runtime *runtime = req->wait.runtime;
+    const rf_error *failure = rf_worker_submission(runtime->worker).error;
+    const char *why = runtime->error.text, *log = runtime->log->name;
+    if (failure || result == RF_RUN_BROKEN)
+        cli_say("error: %s", failure ? failure->text : why);
+    else if (!req->tracked.durable)
+        cli_say("error: %s before %s confirmed the request; it is safe to repeat", why, log);
+    else
+        cli_say("error: %s before a worker admitted the request; it stays in %s until `refold "
+                "worker` runs there",
+                why, log);
+    return CLI_FAILED;
+}
+
+// After a wait, a word such as "created" or "deleted" is used only if it is true in the cloud.
+static const char *outcome_of(const rf_tracked_request *tracked, const rf_tracked_item *item) {
+    static const char *const unfinished[] = {[RF_PHASE_BUSY] = "pending",
+                                             [RF_PHASE_WAITING] = "waiting",
+                                             [RF_PHASE_STUCK] = "stuck",
+                                             [RF_PHASE_PAUSED] = "paused"};
+    static const char *const effects[] = {
+        [RF_EFFECT_UNKNOWN] = "submitted",
+        [RF_EFFECT_REJECTED] = "rejected",
+        [RF_EFFECT_CREATED] = "created",
+        [RF_EFFECT_CONFIGURED] = "configured",
+        [RF_EFFECT_UNCHANGED] = "unchanged",
+        [RF_EFFECT_ADOPTED] = "adopted",
+        [RF_EFFECT_KEPT] = "kept",
+        [RF_EFFECT_DELETED] = "deleted",
+        [RF_EFFECT_ALREADY_GONE] = "already gone",
+        [RF_EFFECT_APPROVED] = "approved",
+        [RF_EFFECT_PAUSED] = "paused",
+        [RF_EFFECT_RESUMED] = "resumed",
+    };
+    if (item->effect != RF_EFFECT_UNKNOWN && !item->refusal && item->phase != RF_PHASE_DONE)
+        return unfinished[item->phase];
+    return tracked->no_wait && item->effect == RF_EFFECT_DELETED ? "deletion requested"
+                                                                 : effects[item->effect];
+}
+
+// Records that were rejected only because another record of the request was share one line.
+static cli_status report_refusals(const request *req) {
+    const rf_tracked_request *tracked = &req->tracked;
+    cli_status status = CLI_DONE;
+    size_t siblings = 0;
+    for (size_t i = 0; i < tracked->count; i++) {
+        const rf_tracked_item *item = &tracked->items[i];
+        if (!item->refusal)
+            continue;
+        status = CLI_FAILED;
+        if (item->refusal_cause == RF_REFUSAL_SIBLING)
+            siblings++;
+        else
+            cli_say("%s: %s", rf_tracked_is_switch(tracked) ? "error" : label(req, item->key),
+                    item->refusal);
+    }
+    if (siblings)
+        cli_say("error: a request is admitted whole or not at all, so %s %s left unchanged too",
+                rf_counted(req->args->arena, siblings, "other resource"),
+                siblings == 1 ? "is" : "are");
+    return status;
+}
+
+static cli_status report_outcomes(const request *req) {
+    const rf_tracked_request *tracked = &req->tracked;
+    for (size_t i = 0; i < tracked->count; i++) {
+        const rf_tracked_item *item = &tracked->items[i];
+        const char *switched =
+            item->effect != RF_EFFECT_UNKNOWN ? "cloud writes" : req->args->command->name;
+        cli_result("%s %s", rf_tracked_is_switch(tracked) ? switched : item->key,
+                   outcome_of(tracked, item));
+    }
+    return report_refusals(req);
+}
+
+static const char *why_not_to_prune(const request *req, const rf_state *state) {
+    // A rejected manifest's resource may be ready, but only as an older manifest describes it.
+    for (size_t i = 0; i < req->tracked.count; i++)
+        if (req->tracked.items[i].refusal)
+            return "nothing is pruned, as a manifest was rejected; correct it, and apply again";
+    return rf_prune_obstacle(req->prune, state);
+}
+
+// Turns the request into one that deletes what is pruned. Returns whether there is any such
+// resource.
+static bool add_pruned(request *req, const rf_state *state) {
+    const rf_value *keys = rf_prune_keys(req->prune, state);
+    cli_progress_erase(&req->progress);
+    RF_EACH(key, keys) {
+        cli_say("%s: pruning", label(req, key->key));
+        rf_tracked_add(&req->tracked, key->key,
+                       rf_naming_manifest(req->args->arena, rf_resource_find(state, key->key)), 0);
+    }
+    req->prune = NULL;
+    req->tracked.header.op = RF_OP_DELETE;
+    req->tracked.header.side_effect = true;
+    req->tracked.header.adopt = false;
+    return rf_count(keys) > 0;
+}
+
+static cli_status submit_and_report(request *req) {
+    const rf_runtime *runtime = req->wait.runtime;
+    rf_run_result result = rf_tracked_submit(&req->tracked, &req->wait);
+    if (result != RF_RUN_REACHED || rf_worker_submission(runtime->worker).error)
+        return report_unadmitted(req, result);
+    if (!rf_tracked_waits(&req->tracked))
+        return report_outcomes(req);
+    result = rf_tracked_wait(&req->tracked, &req->wait);
+    cli_progress_erase(&req->progress);
+    bool prunes = result == RF_RUN_REACHED && req->prune;
+    const char *obstacle = prunes ? why_not_to_prune(req, runtime->state) : NULL;
+    if (prunes && !obstacle && add_pruned(req, runtime->state))
+        return submit_and_report(req);
+    cli_status answers = result == RF_RUN_BROKEN ? CLI_FAILED : report_outcomes(req);
+    cli_status results = cli_report_wait(&req->wait, &req->progress, result);
+    if (obstacle) {
+        cli_say("error: %s", obstacle);
+        return CLI_FAILED;
+    }
+    return answers == CLI_DONE ? results : answers;
+}
+
+static bool choose_request_id(rf_tracked_request *tracked, rf_error *err) {
+    uint64_t number = 0;
+    if (tracked->header.request_id)
+        return true;
+    if (!rf_system_random(&number, err))
+        return false;
+    tracked->header.request_id = rf_format(tracked->arena, "%016" PRIx64, number);
+    return true;
+}
+
+// Frees the request's items.
+static cli_status carry_out(request *req, rf_runtime *runtime) {
+    req->progress = cli_progress_new(req->args, runtime);
+    req->wait = rf_wait_new(runtime, cli_progress_observer(&req->progress));
+    // A worker that hasn't caught up would take old events for answers to this request.
+    if (rf_worker_caught_up(runtime->worker))
+        runtime->hooks = (rf_worker_hooks){req, on_event, on_note};
+    rf_error err;
+    cli_status status =
+        choose_request_id(&req->tracked, &err) ? submit_and_report(req) : cli_report(&err);
+    runtime->hooks = (rf_worker_hooks){0};
+    cli_progress_free(&req->progress);
+    rf_wait_free(&req->wait);
+    rf_tracked_free(&req->tracked);
+    return status;
+}
+
+static cli_status carry_out_given(request *req, rf_runtime *runtime) {
+    const cli_args *args = req->args;
+    if (req->tracked.header.op == RF_OP_APPLY) {
+        rf_error err;
+        if (!rf_seal_manifests(req->set, args->catalog, args->keys, &err))
+            return cli_report(&err);
+        RF_EACH(line, rf_composed_edit_warnings(req->set, runtime->state))
+            cli_warn(rf_str(line->value));
+    }
+    if (!req->set)
+        rf_tracked_add(&req->tracked, "", "", 0);
+    for (size_t i = 0; req->set && i < req->set->count; i++)
+        rf_tracked_add(&req->tracked, req->set->manifests[i].key, req->set->manifests[i].json, 0);
+    return carry_out(req, runtime);
+}
+
+// If the user is in the wrong folder, "paused" or "already gone" would be true only of a new log
+// that nobody uses.
+static void warn_of_new_log(const request *req) {
+    const char *log = cli_text(req->args, FLAG_LOG);
+    if (req->tracked.header.op != RF_OP_APPLY && rf_log_is_unmade(log))
+        cli_say("warning: there is no log in %s, so this makes an empty one; if you meant another, "
+                "pass --log",
+                log);
+}
+
+// For a request whose records don't depend on the state.
+static cli_status run_given(request *req) {
+    warn_of_new_log(req);
+    // To append to Kafka and leave, there is no need to read a journal that may be long.
+    bool only_appends =
+        req->tracked.no_wait && rf_starts(cli_text(req->args, FLAG_LOG), "kafka://");
+    rf_runtime_options options = cli_runtime_options(req->args, RF_RUNTIME_WRITER);
+    options.from_snapshot = !only_appends;
+    rf_runtime runtime;
+    if (!rf_runtime_open(&runtime, &options))
+        return cli_report(&runtime.error);
+    bool ready = only_appends || rf_runtime_catch_up(&runtime);
+    return cli_close_runtime(&runtime,
+                             ready ? carry_out_given(req, &runtime) : cli_report(&runtime.error));
+}
+
+cli_status cli_request_manifests(const cli_args *args, rf_op op, const rf_manifests *set,
+                                 const rf_prune *prune) {
+    request req = new_request(args, op);
+    req.set = set;
+    req.prune = prune;
+    return run_given(&req);
+}
+
+cli_status cli_request_switch(const cli_args *args, rf_op op) {
+    request req = new_request(args, op);
+    return run_given(&req);
+}
+
+static cli_status carry_out_named(const cli_args *args, rf_runtime *runtime, void *context) {
+    request *req = context;
+    bool approves = req->tracked.header.op == RF_OP_APPROVE;
+    rf_matches found;
+    rf_error err;
+    if (!rf_search_run(&req->search, runtime->state, &found, &err))
+        return cli_report(&err);
+    for (size_t i = 0; i < found.count; i++) {
+        const rf_resource *resource = found.resources[i];
+        if (approves && !rf_may_need_approval(runtime->state, resource))
+            cli_result("%s needs no approval", resource->key);
+        else
+            rf_tracked_add(&req->tracked, resource->key, rf_naming_manifest(args->arena, resource),
+                           approves ? resource->generation : 0);
+    }
+    cli_status missing = cli_report_missing(args, &found);
+    cli_status status = req->tracked.count ? carry_out(req, runtime) : CLI_DONE;
+    return status == CLI_DONE ? missing : status;
+}
+
+cli_status cli_request_named(const cli_args *args, rf_op op) {
+    request req = new_request(args, op);
+    rf_error err;
+    if (!cli_search_parse(args, &req.search, &err))
+        return cli_report(&err);
+    if (!req.search.named)
+        return cli_misuse(args, "no resource named");
+    // The `refold approve` command that a status message suggests has the kind without its group.
+    req.search.name_picks_kind = op == RF_OP_APPROVE;
+    warn_of_new_log(&req);
+    rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_WRITER);
+    options.from_snapshot = true;
+    return cli_with_runtime(args, &options, carry_out_named, &req);
+}

@@ -1,0 +1,18 @@
+// The part that apply, delete, approve, pause and resume share: each submits one request, waits as
+// the flags say, and prints what came of it.
+#ifndef ENGINE_CLI_COMMON_REQUEST_H
+#define ENGINE_CLI_COMMON_REQUEST_H
+
+#include "engine/cli/common/args.h"
+#include "engine/plan/prune.h"
+#include "refold/request.h"
+
+// One record for each manifest. Unless `prune` is NULL, an apply then goes on to prune.
+cli_status cli_request_manifests(const cli_args *args, rf_op op, const rf_manifests *set,
+                                 const rf_prune *prune);
+// One record for each existing resource that the operands name.
+cli_status cli_request_named(const cli_args *args, rf_op op);
+// To pause or resume all cloud writes.
+cli_status cli_request_switch(const cli_args *args, rf_op op);
+
+#endif

@@ -1,0 +1,29 @@
+// Runs a plan on the event loop: it reads the real cloud, and writes nowhere.
+#ifndef ENGINE_RUNTIME_DRY_RUN_H
+#define ENGINE_RUNTIME_DRY_RUN_H
+
+#include "engine/plan/plan.h"
+#include "engine/plan/prune.h"
+#include "engine/runtime/runtime.h"
+
+// Set the first three and zero the rest.
+typedef struct {
+    const rf_manifests *manifests; // to apply; their secrets get sealed
+    const rf_prune *prune;         // NULL to prune nothing
+    bool adopt;
+
+    const rf_value *report;     // the result, as rf_plan_report gives it
+    const char *prune_obstacle; // why the pruning would not happen, or NULL
+
+    // Private.
+    rf_cloud *cloud;
+    rf_plan *plan;
+} rf_dry_run;
+
+// Uses the options' catalogue, keys, cloud settings and timeout. The state is changed, and is good
+// for nothing else afterwards. Free the dry run whether or not this succeeds.
+RF_MUST_CHECK bool rf_dry_run_on(rf_dry_run *run, rf_state *state,
+                                 const rf_runtime_options *options, rf_error *err);
+void rf_dry_run_free(rf_dry_run *run); // the report goes with it
+
+#endif

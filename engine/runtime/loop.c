@@ -1,0 +1,59 @@
+// The event loop, on poll(2).
+#include "engine/runtime/loop.h"
+
+#include "engine/runtime/system.h"
+
+#include <poll.h>
+#include <stdlib.h>
+
+// Wake times are wall-clock times, so a longer sleep could miss that the clock was set forward.
+#define LONGEST_SLEEP RF_MINUTE
+
+bool rf_turn_reached(rf_turn *turn, int64_t time) {
+    if (turn->now < time && time < turn->wake)
+        turn->wake = time;
+    return turn->now >= time;
+}
+
+void rf_loop_add(rf_loop *loop, rf_event_source source) {
+    size_t last = loop->count++;
+    loop->sources = rf_heap_resize(loop->sources, loop->count * sizeof *loop->sources);
+    loop->fds = rf_heap_resize(loop->fds, loop->count * sizeof *loop->fds);
+    loop->sources[last] = source;
+    loop->fds[last] = (struct pollfd){.fd = source.fd, .events = POLLIN};
+}
+
+void rf_loop_free(rf_loop *loop) {
+    free(loop->sources);
+    free(loop->fds);
+    *loop = (rf_loop){0};
+}
+
+static bool poll_sources(rf_loop *loop, rf_turn *turn, rf_error *err) {
+    for (size_t i = 0; i < loop->count; i++) {
+        rf_event_source source = loop->sources[i];
+        turn->readable = loop->fds[i].revents != 0;
+        loop->fds[i].revents = 0;
+        if (source.poll && !source.poll(source.context, turn, err))
+            return false;
+    }
+    turn->readable = false;
+    return true;
+}
+
+// If poll(2) fails, as when a signal interrupts it, the next turn merely comes early.
+static void sleep_until(rf_loop *loop, int64_t wake) {
+    int64_t now = rf_clock_now(), left = wake > now ? wake - now : 0;
+    (void)poll(loop->fds, loop->count, (int)(left < LONGEST_SLEEP ? left : LONGEST_SLEEP));
+}
+
+bool rf_loop_run(rf_loop *loop, rf_loop_done *done, void *context, rf_error *err) {
+    for (;;) {
+        rf_turn turn = {.now = rf_clock_now(), .wake = RF_NEVER};
+        if (!poll_sources(loop, &turn, err))
+            return false;
+        if (done(context, &turn))
+            return true;
+        sleep_until(loop, turn.wake);
+    }
+}
