@@ -60,6 +60,7 @@ def expected_class(call, code):
 def test_every_modelled_error_has_its_class(build, service):
     jobs = [
         {
+            "service": service,
             "call": operation.name,
             "code": error.error_code,
             "status": error.metadata.get("error", {}).get("httpStatusCode", 400),

@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_AWS_FAULT_H
 #define ADAPTERS_AWS_FAULT_H
 
-#include "refold/event.h"
+#include "adapters/cloud/table/error_rules.h"
 
 typedef struct {
     const char *service; // may be NULL
@@ -15,8 +15,12 @@ typedef struct {
     const char *hidden[3];
 } rf_aws_error;
 
-rf_fault rf_aws_classify(const rf_aws_error *error);
-// "CALL: CODE: CAUSE; WAY OUT", the same for every repeat of the fault.
-const char *rf_aws_error_line(rf_arena *arena, const rf_aws_error *error);
+typedef struct {
+    rf_fault fault;
+    const char *line; // "CALL: CODE: CAUSE; ADVICE", the same for every repeat of the error
+} rf_aws_verdict;
+
+// Goes by the rules in schemas/services/, and failing those by the HTTP status.
+rf_aws_verdict rf_aws_classify(rf_arena *arena, rf_error_rule_cache *rules, const rf_aws_error *error);
 
 #endif

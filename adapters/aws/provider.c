@@ -16,6 +16,7 @@ typedef struct {
     rf_aws_files files;
     rf_wire_models models;
     rf_table_cache tables;
+    rf_error_rule_cache error_rules;
     rf_sigv4_cache signing_keys;
     rf_map leases;
 } aws_state;
@@ -56,6 +57,7 @@ const char *rf_aws_partition(const rf_job *job) {
 static void *open_state(void) {
     aws_state *state = rf_heap_alloc(sizeof *state);
     state->tables.dialect = &rf_aws_dialect;
+    state->error_rules.cloud = "aws";
     return state;
 }
 
@@ -64,6 +66,7 @@ static void close_state(void *opened) {
     rf_aws_files_free(&state->files);
     rf_wire_models_free(&state->models);
     rf_table_cache_free(&state->tables);
+    rf_error_rule_cache_free(&state->error_rules);
     rf_aws_leases_free(&state->leases);
     free(state);
 }
@@ -235,7 +238,7 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
     const rf_value *token =
         keys ? rf_get(keys, "SessionToken") : rf_at(call->params, "input.WebIdentityToken");
     rf_aws_error error = {
-        .service = call->service,
+        .service = operation->service->name,
         .call = call->operation,
         .status = response->status,
         .code = coded ? rf_one_line(arena, wire.code, 80) : "",
@@ -243,10 +246,11 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
         .bare = rf_eq(operation->method, "HEAD"),
         .hidden = {rf_str(token), rf_get_str(keys, "SecretAccessKey"), wire.request_id},
     };
-    reply->fault = rf_aws_classify(&error);
+    rf_aws_verdict verdict = rf_aws_classify(arena, &aws->state->error_rules, &error);
+    reply->fault = verdict.fault;
     reply->code = error.code;
     reply->detail = wire.message;
-    reply->message = rf_aws_error_line(arena, &error);
+    reply->message = verdict.line;
     // The keys ran out early. The next try gets others.
     if (aws->lease && !signs_in(call) &&
         (rf_starts(error.code, "ExpiredToken") || rf_eq(error.code, "RequestExpired"))) {

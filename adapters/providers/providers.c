@@ -1,5 +1,6 @@
 // Lists the clouds that refold can reach. No other file outside their folders names them.
 #include "adapters/aws/provider.h"
+#include "adapters/cloud/table/error_rules.h"
 #include "adapters/gcp/provider.h"
 
 const rf_rules *rf_rules_named(const char *name) {
@@ -14,4 +15,8 @@ rf_cloud *rf_cloud_open(const rf_cloud_options *options, rf_error *err) {
 
 bool rf_cloud_check_kind(const rf_kind *kind, rf_error *err) {
     return !rf_eq(kind->cloud, "aws") || rf_table_check(&rf_aws_dialect, kind, err);
+}
+
+bool rf_cloud_check_services(rf_error *err) {
+    return rf_error_rules_check_all(err);
 }

@@ -20,6 +20,8 @@ static bool check_kind(const rf_kind *kind, const char *file, rf_error *err) {
 }
 
 static rf_catalog *checked_catalog(rf_error *err) {
+    if (!rf_cloud_check_services(err))
+        return NULL;
     RF_SCRATCH(scratch);
     rf_kind_source *sources = RF_NEW(&scratch, rf_kind_source, rf_file_count());
     size_t count = 0;

@@ -173,5 +173,7 @@ rf_cloud *rf_cloud_open(const rf_cloud_options *options, rf_error *err);
 // Checks a cloud kind's call table, also against the cloud's API. The build runs this for every
 // kind. An error starts with the key at fault, such as "calls.read.items: ".
 RF_MUST_CHECK bool rf_cloud_check_kind(const rf_kind *kind, rf_error *err);
+// The same for the files in schemas/services/. An error names the file.
+RF_MUST_CHECK bool rf_cloud_check_services(rf_error *err);
 
 #endif

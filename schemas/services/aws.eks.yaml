@@ -1,3 +1,17 @@
 calls:
   camelCase: true
   tags: {member: tags, map: true, keys: tagKeys, set: TagResource, remove: UntagResource}
+
+errors:
+  # EKS has several ways to say that it can't use a role, which may just be too new.
+  - codes: &bad-parameter [InvalidParameterException]
+    saying: "roleArn, arn:"
+    is: not yet
+    advice: &role if this lasts, check the role, its trust policy and its permissions
+  - {codes: *bad-parameter, saying: role params, is: not yet, advice: *role}
+  - {codes: *bad-parameter, saying: could not be assumed, is: not yet, advice: *role}
+  - {codes: *bad-parameter, saying: provided role doesn't have, is: not yet, advice: *role}
+  - {codes: *bad-parameter, saying: role's policy must include, is: not yet, advice: *role}
+  - codes: [InvalidStateException]
+    is: invalid
+    advice: clear the cluster's upgrade insights, or set forceUpdateVersion

@@ -1,3 +1,7 @@
 calls:
   encodesPolicies: true
   tags: {keys: TagKeys}
+
+errors:
+  - {codes: [EntityTemporarilyUnmodifiable, OpenIdIdpCommunicationError], is: not yet}
+  - {codes: [NoSuchEntity], is: absent}

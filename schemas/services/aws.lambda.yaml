@@ -1,2 +1,20 @@
 calls:
   tags: {map: true, keys: TagKeys, set: TagResource, remove: UntagResource}
+
+errors:
+  - {codes: [CodeStorageExceeded*], is: invalid, advice: "free some, or ask AWS for a higher quota"}
+  - {codes: [PreconditionFailedException], is: not yet}
+  # The role or the code may just be too new.
+  - codes: &bad-value [InvalidParameterValueException]
+    saying: cannot be assumed
+    is: not yet
+    advice: if this lasts, check the role's trust policy
+  - {codes: *bad-value, saying: "S3 Error Code: NoSuch", is: not yet, advice: "if this lasts, check s3Bucket and s3Key"}
+  - codes: *bad-value
+    saying: execution role does not have
+    is: not yet
+    advice: if this lasts, check the role, its trust policy and its permissions
+  # In reply to a create, this code means either "the function is busy" or "it exists".
+  - {codes: [ResourceConflictException], saying: in progress, is: not yet}
+  - {codes: [ResourceConflictException], saying: concurrent update, is: not yet}
+  - {codes: [ResourceConflictException, ResourceInUseException], calls: [AddPermission], is: conflict}

@@ -71,10 +71,14 @@ static const rf_value *decode(rf_arena *arena, const rf_wire_operation *operatio
 }
 
 static const rf_value *classify(rf_arena *arena, const rf_value *job) {
-    rf_aws_error error = {.call = rf_get_str(job, "call"),
+    rf_error_rule_cache rules = {.cloud = "aws"};
+    rf_aws_error error = {.service = rf_get_str(job, "service"),
+                          .call = rf_get_str(job, "call"),
                           .status = (int)rf_num(rf_get(job, "status")),
                           .code = rf_get_str(job, "code")};
-    return rf_number(arena, rf_aws_classify(&error));
+    rf_fault fault = rf_aws_classify(arena, &rules, &error).fault;
+    rf_error_rule_cache_free(&rules);
+    return rf_number(arena, fault);
 }
 
 static const rf_value *run(rf_arena *arena, const rf_value *job, rf_error *err) {

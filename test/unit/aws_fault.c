@@ -3,50 +3,60 @@
 
 #include <string.h>
 
+static rf_aws_verdict classify(rf_arena *arena, const rf_aws_error *error) {
+    rf_error_rule_cache rules = {.cloud = "aws"};
+    rf_aws_verdict verdict = rf_aws_classify(arena, &rules, error);
+    rf_error_rule_cache_free(&rules);
+    return verdict;
+}
+
 TEST(classifies_by_code_message_and_status) {
     static const struct {
         int status;
         rf_fault fault;
-        const char *code, *message;
+        const char *service, *code, *message;
     } cases[] = {
-        {400, RF_FAULT_ABSENT, "InvalidVpcID.NotFound", ""},
-        {404, RF_FAULT_ABSENT, "NoSuchEntity", ""},
-        {400, RF_FAULT_ABSENT, "RepositoryNotFoundException", ""},
-        {400, RF_FAULT_CONFLICT, "InvalidSubnet.Conflict", ""},
-        {400, RF_FAULT_CONFLICT, "InvalidPermission.Duplicate", ""},
-        {409, RF_FAULT_CONFLICT, "EntityAlreadyExists", ""},
-        {412, RF_FAULT_CONFLICT, "PreconditionFailed", ""},
-        {400, RF_FAULT_NOT_YET, "DependencyViolation", ""},
-        {409, RF_FAULT_NOT_YET, "DeleteConflict", ""},
-        {409, RF_FAULT_NOT_YET, "OperationAborted", ""},
-        {409, RF_FAULT_NOT_YET, "ConcurrentModification", ""},
-        {400, RF_FAULT_NOT_YET, "IncorrectState", ""},
-        {400, RF_FAULT_NOT_YET, "MalformedPolicyDocument", "Invalid principal in policy"},
-        {400, RF_FAULT_NOT_YET, "InvalidParameterException", "Error in role params"},
-        {400, RF_FAULT_INVALID, "InvalidParameterException", "unsupported Kubernetes version"},
-        {400, RF_FAULT_INVALID, "MalformedPolicyDocument", "Syntax errors in policy."},
-        {503, RF_FAULT_THROTTLED, "RequestLimitExceeded", ""},
-        {400, RF_FAULT_THROTTLED, "Throttling", ""},
-        {400, RF_FAULT_THROTTLED, "LimitExceededException", "Rate exceeded"},
-        {429, RF_FAULT_THROTTLED, "", ""},
-        {400, RF_FAULT_INVALID, "LimitExceededException", "too many repositories"},
-        {400, RF_FAULT_INVALID, "VpcLimitExceeded", ""},
-        {409, RF_FAULT_INVALID, "LimitExceeded", ""},
-        {400, RF_FAULT_DENIED, "ExpiredToken", ""},
-        {403, RF_FAULT_DENIED, "SomethingNew", ""},
-        {400, RF_FAULT_INVALID, "SomethingNew", ""},
-        {404, RF_FAULT_INVALID, "", "Not Found"},
-        {500, RF_FAULT_UNKNOWN, "NoSuchEntity", ""},
-        {408, RF_FAULT_UNKNOWN, "", ""},
-        {200, RF_FAULT_UNKNOWN, "InternalError", ""},
+        {400, RF_FAULT_ABSENT, "ec2", "InvalidVpcID.NotFound", ""},
+        {404, RF_FAULT_ABSENT, "iam", "NoSuchEntity", ""},
+        {400, RF_FAULT_ABSENT, "ecr", "RepositoryNotFoundException", ""},
+        {400, RF_FAULT_CONFLICT, "ec2", "InvalidSubnet.Conflict", ""},
+        {400, RF_FAULT_CONFLICT, "ec2", "InvalidPermission.Duplicate", ""},
+        {409, RF_FAULT_CONFLICT, NULL, "EntityAlreadyExists", ""},
+        {412, RF_FAULT_CONFLICT, "s3", "PreconditionFailed", ""},
+        {400, RF_FAULT_NOT_YET, NULL, "DependencyViolation", ""},
+        {409, RF_FAULT_NOT_YET, NULL, "DeleteConflict", ""},
+        {409, RF_FAULT_NOT_YET, NULL, "OperationAborted", ""},
+        {409, RF_FAULT_NOT_YET, NULL, "ConcurrentModification", ""},
+        {400, RF_FAULT_NOT_YET, "ec2", "IncorrectState", ""},
+        {400, RF_FAULT_NOT_YET, NULL, "MalformedPolicyDocument", "Invalid principal in policy"},
+        {400, RF_FAULT_NOT_YET, "eks", "InvalidParameterException", "Error in role params"},
+        {400, RF_FAULT_INVALID, "eks", "InvalidParameterException", "unsupported Kubernetes version"},
+        {400, RF_FAULT_INVALID, NULL, "MalformedPolicyDocument", "Syntax errors in policy."},
+        {503, RF_FAULT_THROTTLED, NULL, "RequestLimitExceeded", ""},
+        {400, RF_FAULT_THROTTLED, NULL, "Throttling", ""},
+        {400, RF_FAULT_THROTTLED, NULL, "LimitExceededException", "Rate exceeded"},
+        {429, RF_FAULT_THROTTLED, NULL, "", ""},
+        {400, RF_FAULT_INVALID, NULL, "LimitExceededException", "too many repositories"},
+        {400, RF_FAULT_INVALID, NULL, "VpcLimitExceeded", ""},
+        {409, RF_FAULT_INVALID, NULL, "LimitExceeded", ""},
+        {400, RF_FAULT_DENIED, NULL, "ExpiredToken", ""},
+        {403, RF_FAULT_DENIED, NULL, "SomethingNew", ""},
+        {400, RF_FAULT_INVALID, NULL, "SomethingNew", ""},
+        {404, RF_FAULT_INVALID, NULL, "", "Not Found"},
+        {404, RF_FAULT_ABSENT, "sns", "NotFound", ""},
+        {404, RF_FAULT_UNKNOWN, "ecr", "NotFound", ""},
+        {404, RF_FAULT_NOT_YET, "s3", "NoSuchEntity", ""},
+        {500, RF_FAULT_UNKNOWN, "iam", "NoSuchEntity", ""},
+        {408, RF_FAULT_UNKNOWN, NULL, "", ""},
+        {200, RF_FAULT_UNKNOWN, NULL, "InternalError", ""},
     };
     for (size_t i = 0; i < RF_COUNT(cases); i++) {
         rf_aws_error error = {
-            .status = cases[i].status, .code = cases[i].code, .message = cases[i].message};
-        CHECK_STR(rf_format(arena, "%s %d", error.code, rf_aws_classify(&error)),
+            .service = cases[i].service, .status = cases[i].status, .code = cases[i].code, .message = cases[i].message};
+        CHECK_STR(rf_format(arena, "%s %d", error.code, classify(arena, &error).fault),
                   rf_format(arena, "%s %d", error.code, cases[i].fault));
     }
-    CHECK_INT(rf_aws_classify(&(rf_aws_error){.status = 404, .bare = true}), RF_FAULT_ABSENT);
+    CHECK_INT(classify(arena, &(rf_aws_error){.status = 404, .bare = true}).fault, RF_FAULT_ABSENT);
 }
 
 static const char *line(rf_arena *arena, const char *code, const char *message) {
@@ -55,7 +65,7 @@ static const char *line(rf_arena *arena, const char *code, const char *message) 
                           .code = code,
                           .message = message,
                           .hidden = {"session-token-value", "test", "0123-request-id"}};
-    return rf_aws_error_line(arena, &error);
+    return classify(arena, &error).line;
 }
 
 TEST(a_line_has_the_call_the_cause_and_the_way_out) {

@@ -9,7 +9,9 @@
 enum { TRACKED_KEYS = 64, LARGEST_COUNT = 1000000 };
 
 static const char *path_to(const rf_section *section, const char *key) {
-    return key ? rf_format(section->reader->arena, "%s.%s", section->path, key) : section->path;
+    if (!key || rf_blank(section->path))
+        return key ? key : section->path;
+    return rf_format(section->reader->arena, "%s.%s", section->path, key);
 }
 
 bool rf_section_insist(const rf_section *section, bool condition, const char *key,
@@ -41,8 +43,8 @@ rf_section rf_section_open(rf_table_reader *reader, const char *path, const rf_v
 
 rf_section rf_section_of_entry(const rf_section *parent, const char *key, const rf_entry *entry) {
     rf_arena *arena = parent->reader->arena;
-    const char *path = entry->key ? rf_format(arena, "%s.%s.%s", parent->path, key, entry->key)
-                                  : rf_format(arena, "%s.%s[%td]", parent->path, key,
+    const char *path = entry->key ? rf_format(arena, "%s.%s", path_to(parent, key), entry->key)
+                                  : rf_format(arena, "%s[%td]", path_to(parent, key),
                                               entry - rf_begin(rf_get(parent->value, key)));
     rf_section section = rf_section_open(parent->reader, path, entry->value);
     section.name = entry->key;

@@ -1,0 +1,3 @@
+errors:
+  - {codes: [PriorRequestNotComplete], is: throttled, anyStatus: true}
+  - {codes: [NoSuchHostedZone], is: absent}

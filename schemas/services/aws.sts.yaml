@@ -1,0 +1,3 @@
+errors:
+  - {codes: [InvalidIdentityToken], is: denied, advice: check the AWS credentials}
+  - {codes: [IDPCommunicationError], is: not yet}
