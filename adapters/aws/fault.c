@@ -27,7 +27,8 @@ static rf_error_rule by_status(const rf_aws_error *error) {
     if (status == 401 || status == 403 || status == 407)
         return (rf_error_rule){.fault = RF_FAULT_DENIED, .advice = advice};
     if (status / 100 == 3)
-        return (rf_error_rule){.fault = RF_FAULT_INVALID, .advice = foreign ? advice : "check the region"};
+        return (rf_error_rule){.fault = RF_FAULT_INVALID,
+                               .advice = foreign ? advice : "check the region"};
     if (status / 100 != 4 || status == 408 || status == 499)
         return (rf_error_rule){.fault = RF_FAULT_UNKNOWN};
     if (status == 404 && error->bare)
@@ -123,11 +124,14 @@ static const char *cause_of(rf_arena *arena, const rf_aws_error *error) {
     return rf_one_line(arena, rf_buf_text(&cause), LONGEST_CAUSE);
 }
 
-rf_aws_verdict rf_aws_classify(rf_arena *arena, rf_error_rule_cache *rules, const rf_aws_error *error) {
+rf_aws_verdict rf_aws_classify(rf_arena *arena, rf_error_rule_cache *rules,
+                               const rf_aws_error *error) {
     rf_error_rule rule = rule_for(rules, error);
     const char *code = rf_blank(error->code) ? rf_format(arena, "HTTP %d", error->status)
                                              : rf_one_line(arena, error->code, 80);
     const char *cause = cause_of(arena, error);
-    return (rf_aws_verdict){rule.fault, rf_format(arena, "%s: %s%s%s; %s", rf_bytes_of(error->call).data, code, *cause ? ": " : "", cause,
-                     rule.advice ? rule.advice : USUAL_ADVICE[rule.fault])};
+    return (rf_aws_verdict){rule.fault,
+                            rf_format(arena, "%s: %s%s%s; %s", rf_bytes_of(error->call).data, code,
+                                      *cause ? ": " : "", cause,
+                                      rule.advice ? rule.advice : USUAL_ADVICE[rule.fault])};
 }

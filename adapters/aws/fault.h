@@ -21,6 +21,7 @@ typedef struct {
 } rf_aws_verdict;
 
 // Goes by the rules in schemas/services/, and failing those by the HTTP status.
-rf_aws_verdict rf_aws_classify(rf_arena *arena, rf_error_rule_cache *rules, const rf_aws_error *error);
+rf_aws_verdict rf_aws_classify(rf_arena *arena, rf_error_rule_cache *rules,
+                               const rf_aws_error *error);
 
 #endif

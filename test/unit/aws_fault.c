@@ -30,7 +30,8 @@ TEST(classifies_by_code_message_and_status) {
         {400, RF_FAULT_NOT_YET, "ec2", "IncorrectState", ""},
         {400, RF_FAULT_NOT_YET, NULL, "MalformedPolicyDocument", "Invalid principal in policy"},
         {400, RF_FAULT_NOT_YET, "eks", "InvalidParameterException", "Error in role params"},
-        {400, RF_FAULT_INVALID, "eks", "InvalidParameterException", "unsupported Kubernetes version"},
+        {400, RF_FAULT_INVALID, "eks", "InvalidParameterException",
+         "unsupported Kubernetes version"},
         {400, RF_FAULT_INVALID, NULL, "MalformedPolicyDocument", "Syntax errors in policy."},
         {503, RF_FAULT_THROTTLED, NULL, "RequestLimitExceeded", ""},
         {400, RF_FAULT_THROTTLED, NULL, "Throttling", ""},
@@ -51,8 +52,10 @@ TEST(classifies_by_code_message_and_status) {
         {200, RF_FAULT_UNKNOWN, NULL, "InternalError", ""},
     };
     for (size_t i = 0; i < RF_COUNT(cases); i++) {
-        rf_aws_error error = {
-            .service = cases[i].service, .status = cases[i].status, .code = cases[i].code, .message = cases[i].message};
+        rf_aws_error error = {.service = cases[i].service,
+                              .status = cases[i].status,
+                              .code = cases[i].code,
+                              .message = cases[i].message};
         CHECK_STR(rf_format(arena, "%s %d", error.code, classify(arena, &error).fault),
                   rf_format(arena, "%s %d", error.code, cases[i].fault));
     }

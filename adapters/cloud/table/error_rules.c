@@ -11,9 +11,9 @@
 
 static rf_fault read_fault(rf_section *keys) {
     static const char *const names[] = {
-        [RF_FAULT_ABSENT] = "absent",   [RF_FAULT_CONFLICT] = "conflict",
+        [RF_FAULT_ABSENT] = "absent",       [RF_FAULT_CONFLICT] = "conflict",
         [RF_FAULT_THROTTLED] = "throttled", [RF_FAULT_NOT_YET] = "not yet",
-        [RF_FAULT_DENIED] = "denied",   [RF_FAULT_INVALID] = "invalid",
+        [RF_FAULT_DENIED] = "denied",       [RF_FAULT_INVALID] = "invalid",
         [RF_FAULT_UNKNOWN] = "unknown"};
     const char *name = rf_key_text(keys, "is");
     for (rf_fault fault = 0; name && fault < RF_COUNT(names); fault++)

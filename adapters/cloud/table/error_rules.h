@@ -12,15 +12,16 @@ typedef struct {
     const char *saying;    // text that the cloud's message must hold, in any case; or NULL
     rf_fault fault;        // the key `is`
     const char *advice;    // NULL for the usual advice for that fault
-    bool any_status;       // it holds even where the HTTP status leaves the outcome open, as a 500 does
+    bool any_status; // it holds even where the HTTP status leaves the outcome open, as a 500 does
 } rf_error_rule;
 
 typedef RF_ARRAY(rf_error_rule) rf_error_rules;
 
 // `file` is a service's whole file. An error starts with the key at fault.
-RF_MUST_CHECK bool rf_error_rules_parse(rf_arena *arena, const rf_value *file, rf_error_rules *rules,
-                                        rf_error *err);
-// Reads every file of schemas/services/ and its rules. The build runs this. An error names the file.
+RF_MUST_CHECK bool rf_error_rules_parse(rf_arena *arena, const rf_value *file,
+                                        rf_error_rules *rules, rf_error *err);
+// Reads every file of schemas/services/ and its rules. The build runs this. An error names the
+// file.
 RF_MUST_CHECK bool rf_error_rules_check_all(rf_error *err);
 
 // One cloud's rules, each file parsed on first use. Start with `{.cloud = ...}`.

@@ -1,0 +1,1 @@
+../../../../schemas/kinds/aws/s3/BucketPublicAccessBlock.yaml

@@ -1,0 +1,1 @@
+../../../../schemas/kinds/aws/ecr/Repository.yaml

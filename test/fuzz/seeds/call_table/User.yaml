@@ -1,0 +1,1 @@
+../../../../schemas/kinds/aws/iam/User.yaml

@@ -1,0 +1,124 @@
+// The build's check of call tables: each case makes one mistake in a good kind's file.
+#include "adapters/cloud/table/error_rules.h"
+#include "refold/cloud.h"
+#include "test/support/check.h"
+
+#include <string.h>
+
+static const char user[] =
+    "kind: User\ngroup: iam.aws.upbound.io\nplural: users\nversions: [v1]\n"
+    "naming: user\nrepeat: key\nkey: [_name]\ntagging: always\n"
+    "fields:\n"
+    "  path: {update: path, aws: {update: NewPath}}\n"
+    "  boundary: {type: object, immutable: true, fields: {arn: {}},\n"
+    "             aws: {member: PermissionsBoundary, names: {arn: PermissionsBoundaryArn}}}\n"
+    "  force: {type: boolean, local: true}\n"
+    "  tags: {type: map, of: string, means: tags, update: tags}\n"
+    "calls:\n"
+    "  target: {UserName: $_name}\n"
+    "  tags: {set: TagUser, remove: UntagUser}\n"
+    "  create: {call: CreateUser, id: User.UserId}\n"
+    "  read: {call: GetUser, items: User}\n"
+    "  status: {arn: \"arn:${partition}:${item.Arn}\"}\n"
+    "  failed: {State: [Bad]}\n"
+    "  reasons: {State: Why}\n"
+    "  updates: {path: {call: UpdateUser}}\n"
+    "  delete:\n"
+    "    call: DeleteUser\n"
+    "    first:\n"
+    "      - {when: [force], list: ListAccessKeys, items: AccessKeyMetadata,\n"
+    "         call: DeleteAccessKey, each: {AccessKeyId: AccessKeyId}}\n"
+    "    users: [{list: ListGroupsForUser, items: Groups, id: GroupName, what: the group}]\n";
+
+static const char *verdict(rf_arena *arena, const char *good, const char *bad) {
+    const char *at = strstr(user, good);
+    if (!at)
+        return "the case doesn't fit the file";
+    const char *text = rf_format(arena, "%.*s%s%s", (int)(at - user), user, bad, at + strlen(good));
+    rf_error err = {0};
+    rf_catalog *catalog =
+        rf_catalog_new(&(rf_kind_source){"User.yaml", rf_bytes_of(text)}, 1, rf_rules_named, &err);
+    bool passed = catalog && rf_cloud_check_kind(rf_catalog_at(catalog, 0), &err);
+    if (catalog)
+        rf_catalog_free(catalog);
+    return passed ? "passed" : rf_strdup(arena, err.text);
+}
+
+TEST(a_good_table_passes) {
+    CHECK_STR(verdict(arena, "", ""), "passed");
+}
+
+TEST(a_malformed_table_is_refused_by_key) {
+    static const char *const cases[][3] = {
+        {"  target", "  goal", "calls.goal: unknown key"},
+        {"items: User", "item: User", "calls.read.item: unknown key"},
+        {"each:", "every:", "calls.delete.first[0].every: unknown key"},
+        {"update: NewPath", "updat: NewPath", "fields.path.aws.updat: unknown key"},
+        {"{State: Why}", "{Status: Why}", "calls.reasons.Status: unknown key"},
+        {"id: User.UserId", "overwrites: 1", "calls.create.overwrites: expected true or false"},
+        {"[Bad]", "Bad", "calls.failed.State: expected a list"},
+        {"{call: UpdateUser}", "UpdateUser", "calls.updates.path: expected a mapping"},
+        {"{call: UpdateUser}", "{}", "calls.updates.path: the key `call` is missing"},
+        {"items: User", "items: User..Name", "calls.read.items: User..Name is not a path"},
+        {"$_name", "$name", "calls.target: unknown variable $name"},
+        {"${partition}", "${project}", "calls.status: unknown variable $project"},
+        {"${item.Arn}", "${item.Arn", "calls.status: a ${ is never closed"},
+        {"[force]", "[forced]", "calls.delete.first[0].when: the kind has no field forced"},
+        {"names: {arn", "names: {urn", "fields.boundary.aws.names: boundary has no member urn"},
+        {"  target", "  hooks: iam.No\n  target",
+         "calls.hooks: adapters/aws lists no hooks named iam.No"},
+    };
+    for (size_t i = 0; i < RF_COUNT(cases); i++)
+        CHECK_STR(verdict(arena, cases[i][0], cases[i][1]), cases[i][2]);
+}
+
+TEST(an_incomplete_table_is_refused) {
+    static const char *const cases[][3] = {
+        {"{call: GetUser, items: User}", "{}", "calls: nothing reads the object: give `read`"},
+        {"{path: {call", "{route: {call", "calls.updates.route: no field has `update: route`"},
+        {"{path: {call: UpdateUser}}", "{}", "fields.path: calls.updates has no path"},
+        {"immutable: true, ", "",
+         "fields.boundary: no edit of it could take effect: give `update` or `immutable`"},
+    };
+    for (size_t i = 0; i < RF_COUNT(cases); i++)
+        CHECK_STR(verdict(arena, cases[i][0], cases[i][1]), cases[i][2]);
+}
+
+TEST(what_the_api_lacks_is_refused) {
+    static const char *const cases[][3] = {
+        {"GetUser", "GetUsr",
+         "calls.read: the API table of iam has no call GetUsr: check its spelling, then generate "
+         "schemas/apis/ again"},
+        {"{UserName:", "{Name:", "calls.create: the request of CreateUser has no Name"},
+        {"User.UserId", "User.Id", "calls.create: the reply of CreateUser has no User.Id"},
+        {"items: User", "items: Users", "calls.read: the reply of GetUser has no Users"},
+        {"NewPath", "Path", "fields.path: the request of UpdateUser has no Path"},
+        {"member: PermissionsBoundary", "member: Limit",
+         "fields.boundary: the request of CreateUser has no Limit"},
+        {"{AccessKeyId:", "{Id:",
+         "calls.delete.first[0]: the request of DeleteAccessKey has no Id"},
+        {"id: GroupName", "id: Name",
+         "calls.delete.users[0]: the reply of ListGroupsForUser has no Groups.Name"},
+        {"set: TagUser", "set: GetUser", "calls.tags: the request of GetUser has no Tags"},
+    };
+    for (size_t i = 0; i < RF_COUNT(cases); i++)
+        CHECK_STR(verdict(arena, cases[i][0], cases[i][1]), cases[i][2]);
+}
+
+TEST(a_malformed_error_rule_is_refused_by_key) {
+    static const char *const cases[][2] = {
+        {"{\"errors\": [{\"is\": \"absent\"}]}", "errors[0]: the key `codes` is missing"},
+        {"{\"errors\": [{\"codes\": [\"A\"], \"is\": \"absent\", \"say\": \"x\"}]}",
+         "errors[0].say: unknown key"},
+        {"{\"errors\": [{\"codes\": [\"A\"], \"is\": \"gone\"}]}",
+         "errors[0].is: expected absent, conflict, throttled, not yet, denied, invalid or unknown"},
+        {"{\"calls\": {\"api\": \"logs\"}, \"errors\": [{\"codes\": [\"A\"], \"is\": \"absent\"}]}",
+         "errors: rules are found by the API's name, so put them in the file of logs"},
+    };
+    for (size_t i = 0; i < RF_COUNT(cases); i++) {
+        rf_error err = {0};
+        rf_error_rules rules;
+        CHECK(!rf_error_rules_parse(arena, rf_json_read(arena, cases[i][0]), &rules, &err));
+        CHECK_STR(err.text, cases[i][1]);
+    }
+}
