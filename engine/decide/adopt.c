@@ -17,7 +17,7 @@ static rf_adopted_event adoption_of(const rf_decider *d, rf_origin origin,
         adopted.observation = rf_observation_for_watcher(d, identity, found);
     } else {
         const rf_value *fields = rf_json_read(d->arena, found->observation.fields);
-        inputs = rf_credible_inputs(d->arena, d->kind, inputs, fields, rf_is_adoption(origin));
+        inputs = rf_inputs_of_found(d->arena, d->kind, inputs, fields, rf_is_adoption(origin));
     }
     adopted.inputs = rf_json(d->arena, inputs);
     return adopted;

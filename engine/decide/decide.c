@@ -108,7 +108,7 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
         return RF_STOP;
 
     RF_TRY(rf_hold_if_cyclic(d));
-    if (diff.excused)
+    if (diff.edited_to_match)
         RF_TRY(rf_confirm_after_lag(d, object));
     if (!diff.call)
         return rf_settle(d, object, &diff);

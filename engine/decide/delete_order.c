@@ -181,7 +181,8 @@ rf_ruling rf_hold_while_users_leave(rf_decider *d) {
                       "waiting for the resources that use it");
 }
 
-// What the journal shows of the check: a user whose deletion is forbidden, or a user that stays.
+// The first half of the check needs only the state. It fails for a user whose deletion is
+// forbidden, and for a user that stays.
 static RF_RULE check_managed_users(rf_decider *d, const users *found) {
     if (!found->leaving && !found->staying)
         return RF_GO_ON;
@@ -190,14 +191,15 @@ static RF_RULE check_managed_users(rf_decider *d, const users *found) {
     return found->staying ? hold_for_staying_user(d, found) : RF_GO_ON;
 }
 
-// What only the cloud shows of it.
+// The second half reads the cloud, for users that refold doesn't manage.
 static RF_RULE check_unmanaged_users(rf_decider *d, const rf_object_state *object) {
     assert(d->resource->deleting);
     RF_TRY(rf_keep_standing_hold(d));
     return rf_hold_for_unmanaged_user(d, object, NULL);
 }
 
-// A composite has a child that takes values from a sibling deleted before that sibling.
+// If one child of a composite takes values from another through the composite, no use is on record.
+// The composite's deletion order then says which child goes first.
 static RF_RULE wait_for_earlier_sibling(rf_decider *d) {
     const rf_resource *sibling = d->resource->deleting && d->spec.controller
                                      ? rf_sibling_before(d->arena, d->view, d->resource)

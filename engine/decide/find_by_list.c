@@ -15,8 +15,7 @@ typedef struct {
 
 static bool has_same_parent(const rf_decider *d, const rf_task *task, const rf_intent *other) {
     const rf_value *inputs = rf_json_read(d->arena, other->inputs);
-    const rf_field *all = &d->kind->for_provider;
-    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)
+    RF_EACH_FIELD(field, d->kind)
         if (field->immutable && field->reference &&
             !rf_equal(rf_normal(d->arena, field, rf_get(inputs, field->name)),
                       rf_normal(d->arena, field, rf_get(task->inputs, field->name))))

@@ -66,8 +66,7 @@ static RF_RULE wait_for_later_read(rf_decider *d, int64_t asked, int64_t until) 
 
 // Whether a create says more about the object than its name, such as an alias's target.
 static bool has_more_than_a_name(const rf_kind *kind) {
-    const rf_field *all = &kind->for_provider;
-    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)
+    RF_EACH_FIELD(field, kind)
         if (field->required || field->reference)
             return true;
     return kind->naming != RF_NAMED_BY_USER;

@@ -166,7 +166,7 @@ RF_RULE rf_hold_if_maker_unknown(rf_decider *d, const rf_object_state *object) {
 }
 
 RF_RULE rf_hold_if_secret_lost(rf_decider *d, const rf_object_state *object) {
-    if (!rf_has_lost_a_secret(d->arena, &d->spec, d->resource))
+    if (!rf_lacks_connection_secret(d->arena, &d->spec, d->resource))
         return RF_GO_ON;
     return rf_hold_for(d, RF_CAUSE_SECRET_LOST,
                        "%s was made, but the only reply with its secret was lost; delete the "

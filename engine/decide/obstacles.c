@@ -1,6 +1,7 @@
 // Holds a deletion or a replacement before its first write, if it couldn't be carried through.
 #include "engine/decide/rules.h"
 
+#include "engine/harm/users.h"
 #include "engine/spec/policy.h"
 
 #include <inttypes.h>
@@ -54,8 +55,8 @@ static RF_RULE check_cloud_users(rf_decider *d, const doomed_object *doomed) {
     if (was_asked_for && read && read->result.fault == RF_FAULT_DENIED)
         return RF_GO_ON;
     RF_TRY(rf_read(d, name, &task, &read));
-    const char *user = rf_foreign_user(d->arena, d->view, doomed->resource, doomed->heir,
-                                       rf_json_read(d->arena, read->result.result));
+    const char *user = rf_unmanaged_user(d->arena, d->view, doomed->resource, doomed->heir,
+                                         rf_json_read(d->arena, read->result.result));
     return user ? hold_as_blocked(d, doomed, user) : RF_GO_ON;
 }
 

@@ -114,6 +114,8 @@ const rf_resource *rf_condemned_source(const rf_decider *d, const rf_object_stat
 
 // delete.c
 bool rf_is_to_be_orphaned(const rf_decider *d, const rf_object_state *object);
+// Whether the resource is held until its users have gone. An object that has outlasted a delete
+// then needs no polling.
 bool rf_is_held_for_users(const rf_decider *d, const rf_object_state *object);
 // The field, such as deletionProtection, that is on in the cloud and off in the manifest of a
 // resource being deleted; or NULL.

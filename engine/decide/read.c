@@ -153,7 +153,7 @@ RF_RULE rf_record_news(rf_decider *d, const rf_object_state *object, const rf_ob
     if (!is_news(object, &observed))
         return RF_GO_ON;
     rf_append(d, (rf_event){.type = RF_OBSERVED, .observed = observed});
-    rf_explain_reading(d->arena, d->view, d->resource, object, &d->step.event);
+    rf_explain_observation(d->arena, d->view, d->resource, object, &d->step.event);
     return RF_STOP;
 }
 

@@ -72,7 +72,7 @@ static bool is_replacement_approved(const rf_decider *d, bool lowers_a_guard) {
 
 static RF_RULE check_replacement(rf_decider *d, const rf_diff *diff) {
     const char *change = rf_format(d->arena, "changing %s replaces the object",
-                                   rf_tell_changes(d->arena, d->kind, diff->forced));
+                                   rf_describe_changes(d->arena, d->kind, diff->forced));
     bool deletes_first = must_delete_first(d, diff->forced);
     RF_TRY(rf_hold_for_obstacle(
         d, rf_obstacle_to_replacing(d->arena, d->view, d->resource, deletes_first), change));
@@ -142,7 +142,7 @@ static rf_ruling retire(rf_decider *d, const rf_value *forced, const char *reaso
 rf_ruling rf_retire_first(rf_decider *d, const rf_value *forced) {
     const char *reason =
         forced ? rf_format(d->arena, "its successor can't exist beside it after changing %s",
-                           rf_tell_changes(d->arena, d->kind, forced))
+                           rf_describe_changes(d->arena, d->kind, forced))
                : "it is trading places with another resource";
     return retire(d, forced, reason, NULL);
 }

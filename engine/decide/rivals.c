@@ -43,8 +43,7 @@ static bool keeps_value(const rf_decider *d, const rf_resource *other, const rf_
     rf_spec spec = rf_spec_in_force(&scratch, d->view->state, d->view->catalog, other);
     rf_resolution wanted = rf_resolve(&scratch, d->view, other, &spec);
     const rf_value *inputs = wanted.waiting ? rf_recorded_inputs(&scratch, object) : wanted.inputs;
-    const rf_field *all = &d->kind->for_provider;
-    for (const rf_field *each = all->fields; each < all->fields + all->field_count; each++)
+    RF_EACH_FIELD(each, d->kind)
         if (each != field && rf_eq(each->update, field->update) &&
             !rf_means_same(&scratch, each, rf_get(inputs, each->name),
                            rf_get(d->wanted.inputs, each->name)))

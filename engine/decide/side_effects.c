@@ -98,7 +98,7 @@ RF_RULE rf_hold_harmful_update(rf_decider *d, const rf_object_state *object, con
             continue;
         rf_value *alone = rf_object(d->arena);
         rf_set(d->arena, alone, change->key, change->value);
-        const char *what = harms.size ? change->key : rf_tell_changes(d->arena, d->kind, alone);
+        const char *what = harms.size ? change->key : rf_describe_changes(d->arena, d->kind, alone);
         rf_buf_format(&harms, "%s changes %s, which %s; ", source, what, harm.words);
     }
     if (!harms.size)

@@ -52,7 +52,7 @@ RF_RULE rf_hold_if_not_converging(rf_decider *d, const rf_update *update) {
     return rf_hold_for(d, RF_CAUSE_NOT_CONVERGING,
                        "the update succeeds, but the cloud still differs in %s; write the value as "
                        "the cloud reports it, or stop whatever changes it back",
-                       rf_tell_changes(d->arena, d->kind, diff->changes));
+                       rf_describe_changes(d->arena, d->kind, diff->changes));
 }
 
 // The same check for a resource that is held already, which needs no read to stay held.

@@ -7,9 +7,7 @@
 
 rf_value *rf_with_local_fields(rf_arena *arena, const rf_spec *spec, const rf_value *inputs) {
     rf_value *all = rf_edit(arena, inputs);
-    const rf_field *fields = &spec->kind->for_provider;
-    for (const rf_field *field = fields->fields; field < fields->fields + fields->field_count;
-         field++) {
+    RF_EACH_FIELD(field, spec->kind) {
         if (!field->local)
             continue;
         const rf_value *value = rf_get(spec->for_provider, field->name);
@@ -21,8 +19,7 @@ rf_value *rf_with_local_fields(rf_arena *arena, const rf_spec *spec, const rf_va
 // One update call may send all of its fields at once. A field that the manifest leaves to
 // initProvider or to a default is then sent with its observed value, so that it doesn't change.
 static void complete_update(const rf_decider *d, const rf_task *task, rf_value *inputs) {
-    const rf_field *all = &d->kind->for_provider;
-    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
+    RF_EACH_FIELD(field, d->kind) {
         if (!rf_eq(field->update, task->call) || field->meaning == RF_MEANS_TAGS)
             continue;
         const rf_value *value = rf_get(rf_get(task->changes, field->name), "to");

@@ -1,3 +1,4 @@
+// Tells a user which fields an adoption has left unwritten.
 #include "engine/diff/adoption.h"
 
 #include "engine/resolve/connection.h"

@@ -1,3 +1,4 @@
+// Compares each field's wanted value with what was last written and what was last observed.
 #include "engine/diff/diff.h"
 
 #include "engine/diff/adoption.h"
@@ -8,34 +9,17 @@
 
 #include <string.h>
 
-#define EACH_FIELD(field, kind)                                                                    \
-    for (const rf_field *field = (kind)->for_provider.fields;                                      \
-         field < (kind)->for_provider.fields + (kind)->for_provider.field_count; field++)
-
 typedef struct {
     rf_arena *arena;
     const rf_kind *kind;
     const rf_resource *resource; // may be NULL
     const rf_object_state *object;
     const rf_value *initial, *inherited, *recorded, *observed;
-    bool written; // `recorded` is refold's own record, not what an adopter wished for
-    rf_value *forced, *pending, *resting;
+    bool written; // `recorded` is what refold wrote, not just what the manifest had at adoption
+    rf_value *forced, *pending, *at_rest_inputs;
     rf_value *unmanaged, *grants; // as RF_UNMANAGED and rf_diff have them
-    bool excused;
+    bool edited_to_match;
 } comparison;
-
-const char *rf_recorded_text(const rf_object_state *object) {
-    return rf_blank(object->inputs) ? object->inherited : object->inputs;
-}
-
-const rf_value *rf_recorded_inputs(rf_arena *arena, const rf_object_state *object) {
-    const rf_value *record = rf_json_read(arena, rf_recorded_text(object));
-    if (!rf_get(record, RF_UNMANAGED))
-        return record;
-    rf_value *inputs = rf_edit(arena, record);
-    rf_set(arena, inputs, RF_UNMANAGED, NULL);
-    return inputs;
-}
 
 static rf_value *change(rf_arena *arena, const rf_value *from, const rf_value *to) {
     rf_value *pair = rf_object(arena);
@@ -54,8 +38,9 @@ static bool is_default(const comparison *c, const rf_field *field, const rf_valu
     return field->fallback && rf_equal(value, field->fallback);
 }
 
-// An immutable field stays on record, so its absence is news only while an edit is being answered.
-static bool may_be_news(const comparison *c, const rf_field *field) {
+// Whether the field may have only just been removed from the manifest. An immutable field stays on
+// record for ever, so its removal counts as recent only until the resource has settled the edit.
+static bool may_be_newly_removed(const comparison *c, const rf_field *field) {
     const rf_resource *resource = c->resource;
     return resource && c->object->origin != RF_BY_WATCHING &&
            !is_default(c, field, rf_get(c->recorded, field->name)) &&
@@ -64,7 +49,7 @@ static bool may_be_news(const comparison *c, const rf_field *field) {
 }
 
 static void note_unmanaged(comparison *c, const rf_field *field, const rf_value *paths) {
-    RF_EACH(path, rf_count(paths) && may_be_news(c, field) ? paths : NULL) {
+    RF_EACH(path, rf_count(paths) && may_be_newly_removed(c, field) ? paths : NULL) {
         if (rf_get(c->unmanaged, path->key))
             continue;
         rf_set(c->arena, c->unmanaged, path->key,
@@ -131,9 +116,9 @@ static void compare_immutable(comparison *c, const rf_field *field, const rf_val
         forces = edited && (recorded || was_made_here(c->object));
     else if (field->update)
         forces = edited && (recorded || !shown || rf_has_str(c->kind->key, field->name));
-    else // what the cloud made of an unedited value is its own affair
+    else // the cloud may respell a value, so a difference counts only after an edit
         forces = !shown && (edited || !c->written);
-    c->excused |= edited && recorded && shown && !forces;
+    c->edited_to_match |= edited && recorded && shown && !forces;
     if (forces)
         rf_set(
             c->arena, c->forced, field->name,
@@ -181,7 +166,7 @@ static void compare_field(comparison *c, const rf_field *field, const rf_value *
     note_unmanaged(c, field, removal.unmanaged);
     const rf_value *goal = removal.goal;
     bool stays_on_record = field->immutable && !goal;
-    rf_set(c->arena, c->resting, field->name,
+    rf_set(c->arena, c->at_rest_inputs, field->name,
            stays_on_record ? rf_get(c->recorded, field->name) : want);
     if (field->local || (!field->immutable && !field->update))
         return;
@@ -197,7 +182,8 @@ static void compare_place(comparison *c, const rf_resolution *wanted) {
     rf_arena *arena = c->arena;
     const rf_identity *identity = &c->object->identity;
     const rf_value *name = rf_get(wanted->inputs, RF_NAME_INPUT);
-    // An id in the manifest goes stale when its object is replaced, and then only an edit counts.
+    // After a replacement, the manifest's external name still has the old id. So a name that
+    // differs from the object's id forces another replacement only if it has been edited.
     bool renamed = name && c->kind->naming != RF_NAMED_BY_KEY &&
                    !rf_eq(rf_str(name), identity->id) &&
                    !rf_equal(name, rf_get(c->recorded, RF_NAME_INPUT));
@@ -207,12 +193,13 @@ static void compare_place(comparison *c, const rf_resolution *wanted) {
     if (!rf_eq(wanted->region, identity->region))
         rf_set(arena, c->forced, "region",
                change(arena, rf_string(arena, identity->region), rf_string(arena, wanted->region)));
-    rf_set(arena, c->resting, RF_NAME_INPUT, name);
+    rf_set(arena, c->at_rest_inputs, RF_NAME_INPUT, name);
 }
 
-// The resting inputs, with the record kept for whatever still differs once `call` is done.
+// The inputs to record once `call` is done. A field that will still differ keeps its recorded
+// value.
 static const rf_value *inputs_after(const comparison *c, const char *call) {
-    rf_value *inputs = rf_edit(c->arena, c->resting);
+    rf_value *inputs = rf_edit(c->arena, c->at_rest_inputs);
     RF_EACH(each, c->pending)
         if (!call || !rf_eq(rf_field_named(&c->kind->for_provider, each->key)->update, call))
             rf_set(c->arena, inputs, each->key, rf_get(c->recorded, each->key));
@@ -223,9 +210,9 @@ static const rf_value *inputs_after(const comparison *c, const char *call) {
 }
 
 const rf_field *rf_resume_field(const rf_kind *kind) {
-    EACH_FIELD(field, kind)
-    if (rf_eq(field->update, RF_RESUME))
-        return field;
+    RF_EACH_FIELD(field, kind)
+        if (rf_eq(field->update, RF_RESUME))
+            return field;
     return NULL;
 }
 
@@ -235,8 +222,8 @@ bool rf_is_refused_update(const rf_failure *failure) {
             failure->fault == RF_FAULT_CONFLICT);
 }
 
-// Ownership shows in the cloud before anything else is changed. And what was stopped for an update
-// that the cloud then refused starts again at once.
+// Owner tags are written before any other change. Next, an instance that was stopped for an update
+// is started again at once if the cloud refused that update. Other updates go in field order.
 static const char *first_call(const comparison *c, bool needs_owner_tags) {
     if (needs_owner_tags)
         return "tags";
@@ -245,9 +232,9 @@ static const char *first_call(const comparison *c, bool needs_owner_tags) {
     bool unedited = resume && c->resource->failure->offset > c->resource->requested;
     if (unedited && rf_get(c->pending, resume->name))
         return resume->update;
-    EACH_FIELD(field, c->kind)
-    if (rf_get(c->pending, field->name))
-        return field->update;
+    RF_EACH_FIELD(field, c->kind)
+        if (rf_get(c->pending, field->name))
+            return field->update;
     return NULL;
 }
 
@@ -265,13 +252,13 @@ rf_diff rf_diff_object(rf_arena *arena, const rf_kind *kind, const rf_object_sta
                     .written = !rf_blank(object->inputs),
                     .forced = rf_object(arena),
                     .pending = rf_object(arena),
-                    .resting = rf_object(arena),
+                    .at_rest_inputs = rf_object(arena),
                     .unmanaged = still_unmanaged(arena, object, wanted->inputs),
                     .grants = rf_object(arena)};
     c.observed = rf_without_held_items(arena, c.observed, wanted->holders, wanted->inputs);
     compare_place(&c, wanted);
-    EACH_FIELD(field, kind)
-    compare_field(&c, field, wanted->inputs);
+    RF_EACH_FIELD(field, kind)
+        compare_field(&c, field, wanted->inputs);
     const char *call = first_call(&c, needs_owner_tags);
     rf_value *changes = rf_object(arena);
     RF_EACH(each, c.pending)
@@ -284,96 +271,18 @@ rf_diff rf_diff_object(rf_arena *arena, const rf_kind *kind, const rf_object_sta
                      .pending = c.pending,
                      .after_update = call ? inputs_after(&c, call) : at_rest,
                      .at_rest = at_rest,
-                     .excused = c.excused,
+                     .edited_to_match = c.edited_to_match,
                      .grants = c.grants};
 }
 
-const rf_value *rf_create_inputs(rf_arena *arena, const rf_spec *spec, const rf_value *wanted,
-                                 const rf_value *initial) {
-    rf_value *inputs = rf_merge(arena, initial, wanted);
-    EACH_FIELD(field, spec->kind) {
-        if (field->after_create)
-            rf_set(arena, inputs, field->name, NULL);
-        else if (!rf_get(inputs, field->name) && rf_eq(rf_str(field->fallback), "$name"))
-            rf_set_str(arena, inputs, field->name, spec->name);
-        else if (!rf_get(inputs, field->name))
-            rf_set(arena, inputs, field->name, field->fallback);
-    }
-    return inputs;
-}
-
-bool rf_shows_inputs(rf_arena *arena, const rf_kind *kind, const rf_value *inputs,
-                     const rf_value *fields) {
-    EACH_FIELD(field, kind) {
-        const rf_value *want = rf_get(inputs, field->name);
-        bool visible = !field->write_only && !field->local && field->meaning != RF_MEANS_TAGS &&
-                       (field->immutable || field->update);
-        if (want && visible && !rf_satisfies(arena, field, want, rf_get(fields, field->name)))
-            return false;
-    }
-    return true;
-}
-
-bool rf_shows_changes(rf_arena *arena, const rf_kind *kind, const rf_value *changes,
-                      const rf_value *fields) {
-    RF_EACH(each, changes) {
-        const rf_field *field = rf_field_named(&kind->for_provider, each->key);
-        const rf_value *have = rf_get(fields, each->key);
-        if (!field || field->write_only || field->internal ||
-            !rf_satisfies(arena, field, rf_get(each->value, "to"), have))
-            return false;
-        if (rf_get(each->value, "resets") && rf_equal(have, rf_get(each->value, "from")))
-            return false;
-        RF_EACH(key, rf_get(each->value, "remove"))
-            if (rf_get(have, rf_str(key->value)))
-                return false;
-    }
-    return true;
-}
-
-const rf_value *rf_credible_inputs(rf_arena *arena, const rf_kind *kind, const rf_value *inputs,
-                                   const rf_value *fields, bool up_to_date) {
-    rf_value *credible = rf_edit(arena, inputs);
-    EACH_FIELD(field, kind) {
-        const rf_value *value = rf_get(inputs, field->name);
-        // Left off the record, it is written once. A zero value would equal that blank.
-        bool written = up_to_date && !rf_starts(rf_str(value), RF_GENERATED);
-        if (value && field->write_only && !field->immutable && !written)
-            rf_set_str(arena, credible, field->name, rf_is_zero(value) ? RF_IN_DOUBT : NULL);
-        // What the object doesn't show yet didn't come with it.
-        else if (value && !field->write_only && field->immutable != (field->update != NULL) &&
-                 field->meaning != RF_MEANS_TAGS &&
-                 !rf_satisfies(arena, field, value, rf_get(fields, field->name)))
-            rf_set(arena, credible, field->name, NULL);
-    }
-    return credible;
-}
-
-const rf_value *rf_blurred_inputs(rf_arena *arena, const rf_kind *kind, const rf_value *before,
-                                  const rf_value *after, const rf_value *changes) {
-    rf_value *inputs = rf_edit(arena, after);
-    RF_EACH(each, changes) {
-        const rf_field *field = rf_field_named(&kind->for_provider, each->key);
-        const rf_value *old = rf_get(before, each->key), *new = rf_get(after, each->key);
-        if (field && field->meaning == RF_MEANS_TAGS)
-            new = rf_merge(arena, old, new);
-        else if (field && field->write_only)
-            new = rf_string(arena, RF_IN_DOUBT);
-        else if (rf_get(each->value, "resets")) // what was removed may still be there
-            new = rf_is(new, RF_OBJECT) ? rf_merge(arena, old, new) : old;
-        rf_set(arena, inputs, each->key, new ? new : old);
-    }
-    return inputs;
-}
-
-static const char *tell_value(rf_arena *arena, const rf_field *field, const rf_value *value) {
+static const char *describe_value(rf_arena *arena, const rf_field *field, const rf_value *value) {
     enum { LONGEST = 80 };
     if (field && field->sensitive)
         return "a secret";
     return value ? rf_one_line(arena, rf_json(arena, value), LONGEST) : "unset";
 }
 
-const char *rf_tell_changes(rf_arena *arena, const rf_kind *kind, const rf_value *changes) {
+const char *rf_describe_changes(rf_arena *arena, const rf_kind *kind, const rf_value *changes) {
     rf_buf out = {.arena = arena};
     RF_EACH(each, changes) {
         const rf_field *field = rf_field_named(&kind->for_provider, each->key);
@@ -382,8 +291,8 @@ const char *rf_tell_changes(rf_arena *arena, const rf_kind *kind, const rf_value
         else
             rf_buf_format(&out, "%s%s (%s to %s)", out.size ? ", " : "",
                           rf_eq(each->key, RF_NAME_INPUT) ? "the external name" : each->key,
-                          tell_value(arena, field, rf_get(each->value, "from")),
-                          tell_value(arena, field, rf_get(each->value, "to")));
+                          describe_value(arena, field, rf_get(each->value, "from")),
+                          describe_value(arena, field, rf_get(each->value, "to")));
     }
     return out.size ? out.data : "refold's own tags";
 }

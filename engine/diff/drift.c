@@ -1,13 +1,14 @@
-// A reading is compared in parts: the items of a list, or else a field's whole value. A part that
-// appears is refold's doing if a neighbour has the same values. One that goes is refold's doing if
-// it appeared in that way, and no neighbour has it any more.
+// Compares two observations part by part. A part is an item of a list, or else a field's whole
+// value. A new part is refold's doing if a neighbour has the same values, and is then remembered as
+// "reflected". A part that has gone is refold's doing if it was reflected, and no neighbour has it
+// any more.
 #include "engine/diff/drift.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 typedef struct {
-    const rf_value *values; // a list of the strings in its inputs and its own reading
+    const rf_value *values; // the strings in the neighbour's inputs and observation
     bool busy;              // a write is under way, whose effects the journal may not have yet
 } neighbour;
 
@@ -17,12 +18,13 @@ typedef struct {
     bool any_busy;
     const rf_value *was_reflected; // the names of parts, as in Observed.reflected
     rf_value *reflected;
-} inquiry;
+} neighbour_search;
 
 static void add_strings(rf_arena *arena, rf_value *strings, const rf_value *value) {
     if (rf_is(value, RF_STRING) && !rf_is_zero(value))
         rf_push(arena, strings, value);
-    // A neighbour's own id or tags in the reading would be a person's choice, not its effect.
+    // Ids and tags are left out. If a neighbour's show up in the observation, a person put them
+    // there.
     RF_EACH(member, value)
         if (!rf_eq(member->key, "id") && !rf_eq(member->key, "tags") &&
             !rf_eq(member->key, "tagsAll"))
@@ -30,22 +32,22 @@ static void add_strings(rf_arena *arena, rf_value *strings, const rf_value *valu
 }
 
 static bool add_neighbour(void *context, const rf_resource *user) {
-    inquiry *it = context;
-    rf_value *values = rf_list(it->arena);
+    neighbour_search *search = context;
+    rf_value *values = rf_list(search->arena);
     neighbour found = {values, user->intent != NULL};
     if (user->intent)
-        add_strings(it->arena, values, rf_json_read(it->arena, user->intent->inputs));
+        add_strings(search->arena, values, rf_json_read(search->arena, user->intent->inputs));
     for (const rf_object_state *each = user->objects; each; each = each->next) {
         if (each->origin == RF_BY_WATCHING)
             continue;
         found.busy |= !each->settled || each->deleted;
-        add_strings(it->arena, values, rf_json_read(it->arena, each->inputs));
-        add_strings(it->arena, values, rf_json_read(it->arena, each->observation.fields));
+        add_strings(search->arena, values, rf_json_read(search->arena, each->inputs));
+        add_strings(search->arena, values, rf_json_read(search->arena, each->observation.fields));
     }
-    // One whose write is refused, or held, may stay unsettled for good.
+    // A neighbour whose write is refused or held may stay unsettled for good, and isn't busy.
     found.busy &= !rf_failure_of(user) && !user->hold;
-    it->any_busy |= found.busy;
-    rf_buf_add(&it->neighbours, &found, sizeof found);
+    search->any_busy |= found.busy;
+    rf_buf_add(&search->neighbours, &found, sizeof found);
     return true;
 }
 
@@ -59,40 +61,42 @@ static bool is_named_after(const char *host, const char *address) {
     return !*address && *at == '.';
 }
 
-static bool has_string(const neighbour *one, const char *text) {
-    RF_EACH(value, one->values)
+static bool has_string(const neighbour *candidate, const char *text) {
+    RF_EACH(value, candidate->values)
         if (rf_eq(text, rf_str(value->value)) || is_named_after(text, rf_str(value->value)))
             return true;
     return false;
 }
 
-static bool has_all(const neighbour *one, const rf_value *strings) {
+static bool has_all(const neighbour *candidate, const rf_value *strings) {
     RF_EACH(text, strings)
-        if (!has_string(one, rf_str(text->value)))
+        if (!has_string(candidate, rf_str(text->value)))
             return false;
     return rf_count(strings) > 0;
 }
 
-static bool is_a_neighbours(const inquiry *it, const rf_value *part, bool even_if_busy) {
-    rf_value *strings = rf_list(it->arena);
-    add_strings(it->arena, strings, part);
-    const neighbour *all = (const void *)it->neighbours.data;
-    for (size_t i = 0; i < it->neighbours.size / sizeof *all; i++)
+static bool comes_from_neighbour(const neighbour_search *search, const rf_value *part,
+                                 bool even_if_busy) {
+    rf_value *strings = rf_list(search->arena);
+    add_strings(search->arena, strings, part);
+    const neighbour *all = (const void *)search->neighbours.data;
+    for (size_t i = 0; i < search->neighbours.size / sizeof *all; i++)
         if ((even_if_busy || !all[i].busy) && has_all(&all[i], strings))
             return true;
     return false;
 }
 
-static const char *name_of(rf_arena *arena, const char *field, const rf_value *part) {
+static const char *part_name(rf_arena *arena, const char *field, const rf_value *part) {
     return rf_format(arena, "%s %016" PRIx64, field, rf_hash(rf_json(arena, part)));
 }
 
-static bool was_reflected(const inquiry *it, const char *field, const rf_value *part) {
-    return rf_has_str(it->was_reflected, name_of(it->arena, field, part));
+static bool was_reflected(const neighbour_search *search, const char *field, const rf_value *part) {
+    return rf_has_str(search->was_reflected, part_name(search->arena, field, part));
 }
 
-static void remember(inquiry *it, const char *field, const rf_value *part) {
-    rf_push(it->arena, it->reflected, rf_string(it->arena, name_of(it->arena, field, part)));
+static void remember(neighbour_search *search, const char *field, const rf_value *part) {
+    rf_push(search->arena, search->reflected,
+            rf_string(search->arena, part_name(search->arena, field, part)));
 }
 
 static bool has_item(const rf_value *list, const rf_value *item) {
@@ -102,45 +106,48 @@ static bool has_item(const rf_value *list, const rf_value *item) {
     return false;
 }
 
-static bool explains_list(inquiry *it, const char *field, const rf_value *from,
+static bool explains_list(neighbour_search *search, const char *field, const rf_value *from,
                           const rf_value *to) {
     bool explained = true;
     RF_EACH(item, to) {
         bool stays = has_item(from, item->value);
-        if ((stays && was_reflected(it, field, item->value)) ||
-            is_a_neighbours(it, item->value, true))
-            remember(it, field, item->value);
+        if ((stays && was_reflected(search, field, item->value)) ||
+            comes_from_neighbour(search, item->value, true))
+            remember(search, field, item->value);
         else
             explained &= stays;
     }
     RF_EACH(item, from)
         if (!has_item(to, item->value))
-            explained &=
-                was_reflected(it, field, item->value) && !is_a_neighbours(it, item->value, false);
+            explained &= was_reflected(search, field, item->value) &&
+                         !comes_from_neighbour(search, item->value, false);
     return explained;
 }
 
-// Such a field moves with every write, to the object or to a setting of it, whoever makes it.
+// A timestamp changes with every write to the object or to one of its settings, so it is never
+// drift.
 static bool is_time(const rf_value *value) {
     int64_t time = 0;
     return rf_str(value) && rf_time_parse(rf_str(value), &time);
 }
 
-static bool explains_string(inquiry *it, const char *field, const rf_value *from,
+static bool explains_string(neighbour_search *search, const char *field, const rf_value *from,
                             const rf_value *to) {
-    // The cloud may show a new neighbour here before that one's own reading does.
-    bool reflects = is_a_neighbours(it, to, true) || (it->any_busy && rf_is_zero(from));
+    // This object may show a new neighbour's value before the neighbour's own observation has it.
+    bool reflects =
+        comes_from_neighbour(search, to, true) || (search->any_busy && rf_is_zero(from));
     if (reflects)
-        remember(it, field, to);
-    if (was_reflected(it, field, from))
-        return !is_a_neighbours(it, from, false);
+        remember(search, field, to);
+    if (was_reflected(search, field, from))
+        return !comes_from_neighbour(search, from, false);
     return reflects || (is_time(from) && is_time(to));
 }
 
-static bool explains(inquiry *it, const char *field, const rf_value *from, const rf_value *to) {
+static bool explains(neighbour_search *search, const char *field, const rf_value *from,
+                     const rf_value *to) {
     if (rf_is(from, RF_LIST) || rf_is(to, RF_LIST))
-        return explains_list(it, field, from, to);
-    return (rf_str(from) || rf_str(to)) && explains_string(it, field, from, to);
+        return explains_list(search, field, from, to);
+    return (rf_str(from) || rf_str(to)) && explains_string(search, field, from, to);
 }
 
 // A flag may only say whether another field is set, as associatePublicIpAddress does of publicIp.
@@ -161,11 +168,11 @@ static rf_value *changed_fields(rf_arena *arena, const rf_value *from, const rf_
     return changed;
 }
 
-static void keep_unchanged(inquiry *it, const rf_value *changed) {
-    RF_EACH(part, it->was_reflected) {
+static void keep_unchanged(neighbour_search *search, const rf_value *changed) {
+    RF_EACH(part, search->was_reflected) {
         const char *name = rf_str(part->value);
-        if (name && !rf_get(changed, rf_strndup(it->arena, name, strcspn(name, " "))))
-            rf_push(it->arena, it->reflected, part->value);
+        if (name && !rf_get(changed, rf_strndup(search->arena, name, strcspn(name, " "))))
+            rf_push(search->arena, search->reflected, part->value);
     }
 }
 
@@ -176,24 +183,24 @@ static bool is_same_but_for_fields(const rf_observation *a, const rf_observation
            rf_eq(a->owner_tags.token, b->owner_tags.token);
 }
 
-void rf_explain_reading(rf_arena *arena, const rf_view *view, const rf_resource *resource,
-                        const rf_object_state *object, rf_event *observed) {
+void rf_explain_observation(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                            const rf_object_state *object, rf_event *observed) {
     if (rf_blank(object->observation.fields) || rf_blank(observed->observed.observation.fields))
         return;
     const rf_value *from = rf_json_read(arena, object->observation.fields);
     const rf_value *to = rf_json_read(arena, observed->observed.observation.fields);
     const rf_value *changed = changed_fields(arena, from, to),
                    *inputs = rf_json_read(arena, object->inputs);
-    inquiry it = {.arena = arena,
-                  .neighbours.arena = arena,
-                  .was_reflected = rf_json_read(arena, object->reflected),
-                  .reflected = rf_list(arena)};
-    rf_graph_users(view->graph, resource, add_neighbour, &it);
-    keep_unchanged(&it, changed);
+    neighbour_search search = {.arena = arena,
+                               .neighbours.arena = arena,
+                               .was_reflected = rf_json_read(arena, object->reflected),
+                               .reflected = rf_list(arena)};
+    rf_graph_users(view->graph, resource, add_neighbour, &search);
+    keep_unchanged(&search, changed);
     rf_value *explained = rf_list(arena);
-    RF_EACH(field, changed) // one that its own manifest sets is no neighbour's to change
+    RF_EACH(field, changed) // no neighbour may change a field that the manifest sets
         if (!rf_get(inputs, field->key) &&
-            explains(&it, field->key, rf_get(from, field->key), rf_get(to, field->key)))
+            explains(&search, field->key, rf_get(from, field->key), rf_get(to, field->key)))
             rf_push(arena, explained, rf_string(arena, field->key));
     RF_EACH(field, changed)
         if (!rf_get(inputs, field->key) && follows_another(field, to, explained))
@@ -202,8 +209,9 @@ void rf_explain_reading(rf_arena *arena, const rf_view *view, const rf_resource 
     observed->observed.by_neighbours =
         rf_count(explained) && rf_count(explained) == rf_count(changed) &&
         is_same_but_for_fields(&object->observation, &observed->observed.observation);
-    observed->observed.reflected =
-        rf_count(it.reflected) || it.was_reflected ? rf_json(arena, it.reflected) : NULL;
+    observed->observed.reflected = rf_count(search.reflected) || search.was_reflected
+                                       ? rf_json(arena, search.reflected)
+                                       : NULL;
 }
 
 rf_value *rf_without_explained(rf_arena *arena, const rf_value *fields, const rf_event *observed) {

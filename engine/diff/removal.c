@@ -1,3 +1,4 @@
+// Walks a field's wanted and recorded values side by side, to find the removed members.
 #include "engine/diff/removal.h"
 
 #include "engine/resolve/holders.h"
@@ -8,7 +9,7 @@
 typedef struct {
     rf_arena *arena;
     rf_value *unmanaged;
-    bool fixed; // the top-level field is immutable, so no member of it can be reset
+    bool immutable; // the top-level field is immutable, so no member of it can be reset
     bool rewrite;
 } walk;
 
@@ -17,7 +18,7 @@ typedef struct {
     const rf_field *field;
     const char *path;
     rf_sides is;
-    const rf_value *reset; // its own, or else its part of the enclosing block's
+    const rf_value *reset; // the field's own reset value, or its part of the enclosing block's
     bool in_whole;         // an enclosing value is written whole
 } place;
 
@@ -27,7 +28,7 @@ static bool sets(const rf_field *field, const rf_value *block) {
            (reference && (rf_get(block, reference->ref) || rf_get(block, reference->selector)));
 }
 
-static bool gives_way(const rf_field *field, const rf_value *block) {
+static bool is_overridden(const rf_field *field, const rf_value *block) {
     RF_EACH(other, field->gives_way_to)
         if (!rf_is_zero(rf_get(block, rf_str(other->value))))
             return true;
@@ -45,13 +46,13 @@ static place member_of(const walk *w, place block, const rf_field *field) {
                 field->reset ? field->reset : rf_get(block.reset, name),
                 whole};
     bool by_initial = sets(field, block.is.initial) && field->type != RF_FIELD_OBJECT;
-    if (!at.is.wanted && (by_initial || gives_way(field, block.is.wanted)))
+    if (!at.is.wanted && (by_initial || is_overridden(field, block.is.wanted)))
         at.is.recorded = NULL; // so nothing counts as removed
     return at;
 }
 
-static const rf_value *let_go(walk *w, place at, bool ours) {
-    bool grants = ours && at.field->grants && !rf_is_zero(at.is.observed);
+static const rf_value *stop_managing(walk *w, place at, bool set_by_refold) {
+    bool grants = set_by_refold && at.field->grants && !rf_is_zero(at.is.observed);
     rf_set(w->arena, w->unmanaged, at.path,
            grants ? rf_string(w->arena, at.field->grants) : rf_null());
     return NULL;
@@ -78,18 +79,18 @@ static const rf_value *goal_of_block(walk *w, place at) {
 
 static const rf_value *goal_of_removed(walk *w, place at) {
     const rf_field *field = at.field;
-    bool ours = !rf_equal(at.is.recorded, at.is.inherited);
-    if (at.is.initial && (field->reset || w->fixed))
+    bool set_by_refold = !rf_equal(at.is.recorded, at.is.inherited);
+    if (at.is.initial && (field->reset || w->immutable))
         return NULL;
-    if (!ours || w->fixed)
-        return let_go(w, at, ours);
+    if (!set_by_refold || w->immutable)
+        return stop_managing(w, at, set_by_refold);
     if (at.in_whole) {
         w->rewrite = true;
         return NULL;
     }
-    // A lower number would throw away what the guard has kept, such as backups.
+    // Resetting a retention period to a lower number would throw away data, such as backups.
     if (field->guards && rf_is(at.reset, RF_NUMBER) && rf_num(at.reset) < rf_num(at.is.recorded))
-        return let_go(w, at, true);
+        return stop_managing(w, at, true);
     if (at.reset) {
         w->rewrite |= field->whole && !rf_equal(at.is.recorded, at.reset);
         return field->others_add ? items_of_others(w->arena, at) : at.reset;
@@ -97,11 +98,11 @@ static const rf_value *goal_of_removed(walk *w, place at) {
     if (field->clears)
         return rf_string(w->arena, "");
     return field->type == RF_FIELD_OBJECT && !field->whole ? goal_of_block(w, at)
-                                                           : let_go(w, at, true);
+                                                           : stop_managing(w, at, true);
 }
 
-// Whether `old` is an earlier form of `item`: it has all of its values, or the member that names
-// it.
+// Whether `old` is an earlier form of `item`. They must agree in their first member if that is
+// required, and so names the item. Otherwise `old` must have all of the item's values.
 static bool is_earlier_form(const rf_field *element, const rf_value *item, const rf_value *old) {
     RF_SCRATCH(scratch);
     const rf_field *first = element->fields;
@@ -120,7 +121,7 @@ static const rf_value *counterpart(const rf_field *list, const rf_value *item, s
     return list->unordered ? NULL : rf_item(others, index);
 }
 
-// A list is compared whole, so only a member that has left one of its items needs finding.
+// The diff notices a removed item by itself. This finds the members removed from items that stay.
 static const rf_value *goal_of_list(walk *w, place at) {
     rf_value *goal = rf_list(w->arena);
     for (size_t i = 0; i < rf_count(at.is.wanted); i++) {
@@ -139,14 +140,15 @@ static const rf_value *goal_of_list(walk *w, place at) {
 
 static const rf_value *goal_of(walk *w, place at) {
     const rf_field *field = at.field;
-    // A local switch steers how the value around it is written, and no read shows it.
+    // A local switch affects how the enclosing value is written. No read shows it, so a change to
+    // it forces a write.
     w->rewrite |= field->local && at.in_whole && rf_true(at.is.wanted) != rf_true(at.is.recorded);
     if (!at.is.recorded || field->local || field->internal || field->unsupported ||
         rf_equal(at.is.wanted, at.is.recorded))
         return at.is.wanted;
     if (!at.is.wanted)
         return goal_of_removed(w, at);
-    // A block that equals its reset turns its feature off, and the details go with that.
+    // A block that equals its reset value turns a feature off, so its other members need no reset.
     if (field->type == RF_FIELD_OBJECT && (field->whole || !rf_equal(at.is.wanted, field->reset)))
         return goal_of_block(w, at);
     if (field->type == RF_FIELD_LIST && field->element->field_count)
@@ -156,9 +158,10 @@ static const rf_value *goal_of(walk *w, place at) {
 
 rf_removal rf_removal_of(rf_arena *arena, const rf_kind *kind, const rf_field *field,
                          rf_sides all) {
-    walk w = {.arena = arena, .unmanaged = rf_object(arena), .fixed = field->immutable};
+    walk w = {.arena = arena, .unmanaged = rf_object(arena), .immutable = field->immutable};
     place at = member_of(&w, (place){.field = &kind->for_provider, .is = all}, field);
-    // A field of the key says which object this is, so its absence is a value too.
+    // An immutable field with a reset value identifies the object. Removing it means that value,
+    // and so may force a replacement.
     if (field->immutable && field->reset && !at.is.wanted && at.is.recorded && !at.is.initial)
         return (rf_removal){.goal = field->reset};
     const rf_value *goal = goal_of(&w, at);
@@ -170,7 +173,8 @@ const rf_value *rf_unmanaged_warnings(rf_arena *arena, const rf_resource *resour
     if (!object || !strstr(object->inputs, RF_UNMANAGED))
         return NULL;
     rf_value *lines = rf_list(arena);
-    // What the manifest still has was dropped by its kind's rules, as having no effect.
+    // A path that the manifest still has gets no warning: the kind's rules dropped it as having no
+    // effect.
     const rf_value *stated = rf_at(rf_json_read(arena, resource->manifest), "spec.forProvider");
     RF_EACH(each, rf_get(rf_json_read(arena, object->inputs), RF_UNMANAGED))
         if ((int64_t)rf_num(each->value) == resource->generation &&

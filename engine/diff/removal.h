@@ -1,31 +1,28 @@
-// What follows when a manifest no longer sets a field, or a member of one: it is reset where its
-// kind's file says how, and otherwise stops being managed. Pure.
+// What happens when a field, or a member of one, is removed from a manifest. It is reset if the
+// kind's file says how, and otherwise it stops being managed. Pure.
 #ifndef ENGINE_DIFF_REMOVAL_H
 #define ENGINE_DIFF_REMOVAL_H
 
+#include "engine/resolve/recorded.h"
 #include "refold/kind.h"
-#include "refold/state.h"
 
-// In an object's recorded inputs: {PATH: GENERATION} for what its manifest stopped setting in that
-// generation, and was not reset. An entry stays until a manifest sets the path again.
-#define RF_UNMANAGED "_unmanaged"
-
-// The values of one field. Any may be NULL.
+// The versions of one value that are compared. Any may be NULL.
 typedef struct {
     const rf_value *wanted, *recorded, *observed;
-    const rf_value *inherited; // what came with an adoption
+    const rf_value *inherited; // as recorded when the object was adopted
     const rf_value *initial;   // from initProvider
 } rf_sides;
 
 typedef struct {
     const rf_value
         *goal;    // the wanted value with its resets, or NULL if there is nothing to ask for
-    bool rewrite; // it must be written, even if the object satisfies the goal
-    // {PATH: what it still grants, in words, or null} for what is not reset.
+    bool rewrite; // the field must be written, even if the object satisfies the goal
+    // The removed paths that aren't reset: {PATH: what it still grants, in words, or null}.
     const rf_value *unmanaged;
 } rf_removal;
 
-// For a top-level field. Each of `all` is a whole set of inputs.
+// `field` is a top-level field. Each member of `all` has the values of all fields, not just this
+// one.
 rf_removal rf_removal_of(rf_arena *arena, const rf_kind *kind, const rf_field *field, rf_sides all);
 
 // One line for each path that the resource's newest manifest has stopped managing.

@@ -1,11 +1,12 @@
+// Says which steps need a person's approval, and whether a recorded approval still covers them.
 #include "engine/harm/approval.h"
 
-#include "engine/diff/diff.h"
+#include "engine/resolve/recorded.h"
 #include "engine/spec/policy.h"
 
 #include <string.h>
 
-// Of all that it takes values from, by any way round.
+// Whether any direct or indirect source of the resource was changed by a later request.
 static bool has_later_source(const rf_state *state, const rf_resource *resource, int64_t request,
                              rf_map *seen) {
     const rf_object_state *object = rf_current(resource);
@@ -23,12 +24,14 @@ bool rf_is_approved(const rf_state *state, const rf_resource *resource, const rf
     bool replaces = cause == RF_CAUSE_REPLACEMENT, deletes = cause == RF_CAUSE_HARMFUL_DELETION;
     if ((replaces && spec->always_replace) || (deletes && spec->always_delete))
         return true;
-    // A resource that another's hold names is approved before it has a hold of its own.
+    // A person may approve a resource that has no hold of its own, because another resource's hold
+    // named it. Such an approval is for a replacement or a deletion.
     bool answers =
         resource->approved_for == cause || (!resource->approved_for && (replaces || deletes));
     if (!resource->may_replace || !answers)
         return false;
-    // An approval covers what had been asked for by then, and no later edit to one of its sources.
+    // An approval covers the requests made before it, and no later edit to one of the resource's
+    // sources.
     rf_map seen = {0};
     bool stands = deletes || cause == RF_CAUSE_VANISHED ||
                   !has_later_source(state, resource, resource->approved, &seen);
@@ -57,7 +60,8 @@ const char *rf_why_replacing_needs_approval(const rf_spec *spec, const rf_object
     return spec->may_delete ? NULL : "and its policies leave the old one behind";
 }
 
-// Such as the role that a Deny policy is attached to.
+// Whether the thing that this guard protects is being deleted too, such as the role that a Deny
+// policy is attached to. Removing the guard then exposes nothing.
 static bool guards_what_goes_too(rf_arena *arena, const rf_view *view,
                                  const rf_object_state *object) {
     for (const rf_use *use = object->uses.items; use < object->uses.items + object->uses.count;

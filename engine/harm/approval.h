@@ -4,18 +4,18 @@
 
 #include "engine/harm/harm.h"
 
-// Whether `refold approve`, or an annotation in force, allows the step that would otherwise be
-// held for this cause.
+// Whether `refold approve`, or an annotation in force, allows the step that would otherwise be held
+// for this cause.
 bool rf_is_approved(const rf_state *state, const rf_resource *resource, const rf_spec *spec,
                     rf_cause cause);
-// Why replacing the resource's current object needs approval even where that does no harm, or NULL.
-// It follows "replaces the object, ".
+// Why replacing this object needs approval even if it loses no data, or NULL. The text continues
+// the sentence "changing x replaces the object, ".
 const char *rf_why_replacing_needs_approval(const rf_spec *spec, const rf_object_state *object);
-// The guard that a new object would lack because fieldsFrom gives nothing for it, or NULL. One that
-// the predecessor, if there is any, lacked too doesn't count.
+// The guard field that a new object would lack because fieldsFrom gives it no value, or NULL. A
+// guard that the predecessor lacked too doesn't count. `predecessor` may be NULL.
 const rf_field *rf_guard_left_empty(rf_arena *arena, const rf_spec *spec, const rf_value *inputs,
                                     const rf_object_state *predecessor);
-// The harm of the resource's deletion, if nobody has asked for that or approved it.
+// The harm of deleting the resource, if the deletion is a side effect that nobody has approved.
 rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                                const rf_spec *spec);
 // "refold approve Table orders -n shop"

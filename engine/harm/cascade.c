@@ -1,61 +1,23 @@
+// Walks the users of an object, and theirs in turn, noting obstacles and interruptions.
 #include "engine/harm/cascade.h"
 
-#include "engine/diff/diff.h"
 #include "engine/harm/approval.h"
+#include "engine/harm/users.h"
 #include "engine/spec/policy.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-enum { DEEPEST_CHAIN = 64 };
 
 typedef struct {
     rf_arena *arena;
     const rf_view *view;
     rf_map seen;
     rf_obstacle obstacle;
-    const char *interruption; // the first
+    const char *interruption; // the first one found, in words
     size_t interruptions;
-    rf_value
-        *deleted; // the keys of the users whose objects would be deleted, or NULL if not wanted
+    rf_value *deleted; // if not NULL, collects the keys of the users that would be deleted
 } survey;
 
-typedef struct {
-    const rf_resource **items;
-    size_t count;
-} resources;
-
-static bool collect(void *context, const rf_resource *resource) {
-    rf_buf_add(context, (const void *)&resource, sizeof(rf_resource *));
-    return true;
-}
-
-// Those that may use it, by key. One may come twice.
-static resources users_of(const survey *s, const rf_resource *resource) {
-    rf_buf found = {.arena = s->arena};
-    rf_graph_dependents(s->view->graph, resource, collect, &found);
-    resources users = {(const rf_resource **)found.data, found.size / sizeof(rf_resource *)};
-    if (users.count > 1)
-        qsort((void *)users.items, users.count, sizeof(rf_resource *), rf_resources_by_key);
-    return users;
-}
-
-// The object may have been handed over or adopted again, and be on record under another serial.
-static bool is_use_of(const survey *s, const rf_object_state *object, const rf_use *use,
-                      const rf_resource *source) {
-    const rf_catalog *catalog = s->view->catalog;
-    const rf_resource *recorded = rf_resource_find(s->view->state, use->resource);
-    const rf_object_state *now = rf_current(source);
-    if (use->bond == RF_FLOWS ||
-        rf_kind_of_key(catalog, use->resource) != rf_kind_of_key(catalog, source->key))
-        return false;
-    if (rf_object_find(recorded, use->object))
-        return recorded == source;
-    return now &&
-           rf_eq(now->identity.id, rf_str(rf_at(rf_recorded_inputs(s->arena, object), use->field)));
-}
-
-static bool is_new_to(survey *s, const rf_resource *resource) {
+static bool first_visit(survey *s, const rf_resource *resource) {
     return !rf_map_put(&s->seen, resource->key, (void *)resource);
 }
 
@@ -98,8 +60,9 @@ const rf_field *rf_blocking_field(rf_arena *arena, const rf_spec *spec,
     return NULL;
 }
 
-static rf_obstacle annotated(const survey *s, const rf_resource *resource, const char *state,
-                             const char *annotation, const char *imposer) {
+static rf_obstacle annotation_obstacle(const survey *s, const rf_resource *resource,
+                                       const char *state, const char *annotation,
+                                       const char *imposer) {
     const char *words =
         imposer ? rf_format(s->arena, "is %s with %s; remove the annotation %s there", state,
                             label(s, imposer), annotation)
@@ -108,15 +71,17 @@ static rf_obstacle annotated(const survey *s, const rf_resource *resource, const
 }
 
 static rf_obstacle if_paused(const survey *s, const rf_resource *resource, const rf_spec *spec) {
-    return spec->paused ? annotated(s, resource, "paused", "crossplane.io/paused", spec->paused_by)
-                        : (rf_obstacle){0};
+    return spec->paused
+               ? annotation_obstacle(s, resource, "paused", "crossplane.io/paused", spec->paused_by)
+               : (rf_obstacle){0};
 }
 
-// What keeps its current object from being let go of.
+// What keeps the resource's current object from being deleted or orphaned.
 static rf_obstacle obstacle_to_removing(const survey *s, const rf_resource *resource,
                                         const rf_spec *spec) {
     if (spec->protect)
-        return annotated(s, resource, "protected", "refold.io/protect", spec->protected_by);
+        return annotation_obstacle(s, resource, "protected", "refold.io/protect",
+                                   spec->protected_by);
     const rf_field *field =
         spec->may_delete ? rf_blocking_field(s->arena, spec, rf_current(resource)) : NULL;
     const rf_value *wanted = field ? rf_get(spec->for_provider, field->name) : NULL;
@@ -153,11 +118,12 @@ static rf_obstacle lacks_approval(const survey *s, const rf_resource *resource, 
 
 // How a user's current object follows a source whose object is replaced.
 typedef struct {
-    const rf_field *field; // that refers to the source; NULL if none does
+    const rf_field *field; // the field that refers to the source; NULL if none does
     bool replaced, deletes_first;
 } reaction;
 
-// A source that is made again under its own name gives the same name.
+// Whether the successor gives the field a new value. It doesn't if the field takes the source's
+// name, and the source is made again under that name.
 static bool gives_another_value(const rf_kind *source, const rf_field *field, bool deletes_first) {
     return !deletes_first || source->naming == RF_NAMED_BY_CLOUD || !field->reference ||
            field->reference->path;
@@ -174,7 +140,8 @@ static reaction reaction_of(const survey *s, const rf_resource *user, const rf_r
         const rf_field *field = rf_top_field(kind, use->field);
         bool is_named = rf_eq(use->resource, source->key);
         const rf_object_state *used = is_named ? rf_object_find(source, use->object) : NULL;
-        if (!field || use->bond == RF_FLOWS || !(is_named || is_use_of(s, object, use, source)) ||
+        if (!field || use->bond == RF_FLOWS ||
+            !(is_named || rf_is_use_of(s->arena, s->view, object, use, source)) ||
             (used && used->standing != RF_CURRENT))
             continue;
         bool goes_too = use->bond == RF_PINS || rf_eq(field->name, kind->stakes.part_of);
@@ -231,9 +198,9 @@ static void note_gap(survey *s, const rf_resource *user, const rf_resource *sour
 
 static void survey_replacement(survey *s, const rf_resource *source, bool deletes_first,
                                int depth) {
-    resources users = users_of(s, source);
-    const rf_resource *mover = NULL, *remade = NULL;
-    for (size_t i = 0; i < users.count && depth < DEEPEST_CHAIN; i++) {
+    rf_users users = rf_possible_users(s->arena, s->view, source);
+    const rf_resource *moving_user = NULL, *remade_user = NULL;
+    for (size_t i = 0; i < users.count && depth < RF_DEEPEST_CHAIN; i++) {
         const rf_resource *user = users.items[i];
         bool counts = has_live_object(s, user) && !(i && user == users.items[i - 1]);
         reaction how = counts ? reaction_of(s, user, source, deletes_first) : (reaction){0};
@@ -241,7 +208,8 @@ static void survey_replacement(survey *s, const rf_resource *source, bool delete
             survey_leaving_user(s, user, depth);
             continue;
         }
-        if (!how.field || (how.replaced ? !is_new_to(s, user) : !!rf_map_get(&s->seen, user->key)))
+        if (!how.field ||
+            (how.replaced ? !first_visit(s, user) : !!rf_map_get(&s->seen, user->key)))
             continue;
         rf_spec spec = spec_of(s, user);
         bool needs_own = how.replaced && check_replaced_user(s, user, &spec, how.deletes_first);
@@ -252,23 +220,23 @@ static void survey_replacement(survey *s, const rf_resource *source, bool delete
         else if (!how.replaced && how.field->interrupts)
             note_interruption(s, user,
                               rf_format(s->arena, "follows, which %s", how.field->interrupts));
-        else if (!how.replaced && !mover)
-            mover = user;
-        remade = how.replaced && !needs_own && !remade ? user : remade;
+        else if (!how.replaced && !moving_user)
+            moving_user = user;
+        remade_user = how.replaced && !needs_own && !remade_user ? user : remade_user;
         if (how.replaced)
             survey_replacement(s, user, how.deletes_first, depth + 1);
     }
-    // As an instance may reach a group's successor before the group's rules do.
-    if (mover && remade)
-        note_interruption(s, mover,
+    // For example, an instance may move to a new security group before the group's rules exist.
+    if (moving_user && remade_user)
+        note_interruption(s, moving_user,
                           rf_format(s->arena, "may move to the new %s before %s does",
-                                    label(s, source->key), label(s, remade->key)));
+                                    label(s, source->key), label(s, remade_user->key)));
 }
 
 rf_cascade rf_cascade_of_replacement(rf_arena *arena, const rf_view *view,
                                      const rf_resource *resource, bool deletes_first) {
     survey s = {.arena = arena, .view = view};
-    is_new_to(&s, resource);
+    first_visit(&s, resource);
     survey_replacement(&s, resource, deletes_first, 0);
     rf_map_free(&s.seen);
     if (s.interruptions > 1)
@@ -277,21 +245,14 @@ rf_cascade rf_cascade_of_replacement(rf_arena *arena, const rf_view *view,
     return (rf_cascade){s.obstacle, s.interruption};
 }
 
-static bool is_held_up_by(const survey *s, const rf_resource *user, const rf_resource *source) {
-    for (const rf_object_state *object = user->objects; object; object = object->next)
-        for (size_t i = 0; object->origin != RF_BY_WATCHING && i < object->uses.count; i++)
-            if (object->observation.presence != RF_ABSENT &&
-                is_use_of(s, object, &object->uses.items[i], source))
-                return true;
-    return false;
-}
-
-// Users that stay count only below the first level, since `decide` judges the resource's own.
+// A user that stays is an obstacle only from the second level down. `decide` checks the resource's
+// direct users itself.
 static void survey_deletion(survey *s, const rf_resource *source, int depth) {
-    resources users = users_of(s, source);
-    for (size_t i = 0; i < users.count && depth < DEEPEST_CHAIN; i++) {
+    rf_users users = rf_possible_users(s->arena, s->view, source);
+    for (size_t i = 0; i < users.count && depth < RF_DEEPEST_CHAIN; i++) {
         const rf_resource *user = users.items[i];
-        if (!rf_kind_of_key(s->view->catalog, user->key) || !is_held_up_by(s, user, source))
+        if (!rf_kind_of_key(s->view->catalog, user->key) ||
+            !rf_blocks_deletion_of(s->arena, s->view, user, source))
             continue;
         if (!user->deleting && user->settled && depth)
             note_obstacle(
@@ -305,7 +266,7 @@ static void survey_deletion(survey *s, const rf_resource *source, int depth) {
 }
 
 static void survey_leaving_user(survey *s, const rf_resource *user, int depth) {
-    if (!is_new_to(s, user))
+    if (!first_visit(s, user))
         return;
     rf_spec spec = spec_of(s, user);
     note_obstacle(s, spec.may_delete ? obstacle_to_removing(s, user, &spec)
@@ -321,7 +282,7 @@ static void survey_leaving_user(survey *s, const rf_resource *user, int depth) {
 rf_obstacle rf_obstacle_among_users(rf_arena *arena, const rf_view *view,
                                     const rf_resource *resource) {
     survey s = {.arena = arena, .view = view};
-    is_new_to(&s, resource);
+    first_visit(&s, resource);
     survey_deletion(&s, resource, 0);
     rf_map_free(&s.seen);
     return s.obstacle;
@@ -330,80 +291,11 @@ rf_obstacle rf_obstacle_among_users(rf_arena *arena, const rf_view *view,
 const rf_value *rf_users_deleted_with(rf_arena *arena, const rf_view *view,
                                       const rf_resource *resource) {
     survey s = {.arena = arena, .view = view, .deleted = rf_list(arena)};
-    is_new_to(&s, resource);
+    first_visit(&s, resource);
     if (resource->deleting)
         survey_deletion(&s, resource, 0);
     else
         survey_replacement(&s, resource, false, 0);
     rf_map_free(&s.seen);
     return s.deleted;
-}
-
-// An attachment stands for the role or the policy that it names, so inputs count as ids do.
-static void gather_names(survey *s, const rf_resource *resource, rf_map *names, int depth) {
-    const rf_kind *kind = rf_kind_of_key(s->view->catalog, resource->key);
-    if (!kind || depth == DEEPEST_CHAIN || !is_new_to(s, resource))
-        return;
-    if (depth)
-        rf_map_put(names, rf_format(s->arena, "service %s", kind->service), s);
-    for (const rf_object_state *object = resource->objects; object; object = object->next) {
-        rf_map_put(names, object->identity.id, s);
-        // A locator may name what its delete puts back, such as a VPC's first main route table.
-        // A reading names what the cloud made for it, such as a NAT gateway's interface.
-        const char *texts[] = {rf_recorded_text(object), object->identity.locator,
-                               object->observation.fields};
-        for (size_t i = 0; depth && i < RF_COUNT(texts); i++)
-            RF_EACH(member, rf_json_read(s->arena, texts[i]))
-                if (rf_str(member->value))
-                    rf_map_put(names, rf_str(member->value), s);
-    }
-    resources users = users_of(s, resource);
-    for (size_t i = 0; i < users.count; i++)
-        if (is_held_up_by(s, users.items[i], resource))
-            gather_names(s, users.items[i], names, depth + 1);
-}
-
-static const char *first_unnamed(const survey *s, const rf_resource *resource,
-                                 const rf_value *users, const rf_map *names) {
-    bool is_asked_for = resource->deleting && !resource->side_effect;
-    RF_EACH(user, users) {
-        const char *id = rf_get_str(user->value, "id"),
-                   *service = rf_get_str(user->value, "service");
-        const char *alias = rf_get_str(user->value, "alias");
-        bool managed = (!rf_blank(id) && rf_map_get(names, id)) ||
-                       (alias && rf_map_get(names, alias)) ||
-                       (service && rf_map_get(names, rf_format(s->arena, "service %s", service)));
-        if (!managed && !(is_asked_for && rf_true(rf_get(user->value, "idle"))))
-            return rf_get_str(user->value, "what");
-    }
-    return NULL;
-}
-
-// They may use it with no use on record: through a composite, or as a NAT gateway uses its VPC's
-// internet gateway. Only those of the same request stand for what their inputs name.
-static void gather_leaving_names(survey *s, const rf_resource *resource, rf_map *names) {
-    const rf_state *state = s->view->state;
-    for (size_t i = 0; i < state->resource_count; i++) {
-        const rf_resource *other = state->resources[i];
-        if (rf_is_leaving(other) && other->objects &&
-            rf_kind_of_key(s->view->catalog, other->key) && spec_of(s, other).may_delete)
-            gather_names(s, other, names, rf_eq(other->request_id, resource->request_id));
-    }
-}
-
-const char *rf_foreign_user(rf_arena *arena, const rf_view *view, const rf_resource *resource,
-                            const rf_resource *heir, const rf_value *users) {
-    survey s = {.arena = arena, .view = view};
-    rf_map names = {0};
-    if (rf_count(users))
-        gather_names(&s, resource, &names, 0);
-    resources staying = heir ? users_of(&s, heir) : (resources){0};
-    for (size_t i = 0; i < staying.count; i++)
-        gather_names(&s, staying.items[i], &names, 0);
-    if (first_unnamed(&s, resource, users, &names))
-        gather_leaving_names(&s, resource, &names);
-    const char *foreign = first_unnamed(&s, resource, users, &names);
-    rf_map_free(&names);
-    rf_map_free(&s.seen);
-    return foreign;
 }

@@ -1,5 +1,6 @@
-// What a replacement or a deletion would do to the resources that use an object, and to those that
-// use theirs, as far as the state shows. It is asked before the first write. Pure.
+// What a replacement or a deletion would do to an object's direct and indirect users, as far as the
+// state shows. `decide` asks before the first write, so that a change is never left half done.
+// Pure.
 #ifndef ENGINE_HARM_CASCADE_H
 #define ENGINE_HARM_CASCADE_H
 
@@ -14,36 +15,32 @@ typedef struct {
 } rf_obstacle;
 
 typedef struct {
-    // The gravest, and of those the first by key, so that a hold's message stays the same.
+    // The most serious obstacle. Among equals it is the first by key, so that a hold's message is
+    // stable.
     rf_obstacle obstacle;
-    // What it interrupts, or NULL: "Instance/web does without it meanwhile, and so do 2 others".
+    // What the replacement interrupts, or NULL: "Instance/web does without it meanwhile, and so do
+    // 2 others".
     // Resources that need an approval of their own are left out.
     const char *interruption;
 } rf_cascade;
 
-// Of replacing the resource's current object. With `deletes_first`, that goes before its successor
-// is made.
+// The effects of replacing the resource's current object. With `deletes_first`, the old object is
+// deleted before its successor is created.
 rf_cascade rf_cascade_of_replacement(rf_arena *arena, const rf_view *view,
                                      const rf_resource *resource, bool deletes_first);
 // What keeps the resource's own current object from being replaced, approvals aside.
 rf_obstacle rf_obstacle_to_replacing(rf_arena *arena, const rf_view *view,
                                      const rf_resource *resource, bool deletes_first);
-// The same for the deletion of the resources that use it and are being deleted too.
+// What would stop the deletion of the resource's users, where they are being deleted too.
 rf_obstacle rf_obstacle_among_users(rf_arena *arena, const rf_view *view,
                                     const rf_resource *resource);
 
-// The keys of the users whose objects would be deleted in its replacement or its deletion.
+// The keys of the users whose objects would be deleted if the resource were replaced or deleted.
 const rf_value *rf_users_deleted_with(rf_arena *arena, const rf_view *view,
                                       const rf_resource *resource);
 
-// The field that the object has set and that makes the cloud refuse to delete it, or NULL.
+// A field such as deletionProtection that is on, and makes the cloud refuse the delete; or NULL.
 const rf_field *rf_blocking_field(rf_arena *arena, const rf_spec *spec,
                                   const rf_object_state *object);
-// Of what RF_TASK_USERS gave, the first that is neither the resource's nor that of one which uses
-// it, by any way round. Gives its words, or NULL. One that is `idle` doesn't stop a deletion that a
-// person asked for.
-// Nor is one a stranger that refers to `heir`, which gets the object and may be NULL.
-const char *rf_foreign_user(rf_arena *arena, const rf_view *view, const rf_resource *resource,
-                            const rf_resource *heir, const rf_value *users);
 
 #endif

@@ -1,3 +1,4 @@
+// Compares the Deny statements of two IAM policies. When in doubt, the new policy denies less.
 #include "engine/harm/denials.h"
 
 #include "engine/catalog/meaning_forms.h"
@@ -19,22 +20,23 @@ const rf_value *rf_denials(rf_arena *arena, const rf_value *policy) {
     return denials;
 }
 
-// Only a final * is taken as a wildcard. Any other must be the same in both.
-static bool stands_for(const rf_value *pattern, const rf_value *name) {
+// Only a final * counts as a wildcard. A * anywhere else is compared as a plain character.
+static bool matches_pattern(const rf_value *pattern, const rf_value *name) {
     const char *text = rf_str(pattern);
     if (text && rf_str(name) && rf_ends(text, "*"))
         return strncmp(text, rf_str(name), strlen(text) - 1) == 0;
     return rf_equal(pattern, name);
 }
 
-// Of two lists of names, or two maps of such lists, as principals are.
+// Whether `wide` matches all that `narrow` does. Both are lists of names, or maps of such lists, as
+// a Principal is.
 static bool includes(const rf_value *wide, const rf_value *narrow) {
     if (rf_has_str(rf_get(wide, "AWS"), "*"))
         return true;
     RF_EACH(item, narrow) {
         bool found = item->key && includes(rf_get(wide, item->key), item->value);
         RF_EACH(pattern, item->key ? NULL : wide)
-            found = found || stands_for(pattern->value, item->value);
+            found = found || matches_pattern(pattern->value, item->value);
         if (!found)
             return false;
     }

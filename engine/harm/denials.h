@@ -5,10 +5,10 @@
 
 #include "refold/value.h"
 
-// A list of them, in normal form.
+// A list of the policy's Deny statements, in normal form.
 const rf_value *rf_denials(rf_arena *arena, const rf_value *policy);
 
-// Whether `from` has a Deny statement that no single one of `to` is as wide as.
+// Whether some Deny statement of `from` isn't covered by any single Deny statement of `to`.
 bool rf_denies_less(rf_arena *arena, const rf_value *from, const rf_value *to);
 
 #endif

@@ -1,7 +1,8 @@
+// Classifies a deletion or a change: does it lose data, interrupt a service or remove a guard?
 #include "engine/harm/harm.h"
 
-#include "engine/diff/diff.h"
 #include "engine/harm/denials.h"
+#include "engine/resolve/recorded.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,8 @@ static const rf_value *value_of(rf_arena *arena, const rf_object_state *object, 
 static bool is_at_stake(rf_arena *arena, const rf_view *view, const rf_kind *kind,
                         const rf_object_state *object);
 
-// All that is known of a policy that refold doesn't manage is its name, such as AWSDenyAll.
+// Whether the field refers to a guard. A policy that refold doesn't manage can be judged only by
+// its name, such as AWSDenyAll.
 static bool refers_to_guard(rf_arena *arena, const rf_view *view, const rf_object_state *object,
                             const char *name) {
     for (size_t i = 0; i < object->uses.count; i++) {
@@ -51,7 +53,8 @@ static bool is_at_stake(rf_arena *arena, const rf_view *view, const rf_kind *kin
         return rf_count(rf_denials(arena, value)) > 0;
     if (field && field->reference && field->type != RF_FIELD_LIST)
         return refers_to_guard(arena, view, object, name);
-    return !rf_is_zero(value) && !rf_eq(rf_str(value), "null"); // S3's version where there are none
+    // "null" is the version id of an object in an unversioned S3 bucket.
+    return !rf_is_zero(value) && !rf_eq(rf_str(value), "null");
 }
 
 rf_harm rf_harm_of_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
@@ -87,7 +90,7 @@ static bool has_weak_word(const rf_field *field, const rf_value *value) {
     return rf_str(value) && rf_has_str(field->weak, rf_str(value));
 }
 
-// A number, also in a string, or Google's duration, such as "600s". 0 for anything else.
+// The value of a number, a numeric string or a GCP duration such as "600s". 0 for anything else.
 static double length_of(const rf_value *time) {
     if (!rf_str(time))
         return rf_num(time);
@@ -125,7 +128,7 @@ static bool weakens(rf_arena *arena, const rf_field *field, const rf_value *from
            (is_less(from, to) || (!rf_is_zero(from) && has_weak_word(field, to)));
 }
 
-// A block that has been taken out is sent with each member reset.
+// A block that was removed from the manifest is sent with each member reset, and so sets nothing.
 static bool sets_anything(const rf_value *value) {
     RF_EACH(member, value)
         if (sets_anything(member->value))
@@ -142,7 +145,7 @@ static bool expires_objects(const rf_field *field, const rf_value *rule) {
     return has_weak_word(field, rule);
 }
 
-// Without the members that have no say in what it deletes.
+// A lifecycle rule without the members that don't affect what it deletes.
 static const rf_value *expiry_of(rf_arena *arena, const rf_value *rule) {
     static const char *const others[] = {"id",
                                          "description",
@@ -156,7 +159,8 @@ static const rf_value *expiry_of(rf_arena *arena, const rf_value *rule) {
     return expiry;
 }
 
-// A field is a list of rules, a JSON document with `rules`, or one rule.
+// The field's lifecycle rules. Its value is a list of rules, a JSON document with `rules`, or one
+// rule.
 static const rf_value *rules_of(rf_arena *arena, const rf_field *field, const rf_value *value) {
     if (field->type == RF_FIELD_STRING)
         value = rf_get(rf_json_read(arena, rf_str(value)), "rules");
@@ -169,7 +173,7 @@ static const rf_value *rules_of(rf_arena *arena, const rf_field *field, const rf
     return rules;
 }
 
-// Whether it is the same rule, but perhaps with higher numbers.
+// Whether `rule` is the same as `old`, apart from higher numbers, such as more days before expiry.
 static bool is_same_or_later(const rf_value *rule, const rf_value *old) {
     if (rf_is(rule, RF_NUMBER) && !rf_is_zero(old))
         return rf_num(rule) >= rf_num(old);

@@ -14,17 +14,18 @@ typedef struct {
 
 const char *rf_harm_name(rf_harm_type type); // "loses data"
 
-// Of deleting this object of the resource. A NULL object is harmless.
+// The harm of deleting this object of the resource. A NULL object is harmless.
 rf_harm rf_harm_of_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                             const rf_object_state *object);
-// Of replacing it after these changes to immutable fields. A guard whose successor stands in the
-// same place is not lowered.
+// The harm of replacing the object after these changes to immutable fields. Replacing a guard
+// exposes nothing if its successor protects the same thing.
 rf_harm rf_harm_of_replacement(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                                const rf_object_state *object, const rf_value *forced);
-// Of an update that takes a top-level field from one value to another.
+// The harm of an update that takes a top-level field from one value to another.
 rf_harm rf_harm_of_change(rf_arena *arena, const rf_field *field, const rf_value *from,
                           const rf_value *to);
-// The same for this object, where taking a policy out of a list may remove a guard too.
+// rf_harm_of_change for a field of this object. It also notices when a Deny policy leaves a list of
+// attached policies.
 rf_harm rf_harm_of_update(rf_arena *arena, const rf_view *view, const rf_object_state *object,
                           const rf_field *field, const rf_value *change);
 

@@ -1,3 +1,4 @@
+// Finds a resource's ProviderConfig, and the Secret with its credentials.
 #include "engine/resolve/config.h"
 
 #include "engine/resolve/connection.h"
@@ -39,7 +40,7 @@ static const rf_value *secret_ref(rf_arena *arena, const rf_value *manifest) {
     const rf_value *ref = rf_get(holder, "secretRef");
     if (!ref || !(rf_eq(source, "Secret") || rf_eq(source, "AccessToken")))
         return NULL;
-    // One in a namespace can't reach the Secrets of another.
+    // A namespaced ProviderConfig can use only the Secrets of its own namespace.
     const rf_value *namespace = rf_at(manifest, "metadata.namespace");
     return rf_is_zero(namespace) ? ref : rf_with(arena, ref, "namespace", namespace);
 }

@@ -1,6 +1,7 @@
+// Works out which resource writes a connection Secret, and what goes in it.
 #include "engine/resolve/connection.h"
 
-#include "engine/diff/diff.h"
+#include "engine/resolve/recorded.h"
 #include "refold/secret.h"
 #include "refold/status.h"
 
@@ -55,7 +56,7 @@ const rf_resource *rf_rival_writer(rf_arena *arena, const rf_graph *graph,
     return writer == resource ? NULL : writer;
 }
 
-// What was written to its object and read from it. NULL if it has none.
+// The current object's recorded inputs and observed fields, merged. NULL if there is no object.
 static const rf_value *known_of(rf_arena *arena, const rf_resource *resource) {
     const rf_object_state *object = rf_current(resource);
     if (!object || object->observation.presence == RF_ABSENT)
@@ -86,10 +87,10 @@ rf_generated rf_generated_of(rf_arena *arena, const rf_kind *kind, const rf_valu
         if (!field || !field->generated_if || !rf_true(rf_get(given, field->generated_if)))
             continue;
         const char *namespace = rf_get_str(rf_get(manifest, "metadata"), "namespace");
-        rf_generated it = {field->name, rf_secret_key(arena, each->value, namespace),
-                           rf_get_str(each->value, "key")};
-        if (it.secret_key && it.entry)
-            return it;
+        rf_generated generated = {field->name, rf_secret_key(arena, each->value, namespace),
+                                  rf_get_str(each->value, "key")};
+        if (generated.secret_key && generated.entry)
+            return generated;
     }
     return (rf_generated){0};
 }
@@ -100,7 +101,7 @@ const rf_value *rf_generated_value(rf_arena *arena, const rf_resource *resource,
     return is_known(value) ? value : NULL;
 }
 
-bool rf_has_lost_a_secret(rf_arena *arena, const rf_spec *spec, const rf_resource *resource) {
+bool rf_lacks_connection_secret(rf_arena *arena, const rf_spec *spec, const rf_resource *resource) {
     RF_EACH(name, spec->kind->secrets)
         if (!rf_get(rf_at_provider(arena, resource), rf_str(name->value)))
             return rf_current(resource)->origin == RF_BY_CREATION &&

@@ -5,25 +5,26 @@
 
 #include "engine/resolve/graph.h"
 
-// The key of the Secret that {name, namespace} names from a resource in `namespace`. NULL for NULL,
-// and for a Secret outside that namespace, unless it is blank.
+// The key of the Secret that `ref`, a {name, namespace}, names. `namespace` is that of the resource
+// with the reference, or blank. NULL if `ref` is NULL, or reaches out of the resource's namespace.
 const char *rf_secret_key(rf_arena *arena, const rf_value *ref, const char *namespace);
 // The key of the Secret that a manifest asks to have written, or NULL.
 const char *rf_connection_key(rf_arena *arena, const rf_value *manifest);
-// The graph's topic, and a query's scope, for those who write that Secret.
+// The name of the graph's set of the resources that write that Secret, for use as a query's scope.
 const char *rf_writers_set(rf_arena *arena, const char *secret_key);
 // Of the resources that ask to write that Secret, the one that does: the oldest. NULL for none.
 const rf_resource *rf_connection_writer(const rf_resource *const *resources, size_t count,
                                         const char *secret_key);
-// That one, unless it is this resource. The key may be NULL.
+// The resource that writes the Secret, or NULL if that is this resource. The key may be NULL.
 const rf_resource *rf_rival_writer(rf_arena *arena, const rf_graph *graph,
                                    const rf_resource *resource, const char *secret_key);
 #define RF_SECRET_IS_TAKEN "writeConnectionSecretToRef: %s already writes %s; name another Secret"
-// That Secret's values: strings, sealed where they are secret.
+// The data of the resource's connection Secret: strings, sealed where they are secret.
 const rf_value *rf_connection_data(rf_arena *arena, const rf_kind *kind,
                                    const rf_resource *resource);
 
-// A value that a manifest asks to have generated if its Secret lacks it. All NULL for none.
+// A value, such as a password, that is to be generated if the Secret that it refers to lacks it.
+// All members are NULL if the manifest asks for none.
 typedef struct {
     const char *field, *secret_key, *entry;
 } rf_generated;
@@ -32,9 +33,9 @@ rf_generated rf_generated_of(rf_arena *arena, const rf_kind *kind, const rf_valu
 // The value that the resource's object has for that field, or NULL.
 const rf_value *rf_generated_value(rf_arena *arena, const rf_resource *resource,
                                    const rf_generated *generated);
-// Whether it asks for a connection Secret, and a value that only its create's reply had
-// was never recorded.
-bool rf_has_lost_a_secret(rf_arena *arena, const rf_spec *spec, const rf_resource *resource);
+// Whether the resource asks for a connection Secret, and lacks a value that only the lost reply to
+// its create had, such as an access key's secret.
+bool rf_lacks_connection_secret(rf_arena *arena, const rf_spec *spec, const rf_resource *resource);
 // Whether the object lost such a value with its create's reply, and has never been ready for use.
 bool rf_has_lost_secret(const rf_kind *kind, const rf_object_state *object);
 

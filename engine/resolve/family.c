@@ -1,3 +1,4 @@
+// Follows the links between claims, composites and their children, and reads a composite's status.
 #include "engine/resolve/family.h"
 
 #include "engine/spec/lineage.h"

@@ -4,45 +4,50 @@
 
 #include "engine/resolve/view.h"
 
-// Members of a composite's recorded status. The generation for which it has made its requests:
+// Members of a composite's recorded status. The first is the generation for which the composite has
+// made all its requests for its children.
 #define RF_PASSED_ON "observedGeneration"
-// What stands for the XRD and the Composition that all its children follow; absent if some don't.
+// Identifies the versions of the XRD and the Composition that all the children follow. It is absent
+// while some children don't.
 #define RF_RENDERED_WITH "renderedWith"
-// The offset on P.desired of an approval that it has passed on.
+// The offset on P.desired of an approval that the composite has passed on to its children.
 #define RF_APPROVAL_USED "usedApproval"
 // The children whose deletion was requested by this time are all clear to go.
 #define RF_CLEARED "deletionsClearedUpTo"
-// Lists of children's keys. Each list goes before the next, and those in none go last.
+// Lists of children's keys. Each list is deleted before the next, and unlisted children go last.
 #define RF_DELETION_ORDER "deletionOrder"
 
-// A child keeps the patches that give it its policies here, as JSON, for when its Composition no
-// longer has them.
+// This annotation keeps, as JSON, the patches that set a child's policies. They are still needed
+// after the Composition has dropped the child.
 #define RF_POLICY_PATCHES "metadata.annotations[refold.io/policy-patches]"
 
 #define RF_WAITS_FOR_FAMILY "nothing is deleted yet; waiting for %s"
 
-// The one applied during its deletion, if there is one.
+// The manifest applied during the resource's deletion if there is one, or else its current
+// manifest.
 const char *rf_newest_manifest(const rf_resource *resource);
-// NULL unless it exists.
+// The resource's claim or composite. NULL unless that exists.
 const rf_resource *rf_parent_of(rf_arena *arena, const rf_view *view, const rf_resource *resource);
-// Ordered by key.
+// The children are ordered by key.
 const rf_resource **rf_children_of(rf_arena *arena, const rf_view *view,
                                    const rf_resource *resource, size_t *count);
 // Whether a claim or a composite has made the requests that its last edit calls for.
 bool rf_has_passed_on(rf_arena *arena, const rf_resource *composite);
-// A claim or composite above the resource whose edit has yet to reach it, and may call its deletion
-// off or ask for Orphan; or NULL.
+// An ancestor with an edit that hasn't reached the resource yet, or NULL. Such an edit may call off
+// the resource's deletion, or ask for Orphan.
 const rf_resource *rf_edited_above(rf_arena *arena, const rf_view *view,
                                    const rf_resource *resource);
-// The resource whose deletion led to this one's: itself, or the highest above it that goes too.
+// Where the resource's deletion began: the highest ancestor that is being deleted too, or else the
+// resource itself.
 const rf_resource *rf_first_deleted(rf_arena *arena, const rf_view *view,
                                     const rf_resource *resource);
 // Whether it was the parent that asked for the child's deletion.
 bool rf_goes_with_siblings(const rf_resource *child, const rf_resource *parent);
-// That one, or else its composite while that has yet to find all its deletions clear; or NULL.
+// The ancestor that the resource's deletion must wait for, or NULL. It is rf_edited_above, or else
+// the resource's composite until that has found that all its deletions can go through.
 const rf_resource *rf_awaited_above(rf_arena *arena, const rf_view *view,
                                     const rf_resource *resource);
-// A sibling that its composite wants deleted before it, or NULL.
+// A sibling that the composite wants deleted before this resource, or NULL.
 const rf_resource *rf_sibling_before(rf_arena *arena, const rf_view *view,
                                      const rf_resource *resource);
 

@@ -1,5 +1,6 @@
-// An index over the state: what a selector matches, who uses whom, and whom a change concerns.
-// It is a cache, built at the first flush, and no answer depends on when that was.
+// An index over the state: which resources a selector matches, which use which, and which must be
+// decided again after a change. It is a cache that the first flush builds. No answer depends on
+// when that happens.
 #ifndef ENGINE_RESOLVE_GRAPH_H
 #define ENGINE_RESOLVE_GRAPH_H
 
@@ -12,7 +13,7 @@ typedef struct rf_graph rf_graph;
 // Returns whether to go on.
 typedef bool rf_visitor(void *context, const rf_resource *resource);
 
-// Borrows both.
+// The graph borrows the state and the catalogue.
 rf_graph *rf_graph_new(const rf_state *state, const rf_catalog *catalog);
 void rf_graph_free(rf_graph *graph);
 
@@ -27,31 +28,32 @@ void rf_graph_await(rf_graph *graph, const rf_resource *resource, const rf_value
 // The matches that exist, ordered by name.
 const rf_resource **rf_graph_select(const rf_graph *graph, rf_arena *arena, const rf_query *query,
                                     size_t *count);
-// The first of them that isn't being deleted, or NULL.
+// The first match that isn't being deleted, or NULL.
 const rf_resource *rf_graph_pick(const rf_graph *graph, const rf_query *query);
 bool rf_graph_matches(const rf_graph *graph, const rf_query *query, const rf_resource *resource);
 
-// The visitor that asks whether there is anyone to visit.
+// With this visitor, the functions below return true only if there is nothing to visit.
 static inline bool rf_stop_at_any(void *context, const rf_resource *resource) {
     (void)context, (void)resource;
     return false;
 }
 
-// Each visits in no set order, perhaps twice, and returns false if the visitor stopped it.
-// Those whose objects or open intent record a use of the resource.
+// Each of these visits resources in no set order, some perhaps twice, and returns false if the
+// visitor stopped it.
+// The resources whose objects or open intent record a use of this one.
 bool rf_graph_users(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
                     void *context);
-// Its users, its rivals for an object, and those whose manifests may refer to it.
+// The resource's users, its rivals for a key lock, and those whose manifests may refer to it.
 bool rf_graph_dependents(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
                          void *context);
-// Those that it is the claim or the composite of.
+// The resources that have this one as their claim or composite.
 bool rf_graph_children(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
                        void *context);
-// Those that offer it an object.
+// The resources that are offering an object to this one.
 bool rf_graph_givers(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
                      void *context);
 
-// The object keys on which the resource has an unreleased claim, under any uid, for RF_EACH_KEY.
+// The keys for which the resource has an unreleased lock request, under any uid, for RF_EACH_KEY.
 const char *rf_graph_locks(const rf_graph *graph, const rf_resource *resource);
 
 #endif

@@ -1,3 +1,4 @@
+// Finds the resources that manage single items of another resource's list.
 #include "engine/resolve/holders.h"
 
 #include "engine/resolve/key_locks.h"
@@ -14,22 +15,21 @@ const rf_value *rf_item_named(const rf_value *list, const char *name) {
     return NULL;
 }
 
-// Claims are asked, and not uses, since a holder need not refer to the list's resource.
+// This goes by key locks, not by uses, since the holder need not refer to the list's resource.
 static const char *holder_of(rf_arena *arena, const rf_view *view, const rf_kind *adder,
                              const rf_identity *parent, const char *name) {
     rf_value *values = rf_object(arena);
     rf_set_str(arena, values, rf_str(rf_item(adder->key, 0)), parent->id);
     rf_set_str(arena, values, rf_str(rf_item(adder->key, 1)), name);
     rf_identity item = rf_identity_of(arena, adder, parent->account, parent->region, values);
-    const rf_lock_request *winner = rf_key_lock_holder(view->state, item.key);
-    return winner ? winner->resource : NULL;
+    const rf_lock_request *holder = rf_key_lock_holder(view->state, item.key);
+    return holder ? holder->resource : NULL;
 }
 
 const rf_value *rf_item_holders(rf_arena *arena, const rf_view *view, const rf_kind *kind,
                                 const rf_object_state *object, const rf_value *inputs) {
     rf_value *holders = NULL;
-    const rf_field *all = &kind->for_provider;
-    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
+    RF_EACH_FIELD(field, kind) {
         const rf_kind *adder = object && field->others_add
                                    ? rf_kind_of_reference(view->catalog, kind, field->others_add)
                                    : NULL;

@@ -1,11 +1,12 @@
-// The items of a list that other resources hold as objects of their own, as a RolePolicy does one
-// of a Role's `inlinePolicy`. The list leaves those alone. Pure.
+// List items that other resources manage as objects of their own. For example, a RolePolicy manages
+// one item of a Role's `inlinePolicy`, and the Role leaves that item alone. Pure.
 #ifndef ENGINE_RESOLVE_HOLDERS_H
 #define ENGINE_RESOLVE_HOLDERS_H
 
 #include "engine/resolve/view.h"
 
-// {FIELD: {ITEM: the holder's key}}, of the items in the inputs or in the object's last sighting.
+// {FIELD: {ITEM: the holder's key}}, for the items in the inputs or in the object's last
+// observation.
 // NULL if there are none.
 const rf_value *rf_item_holders(rf_arena *arena, const rf_view *view, const rf_kind *kind,
                                 const rf_object_state *object, const rf_value *inputs);

@@ -1,3 +1,4 @@
+// Reads the queues of key locks: who holds a key, who is next, and who is offered an object.
 #include "engine/resolve/key_locks.h"
 
 #include "engine/spec/identity.h"
@@ -15,43 +16,43 @@ static bool holds_key(const rf_resource *resource, const char *key) {
            (resource->intent && rf_eq(resource->intent->identity.key, key));
 }
 
-bool rf_key_lock_is_live(const rf_state *state, const rf_key_lock *claim,
+bool rf_key_lock_is_live(const rf_state *state, const rf_key_lock *lock,
                          const rf_lock_request *requester) {
     int32_t home = rf_partition_of(requester->resource, state->partition_count);
     int64_t folded = state->partitions[home].next;
     if (folded <= requester->uid || folded <= requester->basis)
-        return true; // the claimant knew more than is folded here
+        return true; // the request is newer than what is folded of its resource's partition
     const rf_resource *resource = rf_resource_find(state, requester->resource);
     return rf_exists(resource) && resource->uid == requester->uid &&
-           (requester->basis >= resource->lock_floor || holds_key(resource, claim->key));
+           (requester->basis >= resource->lock_floor || holds_key(resource, lock->key));
 }
 
 const rf_lock_request *rf_key_lock_holder(const rf_state *state, const char *key) {
-    const rf_key_lock *claim = rf_key_lock_find(state, key);
-    for (size_t i = 0; claim && i < claim->count; i++)
-        if (rf_key_lock_is_live(state, claim, &claim->requesters[i]))
-            return &claim->requesters[i];
+    const rf_key_lock *lock = rf_key_lock_find(state, key);
+    for (size_t i = 0; lock && i < lock->count; i++)
+        if (rf_key_lock_is_live(state, lock, &lock->requesters[i]))
+            return &lock->requesters[i];
     return NULL;
 }
 
 const rf_lock_request *rf_key_lock_of(const rf_state *state, const char *key,
                                       const rf_resource *resource) {
-    const rf_key_lock *claim = rf_key_lock_find(state, key);
-    for (size_t i = 0; claim && i < claim->count; i++)
-        if (claim->requesters[i].uid == resource->uid &&
-            rf_eq(claim->requesters[i].resource, resource->key))
-            return &claim->requesters[i];
+    const rf_key_lock *lock = rf_key_lock_find(state, key);
+    for (size_t i = 0; lock && i < lock->count; i++)
+        if (lock->requesters[i].uid == resource->uid &&
+            rf_eq(lock->requesters[i].resource, resource->key))
+            return &lock->requesters[i];
     return NULL;
 }
 
 const rf_lock_request *rf_key_lock_heir(const rf_state *state, const char *key,
                                         const rf_resource *giver) {
-    const rf_key_lock *claim = rf_key_lock_find(state, key);
-    for (size_t i = 0; claim && i < claim->count; i++) {
-        const rf_lock_request *requester = &claim->requesters[i];
+    const rf_key_lock *lock = rf_key_lock_find(state, key);
+    for (size_t i = 0; lock && i < lock->count; i++) {
+        const rf_lock_request *requester = &lock->requesters[i];
         const rf_resource *heir = rf_resource_find(state, requester->resource);
         if (heir != giver && !(heir && heir->deleting) &&
-            rf_key_lock_is_live(state, claim, requester))
+            rf_key_lock_is_live(state, lock, requester))
             return requester;
     }
     return NULL;
@@ -93,8 +94,8 @@ const rf_object_state *rf_offer_to(const rf_view *view, const rf_kind *kind,
 
 bool rf_must_break_swap(const rf_state *state, const rf_resource *resource, const char *key) {
     for (int steps = 0; steps < LONGEST_SWAP; steps++) {
-        const rf_lock_request *winner = rf_key_lock_holder(state, key);
-        const rf_resource *holder = winner ? rf_resource_find(state, winner->resource) : NULL;
+        const rf_lock_request *request = rf_key_lock_holder(state, key);
+        const rf_resource *holder = request ? rf_resource_find(state, request->resource) : NULL;
         const rf_object_state *object = holder ? rf_current(holder) : NULL;
         if (!object || !rf_eq(object->identity.key, key))
             return false;

@@ -1,3 +1,4 @@
+// Adds a string to a packed set, or removes one.
 #include "engine/resolve/keys.h"
 
 #include "refold/text.h"

@@ -1,3 +1,4 @@
+// Runs a resolution: references, Secrets, fieldsFrom and the ProviderConfig, in that order.
 #include "engine/resolve/resolver.h"
 
 #include "engine/resolve/holders.h"
@@ -11,7 +12,8 @@ void rf_resolver_wait(rf_resolver *r, rf_cause why, const char *key, bool busy, 
                       ...) {
     if (key && why != RF_CAUSE_NO_MATCH && rf_count(r->awaits) < MOST_AWAITS)
         rf_push(r->arena, r->awaits, rf_string(r->arena, key));
-    // A cause that won't pass by itself is the one to tell.
+    // The first cause is reported, except that a lasting cause replaces one that will pass by
+    // itself.
     if (r->waiting && (busy || !r->only_busy))
         return;
     rf_error line;
@@ -50,8 +52,9 @@ static void begin(rf_resolver *r, const rf_value *fields) {
     rf_resolve_secrets(r, fields);
 }
 
-// Crossplane writes such values back into specs, where they mean that nothing was chosen.
-static bool says_nothing(const rf_field *field, const rf_value *value) {
+// Whether the value is a "" or 0 that means "not set". Crossplane's late initialisation writes such
+// values into specs, so exported manifests have them.
+static bool means_unset(const rf_field *field, const rf_value *value) {
     bool unsets = field->reset && (field->immutable || rf_is_zero(field->reset));
     if (!value || !rf_is_zero(value) || unsets || field->required || field->write_only)
         return false;
@@ -59,10 +62,9 @@ static bool says_nothing(const rf_field *field, const rf_value *value) {
 }
 
 static rf_value *tidied(const rf_resolver *r) {
-    const rf_field *all = &r->spec->kind->for_provider;
     rf_value *inputs = rf_edit(r->arena, r->values);
-    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)
-        if (field->unsupported || says_nothing(field, rf_get(inputs, field->name)))
+    RF_EACH_FIELD(field, r->spec->kind)
+        if (field->unsupported || means_unset(field, rf_get(inputs, field->name)))
             rf_set(r->arena, inputs, field->name, NULL);
     return inputs;
 }
@@ -89,7 +91,7 @@ rf_resolution rf_resolver_run(rf_resolver *r) {
         rf_resolve_flow(r, flow->value);
     const char *config = rf_resolve_config(r);
     rf_value *inputs = tidied(r);
-    rf_redact_foreign_secrets(r, inputs);
+    rf_refuse_exposed_secrets(r, inputs);
     const char *region = kind->global ? NULL : rf_get_str(inputs, "region");
     if (!rf_field_named(&kind->for_provider, "region"))
         rf_set(r->arena, inputs, "region", NULL);
@@ -123,7 +125,7 @@ static bool same_use(const rf_use *a, const rf_use *b) {
 
 bool rf_uses_within(const rf_uses *a, const rf_uses *b) {
     for (size_t i = 0; i < a->count; i++) {
-        size_t tried = 0; // both are usually in one order
+        size_t tried = 0; // the two lists are usually in the same order
         while (tried < b->count && !same_use(&a->items[i], &b->items[(i + tried) % b->count]))
             tried++;
         if (tried == b->count)

@@ -7,19 +7,19 @@
 typedef struct {
     const rf_value *inputs; // see RF_NAME_INPUT
     const char *region;     // blank for a global kind
-    const char *config;     // as rf_identity has it
+    const char *config;     // the ProviderConfig's key, as in rf_identity
     rf_uses uses;
     const rf_value *reselected;  // the top-level fields whose selector has moved to another match
-    const rf_value *sources;     // the keys of the resources whose state it needs
+    const rf_value *sources;     // the keys of the resources that it takes values from
     const rf_value *holders;     // as rf_item_holders gives them
-    const rf_resource *resource; // whose manifest it is
+    const rf_resource *resource; // the resource that was resolved
 
     // Set if a value is missing, and then the members above are incomplete.
     const char *waiting; // the first cause, as one line
     rf_cause why;
     const char *subject;    // as in Held
-    bool only_busy;         // each source that it waits for is being worked on
-    const rf_value *awaits; // keys
+    bool only_busy;         // every awaited source is being worked on, so the wait is short
+    const rf_value *awaits; // the keys of the resources whose change may end the wait
 } rf_resolution;
 
 rf_resolution rf_resolve(rf_arena *arena, const rf_view *view, const rf_resource *resource,
@@ -32,9 +32,9 @@ rf_resolution rf_resolve_initial(rf_arena *arena, const rf_view *view, const rf_
 const char *rf_find_cycle(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                           const rf_value *sources);
 
-// It has answered its latest request with a hold or a failure.
+// Whether the resource's latest request has led to a hold or a failure.
 bool rf_is_stalled(const rf_resource *resource);
-// Whether each use in `a` is in `b`, whenever it was made.
+// Whether each use in `a` is also in `b`, ignoring when the value was taken.
 bool rf_uses_within(const rf_uses *a, const rf_uses *b);
 
 #endif

@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-// These uses only explain a write, so an event need not grow with a selector's matches.
+// The uses of fieldsFrom only explain a write, and block nothing. So they are capped, to keep an
+// event small when a selector has many matches.
 enum { MOST_RECORDED = 200 };
 
 static const char *formatted(rf_arena *arena, const char *format, const char *text) {

@@ -17,7 +17,8 @@ static bool has_policy(const rf_value *pointer, const char *name, const char *ch
     return rf_eq(rf_get_str(rf_get(pointer, "policy"), name), choice);
 }
 
-// The present object's first recorded use at the site, of this source or of any.
+// The current object's first recorded use at the site: of that source, or of any if `source` is
+// NULL.
 static const rf_use *recorded_use(const rf_resolver *r, const rf_site *site, const char *source) {
     for (size_t i = 0; r->object && i < r->object->uses.count; i++) {
         const rf_use *use = &r->object->uses.items[i];
@@ -27,8 +28,9 @@ static const rf_use *recorded_use(const rf_resolver *r, const rf_site *site, con
     return NULL;
 }
 
-// A mutable field lets go of a pinned object that must be deleted before its successor is made. A
-// predecessor's pin counts too, since that goes only once the present object has settled.
+// Whether the site is to be left empty for now. An updatable field lets go of a condemned object,
+// so that the object can be deleted and made again. A use by one of this resource's old objects
+// counts too, since an old object is deleted only after the current one has settled.
 static bool lets_go(const rf_resolver *r, const rf_site *site, const rf_resource *source) {
     for (const rf_object_state *object = r->object; object; object = object->next) {
         for (size_t i = 0; i < object->uses.count; i++) {
@@ -152,7 +154,8 @@ static void follow_literal(rf_resolver *r, const rf_site *site) {
         rf_resolver_use(r, site->path, source, bond_of(site));
 }
 
-// With `resolve: IfNotPresent`, the value that the site was first given.
+// For `resolve: IfNotPresent`: the value that the site was first given, whose uses are carried
+// over.
 static const rf_value *frozen_value(rf_resolver *r, const rf_site *site) {
     const rf_value *value = NULL;
     if (recorded_use(r, site, NULL))
@@ -164,11 +167,11 @@ static const rf_value *frozen_value(rf_resolver *r, const rf_site *site) {
 }
 
 static const rf_value *value_of(rf_resolver *r, const rf_site *site) {
-    const rf_value *ruling = site->selector ? site->selector : rf_item(site->refs, 0);
-    bool once = has_policy(ruling, "resolve", "IfNotPresent");
-    bool selects = site->selector && has_policy(ruling, "resolve", "Always");
-    bool refers = !once && site->target && site->refs && all_refs_known(r, site);
-    if (!ruling || (!rf_is_zero(site->literal) && !refers && !(selects && site->target))) {
+    const rf_value *pointer = site->selector ? site->selector : rf_item(site->refs, 0);
+    bool once = has_policy(pointer, "resolve", "IfNotPresent");
+    bool selects = site->selector && has_policy(pointer, "resolve", "Always");
+    bool follows_refs = !once && site->target && site->refs && all_refs_known(r, site);
+    if (!pointer || (!rf_is_zero(site->literal) && !follows_refs && !(selects && site->target))) {
         follow_literal(r, site);
         return site->literal;
     }

@@ -15,92 +15,96 @@ static bool has_used(const rf_resolver *r, const char *key) {
 // One value of a Secret, and the resources that write or generate any of that Secret.
 typedef struct {
     const char *path, *key, *entry;
-    const rf_resource **makers;
+    const rf_resource **writers;
     size_t count;
-} sought;
+} secret_value;
 
-static bool is_for(const rf_generated *generated, const sought *it) {
-    return rf_eq(generated->secret_key, it->key) && rf_eq(generated->entry, it->entry);
+static bool is_for(const rf_generated *generated, const secret_value *wanted) {
+    return rf_eq(generated->secret_key, wanted->key) && rf_eq(generated->entry, wanted->entry);
 }
 
-// The seed is the value's name, so that every attempt, and every resource that shares it, agrees.
-static const rf_value *generate(const rf_resolver *r, const sought *it) {
+// A placeholder for a generated value. Its seed is a hash of the value's name, so every attempt,
+// and every resource that shares the value, gets the same one.
+static const rf_value *generate(const rf_resolver *r, const secret_value *wanted) {
     const char *name =
-        rf_format(r->arena, "%s %s %s", rf_log_id(r->view->state), it->key, it->entry);
+        rf_format(r->arena, "%s %s %s", rf_log_id(r->view->state), wanted->key, wanted->entry);
     return rf_string(r->arena, rf_format(r->arena, RF_GENERATED "%s}",
                                          rf_sha256_hex(r->arena, rf_bytes_of(name))));
 }
 
-// Gives false if nobody generates it. Else *value is NULL if the resolver must wait.
-static bool take_generated(rf_resolver *r, const sought *it, const rf_value **value) {
+// Returns false if no resource generates the value. Otherwise sets *value, to NULL if the resolver
+// must wait.
+static bool take_generated(rf_resolver *r, const secret_value *wanted, const rf_value **value) {
     rf_generated own = rf_generated_of(r->arena, r->spec->kind, r->spec->manifest);
-    if (is_for(&own, it)) {
-        *value = rf_only_watches(r->spec) ? NULL : generate(r, it);
+    if (is_for(&own, wanted)) {
+        *value = rf_only_watches(r->spec) ? NULL : generate(r, wanted);
         return true;
     }
-    for (size_t i = 0; i < it->count; i++) {
-        const rf_resource *maker = it->makers[i];
+    for (size_t i = 0; i < wanted->count; i++) {
+        const rf_resource *writer = wanted->writers[i];
         rf_generated theirs =
-            rf_generated_of(r->arena, rf_kind_of_key(r->view->catalog, maker->key),
-                            rf_json_read(r->arena, maker->manifest));
-        if (!is_for(&theirs, it))
+            rf_generated_of(r->arena, rf_kind_of_key(r->view->catalog, writer->key),
+                            rf_json_read(r->arena, writer->manifest));
+        if (!is_for(&theirs, wanted))
             continue;
-        if (!rf_source_is_ready(r, it->path, maker))
+        if (!rf_source_is_ready(r, wanted->path, writer))
             return true;
-        *value = rf_generated_value(r->arena, maker, &theirs);
+        *value = rf_generated_value(r->arena, writer, &theirs);
         if (*value) {
-            rf_resolver_use(r, it->path, maker, RF_FLOWS);
+            rf_resolver_use(r, wanted->path, writer, RF_FLOWS);
             return true;
         }
     }
     return false;
 }
 
-static void wait_for_entry(rf_resolver *r, const sought *it, bool exists) {
-    const char *label = rf_resolver_label(r, it->key);
+static void wait_for_entry(rf_resolver *r, const secret_value *wanted, bool exists) {
+    const char *label = rf_resolver_label(r, wanted->key);
     if (exists)
-        rf_resolver_wait(r, RF_CAUSE_VALUE_MISSING, it->key, false,
-                         "%s: %s has no key %s; add it, or correct `key`", it->path, label,
-                         it->entry);
+        rf_resolver_wait(r, RF_CAUSE_VALUE_MISSING, wanted->key, false,
+                         "%s: %s has no key %s; add it, or correct `key`", wanted->path, label,
+                         wanted->entry);
     else
-        rf_resolver_wait(r, RF_CAUSE_SOURCE_MISSING, it->key, false,
-                         "%s: %s doesn't exist; apply it, or correct the name", it->path, label);
-    rf_push(r->arena, r->awaits, rf_string(r->arena, rf_writers_set(r->arena, it->key)));
+        rf_resolver_wait(r, RF_CAUSE_SOURCE_MISSING, wanted->key, false,
+                         "%s: %s doesn't exist; apply it, or correct the name", wanted->path,
+                         label);
+    rf_push(r->arena, r->awaits, rf_string(r->arena, rf_writers_set(r->arena, wanted->key)));
 }
 
 const rf_value *rf_resolve_secret(rf_resolver *r, const char *path, const rf_value *ref,
                                   const char *namespace) {
-    sought it = {path, rf_secret_key(r->arena, ref, namespace), .entry = rf_get_str(ref, "key")};
-    if (!it.key || !it.entry)
+    secret_value wanted = {path, rf_secret_key(r->arena, ref, namespace),
+                           .entry = rf_get_str(ref, "key")};
+    if (!wanted.key || !wanted.entry)
         return NULL;
-    const rf_resource *secret = rf_resource_find(r->view->state, it.key);
+    const rf_resource *secret = rf_resource_find(r->view->state, wanted.key);
     const rf_value *value = NULL;
     if (rf_exists(secret)) {
-        if (secret->deleting && !has_used(r, it.key)) {
-            rf_resolver_wait(r, RF_CAUSE_SOURCE_DELETING, it.key, false, "%s: %s is being deleted",
-                             path, rf_resolver_label(r, it.key));
+        if (secret->deleting && !has_used(r, wanted.key)) {
+            rf_resolver_wait(r, RF_CAUSE_SOURCE_DELETING, wanted.key, false,
+                             "%s: %s is being deleted", path, rf_resolver_label(r, wanted.key));
             return NULL;
         }
-        value = rf_get(rf_get(rf_json_read(r->arena, secret->manifest), "data"), it.entry);
+        value = rf_get(rf_get(rf_json_read(r->arena, secret->manifest), "data"), wanted.entry);
         rf_resolver_use(r, path, secret, RF_USES);
         if (!rf_is_zero(value))
             return value;
     }
-    rf_query query = {.scope = rf_writers_set(r->arena, it.key)};
-    it.makers = rf_graph_select(r->view->graph, r->arena, &query, &it.count);
-    if (take_generated(r, &it, &value))
+    rf_query query = {.scope = rf_writers_set(r->arena, wanted.key)};
+    wanted.writers = rf_graph_select(r->view->graph, r->arena, &query, &wanted.count);
+    if (take_generated(r, &wanted, &value))
         return value;
     const rf_resource *writer =
-        rf_exists(secret) ? NULL : rf_connection_writer(it.makers, it.count, it.key);
+        rf_exists(secret) ? NULL : rf_connection_writer(wanted.writers, wanted.count, wanted.key);
     if (writer) {
         if (!rf_source_is_ready(r, path, writer))
             return NULL;
         rf_resolver_use(r, path, writer, RF_FLOWS);
         const rf_kind *kind = rf_kind_of_key(r->view->catalog, writer->key);
-        value = rf_get(rf_connection_data(r->arena, kind, writer), it.entry);
+        value = rf_get(rf_connection_data(r->arena, kind, writer), wanted.entry);
     }
     if (!value)
-        wait_for_entry(r, &it, writer || rf_exists(secret));
+        wait_for_entry(r, &wanted, writer || rf_exists(secret));
     return value;
 }
 
@@ -141,7 +145,7 @@ void rf_resolve_secrets(rf_resolver *r, const rf_value *fields) {
         resolve_within(r, &r->spec->kind->for_provider, fields, "");
 }
 
-void rf_redact_foreign_secrets(rf_resolver *r, const rf_value *inputs) {
+void rf_refuse_exposed_secrets(rf_resolver *r, const rf_value *inputs) {
     const rf_kind *kind = r->spec->kind;
     RF_EACH(input, inputs) {
         const rf_field *field = rf_field_named(&kind->for_provider, input->key);

@@ -1,4 +1,5 @@
-// When another resource's values can be trusted, and when they never can: a cycle.
+// Says when a source's values are ready to be used, and finds cycles of references, where they
+// never will be.
 #include "engine/resolve/resolver.h"
 
 enum { DEEPEST_CHAIN = 64, DEEPEST_NESTING = 4 };
@@ -44,8 +45,8 @@ static bool may_be_behind(const rf_state *state, const rf_resource *resource, in
     return false;
 }
 
-// A source that looks settled may be about to follow a change of its own sources. To act on its
-// old values would cost a write that is then undone, or that the cloud refuses.
+// A source that looks settled may be about to follow a change of its own sources. Using its old
+// values would cost a write that is then undone, or that the cloud refuses.
 static bool is_behind(rf_resolver *r, const rf_resource *source) {
     int nesting = 0;
     for (const rf_resolver *each = r; each; each = each->outer)
@@ -58,7 +59,8 @@ static bool is_behind(rf_resolver *r, const rf_resource *source) {
     const rf_uses *recorded = &rf_current(source)->uses;
     if (theirs.waiting ? !theirs.only_busy : rf_uses_within(&theirs.uses, recorded))
         return false;
-    // It may be this process that is behind, in their partitions: then the source won't stir.
+    // This process may just lag in the partitions of the source's own sources. The source then
+    // won't change and wake this resource, so await those resources too.
     RF_EACH(key, theirs.awaits)
         rf_push(r->arena, r->awaits, key->value);
     RF_EACH(key, theirs.sources)
@@ -85,8 +87,8 @@ typedef struct {
     rf_map seen;
 } search;
 
-// The way from these sources back to the origin, or NULL.
-static const char *way_back(search *s, const rf_value *sources, int depth) {
+// A path of references from these sources back to the origin, as "B/b -> A/a"; or NULL.
+static const char *path_back(search *s, const rf_value *sources, int depth) {
     const rf_resolver *origin = s->origin;
     RF_EACH(key, sources) {
         rf_resource *source = rf_resource_find(origin->view->state, rf_str(key->value));
@@ -95,7 +97,7 @@ static const char *way_back(search *s, const rf_value *sources, int depth) {
         if (depth == DEEPEST_CHAIN || source->deleting || rf_map_get(&s->seen, source->key))
             continue;
         rf_map_put(&s->seen, source->key, source);
-        const char *rest = way_back(s, resolve_other(origin, source, true).sources, depth + 1);
+        const char *rest = path_back(s, resolve_other(origin, source, true).sources, depth + 1);
         if (rest)
             return rf_format(origin->arena, "%s -> %s", rf_resolver_label(origin, source->key),
                              rest);
@@ -109,7 +111,7 @@ const char *rf_find_cycle(rf_arena *arena, const rf_view *view, const rf_resourc
         return NULL;
     const rf_resolver origin = {.arena = arena, .view = view, .resource = resource};
     search s = {.origin = &origin};
-    const char *way = way_back(&s, sources, 0);
+    const char *way = path_back(&s, sources, 0);
     rf_map_free(&s.seen);
     return way ? rf_format(arena, "%s -> %s", rf_resolver_label(&origin, resource->key), way)
                : NULL;

@@ -10,8 +10,8 @@ typedef struct rf_resolver {
     const rf_resource *resource;
     const rf_spec *spec;
     const struct rf_resolver *outer; // the resolution that asked for this one
-    bool shallow;                    // don't ask whether a source is behind its own sources
-    const rf_object_state *object;   // the resource's present one, or NULL
+    bool shallow;                    // don't check whether a source is about to change
+    const rf_object_state *object;   // the current object, or NULL if it is absent
     const rf_value *values;
     rf_buf uses;
     rf_value *reselected, *sources, *awaits;
@@ -22,7 +22,8 @@ typedef struct rf_resolver {
 
 // resolve.c
 rf_resolution rf_resolver_run(rf_resolver *r);
-// `key` may be NULL. With RF_CAUSE_NO_MATCH it is the selector's scope.
+// Notes that a value is missing. `key` is the source to wait for, or NULL; with RF_CAUSE_NO_MATCH
+// it is the selector's scope. `busy` says that the source is being worked on.
 void rf_resolver_wait(rf_resolver *r, rf_cause why, const char *key, bool busy, const char *format,
                       ...) RF_PRINTF(5);
 void rf_resolver_use(rf_resolver *r, const char *path, const rf_resource *source, rf_bond bond);
@@ -37,15 +38,17 @@ bool rf_source_is_ready(rf_resolver *r, const char *path, const rf_resource *sou
 void rf_resolve_site(rf_resolver *r, const rf_site *site);
 
 // resolve_secret.c
-// False, with a hold, if the source's value is a secret of another namespace.
+// Refuses a value that is a secret of another namespace: notes the cause, and returns false.
 bool rf_resolver_may_take(rf_resolver *r, const char *path, const rf_resource *source,
                           const rf_value *value);
 void rf_resolve_secrets(rf_resolver *r, const rf_value *fields);
 // The sealed value that {name, namespace, key} names, with its use recorded. NULL if the resolver
-// must wait. `namespace` counts where the reference has none.
+// must wait. `namespace` is the default for a reference without one.
 const rf_value *rf_resolve_secret(rf_resolver *r, const char *path, const rf_value *ref,
                                   const char *namespace);
-void rf_redact_foreign_secrets(rf_resolver *r, const rf_value *inputs);
+// Refuses a secret in a field that would show it: one that names the object, or that appears in
+// the status of another kind.
+void rf_refuse_exposed_secrets(rf_resolver *r, const rf_value *inputs);
 
 // resolve_config.c
 const char *rf_resolve_config(rf_resolver *r);

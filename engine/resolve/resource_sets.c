@@ -1,3 +1,4 @@
+// Keeps each set's links in doubly linked lists, one per role.
 #include "engine/resolve/resource_sets.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ rf_graph_set *rf_graph_set_need(rf_map *sets, const char *name) {
 }
 
 void rf_graph_set_release(rf_map *sets, rf_graph_set *set) {
-    if (set->stirred || set->links[RF_MEMBER] || set->links[RF_WATCHER] || set->links[RF_PICKER])
+    if (set->to_wake || set->links[RF_MEMBER] || set->links[RF_WATCHER] || set->links[RF_PICKER])
         return;
     rf_map_remove(sets, set->name);
     free(set);

@@ -4,22 +4,23 @@
 
 #include "refold/state.h"
 
-// A picker is a watcher that minds only the first member by name.
+// How a resource is linked to a set. A watcher is woken when any member changes. A picker is woken
+// only when the first member by name may have changed.
 typedef enum { RF_MEMBER, RF_WATCHER, RF_PICKER, RF_ROLES } rf_role;
 
 typedef struct rf_link {
     struct rf_link *next, **back;
     struct rf_graph_set *set;
-    uint32_t resource; // its index in the state
+    uint32_t resource; // the resource's index in the state
     rf_role role;
 } rf_link;
 
 typedef struct rf_graph_set {
     rf_link *links[RF_ROLES];
     uint32_t counts[RF_ROLES];
-    bool stirred;             // its watchers are about to be woken, and it is kept until then
-    bool repicked;            // its pickers too
-    const rf_resource *first; // of the members that aren't being deleted; NULL if not known
+    bool to_wake;             // the set is kept until its watchers have been woken
+    bool first_changed;       // its pickers are to be woken too
+    const rf_resource *first; // caches the first member that isn't being deleted, or NULL
     char name[];
 } rf_graph_set;
 
@@ -32,7 +33,7 @@ typedef struct {
 // Collects the links for rf_links_replace: `rf_link_plan plan = {.arena = scratch}`.
 typedef rf_buf rf_link_plan;
 
-// Makes the topic if it is missing. It lasts until a release finds it unused.
+// Finds or creates the set. It lasts until rf_graph_set_release finds it unused.
 rf_graph_set *rf_graph_set_need(rf_map *sets, const char *name);
 void rf_graph_set_release(rf_map *sets, rf_graph_set *set);
 void rf_graph_sets_free(rf_map *sets);

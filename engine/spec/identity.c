@@ -1,3 +1,4 @@
+// Builds the canonical keys of cloud objects, and compares them.
 #include "engine/spec/identity.h"
 
 #include "refold/meaning.h"
@@ -14,7 +15,7 @@ static const char *key_part(rf_arena *arena, const rf_kind *kind, const char *na
     const rf_field *field = rf_field_named(&kind->for_provider, name);
     const rf_value *value = rf_normal(arena, field, rf_get(values, name));
     const char *text = rf_is_zero(value) ? "" : rf_text_of(arena, value);
-    // IAM's names ignore case, and no other service's that refold names by the user do.
+    // Of the names that users choose, only IAM's are case-insensitive.
     if (!field && rf_eq(kind->cloud, "aws") && rf_eq(kind->service, "iam"))
         text = rf_lower(arena, text);
     return rf_url_encode(arena, text, ":@,");

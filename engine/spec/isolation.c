@@ -1,3 +1,4 @@
+// Finds the places where a manifest reaches for a Secret in another namespace.
 #include "engine/spec/isolation.h"
 
 #include "engine/spec/lineage.h"
@@ -8,7 +9,7 @@
 typedef struct {
     rf_arena *arena;
     const char *namespace;
-    const char *found; // the first reference that leaves it
+    const char *found; // the message about the first reference that leaves the namespace
 } search;
 
 static void check(search *s, const rf_value *ref, const char *path) {

@@ -1,3 +1,4 @@
+// Reads a manifest's links to its parent, and names composed resources.
 #include "engine/spec/lineage.h"
 
 enum { SUFFIX_SIZE = 5, LONGEST_PREFIX = 58 }; // as in Kubernetes
@@ -33,7 +34,7 @@ const rf_value *rf_naming_part(rf_arena *arena, const rf_value *manifest) {
     return names;
 }
 
-// Names are stored, so this must give the same one in every release.
+// Generated names are in journals, so every release must generate the same name.
 const char *rf_generated_name(rf_arena *arena, const char *prefix, const char *seed) {
     static const char alphabet[] = "bcdfghjklmnpqrstvwxz2456789"; // spells no words
     const char *hash = rf_sha256_hex(arena, rf_bytes_of(rf_format(arena, "%s %s", prefix, seed)));

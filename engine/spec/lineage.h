@@ -4,24 +4,24 @@
 
 #include "refold/kind.h"
 
-// The annotation that says which of a Composition's resources it is.
+// The annotation that names the entry of the Composition that a resource was rendered from.
 #define RF_TEMPLATE_NAME "crossplane.io/composition-resource-name"
 
 #define RF_MOST_ANCESTORS 12 // a claim, and more composites than may be nested
 
-// The entry of ownerReferences that controls it, or NULL.
+// The manifest's entry of ownerReferences with `controller: true`, or NULL.
 const rf_value *rf_controlling_owner(const rf_value *manifest);
-// NULL unless its controller, or its claimRef, is of a kind that an XRD defines.
+// The key of the manifest's claim or controlling owner. NULL unless an XRD defines that kind.
 const char *rf_parent_key(rf_arena *arena, const rf_catalog *catalog, const rf_value *manifest);
-// As much of a manifest as names it.
+// Just the manifest's apiVersion, kind, name and namespace.
 const rf_value *rf_naming_part(rf_arena *arena, const rf_value *manifest);
-// The prefix, cut to leave room, and five characters that follow from it and the seed.
+// Like Kubernetes' generateName, but the five added characters are a hash of the prefix and seed.
 const char *rf_generated_name(rf_arena *arena, const char *prefix, const char *seed);
 
-// The graph's topics, and queries' scopes, for a resource's children and for the Compositions of a
-// kind, which is given by its id or as a compositeTypeRef.
+// The names of two sets in the graph, for use as an rf_query's scope: a resource's children, and
+// the Compositions for a kind.
 const char *rf_children_set(rf_arena *arena, const char *parent_key);
 const char *rf_compositions_set(rf_arena *arena, const char *kind_id);
-const char *rf_type_id(rf_arena *arena, const rf_value *type_ref);
+const char *rf_type_id(rf_arena *arena, const rf_value *type_ref); // of an {apiVersion, kind}
 
 #endif

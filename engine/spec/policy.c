@@ -1,3 +1,4 @@
+// Passes policies down from claims and composites to the resources below them.
 #include "engine/spec/policy.h"
 
 #include "engine/spec/lineage.h"
@@ -8,7 +9,8 @@ static rf_spec newest_spec(rf_arena *arena, const rf_catalog *catalog,
     rf_spec spec = rf_spec_read(arena, kind, resource->manifest);
     if (rf_blank(resource->next_manifest))
         return spec;
-    bool may_delete = spec.may_delete; // a later manifest can spare the object, never doom it
+    // A manifest applied during a deletion can turn Delete into Orphan, but not the reverse.
+    bool may_delete = spec.may_delete;
     spec = rf_spec_read(arena, kind, resource->next_manifest);
     spec.may_delete &= may_delete;
     return spec;

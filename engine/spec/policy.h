@@ -6,11 +6,13 @@
 #include "engine/spec/spec.h"
 #include "refold/state.h"
 
-// Adds to the spec what those above it impose: protection, a pause, Orphan, and the annotations
+// Adds to the spec what the resource's ancestors impose: protection, a pause, Orphan, and the
+// annotations
 // that allow replacement and deletion.
 void rf_inherit_policies(rf_arena *arena, const rf_state *state, const rf_catalog *catalog,
                          rf_spec *spec);
-// The spec of the resource's newest manifest, with that added. Its kind must be in the catalogue.
+// The spec of the resource's newest manifest, with its inherited policies. The resource's kind must
+// be in the catalogue.
 rf_spec rf_spec_in_force(rf_arena *arena, const rf_state *state, const rf_catalog *catalog,
                          const rf_resource *resource);
 

@@ -1,3 +1,5 @@
+// Reads a manifest's policies and annotations, and finds the places where it refers to other
+// resources.
 #include "engine/spec/spec.h"
 
 #include "engine/spec/lineage.h"
@@ -136,7 +138,8 @@ const char *rf_site_ref_key(rf_arena *arena, const rf_spec *spec, const rf_site 
 rf_query rf_site_query(rf_arena *arena, const rf_spec *spec, const rf_site *site) {
     rf_query query = {rf_resource_key(arena, site->target, namespace_in(spec, site->selector), ""),
                       rf_get(site->selector, "matchLabels"), NULL};
-    // No resource has the blank controller, so two without an owner never match.
+    // No resource has "" as its controller, so a selector in a resource without an owner matches
+    // nothing.
     if (rf_true(rf_get(site->selector, "matchControllerRef")))
         query.controller = spec->controller ? spec->controller : "";
     return query;

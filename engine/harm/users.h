@@ -1,0 +1,31 @@
+// Who uses an object: resources of this log, and things in the cloud that refold doesn't manage.
+// Pure.
+#ifndef ENGINE_HARM_USERS_H
+#define ENGINE_HARM_USERS_H
+
+#include "engine/resolve/view.h"
+
+enum { RF_DEEPEST_CHAIN = 64 }; // how far a walk follows users of users
+
+typedef struct {
+    const rf_resource **items;
+    size_t count;
+} rf_users;
+
+// The resources that may use this one, sorted by key. A resource may appear twice.
+rf_users rf_possible_users(rf_arena *arena, const rf_view *view, const rf_resource *resource);
+// Whether that recorded use by `object` is of an object of `source`, and more than a fieldsFrom.
+bool rf_is_use_of(rf_arena *arena, const rf_view *view, const rf_object_state *object,
+                  const rf_use *use, const rf_resource *source);
+// Whether `user` manages an existing object that has such a use of `source`.
+bool rf_blocks_deletion_of(rf_arena *arena, const rf_view *view, const rf_resource *user,
+                           const rf_resource *source);
+
+// `users` is the result of an RF_TASK_USERS for the resource's object. Describes the first of them
+// that would still be in the way after refold has removed all that it is going to, or gives NULL.
+// The users of `heir`, which gets the object and may be NULL, aren't in the way. Nor is an `idle`
+// user, if a person asked for the deletion.
+const char *rf_unmanaged_user(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                              const rf_resource *heir, const rf_value *users);
+
+#endif
