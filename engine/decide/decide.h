@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     // The reads of this reconcile so far. The caller must drop them at a write, at RF_STEP_IDLE,
     // and when another worker's event about the resource is accepted.
-    const rf_read_result *sights;
+    const rf_read_result *reads;
     bool recheck;       // read the cloud even if the journal shows nothing to do
     int64_t read_after; // after a failed read: when to try the next
     int64_t forgiven;   // failures before this offset are tried again at once
@@ -59,7 +59,7 @@ typedef struct {
 
 typedef enum {
     RF_STEP_IDLE,    // ask again when something changes, or at `wake`
-    RF_STEP_LOOK,    // run `task`, and add its result to rf_local under the name `sight`
+    RF_STEP_READ,    // run `task`, and add its result to rf_local under the name `read_name`
     RF_STEP_BARRIER, // fold every partition to its end, and add an empty result likewise
     // Append `event`, after setting its worker and nonce. If it is an Intended or a Retried, and
     // the fold accepts that very record, run rf_write_task and append the response.
@@ -75,7 +75,7 @@ typedef struct {
     rf_phase phase;
     int64_t wake;           // RF_NEVER for none
     const rf_value *awaits; // the keys of the resources whose change calls for a new decision
-    const char *sight;
+    const char *read_name;
     rf_task task;
     rf_event event;
     rf_child_requests requests;

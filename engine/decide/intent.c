@@ -138,9 +138,9 @@ static const char *inputs_in_doubt(const rf_decider *d, const rf_object_state *o
     if (intent->verb != RF_UPDATE)
         return NULL;
     return rf_json(d->arena,
-                   rf_blurred_inputs(d->arena, d->kind, rf_recorded_inputs(d->arena, object),
-                                     rf_json_read(d->arena, intent->inputs),
-                                     rf_json_read(d->arena, intent->changes)));
+                   rf_inputs_in_doubt(d->arena, d->kind, rf_recorded_inputs(d->arena, object),
+                                      rf_json_read(d->arena, intent->inputs),
+                                      rf_json_read(d->arena, intent->changes)));
 }
 
 // The observation to record in the same case. A read that may be of another object leaves the

@@ -50,7 +50,7 @@ static rf_ruling hold_for_failed_read(rf_decider *d, const rf_result *failed) {
 
 // Delays the first read of a reconcile after a failed read, unless the credentials have changed.
 static RF_RULE back_off_reading(rf_decider *d) {
-    if (d->local->sights || d->now >= d->local->read_after)
+    if (d->local->reads || d->now >= d->local->read_after)
         return RF_GO_ON;
     if (is_held_for_read(d->resource)) {
         if (rf_credentials_edited_since(d, d->resource->hold->time))
@@ -68,13 +68,13 @@ static rf_ruling ask_for_read(rf_decider *d, const char *name, rf_task task) {
             task.stated = rf_merge(d->arena, d->spec.init_provider, d->spec.for_provider);
     }
     task.config = rf_config_settings(d->arena, d->view->state, task.identity.config);
-    d->step.sight = name;
+    d->step.read_name = name;
     d->step.task = task;
-    return rf_take_step(d, RF_STEP_LOOK, rf_phase_while_reading(d));
+    return rf_take_step(d, RF_STEP_READ, rf_phase_while_reading(d));
 }
 
 const rf_read_result *rf_read_named(const rf_decider *d, const char *name) {
-    const rf_read_result *read = d->local->sights;
+    const rf_read_result *read = d->local->reads;
     while (read && !rf_eq(read->name, name))
         read = read->next;
     return read;

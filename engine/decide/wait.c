@@ -103,7 +103,7 @@ RF_RULE rf_wait_for_barrier(rf_decider *d) {
     const char *name = rf_format(d->arena, "barrier %" PRId64, d->resource->generation);
     if (rf_read_named(d, name))
         return RF_GO_ON;
-    d->step.sight = name;
+    d->step.read_name = name;
     // A read follows the barrier. If that read keeps failing, the barrier mustn't look like
     // progress.
     return rf_take_step(d, RF_STEP_BARRIER, rf_phase_while_reading(d));

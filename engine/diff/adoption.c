@@ -16,8 +16,8 @@ static bool is_checked_by_digest(const rf_kind *kind, const rf_field *field) {
            rf_field_named(&kind->for_provider, "contentMatches");
 }
 
-const char *rf_tell_unwritten(rf_arena *arena, const rf_kind *kind, const char *manifest,
-                              const rf_event *adopted) {
+const char *rf_unwritten_warning(rf_arena *arena, const rf_kind *kind, const char *manifest,
+                                 const rf_event *adopted) {
     if (!kind || kind->local || !rf_is_adoption(adopted->adopted.origin))
         return NULL;
     const rf_value *inputs = rf_json_read(arena, adopted->adopted.inputs);

@@ -9,7 +9,7 @@
 bool rf_is_adoption(rf_origin origin);
 // For an `Adopted` event of a resource with this manifest: a message that names the fields that no
 // read shows, and says how to have them written. NULL if there are none.
-const char *rf_tell_unwritten(rf_arena *arena, const rf_kind *kind, const char *manifest,
-                              const rf_event *adopted);
+const char *rf_unwritten_warning(rf_arena *arena, const rf_kind *kind, const char *manifest,
+                                 const rf_event *adopted);
 
 #endif

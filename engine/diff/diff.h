@@ -48,8 +48,8 @@ const rf_value *rf_inputs_of_found(rf_arena *arena, const rf_kind *kind, const r
                                    const rf_value *fields, bool up_to_date);
 // The inputs to record after an update that may or may not have happened. In either case, the next
 // diff against them asks for whatever is still missing.
-const rf_value *rf_blurred_inputs(rf_arena *arena, const rf_kind *kind, const rf_value *before,
-                                  const rf_value *after, const rf_value *changes);
+const rf_value *rf_inputs_in_doubt(rf_arena *arena, const rf_kind *kind, const rf_value *before,
+                                   const rf_value *after, const rf_value *changes);
 
 // For people: `cidrBlock ("10.0.0.0/16" to "10.1.0.0/16")`, and so on.
 const char *rf_describe_changes(rf_arena *arena, const rf_kind *kind, const rf_value *changes);

@@ -66,8 +66,8 @@ const rf_value *rf_inputs_of_found(rf_arena *arena, const rf_kind *kind, const r
     return credible;
 }
 
-const rf_value *rf_blurred_inputs(rf_arena *arena, const rf_kind *kind, const rf_value *before,
-                                  const rf_value *after, const rf_value *changes) {
+const rf_value *rf_inputs_in_doubt(rf_arena *arena, const rf_kind *kind, const rf_value *before,
+                                   const rf_value *after, const rf_value *changes) {
     rf_value *inputs = rf_edit(arena, after);
     RF_EACH(each, changes) {
         const rf_field *field = rf_field_named(&kind->for_provider, each->key);

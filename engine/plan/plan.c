@@ -189,7 +189,7 @@ static void on_read(void *context, void *cookie, const rf_result *result) {
 }
 
 static void start_read(rf_plan *plan, rf_plan_subject *subject, const rf_step *step) {
-    subject->read_name = rf_strdup(&subject->arena, step->sight);
+    subject->read_name = rf_strdup(&subject->arena, step->read_name);
     if (step->type == RF_STEP_BARRIER) {
         keep_result(plan, subject, &(rf_result){0});
         return;
@@ -238,8 +238,8 @@ static void go_idle(rf_plan *plan, rf_plan_subject *subject, const rf_step *step
 
 static void note_unwritten(rf_plan *plan, const rf_resource *resource, const rf_event *adopted) {
     RF_SCRATCH(scratch);
-    const char *line = rf_tell_unwritten(&scratch, rf_kind_of_key(plan->catalog, resource->key),
-                                         resource->manifest, adopted);
+    const char *line = rf_unwritten_warning(&scratch, rf_kind_of_key(plan->catalog, resource->key),
+                                            resource->manifest, adopted);
     if (line)
         rf_plan_note(plan,
                      rf_format(&scratch, "%s: %s",
@@ -272,7 +272,7 @@ static bool take_step(rf_plan *plan, rf_plan_subject *subject) {
         return false;
     rf_graph_flush(plan->graph, enqueue, plan);
     rf_local local = {
-        .sights = subject->results, .recheck = subject->recheck, .repeats = subject->repeats};
+        .reads = subject->results, .recheck = subject->recheck, .repeats = subject->repeats};
     rf_step step = rf_next_step(&scratch, &plan->view, subject->resource, &local);
     rf_count_repeat(&subject->repeats, &step.requests);
     if (step.type == RF_STEP_SUBMIT) {

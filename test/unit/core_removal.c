@@ -125,6 +125,6 @@ TEST(a_reset_in_doubt_stays_on_record) {
                 .wanted = json(arena, "{'loggingConfig': {'logFormat': 'JSON'}}")};
     rf_diff diff = diff_of(arena, kind, is);
     CHECK(!rf_shows_changes(arena, kind, diff.changes, is.recorded));
-    CHECK(rf_equal(rf_blurred_inputs(arena, kind, is.recorded, diff.after_update, diff.changes),
+    CHECK(rf_equal(rf_inputs_in_doubt(arena, kind, is.recorded, diff.after_update, diff.changes),
                    is.recorded));
 }

@@ -43,7 +43,7 @@ static const char *label(const request *req, const char *key) {
 
 static void warn_of_unwritten(request *req, const rf_event *adopted, const rf_resource *resource) {
     RF_SCRATCH(scratch);
-    const char *unwritten = rf_tell_unwritten(
+    const char *unwritten = rf_unwritten_warning(
         &scratch, rf_kind_of_key(req->args->catalog, resource->key), resource->manifest, adopted);
     if (unwritten)
         cli_progress_warn(&req->progress,

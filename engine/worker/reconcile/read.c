@@ -51,7 +51,7 @@ static void keep_result(const rf_worker *w, rf_reconcile *r, const rf_result *re
 
 void rf_reconcile_start_read(rf_worker *w, rf_reconcile *r, const rf_step *step) {
     rf_reconcile_enter(w, r, RF_RECONCILE_READING);
-    r->read_name = rf_strdup(&r->arena, step->sight);
+    r->read_name = rf_strdup(&r->arena, step->read_name);
     r->asked_at = w->now;
     r->task = rf_task_copy(&r->arena, &step->task);
     r->task.background = r->background;
@@ -93,7 +93,7 @@ void rf_reconcile_on_read(rf_worker *w, rf_reconcile *r, const rf_result *result
 }
 
 void rf_reconcile_start_barrier(rf_worker *w, rf_reconcile *r, const rf_step *step) {
-    r->read_name = rf_strdup(&r->arena, step->sight);
+    r->read_name = rf_strdup(&r->arena, step->read_name);
     r->barrier = rf_barrier_request(w);
     rf_reconcile_enter(w, r, RF_RECONCILE_AT_BARRIER);
 }

@@ -28,7 +28,7 @@ static rf_step decide(rf_worker *w, rf_reconcile *r, rf_arena *scratch) {
         slot->owes_read = false;
     }
     rf_view view = rf_view_of(w);
-    rf_local local = {.sights = r->reads.results,
+    rf_local local = {.reads = r->reads.results,
                       .recheck = r->recheck,
                       .read_after = slot->read_after,
                       .forgiven = rf_sweep_forgiven(w, r->resource->partition),
@@ -58,7 +58,7 @@ static rf_concurrency_limit *limit_to_enter(rf_worker *w, const rf_reconcile *r,
         rf_task write = rf_reconcile_foresee_write(w, r, &step->event);
         return rf_concurrency_limit_for(w, &write);
     }
-    bool reads = step->type == RF_STEP_LOOK && !r->background;
+    bool reads = step->type == RF_STEP_READ && !r->background;
     return reads ? rf_concurrency_limit_for(w, &step->task) : NULL;
 }
 
@@ -76,7 +76,7 @@ static void start_step(rf_worker *w, rf_reconcile *r, rf_arena *scratch, rf_step
         rf_graph_await(w->graph, r->resource, step->awaits);
         rf_reconcile_end(w, r->resource);
         break;
-    case RF_STEP_LOOK:
+    case RF_STEP_READ:
         rf_reconcile_start_read(w, r, step);
         break;
     case RF_STEP_BARRIER:

@@ -20,9 +20,9 @@ typedef struct {
 } run;
 
 static void add_read(reconcile *rec, const char *name, const rf_result *result) {
-    rf_read_result read = {rec->local.sights, rf_strdup(sim.arena, name), sim.now++,
+    rf_read_result read = {rec->local.reads, rf_strdup(sim.arena, name), sim.now++,
                            rf_result_copy(sim.arena, result)};
-    rec->local.sights = rf_memdup(sim.arena, &read, sizeof read);
+    rec->local.reads = rf_memdup(sim.arena, &read, sizeof read);
     if (result->fault)
         rec->local.read_after = sim.now + rf_backoff(result->fault, 1, rec->resource->key);
 }
@@ -62,8 +62,8 @@ static void submit(runner *r, const rf_child_requests *children) {
 }
 
 static void take_step(runner *r, reconcile *rec, run *how) {
-    if (rec->basis != rec->resource->basis || !rec->local.sights) {
-        rec->local.sights = NULL;
+    if (rec->basis != rec->resource->basis || !rec->local.reads) {
+        rec->local.reads = NULL;
         rec->local.recheck |= rec->must_read;
         rec->must_read = false;
         rec->basis = rec->resource->basis;
@@ -76,11 +76,11 @@ static void take_step(runner *r, reconcile *rec, run *how) {
     case RF_STEP_IDLE:
         go_idle(r, rec, &step);
         break;
-    case RF_STEP_LOOK:
+    case RF_STEP_READ:
         result = answer_read(r, rec, &step.task);
         __attribute__((fallthrough));
     case RF_STEP_BARRIER:
-        add_read(rec, step.sight, &result);
+        add_read(rec, step.read_name, &result);
         break;
     case RF_STEP_APPEND:
         append(r, rec, &step.event, how);
