@@ -1,13 +1,33 @@
 // Run by the build: parses and checks every compiled-in kind, and prints their index as C source.
 // A bad file stops the build here, so refold itself can parse each kind late and trust the result.
 #include "engine/catalog/index.h"
+#include "engine/catalog/upstream.h"
 #include "refold/cloud.h"
 #include "refold/files.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <string.h>
 
-static bool check_kind(const rf_kind *kind, const char *file, rf_error *err) {
+// A reference may be to a kind that refold lacks, but then refold says that upstream has that kind.
+static bool check_references(const rf_catalog *catalog, const rf_kind *kind, const rf_field *field,
+                             rf_error *err) {
+    RF_SCRATCH(scratch);
+    const char *to = field->reference ? field->reference->to : NULL;
+    if (to && !rf_kind_of_reference(catalog, kind, to)) {
+        const char *name = strchr(to, '.') + 1;
+        const char *group =
+            rf_format(&scratch, "%.*s%s.upbound.io", (int)(name - to), to, kind->cloud);
+        if (!rf_upstream_kind(&scratch, rf_kind_id(&scratch, group, name)))
+            return rf_fail(err, RF_BAD_INPUT, "%s: ref.to: upstream has no kind %s", field->name, to);
+    }
+    for (size_t i = 0; i < field->field_count; i++)
+        if (!check_references(catalog, kind, &field->fields[i], err))
+            return false;
+    return !field->element || check_references(catalog, kind, field->element, err);
+}
+
+static bool check_kind(const rf_catalog *catalog, const rf_kind *kind, const char *file, rf_error *err) {
     if (kind->local)
         return true;
     RF_SCRATCH(scratch);
@@ -16,7 +36,7 @@ static bool check_kind(const rf_kind *kind, const char *file, rf_error *err) {
     if (!rf_eq(file, expected))
         return rf_fail(err, RF_BAD_INPUT, "%s: kind: with this kind and group, the file must be %s",
                        file, expected);
-    return rf_cloud_check_kind(kind, err) || rf_wrap(err, "%s", file);
+    return (check_references(catalog, kind, &kind->for_provider, err) && rf_cloud_check_kind(kind, err)) || rf_wrap(err, "%s", file);
 }
 
 static rf_catalog *checked_catalog(rf_error *err) {
@@ -32,7 +52,7 @@ static rf_catalog *checked_catalog(rf_error *err) {
     }
     rf_catalog *catalog = rf_catalog_new(sources, count, rf_rules_named, err);
     for (size_t i = 0; catalog && i < count; i++) {
-        if (!check_kind(rf_catalog_at(catalog, i), sources[i].name, err)) {
+        if (!check_kind(catalog, rf_catalog_at(catalog, i), sources[i].name, err)) {
             rf_catalog_free(catalog);
             return NULL;
         }

@@ -1,12 +1,14 @@
-// What to tell someone who names a kind that refold lacks. Services share names such as Cluster,
-// so another kind is suggested only for a slip of the keyboard.
+// The problem to report when a manifest names a kind that the catalogue lacks. Many services share
+// names such as Cluster, so a kind of another group is suggested only if the group looks mistyped.
 #include "engine/manifest/checker.h"
+
+#include "engine/catalog/upstream.h"
 #include "refold/suggest.h"
 
 #include <ctype.h>
 #include <string.h>
 
-// ecs and eks are one edit apart, and both exist.
+// Short names of services are not taken for typos: ecs and eks are one edit apart, and both exist.
 enum { SHORTEST_MISSPELT_SERVICE = 6, LONGEST_QUOTE = 80 };
 
 static const char *newest_api_version(rf_arena *arena, const rf_kind *kind) {
@@ -19,13 +21,13 @@ static const char *group_of(rf_arena *arena, const char *api_version) {
     return rf_strndup(arena, api_version, slash ? (size_t)(slash - api_version) : 0);
 }
 
-static bool is_at_home(rf_arena *arena, const rf_kind *kind, const char *api_version) {
+static bool is_in_group(rf_arena *arena, const rf_kind *kind, const char *api_version) {
     if (kind->local)
         return rf_eq(kind->group, group_of(arena, api_version));
     return rf_starts(api_version, rf_format(arena, "%s.%s.", kind->service, kind->cloud));
 }
 
-static bool has_misspelt_home(rf_arena *arena, const rf_kind *kind, const char *api_version) {
+static bool is_in_misspelt_group(rf_arena *arena, const rf_kind *kind, const char *api_version) {
     const char *group = strchr(api_version, '/') ? group_of(arena, api_version) : api_version;
     bool same_service =
         strcspn(group, ".") == strlen(kind->service) && rf_starts(group, kind->service);
@@ -33,7 +35,86 @@ static bool has_misspelt_home(rf_arena *arena, const rf_kind *kind, const char *
            (kind->local || same_service || strcspn(group, ".") >= SHORTEST_MISSPELT_SERVICE);
 }
 
-// A rejection quotes no value, in case it is a secret in the wrong place. This much is no secret.
+// The catalogue's kinds that the manifest may have meant. Either may be NULL.
+typedef struct {
+    const rf_kind *same_name;    // so the apiVersion is what is wrong
+    const rf_kind *similar_name; // in the manifest's group
+} near_kinds;
+
+static near_kinds find_near_kinds(rf_arena *arena, const rf_catalog *catalog,
+                                  const char *api_version, const char *name) {
+    near_kinds near = {0};
+    for (size_t i = 0; i < rf_catalog_size(catalog) && !near.same_name; i++) {
+        if (!rf_is_typo(name, rf_catalog_name_at(catalog, i).name))
+            continue;
+        const rf_kind *kind = rf_catalog_at(catalog, i);
+        if (rf_kind_is_gone(kind))
+            continue;
+        bool in_group = is_in_group(arena, kind, api_version);
+        if (rf_eq(name, kind->name) && (in_group || is_in_misspelt_group(arena, kind, api_version)))
+            near.same_name = kind;
+        else if (in_group)
+            near.similar_name = kind;
+    }
+    return near;
+}
+
+// The group under which the list of upstream's kinds would have the manifest's kind:
+// rds.aws.upbound.io for rds.aws.m.upbound.io/v1beta1. NULL for a group that the list doesn't cover.
+static const char *upstream_group(rf_arena *arena, const char *api_version) {
+    const char *group = group_of(arena, api_version);
+    if (rf_ends(group, ".m.upbound.io"))
+        group = rf_format(arena, "%.*s.upbound.io", (int)(strlen(group) - strlen(".m.upbound.io")),
+                          group);
+    return rf_ends(group, ".aws.upbound.io") || rf_ends(group, ".gcp.upbound.io") ? group : NULL;
+}
+
+static bool is_unsupported(const rf_catalog *catalog, const rf_kind_name *upstream) {
+    return !rf_kind_of_key(catalog, upstream->id);
+}
+
+// For a group that the list covers, and a kind that upstream lacks too.
+static const char *suggest_upstream_kind(rf_arena *arena, const rf_catalog *catalog,
+                                         const char *group, const char *name) {
+    for (const rf_kind_name *kind = rf_upstream_kinds(arena); kind->name; kind++) {
+        bool near = rf_eq(group, kind->group)
+                        ? rf_is_typo(name, kind->name)
+                        : rf_eq(name, kind->name) && rf_is_typo(group, kind->group);
+        if (near)
+            return rf_format(arena, "did you mean %s in %s%s?", kind->name, kind->group,
+                             is_unsupported(catalog, kind) ? ", which refold doesn't support yet"
+                                                           : "");
+    }
+    return "`refold kinds` lists those that refold supports";
+}
+
+static const char *advice_for_unknown(rf_arena *arena, const rf_catalog *catalog,
+                                      const char *api_version, const char *name,
+                                      const rf_kind *similar) {
+    const char *group = upstream_group(arena, api_version);
+    const char *hint = similar ? rf_format(arena, "did you mean %s?", similar->name) : NULL;
+    if (group)
+        return rf_format(arena, RF_NO_SUCH_KIND "; %s",
+                         hint ? hint : suggest_upstream_kind(arena, catalog, group, name));
+    if (hint)
+        return hint;
+    // refold has no list of other providers' kinds, so it can't say whether this one exists.
+    return rf_may_be_defined(api_version)
+               ? "apply its CompositeResourceDefinition first, or along with it; if it is a "
+                 "provider's kind, refold doesn't have it yet"
+               : "refold doesn't support it in this group; `refold kinds` lists what it has";
+}
+
+static bool only_upstream_has(rf_arena *arena, const rf_catalog *catalog, const char *api_version,
+                              const char *name) {
+    const char *group = upstream_group(arena, api_version);
+    const rf_kind_name *kind =
+        group ? rf_upstream_kind(arena, rf_kind_id(arena, group, name)) : NULL;
+    return kind && rf_eq(kind->name, name) && is_unsupported(catalog, kind);
+}
+
+// A journalled rejection must not quote values, in case one is a secret in the wrong place. A word
+// in PascalCase is safe to quote.
 static bool looks_like_a_kind(const char *name) {
     for (const char *c = name; *c; c++)
         if (!isalnum((unsigned char)*c))
@@ -43,28 +124,18 @@ static bool looks_like_a_kind(const char *name) {
 
 void rf_refuse_kind(rf_checker *check, const rf_place *version_at, const rf_place *kind_at) {
     RF_SCRATCH(scratch);
+    const rf_catalog *catalog = check->set->catalog;
     const char *api_version = version_at->node->text, *name = kind_at->node->text;
-    const char *advice =
-        rf_may_be_defined(api_version)
-            ? "apply its CompositeResourceDefinition first, or along with it; if it is a "
-              "provider's kind, refold doesn't have it yet"
-            : "if upstream has it in this group, refold doesn't yet; `refold kinds` lists what it "
-              "has";
-    for (size_t i = 0; i < rf_catalog_size(check->set->catalog); i++) {
-        if (!rf_is_typo(name, rf_catalog_name_at(check->set->catalog, i).name))
-            continue;
-        const rf_kind *kind = rf_catalog_at(check->set->catalog, i);
-        if (rf_kind_is_gone(kind))
-            continue;
-        bool at_home = is_at_home(&scratch, kind, api_version);
-        if (rf_eq(name, kind->name) &&
-            (at_home || has_misspelt_home(&scratch, kind, api_version))) {
+    const char *advice = RF_NOT_SUPPORTED_YET;
+    if (!only_upstream_has(&scratch, catalog, api_version, name)) {
+        near_kinds near = find_near_kinds(&scratch, catalog, api_version, name);
+        if (near.same_name) {
             rf_problem(check, version_at,
                        "refold has no %s in this group and version; did you mean %s?", name,
-                       newest_api_version(&scratch, kind));
+                       newest_api_version(&scratch, near.same_name));
             return;
         }
-        advice = at_home ? rf_format(&scratch, "did you mean %s?", kind->name) : advice;
+        advice = advice_for_unknown(&scratch, catalog, api_version, name, near.similar_name);
     }
     bool shown = !check->discreet || looks_like_a_kind(name);
     rf_problem(check, kind_at, "unknown kind%s%s; %s", shown ? " " : "",

@@ -2,6 +2,7 @@
 #include "engine/query/search.h"
 
 #include "engine/base/phrases.h"
+#include "engine/catalog/upstream.h"
 #include "engine/spec/key_parts.h"
 #include "refold/secret.h"
 
@@ -38,17 +39,8 @@ static void add_ids(const rf_search *search, const rf_kind *kind, const char *wo
 }
 
 static bool refuse_kind(const rf_search *search, const char *word, rf_error *err) {
-    rf_arena *arena = search->arena;
-    rf_value *spellings = rf_list(arena);
-    for (size_t i = 0; i < rf_catalog_size(search->catalog); i++) {
-        rf_kind_name kind = rf_catalog_name_at(search->catalog, i);
-        rf_push(arena, spellings, rf_string(arena, rf_lower(arena, kind.name)));
-        rf_push(arena, spellings, rf_string(arena, kind.plural));
-        rf_push(arena, spellings, rf_string(arena, kind.id));
-    }
-    return rf_fail(
-        err, RF_BAD_INPUT, "unknown kind \"%s\"; %s", word,
-        rf_did_you_mean(arena, rf_lower(arena, word), spellings, "`refold kinds` lists them"));
+    return rf_fail(err, RF_BAD_INPUT, "unknown kind \"%s\"; %s", word,
+                   rf_advice_on_kind_word(search->arena, search->catalog, word));
 }
 
 static rf_value *ids_for(const rf_search *search, const char *word) {

@@ -177,7 +177,7 @@ static const rf_value *value_of(rf_resolver *r, const rf_site *site) {
     }
     if (!site->target) {
         rf_resolver_wait(r, RF_CAUSE_SOURCE_MISSING, NULL, false,
-                         "%s: refold has no kind %s to refer to; set %s itself", site->path,
+                         "%s: refers to %s; upstream has this kind, and refold doesn't support it yet; set %s itself", site->path,
                          site->field->reference->to, site->field->name);
         return NULL;
     }

@@ -73,7 +73,7 @@ STRAYS = {
     "patch to spec.forProvider.attribute[0].typ: unknown": table(
         down("spec.a", "spec.forProvider.attribute[*].typ", policy=REQUIRED)
     ),
-    "unknown kind Cluster; if upstream has it": template(
+    "unknown kind Cluster; upstream has this kind": template(
         "db", manifest("rds.Cluster", ""), down("status.a", "spec.forProvider.b", policy=REQUIRED)
     ),
     "unknown kind Release": template(

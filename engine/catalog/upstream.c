@@ -1,0 +1,89 @@
+// Reads the list of upstream's kinds, and explains a command line's unknown KIND.
+#include "engine/catalog/upstream.h"
+
+#include "engine/catalog/index.h"
+#include "refold/files.h"
+#include "refold/suggest.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+// Splits a line such as "ec2.aws.upbound.io AMI AMICopy/amicopies" in place.
+static void add_group(rf_buf *kinds, char *line) {
+    rf_arena *arena = kinds->arena;
+    const char *group = strsep(&line, " ");
+    while (line) {
+        char *plural = strsep(&line, " ");
+        const char *name = strsep(&plural, "/"), *lower = rf_lower(arena, name);
+        rf_kind_name kind = {name, plural ? plural : rf_format(arena, "%ss", lower), group,
+                             rf_format(arena, "%s.%s", lower, group)};
+        rf_buf_add(kinds, &kind, sizeof kind);
+    }
+}
+
+const rf_kind_name *rf_upstream_kinds(rf_arena *arena) {
+    static const char *const files[] = {"upstream/aws.txt", "upstream/gcp.txt"};
+    rf_buf kinds = {.arena = arena};
+    for (size_t i = 0; i < RF_COUNT(files); i++) {
+        for (char *rest = rf_strdup(arena, rf_file_find(files[i]).data); rest;) {
+            char *line = strsep(&rest, "\n");
+            if (*line != '#')
+                add_group(&kinds, line);
+        }
+    }
+    rf_buf_add(&kinds, &(rf_kind_name){0}, sizeof(rf_kind_name));
+    return (const void *)kinds.data;
+}
+
+const rf_kind_name *rf_upstream_kind(rf_arena *arena, const char *id) {
+    for (const rf_kind_name *kind = rf_upstream_kinds(arena); kind->name; kind++)
+        if (rf_eq(kind->id, id))
+            return kind;
+    return NULL;
+}
+
+// Whether the word is the kind's name or plural, and then the first labels of its group. A version
+// (v1beta1) and the "m" of a namespaced group are skipped.
+static bool word_names(const char *word, const rf_kind_name *kind) {
+    RF_SCRATCH(scratch);
+    char *typed = rf_strdup(&scratch, word), *group = rf_strdup(&scratch, kind->group);
+    const char *name = strsep(&typed, ".");
+    if (strcasecmp(name, kind->name) != 0 && !rf_eq(name, kind->plural))
+        return false;
+    while (typed) {
+        const char *label = strsep(&typed, ".");
+        bool skipped = rf_eq(label, "m") || (label[0] == 'v' && isdigit((unsigned char)label[1]));
+        if (!skipped && !rf_eq(label, strsep(&group, ".")))
+            return false;
+    }
+    return true;
+}
+
+static void add_spellings(rf_arena *arena, rf_value *spellings, rf_kind_name kind) {
+    rf_push(arena, spellings, rf_string(arena, rf_lower(arena, kind.name)));
+    rf_push(arena, spellings, rf_string(arena, kind.plural));
+    rf_push(arena, spellings, rf_string(arena, kind.id));
+}
+
+const char *rf_advice_on_kind_word(rf_arena *arena, const rf_catalog *catalog, const char *word) {
+    const char *lower = rf_lower(arena, word);
+    const rf_kind_index *index = rf_catalog_index(catalog);
+    rf_value *supported = rf_list(arena), *unsupported = rf_list(arena);
+    for (size_t i = 0; i < rf_catalog_size(catalog); i++)
+        add_spellings(arena, supported, rf_catalog_name_at(catalog, i));
+    for (const rf_kind_name *kind = rf_upstream_kinds(arena); kind->name; kind++) {
+        size_t cursor = 0, position = 0;
+        if (rf_index_next(index, &index->by_id, kind->id, &cursor, &position))
+            continue;
+        if (word_names(lower, kind))
+            return RF_NOT_SUPPORTED_YET;
+        add_spellings(arena, unsupported, *kind);
+    }
+    const char *meant = rf_suggest(lower, supported);
+    if (meant)
+        return rf_format(arena, RF_NO_SUCH_KIND "; did you mean %s?", meant);
+    meant = rf_suggest(lower, unsupported);
+    return meant ? rf_format(arena, RF_NO_SUCH_KIND "; did you mean %s, which refold doesn't support yet?", meant)
+                 : RF_NO_SUCH_KIND "; `refold kinds` lists them";
+}
