@@ -84,6 +84,8 @@ const char *rf_advice_on_kind_word(rf_arena *arena, const rf_catalog *catalog, c
     if (meant)
         return rf_format(arena, RF_NO_SUCH_KIND "; did you mean %s?", meant);
     meant = rf_suggest(lower, unsupported);
-    return meant ? rf_format(arena, RF_NO_SUCH_KIND "; did you mean %s, which refold doesn't support yet?", meant)
+    return meant ? rf_format(arena,
+                             RF_NO_SUCH_KIND "; did you mean %s, which refold doesn't support yet?",
+                             meant)
                  : RF_NO_SUCH_KIND "; `refold kinds` lists them";
 }

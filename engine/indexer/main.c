@@ -19,7 +19,8 @@ static bool check_references(const rf_catalog *catalog, const rf_kind *kind, con
         const char *group =
             rf_format(&scratch, "%.*s%s.upbound.io", (int)(name - to), to, kind->cloud);
         if (!rf_upstream_kind(&scratch, rf_kind_id(&scratch, group, name)))
-            return rf_fail(err, RF_BAD_INPUT, "%s: ref.to: upstream has no kind %s", field->name, to);
+            return rf_fail(err, RF_BAD_INPUT, "%s: ref.to: upstream has no kind %s", field->name,
+                           to);
     }
     for (size_t i = 0; i < field->field_count; i++)
         if (!check_references(catalog, kind, &field->fields[i], err))
@@ -27,7 +28,8 @@ static bool check_references(const rf_catalog *catalog, const rf_kind *kind, con
     return !field->element || check_references(catalog, kind, field->element, err);
 }
 
-static bool check_kind(const rf_catalog *catalog, const rf_kind *kind, const char *file, rf_error *err) {
+static bool check_kind(const rf_catalog *catalog, const rf_kind *kind, const char *file,
+                       rf_error *err) {
     if (kind->local)
         return true;
     RF_SCRATCH(scratch);
@@ -36,7 +38,9 @@ static bool check_kind(const rf_catalog *catalog, const rf_kind *kind, const cha
     if (!rf_eq(file, expected))
         return rf_fail(err, RF_BAD_INPUT, "%s: kind: with this kind and group, the file must be %s",
                        file, expected);
-    return (check_references(catalog, kind, &kind->for_provider, err) && rf_cloud_check_kind(kind, err)) || rf_wrap(err, "%s", file);
+    return (check_references(catalog, kind, &kind->for_provider, err) &&
+            rf_cloud_check_kind(kind, err)) ||
+           rf_wrap(err, "%s", file);
 }
 
 static rf_catalog *checked_catalog(rf_error *err) {

@@ -60,7 +60,8 @@ static near_kinds find_near_kinds(rf_arena *arena, const rf_catalog *catalog,
 }
 
 // The group under which the list of upstream's kinds would have the manifest's kind:
-// rds.aws.upbound.io for rds.aws.m.upbound.io/v1beta1. NULL for a group that the list doesn't cover.
+// rds.aws.upbound.io for rds.aws.m.upbound.io/v1beta1. NULL for a group that the list doesn't
+// cover.
 static const char *upstream_group(rf_arena *arena, const char *api_version) {
     const char *group = group_of(arena, api_version);
     if (rf_ends(group, ".m.upbound.io"))

@@ -177,8 +177,9 @@ static const rf_value *value_of(rf_resolver *r, const rf_site *site) {
     }
     if (!site->target) {
         rf_resolver_wait(r, RF_CAUSE_SOURCE_MISSING, NULL, false,
-                         "%s: refers to %s; upstream has this kind, and refold doesn't support it yet; set %s itself", site->path,
-                         site->field->reference->to, site->field->name);
+                         "%s: refers to %s; upstream has this kind, and refold doesn't support it "
+                         "yet; set %s itself",
+                         site->path, site->field->reference->to, site->field->name);
         return NULL;
     }
     const rf_value *frozen = once ? frozen_value(r, site) : NULL;

@@ -204,7 +204,8 @@ TEST(each_fault_is_one_problem_with_its_place) {
         {USER_KIND "metadata: {name: a, annotations: {refold.io/protected: true}}\nspec: {}",
          "did you mean refold.io/protect?"},
         {"apiVersion: ec2.aws.upbound.io/v1beta1\nkind: Subent",
-         "f:2: kind: unknown kind Subent; there is no such kind, here or upstream; did you mean Subnet?"},
+         "f:2: kind: unknown kind Subent; there is no such kind, here or upstream; did you mean "
+         "Subnet?"},
         {"apiVersion: ec2.aws.upbound.io/v9\nkind: Subnet", "mean ec2.aws.upbound.io/v1beta2?"},
         {"kind: Subnet", "f:1: apiVersion: is missing"},
         {"hello", "f:1: document: expected a manifest"},
