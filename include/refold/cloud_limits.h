@@ -1,5 +1,5 @@
 // What reading the cloud may cost, so that one bad object or reply harms only itself.
-// docs/reference/aws.md states these.
+// docs/reference/cloud-limits.md states these.
 #ifndef REFOLD_CLOUD_LIMITS_H
 #define REFOLD_CLOUD_LIMITS_H
 

@@ -1,4 +1,7 @@
-"""Runs the examples in the README and the manual. A block marked `text` is not an example."""
+"""Runs the examples in the README and the manual, and checks that what the pages name exists.
+
+A block marked `text` is not an example.
+"""
 
 import re
 import shlex
@@ -11,30 +14,19 @@ import yaml
 from harness import ROOT
 from harness.crossplane import Estate
 from harness.manifests import manifest
+from harness.manual import BLOCK, DOCS, PAGES, blocks, exchanges
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Pages whose examples need a setting of their own, and the tests that give it.
 TESTED_ELSEWHERE = {
+    "first-steps.md": "test_tutorial.py",
     "investigate-an-incident.md": "test_forensics.py",
-    "add-a-kind.md": "test_kind_scripts.py",
-    "testing.md": "test_scripts.py",
 }
-
-
-def blocks(page, *languages):
-    found = re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page.read_text())
-    return [text for language, text in found if language in languages]
 
 
 def commands(page):
     """Of its shell blocks, the lines that run refold or set a variable for it."""
-    lines = [line for text in blocks(page, "sh") for line in text.splitlines()]
-    lines += [
-        line[2:]
-        for text in blocks(page, "console")
-        for line in text.splitlines()
-        if line[:2] == "$ "
-    ]
+    lines = [line for _, text in blocks(page, "sh") for line in text.splitlines()]
+    lines += [command for _, text in blocks(page, "console") for command, _ in exchanges(text)]
     return [line for line in lines if re.match(r"(build/)?refold |export REFOLD_", line)]
 
 
@@ -47,7 +39,7 @@ def pages_with(find):
 
 
 def manifests(page):
-    return [text for text in blocks(page, "yaml") if text.startswith("apiVersion:")]
+    return [text for _, text in blocks(page, "yaml") if text.startswith("apiVersion:")]
 
 
 @pytest.mark.parametrize("page", pages_with(manifests))
@@ -58,7 +50,7 @@ def test_the_manifests_validate(refold, page):
 
 def provide_files(home):
     """What the pages call the reader's own."""
-    shutil.copytree(ROOT / "docs" / "examples", home / "docs" / "examples")
+    shutil.copytree(DOCS / "examples", home / "docs" / "examples")
     vpc = yaml.safe_dump(
         manifest("ec2.VPC", "core", labels={"stack": "shop"}, cidrBlock="10.0.0.0/16")
     )
@@ -86,19 +78,50 @@ def test_the_commands_succeed(request, refold, cloud, page):
 
 
 def anchors(page):
-    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", page.read_text()))
     return {re.sub(r"[^\w\- ]", "", each.lower()).replace(" ", "-") for each in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_links_lead_somewhere(page):
-    for link in re.findall(
-        r"\]\(([^):]+)\)", re.sub(r"(?ms)^```.*?^```|`[^`\n]*`", "x", page.read_text())
-    ):
+def links(page):
+    """Its relative links, each as the file that it leads to and the anchor in that file."""
+    prose = re.sub(r"`[^`\n]*`", "x", BLOCK.sub("", page.read_text()))
+    for link in re.findall(r"\]\(([^):]+)\)", prose):
         path, _, anchor = link.partition("#")
-        target = page.parent / path if path else page
-        assert target.exists(), link
-        assert not anchor or anchor in anchors(target), link
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+@each_page
+def test_the_links_lead_somewhere(page):
+    broken = [
+        f"{target}#{anchor}"
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
+
+
+def test_the_index_links_to_every_page():
+    index = DOCS / "README.md"
+    assert set(DOCS.rglob("*.md")) - {target for target, _ in links(index)} == {index}
+
+
+def sources():
+    folders = ("adapters", "engine", "include", "schemas", "scripts", "test", "docs/deploy")
+    files = (path for folder in folders for path in (ROOT / folder).rglob("*"))
+    return [path for path in files if path.is_file() and "__pycache__" not in path.parts]
+
+
+def test_the_pages_that_the_sources_name_exist():
+    missing = [
+        (str(file), page)
+        for file in sources()
+        for page in re.findall(r"\bdocs/[\w/-]+\.md", file.read_text(errors="replace"))
+        if not (ROOT / page).exists()
+    ]
+    assert missing == []
 
 
 def test_the_manual_has_every_command_and_flag(build):

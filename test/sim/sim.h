@@ -1,5 +1,5 @@
 // A deterministic world around real workers: a clock, a log, a cloud, users and faults, all drawn
-// from one seed. docs/explanation/guarantees.md says what is checked.
+// from one seed. docs/explanation/simulator.md says what is checked.
 #ifndef TEST_SIM_H
 #define TEST_SIM_H
 
