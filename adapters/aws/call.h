@@ -1,4 +1,5 @@
-// How the AWS kinds ask for calls. adapters/cloud/job.h says when a reply is NULL.
+// Calls to AWS from outside a call table, such as those to STS. adapters/cloud/job.h says when a
+// reply is NULL.
 //
 // `service` names a table in schemas/apis ("ec2"). `params` is the operation's input, or NULL for
 // none; it is borrowed only for the call. An input that can't be encoded gives a reply with
@@ -8,17 +9,13 @@
 
 #include "adapters/cloud/job.h"
 
-// A call without effects. Throttling and passing faults are retried before it answers.
+// A call without effects. Throttling and transient faults are retried before it answers.
 const rf_reply *rf_aws_read(rf_job *job, const char *service, const char *operation,
                             const rf_value *params);
 // The same, to the last page: the value's top-level lists hold the items of all pages. If a page
 // fails, that is the reply.
 const rf_reply *rf_aws_read_all(rf_job *job, const char *service, const char *operation,
                                 const rf_value *params);
-// The task's one mutating call. It is sent at most once, and later runs get its reply. Asking for
-// a second operation, or for any in a task that only reads, gives RF_FAULT_INVALID.
-const rf_reply *rf_aws_write(rf_job *job, const char *service, const char *operation,
-                             const rf_value *params);
 
 // The task's region; without one, the configured region; without that, us-east-1.
 const char *rf_aws_region(const rf_job *job);

@@ -1,3 +1,4 @@
+// Turns a ProviderConfig into AWS settings.
 #include "adapters/aws/config.h"
 
 #include "adapters/aws/ini.h"

@@ -1,3 +1,4 @@
+// Works out the URL and the signing region of an AWS request.
 #include "adapters/aws/endpoint.h"
 
 #include <string.h>
@@ -61,7 +62,7 @@ static const global_endpoint *global_of(const rf_wire_service *service, const ch
     return NULL;
 }
 
-// "CloudWatch Logs" is also cloudwatchlogs, as in its kinds' group.
+// Normalises a service's name, so that "CloudWatch Logs" matches cloudwatchlogs in a kind's group.
 static const char *squeezed(rf_arena *arena, const char *name) {
     rf_buf out = {.arena = arena};
     for (const char *c = rf_lower(arena, name); *c; c++)
@@ -96,8 +97,8 @@ static bool is_label(const char *text) {
     return size > 0 && size < 64 && !text[size] && text[0] != '-' && text[size - 1] != '-';
 }
 
-// Two or more words and a number. Being a label is not enough: with "s3" or "s3-us-west-2" for a
-// region, a service's host would be somebody's bucket.
+// A region is two or more words and a number. Accepting any DNS label would be unsafe: with "s3" or
+// "s3-us-west-2" for a region, a service's host would be somebody's bucket.
 static bool is_region(const char *text) {
     size_t words = 0;
     for (size_t size; (size = strspn(text, LETTERS)) && text[size] == '-'; text += size + 1)

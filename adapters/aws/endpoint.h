@@ -7,7 +7,7 @@
 #include "adapters/http/message.h"
 
 const char *rf_aws_partition_of(const char *region);
-// For a resource that has no region.
+// The region to use for a resource that has none.
 const char *rf_aws_default_region(const rf_aws_settings *settings);
 const char *rf_aws_signing_region(const rf_aws_settings *settings, const rf_wire_service *service,
                                   const char *region);

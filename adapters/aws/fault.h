@@ -5,7 +5,7 @@
 #include "adapters/cloud/table/error_rules.h"
 
 typedef struct {
-    const char *service; // may be NULL
+    const char *service; // the API's name, such as "ec2"; may be NULL
     const char *call;
     int status;
     const char *code; // blank if the reply was not an AWS error

@@ -1,3 +1,4 @@
+// Parses AWS's shared config and credentials files.
 #include "adapters/aws/ini.h"
 
 #include <ctype.h>

@@ -1,3 +1,4 @@
+// Keeps temporary AWS credentials, and says when to renew them.
 #include "adapters/aws/lease.h"
 
 #include <stdio.h>
@@ -33,7 +34,7 @@ void rf_aws_lease_renew(rf_aws_lease *lease, const rf_value *keys, const char *a
     const char *expiry = rf_get_str(keys, "Expiration");
     if (!expiry || !rf_time_parse(expiry, &end))
         end = now + RF_HOUR;
-    // STS has just accepted them, whatever this machine's clock says.
+    // STS has just accepted the keys, so they last a while even if the local clock disagrees.
     int64_t life = end > now ? end - now : RF_MINUTE;
     rf_arena_free(&lease->arena);
     lease->keys = rf_copy(&lease->arena, keys);

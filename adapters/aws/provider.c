@@ -1,3 +1,4 @@
+// AWS as an rf_provider: sessions, and the encoding, signing and decoding of calls.
 #include "adapters/aws/provider.h"
 
 #include "adapters/aws/call.h"
@@ -25,9 +26,9 @@ typedef struct {
     aws_state *state;
     rf_aws_settings settings;
     const char *region;
-    const rf_value *keys; // those that were given
-    rf_aws_lease *lease;  // NULL if those are the ones to use
-    const char *account;  // once tasks run
+    const rf_value *keys; // the keys that the settings give directly
+    rf_aws_lease *lease;  // temporary keys; NULL if `keys` are used as they are
+    const char *account;  // set once tasks run
 } aws_session;
 
 const rf_reply *rf_aws_read(rf_job *job, const char *service, const char *operation,
@@ -38,11 +39,6 @@ const rf_reply *rf_aws_read(rf_job *job, const char *service, const char *operat
 const rf_reply *rf_aws_read_all(rf_job *job, const char *service, const char *operation,
                                 const rf_value *params) {
     return rf_job_ask(job, &(rf_call){RF_READ_ALL, service, operation, params});
-}
-
-const rf_reply *rf_aws_write(rf_job *job, const char *service, const char *operation,
-                             const rf_value *params) {
-    return rf_job_ask(job, &(rf_call){RF_WRITE, service, operation, params});
 }
 
 const char *rf_aws_region(const rf_job *job) {
@@ -71,7 +67,7 @@ static void close_state(void *opened) {
     free(state);
 }
 
-// Of all that decides whose keys come out.
+// A digest of every setting that affects whose credentials the session gets.
 static const char *digest_of(rf_arena *arena, const aws_session *aws) {
     const rf_aws_settings *settings = &aws->settings;
     const char *source = NULL;
@@ -188,7 +184,7 @@ static bool encode(const rf_session *session, rf_arena *arena, const rf_call *ca
                           err);
 }
 
-// This and what follows see only calls that were encoded, so the operation exists.
+// This function and those below see only calls that were encoded, so the operation exists.
 static bool sign(const rf_session *session, rf_arena *arena, const rf_call *call, int64_t now,
                  rf_http_request *request, rf_error *err) {
     const aws_session *aws = session->own;
@@ -251,7 +247,7 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
     reply->code = error.code;
     reply->detail = wire.message;
     reply->message = verdict.line;
-    // The keys ran out early. The next try gets others.
+    // The temporary keys expired early. The next try renews them.
     if (aws->lease && !signs_in(call) &&
         (rf_starts(error.code, "ExpiredToken") || rf_eq(error.code, "RequestExpired"))) {
         aws->lease->usable_until = 0;

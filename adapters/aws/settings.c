@@ -1,3 +1,4 @@
+// Finds AWS credentials and settings in the environment and the shared files.
 #include "adapters/aws/settings.h"
 
 #include "adapters/aws/ini.h"
@@ -42,7 +43,7 @@ static bool is_true(const char *text) {
     return text && strcasecmp(text, "true") == 0;
 }
 
-// What is not a regular file reads as empty.
+// Anything but a regular file reads as empty.
 static bool read_file(const char *path, rf_buf *text, rf_error *err) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
@@ -120,7 +121,8 @@ typedef struct {
     rf_error *err;
 } search;
 
-// A source that is set but unusable is never passed over, since the next may be another account's.
+// A credential source that is set but unusable ends the search, since the next source may be for
+// another account.
 typedef enum { UNSET, FOUND, UNUSABLE } finding;
 
 static finding found_if(bool usable) {
@@ -136,7 +138,7 @@ rf_value *rf_aws_role(rf_arena *arena, const char *arn, const char *session_name
     return role;
 }
 
-// Without a section, from the environment.
+// Reads a key from the section, or from the environment if the section is NULL.
 static const char *key_from(rf_arena *arena, const rf_value *section, const char *variable) {
     return keep(arena, section ? rf_get_str(section, rf_lower(arena, variable)) : env(variable));
 }
@@ -240,7 +242,7 @@ static finding try_profile_keys(const search *s, const rf_value *section) {
     return section ? try_keys(s, section, "the AWS profile") : UNSET;
 }
 
-// All that a profile can hold but a role to assume, in the AWS CLI's order.
+// Tries each credential source of a profile, except a role to assume, in the AWS CLI's order.
 static finding try_profile(const search *s, const profile *chosen) {
     finding got =
         try_web_identity(s, setting(chosen, "web_identity_token_file"), setting(chosen, "role_arn"),
@@ -272,7 +274,7 @@ static finding try_source_of_role(const search *s, const profile *chosen, rf_val
     if (source)
         return strcasecmp(source, "Ec2InstanceMetadata") == 0 ? try_instance(s, chosen) : UNSET;
     profile next = profile_named(s->files, name);
-    // A source's keys beat its own role, so that a profile can be its own source.
+    // A source profile's keys win over its role, so a profile can name itself as its source.
     if (assumes_role(&next) && !setting(&next, "aws_access_key_id"))
         return try_role(s, &next, roles, depth + 1);
     return try_profile(s, &next);

@@ -25,14 +25,14 @@ typedef enum {
     RF_AWS_INSTANCE,
 } rf_aws_source;
 
-// What is not set is NULL.
+// A setting that isn't given is NULL.
 typedef struct {
     rf_aws_source source;
     const char *access_key_id, *secret_access_key, *session_token;
     const char *place;              // the command, or the URL, that gives keys
     const char *token, *token_file; // of a web identity or a container; the file wins
     const rf_value *web_role;       // as rf_aws_role gives it
-    const rf_value *roles;          // a list of the same, to assume in turn
+    const rf_value *roles;          // a list of such roles, to assume in turn
     const rf_value *endpoint;       // a ProviderConfig's
     const char *partition;          // a ProviderConfig's, for services without regions
     const char *region, *ca_bundle;

@@ -1,3 +1,4 @@
+// Gets AWS keys from their source, and assumes each role in turn.
 #include "adapters/aws/sign_in.h"
 
 typedef struct {
@@ -88,7 +89,7 @@ static const rf_value *served_keys(const signing_in *s, const char *json, const 
     return named;
 }
 
-// The file is read once for a sign-in, since a new token would make a new request.
+// The file is read once for a sign-in, since a changed token would restart the sign-in.
 static bool read_token(const signing_in *s, const char **token) {
     const char *path = s->settings->token_file;
     *token = path ? rf_job_memo(s->job, "token") : s->settings->token;

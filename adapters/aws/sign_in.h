@@ -5,12 +5,13 @@
 #include "adapters/aws/settings.h"
 #include "adapters/cloud/provider.h"
 
-// The service of an STS call that brings its own keys. Its parameters are "input" and "keys".
+// The `service` of an STS call that is signed with keys of its own, not the session's. Its
+// parameters are "input" and "keys".
 #define RF_AWS_SIGN_IN "sts-sign-in"
 
 // Keys are an object with AccessKeyId, SecretAccessKey, and perhaps SessionToken and Expiration.
 const rf_value *rf_aws_given_keys(rf_arena *arena, const rf_aws_settings *settings);
-// An adapter, as job.h describes them. Unless the result has a fault, it sets *keys.
+// An adapter in the sense of job.h. Unless the result has a fault, it sets *keys.
 bool rf_aws_sign_in(rf_job *job, const rf_aws_settings *settings, const rf_value **keys,
                     rf_result *result);
 // Without keys, the call is not signed.

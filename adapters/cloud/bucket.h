@@ -6,18 +6,19 @@
 
 typedef struct {
     double burst, rate; // the whole budget: calls at once, and calls a second
-    double share;       // this worker's part of it
-    double pace;        // the part of that which throttling has left
+    double share;       // this worker's fraction of the budget
+    double pace;        // the fraction of that share in use; throttling lowers it
     double tokens;      // below zero: a debt
     int64_t at, slowed_at;
 } rf_bucket;
 
 rf_bucket rf_bucket_full(double burst, double rate, double share, int64_t now);
-// How long until a call may go; 0 for now. A modest call leaves a quarter of the burst to others.
-int64_t rf_bucket_wait(rf_bucket *bucket, bool modest, int64_t now);
+// How long until a call may go; 0 for now. A background call leaves a quarter of the burst to
+// others.
+int64_t rf_bucket_wait(rf_bucket *bucket, bool background, int64_t now);
 // Takes tokens whether or not they are there. A negative count gives them back.
 void rf_bucket_take(rf_bucket *bucket, int count, int64_t now);
-// Empties it and halves its pace, which then grows back with time.
+// Empties the bucket and halves its pace, which then grows back with time.
 void rf_bucket_slow(rf_bucket *bucket, int64_t now);
 
 #endif

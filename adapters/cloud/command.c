@@ -1,4 +1,5 @@
-// Programs that give credentials. They write to a file in memory, so the loop never waits for one.
+// Runs programs that print credentials, such as AWS's credential_process. They write to a file in
+// memory, so the loop never waits for one.
 #include "adapters/cloud/dispatch.h"
 
 #include <fcntl.h>
@@ -12,7 +13,7 @@ enum { LOOK_EVERY = 20, MOST_OUTPUT = 64 << 10 };
 
 struct rf_command {
     rf_job *job;
-    pid_t pid; // also that of its group; 0 once it has ended
+    pid_t pid; // also its process group's id; 0 once it has ended
     int output;
     int64_t deadline;
     rf_command_end end;
@@ -28,7 +29,7 @@ static bool spawn(rf_command *command, const char *line) {
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, command->output, STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    // What it says there may hold secrets.
+    // The program's standard error is discarded, because it may hold secrets.
     posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
     posix_spawnattr_init(&attributes);
@@ -71,7 +72,7 @@ static void stop(const rf_command *command) {
     waitpid(command->pid, NULL, 0);
 }
 
-// False while it runs.
+// False while the command runs.
 static bool collect(rf_command *command, int64_t now) {
     int status = 0;
     if (waitpid(command->pid, &status, WNOHANG) != 0) {

@@ -1,3 +1,4 @@
+// Reads the credentials that a ProviderConfig names, within what the operator allows.
 #include "adapters/cloud/config.h"
 
 #include <errno.h>

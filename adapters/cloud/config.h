@@ -10,12 +10,12 @@ typedef struct {
     const rf_cloud_options *options;
 } rf_config;
 
-// The bytes of the Secret's key that it names.
+// The value of the Secret's key that the ProviderConfig's secretRef names.
 RF_MUST_CHECK bool rf_config_secret(rf_arena *arena, const rf_config *config, rf_bytes *secret,
                                     rf_error *err);
 // Fails unless the operator lets a ProviderConfig name the worker's files and variables.
 RF_MUST_CHECK bool rf_config_may_read(const rf_config *config, rf_error *err);
-// A regular file of at most 64 KiB. The error doesn't name it.
+// Reads a regular file of at most 64 KiB. The error leaves out the path.
 RF_MUST_CHECK bool rf_credentials_file(rf_arena *arena, const char *path, rf_bytes *text,
                                        rf_error *err);
 // A token without the white space that a file or a command leaves around it.

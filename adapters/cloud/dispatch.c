@@ -134,7 +134,7 @@ static void start(rf_cloud *cloud, const rf_task *task, void *cookie) {
     rf_batch *batch = batch_for(self, task);
     rf_job *job = new_job(batch);
     job->task = *task;
-    job->task.identity = copy_identity(&batch->arena, &task->identity); // peers outlive the task
+    job->task.identity = copy_identity(&batch->arena, &task->identity); // outlives the task
     job->cookie = cookie;
     join_peers(batch, job);
     rf_http_wake(self->http);
@@ -159,7 +159,8 @@ static void admit(rf_batch *batch) {
             STAILQ_INSERT_TAIL(&batch->dispatcher->ready, peers->jobs[i], link);
 }
 
-// The batch that is asking for the account of these credentials: this one, if none was.
+// Gives the batch whose probe will find the account of these credentials. If no probe is under way,
+// starts one in this batch.
 static rf_batch *ask_for_account(rf_batch *batch) {
     rf_dispatcher *self = batch->dispatcher;
     batch->probe_key =
@@ -186,7 +187,7 @@ static void take_account(rf_batch *leader, const rf_result *result) {
     for (rf_batch *each = STAILQ_FIRST(&leader->followers); each; each = STAILQ_NEXT(each, link)) {
         each->account = account;
         if (result->fault) {
-            // These two would be taken as news about the task's object.
+            // The engine would take "absent" or "conflict" to be about the task's object.
             bool misleads = result->fault == RF_FAULT_ABSENT || result->fault == RF_FAULT_CONFLICT;
             fail_batch(each, misleads ? RF_FAULT_DENIED : result->fault, result->message);
             each->failure.call = rf_strdup(&each->arena, result->call);
@@ -260,7 +261,7 @@ static void poll_cloud(rf_cloud *cloud, rf_task_done *done, void *context, int64
     rf_commands_poll(self, wake);
     open_gates(self, done, context, wake);
     if (!STAILQ_EMPTY(&self->unsealed) || !STAILQ_EMPTY(&self->ready))
-        rf_http_wake(self->http); // they may have come before the bell was reset
+        rf_http_wake(self->http); // rf_http_poll may have used up their wake-up
     if (wait != RF_NEVER && now + wait < *wake)
         *wake = now + wait;
 }
@@ -279,8 +280,8 @@ static void close_cloud(rf_cloud *cloud) {
     rf_map_free(&self->joinable);
     rf_map_free(&self->accounts);
     rf_map_free(&self->probing);
-    rf_map_free(&self->turns);
-    rf_map_free(&self->habits);
+    rf_map_free(&self->locks);
+    rf_map_free(&self->last_writes);
     for (rf_permit *permit = LIST_FIRST(&self->permits), *next; permit; permit = next) {
         next = LIST_NEXT(permit, link);
         free(permit);

@@ -1,6 +1,10 @@
-// The dispatcher's own types. dispatch.c forms batches and checks their accounts, job.c runs an
-// adapter, exchange.c takes one call from asked to answered, pages.c bounds its cost, and room.c
-// paces writes.
+// The dispatcher's own types. The dispatcher runs the engine's tasks against the real clouds:
+//
+//     a job       is one task in progress; job.c runs its adapter
+//     a batch     is the jobs that share credentials and replies; dispatch.c forms batches
+//     an exchange is one API call with its retries and pages; see exchange.c and pages.c
+//     a probe     is the job that finds out which account a batch's credentials are for
+//     a permit    is rate limit capacity reserved for one write; see permit.c
 #ifndef ADAPTERS_CLOUD_DISPATCH_H
 #define ADAPTERS_CLOUD_DISPATCH_H
 
@@ -24,18 +28,18 @@ typedef struct {
     size_t provider_count;
     uint64_t jitter;
     LIST_HEAD(, rf_batch) batches;
-    STAILQ_HEAD(, rf_batch) unsealed; // begun since the last poll
-    rf_map joinable;                  // those of them that hold reads, by key
+    STAILQ_HEAD(, rf_batch) unsealed; // batches begun since the last poll
+    rf_map joinable;                  // the unsealed batches that further reads may join
     STAILQ_HEAD(, rf_job) ready;
     rf_arena arena;
     rf_map accounts; // by a session's credentials
     rf_map probing;  // the batch that is asking for its account, by its probe_key
-    rf_map turns;    // the last job in each line, by its `turn`
+    rf_map locks;    // by lock name: the last job in the queue for that lock
     rf_limiter *limiter;
-    int64_t now; // of the poll
+    int64_t now; // the time of the current poll
     LIST_HEAD(, rf_permit) permits;
-    rf_map habits;        // the rf_call that each sort of write last made
-    rf_command *commands; // those that run
+    rf_map last_writes;   // by kind and type of write: the rf_call last made
+    rf_command *commands; // the credential commands that are running
 } rf_dispatcher;
 
 struct rf_permit {
@@ -60,14 +64,14 @@ struct rf_batch {
     rf_identity where;
     const rf_value *config;
     const char *account;
-    rf_result failure; // with a fault, the result of every task
+    rf_result failure; // if it has a fault, it is the result of every task
     rf_peers *kinds;
-    size_t holds;     // jobs that haven't ended, and exchanges that aren't answered
-    size_t kept_size; // of its exchanges
+    size_t holds;     // a reference count: unfinished jobs and exchanges
+    size_t kept_size; // the bytes that its exchanges keep
     rf_map reads, memos;
     SLIST_HEAD(, rf_exchange) exchanges;
     const char *probe_key;
-    STAILQ_HEAD(, rf_batch) followers; // wait for this batch's probe
+    STAILQ_HEAD(, rf_batch) followers; // the batches that wait for this batch's probe
     STAILQ_ENTRY(rf_batch) link;       // in `unsealed`, and then in `followers`
     LIST_ENTRY(rf_batch) alive;
 };
@@ -76,15 +80,15 @@ struct rf_job {
     rf_task task;
     void *cookie;
     rf_batch *batch;
-    rf_peers *peers; // NULL in a probe, the job that asks for the batch's account
+    rf_peers *peers; // NULL in a probe
     rf_arena *arena; // during a run
     size_t awaited;
     size_t started;           // reads that it was the first to ask for
-    const rf_reply *too_many; // the answer to each call past its limit
+    const rf_reply *too_many; // the reply to every call past the job's limit
     rf_exchange *write;
-    const char *turn; // the line that it has joined
-    rf_job *behind;   // the next in that line
-    unsigned rounds;  // how often it has started over
+    const char *lock;      // the name of the lock that it holds or waits for
+    rf_job *next_for_lock; // the job that gets that lock next
+    unsigned restarts;     // how often rf_job_start_over has restarted it
     bool excused, ended;
     STAILQ_ENTRY(rf_job) link;
 };
@@ -98,7 +102,7 @@ struct rf_exchange {
     rf_batch *batch;
     rf_reply reply;
     bool answered;
-    bool harmless; // a failure that certainly had no effect
+    bool harmless; // the call failed, and certainly had no effect
     STAILQ_HEAD(, rf_waiter) waiters;
     SLIST_ENTRY(rf_exchange) link;
     rf_arena kept; // the reply's value
@@ -109,11 +113,11 @@ struct rf_exchange {
     rf_http_request request;
     rf_http_call sending;
     rf_pass pass;
-    bool paid; // by the task's room
+    bool prepaid; // the task's permit has taken this call's rate limit token
     const char *user_agent;
     unsigned retries, pages;
-    int64_t pause;           // before the request is first sent
-    int64_t sent_at, waited; // the last request, and for all the replies
+    int64_t pause;           // the delay before the request is first sent
+    int64_t sent_at, waited; // the last request's time; the total wait for replies
     uint64_t *asked;         // a hash of each page's parameters
     rf_value *lists;         // the items of the pages so far, by name
 };
@@ -125,36 +129,36 @@ void rf_job_unlock(rf_job *job);
 
 // The exchange is answered at once if the call can't be encoded.
 rf_exchange *rf_exchange_start(const rf_job *asker, const rf_call *call);
-// Makes the job ready when this, and all else that it awaits, is answered.
+// Makes the job ready once this exchange, and everything else that the job awaits, is answered.
 void rf_exchange_await(rf_exchange *exchange, rf_job *job);
-// Goes on with one whose pass the limiter has given back.
+// Continues an exchange that has waited for the rate limiter.
 void rf_exchange_proceed(rf_exchange *exchange);
 // A reply for a call that refold itself refuses to make.
 rf_reply rf_reply_invalid(rf_arena *arena, const char *operation, const char *reason);
 // The same, with RF_CODE_TOO_LARGE.
 rf_reply rf_reply_too_large(rf_arena *arena, const char *operation, const char *excess);
 
-bool rf_is_too_dense(rf_bytes body);
+bool rf_has_too_many_values(rf_bytes body);
 // The page, with the items of the pages before it at the front of its lists.
 const rf_value *rf_pages_merge(rf_exchange *exchange, const rf_value *page);
-// Counts a page. Says which limit forbids asking for the next, or gives NULL.
+// Counts a page. Gives the limit that forbids asking for the next page, in words, or NULL.
 const char *rf_pages_excess(rf_arena *arena, rf_exchange *exchange, const rf_value *next);
-// Counts what the exchange keeps against its batch. False if that is too much.
+// Adds the exchange's replies to its batch's memory. False if the batch can't afford them.
 bool rf_batch_can_keep(rf_exchange *exchange);
 void rf_pages_drop(rf_exchange *exchange);
 
-// As rf_cloud_ops has them.
+// `reserve` and `release` of rf_cloud_ops.
 rf_permit *rf_permit_reserve(rf_cloud *cloud, const rf_task *task, void *cookie, int64_t now,
                              bool *granted);
 void rf_permit_release(rf_cloud *cloud, rf_permit *permit, int64_t now);
-// Whether the job's room has paid for this write.
+// Uses up the job's permit. True if the permit took its token from the gate that this call needs.
 bool rf_permit_spend(const rf_job *job, const rf_call *call, const rf_gate *gate);
 
-// Makes the jobs ready whose commands have ended.
+// Wakes the jobs whose credential commands have ended.
 void rf_commands_poll(rf_dispatcher *self, int64_t *wake);
 void rf_commands_close(rf_dispatcher *self);
 
-// Frees the batch with its last hold.
+// Drops one of the batch's `holds`, and frees the batch with the last.
 void rf_batch_release(rf_batch *batch);
 
 #endif

@@ -1,5 +1,5 @@
-// One call, from asked to answered: its attempts, its pages, and the words for a failure to reach
-// the cloud. Every request leaves through send_request, and so passes the limiter.
+// Takes one API call from request to reply: retries it, follows its pages, and words a failure to
+// reach the cloud. Every request leaves through send_request, and so passes the limiter.
 #include "adapters/cloud/dispatch.h"
 #include "refold/cloud_limits.h"
 
@@ -74,14 +74,14 @@ void rf_exchange_proceed(rf_exchange *exchange) {
     answer(exchange, reply);
 }
 
-// The calls of a write never wait for a budget: its deadline is running.
+// The calls of a write task never wait for the rate limiter, because the task has a deadline.
 static void send_request(rf_exchange *exchange, int64_t delay) {
     rf_dispatcher *dispatcher = exchange->batch->dispatcher;
-    bool hurried = exchange->sending.priority == RF_HTTP_FIRST;
+    bool urgent = exchange->sending.priority == RF_HTTP_FIRST;
     exchange->sending.delay = delay;
-    if (hurried && !exchange->paid)
+    if (urgent && !exchange->prepaid)
         rf_gate_charge(exchange->pass.gate, dispatcher->now);
-    if (hurried || rf_limiter_enter(dispatcher->limiter, &exchange->pass, dispatcher->now))
+    if (urgent || rf_limiter_enter(dispatcher->limiter, &exchange->pass, dispatcher->now))
         rf_http_send(dispatcher->http, &exchange->sending);
 }
 
@@ -153,7 +153,7 @@ static rf_reply read_result(rf_arena *arena, const rf_exchange *exchange,
         return rf_reply_too_large(
             arena, call,
             rf_format(arena, "the reply is too large (the limit is %d MiB)", RF_HTTP_REPLY_MIB));
-    if (result->end == RF_HTTP_REPLIED && rf_is_too_dense(result->response.body))
+    if (result->end == RF_HTTP_REPLIED && rf_has_too_many_values(result->response.body))
         return rf_reply_too_large(arena, call,
                                   rf_format(arena,
                                             "the reply is too large (the limit is %d values)",
@@ -172,10 +172,10 @@ static rf_reply read_result(rf_arena *arena, const rf_exchange *exchange,
 
 // A time-out is not retried here: it has used up the time that the user allows a call.
 static bool retry(rf_exchange *exchange, rf_http_end end, rf_fault fault) {
-    bool passing = end == RF_HTTP_BROKEN || end == RF_HTTP_UNREACHABLE ||
-                   fault == RF_FAULT_THROTTLED ||
-                   (end == RF_HTTP_REPLIED && fault == RF_FAULT_UNKNOWN);
-    if (!passing || exchange->call.mode == RF_WRITE || exchange->retries == RETRIES)
+    bool transient = end == RF_HTTP_BROKEN || end == RF_HTTP_UNREACHABLE ||
+                     fault == RF_FAULT_THROTTLED ||
+                     (end == RF_HTTP_REPLIED && fault == RF_FAULT_UNKNOWN);
+    if (!transient || exchange->call.mode == RF_WRITE || exchange->retries == RETRIES)
         return false;
     uint64_t most = fault == RF_FAULT_THROTTLED ? THROTTLED_BACKOFF : BACKOFF;
     most <<= exchange->retries++;
@@ -192,8 +192,8 @@ static const rf_value *keep_headers(rf_arena *arena, const rf_http_headers *head
     return object;
 }
 
-// False if that page was the last.
-static bool turn_page(rf_exchange *exchange, const rf_value *page) {
+// False if this page was the last.
+static bool ask_next_page(rf_exchange *exchange, const rf_value *page) {
     rf_batch *batch = exchange->batch;
     const rf_value *next =
         batch->provider->next_page(&batch->session, &exchange->arena, &exchange->call, page);
@@ -208,8 +208,8 @@ static bool turn_page(rf_exchange *exchange, const rf_value *page) {
     return true;
 }
 
-// The batch's other reads may be what fills it, so this one may well succeed in another.
-static void crowd_out(rf_exchange *exchange) {
+// The batch's other reads may be what filled its memory, so this read is worth trying again.
+static void refuse_for_memory(rf_exchange *exchange) {
     rf_reply reply = rf_reply_invalid(&exchange->batch->arena, exchange->call.operation,
                                       "too many large replies came at once; refold will try again");
     reply.fault = RF_FAULT_UNKNOWN;
@@ -225,8 +225,8 @@ static void take_result(void *owner, const rf_http_result *result) {
         options->called(options->context, exchange->batch->provider->cloud, exchange->call.service,
                         reply.fault);
     if (result->end == RF_HTTP_REPLIED)
-        rf_gate_hear(exchange->pass.gate, reply.fault == RF_FAULT_THROTTLED,
-                     exchange->batch->dispatcher->now);
+        rf_gate_note_reply(exchange->pass.gate, reply.fault == RF_FAULT_THROTTLED,
+                           exchange->batch->dispatcher->now);
     exchange->waited += result->sent ? exchange->batch->dispatcher->now - exchange->sent_at : 0;
     if (retry(exchange, result->end, reply.fault))
         return;
@@ -235,10 +235,10 @@ static void take_result(void *owner, const rf_http_result *result) {
     bool paged = page && exchange->call.mode == RF_READ_ALL;
     const rf_value *value = paged ? rf_pages_merge(exchange, page) : page;
     if (page && !rf_batch_can_keep(exchange)) {
-        crowd_out(exchange);
+        refuse_for_memory(exchange);
         return;
     }
-    if (paged && turn_page(exchange, page))
+    if (paged && ask_next_page(exchange, page))
         return;
     exchange->harmless =
         !result->sent || (reply.status / 100 == 4 && reply.fault != RF_FAULT_UNKNOWN);
@@ -260,11 +260,11 @@ static rf_http_call plan_sending(rf_exchange *exchange, const rf_job *asker) {
     const rf_task *task = &asker->task;
     bool write = exchange->call.mode == RF_WRITE;
     bool bounded = rf_job_writes(asker) && task->deadline > 0 && task->deadline != RF_NEVER;
-    rf_http_priority of_reads = task->background ? RF_HTTP_LAST : RF_HTTP_NORMAL;
+    rf_http_priority read_priority = task->background ? RF_HTTP_LAST : RF_HTTP_NORMAL;
     return (rf_http_call){
         .ca_file = batch->session.ca_file,
-        // A write's own reads hurry too, since its deadline is running.
-        .priority = rf_job_writes(asker) || !asker->peers ? RF_HTTP_FIRST : of_reads,
+        // The reads of a write task go first too, because the task has a deadline.
+        .priority = rf_job_writes(asker) || !asker->peers ? RF_HTTP_FIRST : read_priority,
         .once = write,
         .timeout = write && bounded ? RF_NEVER : batch->dispatcher->options.call_timeout,
         .deadline = bounded ? task->deadline : RF_NEVER,
@@ -285,8 +285,8 @@ static void find_gate(rf_exchange *exchange, const rf_job *asker) {
     rf_pass_type first = asker->task.background ? RF_PASS_SWEEP : RF_PASS_READ;
     exchange->pass = (rf_pass){
         .gate = gate, .type = asker->task.sequel ? RF_PASS_SEQUEL : first, .owner = exchange};
-    exchange->sending.pool = rf_gate_lane(gate);
-    exchange->paid = route.write && rf_permit_spend(asker, call, gate);
+    exchange->sending.pool = rf_gate_service(gate);
+    exchange->prepaid = route.write && rf_permit_spend(asker, call, gate);
 }
 
 rf_exchange *rf_exchange_start(const rf_job *asker, const rf_call *call) {
@@ -307,9 +307,9 @@ rf_exchange *rf_exchange_start(const rf_job *asker, const rf_call *call) {
     if (exchange->sending.direct)
         exchange->sending.timeout = METADATA_TIMEOUT;
     find_gate(exchange, asker);
-    if (asker->rounds && call->mode != RF_WRITE)
-        exchange->pause =
-            (int64_t)(rf_random(&batch->dispatcher->jitter) % ((uint64_t)BACKOFF * asker->rounds));
+    if (asker->restarts && call->mode != RF_WRITE)
+        exchange->pause = (int64_t)(rf_random(&batch->dispatcher->jitter) %
+                                    ((uint64_t)BACKOFF * asker->restarts));
     STAILQ_INIT(&exchange->waiters);
     SLIST_INSERT_HEAD(&batch->exchanges, exchange, link);
     batch->holds++;

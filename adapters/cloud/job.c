@@ -78,7 +78,7 @@ bool rf_job_writes(const rf_job *job) {
            type == RF_TASK_ORPHAN;
 }
 
-// NULL if the job has made too many.
+// NULL if the job has made too many calls.
 static rf_exchange *shared_read(rf_job *job, const rf_call *call) {
     RF_SCRATCH(scratch);
     rf_batch *batch = job->batch;
@@ -124,7 +124,7 @@ const rf_reply *rf_job_ask(rf_job *job, const rf_call *call) {
     return NULL;
 }
 
-// The table in job.h.
+// Sets the result from the write's reply, as the table in job.h says.
 static void follow_write(rf_job *job, rf_result *result) {
     const rf_exchange *write = job->write;
     const rf_reply *reply = &write->reply;

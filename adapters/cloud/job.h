@@ -1,4 +1,5 @@
-// A task in progress, as a kind's adapter sees it. An adapter is straight-line code without I/O:
+// A task in progress, as its adapter sees it. An adapter is the function that performs a task. It
+// is straight-line code without I/O:
 //
 //     const rf_reply *reply = rf_aws_read(job, "ec2", "DescribeVpcs", params);
 //     if (!reply)
@@ -29,8 +30,8 @@ typedef struct {
     rf_fault fault;      // RF_FAULT_NONE for a success
     const char *call;    // "DescribeVpcs"
     const char *code;    // the cloud's error code; blank if it gave none
-    const char *detail;  // the cloud's own message: to match on, not to show
-    const char *message; // the one stable line, as rf_result has it
+    const char *detail;  // the cloud's own message: for matching, never for display
+    const char *message; // the line for users, as in rf_result.message
     const char *request_id;
     int status;              // HTTP; 0 without a reply
     const rf_value *headers; // an object of strings, by lower-case name
@@ -40,16 +41,18 @@ typedef struct {
 const rf_task *rf_job_task(const rf_job *job);
 // Scratch for one run. The result may point into it, into replies and into the task.
 rf_arena *rf_job_arena(rf_job *job);
-// The credentials' account. The task's, unless that is blank, is known to equal it.
+// The credentials' account. If the task names an account, it has been checked to be this one.
 const char *rf_job_account(const rf_job *job);
 
-// The batch's tasks of this job's kind, its own among them, in the order they started. They stay
-// the same for the batch's life; of a peer that has ended, only `kind` and `identity` are kept.
+// A job's peers are the batch's tasks of the same kind, the job's own among them, in the order they
+// started. They stay the same for the batch's life; of a peer that has ended, only `kind` and
+// `identity` are kept.
 size_t rf_job_peer_count(const rf_job *job);
 const rf_task *rf_job_peer(const rf_job *job, size_t index);
 
-// Work that a batch does once, such as indexing a listing. A memo may point into replies and into
-// the batch's arena, but not into a task or a job's arena. The name is copied.
+// A memo keeps work that a batch need do only once, such as indexing a listing. A memo may point
+// into replies and into the batch's arena, but not into a task or a job's arena. The name is
+// copied.
 rf_arena *rf_job_batch_arena(rf_job *job);
 const void *rf_job_memo(const rf_job *job, const char *name); // NULL if there is none
 void rf_job_set_memo(rf_job *job, const char *name, const void *memo);
@@ -67,18 +70,19 @@ bool rf_job_refuse(rf_job *job, rf_result *result, rf_fault fault, const char *f
 //     succeeded    set no fault       the adapter's: RF_DONE or RF_PARTLY
 //     succeeded    set a fault        RF_UNKNOWN
 //     was refused  anything           RF_REFUSED, with the adapter's fault and message if it has
-//     any is unknown   anything           RF_UNKNOWN
+//     is unknown   anything           RF_UNKNOWN
 //
 // This makes a refused write count as one that succeeded, for when the refusal shows that nothing
 // was left to do. It holds for this run, and does nothing for an unknown outcome.
 void rf_job_excuse_write(rf_job *job);
 
-// For writes to a shared document, which would otherwise spoil each other's etags. False, as for
-// a call without an answer, until the jobs that asked for this name earlier have ended. A job
-// takes one turn at most.
+// Takes a lock until the job ends, so that writes to a shared document don't invalidate each
+// other's etags. Gives false, like a call without a reply, until earlier holders have ended. A job
+// takes at most one lock.
 bool rf_job_lock(rf_job *job, const char *name);
 // Forgets a write that was refused, and so had no effect, with the reads that led to it. The next
-// read waits for a random moment. False if the job has done this too often, or may not.
+// read waits for a random moment. False if the job has started over too often, or if its write may
+// have had an effect.
 bool rf_job_start_over(rf_job *job);
 
 #endif

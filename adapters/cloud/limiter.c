@@ -1,3 +1,4 @@
+// Queues calls at their gates, and lets them through as the budgets allow.
 #include "adapters/cloud/limiter.h"
 
 #include "adapters/cloud/bucket.h"
@@ -8,19 +9,20 @@
 #include <stdlib.h>
 
 // After this many throttled replies in a row, a sweep stops waiting for the gate.
-enum { HOPELESS = 8 };
+enum { MOST_THROTTLES = 8 };
 
+// The concurrency limit of one service in one account and region.
 typedef struct {
     const char *name;
     size_t writers;
-} lane;
+} service_limit;
 
 struct rf_gate {
-    lane *lane;
+    service_limit *service;
     bool budgeted;
     rf_bucket bucket;
     size_t throttles, waiting;
-    STAILQ_HEAD(, rf_pass) lines[RF_PASS_TYPES];
+    STAILQ_HEAD(, rf_pass) queues[RF_PASS_TYPES];
     TAILQ_ENTRY(rf_gate) link;
 };
 
@@ -30,19 +32,19 @@ struct rf_limiter {
     const rf_value *budgets;
     size_t most_writers;
     double share;
-    rf_map lanes, gates;
-    TAILQ_HEAD(, rf_gate) crowded; // those with a pass that waits
+    rf_map services, gates;
+    TAILQ_HEAD(, rf_gate) with_waiters; // the gates at which a pass waits
 };
 
 rf_limiter *rf_limiter_new(bool budgets, size_t writers) {
     rf_limiter *limiter = rf_heap_alloc(sizeof *limiter);
     *limiter = (rf_limiter){.budgeted = budgets, .most_writers = writers, .share = 1};
-    TAILQ_INIT(&limiter->crowded);
+    TAILQ_INIT(&limiter->with_waiters);
     return limiter;
 }
 
 void rf_limiter_free(rf_limiter *limiter) {
-    rf_map_free(&limiter->lanes);
+    rf_map_free(&limiter->services);
     rf_map_free(&limiter->gates);
     rf_arena_free(&limiter->arena);
     free(limiter);
@@ -67,35 +69,35 @@ static const rf_value *budget_for(rf_limiter *limiter, rf_arena *scratch, const 
     return budget ? budget : rf_get(rf_get(limiter->budgets, "default"), sort);
 }
 
-static lane *lane_for(rf_limiter *limiter, rf_arena *scratch, const rf_route *route) {
+static service_limit *service_for(rf_limiter *limiter, rf_arena *scratch, const rf_route *route) {
     const char *name = rf_format(scratch, "%s %s %s %s", route->cloud, route->service,
                                  rf_bytes_of(route->account).data, rf_bytes_of(route->region).data);
-    lane *found = rf_map_get(&limiter->lanes, name);
+    service_limit *found = rf_map_get(&limiter->services, name);
     if (!found) {
-        found = RF_NEW(&limiter->arena, lane, 1);
+        found = RF_NEW(&limiter->arena, service_limit, 1);
         found->name = rf_strdup(&limiter->arena, name);
-        rf_map_put(&limiter->lanes, found->name, found);
+        rf_map_put(&limiter->services, found->name, found);
     }
     return found;
 }
 
 rf_gate *rf_limiter_gate(rf_limiter *limiter, const rf_route *route, int64_t now) {
     RF_SCRATCH(scratch);
-    lane *home = lane_for(limiter, &scratch, route);
+    service_limit *service = service_for(limiter, &scratch, route);
     const rf_value *budget = limiter->budgeted ? budget_for(limiter, &scratch, route) : NULL;
     const char *pool = rf_get_str(budget, "pool");
-    const char *name =
-        rf_format(&scratch, "%s %s", home->name, rf_bytes_of(pool ? pool : route->operation).data);
+    const char *name = rf_format(&scratch, "%s %s", service->name,
+                                 rf_bytes_of(pool ? pool : route->operation).data);
     rf_gate *gate = rf_map_get(&limiter->gates, name);
     if (gate)
         return gate;
     gate = RF_NEW(&limiter->arena, rf_gate, 1);
-    gate->lane = home;
+    gate->service = service;
     gate->budgeted = budget != NULL;
     gate->bucket = rf_bucket_full(rf_num(rf_get(budget, "burst")), rf_num(rf_get(budget, "rate")),
                                   limiter->share, now);
     for (int i = 0; i < RF_PASS_TYPES; i++)
-        STAILQ_INIT(&gate->lines[i]);
+        STAILQ_INIT(&gate->queues[i]);
     rf_map_put(&limiter->gates, rf_strdup(&limiter->arena, name), gate);
     return gate;
 }
@@ -103,10 +105,10 @@ rf_gate *rf_limiter_gate(rf_limiter *limiter, const rf_route *route, int64_t now
 static bool let_through(const rf_limiter *limiter, rf_pass *pass, int64_t now, int64_t *wake) {
     rf_gate *gate = pass->gate;
     bool write = pass->type == RF_PASS_WRITE, sweep = pass->type == RF_PASS_SWEEP;
-    if (write && gate->lane->writers >= limiter->most_writers)
+    if (write && gate->service->writers >= limiter->most_writers)
         return false;
     int64_t wait = gate->budgeted ? rf_bucket_wait(&gate->bucket, sweep, now) : 0;
-    pass->shed = wait && sweep && gate->throttles >= HOPELESS;
+    pass->shed = wait && sweep && gate->throttles >= MOST_THROTTLES;
     if (pass->shed)
         return true;
     if (wait) {
@@ -114,7 +116,7 @@ static bool let_through(const rf_limiter *limiter, rf_pass *pass, int64_t now, i
         return false;
     }
     rf_gate_charge(gate, now);
-    gate->lane->writers += write;
+    gate->service->writers += write;
     return true;
 }
 
@@ -123,38 +125,38 @@ bool rf_limiter_enter(rf_limiter *limiter, rf_pass *pass, int64_t now) {
     int64_t unused = RF_NEVER;
     bool first = true;
     for (int i = 0; i <= (int)pass->type; i++)
-        first &= STAILQ_EMPTY(&gate->lines[i]);
-    // A budgeted sweep always waits for rf_limiter_next, which alone gives passes that are shed.
+        first &= STAILQ_EMPTY(&gate->queues[i]);
+    // A sweep read with a budget always queues, because only rf_limiter_next can report it as shed.
     if (first && !(pass->type == RF_PASS_SWEEP && gate->budgeted) &&
         let_through(limiter, pass, now, &unused))
         return true;
-    STAILQ_INSERT_TAIL(&gate->lines[pass->type], pass, link);
+    STAILQ_INSERT_TAIL(&gate->queues[pass->type], pass, link);
     if (gate->waiting++ == 0)
-        TAILQ_INSERT_TAIL(&limiter->crowded, gate, link);
+        TAILQ_INSERT_TAIL(&limiter->with_waiters, gate, link);
     return false;
 }
 
-// The gate goes to the back, so that those of one lane take turns at its writers.
+// The gate moves to the back, so that the gates of one service share its concurrent writes fairly.
 static rf_pass *take_first(rf_limiter *limiter, rf_gate *gate, int type) {
-    rf_pass *pass = STAILQ_FIRST(&gate->lines[type]);
-    STAILQ_REMOVE_HEAD(&gate->lines[type], link);
-    TAILQ_REMOVE(&limiter->crowded, gate, link);
+    rf_pass *pass = STAILQ_FIRST(&gate->queues[type]);
+    STAILQ_REMOVE_HEAD(&gate->queues[type], link);
+    TAILQ_REMOVE(&limiter->with_waiters, gate, link);
     if (--gate->waiting)
-        TAILQ_INSERT_TAIL(&limiter->crowded, gate, link);
+        TAILQ_INSERT_TAIL(&limiter->with_waiters, gate, link);
     return pass;
 }
 
 rf_pass *rf_limiter_next(rf_limiter *limiter, int64_t now, int64_t *wake) {
-    for (rf_gate *gate = TAILQ_FIRST(&limiter->crowded); gate; gate = TAILQ_NEXT(gate, link))
+    for (rf_gate *gate = TAILQ_FIRST(&limiter->with_waiters); gate; gate = TAILQ_NEXT(gate, link))
         for (int i = 0; i < RF_PASS_TYPES; i++)
-            if (!STAILQ_EMPTY(&gate->lines[i]) &&
-                let_through(limiter, STAILQ_FIRST(&gate->lines[i]), now, wake))
+            if (!STAILQ_EMPTY(&gate->queues[i]) &&
+                let_through(limiter, STAILQ_FIRST(&gate->queues[i]), now, wake))
                 return take_first(limiter, gate, i);
     return NULL;
 }
 
 void rf_limiter_leave(const rf_pass *pass, bool spent, int64_t now) {
-    pass->gate->lane->writers--;
+    pass->gate->service->writers--;
     if (!spent)
         rf_bucket_take(&pass->gate->bucket, -1, now);
 }
@@ -163,12 +165,12 @@ void rf_gate_charge(rf_gate *gate, int64_t now) {
     rf_bucket_take(&gate->bucket, 1, now);
 }
 
-void rf_gate_hear(rf_gate *gate, bool throttled, int64_t now) {
+void rf_gate_note_reply(rf_gate *gate, bool throttled, int64_t now) {
     gate->throttles = throttled ? gate->throttles + 1 : 0;
     if (throttled)
         rf_bucket_slow(&gate->bucket, now);
 }
 
-const char *rf_gate_lane(const rf_gate *gate) {
-    return gate->lane->name;
+const char *rf_gate_service(const rf_gate *gate) {
+    return gate->service->name;
 }

@@ -1,27 +1,28 @@
+// Adds, removes and hides an object's origin tags.
 #include "adapters/cloud/origin.h"
 
-// The most needed first.
+// The most useful first, since the last are dropped when an object has too many tags.
 static const char *const keys[] = {RF_TAG_PLACE, RF_TAG_NAME, RF_TAG_KIND, RF_TAG_CONFIG};
 
-static void add(rf_arena *arena, const rf_task *task, bool was_refolds, size_t most,
-                rf_value *tags) {
-    if (was_refolds)
+static void add_origin_tags(rf_arena *arena, const rf_task *task, bool was_managed, size_t most,
+                            rf_value *tags) {
+    if (was_managed)
         rf_set(arena, tags, RF_TAG_PLACE, NULL);
     for (size_t i = 0; i < RF_COUNT(keys); i++) {
         const rf_value *value = rf_get(task->tags, keys[i]);
-        if (value && (rf_get(tags, keys[i]) ? was_refolds : rf_count(tags) < most))
+        if (value && (rf_get(tags, keys[i]) ? was_managed : rf_count(tags) < most))
             rf_set(arena, tags, keys[i], value);
     }
 }
 
 void rf_fit_origin_tags(rf_arena *arena, const rf_task *task, const rf_owner_tags *had, size_t most,
                         rf_value *tags) {
-    bool orphans = task->type == RF_TASK_ORPHAN, was_refolds = !rf_blank(had->log);
+    bool orphans = task->type == RF_TASK_ORPHAN, was_managed = !rf_blank(had->log);
     if (!orphans &&
         (!rf_eq(had->log, task->owner_tags.log) || !rf_eq(had->uid, task->owner_tags.uid)))
-        add(arena, task, was_refolds, most, tags);
+        add_origin_tags(arena, task, was_managed, most, tags);
     for (size_t i = RF_COUNT(keys); i-- > 0;)
-        if (rf_get(task->tags, keys[i]) && was_refolds && (orphans || rf_count(tags) > most))
+        if (rf_get(task->tags, keys[i]) && was_managed && (orphans || rf_count(tags) > most))
             rf_set(arena, tags, keys[i], NULL);
 }
 

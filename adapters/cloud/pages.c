@@ -4,9 +4,9 @@
 
 #define MIB(count) ((size_t)(count) << 20)
 
-// A parsed value takes far more memory than its text, so values are counted before parsing: XML's
-// by the marks of elements and attributes, and JSON's by those that start or part them.
-bool rf_is_too_dense(rf_bytes body) {
+// A parsed value takes far more memory than its text, so values are counted before parsing: in XML
+// by the characters that open elements and attributes, and in JSON by brackets and commas.
+bool rf_has_too_many_values(rf_bytes body) {
     if (body.size <= RF_MOST_REPLY_VALUES)
         return false;
     size_t in_xml = 0, in_json = 0;

@@ -1,19 +1,20 @@
-// Room for a write, which the worker gets before it records the intent. The token is paid then,
-// when the adapter hasn't yet said which call it will make: that is taken to be the call of the
-// last such write, or else the one that the kind's table names.
+// Permits: rate limit capacity that the worker reserves for a write before it records the intent.
+//
+// The adapter hasn't yet chosen its call at that point, so the permit guesses: it takes a token for
+// the call that the last write of this type made, or else for the call in the kind's table.
 #include "adapters/cloud/dispatch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static const char *habit_name(rf_arena *arena, const rf_task *task) {
+static const char *write_type(rf_arena *arena, const rf_task *task) {
     return rf_format(arena, "%s %d %s", task->kind->id, task->type, rf_bytes_of(task->call).data);
 }
 
 static rf_call likely_call(const rf_dispatcher *self, rf_arena *arena, const rf_task *task) {
-    const rf_call *habit = rf_map_get(&self->habits, habit_name(arena, task));
-    if (habit)
-        return *habit;
+    const rf_call *last = rf_map_get(&self->last_writes, write_type(arena, task));
+    if (last)
+        return *last;
     const char *step = task->type == RF_TASK_CREATE   ? "create"
                        : task->type == RF_TASK_DELETE ? "delete"
                                                       : "";
@@ -55,18 +56,18 @@ bool rf_permit_spend(const rf_job *job, const rf_call *call, const rf_gate *gate
     rf_permit *permit = job->task.permit;
     if (!permit || permit->spent)
         return false;
-    permit->spent = true; // even at another gate, so that wrong guesses are paced too
+    permit->spent = true; // even if the guess was wrong, so that every write is paced
     if (permit->pass.gate == gate)
         return true;
-    const char *name = habit_name(&scratch, &job->task);
+    const char *name = write_type(&scratch, &job->task);
     const char *text = rf_format(&scratch, "%s>%s %s", name, call->service, call->operation);
-    rf_call *habit = rf_map_get(&self->habits, text); // each is made once, however often it returns
-    if (!habit) {
-        habit = RF_NEW(&self->arena, rf_call, 1);
-        habit->service = rf_strdup(&self->arena, call->service);
-        habit->operation = rf_strdup(&self->arena, call->operation);
-        rf_map_put(&self->habits, rf_strdup(&self->arena, text), habit);
+    rf_call *last = rf_map_get(&self->last_writes, text); // allocated once for each call
+    if (!last) {
+        last = RF_NEW(&self->arena, rf_call, 1);
+        last->service = rf_strdup(&self->arena, call->service);
+        last->operation = rf_strdup(&self->arena, call->operation);
+        rf_map_put(&self->last_writes, rf_strdup(&self->arena, text), last);
     }
-    rf_map_put(&self->habits, rf_strdup(&self->arena, name), habit);
+    rf_map_put(&self->last_writes, rf_strdup(&self->arena, name), last);
     return false;
 }

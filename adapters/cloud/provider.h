@@ -11,14 +11,15 @@
 // to the account that was checked.
 typedef struct {
     const char *credentials; // a digest; sessions with the same one have the same account
-    const char *identify_at; // where `identify` asks, since one place may fail and another not
+    const char *identify_at; // where `identify` asks; one region may fail while another works
     const char *ca_file;     // NULL for the system's authorities
     bool expired;            // `identify` must run again, as it also gets the access token
-    bool stale;              // it should run again soon, but the batch need not wait for that
+    bool stale;              // `identify` should run again soon, but the batch needn't wait
     void *own;               // the provider's
 } rf_session;
 
-// The service of calls to the machine's own agents, which answer at once and take no proxy.
+// The `service` of calls to a metadata service, such as EC2's. These have a short time-out and use
+// no proxy.
 #define RF_METADATA_SERVICE "metadata"
 
 typedef enum { RF_READ_ONE, RF_READ_ALL, RF_WRITE } rf_call_mode;
@@ -31,9 +32,9 @@ typedef struct {
 
 typedef struct {
     const char *cloud;      // "aws"
-    const char *trust_hint; // the way out when a certificate is not trusted
-    // Set if one credential reaches many accounts. `identify` then gives the default one, or a
-    // blank, and this is the error for a task that names none either.
+    const char *trust_hint; // the advice to give when a certificate is not trusted
+    // Set if one credential reaches many accounts. `identify` then gives the default account, or a
+    // blank. This is the error if there is no default and the task names no account.
     const char *no_default_account;
     void *(*open)(void); // state for the life of the rf_cloud
     void (*close)(void *state);
@@ -41,16 +42,16 @@ typedef struct {
     bool (*begin)(void *state, rf_arena *arena, const rf_identity *identity,
                   const rf_config *config, rf_session *session, rf_error *err);
 
-    // Adapters, as job.h describes them. The first gives result->account.
+    // Adapters, as job.h describes them. `identify` gives result->account.
     bool (*identify)(rf_job *job, rf_result *result);
     bool (*run)(rf_job *job, rf_result *result);
 
-    // A whole request but for its signature. A failure is RF_FAULT_INVALID.
+    // Builds a whole request, except for its signature. A failure is RF_FAULT_INVALID.
     bool (*encode)(const rf_session *session, rf_arena *arena, const rf_call *call,
                    rf_http_request *request, rf_error *err);
     bool (*sign)(const rf_session *session, rf_arena *arena, const rf_call *call, int64_t now,
                  rf_http_request *request, rf_error *err);
-    // Fills the reply but for its call, status and headers.
+    // Fills the reply, except for its call, status and headers.
     void (*decode)(const rf_session *session, rf_arena *arena, const rf_call *call,
                    const rf_http_response *response, rf_reply *reply);
     // The parameters for the page after this one, or NULL.
@@ -63,6 +64,9 @@ typedef struct {
 
 // For a provider's own functions that take a job.
 const rf_session *rf_job_session(const rf_job *job);
+// Reads are retried after throttling and transient faults. RF_READ_ALL follows every page, and
+// joins their top-level lists. A task's one RF_WRITE is sent at most once; asking for a second, or
+// for any in a task that only reads, gives RF_FAULT_INVALID.
 const rf_reply *rf_job_ask(rf_job *job, const rf_call *call);
 
 typedef struct {

@@ -12,22 +12,28 @@ typedef enum {
     // Reads one object: by identity.id where there is one and the cloud names the kind, else by
     // the key fields in identity.locator. An absence is confirmed by a single read, never taken
     // from a batch. For RF_REPEAT_BY_LIST without an id, it gives RF_ABSENT with a list of the ids
-    // that exist as sighting.fields.
+    // that exist as observation.fields.
     RF_TASK_READ,
-    // Looks for what a create may have made: the object whose tags carry marks.token, checked on
-    // the client; failing that, whatever holds the natural key. For RF_REPEAT_BY_LIST, the object
-    // that `observed` (the ids that can't be it) lacks, unless it was made long after `deadline`.
+    // Looks for what a create may have made: the object whose tags carry owner_tags.token, checked
+    // on
+    // the client; failing that, whatever holds the natural key. For RF_REPEAT_BY_LIST, `observed`
+    // lists the ids to rule out, and the object is one with another id that wasn't made long after
+    // `deadline`.
     RF_TASK_FIND,
-    // Lists the kind's objects in the region whose tags carry marks.log. With `tags`, gives instead
-    // the id, or else the locator, of those that carry all of these, or none where the kind can't
-    // be found that way. Tasks that also have those tags as their locator may share calls.
+    // Lists the kind's objects in the region whose tags carry owner_tags.log. With `tags`, gives
+    // instead the id or the locator of each object that carries all of those tags, or nothing if
+    // the kind can't be found by tag. Tasks that also have those tags as their locator may share
+    // calls.
     RF_TASK_LIST,
     // Says what would make the cloud refuse to delete the object, for a kind with `has_users`.
-    // result.result is a JSON list of {"what", "id", "service"}: words such as "the instance
-    // i-1a2b"; that thing's external name, or an S3 object's key; and, where the cloud gives no id,
-    // the service whose resource it serves, such as "rds". An "alias" is another spelling of the
-    // id, and "idle" marks what no traffic depends on. The engine passes over those that it
-    // manages. What the delete clears away by itself, as with forceDestroy, is left out.
+    // result.result is a JSON list of users, each with these members:
+    //     what     words for the user, such as "the instance i-1a2b"
+    //     id       its external name, or an S3 object's key
+    //     service  if the cloud gives no id: the service that it belongs to, such as "rds"
+    //     alias    another spelling of the id
+    //     idle     true if no traffic depends on it
+    // The engine ignores the users that it manages itself. What the delete clears away by itself,
+    // as with forceDestroy, is left out.
     RF_TASK_USERS,
     // Asks about the long-running operation that a write started. task.result is that write's
     // result, and the answer is in result.operation.
@@ -59,24 +65,24 @@ typedef struct {
     // What the object should be; for a read, a delete or an orphaning, what was last written.
     // Always has the `local` fields of the newest manifest. A field being reset has its `reset`.
     const rf_value *inputs;
-    const rf_value *observed; // the last sighting's fields, or NULL
+    const rf_value *observed; // the last observation's fields, or NULL
     const rf_value *result;   // the last result that a write gave, or NULL
     const char *call;
     // For an update, the fields that differ: {"FIELD": {"from": ..., "to": ...}}. For tags, `to`
     // holds just the tags to set, and "remove" lists the keys to remove. The update "tags" also
-    // sets `marks`, and may be asked for that alone.
+    // sets `owner_tags`, and may be asked to do only that.
     const rf_value *changes;
-    // For a write: the tags that say which resource the object is for. They go on with new marks,
-    // where there is room, and come off with them.
+    // For a write: the origin tags, which tell people what resource the object belongs to. They are
+    // added with new owner tags if they fit, and are removed with them.
     const rf_value *tags;
     const rf_value *stated;   // for a read: forProvider and initProvider, if the kind `has_private`
     rf_owner_tags owner_tags; // refold's tags for this object; in a read, only the uid last seen
     const char *token;        // the intent's: the client token, and part of the User-Agent
     int64_t deadline;         // of a write: nothing is sent after it, and no reply is awaited
-    // Of a delete: the object is so new that a read which misses it is no reason to send nothing.
+    // Of a delete: the object is so new that reads may miss it, so a miss doesn't prove it absent.
     bool may_be_unseen;
     bool background;   // part of a sweep: batch it, and let other tasks go first
-    bool sequel;       // a read that others went before: it goes first, lest they grow stale
+    bool sequel;       // run this read first: the reconcile's earlier reads expire while it waits
     bool adopted;      // of a write: the object is older than its resource
     rf_permit *permit; // of a write: what `reserve` gave for it, or NULL
 } rf_task;
@@ -108,7 +114,7 @@ typedef struct {
     const char *request_id;
     const char *account;
     rf_found found; // of a read; a create gives only the id and the locator
-    // A background read saw no change in a listing that may lag. No event may rest on it.
+    // The read used a listing that may lag, and saw no change. Don't record an event from it.
     bool secondhand;
     // JSON: atProvider fields that only this write's reply shows. A write that has started a
     // long-running operation is RF_UNKNOWN without a fault, and names the operation here.
@@ -135,15 +141,17 @@ typedef struct {
     void (*close)(rf_cloud *cloud);
 
     // The rest may be NULL, for a cloud without budgets.
-    // Asks for room to make a write, before its deadline starts to run. Only the task's type, kind,
-    // identity and call count. Unless *granted, a later poll gives the cookie an empty result.
+    // Asks for a permit to make a write, before the write's deadline starts to run. Only the task's
+    // type, kind, identity and call are read. If *granted is false, a later poll grants the permit
+    // by giving the cookie an empty result.
     rf_permit *(*reserve)(rf_cloud *cloud, const rf_task *task, void *cookie, int64_t now,
                           bool *granted);
-    // Ends a room that was granted, when its write has a result or won't be made.
+    // Gives back a granted permit, when its write has a result or won't be made.
     void (*release)(rf_cloud *cloud, rf_permit *permit, int64_t now);
-    // This process may use that part of each budget: above 0, and at most 1.
+    // Sets the fraction of each rate limit budget that this process may use: above 0, and at
+    // most 1.
     void (*share)(rf_cloud *cloud, double share);
-    // While this is on, no further call of a `background` task is sent. It must be brief.
+    // While this is on, no further call of a `background` task is sent. Keep it brief.
     void (*hold_back)(rf_cloud *cloud, bool on);
 } rf_cloud_ops;
 
@@ -159,7 +167,7 @@ typedef struct {
     bool config_endpoints; // and may send this machine's credentials to its own endpoint
     size_t most_calls;     // in flight at once; 0 for the default
     // May be NULL. Called at the end of each request, retries and pages included. The names come
-    // from refold's own tables, so there are few of them.
+    // from refold's own tables, so they are few enough to be metric labels.
     void (*called)(void *context, const char *cloud, const char *service, rf_fault fault);
     void *context;
 } rf_cloud_options;

@@ -15,7 +15,7 @@ enum {
     RF_SMALL_REPLY_KIB = 128,
 };
 
-// The code of a result that passed one of these, with RF_FAULT_INVALID.
+// The code of a result that exceeded one of these limits, with RF_FAULT_INVALID.
 #define RF_CODE_TOO_LARGE "RefoldLimitExceeded"
 
 #endif

@@ -144,8 +144,17 @@ static void open_world(rf_arena *arena, bool (*run)(rf_job *, rf_result *)) {
     clearenv(); // no proxy
     memset(&world, 0, sizeof world);
     world.arena = world.log.arena = world.launched.arena = arena;
-    world.provider = (rf_provider){"toy",    "",  NULL,   open_toy, free,   begin,
-                                   identify, run, encode, sign,     decode, next_page};
+    world.provider = (rf_provider){.cloud = "toy",
+                                   .trust_hint = "",
+                                   .open = open_toy,
+                                   .close = free,
+                                   .begin = begin,
+                                   .identify = identify,
+                                   .run = run,
+                                   .encode = encode,
+                                   .sign = sign,
+                                   .decode = decode,
+                                   .next_page = next_page};
     struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
     socklen_t size = sizeof address;
     world.listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);

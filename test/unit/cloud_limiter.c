@@ -77,7 +77,7 @@ TEST(each_account_region_and_action_has_its_own_budget) {
                                {"aws", "1", "r", "unheard-of", "A", true}};
     for (size_t i = 0; i < RF_COUNT(routes); i++) {
         CHECK_INT(enter(arena, gate_at(routes[i]), RF_PASS_WRITE, 60), 50);
-        rf_gate_hear(gate_at(routes[i]), true, now);
+        rf_gate_note_reply(gate_at(routes[i]), true, now);
     }
     CHECK(gate_at((rf_route){"aws", "1", "r", "lambda", "CreateFunction", true}) ==
           gate_at((rf_route){"aws", "1", "r", "lambda", "ListTags", false}));
@@ -97,10 +97,10 @@ TEST(a_volley_of_throttling_halves_the_rate_once_and_it_grows_back) {
     open_limiter(true, MANY);
     rf_gate *gate = ec2("DescribeVpcs");
     for (int i = 0; i < 5; i++)
-        rf_gate_hear(gate, true, now);
+        rf_gate_note_reply(gate, true, now);
     CHECK_INT(enter(arena, gate, RF_PASS_READ, MANY), 0);
     CHECK_INT(run_for(RF_SECOND), 10);
-    rf_gate_hear(gate, true, now);
+    rf_gate_note_reply(gate, true, now);
     CHECK_INT(run_for(RF_SECOND), 5);
     run_for(30 * RF_SECOND);
     int later = run_for(5 * RF_SECOND);
@@ -125,10 +125,10 @@ TEST(only_a_sweep_is_shed_by_a_gate_that_always_throttles) {
     rf_gate *gate = ec2("DescribeVpcs");
     int64_t wake = RF_NEVER;
     for (int i = 0; i < 7; i++)
-        rf_gate_hear(gate, true, now);
+        rf_gate_note_reply(gate, true, now);
     CHECK_INT(enter(arena, gate, RF_PASS_READ, 1) + enter(arena, gate, RF_PASS_SWEEP, 1), 0);
     CHECK_INT(run_for(0), 0);
-    rf_gate_hear(gate, true, now);
+    rf_gate_note_reply(gate, true, now);
     const rf_pass *pass = rf_limiter_next(limiter, now, &wake);
     CHECK(pass->shed && pass->type == RF_PASS_SWEEP);
     CHECK_INT(run_for(0), 0);

@@ -44,7 +44,8 @@ RF_MUST_CHECK bool rf_wire_decode(rf_arena *arena, const rf_wire_operation *oper
                                   const rf_http_response *response, rf_wire_reply *reply,
                                   rf_error *err);
 // For a reply with an output: false if it holds an error, or if it is of a read or a removal and
-// lacks what AWS always sends. Nothing follows from such a reply, least of all an absence.
+// lacks what AWS always sends. Such a reply proves nothing, and above all not that an object is
+// absent.
 bool rf_wire_is_whole(rf_arena *arena, const rf_wire_operation *operation,
                       const rf_http_response *response, const rf_wire_reply *reply);
 

@@ -57,7 +57,7 @@ static rf_value *error_texts(const decoder *d) {
     return texts;
 }
 
-// Removes every spelling of a text, and returns the first that says something.
+// Removes the members with these names, and returns the first that isn't blank.
 static const char *take(rf_arena *arena, rf_value *texts, const char *const names[3]) {
     const char *text = NULL;
     for (size_t i = 0; i < 3; i++) {

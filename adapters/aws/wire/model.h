@@ -14,7 +14,7 @@ typedef enum {
     RF_WIRE_REST_XML,
 } rf_wire_protocol;
 
-// With the rf_value that stands for each.
+// The comments say which rf_value stands for each shape.
 typedef enum {
     RF_SHAPE_STRUCTURE, // an object with the model's member names
     RF_SHAPE_LIST,
@@ -46,7 +46,7 @@ typedef struct {
     const char *name; // in values; NULL unless it is a member of a structure
     const rf_shape *shape;
     bool required;
-    // The rest is the codec's.
+    // Only the codec reads the rest.
     bool flattened, attribute, json_value;
     bool last_segment; // Route 53 gives ids as "/hostedzone/Z1" and takes them as "Z1"
     rf_wire_location location;
@@ -83,7 +83,7 @@ typedef struct {
     const rf_member *input, *output; // never NULL: structures, perhaps without members
     const char *token_member;        // the input's idempotency token, or NULL
     const rf_wire_paging *paging;    // NULL if there is only ever one page
-    // The rest is the codec's.
+    // Only the codec reads the rest.
     const char *host_prefix, *result_wrapper;
     bool checksum;
 } rf_wire_operation;
@@ -94,7 +94,7 @@ struct rf_wire_service {
     const char *endpoint_prefix; // "api.ecr"
     const char *signing_name;    // "ecr"
     const char *service_id;      // "Elastic Load Balancing v2"
-    // The rest is the codec's.
+    // Only the codec reads the rest.
     const char *api_version, *json_version, *target_prefix;
     bool query_compatible;
     rf_wire_operation *operations; // sorted by name

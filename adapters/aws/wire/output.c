@@ -1,3 +1,4 @@
+// Reads the members of a reply from XML, JSON and headers.
 #include "adapters/aws/wire/output.h"
 
 #include "adapters/aws/wire/scalar.h"
@@ -108,7 +109,8 @@ const rf_value *rf_wire_read_json(rf_wire_reader *reader, const rf_member *membe
     return out;
 }
 
-// Takes one item, perhaps quoted, off a header's list. `commas` of them belong to the item.
+// Takes one item, perhaps quoted, off a header's list. The first `commas` commas are part of the
+// item, as in a date.
 static const char *take_item(rf_arena *arena, const char **rest, int commas) {
     rf_buf item = {.arena = arena};
     const char *at = *rest + strspn(*rest, " \t");

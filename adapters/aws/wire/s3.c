@@ -1,3 +1,4 @@
+// Percent-encodes the keys in S3's listings, and decodes them.
 #include "adapters/aws/wire/s3.h"
 
 #include <string.h>

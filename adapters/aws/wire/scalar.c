@@ -1,3 +1,4 @@
+// Converts strings, numbers, booleans and times to and from their wire forms.
 #include "adapters/aws/wire/scalar.h"
 
 #include <math.h>

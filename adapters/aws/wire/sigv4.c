@@ -1,3 +1,4 @@
+// Signs requests with AWS Signature Version 4.
 #include "adapters/aws/wire/sigv4.h"
 
 #include <openssl/crypto.h>

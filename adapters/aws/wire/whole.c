@@ -1,12 +1,12 @@
-// Tells AWS's whole answer from a success that only parses. The protocols let any member be left
-// out, so to the decoder `{}` from a proxy is a valid reply that shows no object.
+// Tells a complete reply from AWS apart from a success that merely parses. The protocols let any
+// member be left out, so to the decoder `{}` from a proxy is a valid reply that shows no object.
 #include "adapters/aws/wire/codec.h"
 #include "adapters/aws/wire/output.h"
 
 enum { NO_CONTENT = 204 };
 
-// Calls whose reply need not have a member in its body. The member, or else the root element,
-// shows that it is theirs.
+// Calls whose reply need not have a member in its body. For these, the given member or root element
+// shows that the reply is AWS's.
 static const struct exception {
     const char *call, *member, *root;
 } exceptions[] = {
@@ -34,8 +34,8 @@ static bool deletes(const rf_wire_operation *operation) {
     return starts_with_any(operation->name, verbs);
 }
 
-// The last six stand in for deletes that their APIs lack.
-static bool takes_away(const rf_wire_operation *operation) {
+// Whether the call removes something. The last six serve as deletes where an API has none.
+static bool removes(const rf_wire_operation *operation) {
     static const char *const verbs[] = {"Detach",
                                         "Disassociate",
                                         "Release",
@@ -59,7 +59,7 @@ static bool holds_error(const rf_shape *shape, const rf_value *json, const rf_xm
     for (size_t i = 0; i < RF_COUNT(names); i++)
         if (!rf_shape_member(shape, names[i]) &&
             (rf_get(json, names[i]) || rf_xml_child(xml, names[i])) &&
-            !(rf_eq(names[i], "Error") && rf_shape_member(shape, "Errors"))) // as S3 spells those
+            !(rf_eq(names[i], "Error") && rf_shape_member(shape, "Errors"))) // S3 calls those Error
             return true;
     return false;
 }
@@ -78,14 +78,14 @@ static bool has_empty_item(const rf_shape *shape, const rf_value *output) {
 }
 
 // Whether the member is part of what the body is about. In a listing, only the lists are.
-static bool is_substance(const rf_wire_operation *operation, const rf_member *member) {
+static bool is_main_member(const rf_wire_operation *operation, const rf_member *member) {
     return rf_wire_in_reply_body(member) && (!operation->paging || member->shape->item);
 }
 
 static bool expects_substance(const rf_wire_operation *operation) {
     const rf_shape *shape = operation->output->shape;
     for (size_t i = 0; i < shape->member_count; i++)
-        if (is_substance(operation, &shape->members[i]))
+        if (is_main_member(operation, &shape->members[i]))
             return true;
     return false;
 }
@@ -95,7 +95,7 @@ static bool has_substance(const rf_wire_operation *operation, const rf_value *ou
     for (size_t i = 0; i < shape->member_count; i++) {
         const rf_member *member = &shape->members[i];
         const rf_value *value = rf_get(output, member->name);
-        if (is_substance(operation, member) && value && !is_empty_structure(member->shape, value))
+        if (is_main_member(operation, member) && value && !is_empty_structure(member->shape, value))
             return true;
     }
     return false;
@@ -116,8 +116,9 @@ static bool is_cut_short(rf_arena *arena, const rf_wire_operation *operation,
            !rf_wire_next_page(arena, operation, NULL, output);
 }
 
-// Without members to go by, a reply is AWS's if it has a request id and the protocol's syntax.
-static bool is_own_silence(const rf_http_response *response, const rf_wire_reply *reply) {
+// A reply that has no members is taken to be AWS's if it has a request id and the protocol's
+// syntax.
+static bool is_empty_reply_from_aws(const rf_http_response *response, const rf_wire_reply *reply) {
     return response->status == NO_CONTENT ||
            (!rf_blank(reply->request_id) && (!response->body.size || reply->json || reply->xml));
 }
@@ -142,7 +143,8 @@ static bool answers(rf_arena *arena, const rf_wire_operation *operation,
             return rf_get(output, each->member) != NULL;
         if (each->root)
             return reply->xml && rf_eq(reply->xml->name, each->root);
-        return rf_count(output) || (!rf_count(reply->json) && is_own_silence(response, reply));
+        return rf_count(output) ||
+               (!rf_count(reply->json) && is_empty_reply_from_aws(response, reply));
     }
     if (rf_eq(operation->name, "GetBucketPolicy"))
         return is_policy(arena, rf_get(output, "Policy"));
@@ -152,7 +154,7 @@ static bool answers(rf_arena *arena, const rf_wire_operation *operation,
                (!reads(operation) || has_substance(operation, output));
     if ((reads(operation) || deletes(operation)) && expects_substance(operation))
         return has_substance(operation, output);
-    return has_substance(operation, output) || is_own_silence(response, reply);
+    return has_substance(operation, output) || is_empty_reply_from_aws(response, reply);
 }
 
 bool rf_wire_is_whole(rf_arena *arena, const rf_wire_operation *operation,
@@ -165,6 +167,5 @@ bool rf_wire_is_whole(rf_arena *arena, const rf_wire_operation *operation,
         (has_empty_item(shape, reply->output) || lacks_required_structure(shape, reply->output) ||
          is_cut_short(arena, operation, reply->output)))
         return false;
-    return !(reads(operation) || takes_away(operation)) ||
-           answers(arena, operation, response, reply);
+    return !(reads(operation) || removes(operation)) || answers(arena, operation, response, reply);
 }

@@ -1,3 +1,4 @@
+// Parses XML into a tree, with Expat.
 #include "adapters/aws/wire/xml.h"
 
 #include "adapters/aws/wire/codec.h"
