@@ -30,10 +30,6 @@ static const rf_value *tag_filter(rf_operation *op, const char *key, const rf_va
     return rf_with(arena, params, read->filters, rf_with(arena, NULL, "[0]", filter));
 }
 
-static bool interface_users(rf_operation *op, const char *filter) {
-    return rf_ec2_add_interface_users(op, filter, rf_op_text(op, "id"), false);
-}
-
 static const void *load_api(rf_arena *arena, const char *name, rf_error *err) {
     const char *path = rf_format(arena, "apis/aws.%s.json", name);
     rf_bytes table = rf_file_find(path);
@@ -81,6 +77,6 @@ const rf_dialect rf_aws_dialect = {
     .tag_filter = tag_filter,
     .seek = rf_aws_seek,
     .list_tags = rf_aws_list_tags,
-    .interface_users = interface_users,
+    .interface_users = rf_ec2_add_interface_users,
     .owning_service = rf_ec2_owning_service,
 };

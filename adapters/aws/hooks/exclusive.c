@@ -6,11 +6,3 @@ void rf_hide_implied(rf_operation *op, rf_value *fields, const char *one, const 
     if (a && b && rf_is_zero(a) != rf_is_zero(b))
         rf_set(op->arena, fields, rf_is_zero(a) ? one : other, NULL);
 }
-
-const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others) {
-    rf_value *rest = rf_list(arena);
-    RF_EACH(item, list)
-        if (!rf_has_str(others, rf_str(item->value)))
-            rf_push(arena, rest, item->value);
-    return rest;
-}

@@ -6,7 +6,6 @@
 
 // For `describe`, where setting either field makes reads show both: hides the one that was reset.
 void rf_hide_implied(rf_operation *op, rf_value *fields, const char *one, const char *other);
-const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others);
 
 // An IP protocol's number as EC2 takes it: "6" for tcp, "-1" for all. A name that isn't known is
 // returned as it is, and NULL gives NULL.

@@ -1,22 +1,20 @@
 // Checks that a call table is complete, and that the cloud's API has all that the table names.
 #include "adapters/cloud/table/check.h"
+#include "adapters/cloud/forms/read_forms.h"
+#include "adapters/cloud/forms/selection.h"
+#include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
-
-#include <string.h>
 
 static void check_reply_path(rf_table_checker *checker, const rf_call_spec *request,
                              const char *path) {
     rf_check_path(checker, request->where, request->call, RF_API_REPLY, path);
 }
 
-// Checks a path inside each of the items that a call lists.
-static void check_item_path(rf_table_checker *checker, const rf_call_spec *request,
-                            const rf_value *items, const char *path) {
-    if (!path || rf_eq(path, ".") || strchr(path, '$'))
-        return;
-    RF_EACH(each, items)
-        check_reply_path(checker, request,
-                         rf_format(checker->scratch, "%s.%s", rf_str(each->value), path));
+static void check_forms(rf_table_checker *checker, const rf_write_step *step) {
+    rf_corrections_check(checker, step->corrections, &step->request);
+    rf_first_check(checker, step->first);
+    rf_attachment_check(checker, step->attachment);
+    rf_delta_check(checker, step->delta, &step->request);
 }
 
 static void check_create(rf_table_checker *checker) {
@@ -29,6 +27,9 @@ static void check_create(rf_table_checker *checker) {
     else
         rf_check_request(checker, request);
     check_reply_path(checker, request, table->create.id);
+    check_forms(checker, &table->create);
+    RF_EACH(secret, table->create.secrets)
+        check_reply_path(checker, request, rf_str(secret->value));
 }
 
 static void check_reads(rf_table_checker *checker) {
@@ -44,10 +45,11 @@ static void check_reads(rf_table_checker *checker) {
     rf_check_call(checker, request->where, request->call, read->batch.with);
     RF_EACH(path, read->items)
         check_reply_path(checker, request, rf_str(path->value));
-    check_item_path(checker, request, read->items, read->within);
-    check_item_path(checker, request, read->items, read->batch.member);
+    rf_check_item_path(checker, request, read->items, read->within);
+    rf_check_item_path(checker, request, read->items, read->batch.member);
     RF_EACH(test, read->within ? NULL : read->match)
-        check_item_path(checker, request, read->items, test->key);
+        rf_check_item_path(checker, request, read->items, test->key);
+    rf_sweep_check(checker, table->sweep);
     RF_EACH_OF(also, table->also) {
         rf_check_request(checker, &also->request);
         rf_check_call(checker, also->request.where, also->request.call, also->batch.with);
@@ -71,6 +73,7 @@ static void check_updates(rf_table_checker *checker) {
         rf_check_that(checker, is_named_by_a_field(checker->table, update->name), request.where,
                       "no field has `update: %s`", update->name);
         rf_check_request(checker, &request);
+        check_forms(checker, update);
         request.call = update->clear;
         rf_check_request(checker, &request);
     }
@@ -81,14 +84,9 @@ static void check_users(rf_table_checker *checker, const rf_users_step *step) {
     rf_check_that(checker, !step->interfaces || checker->table->dialect->interface_users,
                   list->where, "this cloud has no `interfaces`");
     rf_check_request(checker, list);
-    RF_EACH(path, step->items)
-        check_reply_path(checker, list, rf_str(path->value));
-    check_item_path(checker, list, step->items, step->id);
-    check_item_path(checker, list, step->items, step->name);
-    RF_EACH(test, step->only)
-        check_item_path(checker, list, step->items, test->key);
-    RF_EACH(test, step->except)
-        check_item_path(checker, list, step->items, test->key);
+    rf_selection_check(checker, &step->selection, list);
+    rf_check_item_path(checker, list, step->selection.items, step->id);
+    rf_check_item_path(checker, list, step->selection.items, step->name);
 }
 
 static void check_delete(rf_table_checker *checker) {
@@ -96,13 +94,7 @@ static void check_delete(rf_table_checker *checker) {
     rf_check_that(checker, table->remove.request.call || table->hooks->remove, "calls",
                   "nothing deletes the object: give `delete`");
     rf_check_request(checker, &table->remove.request);
-    RF_EACH_OF(step, table->remove.first) {
-        const rf_call_spec list = {.call = step->list, .where = step->request.where};
-        rf_check_request(checker, &list);
-        check_reply_path(checker, &list, step->items);
-        rf_check_request(checker, &step->request);
-        rf_check_call(checker, list.where, step->request.call, step->each);
-    }
+    check_forms(checker, &table->remove);
     RF_EACH_OF(step, table->remove.users)
         check_users(checker, step);
 }

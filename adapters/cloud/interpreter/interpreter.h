@@ -40,6 +40,9 @@ bool rf_op_observe_singly(rf_operation *op);
 const rf_value *rf_op_report(rf_operation *op, const rf_value *item);
 // The same from the item alone, into `found`, but for its `fields`.
 rf_value *rf_op_outline(rf_operation *op, const rf_value *item, rf_found *found);
+// For a write: atProvider as the item shows it, which also becomes the variable $shown. The item
+// needs rf_op_complete first if the fields of interest come from `also` reads. NULL gives NULL.
+const rf_value *rf_op_shown(rf_operation *op, const rf_value *item);
 
 // find.c
 bool rf_op_find(rf_operation *op); // RF_TASK_FIND

@@ -1,6 +1,9 @@
 // Turns an item into an observation: the object's identity, its atProvider and its readiness.
 #include "adapters/cloud/interpreter/interpreter.h"
+#include "adapters/cloud/forms/read_forms.h"
 #include "adapters/cloud/origin.h"
+
+#include <string.h>
 
 enum { LONGEST_REASON = 300 };
 
@@ -50,8 +53,13 @@ rf_value *rf_op_outline(rf_operation *op, const rf_value *item, rf_found *found)
     RF_EACH_OF(mapping, table->mappings)
         rf_set(op->arena, fields, mapping->field->name, rf_op_read_field(op, mapping->field, item));
     rf_set_str(op->arena, fields, "id", found->id);
-    RF_EACH(entry, table->status)
-        rf_set(op->arena, fields, entry->key, rf_op_pick(op, item, rf_str(entry->value)));
+    RF_EACH(entry, table->status) {
+        const rf_value *value = rf_op_pick(op, item, rf_str(entry->value));
+        if (strpbrk(entry->key, ".["))
+            rf_set_at(op->arena, fields, entry->key, value);
+        else
+            rf_set(op->arena, fields, entry->key, value);
+    }
     show_tags(op, item, fields, &found->observation);
     if (table->dialect->describe)
         table->dialect->describe(op, fields);
@@ -64,6 +72,31 @@ rf_value *rf_op_outline(rf_operation *op, const rf_value *item, rf_found *found)
     return fields;
 }
 
+// Completes an outline with the table's forms, and then with its hook.
+static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
+    rf_switches_describe(op, item, fields);
+    rf_respellings_describe(op, fields);
+    return !op->hooks->describe || op->hooks->describe(op, item, fields);
+}
+
+const rf_value *rf_op_shown(rf_operation *op, const rf_value *item) {
+    rf_value *fields = item ? rf_op_outline(op, item, &(rf_found){0}) : NULL;
+    if (!fields || !describe(op, item, fields))
+        return NULL;
+    rf_set(op->arena, op->variables, "shown", fields);
+    return fields;
+}
+
+// Whether a `pending` path with [*] matches, as it does while a table's index is being built. Unlike
+// a change of the whole object, this doesn't hide a failed state.
+static bool has_a_pending_part(rf_operation *op, const rf_value *item) {
+    RF_EACH_OF(test, op->table->pending)
+        RF_EACH(state, strstr(test->path, "[*]") ? rf_op_pick(op, item, test->path) : NULL)
+            if (rf_has_str(test->values, rf_str(state->value)))
+                return true;
+    return false;
+}
+
 const rf_value *rf_op_report(rf_operation *op, const rf_value *item) {
     rf_found *found = &op->result->found;
     rf_op_identify(op, item, op->table->id, found);
@@ -72,10 +105,11 @@ const rf_value *rf_op_report(rf_operation *op, const rf_value *item) {
     item = rf_op_complete(op, item);
     if (!item || !has_extras)
         return NULL;
+    item = rf_picks_add(op, item);
     rf_value *fields = rf_merge(op->arena, extras, rf_op_outline(op, item, found));
-    if (op->hooks->describe && !op->hooks->describe(op, item, fields))
+    if (!describe(op, item, fields))
         return NULL;
-    if (op->presence == RF_PENDING)
+    if (op->presence == RF_PENDING || has_a_pending_part(op, item))
         found->observation.presence = RF_PENDING;
     found->observation.fields = rf_json(op->arena, fields);
     return fields;
@@ -92,11 +126,17 @@ bool rf_op_observe_singly(rf_operation *op) {
     return true;
 }
 
+static bool read_with_peers(rf_operation *op, const rf_value **items) {
+    if (op->hooks->recall)
+        return op->hooks->recall(op, items);
+    return op->table->sweep ? rf_sweep_items(op, items) : rf_op_batch(op, items);
+}
+
 // Reports the object if a read that it shares with its peers shows it. Otherwise leaves *fields
 // NULL.
 static bool observe_shared(rf_operation *op, const rf_value **fields) {
     const rf_value *items = NULL;
-    if (!(op->hooks->recall ? op->hooks->recall(op, &items) : rf_op_batch(op, &items)))
+    if (!read_with_peers(op, &items))
         return false;
     const rf_value *item = items ? rf_op_choose(op, items) : NULL;
     if (!item && op->listed_tags && !rf_op_fetch(op, &item))
@@ -116,7 +156,7 @@ bool rf_op_observe(rf_operation *op) {
         return false;
     // A listing by another call may lag or leave things out. It is believed if it shows no change;
     // any difference is confirmed by a single read.
-    bool secondhand = op->hooks->recall || op->listed_tags;
+    bool secondhand = op->hooks->recall || op->table->sweep || op->listed_tags;
     if (fields && (!secondhand || rf_equal(fields, op->task->observed))) {
         op->result->secondhand = secondhand;
         return true;

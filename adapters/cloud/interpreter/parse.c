@@ -1,4 +1,7 @@
 // Parses a kind's `calls` into an rf_table.
+#include "adapters/cloud/forms/read_forms.h"
+#include "adapters/cloud/forms/selection.h"
+#include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 #include "adapters/cloud/service_file.h"
 #include "adapters/cloud/table/section.h"
@@ -38,9 +41,35 @@ static rf_batching read_batching(rf_section *step) {
     return batch;
 }
 
+// `reasons` is {PATH: path of the explanation}, for `failed`.
+static rf_state_tests read_states(rf_section *calls, const char *key, rf_section *reasons) {
+    rf_section keys = rf_key_section(calls, key);
+    rf_state_test *tests = RF_NEW(calls->reader->arena, rf_state_test, rf_count(keys.value));
+    size_t count = 0;
+    RF_EACH(state, keys.value) {
+        rf_section_check_source(&keys, state->key, state->key);
+        rf_section_insist(&keys, !strstr(state->key, "[*]") || (rf_eq(key, "pending") && !rf_true(state->value)), state->key,
+                          "[*] works only in `pending`, with a list of states");
+        tests[count++] = (rf_state_test){
+            .path = state->key,
+            .values = rf_true(state->value) ? NULL : rf_key_texts(&keys, state->key),
+            .reason = reasons ? rf_key_path(reasons, state->key) : NULL};
+    }
+    return (rf_state_tests){tests, count};
+}
+
 // The keys that creates, updates and deletes share.
 static rf_write_step read_write(rf_section *keys) {
-    return (rf_write_step){.request = rf_key_call(keys, "call"), .blocked = read_blocked(keys)};
+    return (rf_write_step){.request = rf_key_call(keys, "call"), .blocked = read_blocked(keys), .corrections = rf_corrections_parse(keys)};
+}
+
+// The keys that updates and deletes share, since both write to an object that exists.
+static rf_write_step read_change(rf_section *keys) {
+    rf_write_step step = read_write(keys);
+    step.about_part = rf_key_flag(keys, "aboutPart");
+    step.first = rf_first_parse(keys);
+    step.reads_first = rf_key_flag(keys, "readsFirst") || rf_first_needs_item(step.first);
+    return step;
 }
 
 static rf_write_step read_create(rf_section *calls) {
@@ -48,6 +77,7 @@ static rf_write_step read_create(rf_section *calls) {
     rf_write_step step = read_write(&keys);
     step.id = rf_key_source(&keys, "id");
     step.overwrites = rf_key_flag(&keys, "overwrites");
+    step.secrets = rf_key_sources(&keys, "secrets");
     rf_section_end(&keys);
     return step;
 }
@@ -83,23 +113,18 @@ static rf_further_read read_extra(rf_section *keys) {
 }
 
 static rf_write_step read_update(rf_section *keys) {
-    rf_write_step step = read_write(keys);
+    rf_write_step step = read_change(keys);
     step.name = keys->name;
     step.clear = rf_key_text(keys, "clear");
-    step.reads_first = rf_key_flag(keys, "readsFirst");
-    rf_section_require(keys, "call");
+    step.attachment = rf_attachment_parse(keys);
+    step.delta = rf_delta_parse(keys);
+    step.changed_only = rf_changed_only_parse(keys);
+    step.reads_first |= step.attachment || step.delta || step.changed_only;
+    if (step.attachment)
+        rf_section_insist(keys, !step.request.call, "call", "can't be given with `attach`");
+    else
+        rf_section_require(keys, "call");
     return step;
-}
-
-static rf_cleanup_step read_cleanup(rf_section *keys) {
-    rf_section_require(keys, "list");
-    rf_section_require(keys, "call");
-    return (rf_cleanup_step){.when = rf_key_inputs(keys, "when"),
-                             .list = rf_key_text(keys, "list"),
-                             .items = rf_key_path(keys, "items"),
-                             .unless = rf_key_text(keys, "unless"),
-                             .request = {.call = rf_key_text(keys, "call"), .where = keys->path},
-                             .each = rf_key_sources(keys, "each")};
 }
 
 static const rf_value *read_alias(rf_section *keys) {
@@ -115,22 +140,20 @@ static rf_users_step read_users(rf_section *keys) {
     return (rf_users_step){.unless = rf_key_inputs(keys, "unless"),
                            .list = rf_key_call(keys, "list"),
                            .one_page = rf_key_flag(keys, "onePage"),
-                           .items = rf_key_paths(keys, "items"),
-                           .only = rf_key_template(keys, "only"),
-                           .except = rf_key_template(keys, "except"),
+                           .selection = rf_selection_parse(keys),
                            .what = rf_key_text(keys, "what"),
                            .name = rf_key_source(keys, "name"),
                            .id = rf_key_source(keys, "id"),
                            .alias = read_alias(keys),
                            .idle = rf_key_flag(keys, "idle"),
-                           .interfaces = rf_key_text(keys, "interfaces")};
+                           .interfaces = rf_key_text(keys, "interfaces"), .of = or_else(rf_key_source(keys, "of"), "$id"), .only_public = rf_key_flag(keys, "onlyPublic")};
 }
 
 static rf_write_step read_delete(rf_section *calls) {
     rf_section keys = rf_key_section(calls, "delete");
-    rf_write_step step = read_write(&keys);
-    step.reads_first = rf_key_flag(&keys, "readsFirst");
-    RF_KEY_ARRAY(step.first, rf_cleanup_step, &keys, "first", RF_LIST, read_cleanup);
+    rf_write_step step = read_change(&keys);
+    step.under_way = read_states(&keys, "underWay", NULL);
+    step.reads_first |= step.under_way.count > 0;
     RF_KEY_ARRAY(step.users, rf_users_step, &keys, "users", RF_LIST, read_users);
     rf_section_end(&keys);
     return step;
@@ -162,25 +185,11 @@ static rf_tag_style read_tags(rf_section *calls) {
                           .keys = rf_key_path(&keys, "keys"),
                           .with = rf_key_template(&keys, "with"),
                           .most = rf_key_count(&keys, "most", USUAL_MOST_TAGS),
-                          .listed = rf_key_flag(&keys, "listed")};
+                          .per_call = rf_key_count(&keys, "perCall", 0),
+.listed = rf_key_flag(&keys, "listed")};
     rf_section_end(&keys);
     rf_section_insist(&keys, !style.type || style.type_at, "type", "needs `typeAt`");
     return style;
-}
-
-// `reasons` is {PATH: path of the explanation}, for `failed`.
-static rf_state_tests read_states(rf_section *calls, const char *key, rf_section *reasons) {
-    rf_section keys = rf_key_section(calls, key);
-    rf_state_test *tests = RF_NEW(calls->reader->arena, rf_state_test, rf_count(keys.value));
-    size_t count = 0;
-    RF_EACH(state, keys.value) {
-        rf_section_check_source(&keys, state->key, state->key);
-        tests[count++] = (rf_state_test){
-            .path = state->key,
-            .values = rf_true(state->value) ? NULL : rf_key_texts(&keys, state->key),
-            .reason = reasons ? rf_key_path(reasons, state->key) : NULL};
-    }
-    return (rf_state_tests){tests, count};
 }
 
 static void declare_variables(rf_table_reader *reader, const char *names) {
@@ -203,13 +212,16 @@ static void read_variables(rf_section *calls, rf_table *table) {
     const rf_field *all = &table->kind->for_provider;
     for (size_t i = 0; i < all->field_count; i++)
         rf_set(reader->arena, reader->variables, all->fields[i].name, rf_null());
-    declare_variables(reader, RF_NAME_INPUT " id account token item batch");
+    declare_variables(reader, RF_NAME_INPUT " id account token item shown batch");
     declare_variables(reader, table->dialect->variables);
     table->locator = rf_key_texts(calls, "locator");
     table->variables = rf_key_template(calls, "variables");
     RF_EACH(variable, table->variables)
         rf_set(reader->arena, reader->variables, variable->key, rf_null());
     declare_variables(reader, table->hooks->variables);
+    table->needs = rf_key_typed(calls, "needs", RF_OBJECT);
+    RF_EACH(need, table->needs)
+        rf_section_insist(calls, rf_get(reader->variables, need->key) && rf_str(need->value), "needs", "expected {VARIABLE: message} at %s", need->key);
     RF_EACH(name, table->locator)
         rf_section_insist(calls, rf_get(reader->variables, rf_str(name->value)), "locator",
                           "unknown variable $%s", rf_str(name->value));
@@ -220,11 +232,17 @@ static void read_observation(rf_section *calls, rf_table *table) {
     table->birth = rf_key_source(calls, "birth");
     table->made = rf_key_source(calls, "made");
     table->status = rf_key_sources(calls, "status");
+    RF_EACH(entry, table->status)
+        rf_section_insist(calls, rf_path_valid(entry->key), "status", "%s is not a path", entry->key);
     rf_section reasons = rf_key_section(calls, "reasons");
     table->pending = read_states(calls, "pending", NULL);
     table->failed = read_states(calls, "failed", &reasons);
     table->gone = read_states(calls, "gone", NULL);
     rf_section_end(&reasons);
+    table->picks = rf_picks_parse(calls);
+    table->switches = rf_switches_parse(calls);
+    table->respellings = rf_respellings_parse(calls);
+    table->sweep = rf_sweep_parse(calls);
 }
 
 static void read_steps(rf_section *calls, rf_table *table) {

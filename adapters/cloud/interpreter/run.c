@@ -1,4 +1,5 @@
 // Runs a task against its kind's call table.
+#include "adapters/cloud/forms/read_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 
 static rf_value *common_variables(const rf_operation *op) {
@@ -38,6 +39,9 @@ static bool set_variables(rf_operation *op) {
     op->table->dialect->add_variables(op);
     RF_EACH(variable, op->table->variables)
         rf_set(op->arena, op->variables, variable->key, first_known(op, variable->value));
+    RF_EACH(need, op->table->needs)
+        if (!rf_op_var(op, need->key))
+            return rf_op_refuse(op, RF_FAULT_INVALID, "%s", rf_str(need->value));
     return !op->hooks->prepare || op->hooks->prepare(op);
 }
 
@@ -58,9 +62,11 @@ static bool delete_unseen(rf_operation *op) {
 static bool remove_object(rf_operation *op) {
     if (!op->hooks->remove && !op->table->remove.reads_first)
         return rf_op_delete(op);
-    const rf_value *item = rf_op_existing(op);
+    const rf_value *item = rf_picks_add(op, rf_op_existing(op));
     if (!item)
         return delete_unseen(op);
+    if (rf_state_of(item, op->table->remove.under_way))
+        return true;
     return op->hooks->remove ? op->hooks->remove(op, item) : rf_op_delete(op);
 }
 

@@ -1,4 +1,5 @@
 // Finds what would make the cloud refuse an object's delete, from the table's `delete.users`.
+#include "adapters/cloud/forms/selection.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 
 rf_value *rf_op_add_user(rf_operation *op, const char *what, const char *id, const char *service) {
@@ -8,21 +9,6 @@ rf_value *rf_op_add_user(rf_operation *op, const char *what, const char *id, con
     rf_set_str(op->arena, user, "service", service);
     rf_push(op->arena, op->users, user);
     return user;
-}
-
-// Whether the item has, at one of the paths, the value that is given for that path.
-static bool matches(rf_operation *op, const rf_value *item, const rf_value *tests) {
-    const rf_value *filled = rf_op_fill(op, tests);
-    RF_EACH(test, filled)
-        RF_EACH(value, rf_op_items(op, item, rf_string(op->arena, test->key)))
-            if (rf_equal(value->value, test->value))
-                return true;
-    return false;
-}
-
-static bool is_in_the_way(rf_operation *op, const rf_users_step *step, const rf_value *item) {
-    return (!step->only || matches(op, item, step->only)) &&
-           !(step->except && matches(op, item, step->except));
 }
 
 static void add_item(rf_operation *op, const rf_users_step *step, const rf_value *item) {
@@ -57,12 +43,13 @@ static void take_step(rf_operation *op, const rf_users_step *step) {
     if (rf_op_any_set(op, step->unless)) // such as forceDestroy: the delete clears these away
         return;
     if (step->interfaces) {
-        (void)op->table->dialect->interface_users(op, step->interfaces);
+        const char *value = rf_str(rf_op_pick(op, rf_op_var(op, "item"), step->of));
+        if (!rf_blank(value))
+            (void)op->table->dialect->interface_users(op, step->interfaces, value, step->only_public);
         return;
     }
-    RF_EACH(item, rf_op_items(op, listing_of(op, step), step->items))
-        if (is_in_the_way(op, step, item->value))
-            add_item(op, step, item->value);
+    RF_EACH(item, rf_select(op, &step->selection, listing_of(op, step)))
+        add_item(op, step, item->value);
 }
 
 // A user may be found twice: an instance has several interfaces, and an S3 key several versions.

@@ -78,3 +78,10 @@ bool rf_op_step(rf_operation *op, const char *call, const rf_value *params, bool
     op->result->outcome = last ? RF_DONE : RF_PARTLY;
     return true;
 }
+
+bool rf_op_step_on_part(rf_operation *op, const char *call, const rf_value *params, bool last) {
+    bool done = rf_op_step(op, call, params, last);
+    if (op->result->fault == RF_FAULT_ABSENT)
+        op->result->fault = RF_FAULT_NOT_YET;
+    return done;
+}

@@ -54,3 +54,11 @@ void rf_check_request(rf_table_checker *checker, const rf_call_spec *request) {
     rf_check_call(checker, request->where, request->call,
                   request->with ? request->with : checker->table->target);
 }
+
+void rf_check_item_path(rf_table_checker *checker, const rf_call_spec *request, const rf_value *items, const char *path) {
+    if (!path || rf_eq(path, ".") || strchr(path, '$'))
+        return;
+    RF_EACH(each, items)
+        rf_check_path(checker, request->where, request->call, RF_API_REPLY,
+                      rf_format(checker->scratch, "%s.%s", rf_str(each->value), path));
+}

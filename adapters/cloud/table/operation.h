@@ -73,6 +73,9 @@ const rf_value *rf_op_read_page(rf_operation *op, const char *call, const rf_val
 const rf_value *rf_op_write(rf_operation *op, const char *call, const rf_value *params);
 // A write that completes the task if it is the `last`, and otherwise ends it as RF_PARTLY.
 bool rf_op_step(rf_operation *op, const char *call, const rf_value *params, bool last);
+// The same for a call about a part of the object, such as a rule or an attachment. Its "not found"
+// says nothing of the object itself, so the task is tried again.
+bool rf_op_step_on_part(rf_operation *op, const char *call, const rf_value *params, bool last);
 // For a read that gave no value: true if the reply says that the object is absent.
 bool rf_op_missed(rf_operation *op, const rf_reply *reply);
 // Both end the task and return false.
@@ -92,12 +95,20 @@ const rf_value *rf_op_fill_if_known(rf_operation *op, const rf_value *template);
 rf_value *rf_op_target(rf_operation *op); // the parameters that name the object
 // A step's `with`, or else the target.
 rf_value *rf_op_with(rf_operation *op, const rf_call_spec *request);
+// The same, plus a parameter for each source in `each`, which is picked from the entry.
+rf_value *rf_op_with_each(rf_operation *op, const rf_call_spec *request, const rf_value *each, const rf_value *entry);
 // The value at a path in the item, or that of a template. NULL, and no refusal, if there is none.
 const rf_value *rf_op_pick(rf_operation *op, const rf_value *item, const char *source);
+// The same for each entry of {NAME: source}, as an object.
+rf_value *rf_op_pick_all(rf_operation *op, const rf_value *item, const rf_value *sources);
 // What is at a path, or at each of a list of paths, as one list. NULL stands for `from` itself.
 const rf_value *rf_op_items(rf_operation *op, const rf_value *from, const rf_value *paths);
 // Whether the inputs give any of these fields a value other than zero.
 bool rf_op_any_set(const rf_operation *op, const rf_value *names);
+// Puts the value at a path in the object. NULL removes what is there.
+void rf_set_at(rf_arena *arena, rf_value *object, const char *path, const rf_value *value);
+// The strings of a list that `others` lacks, each once.
+const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others);
 
 // fields.c
 // Adds each of `values` that has a member in this sort of request. With `update`, adds only the

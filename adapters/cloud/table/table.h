@@ -14,6 +14,17 @@
 typedef struct rf_dialect rf_dialect;
 typedef struct rf_hooks rf_hooks;
 
+// Named forms, each private to its file in adapters/cloud/forms/.
+typedef struct rf_attachment rf_attachment;
+typedef struct rf_changed_only rf_changed_only;
+typedef struct rf_corrections rf_corrections;
+typedef struct rf_delta rf_delta;
+typedef struct rf_first_steps rf_first_steps;
+typedef struct rf_picks rf_picks;
+typedef struct rf_respellings rf_respellings;
+typedef struct rf_sweep rf_sweep;
+typedef struct rf_switches rf_switches;
+
 #define RF_ARRAY(type)                                                                             \
     struct {                                                                                       \
         const type *items;                                                                         \
@@ -78,41 +89,51 @@ typedef struct {
 
 typedef RF_ARRAY(rf_state_test) rf_state_tests;
 
-// An entry of `delete.first`: things to remove, one at a time, before the object itself.
+// The keys `items`, `only` and `except`, which choose entries from a list.
 typedef struct {
-    const rf_value *when;
-    const char *list, *items, *unless;
-    rf_call_spec request;
-    const rf_value *each; // {PARAMETER: source in the listed thing}
-} rf_cleanup_step;
+    const rf_value *items; // the paths of the entries; NULL to test the object itself
+    // Both are {PATH: template, or a list of templates}. An entry passes if any one path has one of
+    // its values.
+    const rf_value *only, *except;
+} rf_selection;
 
 // An entry of `delete.users`: things that would make the cloud refuse the delete.
 typedef struct {
     const rf_value *unless;
     rf_call_spec list; // without a call, the users are in the object's own item
     bool one_page;
-    const rf_value *items, *only, *except;
+    rf_selection selection;
     const char *what, *name, *id;
     const rf_value *alias;
     bool idle;
-    const char *interfaces;
+    // The users are the owners of the network interfaces for which this filter has the value at the
+    // source `of`.
+    const char *interfaces, *of;
+    bool only_public;
 } rf_users_step;
 
 // A create, an update or a delete.
 typedef struct {
     rf_call_spec request;
     rf_blocked blocked;
-    // Of an update or a delete: the object is read first, because the call needs $item or would
-    // succeed on a missing object.
+    const rf_corrections *corrections;
+    // Of an update or a delete: the object is read first, because the call or one of its forms
+    // needs $item, or because the call would succeed on a missing object.
     bool reads_first;
+    bool about_part; // the call's "not found" doesn't show that the object itself is absent
+    const rf_first_steps *first;
     // Of a create.
     const char *id;  // the new id's source in the reply; NULL if the table's `id` serves
     bool overwrites; // the call succeeds on an existing object, so a read goes first
+    const rf_value *secrets; // {NAME in atProvider: source}: what only the create's reply shows
     // Of an update.
     const char *name;
     const char *clear; // the call to make instead when all of the update's fields are zero
+    const rf_attachment *attachment; // in place of `request`
+    const rf_delta *delta;
+    const rf_changed_only *changed_only;
     // Of a delete.
-    RF_ARRAY(rf_cleanup_step) first;
+    rf_state_tests under_way; // the states in which the cloud is deleting the object already
     RF_ARRAY(rf_users_step) users;
 } rf_write_step;
 
@@ -128,6 +149,7 @@ typedef struct {
     const char *keys; // the parameter that lists the keys to remove
     const rf_value *with;
     size_t most;
+    size_t per_call; // the most that one call sets or removes
     bool listed;
 } rf_tag_style;
 
@@ -153,11 +175,16 @@ typedef struct {
     bool camel_case, encodes_policies;
 
     const rf_value *variables; // {NAME: template, or a list of which the first with a value counts}
+    const rf_value *needs; // {VARIABLE: the message with which a task is refused if it has no value}
     const rf_value *target;
     const char *id, *birth, *made; // sources
     const rf_value *locator;
     const rf_value *status; // {NAME in atProvider: source}
     rf_state_tests pending, failed, gone;
+    const rf_picks *picks;
+    const rf_switches *switches;
+    const rf_respellings *respellings;
+    const rf_sweep *sweep;
 
     rf_write_step create;
     rf_read_step read;

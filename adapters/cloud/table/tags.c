@@ -98,12 +98,21 @@ static bool remove_tags(rf_operation *op, const rf_value *tags, bool last) {
     return rf_op_step(op, style->remove, params, last);
 }
 
-static bool set_tags(rf_operation *op, const rf_value *tags) {
+static bool set_tags(rf_operation *op, const rf_value *tags, bool last) {
     rf_value *params = tag_target(op);
     if (!params)
         return false;
     rf_set(op->arena, params, op->table->tags.member, in_style(op, tags));
-    return rf_op_step(op, op->table->tags.set, params, true);
+    return rf_op_step(op, op->table->tags.set, params, last);
+}
+
+static const rf_value *for_one_call(rf_operation *op, const rf_value *tags) {
+    size_t most = op->table->tags.per_call;
+    rf_value *some = rf_object(op->arena);
+    RF_EACH(tag, tags)
+        if (!most || rf_count(some) < most)
+            rf_set(op->arena, some, tag->key, tag->value);
+    return some;
 }
 
 // Sets the tags in `wanted` and removes those named in `unwanted`, where that changes anything.
@@ -131,7 +140,9 @@ static bool change_tags(rf_operation *op, const rf_value *wanted, const rf_value
     if (op->hooks->put_tags)
         return op->hooks->put_tags(op, tags);
     // Removal goes first, so that a full set of tags has room for the new ones.
-    return rf_count(gone) ? remove_tags(op, gone, !rf_count(set)) : set_tags(op, set);
+    const rf_value *now = for_one_call(op, rf_count(gone) ? gone : set);
+    bool last = rf_count(now) == rf_count(gone) + rf_count(set);
+    return rf_count(gone) ? remove_tags(op, now, last) : set_tags(op, now, last);
 }
 
 bool rf_op_retag(rf_operation *op) {

@@ -86,6 +86,11 @@ rf_value *rf_op_with(rf_operation *op, const rf_call_spec *request) {
     return request->with ? rf_op_fill(op, request->with) : rf_op_target(op);
 }
 
+rf_value *rf_op_with_each(rf_operation *op, const rf_call_spec *request, const rf_value *each, const rf_value *entry) {
+    rf_value *params = rf_op_with(op, request);
+    return params ? rf_merge(op->arena, params, rf_op_pick_all(op, entry, each)) : NULL;
+}
+
 // Adds what is at the path, where "[*]." goes through every item of a list.
 static void gather(rf_arena *arena, rf_value *all, const rf_value *from, const char *path) {
     const char *star = path ? strstr(path, EVERY) : NULL;
@@ -123,9 +128,29 @@ const rf_value *rf_op_pick(rf_operation *op, const rf_value *item, const char *s
     return strchr(source, '$') ? expand_text(op, source, &missing) : rf_at(item, source);
 }
 
+rf_value *rf_op_pick_all(rf_operation *op, const rf_value *item, const rf_value *sources) {
+    rf_value *picked = rf_object(op->arena);
+    RF_EACH(source, sources)
+        rf_set(op->arena, picked, source->key, rf_op_pick(op, item, rf_str(source->value)));
+    return picked;
+}
+
 bool rf_op_any_set(const rf_operation *op, const rf_value *names) {
     RF_EACH(name, names)
         if (!rf_is_zero(rf_get(op->task->inputs, rf_str(name->value))))
             return true;
     return false;
+}
+
+void rf_set_at(rf_arena *arena, rf_value *object, const char *path, const rf_value *value) {
+    if (value || rf_at(object, path))
+        *object = *rf_edit(arena, rf_with(arena, object, path, value));
+}
+
+const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others) {
+    rf_value *rest = rf_list(arena);
+    RF_EACH(item, list)
+        if (!rf_has_str(others, rf_str(item->value)) && !rf_has_str(rest, rf_str(item->value)))
+            rf_push(arena, rest, item->value);
+    return rest;
 }

@@ -37,7 +37,7 @@ calls:
       passes: true
       advice: "the policy is still attached, or is a permissions boundary: detach it"
     first:
-      - {list: ListPolicyVersions, items: Versions, unless: IsDefaultVersion, call: DeletePolicyVersion, each: {VersionId: VersionId}}
+      - {list: ListPolicyVersions, items: Versions, except: {IsDefaultVersion: true}, call: DeletePolicyVersion, each: {VersionId: VersionId}}
     users:
       - {list: ListEntitiesForPolicy, items: PolicyRoles, id: RoleName, what: the role}
       - {list: ListEntitiesForPolicy, items: PolicyUsers, id: UserName, what: the user}

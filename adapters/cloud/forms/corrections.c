@@ -1,0 +1,118 @@
+// The forms that correct a write's parameters, where the API won't take the fields as they are.
+// They apply in the order of the members below. A PATH is a path in the request.
+#include "adapters/cloud/forms/write_forms.h"
+
+// A value that the API takes in another way, as EC2 takes the gateway "local" as LocalTarget: true.
+typedef struct {
+    const char *path;
+    const rf_value *is;
+    const rf_value *send; // {PATH: template}
+} substitute;
+
+struct rf_corrections {
+    const rf_value *optional; // {PATH: template}: sent if the template has a value
+    // The paths that the call resets if it isn't given them, so their present values are sent.
+    const rf_value *keep;
+    bool omit_all_zeros;
+    const rf_value *omit_zero;  // the paths at which the API refuses "", 0, false or []
+    const rf_value *omit_with;  // {PATH: another PATH}: the API refuses both, and the other wins
+    const rf_value *along_with; // {PATH: {PATH: template}}: what the API wants beside a parameter
+    RF_ARRAY(substitute) instead;
+};
+
+static substitute parse_substitute(rf_section *keys) {
+    rf_section_require(keys, "is");
+    return (substitute){keys->name, rf_key_any(keys, "is"), rf_key_template(keys, "send")};
+}
+
+const rf_corrections *rf_corrections_parse(rf_section *step) {
+    bool all_zeros = rf_true(rf_key_any(step, "omitZero"));
+    rf_corrections *parsed = RF_NEW(step->reader->arena, rf_corrections, 1);
+    *parsed = (rf_corrections){.optional = rf_key_template(step, "optional"),
+                               .keep = rf_key_paths(step, "keep"),
+                               .omit_all_zeros = all_zeros,
+                               .omit_zero = all_zeros ? NULL : rf_key_paths(step, "omitZero"),
+                               .omit_with = rf_key_sources(step, "omitWith"),
+                               .along_with = rf_key_template(step, "alongWith")};
+    RF_EACH(companions, parsed->along_with)
+        rf_section_insist(step, rf_is(companions->value, RF_OBJECT), "alongWith",
+                          "expected a mapping under %s", companions->key);
+    RF_KEY_ARRAY(parsed->instead, substitute, step, "instead", RF_OBJECT, parse_substitute);
+    return parsed;
+}
+
+// Checks the keys of a mapping, or the texts in a list, as paths in the request.
+static void check_paths(rf_table_checker *checker, const rf_call_spec *request,
+                        const rf_value *paths) {
+    RF_EACH(each, paths)
+        rf_check_path(checker, request->where, request->call, RF_API_REQUEST,
+                      each->key ? each->key : rf_str(each->value));
+}
+
+void rf_corrections_check(rf_table_checker *checker, const rf_corrections *corrections,
+                          const rf_call_spec *request) {
+    check_paths(checker, request, corrections->optional);
+    check_paths(checker, request, corrections->keep);
+    check_paths(checker, request, corrections->omit_zero);
+    check_paths(checker, request, corrections->omit_with);
+    RF_EACH(rival, corrections->omit_with)
+        rf_check_path(checker, request->where, request->call, RF_API_REQUEST, rf_str(rival->value));
+    check_paths(checker, request, corrections->along_with);
+    RF_EACH(companions, corrections->along_with)
+        check_paths(checker, request, companions->value);
+    RF_EACH_OF(each, corrections->instead) {
+        rf_check_path(checker, request->where, request->call, RF_API_REQUEST, each->path);
+        check_paths(checker, request, each->send);
+    }
+}
+
+// Sets each path whose template has a value. With `overwrite` false, only the paths that are unset.
+static void add(rf_operation *op, rf_value *params, const rf_value *templates, bool overwrite) {
+    RF_EACH(each, templates) {
+        const rf_value *value = rf_op_fill_if_known(op, each->value);
+        if (value && (overwrite || !rf_at(params, each->key)))
+            rf_set_at(op->arena, params, each->key, value);
+    }
+}
+
+static bool keep_present_values(rf_operation *op, const rf_value *paths, rf_value *params) {
+    const rf_value *item = rf_op_existing(op);
+    RF_EACH(each, paths) {
+        const char *path = rf_str(each->value);
+        if (!rf_at(params, path))
+            rf_set_at(op->arena, params, path, rf_at(item, path));
+    }
+    return item != NULL;
+}
+
+static void omit_refused(rf_arena *arena, const rf_corrections *corrections, rf_value *params) {
+    RF_EACH(each, corrections->omit_all_zeros ? rf_edit(arena, params) : NULL)
+        if (rf_is_zero(each->value))
+            rf_set(arena, params, each->key, NULL);
+    RF_EACH(path, corrections->omit_zero)
+        if (rf_is_zero(rf_at(params, rf_str(path->value))))
+            rf_set_at(arena, params, rf_str(path->value), NULL);
+    RF_EACH(each, corrections->omit_with)
+        if (rf_at(params, rf_str(each->value)))
+            rf_set_at(arena, params, each->key, NULL);
+}
+
+rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *corrections,
+                               rf_value *params) {
+    if (!params)
+        return NULL;
+    add(op, params, corrections->optional, true);
+    if (corrections->keep && !keep_present_values(op, corrections->keep, params))
+        return NULL;
+    omit_refused(op->arena, corrections, params);
+    RF_EACH(each, corrections->along_with)
+        if (rf_at(params, each->key))
+            add(op, params, each->value, false);
+    RF_EACH_OF(each, corrections->instead) {
+        if (!rf_equal(rf_at(params, each->path), each->is))
+            continue;
+        rf_set_at(op->arena, params, each->path, NULL);
+        add(op, params, each->send, true);
+    }
+    return params;
+}

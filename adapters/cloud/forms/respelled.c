@@ -1,0 +1,117 @@
+// The form `respelled`: fields that a read doesn't show the way the manifest gave them.
+//
+// Without it such a field would always differ from the manifest, and refold would update it for
+// ever. Each entry names one way in which the cloud respells, and corrects atProvider for it.
+#include "adapters/cloud/forms/read_forms.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+typedef struct {
+    const char *path; // in the inputs and in atProvider
+    // Patterns for the values that the cloud resolves, as it does "$Latest" to a number. A pattern
+    // that starts with "!" matches what the rest of it doesn't.
+    const rf_value *aliases;
+    // The member of atProvider that holds the other accepted spelling, such as a key's ARN.
+    const char *same_as;
+    // The member of atProvider without which the cloud shows nothing for this field.
+    const char *only_with;
+    // Setting either field makes a read show both, as with an instance and its network interface.
+    const char *implies;
+    // The cloud shows this field's value, which starts with `prefix`, in the field `shown_as`. With
+    // `in`, both fields are members of the entries of that list.
+    const char *shown_as, *prefix, *in;
+} respelling;
+
+struct rf_respellings {
+    RF_ARRAY(respelling) all;
+};
+
+static respelling parse_respelling(rf_section *keys) {
+    const char *path = keys->name;
+    rf_section_check_source(keys, NULL, path);
+    respelling how = {.path = path,
+                      .aliases = rf_key_texts(keys, "aliases"),
+                      .same_as = rf_key_path(keys, "sameAs"),
+                      .only_with = rf_key_path(keys, "onlyWith"),
+                      .implies = rf_key_text(keys, "implies"),
+                      .shown_as = rf_key_text(keys, "shownAs"),
+                      .prefix = rf_key_text(keys, "prefix"),
+                      .in = rf_key_text(keys, "in")};
+    int ways = !!how.aliases + !!how.same_as + !!how.only_with + !!how.implies + !!how.shown_as;
+    rf_section_insist(keys, ways == 1, NULL,
+                      "give one of `aliases`, `sameAs`, `onlyWith`, `implies` and `shownAs`");
+    rf_section_insist(keys, !how.shown_as == !how.prefix, NULL,
+                      "`shownAs` and `prefix` go together");
+    const char *field = rf_strndup(keys->reader->arena, path, strcspn(path, ".["));
+    rf_section_insist(keys, how.in || rf_field_named(&keys->reader->kind->for_provider, field),
+                      NULL, "the kind has no field %s", field);
+    return how;
+}
+
+const rf_respellings *rf_respellings_parse(rf_section *calls) {
+    rf_respellings *respellings = RF_NEW(calls->reader->arena, rf_respellings, 1);
+    RF_KEY_ARRAY(respellings->all, respelling, calls, "respelled", RF_OBJECT, parse_respelling);
+    return respellings->all.count ? respellings : NULL;
+}
+
+static bool is_alias(const rf_value *patterns, const char *text) {
+    RF_EACH(each, text ? patterns : NULL) {
+        const char *pattern = rf_str(each->value);
+        bool negated = *pattern == '!';
+        if ((fnmatch(pattern + negated, text, 0) == 0) != negated)
+            return true;
+    }
+    return false;
+}
+
+static bool given_value_holds(const respelling *how, const rf_value *given, const rf_value *fields) {
+    if (how->same_as)
+        return rf_equal(given, rf_at(fields, how->same_as));
+    if (how->only_with)
+        return rf_is_zero(rf_at(fields, how->only_with));
+    return is_alias(how->aliases, rf_str(given));
+}
+
+// If the manifest sets one of the two fields and resets the other, hides the one that was reset.
+static void hide_implied(rf_operation *op, const respelling *how, rf_value *fields) {
+    const rf_value *own = rf_get(op->task->inputs, how->path);
+    const rf_value *other = rf_get(op->task->inputs, how->implies);
+    if (own && other && rf_is_zero(own) != rf_is_zero(other))
+        rf_set(op->arena, fields, rf_is_zero(own) ? how->path : how->implies, NULL);
+}
+
+// Leaves the value where it is if the manifest put it there too.
+static void move_by_prefix(rf_operation *op, const respelling *how, rf_value *fields) {
+    const char *shown = rf_get_str(fields, how->shown_as);
+    if (!rf_starts(shown, how->prefix) || rf_eq(shown, rf_op_text(op, how->shown_as)))
+        return;
+    rf_set_str(op->arena, fields, how->path, shown);
+    rf_set(op->arena, fields, how->shown_as, NULL);
+}
+
+static void move_in_each_entry(rf_operation *op, const respelling *how, rf_value *fields) {
+    rf_value *entries = rf_list(op->arena);
+    RF_EACH(each, rf_get(fields, how->in)) {
+        rf_value *entry = rf_edit(op->arena, each->value);
+        move_by_prefix(op, how, entry);
+        rf_push(op->arena, entries, entry);
+    }
+    rf_set(op->arena, fields, how->in, entries);
+}
+
+void rf_respellings_describe(rf_operation *op, rf_value *fields) {
+    if (!op->table->respellings)
+        return;
+    RF_EACH_OF(how, op->table->respellings->all) {
+        const rf_value *given = rf_op_var(op, how->path);
+        if (how->implies)
+            hide_implied(op, how, fields);
+        else if (how->shown_as && how->in)
+            move_in_each_entry(op, how, fields);
+        else if (how->shown_as)
+            move_by_prefix(op, how, fields);
+        else if (given && given_value_holds(how, given, fields))
+            rf_set_at(op->arena, fields, how->path, given);
+    }
+}

@@ -1,0 +1,46 @@
+// The named forms that shape a create, an update or a delete. Each is a key of that step in the call
+// table, and has a file here.
+//
+// Where a step doesn't use a form, the form's `parse` may give NULL, and its `check` accepts that.
+// Functions that take an operation follow the convention in operation.h.
+#ifndef ADAPTERS_CLOUD_FORMS_WRITE_FORMS_H
+#define ADAPTERS_CLOUD_FORMS_WRITE_FORMS_H
+
+#include "adapters/cloud/table/check.h"
+#include "adapters/cloud/table/section.h"
+
+// corrections.c: `optional`, `keep`, `omitZero`, `omitWith`, `alongWith` and `instead` change the
+// parameters that the fields gave into the ones that the API accepts.
+const rf_corrections *rf_corrections_parse(rf_section *step);
+void rf_corrections_check(rf_table_checker *checker, const rf_corrections *corrections,
+                          const rf_call_spec *request);
+// Changes the parameters in place and returns them. NULL parameters give NULL.
+rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *corrections,
+                               rf_value *params);
+
+// first.c: `first` lists what must be cleared away before the step's own call.
+const rf_first_steps *rf_first_parse(rf_section *step);
+bool rf_first_needs_item(const rf_first_steps *steps); // so the caller must read it into $item
+void rf_first_check(rf_table_checker *checker, const rf_first_steps *steps);
+// Sets *clear if nothing is in the way. Otherwise the task's one write has gone to an obstacle, or
+// the run has stopped, and the caller returns this function's result.
+bool rf_first_run(rf_operation *op, const rf_first_steps *steps, bool *clear);
+
+// attachment.c: `attach` and `detach` keep a field with a call for each value that comes or goes.
+const rf_attachment *rf_attachment_parse(rf_section *step);
+void rf_attachment_check(rf_table_checker *checker, const rf_attachment *attachment);
+// `shown` is atProvider as it is now.
+bool rf_attachment_update(rf_operation *op, const rf_attachment *attachment, const rf_value *shown);
+
+// delta.c: `delta` sends a list or a map as what to add and what to remove.
+const rf_delta *rf_delta_parse(rf_section *step);
+void rf_delta_check(rf_table_checker *checker, const rf_delta *delta, const rf_call_spec *request);
+void rf_delta_add(rf_operation *op, const rf_delta *delta, const rf_value *item, rf_value *params);
+
+// changed_only.c: `changedOnly` leaves out the fields that the object already satisfies.
+const rf_changed_only *rf_changed_only_parse(rf_section *step);
+// The inputs to send, which may be none. `shown` is atProvider as it is now.
+const rf_value *rf_changed_inputs(rf_operation *op, const rf_changed_only *form,
+                                  const rf_value *shown);
+
+#endif
