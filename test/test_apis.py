@@ -36,7 +36,9 @@ def test_every_call_of_a_kind_is_in_its_table():
     calls = {
         (path.parent.name, call)
         for path in ROOT.glob("schemas/kinds/aws/*/*.yaml")
-        for call in re.findall(r"\b(?:call|list|set|remove|clear): ([A-Z]\w+)", path.read_text())
+        for call in re.findall(
+            r"\b(?:call|list|set|remove|clear): ([A-Z]\w+)(?![\w.])", path.read_text()
+        )
     }
     assert calls
     for service, call in calls:

@@ -4,31 +4,18 @@
 extern const rf_hooks rf_table_hooks;
 extern const rf_hooks rf_address_hooks;
 extern const rf_hooks rf_instance_hooks;
-extern const rf_hooks rf_internet_gateway_hooks;
 extern const rf_hooks rf_main_association_hooks;
 extern const rf_hooks rf_nat_gateway_hooks;
 extern const rf_hooks rf_network_acl_hooks;
 extern const rf_hooks rf_network_acl_rule_hooks;
-extern const rf_hooks rf_route_hooks;
-extern const rf_hooks rf_route_table_hooks;
-extern const rf_hooks rf_association_hooks;
 extern const rf_hooks rf_security_group_hooks;
 extern const rf_hooks rf_security_group_rule_hooks;
 extern const rf_hooks rf_single_rule_hooks;
-extern const rf_hooks rf_subnet_hooks;
 extern const rf_hooks rf_vpc_hooks;
 extern const rf_hooks rf_repository_hooks;
 extern const rf_hooks rf_cluster_hooks;
-extern const rf_hooks rf_node_group_hooks;
-extern const rf_hooks rf_iam_access_key_hooks;
-extern const rf_hooks rf_iam_group_hooks;
-extern const rf_hooks rf_profile_hooks;
-extern const rf_hooks rf_oidc_hooks;
 extern const rf_hooks rf_policy_hooks;
-extern const rf_hooks rf_attachment_hooks;
 extern const rf_hooks rf_role_hooks;
-extern const rf_hooks rf_role_policy_hooks;
-extern const rf_hooks rf_user_hooks;
 extern const rf_hooks rf_kms_alias_hooks;
 extern const rf_hooks rf_kms_key_hooks;
 extern const rf_hooks rf_function_hooks;
@@ -54,31 +41,18 @@ static const rf_hooks *const all_hooks[] = {
     &rf_table_hooks,
     &rf_address_hooks,
     &rf_instance_hooks,
-    &rf_internet_gateway_hooks,
     &rf_main_association_hooks,
     &rf_nat_gateway_hooks,
     &rf_network_acl_hooks,
     &rf_network_acl_rule_hooks,
-    &rf_route_hooks,
-    &rf_route_table_hooks,
-    &rf_association_hooks,
     &rf_security_group_hooks,
     &rf_security_group_rule_hooks,
     &rf_single_rule_hooks,
-    &rf_subnet_hooks,
     &rf_vpc_hooks,
     &rf_repository_hooks,
     &rf_cluster_hooks,
-    &rf_node_group_hooks,
-    &rf_iam_access_key_hooks,
-    &rf_iam_group_hooks,
-    &rf_profile_hooks,
-    &rf_oidc_hooks,
     &rf_policy_hooks,
-    &rf_attachment_hooks,
     &rf_role_hooks,
-    &rf_role_policy_hooks,
-    &rf_user_hooks,
     &rf_kms_alias_hooks,
     &rf_kms_key_hooks,
     &rf_function_hooks,

@@ -56,6 +56,17 @@ static const rf_kind *kind_named(rf_arena *arena, const rf_catalog *catalog, con
     return NULL;
 }
 
+// The engine takes a locator from normalized inputs, and tests take it from the inputs as given.
+// This respells the locator's strings, such as a URL that loses its scheme.
+static const char *normalized_locator(rf_arena *arena, const rf_value *locator,
+                                      const rf_value *given, const rf_value *normalized) {
+    rf_value *copy = rf_edit(arena, locator);
+    RF_EACH(entry, locator)
+        if (rf_str(entry->value) && rf_equal(entry->value, rf_get(given, entry->key)))
+            rf_set(arena, copy, entry->key, rf_get(normalized, entry->key));
+    return rf_json(arena, copy);
+}
+
 static bool read_task(rf_arena *arena, const rf_catalog *catalog, const rf_value *from,
                       rf_task *task, rf_error *err) {
     size_t type = 0;
@@ -86,6 +97,8 @@ static bool read_task(rf_arena *arena, const rf_catalog *catalog, const rf_value
     if (task->kind && task->inputs) {
         rf_value *inputs = rf_edit(arena, task->inputs);
         rf_kind_normalize(arena, task->kind, inputs);
+        if (rf_is(locator, RF_OBJECT))
+            task->identity.locator = normalized_locator(arena, locator, task->inputs, inputs);
         task->inputs = inputs;
     }
     if (type == RF_COUNT(TYPES))

@@ -88,28 +88,6 @@ static bool amend_table(rf_operation *op, rf_value *params) {
     return true;
 }
 
-static bool is_on(const rf_value *item, const char *status_path) {
-    const char *status = rf_str(rf_at(item, status_path));
-    return rf_starts(status, "ENABL") || rf_eq(status, "UPDATING");
-}
-
-static bool describe_table(rf_operation *op, const rf_value *item, rf_value *fields) {
-    static const char *const switches[][2] = {
-        {"serverSideEncryption", "SSEDescription.Status"},
-        {"ttl", "TimeToLiveDescription.TimeToLiveStatus"},
-        {"pointInTimeRecovery",
-         "ContinuousBackupsDescription.PointInTimeRecoveryDescription.PointInTimeRecoveryStatus"},
-    };
-    for (size_t i = 0; i < RF_COUNT(switches); i++)
-        rf_set(op->arena, fields, switches[i][0],
-               rf_with(op->arena, rf_get(fields, switches[i][0]), "enabled",
-                       rf_bool(is_on(item, switches[i][1]))));
-    RF_EACH(index, rf_get(item, "GlobalSecondaryIndexes"))
-        if (rf_ends(rf_get_str(index->value, "IndexStatus"), "ING"))
-            op->presence = RF_PENDING;
-    return true;
-}
-
 static bool change_table(rf_operation *op, const rf_value *members, bool last) {
     rf_value *target = rf_op_target(op);
     return target && rf_op_step(op, "UpdateTable", rf_merge(op->arena, members, target), last);
@@ -258,7 +236,8 @@ static bool update_ttl(rf_operation *op, const rf_value *members) {
         return false;
     rf_value *wanted = rf_edit(op->arena, rf_get(members, "TimeToLiveSpecification"));
     bool last = true;
-    if (is_on(shown, "TimeToLiveDescription.TimeToLiveStatus")) {
+    const char *status = rf_str(rf_at(shown, "TimeToLiveDescription.TimeToLiveStatus"));
+    if (rf_starts(status, "ENABL") || rf_eq(status, "UPDATING")) {
         const rf_value *name = rf_at(shown, "TimeToLiveDescription.AttributeName");
         last = !rf_true(rf_get(wanted, "Enabled"));
         if (!last && rf_equal(name, rf_get(wanted, "AttributeName")))
@@ -295,7 +274,5 @@ static bool update_table(rf_operation *op, const rf_value *item) {
            (amend_table(op, members) && change_table(op, members, true));
 }
 
-const rf_hooks rf_table_hooks = {.name = "dynamodb.Table",
-                                 .describe = describe_table,
-                                 .amend = amend_table,
-                                 .update = update_table};
+const rf_hooks rf_table_hooks = {
+    .name = "dynamodb.Table", .amend = amend_table, .update = update_table};

@@ -4,9 +4,6 @@
 
 #include "adapters/cloud/interpreter/interpreter.h"
 
-// For `describe`, where setting either field makes reads show both: hides the one that was reset.
-void rf_hide_implied(rf_operation *op, rf_value *fields, const char *one, const char *other);
-
 // An IP protocol's number as EC2 takes it: "6" for tcp, "-1" for all. A name that isn't known is
 // returned as it is, and NULL gives NULL.
 const char *rf_ip_protocol(rf_arena *arena, const rf_value *protocol);

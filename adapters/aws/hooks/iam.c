@@ -4,115 +4,7 @@
 
 #include <string.h>
 
-enum {
-    LEAST_PEERS_TO_LIST = 20,
-    MOST_POLICY_VERSIONS = 5,
-};
-
-typedef struct {
-    const char *counter; // in the account's summary
-    const char *call, *params, *items, *name;
-} listing;
-
-static const listing user_details = {"SummaryMap.Users", "GetAccountAuthorizationDetails",
-                                     "{'Filter': ['User'], 'MaxItems': 1000}", "UserDetailList",
-                                     "UserName"};
-static const listing role_details = {"SummaryMap.Roles", "GetAccountAuthorizationDetails",
-                                     "{'Filter': ['Role'], 'MaxItems': 1000}", "RoleDetailList",
-                                     "RoleName"};
-static const listing group_details = {"SummaryMap.Groups", "GetAccountAuthorizationDetails",
-                                      "{'Filter': ['Group'], 'MaxItems': 1000}", "GroupDetailList",
-                                      "GroupName"};
-static const listing role_settings = {"SummaryMap.Roles", "ListRoles", "{'MaxItems': 1000}",
-                                      "Roles", "RoleName"};
-
-// The entity from a listing of the account. *entity is NULL where single reads are cheaper, or
-// where the listing fails: it takes permissions that a worker can do without.
-static bool look_up(rf_operation *op, const listing *how, const char *name,
-                    const rf_value **entity) {
-    *entity = NULL;
-    size_t peers = rf_job_peer_count(op->job);
-    if (!op->task->background || peers < LEAST_PEERS_TO_LIST || !name)
-        return true;
-    const char *memo = rf_format(op->arena, "iam %s", how->items);
-    const rf_value *index = rf_job_memo(op->job, memo);
-    if (!index) {
-        const rf_reply *summary = rf_op_try(op, "GetAccountSummary", rf_object(op->arena));
-        if (!summary)
-            return false;
-        if (summary->fault ||
-            rf_num(rf_at(summary->value, how->counter)) > (double)(peers * RF_MOST_LISTED_PER_PEER))
-            return true;
-        const rf_reply *reply = rf_op_try(op, how->call, rf_op_params(op, how->params));
-        if (!reply)
-            return false;
-        index = rf_group_by(rf_job_batch_arena(op->job),
-                            reply->fault ? NULL : rf_get(reply->value, how->items), how->name);
-        rf_job_set_memo(op->job, memo, index);
-    }
-    *entity = rf_item(rf_get(index, name), 0);
-    return true;
-}
-
-static const rf_value *list_of_one(rf_arena *arena, const rf_value *item) {
-    rf_value *list = rf_list(arena);
-    rf_push(arena, list, item);
-    return list;
-}
-
-static bool recall_entity(rf_operation *op, const listing *how, const rf_value **items) {
-    const rf_value *entity;
-    if (!look_up(op, how, rf_op_text(op, RF_NAME_INPUT), &entity))
-        return false;
-    *items = entity ? list_of_one(op->arena, entity) : NULL;
-    return true;
-}
-
-static bool recall_user(rf_operation *op, const rf_value **items) {
-    return recall_entity(op, &user_details, items);
-}
-
-static bool recall_group(rf_operation *op, const rf_value **items) {
-    return recall_entity(op, &group_details, items);
-}
-
-const rf_hooks rf_user_hooks = {.name = "iam.User", .recall = recall_user};
-const rf_hooks rf_iam_group_hooks = {.name = "iam.Group", .recall = recall_group};
-
-// One listing has a role's tags, and the other its description and session length.
-static bool recall_role(rf_operation *op, const rf_value **items) {
-    const char *name = rf_op_text(op, RF_NAME_INPUT);
-    const rf_value *details, *settings;
-    bool has_details = look_up(op, &role_details, name, &details);
-    if (!look_up(op, &role_settings, name, &settings) || !has_details)
-        return false;
-    if (details && settings)
-        *items = list_of_one(op->arena, rf_merge(op->arena, settings, details));
-    return true;
-}
-
-static bool recall_attachment(rf_operation *op, const rf_value **items) {
-    const char *user = rf_op_text(op, "user");
-    const rf_value *holder;
-    if (!look_up(op, user ? &user_details : &role_details, user ? user : rf_op_text(op, "role"),
-                 &holder))
-        return false;
-    *items = rf_get(holder, "AttachedManagedPolicies");
-    return true;
-}
-
-const rf_hooks rf_attachment_hooks = {.name = "iam.PolicyAttachment", .recall = recall_attachment};
-
-static bool recall_role_policy(rf_operation *op, const rf_value **items) {
-    const rf_value *role;
-    if (!look_up(op, &role_details, rf_op_text(op, "role"), &role))
-        return false;
-    *items = rf_get(rf_group_by(op->arena, rf_get(role, "RolePolicyList"), "PolicyName"),
-                    rf_op_text(op, RF_NAME_INPUT));
-    return true;
-}
-
-const rf_hooks rf_role_policy_hooks = {.name = "iam.RolePolicy", .recall = recall_role_policy};
+enum { MOST_POLICY_VERSIONS = 5 };
 
 static const rf_value *arns_of(rf_arena *arena, const rf_value *policies) {
     const rf_value *by_arn = rf_group_by(arena, policies, "PolicyArn");
@@ -238,23 +130,8 @@ static bool update_role_policies(rf_operation *op, const rf_value *role) {
     return !calls.count || rf_op_step(op, calls.call, calls.params, calls.count == 1);
 }
 
-// UpdateRole resets the setting that it isn't given.
-static bool amend_role(rf_operation *op, rf_value *params) {
-    static const char *const settings[] = {"Description", "MaxSessionDuration"};
-    if (!rf_eq(op->task->call, "settings"))
-        return true;
-    const rf_value *role = rf_op_existing(op);
-    for (size_t i = 0; i < RF_COUNT(settings); i++)
-        if (!rf_get(params, settings[i]))
-            rf_set(op->arena, params, settings[i], rf_get(role, settings[i]));
-    return role != NULL;
-}
-
-const rf_hooks rf_role_hooks = {.name = "iam.Role",
-                                .recall = recall_role,
-                                .describe = describe_role,
-                                .amend = amend_role,
-                                .update = update_role_policies};
+const rf_hooks rf_role_hooks = {
+    .name = "iam.Role", .describe = describe_role, .update = update_role_policies};
 
 // Versions are named v1, v2 and so on, in the order of their making.
 static const rf_value *oldest_spare_version(rf_operation *op, const rf_value *versions) {
@@ -289,18 +166,3 @@ static bool update_policy_document(rf_operation *op, const rf_value *policy) {
 }
 
 const rf_hooks rf_policy_hooks = {.name = "iam.Policy", .update = update_policy_document};
-
-// A profile holds one role, so the old one leaves first.
-static bool update_profile_role(rf_operation *op, const rf_value *profile) {
-    const rf_value *want = rf_op_var(op, "role"), *have = rf_at(profile, "Roles[0].RoleName");
-    if (rf_op_same(op, "role", want, have))
-        return true;
-    rf_value *params = rf_op_target(op);
-    if (!params)
-        return false;
-    rf_set(op->arena, params, "RoleName", have ? have : want);
-    return have ? rf_op_step(op, "RemoveRoleFromInstanceProfile", params, !want)
-                : rf_op_step(op, "AddRoleToInstanceProfile", params, true);
-}
-
-const rf_hooks rf_profile_hooks = {.name = "iam.InstanceProfile", .update = update_profile_role};

@@ -49,27 +49,17 @@ static bool describe_function(rf_operation *op, const rf_value *function, rf_val
     return true;
 }
 
-// Lambda takes no empty value in place of these.
+// Lambda takes an empty list for "no file system", and refuses an entry without an ARN.
 static bool amend_function(rf_operation *op, rf_value *params) {
-    static const char *const optional[] = {"S3ObjectVersion", "SourceKMSKeyArn"};
-    for (size_t i = 0; i < RF_COUNT(optional); i++)
-        if (rf_is_zero(rf_get(params, optional[i])))
-            rf_set(op->arena, params, optional[i], NULL);
     if (rf_get(params, "FileSystemConfigs") &&
         rf_is_zero(rf_at(params, "FileSystemConfigs[0].Arn")))
         rf_set(op->arena, params, "FileSystemConfigs", rf_list(op->arena));
     return true;
 }
 
-// A repeat makes no second version, and the hash keeps another's upload from being published.
-static bool publish(rf_operation *op) {
-    rf_value *params = rf_op_target(op);
-    if (params)
-        rf_set(op->arena, params, "CodeSha256", rf_op_var(op, "item.CodeSha256"));
-    return rf_op_step(op, "PublishVersion", params, true);
-}
-
-static bool reserve_concurrency(rf_operation *op) {
+// Upstream writes "no reservation" as -1.
+static bool update_concurrency(rf_operation *op, const rf_value *function) {
+    (void)function;
     rf_value *params = rf_op_target(op);
     if (rf_num(rf_op_var(op, "reservedConcurrentExecutions")) < 0)
         return rf_op_step(op, "DeleteFunctionConcurrency", params, true);
@@ -78,12 +68,7 @@ static bool reserve_concurrency(rf_operation *op) {
                       true);
 }
 
-static bool update_function(rf_operation *op, const rf_value *function) {
-    (void)function;
-    return rf_eq(op->task->call, "publish") ? publish(op) : reserve_concurrency(op);
-}
-
 const rf_hooks rf_function_hooks = {.name = "lambda.Function",
                                     .describe = describe_function,
                                     .amend = amend_function,
-                                    .update = update_function};
+                                    .update = update_concurrency};

@@ -1,10 +1,7 @@
 // Database instances. A change may wait for the maintenance window, and counts as made meanwhile.
 #include "adapters/aws/hooks/hooks.h"
-#include "refold/meaning.h"
 
 #include <string.h>
-
-#define LOGS "enabledCloudwatchLogsExports"
 
 static bool prepare(rf_operation *op) {
     const char *id = rf_op_text(op, "id");
@@ -50,19 +47,6 @@ static void describe_pending(rf_operation *op, const rf_value *item, rf_value *f
         rf_set(op->arena, fields, "dbSubnetGroupName", rf_get(pending, "DBSubnetGroupName"));
 }
 
-static void describe_secret(rf_operation *op, const rf_value *secret, rf_value *fields) {
-    rf_arena *arena = op->arena;
-    rf_set(arena, fields, "manageMasterUserPassword", rf_bool(secret != NULL));
-    if (!secret)
-        return;
-    rf_value *shown = rf_object(arena), *list = rf_list(arena);
-    rf_set(arena, shown, "kmsKeyId", rf_get(secret, "KmsKeyId"));
-    rf_set(arena, shown, "secretArn", rf_get(secret, "SecretArn"));
-    rf_set(arena, shown, "secretStatus", rf_get(secret, "SecretStatus"));
-    rf_push(arena, list, shown);
-    rf_set(arena, fields, "masterUserSecret", list);
-}
-
 // 16 stands for any 16.x, and so does 16.3 once RDS has moved past it: there is no way back.
 static bool version_fits(rf_operation *op, const rf_value *item, const char *want,
                          const char *have) {
@@ -77,7 +61,6 @@ static bool version_fits(rf_operation *op, const rf_value *item, const char *wan
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     rf_arena *arena = op->arena;
     describe_pending(op, item, fields);
-    describe_secret(op, rf_get(item, "MasterUserSecret"), fields);
     const char *version = rf_op_text(op, "engineVersion");
     if (version_fits(op, item, version, rf_get_str(fields, "engineVersion")))
         rf_set_str(arena, fields, "engineVersion", version);
@@ -89,80 +72,19 @@ static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     return true;
 }
 
-// The inputs that the instance doesn't satisfy. RDS refuses some values even when they are as now.
-static rf_value *changed_settings(rf_operation *op, const rf_value *item) {
-    rf_value *have = rf_object(op->arena), *changed = rf_object(op->arena);
-    const rf_field *first = op->kind->for_provider.fields;
-    const rf_field *end = first + op->kind->for_provider.field_count;
-    for (const rf_field *field = first; field < end; field++)
-        rf_set(op->arena, have, field->name, rf_op_read_field(op, field, item));
-    (void)describe(op, item, have);
-    for (const rf_field *field = first; field < end; field++) {
-        const rf_value *want = rf_get(op->task->inputs, field->name);
-        if (want && rf_eq(field->update, "settings") &&
-            !rf_satisfies(op->arena, field, want, rf_get(have, field->name)))
-            rf_set(op->arena, changed, field->name, want);
-    }
-    return changed;
-}
-
-// RDS takes some settings only together with others.
-static void add_companions(rf_operation *op, rf_value *changed) {
-    static const char *const groups[][6] = {
-        {"allocatedStorage", "storageType", "iops", "storageThroughput"},
-        {"monitoringInterval", "monitoringRoleArn"},
-        {"performanceInsightsEnabled", "performanceInsightsKmsKeyId",
-         "performanceInsightsRetentionPeriod", "databaseInsightsMode"},
-        {"manageMasterUserPassword", "masterUserSecretKmsKeyId"},
-        {"domain", "domainAuthSecretArn", "domainDnsIps", "domainFqdn", "domainIamRoleName",
-         "domainOu"},
-    };
-    for (size_t i = 0; i < RF_COUNT(groups); i++) {
-        bool touched = false;
-        for (size_t j = 0; j < RF_COUNT(groups[i]) && groups[i][j]; j++)
-            touched |= rf_get(changed, groups[i][j]) != NULL;
-        for (size_t j = 0; touched && j < RF_COUNT(groups[i]) && groups[i][j]; j++)
-            rf_set(op->arena, changed, groups[i][j], rf_get(op->task->inputs, groups[i][j]));
-    }
-}
-
-static const rf_value *with_log_changes(rf_operation *op, const rf_value *params,
-                                        const rf_value *item) {
-    const rf_value *want = rf_op_var(op, LOGS);
-    const rf_value *have = rf_get(item, "EnabledCloudwatchLogsExports");
-    params = rf_with(op->arena, params, "CloudwatchLogsExportConfiguration.EnableLogTypes",
-                     rf_strings_without(op->arena, want, have));
-    return rf_with(op->arena, params, "CloudwatchLogsExportConfiguration.DisableLogTypes",
-                   rf_strings_without(op->arena, have, want));
-}
-
-static bool update(rf_operation *op, const rf_value *item) {
-    rf_arena *arena = op->arena;
-    rf_value *changed = changed_settings(op, item);
-    bool settings = rf_eq(op->task->call, "settings");
-    if (settings ? !rf_count(changed) : !rf_op_var(op, "passwordSecretRef"))
-        return true;
-    add_companions(op, changed);
-    if (rf_get(changed, "allocatedStorage") &&
-        rf_num(rf_get(changed, "allocatedStorage")) < rf_num(rf_get(item, "AllocatedStorage")) &&
-        rf_num(rf_get(item, "MaxAllocatedStorage")) > 0)
-        rf_set(arena, changed, "allocatedStorage", rf_get(item, "AllocatedStorage"));
-    rf_value *params = rf_op_send_fields(
-        op, rf_op_target(op), settings ? changed : op->task->inputs, RF_IN_UPDATE, op->task->call);
-    if (!params)
-        return false;
-    rf_set(arena, params, "ApplyImmediately", rf_bool(rf_true(rf_op_var(op, "applyImmediately"))));
-    if (rf_get(params, "EngineVersion"))
-        rf_set(arena, params, "AllowMajorVersionUpgrade",
-               rf_op_var(op, "allowMajorVersionUpgrade"));
-    bool logs = settings && rf_get(changed, LOGS);
-    return rf_op_step(op, "ModifyDBInstance", logs ? with_log_changes(op, params, item) : params,
-                      true);
+// An update of storage must state the size. If autoscaling has grown the storage past the
+// manifest's size, the present size is sent, since RDS can't shrink it.
+static bool amend(rf_operation *op, rf_value *params) {
+    const rf_value *size = rf_get(params, "AllocatedStorage");
+    const rf_value *present = rf_op_var(op, "item.AllocatedStorage");
+    if (size && rf_num(size) < rf_num(present) &&
+        rf_num(rf_op_var(op, "item.MaxAllocatedStorage")) > 0)
+        rf_set(op->arena, params, "AllocatedStorage", present);
+    return true;
 }
 
 static bool remove_instance(rf_operation *op, const rf_value *item) {
-    if (rf_eq(rf_get_str(item, "DBInstanceStatus"), "deleting"))
-        return true;
+    (void)item;
     rf_value *params =
         rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_DELETE, NULL);
     if (!params)
@@ -182,5 +104,5 @@ const rf_hooks rf_db_instance_hooks = {.name = "rds.Instance",
                                        .prepare = prepare,
                                        .fetch = fetch,
                                        .describe = describe,
-                                       .update = update,
+                                       .amend = amend,
                                        .remove = remove_instance};

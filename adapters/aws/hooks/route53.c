@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TAGS_PER_CALL = 10, BYTES_PER_BATCH = 15000, SETS_PER_PAGE = 300 };
+enum { BYTES_PER_BATCH = 15000, SETS_PER_PAGE = 300 };
 
 // Route 53 gives ids as "/hostedzone/Z1".
 static const char *bare_id(const char *id) {
@@ -73,9 +73,6 @@ static bool fetch_zone(rf_operation *op, const rf_value **item) {
     rf_set_str(arena, zone, "Id", bare_id(rf_get_str(zone, "Id")));
     rf_set_str(arena, zone, "Name", plain_name(op, rf_get(zone, "Name")));
     rf_set_str(arena, zone, "DelegationSetId", bare_id(rf_str(rf_at(zone, "DelegationSet.Id"))));
-    const char *recovery = rf_str(rf_at(zone, "Features.AcceleratedRecoveryStatus"));
-    rf_set(arena, zone, "EnableAcceleratedRecovery",
-           rf_bool(rf_starts(recovery, "ENABL") && !rf_ends(recovery, "FAILED")));
     *item = zone;
     return true;
 }
@@ -147,28 +144,6 @@ static bool update_vpcs(rf_operation *op, const rf_value *item) {
         params, count == 1);
 }
 
-static bool put_zone_tags(rf_operation *op, const rf_value *tags) {
-    rf_arena *arena = op->arena;
-    const rf_value *item = rf_op_complete(op, rf_op_var(op, "item"));
-    rf_value *params = rf_op_params(op, "{'ResourceType': 'hostedzone', 'ResourceId': '$id'}");
-    if (!item || !params)
-        return false;
-    const rf_value *held = rf_op_tags_of(op, item);
-    rf_value *added = rf_object(arena), *removed = rf_list(arena);
-    size_t count = 0;
-    RF_EACH(tag, held)
-        if (!rf_get(tags, tag->key) && count++ < TAGS_PER_CALL)
-            rf_push(arena, removed, rf_string(arena, tag->key));
-    RF_EACH(tag, tags)
-        if (!rf_equal(tag->value, rf_get(held, tag->key)) && count++ < TAGS_PER_CALL &&
-            !rf_count(removed))
-            rf_set(arena, added, tag->key, tag->value);
-    rf_set(arena, params, "RemoveTagKeys", rf_count(removed) ? removed : NULL);
-    rf_set(arena, params, "AddTags", rf_count(added) ? rf_tag_list(arena, added) : NULL);
-    return rf_op_step(op, "ChangeTagsForResource", params,
-                      count == rf_count(added) + rf_count(removed));
-}
-
 static bool goes_with_zone(rf_operation *op, const rf_value *zone, const rf_value *set) {
     const char *type = rf_get_str(set, "Type");
     return rf_eq(plain_name(op, rf_get(set, "Name")), rf_get_str(zone, "Name")) &&
@@ -231,7 +206,6 @@ const rf_hooks rf_zone_hooks = {.name = "route53.Zone",
                                 .amend = amend_zone,
                                 .create = create_zone,
                                 .update = update_vpcs,
-                                .put_tags = put_zone_tags,
                                 .remove = remove_zone,
                                 .users = add_records};
 

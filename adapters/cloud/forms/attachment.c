@@ -52,7 +52,8 @@ const rf_attachment *rf_attachment_parse(rf_section *step) {
             count++;
         }
     }
-    rf_section_insist(step, count == 1, NULL, "exactly one field must have `update: %s`", step->name);
+    rf_section_insist(step, count == 1, NULL, "exactly one field must have `update: %s`",
+                      step->name);
     return parsed;
 }
 
@@ -80,7 +81,8 @@ static const rf_value *difference(rf_operation *op, const rf_field *field, const
     return list;
 }
 
-bool rf_attachment_update(rf_operation *op, const rf_attachment *attachment, const rf_value *shown) {
+bool rf_attachment_update(rf_operation *op, const rf_attachment *attachment,
+                          const rf_value *shown) {
     const rf_field *field = attachment->field;
     const rf_value *want = rf_op_var(op, field->name), *have = rf_get(shown, field->name);
     const rf_value *missing = difference(op, field, want, have);

@@ -1,4 +1,5 @@
-// The form `delta`: an update whose one call takes a list or a map as what to add and what to remove.
+// The form `delta`: an update whose one call takes a list or a map as what to add and what to
+// remove.
 //
 //     delta: {field: labels, set: labels.addOrUpdateLabels, remove: labels.removeLabels}
 #include "adapters/cloud/forms/write_forms.h"

@@ -3,7 +3,8 @@
 // EC2, for example, goes on listing the IPv6 blocks that a subnet has given up. With
 //
 //     picks:
-//       Ipv6Blocks: {items: Ipv6CidrBlockAssociationSet, only: {Ipv6CidrBlockState.State: associated}}
+//       Ipv6Blocks: {items: Ipv6CidrBlockAssociationSet, only: {Ipv6CidrBlockState.State:
+//       associated}}
 //
 // a field can read `Ipv6Blocks[0].Ipv6CidrBlock`.
 #include "adapters/cloud/forms/read_forms.h"

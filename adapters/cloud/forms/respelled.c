@@ -65,7 +65,8 @@ static bool is_alias(const rf_value *patterns, const char *text) {
     return false;
 }
 
-static bool given_value_holds(const respelling *how, const rf_value *given, const rf_value *fields) {
+static bool given_value_holds(const respelling *how, const rf_value *given,
+                              const rf_value *fields) {
     if (how->same_as)
         return rf_equal(given, rf_at(fields, how->same_as));
     if (how->only_with)

@@ -81,8 +81,8 @@ void rf_sweep_check(rf_table_checker *checker, const rf_sweep *sweep) {
     }
 }
 
-// The listing's entries by name, or NULL while a reply is awaited. It is empty if the listing is too
-// large to be worth reading, or if it fails: a worker may lack the permission.
+// The listing's entries by name, or NULL while a reply is awaited. It is empty if the listing is
+// too large to be worth reading, or if it fails: a worker may lack the permission.
 static const rf_value *entries_by_name(rf_operation *op, const listing *source) {
     const char *memo = rf_format(op->arena, "listing %s %s", op->table->api, source->name);
     const rf_value *index = rf_job_memo(op->job, memo);

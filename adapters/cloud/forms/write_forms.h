@@ -1,5 +1,5 @@
-// The named forms that shape a create, an update or a delete. Each is a key of that step in the call
-// table, and has a file here.
+// The named forms that shape a create, an update or a delete. Each is a key of that step in the
+// call table, and has a file here.
 //
 // Where a step doesn't use a form, the form's `parse` may give NULL, and its `check` accepts that.
 // Functions that take an operation follow the convention in operation.h.

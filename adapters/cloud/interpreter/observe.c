@@ -1,6 +1,6 @@
 // Turns an item into an observation: the object's identity, its atProvider and its readiness.
-#include "adapters/cloud/interpreter/interpreter.h"
 #include "adapters/cloud/forms/read_forms.h"
+#include "adapters/cloud/interpreter/interpreter.h"
 #include "adapters/cloud/origin.h"
 
 #include <string.h>
@@ -87,8 +87,8 @@ const rf_value *rf_op_shown(rf_operation *op, const rf_value *item) {
     return fields;
 }
 
-// Whether a `pending` path with [*] matches, as it does while a table's index is being built. Unlike
-// a change of the whole object, this doesn't hide a failed state.
+// Whether a `pending` path with [*] matches, as it does while a table's index is being built.
+// Unlike a change of the whole object, this doesn't hide a failed state.
 static bool has_a_pending_part(rf_operation *op, const rf_value *item) {
     RF_EACH_OF(test, op->table->pending)
         RF_EACH(state, strstr(test->path, "[*]") ? rf_op_pick(op, item, test->path) : NULL)

@@ -48,8 +48,9 @@ static rf_state_tests read_states(rf_section *calls, const char *key, rf_section
     size_t count = 0;
     RF_EACH(state, keys.value) {
         rf_section_check_source(&keys, state->key, state->key);
-        rf_section_insist(&keys, !strstr(state->key, "[*]") || (rf_eq(key, "pending") && !rf_true(state->value)), state->key,
-                          "[*] works only in `pending`, with a list of states");
+        rf_section_insist(
+            &keys, !strstr(state->key, "[*]") || (rf_eq(key, "pending") && !rf_true(state->value)),
+            state->key, "[*] works only in `pending`, with a list of states");
         tests[count++] = (rf_state_test){
             .path = state->key,
             .values = rf_true(state->value) ? NULL : rf_key_texts(&keys, state->key),
@@ -60,7 +61,9 @@ static rf_state_tests read_states(rf_section *calls, const char *key, rf_section
 
 // The keys that creates, updates and deletes share.
 static rf_write_step read_write(rf_section *keys) {
-    return (rf_write_step){.request = rf_key_call(keys, "call"), .blocked = read_blocked(keys), .corrections = rf_corrections_parse(keys)};
+    return (rf_write_step){.request = rf_key_call(keys, "call"),
+                           .blocked = read_blocked(keys),
+                           .corrections = rf_corrections_parse(keys)};
 }
 
 // The keys that updates and deletes share, since both write to an object that exists.
@@ -146,7 +149,9 @@ static rf_users_step read_users(rf_section *keys) {
                            .id = rf_key_source(keys, "id"),
                            .alias = read_alias(keys),
                            .idle = rf_key_flag(keys, "idle"),
-                           .interfaces = rf_key_text(keys, "interfaces"), .of = or_else(rf_key_source(keys, "of"), "$id"), .only_public = rf_key_flag(keys, "onlyPublic")};
+                           .interfaces = rf_key_text(keys, "interfaces"),
+                           .of = or_else(rf_key_source(keys, "of"), "$id"),
+                           .only_public = rf_key_flag(keys, "onlyPublic")};
 }
 
 static rf_write_step read_delete(rf_section *calls) {
@@ -186,7 +191,7 @@ static rf_tag_style read_tags(rf_section *calls) {
                           .with = rf_key_template(&keys, "with"),
                           .most = rf_key_count(&keys, "most", USUAL_MOST_TAGS),
                           .per_call = rf_key_count(&keys, "perCall", 0),
-.listed = rf_key_flag(&keys, "listed")};
+                          .listed = rf_key_flag(&keys, "listed")};
     rf_section_end(&keys);
     rf_section_insist(&keys, !style.type || style.type_at, "type", "needs `typeAt`");
     return style;
@@ -221,7 +226,8 @@ static void read_variables(rf_section *calls, rf_table *table) {
     declare_variables(reader, table->hooks->variables);
     table->needs = rf_key_typed(calls, "needs", RF_OBJECT);
     RF_EACH(need, table->needs)
-        rf_section_insist(calls, rf_get(reader->variables, need->key) && rf_str(need->value), "needs", "expected {VARIABLE: message} at %s", need->key);
+        rf_section_insist(calls, rf_get(reader->variables, need->key) && rf_str(need->value),
+                          "needs", "expected {VARIABLE: message} at %s", need->key);
     RF_EACH(name, table->locator)
         rf_section_insist(calls, rf_get(reader->variables, rf_str(name->value)), "locator",
                           "unknown variable $%s", rf_str(name->value));
@@ -233,7 +239,8 @@ static void read_observation(rf_section *calls, rf_table *table) {
     table->made = rf_key_source(calls, "made");
     table->status = rf_key_sources(calls, "status");
     RF_EACH(entry, table->status)
-        rf_section_insist(calls, rf_path_valid(entry->key), "status", "%s is not a path", entry->key);
+        rf_section_insist(calls, rf_path_valid(entry->key), "status", "%s is not a path",
+                          entry->key);
     rf_section reasons = rf_key_section(calls, "reasons");
     table->pending = read_states(calls, "pending", NULL);
     table->failed = read_states(calls, "failed", &reasons);

@@ -45,7 +45,8 @@ static void take_step(rf_operation *op, const rf_users_step *step) {
     if (step->interfaces) {
         const char *value = rf_str(rf_op_pick(op, rf_op_var(op, "item"), step->of));
         if (!rf_blank(value))
-            (void)op->table->dialect->interface_users(op, step->interfaces, value, step->only_public);
+            (void)op->table->dialect->interface_users(op, step->interfaces, value,
+                                                      step->only_public);
         return;
     }
     RF_EACH(item, rf_select(op, &step->selection, listing_of(op, step)))

@@ -94,7 +94,7 @@ bool rf_op_delete(rf_operation *op) {
     bool going = rf_first_run(op, step->first, &clear);
     if (!clear)
         return going;
-    rf_value *params = rf_op_send_fields(op, rf_op_with(op, &step->request), op->task->inputs,
-                                         RF_IN_DELETE, NULL);
+    rf_value *params =
+        rf_op_send_fields(op, rf_op_with(op, &step->request), op->task->inputs, RF_IN_DELETE, NULL);
     return send(op, step, rf_corrections_apply(op, step->corrections, params)) != NULL;
 }

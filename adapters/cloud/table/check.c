@@ -55,7 +55,8 @@ void rf_check_request(rf_table_checker *checker, const rf_call_spec *request) {
                   request->with ? request->with : checker->table->target);
 }
 
-void rf_check_item_path(rf_table_checker *checker, const rf_call_spec *request, const rf_value *items, const char *path) {
+void rf_check_item_path(rf_table_checker *checker, const rf_call_spec *request,
+                        const rf_value *items, const char *path) {
     if (!path || rf_eq(path, ".") || strchr(path, '$'))
         return;
     RF_EACH(each, items)

@@ -26,6 +26,7 @@ void rf_check_request(rf_table_checker *checker, const rf_call_spec *request);
 void rf_check_path(rf_table_checker *checker, const char *where, const char *call, rf_api_part part,
                    const char *path);
 // The same for a path inside each of the `items` that the call lists.
-void rf_check_item_path(rf_table_checker *checker, const rf_call_spec *request, const rf_value *items, const char *path);
+void rf_check_item_path(rf_table_checker *checker, const rf_call_spec *request,
+                        const rf_value *items, const char *path);
 
 #endif

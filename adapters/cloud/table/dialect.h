@@ -35,8 +35,10 @@ struct rf_dialect {
     bool (*seek)(rf_operation *op, rf_buf *found);
     // Sets op->listed_tags if a sweep can take this object's tags from a shared listing.
     bool (*list_tags)(rf_operation *op);
-    // For `delete.users`: adds the owners of the network interfaces for which the filter has the value.
-    bool (*interface_users)(rf_operation *op, const char *filter, const char *value, bool only_public);
+    // For `delete.users`: adds the owners of the network interfaces for which the filter has the
+    // value.
+    bool (*interface_users)(rf_operation *op, const char *filter, const char *value,
+                            bool only_public);
     // For `delete.users`: the service that made an item and will also delete it, or NULL.
     const char *(*owning_service)(const rf_value *item);
 };

@@ -96,7 +96,8 @@ rf_value *rf_op_target(rf_operation *op); // the parameters that name the object
 // A step's `with`, or else the target.
 rf_value *rf_op_with(rf_operation *op, const rf_call_spec *request);
 // The same, plus a parameter for each source in `each`, which is picked from the entry.
-rf_value *rf_op_with_each(rf_operation *op, const rf_call_spec *request, const rf_value *each, const rf_value *entry);
+rf_value *rf_op_with_each(rf_operation *op, const rf_call_spec *request, const rf_value *each,
+                          const rf_value *entry);
 // The value at a path in the item, or that of a template. NULL, and no refusal, if there is none.
 const rf_value *rf_op_pick(rf_operation *op, const rf_value *item, const char *source);
 // The same for each entry of {NAME: source}, as an object.

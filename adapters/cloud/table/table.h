@@ -123,8 +123,8 @@ typedef struct {
     bool about_part; // the call's "not found" doesn't show that the object itself is absent
     const rf_first_steps *first;
     // Of a create.
-    const char *id;  // the new id's source in the reply; NULL if the table's `id` serves
-    bool overwrites; // the call succeeds on an existing object, so a read goes first
+    const char *id;          // the new id's source in the reply; NULL if the table's `id` serves
+    bool overwrites;         // the call succeeds on an existing object, so a read goes first
     const rf_value *secrets; // {NAME in atProvider: source}: what only the create's reply shows
     // Of an update.
     const char *name;
@@ -175,7 +175,8 @@ typedef struct {
     bool camel_case, encodes_policies;
 
     const rf_value *variables; // {NAME: template, or a list of which the first with a value counts}
-    const rf_value *needs; // {VARIABLE: the message with which a task is refused if it has no value}
+    const rf_value
+        *needs; // {VARIABLE: the message with which a task is refused if it has no value}
     const rf_value *target;
     const char *id, *birth, *made; // sources
     const rf_value *locator;

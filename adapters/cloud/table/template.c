@@ -86,7 +86,8 @@ rf_value *rf_op_with(rf_operation *op, const rf_call_spec *request) {
     return request->with ? rf_op_fill(op, request->with) : rf_op_target(op);
 }
 
-rf_value *rf_op_with_each(rf_operation *op, const rf_call_spec *request, const rf_value *each, const rf_value *entry) {
+rf_value *rf_op_with_each(rf_operation *op, const rf_call_spec *request, const rf_value *each,
+                          const rf_value *entry) {
     rf_value *params = rf_op_with(op, request);
     return params ? rf_merge(op->arena, params, rf_op_pick_all(op, entry, each)) : NULL;
 }

@@ -26,12 +26,7 @@ static bool move_subnet(rf_operation *op, const rf_value *association, const rf_
     rf_value *params = rf_object(op->arena);
     rf_set(op->arena, params, "AssociationId", rf_get(association, "NetworkAclAssociationId"));
     rf_set(op->arena, params, "NetworkAclId", rf_get(to, "NetworkAclId"));
-    if (rf_op_step(op, "ReplaceNetworkAclAssociation", params, last))
-        return true;
-    // That the association has gone says nothing of the ACL.
-    if (op->result->fault == RF_FAULT_ABSENT)
-        op->result->fault = RF_FAULT_NOT_YET;
-    return false;
+    return rf_op_step_on_part(op, "ReplaceNetworkAclAssociation", params, last);
 }
 
 static bool take_subnet(rf_operation *op, const rf_value *acl, const char *subnet, bool last) {
@@ -93,7 +88,6 @@ static void complete_pair(rf_operation *op, rf_value *params, const char *member
 }
 
 static bool amend_entry(rf_operation *op, rf_value *params) {
-    static const char *const blocks[] = {"CidrBlock", "Ipv6CidrBlock"};
     const char *protocol = rf_ip_protocol(op->arena, rf_get(params, "Protocol"));
     rf_set_str(op->arena, params, "Protocol", protocol);
     rf_set_str(op->arena, params, "RuleAction",
@@ -102,9 +96,6 @@ static bool amend_entry(rf_operation *op, rf_value *params) {
                   "{'From': 0, 'To': 0}");
     complete_pair(op, params, "IcmpTypeCode", rf_ip_protocol_is_icmp(protocol),
                   "{'Type': 0, 'Code': 0}");
-    for (size_t i = 0; i < RF_COUNT(blocks); i++)
-        if (rf_is_zero(rf_get(params, blocks[i])))
-            rf_set(op->arena, params, blocks[i], NULL);
     return true;
 }
 

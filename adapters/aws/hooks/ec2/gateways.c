@@ -3,50 +3,6 @@
 
 #include <string.h>
 
-// A call about an attachment. What it doesn't find may be the other end, and not this object.
-static bool link_step(rf_operation *op, const char *call, const rf_value *params, bool last) {
-    if (rf_op_step(op, call, params, last))
-        return true;
-    if (op->result->fault == RF_FAULT_ABSENT)
-        op->result->fault = RF_FAULT_NOT_YET;
-    return false;
-}
-
-static const char *attached_vpc(const rf_value *gateway) {
-    return rf_str(rf_at(gateway, "Attachments[0].VpcId"));
-}
-
-static bool detach(rf_operation *op, bool last) {
-    return link_step(
-        op, "DetachInternetGateway",
-        rf_op_params(op, "{'InternetGatewayId': '$id', 'VpcId': '$item.Attachments[0].VpcId'}"),
-        last);
-}
-
-static bool update_attachment(rf_operation *op, const rf_value *gateway) {
-    const char *want = rf_op_text(op, "vpcId"), *have = attached_vpc(gateway);
-    if (have)
-        return rf_eq(want, have) || detach(op, !want);
-    return !want ||
-           link_step(op, "AttachInternetGateway",
-                     rf_op_params(op, "{'InternetGatewayId': '$id', 'VpcId': '$vpcId'}"), true);
-}
-
-static bool remove_gateway(rf_operation *op, const rf_value *gateway) {
-    return attached_vpc(gateway) ? detach(op, false) : rf_op_delete(op);
-}
-
-// A gateway can't leave a VPC in which anything has a public address.
-static bool add_gateway_users(rf_operation *op, const rf_value *gateway) {
-    const char *vpc = attached_vpc(gateway);
-    return !vpc || rf_ec2_add_interface_users(op, "vpc-id", vpc, true);
-}
-
-const rf_hooks rf_internet_gateway_hooks = {.name = "ec2.InternetGateway",
-                                            .update = update_attachment,
-                                            .remove = remove_gateway,
-                                            .users = add_gateway_users};
-
 static const char *host_name(rf_operation *op, const char *prefix, const char *ip,
                              const char *domain) {
     if (rf_blank(ip))
@@ -69,7 +25,6 @@ static bool describe_address(rf_operation *op, const rf_value *address, rf_value
                host_name(op, "ec2", rf_get_str(address, "PublicIp"), outer));
     rf_set_str(arena, fields, "privateDns",
                host_name(op, "ip", rf_get_str(address, "PrivateIpAddress"), inner));
-    rf_hide_implied(op, fields, "instance", "networkInterface");
     return true;
 }
 
@@ -78,8 +33,8 @@ static bool wants_association(const rf_operation *op) {
 }
 
 static bool disassociate(rf_operation *op, bool last) {
-    return link_step(op, "DisassociateAddress",
-                     rf_op_params(op, "{'AssociationId': '$item.AssociationId'}"), last);
+    return rf_op_step_on_part(op, "DisassociateAddress",
+                              rf_op_params(op, "{'AssociationId': '$item.AssociationId'}"), last);
 }
 
 static bool update_association(rf_operation *op, const rf_value *address) {
@@ -92,7 +47,7 @@ static bool update_association(rf_operation *op, const rf_value *address) {
     rf_set(op->arena, params, "NetworkInterfaceId", interface);
     rf_set(op->arena, params, "InstanceId", interface ? NULL : rf_op_var(op, "instance"));
     rf_set(op->arena, params, "PrivateIpAddress", rf_op_var(op, "associateWithPrivateIp"));
-    return link_step(op, "AssociateAddress", params, true);
+    return rf_op_step_on_part(op, "AssociateAddress", params, true);
 }
 
 static bool is_left_by_deleted_nat(rf_operation *op, const rf_value *address,
@@ -103,13 +58,6 @@ static bool is_left_by_deleted_nat(rf_operation *op, const rf_value *address,
                 rf_equal(rf_get(held->value, "AssociationId"), rf_get(address, "AssociationId")))
                 return true;
     return false;
-}
-
-// An association that the manifest didn't ask for is someone else's, and holds up the delete.
-static bool add_address_user(rf_operation *op, const rf_value *address) {
-    const char *interface = rf_get_str(address, "NetworkInterfaceId");
-    return rf_blank(interface) || wants_association(op) ||
-           rf_ec2_add_interface_users(op, "network-interface-id", interface, false);
 }
 
 static bool remove_address(rf_operation *op, const rf_value *address) {
@@ -132,8 +80,7 @@ static bool remove_address(rf_operation *op, const rf_value *address) {
 const rf_hooks rf_address_hooks = {.name = "ec2.EIP",
                                    .describe = describe_address,
                                    .update = update_association,
-                                   .remove = remove_address,
-                                   .users = add_address_user};
+                                   .remove = remove_address};
 
 // A regional gateway lists each address with its zone, and a manifest each zone with its addresses.
 static const rf_value *addresses_by_zone(rf_arena *arena, const rf_value *addresses) {
@@ -186,9 +133,6 @@ static bool describe_nat(rf_operation *op, const rf_value *gateway, rf_value *fi
 
 // EC2 accepts a create with an address that is in use, and fails the gateway minutes later.
 static bool amend_nat(rf_operation *op, rf_value *params) {
-    if (rf_is_zero(rf_get(params, "SecondaryPrivateIpAddressCount")) ||
-        rf_get(params, "SecondaryPrivateIpAddresses"))
-        rf_set(op->arena, params, "SecondaryPrivateIpAddressCount", NULL);
     if (!rf_get(params, "AllocationId"))
         return true;
     const rf_value *listing = rf_op_read(op, "DescribeAddresses",
@@ -202,10 +146,5 @@ static bool amend_nat(rf_operation *op, rf_value *params) {
                         rf_op_text(op, "allocationId"));
 }
 
-// Reading first makes a repeated delete say that the gateway has gone.
-static bool remove_nat(rf_operation *op, const rf_value *gateway) {
-    return rf_eq(rf_get_str(gateway, "State"), "deleting") || rf_op_delete(op);
-}
-
 const rf_hooks rf_nat_gateway_hooks = {
-    .name = "ec2.NATGateway", .describe = describe_nat, .amend = amend_nat, .remove = remove_nat};
+    .name = "ec2.NATGateway", .describe = describe_nat, .amend = amend_nat};

@@ -51,9 +51,6 @@ static void describe_groups(rf_operation *op, const rf_value *instance, rf_value
 }
 
 static bool describe_instance(rf_operation *op, const rf_value *instance, rf_value *fields) {
-    const char *monitoring = rf_str(rf_at(instance, "Monitoring.State"));
-    rf_set(op->arena, fields, "monitoring",
-           rf_bool(rf_eq(monitoring, "enabled") || rf_eq(monitoring, "pending")));
     rf_set_str(op->arena, fields, "iamInstanceProfile", profile_of(instance));
     rf_set(op->arena, fields, "resumed", rf_bool(!was_stopped_by_us(op, instance)));
     describe_user_data(op, instance, fields);
@@ -68,11 +65,6 @@ static bool amend_instance(rf_operation *op, rf_value *params) {
         return true;
     const char *user_data = wanted_user_data(op);
     rf_set_str(op->arena, params, "UserData", rf_blank(user_data) ? NULL : user_data);
-    if (rf_at(params, "InstanceMarketOptions.SpotOptions") &&
-        !rf_at(params, "InstanceMarketOptions.MarketType"))
-        rf_set(op->arena, params, "InstanceMarketOptions",
-               rf_with(op->arena, rf_get(params, "InstanceMarketOptions"), "MarketType",
-                       rf_string(op->arena, "spot")));
     rf_launch_with_interfaces(op, params);
     return rf_launch_with_disks(op, params);
 }
@@ -193,7 +185,6 @@ static bool update_instance(rf_operation *op, const rf_value *instance) {
         const char *name;
         bool (*make)(rf_operation *op, const rf_value *instance);
     } updates[] = {
-        {"addresses", rf_update_secondary_addresses},
         {"profile", update_profile},
         {"root", rf_update_root_disk},
         {"volumeTags", rf_update_volume_tags},
@@ -213,22 +204,7 @@ static bool update_instance(rf_operation *op, const rf_value *instance) {
            rf_op_refuse(op, RF_FAULT_INVALID, "Instance has no update %s", op->task->call);
 }
 
-static bool remove_instance(rf_operation *op, const rf_value *instance) {
-    if (!rf_true(rf_op_var(op, "forceDestroy")))
-        return rf_op_delete(op);
-    if (!(instance = rf_op_complete(op, instance)))
-        return false;
-    static const char *const guards[] = {"DisableApiTermination.Value", "DisableApiStop.Value"};
-    for (size_t i = 0; i < RF_COUNT(guards); i++)
-        if (rf_true(rf_at(instance, guards[i])))
-            return rf_op_step(op, "ModifyInstanceAttribute",
-                              rf_with(op->arena, rf_op_target(op), guards[i], rf_bool(false)),
-                              false);
-    return rf_op_delete(op);
-}
-
 const rf_hooks rf_instance_hooks = {.name = "ec2.Instance",
                                     .describe = describe_instance,
                                     .amend = amend_instance,
-                                    .update = update_instance,
-                                    .remove = remove_instance};
+                                    .update = update_instance};

@@ -13,6 +13,5 @@ bool rf_update_volume_tags(rf_operation *op, const rf_value *instance);
 // ec2_instance_network.c
 void rf_describe_interfaces(rf_operation *op, const rf_value *instance, rf_value *fields);
 void rf_launch_with_interfaces(rf_operation *op, rf_value *params);
-bool rf_update_secondary_addresses(rf_operation *op, const rf_value *instance);
 
 #endif

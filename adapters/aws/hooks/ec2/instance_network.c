@@ -66,17 +66,3 @@ void rf_launch_with_interfaces(rf_operation *op, rf_value *params) {
         rf_push(arena, all, other->value);
     rf_set(arena, params, "NetworkInterfaces", all);
 }
-
-bool rf_update_secondary_addresses(rf_operation *op, const rf_value *instance) {
-    const rf_value *interface = first_interface(instance);
-    const rf_value *want = rf_op_var(op, "secondaryPrivateIps");
-    const rf_value *have = secondary_addresses(op->arena, interface);
-    const rf_value *spare = rf_strings_without(op->arena, have, want),
-                   *missing = rf_strings_without(op->arena, want, have);
-    rf_value *params = rf_object(op->arena);
-    rf_set(op->arena, params, "NetworkInterfaceId", rf_get(interface, "NetworkInterfaceId"));
-    rf_set(op->arena, params, "PrivateIpAddresses", rf_count(spare) ? spare : missing);
-    if (rf_count(spare))
-        return rf_op_step(op, "UnassignPrivateIpAddresses", params, !rf_count(missing));
-    return !rf_count(missing) || rf_op_step(op, "AssignPrivateIpAddresses", params, true);
-}

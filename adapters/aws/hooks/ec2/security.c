@@ -18,19 +18,6 @@ static bool prepare_group(rf_operation *op) {
            rf_op_refuse(op, RF_FAULT_INVALID, "the region has no default VPC: give a vpcId");
 }
 
-static bool revoke(rf_operation *op, const char *call, const rf_value *permissions, bool last) {
-    rf_value *params = rf_op_target(op);
-    if (!params)
-        return false;
-    rf_set(op->arena, params, "IpPermissions", permissions);
-    if (rf_op_step(op, call, params, last))
-        return true;
-    // That a rule has gone says nothing of the group.
-    if (op->result->fault == RF_FAULT_ABSENT)
-        op->result->fault = RF_FAULT_NOT_YET;
-    return false;
-}
-
 static bool has_range(const rf_value *ranges, const char *member, const char *cidr) {
     RF_EACH(range, ranges)
         if (rf_eq(rf_get_str(range->value, member), cidr))
@@ -51,24 +38,13 @@ static bool revoke_default_egress(rf_operation *op, const rf_value *group) {
             rf_push(op->arena, open,
                     rf_op_params(op, "{'IpProtocol': '-1', 'Ipv6Ranges': [{'CidrIpv6': '::/0'}]}"));
     }
-    return !rf_count(open) || revoke(op, "RevokeSecurityGroupEgress", open, true);
+    return !rf_count(open) ||
+           rf_op_step_on_part(op, "RevokeSecurityGroupEgress",
+                              rf_with(op->arena, rf_op_target(op), "IpPermissions", open), true);
 }
 
-static bool remove_group(rf_operation *op, const rf_value *group) {
-    const rf_value *ingress = rf_get(group, "IpPermissions");
-    const rf_value *egress = rf_get(group, "IpPermissionsEgress");
-    bool revokes = rf_true(rf_op_var(op, "revokeRulesOnDelete"));
-    if (revokes && rf_count(ingress))
-        return revoke(op, "RevokeSecurityGroupIngress", ingress, false);
-    if (revokes && rf_count(egress))
-        return revoke(op, "RevokeSecurityGroupEgress", egress, false);
-    return rf_op_delete(op);
-}
-
-const rf_hooks rf_security_group_hooks = {.name = "ec2.SecurityGroup",
-                                          .prepare = prepare_group,
-                                          .update = revoke_default_egress,
-                                          .remove = remove_group};
+const rf_hooks rf_security_group_hooks = {
+    .name = "ec2.SecurityGroup", .prepare = prepare_group, .update = revoke_default_egress};
 
 typedef struct {
     const char *field;         // in the manifest

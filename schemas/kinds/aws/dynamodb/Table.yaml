@@ -125,12 +125,20 @@ calls:
   read: {call: DescribeTable, items: Table}
   also:
     - {call: ListTagsOfResource, justTags: true, with: {ResourceArn: $item.TableArn}}
-    # A table that is being made or deleted refuses these two.
+    # DynamoDB refuses the next two reads while the table is being created or deleted.
     - {call: DescribeTimeToLive, empty: [ValidationException]}
     - {call: DescribeContinuousBackups, empty: [TableNotFoundException]}
-  pending: {TableStatus: [CREATING, UPDATING, DELETING, ARCHIVING], SSEDescription.Status: [UPDATING]}
+  pending:
+    TableStatus: [CREATING, UPDATING, DELETING, ARCHIVING]
+    SSEDescription.Status: [UPDATING]
+    "GlobalSecondaryIndexes[*].IndexStatus": [CREATING, UPDATING, DELETING]
   failed: {TableStatus: [INACCESSIBLE_ENCRYPTION_CREDENTIALS, ARCHIVED, REPLICATION_NOT_AUTHORIZED]}
   status: {arn: TableArn, streamArn: LatestStreamArn, streamLabel: LatestStreamLabel}
+  switches:
+    serverSideEncryption.enabled: {at: SSEDescription.Status, trueFor: &enabled [ENABLING, ENABLED, UPDATING]}
+    ttl.enabled: {at: TimeToLiveDescription.TimeToLiveStatus, trueFor: *enabled}
+    pointInTimeRecovery.enabled:
+      {at: ContinuousBackupsDescription.PointInTimeRecoveryDescription.PointInTimeRecoveryStatus, trueFor: *enabled}
   updates:
     recovery:
       call: UpdateContinuousBackups

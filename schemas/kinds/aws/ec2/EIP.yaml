@@ -45,7 +45,11 @@ calls:
     customerOwnedIp: CustomerOwnedIp
     privateIp: PrivateIpAddress
     publicIp: PublicIp
+  respelled:
+    instance: {implies: networkInterface}
   delete:
     call: ReleaseAddress
     blocked: {code: InvalidIPAddress.InUse, passes: true, advice: "if this lasts, disassociate the address"}
-    users: [] # all from its code
+    users:
+      # An association that the manifest didn't ask for is someone else's, so the delete leaves it.
+      - {unless: [instance, networkInterface], interfaces: network-interface-id, of: NetworkInterfaceId}

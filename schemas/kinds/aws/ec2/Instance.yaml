@@ -185,7 +185,7 @@ fields:
   volumeTags: {type: map, of: string, means: tags, update: volumeTags}
   tags: {type: map, of: string, means: tags, update: tags}
 
-  # These stop the instance, and `resumed` then starts it again.
+  # An update of these fields stops the instance. The internal field `resumed` then starts it again.
   instanceType: {interrupts: stops the instance, update: type, aws: {update: InstanceType.Value}}
   ebsOptimized: {interrupts: stops the instance, type: boolean, update: ebsOptimized, aws: {update: EbsOptimized.Value}}
   userData: {private: true, interrupts: stops the instance, update: userData, reset: "", aws: false}
@@ -218,8 +218,12 @@ calls:
   hooks: ec2.Instance
   id: InstanceId
   target: {InstanceId: $id}
-  tags: {type: instance, most: 49} # one stays free for refold-stopped
-  create: {call: RunInstances, with: {ClientToken: $token, MinCount: 1, MaxCount: 1}, id: "Instances[0].InstanceId"}
+  tags: {type: instance, most: 49} # EC2 allows 50, and one stays free for the tag refold-stopped
+  create:
+    call: RunInstances
+    with: {ClientToken: $token, MinCount: 1, MaxCount: 1}
+    alongWith: {InstanceMarketOptions.SpotOptions: {InstanceMarketOptions.MarketType: spot}}
+    id: "Instances[0].InstanceId"
   read:
     call: DescribeInstances
     with: {InstanceIds: [$id]}
@@ -250,7 +254,17 @@ calls:
     publicIp: PublicIpAddress
     securityGroups: "SecurityGroups[*].GroupName"
     spotInstanceRequestId: SpotInstanceRequestId
+  switches:
+    monitoring: {at: Monitoring.State, trueFor: [enabled, pending]}
   updates:
+    addresses:
+      attach:
+        call: AssignPrivateIpAddresses
+        with: &interface {NetworkInterfaceId: $shown.primaryNetworkInterfaceId}
+        each: {PrivateIpAddresses: .}
+      detach: {call: UnassignPrivateIpAddresses, with: *interface, each: {PrivateIpAddresses: .}}
+      atOnce: true
+      detachFirst: true # an interface has room for only a few addresses
     stopProtection: {call: ModifyInstanceAttribute}
     terminationProtection: {call: ModifyInstanceAttribute}
     shutdown: {call: ModifyInstanceAttribute}
@@ -262,6 +276,17 @@ calls:
   delete:
     call: TerminateInstances
     with: {InstanceIds: [$id]}
+    first:
+      - when: [forceDestroy]
+        also: true
+        only: {DisableApiTermination.Value: true}
+        call: ModifyInstanceAttribute
+        with: {InstanceId: $id, DisableApiTermination: {Value: false}}
+      - when: [forceDestroy]
+        also: true
+        only: {DisableApiStop.Value: true}
+        call: ModifyInstanceAttribute
+        with: {InstanceId: $id, DisableApiStop: {Value: false}}
     blocked:
       code: OperationNotPermitted
       advice: "the instance is protected: turn disableApiTermination off, or set forceDestroy: true"

@@ -14,7 +14,6 @@ fields:
     {interrupts: moves the gateway off its VPC, update: attachment, afterCreate: true, reset: "", ref: {to: ec2.VPC, pins: true}, aws: {read: "Attachments[0].VpcId"}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: ec2.InternetGateway
   id: InternetGatewayId
   target: {InternetGatewayId: $id}
   tags: {type: internet-gateway}
@@ -28,6 +27,15 @@ calls:
   status:
     arn: "arn:${partition}:ec2:${region}:${account}:internet-gateway/${id}"
     ownerId: OwnerId
+  updates:
+    attachment:
+      attach: {call: AttachInternetGateway, each: {VpcId: .}}
+      detach: {call: DetachInternetGateway, each: {VpcId: .}}
+      aboutPart: true
   delete:
     call: DeleteInternetGateway
-    users: [] # all from its code
+    first:
+      - {items: Attachments, call: DetachInternetGateway, each: {VpcId: VpcId}}
+    users:
+      # A gateway can't leave a VPC in which anything has a public address.
+      - {interfaces: vpc-id, of: "Attachments[0].VpcId", onlyPublic: true}

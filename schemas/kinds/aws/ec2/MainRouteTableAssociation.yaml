@@ -22,4 +22,11 @@ calls:
     items: RouteTables
     batch: {by: vpcId, member: VpcId, with: {Filters: [{Name: vpc-id, Values: $batch}]}}
   pending: {AssociationState.State: [associating]}
-  status: {originalRouteTableId: $originalRouteTableId}
+  status: {id: RouteTableAssociationId, originalRouteTableId: $originalRouteTableId}
+  updates:
+    table:
+      call: ReplaceRouteTableAssociation
+      with: {AssociationId: $item.RouteTableAssociationId}
+      omitZero: true
+      readsFirst: true
+      aboutPart: true # an association that isn't found may only have a new id

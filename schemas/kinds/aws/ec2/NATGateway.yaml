@@ -46,14 +46,19 @@ calls:
   id: NatGatewayId
   target: {NatGatewayId: $id}
   tags: {type: natgateway}
-  create: {call: CreateNatGateway, with: {ClientToken: $token}, id: NatGateway.NatGatewayId}
+  create:
+    call: CreateNatGateway
+    with: {ClientToken: $token}
+    omitZero: [SecondaryPrivateIpAddressCount]
+    omitWith: {SecondaryPrivateIpAddressCount: SecondaryPrivateIpAddresses}
+    id: NatGateway.NatGatewayId
   read:
     call: DescribeNatGateways
     with: {NatGatewayIds: [$id]}
     filters: Filter
     items: NatGateways
     batch: {by: id, member: NatGatewayId, with: {Filter: [{Name: nat-gateway-id, Values: $batch}]}}
-  # EC2 removes a failed gateway after about an hour, and only then is another tried.
+  # EC2 removes a failed gateway after about an hour, and only then does refold create another.
   failed: {State: [failed]}
   reasons: {State: FailureMessage}
   pending: {State: [pending, deleting]}
@@ -64,4 +69,4 @@ calls:
     failureMessage: FailureMessage
     routeTableId: RouteTableId
     state: State
-  delete: {call: DeleteNatGateway}
+  delete: {call: DeleteNatGateway, underWay: {State: [deleting]}}

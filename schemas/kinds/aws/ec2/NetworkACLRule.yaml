@@ -38,5 +38,5 @@ calls:
     within: Entries
     batch: {by: networkAclId, member: NetworkAclId, with: {NetworkAclIds: $batch}}
   updates:
-    entry: {call: ReplaceNetworkAclEntry}
+    entry: {call: ReplaceNetworkAclEntry, omitZero: [CidrBlock, Ipv6CidrBlock]}
   delete: {call: DeleteNetworkAclEntry}

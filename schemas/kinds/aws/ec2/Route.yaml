@@ -30,18 +30,42 @@ fields:
   vpcEndpointId: {shared: true, update: target, reset: "", ref: {to: ec2.VPCEndpoint}}
   vpcPeeringConnectionId: {shared: true, update: target, reset: "", ref: {to: ec2.VPCPeeringConnection}}
 calls:
-  hooks: ec2.Route
+  variables:
+    destination: [$destinationCidrBlock, $destinationIpv6CidrBlock, $destinationPrefixListId]
+  needs:
+    destination: "the route has no destination: give destinationCidrBlock, destinationIpv6CidrBlock or destinationPrefixListId"
   id: "${routeTableId}_${destination}"
   target: {RouteTableId: $routeTableId}
-  create: {call: CreateRoute, overwrites: true}
+  create:
+    call: CreateRoute
+    optional: &destination
+      DestinationCidrBlock: $destinationCidrBlock
+      DestinationIpv6CidrBlock: $destinationIpv6CidrBlock
+      DestinationPrefixListId: $destinationPrefixListId
+    overwrites: true
   read:
     call: DescribeRouteTables
     with: {RouteTableIds: [$routeTableId]}
     items: RouteTables
     within: Routes
     batch: {by: routeTableId, member: RouteTableId, with: {Filters: [{Name: route-table-id, Values: $batch}]}}
-  # A propagated route may have the destination of a static one.
+  # A route that a VPN gateway propagated may have the same destination, and is not this object.
   gone: {Origin: [EnableVgwRoutePropagation]}
   status: {instanceOwnerId: InstanceOwnerId, origin: Origin, state: State}
+  respelled:
+    instanceId: {implies: networkInterfaceId}
+    vpcEndpointId: {shownAs: gatewayId, prefix: vpce-}
   updates:
-    target: {call: ReplaceRoute}
+    target:
+      call: ReplaceRoute
+      optional: *destination
+      omitZero: true # the targets that were reset
+      instead: {GatewayId: {is: local, send: {LocalTarget: true}}}
+  delete:
+    call: DeleteRoute
+    first:
+      - {only: {Origin: CreateRouteTable}, refuse: "a table's local route can't be deleted: use deletionPolicy: Orphan"}
+    optional:
+      DestinationCidrBlock: $item.DestinationCidrBlock
+      DestinationIpv6CidrBlock: $item.DestinationIpv6CidrBlock
+      DestinationPrefixListId: $item.DestinationPrefixListId

@@ -13,7 +13,6 @@ fields:
   vpcId: {immutable: true, required: true, ref: {to: ec2.VPC, pins: true}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: ec2.RouteTable
   id: RouteTableId
   target: {RouteTableId: $id}
   tags: {type: route-table}
@@ -24,15 +23,37 @@ calls:
     items: RouteTables
     pageSize: 100
     batch: {by: id, member: RouteTableId, with: {Filters: [{Name: route-table-id, Values: $batch}]}}
+  picks:
+    # The routes that someone created, under upstream's names.
+    CreatedRoutes:
+      items: Routes
+      only: {Origin: CreateRoute}
+      as:
+        carrierGatewayId: CarrierGatewayId
+        cidrBlock: DestinationCidrBlock
+        coreNetworkArn: CoreNetworkArn
+        destinationPrefixListId: DestinationPrefixListId
+        egressOnlyGatewayId: EgressOnlyInternetGatewayId
+        gatewayId: GatewayId
+        ipv6CidrBlock: DestinationIpv6CidrBlock
+        localGatewayId: LocalGatewayId
+        natGatewayId: NatGatewayId
+        networkInterfaceId: NetworkInterfaceId
+        odbNetworkArn: OdbNetworkArn
+        transitGatewayId: TransitGatewayId
+        vpcPeeringConnectionId: VpcPeeringConnectionId
+  respelled:
+    vpcEndpointId: {shownAs: gatewayId, prefix: vpce-, in: route}
   status:
     arn: "arn:${partition}:ec2:${region}:${account}:route-table/${id}"
     ownerId: OwnerId
     propagatingVgws: "PropagatingVgws[*].GatewayId"
+    route: CreatedRoutes
   delete:
     call: DeleteRouteTable
     users:
       - items: Associations
         except: {AssociationState.State: disassociated}
         id: RouteTableAssociationId
-        alias: [SubnetId, GatewayId, $vpcId] # the id changes whenever the association's table does
+        alias: [SubnetId, GatewayId, $vpcId] # EC2 gives an association a new id when it moves to another table
         what: the association

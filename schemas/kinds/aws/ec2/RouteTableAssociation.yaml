@@ -3,7 +3,7 @@ group: ec2.aws.upbound.io
 plural: routetableassociations
 versions: [v1beta1]
 about: Gives a subnet or a gateway its route table.
-# EC2 gives the association a new id whenever its table changes.
+# EC2 gives the association a new id whenever its table changes, so refold finds it by its key.
 naming: key
 randomId: true
 repeat: key
@@ -17,14 +17,27 @@ fields:
   gatewayId: {immutable: true, reset: "", ref: {to: ec2.InternetGateway, path: id, pins: true}}
   routeTableId: {shared: true, required: true, update: table, ref: {to: ec2.RouteTable, pins: true}}
 calls:
-  hooks: ec2.RouteTableAssociation
+  variables:
+    filter:
+      - {Name: association.gateway-id, Values: [$gatewayId]}
+      - {Name: association.subnet-id, Values: [$subnetId]}
+  needs:
+    filter: "there is nothing to associate: give subnetId or gatewayId"
   id: RouteTableAssociationId
   target: {RouteTableId: $routeTableId}
   create: {call: AssociateRouteTable, id: AssociationId, overwrites: true}
   read:
     call: DescribeRouteTables
-    with: {Filters: [{Name: $filter, Values: [$holder]}]}
+    with: {Filters: [$filter]}
     items: "RouteTables[*].Associations"
   pending: {AssociationState.State: [associating, disassociating]}
   gone: {AssociationState.State: [disassociated, failed]}
-  delete: {call: DisassociateRouteTable, with: {AssociationId: $item.RouteTableAssociationId}}
+  status: {id: RouteTableAssociationId} # today's id, where the external name keeps the first
+  updates:
+    table:
+      call: ReplaceRouteTableAssociation
+      with: {AssociationId: $item.RouteTableAssociationId}
+      omitZero: true
+      readsFirst: true
+      aboutPart: true # an association that isn't found may only have a new id
+  delete: {call: DisassociateRouteTable, with: {AssociationId: $item.RouteTableAssociationId}, readsFirst: true, aboutPart: true}

@@ -35,6 +35,15 @@ calls:
     ownerId: OwnerId
   delete:
     call: DeleteSecurityGroup
+    first:
+      - when: [revokeRulesOnDelete]
+        items: IpPermissions
+        call: RevokeSecurityGroupIngress
+        each: {IpPermissions: $item.IpPermissions}
+      - when: [revokeRulesOnDelete]
+        items: IpPermissionsEgress
+        call: RevokeSecurityGroupEgress
+        each: {IpPermissions: $item.IpPermissionsEgress}
     users:
       - {interfaces: group-id}
       - list: DescribeSecurityGroups

@@ -17,7 +17,7 @@ fields:
   availabilityZone: {shared: true, immutable: true}
   availabilityZoneId: {immutable: true}
   outpostArn: {immutable: true}
-  ipv6CidrBlock: {means: cidr, update: ipv6, reset: ""}
+  ipv6CidrBlock: {means: cidr, update: ipv6, reset: "", aws: {read: "Ipv6Blocks[0].Ipv6CidrBlock"}}
   assignIpv6AddressOnCreation:
     {type: boolean, update: assignIpv6, afterCreate: true, reset: false, aws: {update: AssignIpv6AddressOnCreation.Value}}
   mapPublicIpOnLaunch:
@@ -50,24 +50,42 @@ fields:
       read: PrivateDnsNameOptionsOnLaunch.EnableResourceNameDnsAAAARecord
       update: EnableResourceNameDnsAAAARecordOnLaunch.Value
   tags: {type: map, of: string, means: tags, update: tags}
-# With these a subnet has no cidrBlock of its own choosing, and so no natural key.
+# With these fields EC2 chooses the cidrBlock, so the subnet would have no natural key to find it by.
 unsupported: [ipv4IpamPoolId, ipv4NetmaskLength, ipv6IpamPoolId, ipv6NetmaskLength, ipv6Native]
 calls:
-  hooks: ec2.Subnet
   id: SubnetId
   target: {SubnetId: $id}
   tags: {type: subnet}
-  create: {call: CreateSubnet, id: Subnet.SubnetId}
+  create: {call: CreateSubnet, omitWith: {AvailabilityZoneId: AvailabilityZone}, id: Subnet.SubnetId}
   read:
     call: DescribeSubnets
     with: {SubnetIds: [$id]}
     byKey: {Filters: [{Name: vpc-id, Values: [$vpcId]}]}
     items: Subnets
     batch: {by: id, member: SubnetId, with: {Filters: [{Name: subnet-id, Values: $batch}]}}
-  pending: {State: [pending]}
+  picks:
+    # EC2 goes on listing the blocks that have been given up.
+    Ipv6Blocks: {items: Ipv6CidrBlockAssociationSet, only: {Ipv6CidrBlockState.State: [associating, associated]}}
+  pending:
+    State: [pending]
+    "Ipv6CidrBlockAssociationSet[*].Ipv6CidrBlockState.State": [associating, disassociating]
   failed: {State: [unavailable, failed, failed-insufficient-capacity]}
-  status: {arn: SubnetArn, ownerId: OwnerId, ipv6Native: Ipv6Native}
+  status:
+    arn: SubnetArn
+    ownerId: OwnerId
+    ipv6Native: Ipv6Native
+    ipv6CidrBlockAssociationId: "Ipv6Blocks[0].AssociationId"
   updates:
+    ipv6:
+      attach: {call: AssociateSubnetCidrBlock, each: {Ipv6CidrBlock: .}}
+      detach:
+        call: DisassociateSubnetCidrBlock
+        with: {AssociationId: "$item.Ipv6Blocks[0].AssociationId"}
+        first:
+          # EC2 keeps a block for as long as the subnet hands out addresses from it.
+          - only: {AssignIpv6AddressOnCreation: true}
+            call: ModifySubnetAttribute
+            with: {SubnetId: $id, AssignIpv6AddressOnCreation: {Value: false}}
     assignIpv6: {call: ModifySubnetAttribute}
     mapPublicIp: {call: ModifySubnetAttribute}
     customerIp: {call: ModifySubnetAttribute}

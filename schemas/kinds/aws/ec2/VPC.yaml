@@ -25,8 +25,8 @@ fields:
     reset: false
     aws: EnableNetworkAddressUsageMetrics.Value
   assignGeneratedIpv6CidrBlock: {type: boolean, update: ipv6, reset: false, aws: AmazonProvidedIpv6CidrBlock}
-  ipv6CidrBlock: {means: cidr, update: ipv6}
-  ipv6CidrBlockNetworkBorderGroup: {update: ipv6}
+  ipv6CidrBlock: {means: cidr, update: ipv6, aws: {read: "Ipv6Blocks[0].Ipv6CidrBlock"}}
+  ipv6CidrBlockNetworkBorderGroup: {update: ipv6, aws: {read: "Ipv6Blocks[0].NetworkBorderGroup"}}
   ipv6IpamPoolId: {update: ipv6, writeOnly: true}
   ipv6NetmaskLength: {type: integer, update: ipv6}
   tags: {type: map, of: string, means: tags, update: tags}
@@ -45,11 +45,19 @@ calls:
     - {call: DescribeVpcAttribute, with: {VpcId: $id, Attribute: enableDnsSupport}}
     - {call: DescribeVpcAttribute, with: {VpcId: $id, Attribute: enableDnsHostnames}}
     - {call: DescribeVpcAttribute, with: {VpcId: $id, Attribute: enableNetworkAddressUsageMetrics}}
-  pending: {State: [pending, deleting]}
+  picks:
+    # EC2 goes on listing the blocks that have been given up.
+    Ipv6Blocks: {items: Ipv6CidrBlockAssociationSet, only: {Ipv6CidrBlockState.State: [associating, associated]}}
+  switches:
+    assignGeneratedIpv6CidrBlock: {at: "Ipv6Blocks[0].Ipv6Pool", trueFor: [Amazon]}
+  pending:
+    State: [pending, deleting]
+    "Ipv6CidrBlockAssociationSet[*].Ipv6CidrBlockState.State": [associating, disassociating]
   status:
     arn: "arn:${partition}:ec2:${region}:${account}:vpc/${id}"
     ownerId: OwnerId
     dhcpOptionsId: DhcpOptionsId
+    ipv6AssociationId: "Ipv6Blocks[0].AssociationId"
   extras:
     defaultNetworkAclId:
       call: DescribeNetworkAcls

@@ -43,7 +43,7 @@ fields:
     unordered: true
     update: logging
     reset: []
-    aws: {create: "logging.clusterLogging[0].types", read: false, update: false}
+    aws: {create: "logging.clusterLogging[0].types", read: "EnabledLogs[*].types", update: false}
   accessConfig:
     type: object
     update: access
@@ -104,12 +104,44 @@ calls:
   target: {name: $_name}
   birth: createdAt
   tags: {with: {resourceArn: $item.arn}}
-  create: {call: CreateCluster, with: {name: $_name, clientRequestToken: $token}, overwrites: true}
+  create:
+    call: CreateCluster
+    with: {name: $_name, clientRequestToken: $token}
+    alongWith: {logging: {"logging.clusterLogging[0].enabled": true}}
+    overwrites: true
   read: {call: DescribeCluster, items: cluster}
   pending: {status: [CREATING, UPDATING, DELETING, PENDING]}
   failed: {status: [FAILED]}
   reasons: {status: "health.issues[0].message"}
-  status: {arn: arn, clusterId: id, endpoint: endpoint, platformVersion: platformVersion, status: status}
+  picks:
+    EnabledLogs: {items: logging.clusterLogging, only: {enabled: true}}
+  status:
+    arn: arn
+    clusterId: id
+    createdAt: createdAt
+    endpoint: endpoint
+    platformVersion: platformVersion
+    status: status
+    "certificateAuthority[0].data": certificateAuthority.data
+    "identity[0].oidc[0].issuer": identity.oidc.issuer
+    kubernetesNetworkConfig.serviceIpv6Cidr: kubernetesNetworkConfig.serviceIpv6Cidr
+    vpcConfig.clusterSecurityGroupId: resourcesVpcConfig.clusterSecurityGroupId
+    vpcConfig.vpcId: resourcesVpcConfig.vpcId
+  # EKS takes one sort of change in a call. The hook makes the updates that aren't here.
+  updates:
+    remoteNetworks: &config
+      call: UpdateClusterConfig
+      readsFirst: true
+      optional: &token {clientRequestToken: $token}
+    tier: *config
+    upgradePolicy: *config
+    zonalShift: *config
+    protection: *config
+    encryption: {call: AssociateEncryptionConfig, with: {clusterName: $_name}, readsFirst: true, optional: *token}
+    version:
+      call: UpdateClusterVersion
+      readsFirst: true
+      optional: {clientRequestToken: $token, force: $forceUpdateVersion}
   delete:
     call: DeleteCluster
     blocked: {code: ResourceInUseException, passes: true, advice: "if this lasts, delete its node groups and Fargate profiles"}

@@ -75,7 +75,6 @@ fields:
   forceUpdateVersion: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: eks.NodeGroup
   target: {clusterName: $clusterName, nodegroupName: $_name}
   tags: {with: {resourceArn: $item.nodegroupArn}}
   birth: nodegroupArn
@@ -87,7 +86,33 @@ calls:
   pending: {status: [CREATING, UPDATING, DELETING]}
   failed: {status: [CREATE_FAILED, DELETE_FAILED, DEGRADED]}
   reasons: {status: "health.issues[0].message"}
-  status: {arn: nodegroupArn, status: status}
+  status:
+    arn: nodegroupArn
+    status: status
+    "resources[0].autoscalingGroups": resources.autoScalingGroups
+    "resources[0].remoteAccessSecurityGroupId": resources.remoteAccessSecurityGroup
+  respelled:
+    launchTemplate.version: {aliases: ["$*"]} # reads show the number that $Latest or $Default stood for
+  # EKS takes one sort of change in a call.
+  updates:
+    scaling: &config
+      call: UpdateNodegroupConfig
+      readsFirst: true
+      optional: &token {clientRequestToken: $token}
+    rollout: *config
+    repair: *config
+    labels:
+      call: UpdateNodegroupConfig
+      optional: *token
+      delta: {field: labels, set: labels.addOrUpdateLabels, remove: labels.removeLabels}
+    taints:
+      call: UpdateNodegroupConfig
+      optional: *token
+      delta: {field: taint, by: [key, effect], set: taints.addOrUpdateTaints, remove: taints.removeTaints}
+    version:
+      call: UpdateNodegroupVersion
+      readsFirst: true
+      optional: {clientRequestToken: $token, force: $forceUpdateVersion}
   delete:
     call: DeleteNodegroup
     blocked: {code: ResourceInUseException, passes: true, advice: another change is under way}

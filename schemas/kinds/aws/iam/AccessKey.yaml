@@ -15,11 +15,15 @@ fields:
   status: {update: status, afterCreate: true, choices: [Active, Inactive], reset: Active, guards: its deactivation, weak: [Active], aws: {create: false}}
 unsupported: [pgpKey]
 calls:
-  hooks: iam.AccessKey
   id: AccessKeyId
   made: CreateDate
   locator: [user]
   target: {UserName: $user, AccessKeyId: $id}
+  create:
+    call: CreateAccessKey
+    with: {UserName: $user}
+    id: AccessKey.AccessKeyId
+    secrets: {secret: AccessKey.SecretAccessKey}
   read: {call: ListAccessKeys, with: {UserName: $user}, items: AccessKeyMetadata}
   status: {createDate: CreateDate}
   updates:

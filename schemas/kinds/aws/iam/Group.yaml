@@ -12,11 +12,11 @@ visibility: 2m
 fields:
   path: {inId: true, update: path, reset: /, aws: {update: NewPath}}
 calls:
-  hooks: iam.Group
   target: {GroupName: $_name}
   birth: GroupId
   create: {call: CreateGroup}
   read: {call: GetGroup, with: {GroupName: $_name, MaxItems: 1000}, items: Group}
+  sweep: {from: [groups], by: _name}
   status: {arn: Arn, uniqueId: GroupId}
   updates:
     path: {call: UpdateGroup}

@@ -21,13 +21,16 @@ fields:
     aws: {read: "Roles[0].RoleName"}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: iam.InstanceProfile
   target: {InstanceProfileName: $_name}
   birth: InstanceProfileId
   tags: {set: TagInstanceProfile, remove: UntagInstanceProfile}
   create: {call: CreateInstanceProfile}
   read: {call: GetInstanceProfile, items: InstanceProfile}
   status: {arn: Arn, uniqueId: InstanceProfileId, createDate: CreateDate}
+  updates:
+    role:
+      attach: {call: AddRoleToInstanceProfile, each: {RoleName: .}}
+      detach: {call: RemoveRoleFromInstanceProfile, each: {RoleName: .}}
   delete:
     call: DeleteInstanceProfile
     first:

@@ -20,14 +20,21 @@ fields:
   thumbprintList: {type: list, of: string, means: caseless, unordered: true, update: thumbprints}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: iam.OpenIDConnectProvider
+  variables:
+    arn: [$id, "arn:${partition}:iam::${account}:oidc-provider/${url}"]
   id: $arn
   target: {OpenIDConnectProviderArn: $arn}
   birth: CreateDate
   tags: {set: TagOpenIDConnectProvider, remove: UntagOpenIDConnectProvider}
-  create: {call: CreateOpenIDConnectProvider, id: OpenIDConnectProviderArn}
+  create:
+    call: CreateOpenIDConnectProvider
+    optional: {Url: "https://${url}"} # IAM takes the URL with its scheme, and shows it without
+    id: OpenIDConnectProviderArn
   read: {call: GetOpenIDConnectProvider}
   status: {arn: $arn}
   updates:
+    clients:
+      attach: {call: AddClientIDToOpenIDConnectProvider, each: {ClientID: .}}
+      detach: {call: RemoveClientIDFromOpenIDConnectProvider, each: {ClientID: .}}
     thumbprints: {call: UpdateOpenIDConnectProviderThumbprint}
   delete: {call: DeleteOpenIDConnectProvider}

@@ -47,10 +47,11 @@ calls:
   tags: {set: TagRole, remove: UntagRole}
   create: {call: CreateRole}
   read: {call: GetRole, items: Role}
+  sweep: {from: [roleSettings, roles], by: _name}
   status: {arn: Arn, uniqueId: RoleId, createDate: CreateDate}
   updates:
     trust: {call: UpdateAssumeRolePolicy}
-    settings: {call: UpdateRole}
+    settings: {call: UpdateRole, keep: [Description, MaxSessionDuration]}
     boundary: {call: PutRolePermissionsBoundary, clear: DeleteRolePermissionsBoundary}
   delete:
     call: DeleteRole

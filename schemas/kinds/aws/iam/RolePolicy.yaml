@@ -16,10 +16,10 @@ fields:
     {immutable: true, required: true, means: caseless, ref: {to: iam.Role, pins: true}, aws: {member: RoleName, read: $role}}
   policy: {guards: its Deny statements, shared: true, required: true, means: policy, update: document, aws: PolicyDocument}
 calls:
-  hooks: iam.RolePolicy
   target: {RoleName: $role, PolicyName: $_name}
   create: {call: PutRolePolicy, overwrites: true}
   read: {call: GetRolePolicy}
+  sweep: {from: [roles], by: role, items: RolePolicyList, only: {PolicyName: $_name}}
   updates:
     document: {call: PutRolePolicy}
   delete: {call: DeleteRolePolicy}

@@ -16,9 +16,9 @@ fields:
     {immutable: true, required: true, means: caseless, ref: {to: iam.Role, pins: true}, aws: {member: RoleName, read: $role}}
   policyArn: {immutable: true, required: true, ref: {to: iam.Policy, path: arn, pins: true}}
 calls:
-  hooks: iam.PolicyAttachment
   id: "${role}/${policyArn}"
   target: {RoleName: $role, PolicyArn: $policyArn}
   create: {call: AttachRolePolicy}
   read: {call: ListAttachedRolePolicies, with: {RoleName: $role}, items: AttachedPolicies}
+  sweep: {from: [roles], by: role, items: AttachedManagedPolicies}
   delete: {call: DetachRolePolicy}

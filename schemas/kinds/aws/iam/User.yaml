@@ -17,12 +17,12 @@ fields:
   forceDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: iam.User
   target: {UserName: $_name}
   birth: UserId
   tags: {set: TagUser, remove: UntagUser}
   create: {call: CreateUser}
   read: {call: GetUser, items: User}
+  sweep: {from: [users], by: _name}
   status: {arn: Arn, uniqueId: UserId}
   updates:
     path: {call: UpdateUser}

@@ -16,9 +16,9 @@ fields:
     {immutable: true, required: true, means: caseless, ref: {to: iam.User, pins: true}, aws: {member: UserName, read: $user}}
   policyArn: {immutable: true, required: true, ref: {to: iam.Policy, path: arn, pins: true}}
 calls:
-  hooks: iam.PolicyAttachment
   id: "${user}/${policyArn}"
   target: {UserName: $user, PolicyArn: $policyArn}
   create: {call: AttachUserPolicy, overwrites: true}
   read: {call: ListAttachedUserPolicies, with: {UserName: $user}, items: AttachedPolicies}
+  sweep: {from: [users], by: user, items: AttachedManagedPolicies}
   delete: {call: DetachUserPolicy}

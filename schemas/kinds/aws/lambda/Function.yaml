@@ -103,7 +103,7 @@ fields:
   imageUri: {update: code, givesWayTo: [s3Key], aws: {member: Code.ImageUri, update: ImageUri}}
   sourceKmsKeyArn: {update: code, reset: "", aws: {member: Code.SourceKMSKeyArn, update: SourceKMSKeyArn}}
   architectures: {type: list, of: string, update: code, reset: [x86_64]}
-  # Any text: a change of it has the code fetched again.
+  # This may be any text. When it changes, Lambda fetches the code again.
   sourceCodeHash: {writeOnly: true, update: code, aws: false}
   codeSha256: {update: code, aws: {member: false, read: CodeSha256}}
 
@@ -115,7 +115,7 @@ fields:
     reset: -1
     aws: {read: Concurrency.ReservedConcurrentExecutions, otherwise: -1}
   tags: {type: map, of: string, means: tags, update: tags}
-  # Last, so that one version holds all of an edit.
+  # Updates run in the order of their fields. This one is last, so that one version holds all of an edit.
   publish: {type: boolean, update: publish, afterCreate: true, aws: false}
   useResourceTimeoutForPropagation: {type: boolean, local: true}
 unsupported:
@@ -147,6 +147,8 @@ calls:
     sourceCodeSize: CodeSize
   updates:
     configuration: {call: UpdateFunctionConfiguration}
-    code: {call: UpdateFunctionCode}
+    code: {call: UpdateFunctionCode, omitZero: [S3ObjectVersion, SourceKMSKeyArn]}
     signing: {call: PutFunctionCodeSigningConfig, clear: DeleteFunctionCodeSigningConfig}
+    # A repeat makes no second version, and the hash keeps someone else's upload from being published.
+    publish: {call: PublishVersion, readsFirst: true, optional: {CodeSha256: $item.CodeSha256}}
   delete: {call: DeleteFunction}

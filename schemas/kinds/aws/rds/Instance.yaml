@@ -16,7 +16,7 @@ fields:
   identifier: {immutable: true, means: caseless, default: $name, aws: DBInstanceIdentifier}
   engine: {immutable: true, means: caseless}
   dbName: {immutable: true, means: caseless, givesWayTo: [name], aws: DBName}
-  name: {immutable: true, means: caseless, givesWayTo: [dbName], aws: DBName} # dbName, in v1beta1
+  name: {immutable: true, means: caseless, givesWayTo: [dbName], aws: DBName} # v1beta1's name for dbName
   username: {immutable: true, aws: MasterUsername}
   availabilityZone: {immutable: true}
   backupTarget: {immutable: true}
@@ -110,6 +110,8 @@ unsupported:
    securityGroupNames, snapshotIdentifier, upgradeStorageConfig]
 calls:
   hooks: rds.Instance
+  variables:
+    immediately: [$applyImmediately, false]
   id: DbiResourceId
   target: {DBInstanceIdentifier: $item.DBInstanceIdentifier}
   tags: {with: {ResourceName: $item.DBInstanceArn}}
@@ -139,3 +141,26 @@ calls:
     resourceId: DbiResourceId
     status: DBInstanceStatus
     upgradeRolloutOrder: UpgradeRolloutOrder
+    "masterUserSecret[0].kmsKeyId": MasterUserSecret.KmsKeyId
+    "masterUserSecret[0].secretArn": MasterUserSecret.SecretArn
+    "masterUserSecret[0].secretStatus": MasterUserSecret.SecretStatus
+  switches:
+    manageMasterUserPassword: {at: MasterUserSecret}
+  updates:
+    settings:
+      call: ModifyDBInstance
+      with: &modify {DBInstanceIdentifier: $item.DBInstanceIdentifier, ApplyImmediately: $immediately}
+      changedOnly: true
+      together:
+        - [allocatedStorage, storageType, iops, storageThroughput]
+        - [monitoringInterval, monitoringRoleArn]
+        - [performanceInsightsEnabled, performanceInsightsKmsKeyId, performanceInsightsRetentionPeriod, databaseInsightsMode]
+        - [manageMasterUserPassword, masterUserSecretKmsKeyId]
+        - [domain, domainAuthSecretArn, domainDnsIps, domainFqdn, domainIamRoleName, domainOu]
+      delta:
+        field: enabledCloudwatchLogsExports
+        add: CloudwatchLogsExportConfiguration.EnableLogTypes
+        remove: CloudwatchLogsExportConfiguration.DisableLogTypes
+        evenEmpty: true
+      alongWith: {EngineVersion: {AllowMajorVersionUpgrade: $allowMajorVersionUpgrade}}
+    password: {call: ModifyDBInstance, with: *modify, changedOnly: true}

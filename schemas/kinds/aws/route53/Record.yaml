@@ -6,7 +6,8 @@ about: The DNS records of one name and type. A name outside the zone's is taken 
 naming: key
 repeat: key
 key: [zoneId, name, type, setIdentifier]
-# A relative and a full name may be one record, and a CNAME tolerates no other type.
+# Two keys can clash in Route 53: a relative and a full name may be the same record, and a CNAME
+# can't share its name with another type.
 deleteFirst: [name, type, setIdentifier]
 uniqueIn: account
 global: true

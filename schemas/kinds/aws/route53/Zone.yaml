@@ -28,7 +28,15 @@ calls:
   hooks: route53.Zone
   id: Id
   target: {Id: $id}
-  tags: {create: false, read: ResourceTagSet.Tags}
+  tags:
+    create: false
+    read: ResourceTagSet.Tags
+    set: ChangeTagsForResource
+    remove: ChangeTagsForResource
+    with: {ResourceType: hostedzone, ResourceId: $id}
+    member: AddTags
+    keys: RemoveTagKeys
+    perCall: 10
   create: {call: CreateHostedZone, with: {CallerReference: $token}, id: HostedZone.Id}
   also:
     - {call: ListTagsForResource, with: {ResourceType: hostedzone, ResourceId: $id}}
@@ -37,10 +45,13 @@ calls:
     zoneId: Id
     nameServers: DelegationSet.NameServers
     primaryNameServer: "DelegationSet.NameServers[0]"
+  switches:
+    enableAcceleratedRecovery:
+      {at: Features.AcceleratedRecoveryStatus, trueFor: [ENABLING, ENABLING_HOSTED_ZONE_LOCKED, ENABLED]}
   updates:
     comment: {call: UpdateHostedZoneComment}
     recovery: {call: UpdateHostedZoneFeatures, with: {HostedZoneId: $id}}
   delete:
     call: DeleteHostedZone
     blocked: {code: HostedZoneNotEmpty, advice: "the zone holds records: delete them, or set forceDestroy: true and delete again. Applying its manifest calls the deletion off"}
-    users: [] # all from its code
+    users: [] # the hook finds them all
