@@ -114,8 +114,8 @@ static void note_duplicate(rf_listings *all, const rf_task *task, const rf_found
     rf_map_put(&all->duplicates, maker->key, duplicate);
 }
 
-// A doubt records a create that was sent again after an unknown outcome, and so may have made two
-// objects. An object with a doubt's token, other than the one that was kept, is such a duplicate.
+// A doubt records a finished create with an attempt whose outcome stayed unknown. An object with
+// that create's token, other than the object that the resource kept, is a duplicate.
 static void classify_unheld(rf_worker *w, rf_listings *all, const rf_task *task,
                             const rf_found *found) {
     const rf_doubt *doubt = rf_doubt_find(w->state, found->observation.owner_tags.token);
