@@ -100,7 +100,7 @@ static bool is_sibling(const rf_decider *d, const rf_resource *user) {
 static bool waits_in_vain(const user_search *search, const rf_resource *user) {
     const rf_decider *d = search->d;
     const rf_hold *hold = user->hold;
-    if (user->deleting || !rf_lacks_a_value(user))
+    if (user->deleting || !hold || !rf_cause_lacks_value(hold->why))
         return false;
     // The value may be that of a resource whose own deletion waits for this object.
     if (d->resource->deleting || hold->why == RF_CAUSE_SOURCE_DELETING ||
