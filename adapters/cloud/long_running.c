@@ -5,6 +5,7 @@
 
 // The other members of an operation's record, beside RF_OPERATION_ID.
 #define STARTED_BY "call"
+#define CREATES "creates"
 #define MORE_TO_DO "partly" // the write is one of several that its step needs
 
 rf_long_running rf_job_operation_in(rf_job *job, const rf_reply *reply) {
@@ -37,6 +38,7 @@ bool rf_job_leave_running(rf_job *job, const rf_reply *reply, rf_result *result)
     rf_value *record = rf_object(arena);
     rf_set_str(arena, record, RF_OPERATION_ID, operation.id);
     rf_set_str(arena, record, STARTED_BY, reply->call);
+    rf_set(arena, record, CREATES, job->task.type == RF_TASK_CREATE ? rf_bool(true) : NULL);
     rf_set(arena, record, MORE_TO_DO, partly ? rf_bool(true) : NULL);
     result->result = rf_json(arena, record);
     return true;
@@ -44,6 +46,10 @@ bool rf_job_leave_running(rf_job *job, const rf_reply *reply, rf_result *result)
 
 const char *rf_job_polled_operation(const rf_job *job) {
     return rf_get_str(job->task.result, RF_OPERATION_ID);
+}
+
+bool rf_job_polls_a_create(const rf_job *job) {
+    return rf_true(rf_get(job->task.result, CREATES));
 }
 
 const rf_value *rf_job_report_operation(rf_job *job, const rf_reply *reply, rf_result *result) {

@@ -3,7 +3,6 @@
 #include "adapters/gcp/provider.h"
 
 #include "adapters/gcp/credentials.h"
-#include "adapters/gcp/kinds.h"
 #include "adapters/gcp/long_running.h"
 #include "adapters/gcp/reply.h"
 #include "adapters/gcp/request.h"
@@ -36,7 +35,8 @@ typedef struct {
 
 typedef struct {
     rf_arena arena;
-    rf_map tables; // by service
+    rf_table_cache call_tables;
+    rf_map apis;   // the API tables, by service
     rf_map tokens; // by a session's credentials
 } gcp_state;
 
@@ -54,7 +54,9 @@ static int64_t seconds(void) {
 }
 
 static void *open_state(void) {
-    return rf_heap_alloc(sizeof(gcp_state));
+    gcp_state *state = rf_heap_alloc(sizeof *state);
+    state->call_tables.dialect = &rf_gcp_dialect;
+    return state;
 }
 
 static void close_state(void *opened) {
@@ -63,7 +65,8 @@ static void close_state(void *opened) {
     for (const access_token *token; (token = rf_map_next(&state->tokens, &cursor));)
         free(token->text);
     rf_map_free(&state->tokens);
-    rf_map_free(&state->tables);
+    rf_map_free(&state->apis);
+    rf_table_cache_free(&state->call_tables);
     rf_arena_free(&state->arena);
     free(state);
 }
@@ -176,15 +179,20 @@ static bool identify(rf_job *job, rf_result *result) {
     return true;
 }
 
-static const rf_value *table_of(gcp_state *state, const char *service) {
-    const rf_value *table = rf_map_get(&state->tables, service);
+static bool run(rf_job *job, rf_result *result) {
+    const gcp_session *gcp = rf_job_session(job)->own;
+    return rf_table_run(&gcp->state->call_tables, job, result);
+}
+
+static const rf_value *api_table(gcp_state *state, const char *service) {
+    const rf_value *table = rf_map_get(&state->apis, service);
     if (table)
         return table;
     RF_SCRATCH(scratch);
     table = rf_json_read(&state->arena,
                          rf_file_find(rf_format(&scratch, "apis/gcp.%s.json", service)).data);
     if (table)
-        rf_map_put(&state->tables, rf_strdup(&state->arena, service), (void *)table);
+        rf_map_put(&state->apis, rf_strdup(&state->arena, service), (void *)table);
     return table;
 }
 
@@ -209,7 +217,7 @@ static bool encode(const rf_session *session, rf_arena *arena, const rf_call *ca
     const gcp_session *gcp = session->own;
     const char *url = gcp->credentials.url;
     if (!rf_eq(call->service, SIGN_IN))
-        return rf_gcp_encode(arena, table_of(gcp->state, call->service), call->operation,
+        return rf_gcp_encode(arena, api_table(gcp->state, call->service), call->operation,
                              call->params, request, err);
     if (rf_eq(call->operation, IMPERSONATE))
         return encode_impersonation(arena, &gcp->credentials, call, request, err);
@@ -258,7 +266,7 @@ static rf_value *secrets_of(const gcp_session *gcp, rf_arena *arena) {
 }
 
 static bool returns_operation(const gcp_session *gcp, rf_arena *arena, const char *method) {
-    const rf_value *table = table_of(gcp->state, rf_gcp_service_of(arena, method));
+    const rf_value *table = api_table(gcp->state, rf_gcp_service_of(arena, method));
     return rf_true(rf_get(rf_get(table, method), "operation"));
 }
 
@@ -306,7 +314,7 @@ const rf_provider rf_gcp_provider = {
     .close = close_state,
     .begin = begin,
     .identify = identify,
-    .run = rf_gcp_run,
+    .run = run,
     .encode = encode,
     .sign = sign,
     .decode = decode,

@@ -11,6 +11,12 @@ const char *rf_gcp_service_of(rf_arena *arena, const char *method) {
     return rf_strndup(arena, method, strcspn(method, "."));
 }
 
+bool rf_gcp_takes(const rf_value *row, const char *parameter) {
+    return rf_has_str(rf_get(row, "query"), parameter) ||
+           rf_get(rf_get(row, "shapes"), parameter) ||
+           (rf_eq(parameter, "body") && rf_get(row, "body"));
+}
+
 // An empty segment, "." or ".." would make the URL name another resource.
 static bool fits(rf_arena *arena, const char *value, const char *shape) {
     if (rf_eq(shape, ANY_TEXT))
@@ -51,8 +57,7 @@ bool rf_gcp_encode(rf_arena *arena, const rf_value *table, const char *method,
         if (rf_has_str(rf_get(row, "query"), each->key))
             rf_buf_format(&query, "%s%s=%s", query.size ? "&" : "", each->key,
                           rf_url_encode(arena, rf_text_of(arena, each->value), ""));
-        else if (!rf_get(rf_get(row, "shapes"), each->key) &&
-                 !(rf_eq(each->key, "body") && rf_get(row, "body")))
+        else if (!rf_gcp_takes(row, each->key))
             return rf_fail(err, RF_BAD_INPUT, "it takes no %s; report this as a bug", each->key);
     }
     request->method = rf_get_str(row, "method");

@@ -14,7 +14,11 @@ rf_cloud *rf_cloud_open(const rf_cloud_options *options, rf_error *err) {
 }
 
 bool rf_cloud_check_kind(const rf_kind *kind, rf_error *err) {
-    return !rf_eq(kind->cloud, "aws") || rf_table_check(&rf_aws_dialect, kind, err);
+    static const rf_dialect *const dialects[] = {&rf_aws_dialect, &rf_gcp_dialect};
+    for (size_t i = 0; i < RF_COUNT(dialects); i++)
+        if (rf_eq(kind->cloud, dialects[i]->cloud))
+            return rf_table_check(dialects[i], kind, err);
+    return true;
 }
 
 bool rf_cloud_check_services(rf_error *err) {

@@ -17,6 +17,16 @@ static void check_forms(rf_table_checker *checker, const rf_write_step *step) {
     rf_delta_check(checker, step->delta, &step->request);
 }
 
+// Checks the place of a field, or of the tags, in a write's request.
+static void check_member(rf_table_checker *checker, const char *where, const rf_write_step *step,
+                         const char *member) {
+    if (!step || !member)
+        return;
+    const char *path =
+        step->into ? rf_format(checker->scratch, "%s.%s", step->into, member) : member;
+    rf_check_path(checker, where, step->request.call, RF_API_REQUEST, path);
+}
+
 static void check_create(rf_table_checker *checker) {
     const rf_table *table = checker->table;
     const rf_call_spec *request = &table->create.request;
@@ -41,6 +51,9 @@ static void check_reads(rf_table_checker *checker) {
     rf_check_that(checker, !table->kind->listable || table->dialect->tag_filter, "listable",
                   "this cloud has no filters by tag");
     rf_check_request(checker, request);
+    rf_check_request(checker, &read->list.request);
+    check_reply_path(checker, &read->list.request, read->list.items);
+    rf_check_request(checker, &table->operation);
     rf_check_call(checker, request->where, request->call, read->by_key);
     rf_check_call(checker, request->where, request->call, read->batch.with);
     RF_EACH(path, read->items)
@@ -74,6 +87,7 @@ static void check_updates(rf_table_checker *checker) {
                       "no field has `update: %s`", update->name);
         rf_check_request(checker, &request);
         check_forms(checker, update);
+        rf_check_path(checker, request.where, request.call, RF_API_REQUEST, update->mask);
         request.call = update->clear;
         rf_check_request(checker, &request);
     }
@@ -99,16 +113,29 @@ static void check_delete(rf_table_checker *checker) {
         check_users(checker, step);
 }
 
+static void check_put(rf_table_checker *checker, const rf_tag_style *tags) {
+    rf_call_spec request = tags->put.request;
+    rf_check_request(checker, &request);
+    check_member(checker, request.where, &tags->put, tags->member);
+    rf_check_path(checker, request.where, request.call, RF_API_REQUEST, tags->put.mask);
+    request.call = tags->put.clear;
+    rf_check_request(checker, &request);
+}
+
 static void check_tags(rf_table_checker *checker) {
     static const char where[] = "calls.tags";
     const rf_table *table = checker->table;
     const rf_tag_style *tags = &table->tags;
     if (table->kind->tagging == RF_TAGS_NEVER)
         return;
-    rf_check_path(checker, where, table->create.request.call, RF_API_REQUEST, tags->create);
+    check_member(checker, where, &table->create, tags->create);
+    if (tags->put.request.call) {
+        check_put(checker, tags);
+        return;
+    }
     if (table->hooks->put_tags)
         return;
-    rf_check_that(checker, tags->set && tags->remove, where, "give `set` and `remove`");
+    rf_check_that(checker, tags->set && tags->remove, where, "give `set` and `remove`, or `put`");
     rf_check_request(checker, &(rf_call_spec){tags->set, tags->with, where});
     rf_check_request(checker, &(rf_call_spec){tags->remove, tags->with, where});
     rf_check_path(checker, where, tags->set, RF_API_REQUEST, tags->member);
@@ -121,12 +148,9 @@ static void check_field(rf_table_checker *checker, const rf_mapping *mapping) {
     const rf_field *field = mapping->field;
     const char *where = rf_format(checker->scratch, "fields.%s", field->name);
     const rf_write_step *update = field->update ? rf_table_update(table, field->update) : NULL;
-    rf_check_path(checker, where, table->create.request.call, RF_API_REQUEST,
-                  mapping->member[RF_IN_CREATE]);
-    rf_check_path(checker, where, update ? update->request.call : NULL, RF_API_REQUEST,
-                  mapping->member[RF_IN_UPDATE]);
-    rf_check_path(checker, where, table->remove.request.call, RF_API_REQUEST,
-                  mapping->member[RF_IN_DELETE]);
+    check_member(checker, where, &table->create, mapping->member[RF_IN_CREATE]);
+    check_member(checker, where, update, mapping->member[RF_IN_UPDATE]);
+    check_member(checker, where, &table->remove, mapping->member[RF_IN_DELETE]);
     if (field->local || field->unsupported || field->meaning == RF_MEANS_TAGS)
         return;
     rf_check_that(checker, field->update || field->immutable || field->internal, where,

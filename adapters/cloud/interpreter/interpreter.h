@@ -58,6 +58,9 @@ bool rf_op_create(rf_operation *op);
 bool rf_op_update(rf_operation *op);
 bool rf_op_delete(rf_operation *op);
 
+// poll.c
+bool rf_op_poll(rf_operation *op); // RF_TASK_POLL
+
 // users.c
 bool rf_op_users(rf_operation *op); // RF_TASK_USERS
 rf_value *rf_op_add_user(rf_operation *op, const char *what, const char *id, const char *service);

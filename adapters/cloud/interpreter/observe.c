@@ -12,6 +12,8 @@ static const char *failed_state(rf_operation *op, const rf_value *item) {
     const rf_state_test *failed = rf_state_of(item, op->table->failed);
     if (!failed || rf_state_of(item, op->table->pending))
         return NULL;
+    if (failed->words)
+        return rf_state_words(failed, item);
     const char *reason = failed->reason ? rf_str(rf_at(item, failed->reason)) : NULL;
     return rf_format(op->arena, "its %s is %s%s%s", failed->path,
                      rf_text_of(op->arena, rf_at(item, failed->path)), reason ? ": " : "",
@@ -129,6 +131,8 @@ bool rf_op_observe_singly(rf_operation *op) {
 static bool read_with_peers(rf_operation *op, const rf_value **items) {
     if (op->hooks->recall)
         return op->hooks->recall(op, items);
+    if (op->table->read.list.request.call)
+        return rf_op_listed(op, items);
     return op->table->sweep ? rf_sweep_items(op, items) : rf_op_batch(op, items);
 }
 

@@ -51,9 +51,14 @@ static rf_state_tests read_states(rf_section *calls, const char *key, rf_section
         rf_section_insist(
             &keys, !strstr(state->key, "[*]") || (rf_eq(key, "pending") && !rf_true(state->value)),
             state->key, "[*] works only in `pending`, with a list of states");
+        bool has_words = reasons && rf_is(state->value, RF_OBJECT);
+        RF_EACH(words, has_words ? state->value : NULL)
+            rf_section_insist(&keys, rf_str(words->value), state->key,
+                              "expected text in each entry");
         tests[count++] = (rf_state_test){
             .path = state->key,
-            .values = rf_true(state->value) ? NULL : rf_key_texts(&keys, state->key),
+            .words = has_words ? state->value : NULL,
+            .values = has_words || rf_true(state->value) ? NULL : rf_key_texts(&keys, state->key),
             .reason = reasons ? rf_key_path(reasons, state->key) : NULL};
     }
     return (rf_state_tests){tests, count};
@@ -63,6 +68,7 @@ static rf_state_tests read_states(rf_section *calls, const char *key, rf_section
 static rf_write_step read_write(rf_section *keys) {
     return (rf_write_step){.request = rf_key_call(keys, "call"),
                            .blocked = read_blocked(keys),
+                           .into = rf_key_path(keys, "into"),
                            .corrections = rf_corrections_parse(keys)};
 }
 
@@ -85,9 +91,23 @@ static rf_write_step read_create(rf_section *calls) {
     return step;
 }
 
+static rf_listing read_listing(rf_section *read) {
+    rf_section keys = rf_key_section(read, "list");
+    rf_listing list = {.request = rf_key_call(&keys, "call"),
+                       .items = rf_key_path(&keys, "items"),
+                       .member = or_else(rf_key_path(&keys, "member"), "name"),
+                       .name = rf_key_source(&keys, "name")};
+    rf_section_end(&keys);
+    rf_section_require(&keys, "call");
+    rf_section_require(&keys, "items");
+    rf_section_require(&keys, "name");
+    return list;
+}
+
 static rf_read_step read_read(rf_section *calls) {
     rf_section keys = rf_key_section(calls, "read");
     rf_read_step step = {.request = rf_key_call(&keys, "call"),
+                         .list = read_listing(&keys),
                          .by_key = rf_key_template(&keys, "byKey"),
                          .items = rf_key_paths(&keys, "items"),
                          .lift = rf_key_path(&keys, "lift"),
@@ -119,6 +139,7 @@ static rf_write_step read_update(rf_section *keys) {
     rf_write_step step = read_change(keys);
     step.name = keys->name;
     step.clear = rf_key_text(keys, "clear");
+    step.mask = rf_key_path(keys, "mask");
     step.attachment = rf_attachment_parse(keys);
     step.delta = rf_delta_parse(keys);
     step.changed_only = rf_changed_only_parse(keys);
@@ -173,6 +194,17 @@ static const char *tags_field(const rf_kind *kind) {
     return NULL;
 }
 
+static rf_write_step read_put(rf_section *tags) {
+    rf_section keys = rf_key_section(tags, "put");
+    rf_write_step step = {.request = rf_key_call(&keys, "call"),
+                          .into = rf_key_path(&keys, "into"),
+                          .mask = rf_key_path(&keys, "mask"),
+                          .clear = rf_key_text(&keys, "clear")};
+    rf_section_end(&keys);
+    rf_section_require(&keys, "call");
+    return step;
+}
+
 static rf_tag_style read_tags(rf_section *calls) {
     rf_section keys = rf_key_section(calls, "tags");
     const char *member = or_else(rf_key_path(&keys, "member"), "Tags");
@@ -187,6 +219,8 @@ static rf_tag_style read_tags(rf_section *calls) {
                           .value = or_else(rf_key_path(&keys, "value"), "Value"),
                           .set = rf_key_text(&keys, "set"),
                           .remove = rf_key_text(&keys, "remove"),
+                          .put = read_put(&keys),
+                          .merges = rf_key_flag(&keys, "merges"),
                           .keys = rf_key_path(&keys, "keys"),
                           .with = rf_key_template(&keys, "with"),
                           .most = rf_key_count(&keys, "most", USUAL_MOST_TAGS),
@@ -217,7 +251,7 @@ static void read_variables(rf_section *calls, rf_table *table) {
     const rf_field *all = &table->kind->for_provider;
     for (size_t i = 0; i < all->field_count; i++)
         rf_set(reader->arena, reader->variables, all->fields[i].name, rf_null());
-    declare_variables(reader, RF_NAME_INPUT " id account token item shown batch");
+    declare_variables(reader, RF_NAME_INPUT " id account token item shown batch operation");
     declare_variables(reader, table->dialect->variables);
     table->locator = rf_key_texts(calls, "locator");
     table->variables = rf_key_template(calls, "variables");
@@ -252,6 +286,15 @@ static void read_observation(rf_section *calls, rf_table *table) {
     table->sweep = rf_sweep_parse(calls);
 }
 
+static rf_call_spec read_operation(rf_section *calls) {
+    rf_section keys = rf_key_section(calls, "operation");
+    rf_call_spec request = rf_key_call(&keys, "call");
+    rf_section_end(&keys);
+    rf_section_require(&keys, "call");
+    rf_section_require(&keys, "with");
+    return request;
+}
+
 static void read_steps(rf_section *calls, rf_table *table) {
     table->target = rf_key_template(calls, "target");
     table->create = read_create(calls);
@@ -261,6 +304,9 @@ static void read_steps(rf_section *calls, rf_table *table) {
     RF_KEY_ARRAY(table->updates, rf_write_step, calls, "updates", RF_OBJECT, read_update);
     table->remove = read_delete(calls);
     table->tags = read_tags(calls);
+    table->operation = read_operation(calls);
+    if (table->dialect->read_forms)
+        table->dialect->read_forms(calls, table);
 }
 
 static void report_error(const rf_table_reader *reader, const rf_value *defaults, rf_error *err) {
@@ -280,6 +326,9 @@ const rf_table *rf_table_parse(rf_arena *arena, const rf_dialect *dialect, const
                         .dialect = dialect,
                         .api = or_else(rf_key_text(&calls, "api"), kind->service),
                         .camel_case = rf_key_flag(&calls, "camelCase"),
+                        .protobuf_json = rf_key_flag(&calls, "protobufJson"),
+                        .patch = rf_key_flag(&calls, "patch"),
+                        .retry_not_found = rf_key_flag(&calls, "retryNotFound"),
                         .encodes_policies = rf_key_flag(&calls, "encodesPolicies")};
     read_hooks(&calls, table);
     read_variables(&calls, table);

@@ -60,6 +60,8 @@ static bool delete_unseen(rf_operation *op) {
 }
 
 static bool remove_object(rf_operation *op) {
+    if (op->hooks->remove && op->hooks->skips_read)
+        return op->hooks->remove(op, NULL);
     if (!op->hooks->remove && !op->table->remove.reads_first)
         return rf_op_delete(op);
     const rf_value *item = rf_picks_add(op, rf_op_existing(op));
@@ -89,6 +91,7 @@ static bool perform(rf_operation *op) {
     case RF_TASK_USERS:
         return rf_op_users(op);
     case RF_TASK_POLL:
+        return rf_op_poll(op);
     case RF_TASK_CONNECT:
         break;
     }

@@ -63,11 +63,11 @@ static const char *distinct_users(rf_operation *op) {
 }
 
 bool rf_op_users(rf_operation *op) {
-    const rf_value *item;
-    if (!rf_op_fetch(op, &item))
+    const rf_value *item = NULL;
+    if (!op->hooks->skips_read && !rf_op_fetch(op, &item))
         return false;
     op->users = rf_list(op->arena);
-    if (item && op->presence != RF_FOREIGN) {
+    if (op->hooks->skips_read || (item && op->presence != RF_FOREIGN)) {
         rf_set(op->arena, op->variables, "item", item);
         RF_EACH_OF(step, op->table->remove.users)
             take_step(op, step);

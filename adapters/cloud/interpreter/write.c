@@ -1,7 +1,16 @@
 // Makes the table's creates, updates and deletes.
+#include "adapters/cloud/forms/patch.h"
 #include "adapters/cloud/forms/read_forms.h"
 #include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
+
+// "Not found" may be about a part of the object, or about something that the object names, such as
+// a topic that is too new to be seen.
+static void doubt_absence(rf_operation *op, const rf_write_step *step) {
+    bool doubts = step->about_part || (op->table->retry_not_found && step != &op->table->remove);
+    if (doubts && op->result->fault == RF_FAULT_ABSENT)
+        op->result->fault = RF_FAULT_NOT_YET;
+}
 
 // Makes a step's call. If the step foresees the error, the message gives the step's advice.
 static const rf_value *send(rf_operation *op, const rf_write_step *step, const rf_value *params) {
@@ -10,8 +19,7 @@ static const rf_value *send(rf_operation *op, const rf_write_step *step, const r
     if (blocked->code && op->refusal && rf_eq(op->refusal->code, blocked->code))
         rf_op_refuse(op, blocked->passes ? RF_FAULT_NOT_YET : RF_FAULT_INVALID, "%s: %s: %s",
                      step->request.call, blocked->code, blocked->advice);
-    if (step->about_part && op->result->fault == RF_FAULT_ABSENT)
-        op->result->fault = RF_FAULT_NOT_YET;
+    doubt_absence(op, step);
     return output;
 }
 
@@ -27,8 +35,10 @@ bool rf_op_create(rf_operation *op) {
         return false;
     bool has_target = op->kind->naming != RF_NAMED_BY_CLOUD || step->request.with;
     rf_value *params = has_target ? rf_op_with(op, &step->request) : rf_object(op->arena);
-    params = rf_op_send_fields(op, params, op->variables, RF_IN_CREATE, NULL);
-    const rf_value *output = send(op, step, amended(op, step, rf_op_send_tags(op, params)));
+    rf_value *body =
+        rf_op_send_fields(op, rf_op_body(op, step, params), op->variables, RF_IN_CREATE, NULL);
+    params = rf_op_with_body(op, step, params, rf_op_send_tags(op, body));
+    const rf_value *output = send(op, step, amended(op, step, params));
     if (!output)
         return false;
     rf_op_identify(op, output, step->id ? step->id : op->table->id, &op->result->found);
@@ -47,9 +57,21 @@ static bool clears_all(const rf_operation *op) {
     return true;
 }
 
+// Adds an update's fields to its parameters, with their mask if the step has one.
+static rf_value *with_changes(rf_operation *op, const rf_write_step *step, const rf_value *params,
+                              const rf_value *values) {
+    rf_value *body =
+        rf_op_send_fields(op, rf_op_body(op, step, params), values, RF_IN_UPDATE, step->name);
+    rf_value *request = rf_op_with_body(op, step, params, body);
+    if (!request || !step->mask)
+        return request;
+    const rf_value *mask = rf_string(op->arena, rf_patch_mask(op, values));
+    return rf_edit(op->arena, rf_with(op->arena, request, step->mask, mask));
+}
+
 // `item` is NULL unless the step reads first.
 static bool send_update(rf_operation *op, const rf_write_step *step, const rf_value *item) {
-    const rf_value *inputs = op->task->inputs;
+    const rf_value *inputs = op->table->patch ? rf_patch_values(op) : op->task->inputs;
     if (step->changed_only) {
         const rf_value *shown = rf_op_shown(op, rf_op_complete(op, item));
         if (!shown)
@@ -59,9 +81,13 @@ static bool send_update(rf_operation *op, const rf_write_step *step, const rf_va
             return true;
     }
     rf_value *params = rf_op_with(op, &step->request);
-    if (step->clear && clears_all(op))
-        return rf_op_step(op, step->clear, params, true);
-    params = rf_op_send_fields(op, params, inputs, RF_IN_UPDATE, step->name);
+    if (step->clear && clears_all(op)) {
+        bool cleared = rf_op_step(op, step->clear, params, true);
+        if (op->table->retry_not_found)
+            doubt_absence(op, step);
+        return cleared;
+    }
+    params = with_changes(op, step, params, inputs);
     rf_delta_add(op, step->delta, item, params);
     return send(op, step, amended(op, step, params)) != NULL;
 }
@@ -94,7 +120,9 @@ bool rf_op_delete(rf_operation *op) {
     bool going = rf_first_run(op, step->first, &clear);
     if (!clear)
         return going;
-    rf_value *params =
-        rf_op_send_fields(op, rf_op_with(op, &step->request), op->task->inputs, RF_IN_DELETE, NULL);
+    rf_value *params = rf_op_with(op, &step->request);
+    rf_value *body =
+        rf_op_send_fields(op, rf_op_body(op, step, params), op->task->inputs, RF_IN_DELETE, NULL);
+    params = rf_op_with_body(op, step, params, body);
     return send(op, step, rf_corrections_apply(op, step->corrections, params)) != NULL;
 }

@@ -150,3 +150,26 @@ bool rf_op_batch(rf_operation *op, const rf_value **items) {
     *items = rf_get(index, name_of(op->arena, op->task, batch->by));
     return true;
 }
+
+// Only a sweep lists, since a listing may lag further behind a write than a single read does. If
+// the listing fails or lacks the object, the object is read singly.
+bool rf_op_listed(rf_operation *op, const rf_value **items) {
+    enum { FEWEST_PEERS = 4 };
+    const rf_listing *list = &op->table->read.list;
+    if (!op->task->background || rf_job_peer_count(op->job) < FEWEST_PEERS)
+        return true;
+    const rf_value *params = rf_op_with(op, &list->request);
+    const rf_reply *reply = rf_op_try(op, list->request.call, params);
+    if (!reply)
+        return false;
+    // Peers in other locations list with other parameters, so each reply has its own index.
+    const char *memo = rf_format(op->arena, "listing %p", (const void *)reply);
+    const rf_value *index = rf_job_memo(op->job, memo);
+    if (!index) {
+        index = rf_group_by(rf_job_batch_arena(op->job), rf_at(reply->value, list->items),
+                            list->member);
+        rf_job_set_memo(op->job, memo, index);
+    }
+    *items = rf_get(index, rf_str(rf_op_pick(op, NULL, list->name)));
+    return true;
+}

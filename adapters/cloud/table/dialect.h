@@ -7,6 +7,7 @@
 #define ADAPTERS_CLOUD_TABLE_DIALECT_H
 
 #include "adapters/cloud/table/operation.h"
+#include "adapters/cloud/table/section.h"
 
 typedef enum { RF_API_CALL, RF_API_REQUEST, RF_API_REPLY } rf_api_part;
 
@@ -26,6 +27,8 @@ struct rf_dialect {
 
     // The name of the API that has this call, where that isn't always the table's `api`.
     const char *(*api_of)(rf_arena *arena, const char *call);
+    // Reads the keys of forms that only this cloud has. It may replace the table's steps and hooks.
+    void (*read_forms)(rf_section *calls, rf_table *table);
     // Adds what all of the cloud's kinds show in atProvider.
     void (*describe)(rf_operation *op, rf_value *fields);
     // For `listable` kinds: the parameters with which `read.call` lists the objects whose tag `key`

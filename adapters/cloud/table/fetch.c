@@ -7,11 +7,20 @@ bool rf_op_lacks_id(const rf_operation *op) {
     return op->kind->naming == RF_NAMED_BY_CLOUD && rf_blank(op->task->identity.id);
 }
 
+const char *rf_state_words(const rf_state_test *test, const rf_value *item) {
+    const rf_value *value = rf_at(item, test->path);
+    return rf_get_str(test->words, rf_true(value) ? "true" : rf_str(value));
+}
+
 const rf_state_test *rf_state_of(const rf_value *item, rf_state_tests tests) {
     RF_EACH_OF(test, tests) {
         const rf_value *value = rf_at(item, test->path);
-        if (test->values ? rf_has_str(test->values, rf_str(value)) : !rf_is_zero(value))
+        if (test->words) {
+            if (rf_state_words(test, item))
+                return test;
+        } else if (test->values ? rf_has_str(test->values, rf_str(value)) : !rf_is_zero(value)) {
             return test;
+        }
     }
     return NULL;
 }

@@ -1,8 +1,24 @@
 // Converts a kind's fields to the API's members and back, following their mappings.
 #include "adapters/cloud/table/operation.h"
+#include "adapters/cloud/table/protobuf_json.h"
 #include "refold/meaning.h"
 
 #include <assert.h>
+#include <string.h>
+
+// The topic "news" becomes "projects/shop/topics/news". A name with a slash is full already.
+static const rf_value *full_name(rf_operation *op, const rf_mapping *mapping, const char *name) {
+    const char *prefix = strchr(name, '/') ? NULL : rf_str(rf_op_pick(op, NULL, mapping->prefix));
+    return rf_string(op->arena, prefix ? rf_format(op->arena, "%s%s", prefix, name) : name);
+}
+
+// Takes the prefix off again, unless the manifest gives the full name.
+static const rf_value *short_name(rf_operation *op, const rf_mapping *mapping, const char *name) {
+    const char *prefix = rf_str(rf_op_pick(op, NULL, mapping->prefix));
+    bool shortens = prefix && rf_starts(name, prefix) &&
+                    !rf_eq(name, rf_get_str(op->task->inputs, mapping->field->name));
+    return rf_string(op->arena, shortens ? name + strlen(prefix) : name);
+}
 
 static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapping *mapping,
                            const rf_value *value, rf_usage use);
@@ -31,7 +47,9 @@ static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapp
     value = member ? to_api(op, mapping, value, use) : NULL;
     if (!value)
         return into;
-    if (mapping->text)
+    if (mapping->prefix && rf_str(value))
+        value = full_name(op, mapping, rf_str(value));
+    if (mapping->text && !rf_is(value, RF_NULL))
         value = rf_string(op->arena, rf_text_of(op->arena, value));
     if (rf_eq(member, "."))
         return rf_merge(op->arena, into, value);
@@ -69,6 +87,8 @@ static const rf_value *take(rf_operation *op, const rf_mapping *mapping, const r
         value = rf_json_read(op->arena, rf_str(value));
     if (!value)
         return mapping->otherwise;
+    if (mapping->prefix && rf_str(value))
+        return short_name(op, mapping, rf_str(value));
     if (mapping->single)
         value = rf_with(op->arena, NULL, "[0]", value);
     return from_api(op, mapping, value);
@@ -86,13 +106,29 @@ rf_value *rf_op_send_fields(rf_operation *op, rf_value *params, const rf_value *
     RF_EACH_OF(mapping, op->table->mappings) {
         const rf_field *field = mapping->field;
         const rf_value *value = rf_get(values, field->name);
-        // An empty value is sent only in an update, where it clears what the object has.
-        if (!value || (update ? !rf_eq(field->update, update) : is_empty(value)))
+        if (update && !rf_eq(field->update, update))
+            continue;
+        if (op->table->protobuf_json)
+            value = rf_as_protobuf_json(op->arena, field, value, update != NULL);
+        else if (!update && is_empty(value)) // in an update it clears what the object has
+            value = NULL;
+        if (!value)
             continue;
         if (!rf_eq(field->name, "region"))
             filled = put(op, filled, mapping, value, use);
     }
     return rf_edit(op->arena, filled);
+}
+
+rf_value *rf_op_body(rf_operation *op, const rf_write_step *step, const rf_value *params) {
+    return params ? rf_edit(op->arena, step->into ? rf_at(params, step->into) : params) : NULL;
+}
+
+rf_value *rf_op_with_body(rf_operation *op, const rf_write_step *step, const rf_value *params,
+                          rf_value *body) {
+    if (!body || !step->into)
+        return body;
+    return rf_edit(op->arena, rf_with(op->arena, params, step->into, body));
 }
 
 const rf_value *rf_op_read_field(rf_operation *op, const rf_field *field, const rf_value *item) {

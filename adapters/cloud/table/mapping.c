@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     rf_table_reader *reader;
-    bool camel_case;
+    bool camel_case, protobuf_json;
 } resolver;
 
 static const char *usual_member(const resolver *self, const rf_field *field) {
@@ -54,11 +54,15 @@ static rf_mapping resolve(const resolver *self, const rf_field *field, const cha
     rf_mapping mapping = {.field = field,
                           .text = rf_key_flag(&keys, "text"),
                           .single = rf_key_flag(&keys, "single"),
+                          .prefix = rf_key_source(&keys, "prefix"),
                           .otherwise = rf_key_any(&keys, "otherwise")};
     const char *member = rf_key_member(&keys, "member", usual_member(self, field));
     for (rf_usage use = 0; use < RF_USAGE_COUNT; use++)
         mapping.member[use] =
             rf_key_member(&keys, use_keys[use], is_usually_in(field, use) ? member : NULL);
+    bool is_read_switch = field->type == RF_FIELD_BOOLEAN && mapping.member[RF_IN_READ];
+    if (self->protobuf_json && is_read_switch && !mapping.otherwise)
+        mapping.otherwise = rf_bool(false); // protobuf's JSON leaves out what is false
     rf_section_insist(&keys, !mapping.single || field->type == RF_FIELD_LIST, "single",
                       "needs a list");
     if (rf_get(given, "names"))
@@ -94,7 +98,7 @@ static void resolve_inside(const resolver *self, rf_mapping *mapping, nested_nam
 }
 
 void rf_read_mappings(rf_table_reader *reader, const rf_value *given, rf_table *table) {
-    const resolver self = {reader, table->camel_case};
+    const resolver self = {reader, table->camel_case, table->protobuf_json};
     const rf_field *all = &table->kind->for_provider;
     rf_mapping *mappings = RF_NEW(reader->arena, rf_mapping, all->field_count);
     for (size_t i = 0; i < all->field_count; i++) {

@@ -17,6 +17,7 @@ typedef struct rf_operation rf_operation;
 struct rf_hooks {
     const char *name;      // as in `calls.hooks`
     const char *variables; // those that the hooks set for the table's templates, between spaces
+    bool skips_read; // the object isn't read before a delete or a search for users: `item` is NULL
     // Adds variables, before anything else runs.
     bool (*prepare)(rf_operation *op);
     // Replaces the single read. Leaves *item NULL for an absent object.
@@ -116,6 +117,11 @@ const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const 
 // fields of that update.
 rf_value *rf_op_send_fields(rf_operation *op, rf_value *params, const rf_value *values,
                             rf_usage use, const char *update);
+// A copy of the object in `params` that takes the step's fields: see `into`. NULL if `params` is.
+rf_value *rf_op_body(rf_operation *op, const rf_write_step *step, const rf_value *params);
+// `params` with `body` in that place. NULL if `body` is.
+rf_value *rf_op_with_body(rf_operation *op, const rf_write_step *step, const rf_value *params,
+                          rf_value *body);
 // `field` is one of the kind's top-level fields.
 const rf_value *rf_op_read_field(rf_operation *op, const rf_field *field, const rf_value *item);
 // Whether two values of one of the kind's fields mean the same.
@@ -141,6 +147,8 @@ const rf_reply *rf_op_read_further(rf_operation *op, const rf_further_read *step
 bool rf_op_lacks_id(const rf_operation *op);
 // The first test that the item passes, or NULL.
 const rf_state_test *rf_state_of(const rf_value *item, rf_state_tests tests);
+// The test's `words` for the item's state, or NULL.
+const char *rf_state_words(const rf_state_test *test, const rf_value *item);
 // Sets the id and the locator, from the variables and from an item or a create's reply.
 void rf_op_identify(rf_operation *op, const rf_value *item, const char *id_source, rf_found *found);
 // In a sweep, the atProvider of this object's last observation. Otherwise NULL.
@@ -151,6 +159,8 @@ const rf_value *rf_op_remembered(const rf_operation *op);
 enum { RF_MOST_LISTED_PER_PEER = 10 };
 // The items that a read shared with the peers gives for this object; NULL if there was none.
 bool rf_op_batch(rf_operation *op, const rf_value **items);
+// The same from the table's `read.list`, which only a sweep with enough peers reads.
+bool rf_op_listed(rf_operation *op, const rf_value **items);
 // The names, at most `size`, that this object is read with, its own among them. `by` is "id", a key
 // field or RF_TAG_UID. NULL if the object has no such name, or no peers.
 const rf_value *rf_op_chunk(rf_operation *op, const char *by, size_t size);

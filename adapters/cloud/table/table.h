@@ -57,8 +57,17 @@ typedef struct {
     size_t size;
 } rf_batching;
 
+// A call other than the read that lists all of the kind's objects, for sweeps.
 typedef struct {
     rf_call_spec request;
+    const char *items;  // the path of the list in the reply
+    const char *member; // the path of an item's name
+    const char *name;   // a template for this object's name there
+} rf_listing;
+
+typedef struct {
+    rf_call_spec request;
+    rf_listing list;
     const rf_value *by_key; // the parameters while the object has no id
     const rf_value *items;  // paths in the reply; NULL for the whole reply
     const char *lift, *within;
@@ -84,6 +93,7 @@ typedef struct {
 typedef struct {
     const char *path;
     const rf_value *values; // a list of strings; NULL matches any value but zero
+    const rf_value *words;  // in place of `values`: {VALUE: what the state means}
     const char *reason;     // in `failed`: the path of the cloud's explanation
 } rf_state_test;
 
@@ -116,6 +126,9 @@ typedef struct {
 typedef struct {
     rf_call_spec request;
     rf_blocked blocked;
+    // The path in the request of the object that takes the fields. NULL for the request itself.
+    const char *into;
+    const char *mask; // of an update: the path of the parameter that names the members sent
     const rf_corrections *corrections;
     // Of an update or a delete: the object is read first, because the call or one of its forms
     // needs $item, or because the call would succeed on a missing object.
@@ -146,7 +159,9 @@ typedef struct {
     bool map;
     const char *key, *value; // the members of a pair, unless `map`
     const char *set, *remove;
-    const char *keys; // the parameter that lists the keys to remove
+    rf_write_step put; // one call that writes all tags, in place of `set` and `remove`
+    bool merges;       // `put` gets only the tags that differ, with null for each that goes
+    const char *keys;  // the parameter that lists the keys to remove
     const rf_value *with;
     size_t most;
     size_t per_call; // the most that one call sets or removes
@@ -162,6 +177,7 @@ typedef struct rf_mapping {
         *member[RF_USAGE_COUNT]; // a path for each use, or NULL if the field has no part in it
     bool text, single;
     const rf_value *otherwise;
+    const char *prefix;               // a template for what makes a short name the full one
     const struct rf_mapping *element; // of a list
     const struct rf_mapping *parts;   // of an object: one for each of its fields
 } rf_mapping;
@@ -173,6 +189,8 @@ typedef struct {
     const rf_hooks *hooks; // never NULL
     const char *api;       // the name of the service's API table
     bool camel_case, encodes_policies;
+    bool protobuf_json, patch, retry_not_found;
+    const char *cloud_form; // for the dialect's own use: see rf_dialect.read_forms
 
     const rf_value *variables; // {NAME: template, or a list of which the first with a value counts}
     const rf_value
@@ -193,6 +211,7 @@ typedef struct {
     RF_ARRAY(rf_write_step) updates;
     rf_write_step remove; // the key `delete`
     rf_tag_style tags;
+    rf_call_spec operation;        // asks about the long-running operation $operation
     RF_ARRAY(rf_mapping) mappings; // one for each field of forProvider, in the same order
 } rf_table;
 

@@ -115,6 +115,30 @@ static const rf_value *for_one_call(rf_operation *op, const rf_value *tags) {
     return some;
 }
 
+// Writes `tags` in one call, the table's `tags.put`.
+static bool put_tags(rf_operation *op, const rf_value *tags) {
+    rf_arena *arena = op->arena;
+    const rf_write_step *step = &op->table->tags.put;
+    const char *member = op->table->tags.member;
+    const rf_value *params = rf_op_with(op, &step->request);
+    if (!params)
+        return false;
+    if (step->clear && !rf_count(tags))
+        return rf_op_step(op, step->clear, params, true);
+    const rf_value *body = rf_with(arena, rf_op_body(op, step, params), member, in_style(op, tags));
+    params = rf_op_with_body(op, step, params, rf_edit(arena, body));
+    if (step->mask)
+        params = rf_with(arena, params, step->mask, rf_string(arena, member));
+    return rf_op_step(op, step->request.call, params, true);
+}
+
+static const rf_value *merge_patch(rf_arena *arena, const rf_value *set, const rf_value *gone) {
+    rf_value *patch = rf_edit(arena, set);
+    RF_EACH(tag, gone)
+        rf_set(arena, patch, tag->key, rf_null());
+    return patch;
+}
+
 // Sets the tags in `wanted` and removes those named in `unwanted`, where that changes anything.
 static bool change_tags(rf_operation *op, const rf_value *wanted, const rf_value *unwanted) {
     const rf_value *item = rf_op_existing(op);
@@ -139,6 +163,8 @@ static bool change_tags(rf_operation *op, const rf_value *wanted, const rf_value
         return true;
     if (op->hooks->put_tags)
         return op->hooks->put_tags(op, tags);
+    if (op->table->tags.put.request.call)
+        return put_tags(op, op->table->tags.merges ? merge_patch(arena, set, gone) : tags);
     // Removal goes first, so that a full set of tags has room for the new ones.
     const rf_value *now = for_one_call(op, rf_count(gone) ? gone : set);
     bool last = rf_count(now) == rf_count(gone) + rf_count(set);

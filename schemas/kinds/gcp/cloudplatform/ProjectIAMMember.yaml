@@ -11,12 +11,13 @@ accountField: project
 global: true
 visibility: 2m
 disposable: true
-rules: gcp.project
+normalize:
+  project: {format: gcpProject}
 fields:
   project: {immutable: true, ref: {to: cloudplatform.Project}}
   role: {immutable: true, required: true}
   member: {immutable: true, required: true, means: member}
-  # With an update, any edit counts as one: also the removal of a member, or of the whole.
+  # `update` and `reset` make the removal of a member, or of the whole condition, count as an edit.
   condition:
     type: object
     immutable: true
@@ -26,7 +27,7 @@ fields:
 calls:
   target: {resource: $project}
   status: {project: $project}
-  policy:
+  iamMember:
     of: $project
-    get: {call: cloudresourcemanager.projects.getIamPolicy, with: {body: {options: {requestedPolicyVersion: 3}}}}
-    set: {call: cloudresourcemanager.projects.setIamPolicy, with: {body: {policy: $policy}}}
+    get: {call: cloudresourcemanager.projects.getIamPolicy, with: {resource: $project, body: {options: {requestedPolicyVersion: 3}}}}
+    set: {call: cloudresourcemanager.projects.setIamPolicy, into: body.policy}

@@ -10,30 +10,33 @@ uniqueIn: account
 accountField: project
 global: true
 visibility: 2m
-rules: gcp.ServiceAccount
+normalize:
+  project: {format: gcpProject}
+  _name: {format: lowerCase}
 fields:
   project: {immutable: true, ref: {to: cloudplatform.Project, path: projectId}, gcp: false}
   displayName: {update: details, reset: ""}
   description: {update: details, reset: ""}
-  disabled: {type: boolean, update: disabled, reset: false, afterCreate: true}
+  disabled: {type: boolean, update: disabled, reset: false, afterCreate: true, gcp: {update: false}}
 unsupported: [createIgnoreAlreadyExists]
 calls:
   target: {name: &name "projects/${project}/serviceAccounts/${_name}@${projectDomain}.iam.gserviceaccount.com"}
-  birth: $item.uniqueId
+  birth: uniqueId
   create:
     call: iam.projects.serviceAccounts.create
-    with: {name: "projects/${project}", body: {accountId: $_name, serviceAccount: $fields}}
-  read: {call: iam.projects.serviceAccounts.get}
-  list:
-    {call: iam.projects.serviceAccounts.list, with: {name: "projects/${project}", pageSize: 100}, items: accounts, name: *name}
+    with: {name: "projects/${project}", body: {accountId: $_name}}
+    into: body.serviceAccount
+  read:
+    call: iam.projects.serviceAccounts.get
+    list: {call: iam.projects.serviceAccounts.list, with: {name: "projects/${project}", pageSize: 100}, items: accounts, name: *name}
   status:
-    id: $item.name
-    name: $item.name
-    email: $item.email
+    id: name
+    name: name
+    email: email
     member: "serviceAccount:${item.email}"
     project: $project
-    uniqueId: $item.uniqueId
+    uniqueId: uniqueId
   updates:
-    details: {call: iam.projects.serviceAccounts.patch, with: {body: {serviceAccount: $fields, updateMask: $mask}}}
+    details: {call: iam.projects.serviceAccounts.patch, into: body.serviceAccount, mask: body.updateMask}
     disabled: {call: iam.projects.serviceAccounts.disable, clear: iam.projects.serviceAccounts.enable}
   delete: {call: iam.projects.serviceAccounts.delete}

@@ -17,7 +17,7 @@ fields:
   project: {internal: true} # the rules take it from the account's address
   role: {immutable: true, required: true}
   member: {immutable: true, required: true, means: member}
-  # With an update, any edit counts as one: also the removal of a member, or of the whole.
+  # `update` and `reset` make the removal of a member, or of the whole condition, count as an edit.
   condition:
     type: object
     immutable: true
@@ -27,7 +27,7 @@ fields:
 calls:
   target: {resource: $serviceAccountId}
   status: {serviceAccountId: $serviceAccountId}
-  policy:
+  iamMember:
     of: $serviceAccountId
-    get: {call: iam.projects.serviceAccounts.getIamPolicy, with: {options.requestedPolicyVersion: 3}}
-    set: {call: iam.projects.serviceAccounts.setIamPolicy, with: {body: {policy: $policy}}}
+    get: {call: iam.projects.serviceAccounts.getIamPolicy, with: {resource: $serviceAccountId, options.requestedPolicyVersion: 3}}
+    set: {call: iam.projects.serviceAccounts.setIamPolicy, into: body.policy}

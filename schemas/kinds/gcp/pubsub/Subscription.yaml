@@ -10,13 +10,19 @@ accountField: project
 global: true
 tagging: always
 uniqueIn: account
-rules: gcp.pubsub
+normalize:
+  project: {format: gcpProject}
+  messageRetentionDuration: {format: duration}
+  expirationPolicy.ttl: {format: duration}
+  retryPolicy.minimumBackoff: {format: duration}
+  retryPolicy.maximumBackoff: {format: duration}
+  cloudStorageConfig.maxDuration: {format: duration}
 stakes: {holds: its messages}
 fields:
   project: {immutable: true, gcp: false}
   labels: {type: map, of: string, means: tags, update: tags}
   tags: {type: map, of: string, immutable: true, writeOnly: true}
-  topic: {immutable: true, required: true, ref: {to: pubsub.Topic}}
+  topic: {immutable: true, required: true, ref: {to: pubsub.Topic}, gcp: {prefix: "projects/${project}/topics/"}}
   filter: {immutable: true}
   enableMessageOrdering: {type: boolean, immutable: true}
   ackDeadlineSeconds: {type: integer, update: settings, reset: 10}
@@ -59,6 +65,7 @@ fields:
     update: settings
     whole: true
     reset: {bucket: ""}
+    gcp: {names: {maxBytes: {text: true}, maxMessages: {text: true}}}
     fields:
       bucket: {}
       serviceAccountEmail: *account
@@ -87,17 +94,17 @@ fields:
             serviceAccountEmail: {ref: {to: cloudplatform.ServiceAccount, path: email}}
             unstructuredInference: {type: object, fields: {parameters: {type: map, of: string}}}
 calls:
-  hooks: subscription
-  int64: [maxBytes, maxMessages]
-  create: {call: pubsub.projects.subscriptions.create, with: {name: &name "projects/${project}/subscriptions/${_name}", body: $fields}}
-  read: {call: pubsub.projects.subscriptions.get, with: {subscription: *name}}
-  list: {call: pubsub.projects.subscriptions.list, with: {project: "projects/${project}", pageSize: 1000}, items: subscriptions, name: *name}
-  status: {id: $item.name, project: $project, effectiveLabels: $item.labels}
+  target: {subscription: &name "projects/${project}/subscriptions/${_name}"}
+  create: {call: pubsub.projects.subscriptions.create, with: {name: *name}, into: body}
+  read:
+    call: pubsub.projects.subscriptions.get
+    list: {call: pubsub.projects.subscriptions.list, with: {project: "projects/${project}", pageSize: 1000}, items: subscriptions, name: *name}
+  status: {id: name, project: $project}
   failed:
     topic: {_deleted-topic_: "its topic was deleted, and a new topic of that name doesn't feed it"}
     detached: {"true": "it was detached from its topic for good, and gets no messages"}
     state: {RESOURCE_ERROR: "Pub/Sub can't write to its table or bucket (RESOURCE_ERROR)"}
   updates:
-    settings: &patch {call: pubsub.projects.subscriptions.patch, with: {name: *name, body: {subscription: $fields, updateMask: $mask}}}
-    tags: *patch
-  delete: {call: pubsub.projects.subscriptions.delete, with: {subscription: *name}}
+    settings: &patch {call: pubsub.projects.subscriptions.patch, with: {name: *name}, into: body.subscription, mask: body.updateMask}
+  tags: {put: *patch}
+  delete: {call: pubsub.projects.subscriptions.delete}

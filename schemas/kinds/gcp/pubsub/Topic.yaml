@@ -10,7 +10,9 @@ accountField: project
 global: true
 tagging: always
 uniqueIn: account
-rules: gcp.pubsub
+normalize:
+  project: {format: gcpProject}
+  messageRetentionDuration: {format: duration}
 stakes: {holds: its retained messages, onlyIf: messageRetentionDuration, restorable: true}
 fields:
   project: {immutable: true, gcp: false}
@@ -75,13 +77,15 @@ fields:
         fields: {bootstrapServer: {}, clusterId: {}, gcpServiceAccount: {}, identityPoolId: {}, topic: {}}
       platformLogsSettings: {type: object, fields: {severity: {}}}
 calls:
-  create: {call: pubsub.projects.topics.create, with: {name: &name "projects/${project}/topics/${_name}", body: $fields}}
-  read: {call: pubsub.projects.topics.get, with: {topic: *name}}
-  list: {call: pubsub.projects.topics.list, with: {project: "projects/${project}", pageSize: 1000}, items: topics, name: *name}
-  status: {id: $item.name, project: $project, effectiveLabels: $item.labels}
+  target: {topic: &name "projects/${project}/topics/${_name}"}
+  create: {call: pubsub.projects.topics.create, with: {name: *name}, into: body}
+  read:
+    call: pubsub.projects.topics.get
+    list: {call: pubsub.projects.topics.list, with: {project: "projects/${project}", pageSize: 1000}, items: topics, name: *name}
+  status: {id: name, project: $project}
   failed:
     state: {INGESTION_RESOURCE_ERROR: "Pub/Sub can't ingest from its source (INGESTION_RESOURCE_ERROR)"}
   updates:
-    settings: &patch {call: pubsub.projects.topics.patch, with: {name: *name, body: {topic: $fields, updateMask: $mask}}}
-    tags: *patch
-  delete: {call: pubsub.projects.topics.delete, with: {topic: *name}}
+    settings: &patch {call: pubsub.projects.topics.patch, with: {name: *name}, into: body.topic, mask: body.updateMask}
+  tags: {put: *patch}
+  delete: {call: pubsub.projects.topics.delete}

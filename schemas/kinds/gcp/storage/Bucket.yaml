@@ -11,6 +11,8 @@ global: true
 tagging: always
 uniqueIn: world
 rules: gcp.Bucket
+normalize:
+  project: {format: gcpProject}
 stakes: {holds: its objects, forcedBy: forceDestroy}
 fields:
   project: {immutable: true, gcp: false}
@@ -29,7 +31,7 @@ fields:
   uniformBucketLevelAccess: {guards: its ban on ACLs, type: boolean, update: settings, reset: false, gcp: iamConfiguration.uniformBucketLevelAccess.enabled}
   versioning: {guards: its versioning, type: object, update: settings, fields: {enabled: {type: boolean, reset: false}}}
   autoclass: {type: object, update: settings, fields: {enabled: {type: boolean, reset: false}, terminalStorageClass: {}}}
-  softDeletePolicy: {type: object, update: settings, reset: {retentionDurationSeconds: 604800}, guards: its deleted objects, fields: {retentionDurationSeconds: {type: integer}}}
+  softDeletePolicy: {type: object, update: settings, reset: {retentionDurationSeconds: 604800}, guards: its deleted objects, fields: {retentionDurationSeconds: {type: integer}}, gcp: {names: {retentionDurationSeconds: {text: true}}}}
   logging: {type: object, update: settings, reset: {logBucket: ""}, fields: {logBucket: {}, logObjectPrefix: {clears: true}}}
   website:
     {type: object, update: settings, reset: {mainPageSuffix: "", notFoundPage: ""}, fields: {mainPageSuffix: {}, notFoundPage: {}}}
@@ -38,6 +40,7 @@ fields:
     type: object
     update: settings
     reset: {retentionPeriod: ""}
+    gcp: {names: {isLocked: {read: isLocked}}}
     fields: {retentionPeriod: {}, isLocked: {type: boolean, unsupported: true}}
   encryption:
     guards: its encryption
@@ -73,7 +76,16 @@ fields:
     reset: []
     retains: objects that it now keeps
     weak: [Delete]
-    gcp: lifecycle.rule
+    gcp:
+      member: lifecycle.rule
+      names:
+        sizeAboveBytes: {text: true}
+        sizeBelowBytes: {text: true}
+        # The hooks read these switches from the request, and take them out of it.
+        sendAgeIfZero: {create: sendAgeIfZero, update: sendAgeIfZero}
+        sendDaysSinceCustomTimeIfZero: {create: sendDaysSinceCustomTimeIfZero, update: sendDaysSinceCustomTimeIfZero}
+        sendDaysSinceNoncurrentTimeIfZero: {create: sendDaysSinceNoncurrentTimeIfZero, update: sendDaysSinceNoncurrentTimeIfZero}
+        sendNumNewerVersionsIfZero: {create: sendNumNewerVersionsIfZero, update: sendNumNewerVersionsIfZero}
     of:
       type: object
       fields:
@@ -101,27 +113,30 @@ fields:
             noAge: *switch
 calls:
   hooks: bucket
-  int64: [retentionDurationSeconds, sizeAboveBytes, sizeBelowBytes]
-  mergesLabels: true
   target: {bucket: $_name}
-  birth: $item.timeCreated
-  create: {call: storage.buckets.insert, with: {project: $project, enableObjectRetention: $enableObjectRetention, body: $fields}}
-  read: {call: storage.buckets.get}
-  list: {call: storage.buckets.list, with: {project: $project, maxResults: 1000}, items: items, name: $_name}
+  birth: timeCreated
+  create: {call: storage.buckets.insert, with: {project: $project, body: {name: $_name}}, into: body}
+  read:
+    call: storage.buckets.get
+    list: {call: storage.buckets.list, with: {project: $project, maxResults: 1000}, items: items, name: $_name}
   status:
-    id: $item.name
+    id: name
     url: "gs://${item.name}"
-    selfLink: $item.selfLink
+    selfLink: selfLink
     project: $project
-    projectNumber: $item.projectNumber
-    timeCreated: $item.timeCreated
-    updated: $item.updated
-    effectiveLabels: $item.labels
+    projectNumber: projectNumber
+    timeCreated: timeCreated
+    updated: updated
   updates:
-    settings: &patch {call: storage.buckets.patch, with: {body: $fields}}
-    tags: *patch
+    settings: &patch {call: storage.buckets.patch, into: body}
+  tags: {put: *patch, merges: true}
   delete:
     call: storage.buckets.delete
-    list: {call: storage.objects.list, with: {versions: true, maxResults: 10}}
-    each: {call: storage.objects.delete, with: {object: $item.name, generation: $item.generation}}
-    users: {call: storage.objects.list, with: {versions: true, maxResults: 100}}
+    users:
+      - unless: [forceDestroy]
+        list: storage.objects.list
+        with: {bucket: $_name, versions: true, maxResults: 100}
+        onePage: true
+        items: items
+        what: the object
+        id: name

@@ -11,9 +11,11 @@ accountField: project
 global: true
 visibility: 2m
 disposable: true
-rules: gcp.BucketIAMMember
+normalize:
+  bucket: {stripPrefix: b/}
+  project: {always: "-"} # bucket names are global, so no project is needed
 fields:
-  project: {internal: true} # the rules set it to "-": a bucket needs none
+  project: {internal: true}
   bucket: {immutable: true, required: true, ref: {to: storage.Bucket}}
   role: {immutable: true, required: true}
   member: {immutable: true, required: true, means: member}
@@ -26,7 +28,7 @@ fields:
 calls:
   target: {bucket: $bucket}
   status: {bucket: $bucket}
-  policy:
+  iamMember:
     of: "b/${bucket}"
-    get: {call: storage.buckets.getIamPolicy, with: {optionsRequestedPolicyVersion: 3}}
-    set: {call: storage.buckets.setIamPolicy, with: {body: $policy}}
+    get: {call: storage.buckets.getIamPolicy, with: {bucket: $bucket, optionsRequestedPolicyVersion: 3}}
+    set: {call: storage.buckets.setIamPolicy, into: body}

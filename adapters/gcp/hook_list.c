@@ -1,0 +1,27 @@
+// Lists the hooks and rules that GCP kinds can name in their files.
+#include "adapters/gcp/provider.h"
+
+extern const rf_hooks rf_gcp_bucket_hooks;
+extern const rf_rules rf_gcp_bucket_rules;
+extern const rf_rules rf_gcp_service_account_member_rules;
+
+static const rf_hooks *const all_hooks[] = {&rf_gcp_bucket_hooks};
+
+static const rf_rules *const all_rules[] = {
+    &rf_gcp_bucket_rules,
+    &rf_gcp_service_account_member_rules,
+};
+
+const rf_hooks *rf_gcp_hooks_named(const char *name) {
+    for (size_t i = 0; i < RF_COUNT(all_hooks); i++)
+        if (rf_eq(all_hooks[i]->name, name))
+            return all_hooks[i];
+    return NULL;
+}
+
+const rf_rules *rf_gcp_rules_named(const char *name) {
+    for (size_t i = 0; i < RF_COUNT(all_rules); i++)
+        if (rf_eq(all_rules[i]->name, name))
+            return all_rules[i];
+    return NULL;
+}
