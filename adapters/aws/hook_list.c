@@ -7,7 +7,6 @@ extern const rf_hooks rf_instance_hooks;
 extern const rf_hooks rf_main_association_hooks;
 extern const rf_hooks rf_nat_gateway_hooks;
 extern const rf_hooks rf_network_acl_hooks;
-extern const rf_hooks rf_network_acl_rule_hooks;
 extern const rf_hooks rf_security_group_hooks;
 extern const rf_hooks rf_security_group_rule_hooks;
 extern const rf_hooks rf_single_rule_hooks;
@@ -44,7 +43,6 @@ static const rf_hooks *const all_hooks[] = {
     &rf_main_association_hooks,
     &rf_nat_gateway_hooks,
     &rf_network_acl_hooks,
-    &rf_network_acl_rule_hooks,
     &rf_security_group_hooks,
     &rf_security_group_rule_hooks,
     &rf_single_rule_hooks,
@@ -76,7 +74,6 @@ static const rf_hooks *const all_hooks[] = {
 };
 
 extern const rf_rules rf_table_rules;
-extern const rf_rules rf_acl_rule_rules;
 extern const rf_rules rf_group_rule_rules;
 extern const rf_rules rf_single_rule_rules;
 extern const rf_rules rf_role_rules;
@@ -85,8 +82,8 @@ extern const rf_rules rf_encryption_rules;
 extern const rf_rules rf_s3_object_rules;
 
 static const rf_rules *const all_rules[] = {
-    &rf_table_rules, &rf_acl_rule_rules,  &rf_group_rule_rules, &rf_single_rule_rules,
-    &rf_role_rules,  &rf_lifecycle_rules, &rf_encryption_rules, &rf_s3_object_rules,
+    &rf_table_rules,     &rf_group_rule_rules, &rf_single_rule_rules, &rf_role_rules,
+    &rf_lifecycle_rules, &rf_encryption_rules, &rf_s3_object_rules,
 };
 
 const rf_hooks *rf_aws_hooks_named(const char *name) {

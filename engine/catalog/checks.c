@@ -10,48 +10,18 @@ static const char *const form_keys[FORMS] = {"atMostOne", "exactlyOne", "forbid"
                                              "portsOnlyWith"};
 #define CHECK_KEYS "atMostOne exactlyOne forbid require portsOnlyWith when unless message"
 
-// {FIELD: VALUE} or {FIELD: [VALUE, ...]}: the field means the same as one of the values.
-typedef struct {
-    const rf_field *field; // NULL if there is no condition
-    const rf_value *values;
-} condition;
-
 struct rf_field_check {
     check_form form;
     const rf_value *fields; // names of top-level fields
-    condition protocols;    // for PORTS_ONLY_WITH, in place of `fields`
-    condition when, unless;
+    rf_condition protocols; // for PORTS_ONLY_WITH, in place of `fields`
+    rf_condition when, unless;
     const char *message; // in place of the form's own message, or NULL
 };
-
-static const rf_field *known_field(rf_kind_reader *in, const rf_node *at, const char *name) {
-    const rf_field *field = rf_field_named(&in->kind->for_provider, name);
-    rf_reader_expect(in, field && !field->unsupported, at,
-                     rf_format(in->arena, "there is no field named %s", name));
-    return field;
-}
-
-static condition read_condition(rf_kind_reader *in, const rf_node *node) {
-    if (!node)
-        return (condition){0};
-    const rf_node *only = node->type == RF_NODE_MAP ? node->first : NULL;
-    if (!only || only->next) {
-        rf_reader_expect(in, false, node, "expected {FIELD: VALUE} or {FIELD: [VALUE, ...]}");
-        return (condition){0};
-    }
-    const rf_field *field = known_field(in, node, only->key);
-    if (only->type == RF_NODE_LIST)
-        return (condition){field, rf_reader_names(in, only)};
-    rf_reader_expect(in, rf_node_text(only), only, "expected a value");
-    rf_value *values = rf_list(in->arena);
-    rf_push(in->arena, values, rf_string(in->arena, rf_strdup(in->arena, only->text)));
-    return (condition){field, values};
-}
 
 static void read_field_names(rf_kind_reader *in, rf_field_check *check, const rf_node *node) {
     check->fields = rf_reader_names(in, node);
     RF_EACH(name, check->fields)
-        known_field(in, node, rf_str(name->value));
+        rf_reader_field(in, node, rf_str(name->value));
     bool compares = check->form == AT_MOST_ONE || check->form == EXACTLY_ONE;
     rf_reader_expect(in, rf_count(check->fields) >= (compares ? 2 : 1), node,
                      "names too few fields");
@@ -59,8 +29,8 @@ static void read_field_names(rf_kind_reader *in, rf_field_check *check, const rf
 
 static rf_field_check read_check(rf_kind_reader *in, const rf_node *node) {
     rf_reader_allow_keys(in, node, CHECK_KEYS, NULL);
-    rf_field_check check = {.when = read_condition(in, rf_node_get(node, "when")),
-                            .unless = read_condition(in, rf_node_get(node, "unless")),
+    rf_field_check check = {.when = rf_reader_condition(in, rf_node_get(node, "when")),
+                            .unless = rf_reader_condition(in, rf_node_get(node, "unless")),
                             .message = rf_reader_text(in, node, "message")};
     size_t forms = 0;
     for (check_form form = 0; form < FORMS; form++) {
@@ -70,7 +40,7 @@ static rf_field_check read_check(rf_kind_reader *in, const rf_node *node) {
         forms++;
         check.form = form;
         if (form == PORTS_ONLY_WITH)
-            check.protocols = read_condition(in, argument);
+            check.protocols = rf_reader_condition(in, argument);
         else
             read_field_names(in, &check, argument);
     }
@@ -107,20 +77,6 @@ static bool refuse(const check_run *run, const rf_field_check *check, const char
                    const char *usual_message) {
     *run->blamed = field;
     return rf_fail(run->err, RF_BAD_INPUT, "%s", check->message ? check->message : usual_message);
-}
-
-static const char *normal_text(rf_arena *arena, const rf_field *field, const rf_value *value) {
-    return rf_text_of(arena, rf_normal(arena, field, value));
-}
-
-static bool holds(const check_run *run, const condition *test) {
-    const rf_value *given = rf_get(run->values, test->field->name);
-    const char *text = given ? normal_text(run->arena, test->field, given) : NULL;
-    RF_EACH(value, test->values) {
-        if (given && rf_eq(text, normal_text(run->arena, test->field, value->value)))
-            return true;
-    }
-    return false;
 }
 
 static bool has_value(const check_run *run, const char *name) {
@@ -198,9 +154,10 @@ static bool ports_have_effect(const check_run *run, const rf_field_check *check)
     const rf_value *protocol = rf_get(run->values, field->name);
     double from = rf_num(rf_get(run->values, "fromPort"));
     double to = rf_num(rf_get(run->values, "toPort"));
-    if (!protocol || (from <= 0 && (to <= 0 || to == LAST_PORT)) || holds(run, &check->protocols))
+    if (!protocol || (from <= 0 && (to <= 0 || to == LAST_PORT)) ||
+        rf_condition_holds(run->arena, &check->protocols, run->values))
         return true;
-    bool all = rf_eq(normal_text(run->arena, field, protocol), "-1");
+    bool all = rf_eq(rf_text_of(run->arena, rf_normal(run->arena, field, protocol)), "-1");
     return refuse(run, check, from > 0 ? "fromPort" : "toPort",
                   rf_format(run->arena,
                             "%s ignores ports, so the rule would cover every one: set fromPort and "
@@ -215,8 +172,9 @@ static bool passes(const check_run *run, const rf_field_check *check) {
         [FORBID] = none_given,
         [REQUIRE] = all_given,
         [PORTS_ONLY_WITH] = ports_have_effect};
-    bool applies = (!check->when.field || holds(run, &check->when)) &&
-                   (!check->unless.field || !holds(run, &check->unless));
+    bool applies =
+        (!check->when.field || rf_condition_holds(run->arena, &check->when, run->values)) &&
+        (!check->unless.field || !rf_condition_holds(run->arena, &check->unless, run->values));
     return !applies || tests[check->form](run, check);
 }
 

@@ -32,6 +32,18 @@ int rf_reader_choice(rf_kind_reader *in, const rf_node *node, const char *words)
 // Whether the name is a supported top-level field of the kind, or RF_NAME_INPUT.
 bool rf_reader_is_input(const rf_kind_reader *in, const char *name);
 
+// condition.c
+// {FIELD: VALUE} or {FIELD: [VALUE, ...]}: the field means the same as one of the values.
+typedef struct {
+    const rf_field *field; // NULL if there is no condition
+    const rf_value *values;
+} rf_condition;
+
+// The supported top-level field of that name. Reports an error at the node if there is none.
+const rf_field *rf_reader_field(rf_kind_reader *in, const rf_node *at, const char *name);
+rf_condition rf_reader_condition(rf_kind_reader *in, const rf_node *node); // the node may be NULL
+bool rf_condition_holds(rf_arena *arena, const rf_condition *test, const rf_value *values);
+
 // The sections that have a source file each. The last two need the fields to be read already.
 void rf_read_fields(rf_kind_reader *in, const rf_node *root);
 void rf_read_checks(rf_kind_reader *in, const rf_node *root);

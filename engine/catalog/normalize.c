@@ -13,9 +13,10 @@ struct rf_normalizer {
     const char *path; // "url" or "retryPolicy.minimumBackoff"
     const char *top;  // the path's first step
     // Applied in this order.
-    const char *always;  // the value, whatever the manifest says
-    bool omit_if_zero;   // false, "" and [] mean the same as no value
-    const char *or_else; // the input whose value replaces a zero or missing one
+    const char *always;     // the value, whatever the manifest says
+    rf_condition only_with; // the cloud ignores the input unless this holds
+    bool omit_if_zero;      // false, "" and [] mean the same as no value
+    const char *or_else;    // the input whose value replaces a zero or missing one
     const char *strip_prefix;
     text_format format;
 };
@@ -31,12 +32,13 @@ static bool is_input_path(const rf_kind_reader *in, const char *path) {
 }
 
 static rf_normalizer read_normalizer(rf_kind_reader *in, const rf_node *node) {
-    rf_reader_allow_keys(in, node, "always omitIfZero orElse stripPrefix format", NULL);
+    rf_reader_allow_keys(in, node, "always onlyWith omitIfZero orElse stripPrefix format", NULL);
     rf_reader_expect(in, is_input_path(in, node->key), node, "there is no such field");
     rf_normalizer normalizer = {
         .path = rf_strdup(in->arena, node->key),
         .top = rf_strndup(in->arena, node->key, strcspn(node->key, ".")),
         .always = rf_reader_text(in, node, "always"),
+        .only_with = rf_reader_condition(in, rf_node_get(node, "onlyWith")),
         .omit_if_zero = rf_reader_flag(in, node, "omitIfZero"),
         .or_else = rf_reader_text(in, node, "orElse"),
         .strip_prefix = rf_reader_text(in, node, "stripPrefix"),
@@ -98,6 +100,8 @@ static const rf_value *normalized(rf_arena *arena, const rf_normalizer *how, con
                                   const rf_value *value) {
     if (how->always)
         return rf_string(arena, how->always);
+    if (how->only_with.field && !rf_condition_holds(arena, &how->only_with, inputs))
+        return NULL;
     if (how->omit_if_zero && rf_is_zero(value))
         value = NULL;
     if (how->or_else && rf_is_zero(value))

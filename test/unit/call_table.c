@@ -105,6 +105,62 @@ TEST(what_the_api_lacks_is_refused) {
         CHECK_STR(verdict(arena, cases[i][0], cases[i][1]), cases[i][2]);
 }
 
+// Each case adds keys to the update, or to the table itself.
+static const char *verdict_with(rf_arena *arena, const char *update_keys, const char *table_keys) {
+    return verdict(arena, "{call: UpdateUser}}\n",
+                   rf_format(arena, "{%s}}\n  %s\n", update_keys, table_keys));
+}
+
+TEST(a_mistake_in_a_form_of_a_write_is_refused) {
+    static const char *const cases[][2] = {
+        {"omitZero: [Path]", ": the request of UpdateUser has no Path"},
+        {"omitWith: {NewPath: Name}", ": the request of UpdateUser has no Name"},
+        {"optional: {NewPath: $nope}", ".optional: unknown variable $nope"},
+        {"alongWith: {NewPath: x}", ".alongWith: expected a mapping under NewPath"},
+        {"instead: {NewPath: {send: {}}}", ".instead.NewPath: the key `is` is missing"},
+        {"canonical: {NewPath: nope}", ".canonical: the kind has no field nope"},
+        {"onlyIf: {NewPath: {parameter: Mode, is: [a]}}",
+         ": the request of UpdateUser has no Mode"},
+        {"first: [{call: TagUser}]",
+         ".first[0]: the step would never end: give `items`, `only` or `except`"},
+        {"first: [{only: {Path: /}}]", ".first[0]: give `call` or `refuse`"},
+        {"attach: {call: TagUser}", ": the key `detach` is missing"},
+        {"attach: {call: TagUser}, detach: {call: UntagUser}",
+         ".call: can't be given with `attach`"},
+        {"delta: {field: path, add: A, remove: B}", ".delta.add: the field must be a list"},
+        {"delta: {field: tags, set: NewPath, remove: B}", ": the request of UpdateUser has no B"},
+        {"changedOnly: true, together: [[path, nope]]",
+         ".together: expected lists of the kind's fields"},
+        {"together: [[path]]", ".together: unknown key"},
+    };
+    for (size_t i = 0; i < RF_COUNT(cases); i++)
+        CHECK_STR(verdict_with(arena, rf_format(arena, "call: UpdateUser, %s", cases[i][0]), ""),
+                  rf_format(arena, "calls.updates.path%s", cases[i][1]));
+    CHECK_STR(verdict_with(
+                  arena, "attach: {call: TagUser, each: {Tag: .}}, detach: {call: UntagUser}", ""),
+              "calls.updates.path.attach: the request of TagUser has no Tag");
+}
+
+TEST(a_mistake_in_a_form_of_a_read_is_refused) {
+    static const char *const cases[][2] = {
+        {"picks: {Open: {only: {A: b}}}", "calls.picks.Open: the key `items` is missing"},
+        {"switches: {force: {trueFor: [a]}}", "calls.switches.force: the key `at` is missing"},
+        {"respelled: {nope: {sameAs: arn}}", "calls.respelled.nope: the kind has no field nope"},
+        {"respelled: {path: {shownAs: arn}}",
+         "calls.respelled.path: `shownAs` and `prefix` go together"},
+        {"sweep: {from: [people], by: _name}", "calls.sweep.from: expected names from `listings`"},
+        {"sweep: {from: [users], by: path}", "calls.sweep.by: expected a field of the kind's key"},
+        {"sweep: {from: [users], by: _name, items: Pets}",
+         "calls.listings.users: the reply of GetAccountAuthorizationDetails has no "
+         "UserDetailList.Pets"},
+        {"needs: {nope: give it}", "calls.needs: expected {VARIABLE: message} at nope"},
+        {"gone: {\"Keys[*].State\": [a]}",
+         "calls.gone.Keys[*].State: [*] works only in `pending`, with a list of states"},
+    };
+    for (size_t i = 0; i < RF_COUNT(cases); i++)
+        CHECK_STR(verdict_with(arena, "call: UpdateUser", cases[i][0]), cases[i][1]);
+}
+
 TEST(a_malformed_error_rule_is_refused_by_key) {
     static const char *const cases[][2] = {
         {"{\"errors\": [{\"is\": \"absent\"}]}", "errors[0]: the key `codes` is missing"},

@@ -213,6 +213,7 @@ static const char with_rules[] =
          "normalize:\n"
          "  _name: {stripPrefix: alias/, format: lowerCase}\n"
          "  a: {orElse: _name}\n"
+         "  b: {onlyWith: {protocol: [tcp]}}\n"
          "  d: {always: '-'}\n"
          "  on: {omitIfZero: true}\n"
          "  project: {format: gcpProject}\n"
@@ -262,5 +263,11 @@ TEST(normalizes_inputs_without_changing_the_manifest) {
     inputs = rf_edit(arena, yaml(arena, "{a: x, on: true, project: ''}"));
     rf_kind_normalize(arena, rf_catalog_at(catalog, 0), inputs);
     CHECK_JSON(inputs, "{'a':'x','d':'-','on':true}");
+    inputs = rf_edit(arena, yaml(arena, "{b: x, protocol: '6'}"));
+    rf_kind_normalize(arena, rf_catalog_at(catalog, 0), inputs);
+    CHECK_STR(rf_get_str(inputs, "b"), "x");
+    rf_set_str(arena, inputs, "protocol", "udp");
+    rf_kind_normalize(arena, rf_catalog_at(catalog, 0), inputs);
+    CHECK(!rf_get(inputs, "b"));
     rf_catalog_free(catalog);
 }

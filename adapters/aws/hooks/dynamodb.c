@@ -19,8 +19,6 @@ static void tidy_table(rf_arena *arena, rf_value *inputs) {
         if (feature && !rf_true(rf_get(feature, "enabled")))
             rf_set(arena, inputs, features[i], rf_with(arena, NULL, "enabled", rf_bool(false)));
     }
-    if (!rf_true(rf_get(inputs, "streamEnabled")))
-        rf_set(arena, inputs, "streamViewType", NULL);
     if (!rf_eq(rf_get_str(inputs, "billingMode"), "PAY_PER_REQUEST"))
         return;
     rf_set(arena, inputs, "readCapacity", NULL);

@@ -11,19 +11,13 @@ static bool prepare_permission(rf_operation *op) {
     return true;
 }
 
-static rf_value *qualified(rf_operation *op, rf_value *params) {
+static bool fetch_permission(rf_operation *op, const rf_value **item) {
+    rf_value *params = rf_op_params(op, "{'FunctionName': '$functionName'}");
     if (params)
         rf_set(op->arena, params, "Qualifier", rf_op_var(op, "qualifier"));
-    return params;
-}
-
-static bool fetch_permission(rf_operation *op, const rf_value **item) {
-    const rf_reply *reply = rf_op_try(
-        op, "GetPolicy", qualified(op, rf_op_params(op, "{'FunctionName': '$functionName'}")));
-    if (!reply)
-        return false;
-    if (reply->fault)
-        return reply->fault == RF_FAULT_ABSENT || rf_op_fail(op, reply);
+    const rf_reply *reply = rf_op_try(op, "GetPolicy", params);
+    if (!reply || reply->fault)
+        return rf_op_missed(op, reply);
     const rf_value *policy = rf_json_read(op->arena, rf_get_str(reply->value, "Policy"));
     if (!policy)
         return rf_op_refuse(op, RF_FAULT_UNKNOWN, "GetPolicy: the reply has no policy");
@@ -47,16 +41,8 @@ static bool describe_permission(rf_operation *op, const rf_value *statement, rf_
     return true;
 }
 
-static bool remove_permission(rf_operation *op, const rf_value *statement) {
-    (void)statement;
-    return rf_op_step(op, "RemovePermission", qualified(op, rf_op_target(op)), true);
-}
-
-// Lambda can't edit a statement. One that has drifted is removed, and then made again as absent.
 const rf_hooks rf_permission_hooks = {.name = "lambda.Permission",
                                       .variables = "sid",
                                       .prepare = prepare_permission,
                                       .fetch = fetch_permission,
-                                      .describe = describe_permission,
-                                      .update = remove_permission,
-                                      .remove = remove_permission};
+                                      .describe = describe_permission};

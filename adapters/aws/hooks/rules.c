@@ -34,18 +34,6 @@ static void tidy_group_rule(rf_arena *arena, rf_value *inputs) {
     }
 }
 
-static void tidy_acl_rule(rf_arena *arena, rf_value *inputs) {
-    const char *protocol = rf_ip_protocol(arena, rf_get(inputs, "protocol"));
-    if (!rf_ip_protocol_has_ports(protocol)) {
-        rf_set(arena, inputs, "fromPort", NULL);
-        rf_set(arena, inputs, "toPort", NULL);
-    }
-    if (!rf_ip_protocol_is_icmp(protocol)) {
-        rf_set(arena, inputs, "icmpType", NULL);
-        rf_set(arena, inputs, "icmpCode", NULL);
-    }
-}
-
 // A policy without a name, or with another's, could never be brought about.
 static bool check_role(const rf_value *fields, const char **field, rf_error *err) {
     RF_SCRATCH(arena);
@@ -110,6 +98,5 @@ static void tidy_object(rf_arena *arena, rf_value *inputs) {
 }
 
 const rf_rules rf_group_rule_rules = {"ec2.SecurityGroupRule", NULL, tidy_group_rule};
-const rf_rules rf_acl_rule_rules = {"ec2.NetworkACLRule", NULL, tidy_acl_rule};
 const rf_rules rf_role_rules = {"iam.Role", check_role, tidy_role};
 const rf_rules rf_s3_object_rules = {"s3.Object", check_object, tidy_object};

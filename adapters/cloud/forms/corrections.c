@@ -1,6 +1,7 @@
 // The forms that correct a write's parameters, where the API won't take the fields as they are.
 // They apply in the order of the members below. A PATH is a path in the request.
 #include "adapters/cloud/forms/write_forms.h"
+#include "refold/meaning.h"
 
 // A value that the API takes in another way, as EC2 takes the gateway "local" as LocalTarget: true.
 typedef struct {
@@ -9,14 +10,25 @@ typedef struct {
     const rf_value *send; // {PATH: template}
 } substitute;
 
+// A parameter that the API takes only while another has certain values, as with a protocol's ports.
+typedef struct {
+    const char *path, *other;
+    const rf_value *is; // a list of the other parameter's values
+    const rf_value
+        *defaults; // the members that the parameter then needs, unless the fields set them
+} dependent;
+
 struct rf_corrections {
     const rf_value *optional; // {PATH: template}: sent if the template has a value
+    // {PATH: field}: the API takes only the field's normal spelling, such as "6" for "tcp".
+    const rf_value *canonical;
     // The paths that the call resets if it isn't given them, so their present values are sent.
     const rf_value *keep;
     bool omit_all_zeros;
     const rf_value *omit_zero;  // the paths at which the API refuses "", 0, false or []
     const rf_value *omit_with;  // {PATH: another PATH}: the API refuses both, and the other wins
     const rf_value *along_with; // {PATH: {PATH: template}}: what the API wants beside a parameter
+    RF_ARRAY(dependent) only_if;
     RF_ARRAY(substitute) instead;
 };
 
@@ -25,18 +37,32 @@ static substitute parse_substitute(rf_section *keys) {
     return (substitute){keys->name, rf_key_any(keys, "is"), rf_key_template(keys, "send")};
 }
 
+static dependent parse_dependent(rf_section *keys) {
+    rf_section_require(keys, "parameter");
+    rf_section_require(keys, "is");
+    return (dependent){keys->name, rf_key_path(keys, "parameter"),
+                       rf_key_typed(keys, "is", RF_LIST),
+                       rf_key_typed(keys, "defaults", RF_OBJECT)};
+}
+
 const rf_corrections *rf_corrections_parse(rf_section *step) {
     bool all_zeros = rf_true(rf_key_any(step, "omitZero"));
     rf_corrections *parsed = RF_NEW(step->reader->arena, rf_corrections, 1);
     *parsed = (rf_corrections){.optional = rf_key_template(step, "optional"),
+                               .canonical = rf_key_sources(step, "canonical"),
                                .keep = rf_key_paths(step, "keep"),
                                .omit_all_zeros = all_zeros,
                                .omit_zero = all_zeros ? NULL : rf_key_paths(step, "omitZero"),
                                .omit_with = rf_key_sources(step, "omitWith"),
                                .along_with = rf_key_template(step, "alongWith")};
+    RF_EACH(field, parsed->canonical)
+        rf_section_insist(step,
+                          rf_field_named(&step->reader->kind->for_provider, rf_str(field->value)),
+                          "canonical", "the kind has no field %s", rf_str(field->value));
     RF_EACH(companions, parsed->along_with)
         rf_section_insist(step, rf_is(companions->value, RF_OBJECT), "alongWith",
                           "expected a mapping under %s", companions->key);
+    RF_KEY_ARRAY(parsed->only_if, dependent, step, "onlyIf", RF_OBJECT, parse_dependent);
     RF_KEY_ARRAY(parsed->instead, substitute, step, "instead", RF_OBJECT, parse_substitute);
     return parsed;
 }
@@ -52,6 +78,7 @@ static void check_paths(rf_table_checker *checker, const rf_call_spec *request,
 void rf_corrections_check(rf_table_checker *checker, const rf_corrections *corrections,
                           const rf_call_spec *request) {
     check_paths(checker, request, corrections->optional);
+    check_paths(checker, request, corrections->canonical);
     check_paths(checker, request, corrections->keep);
     check_paths(checker, request, corrections->omit_zero);
     check_paths(checker, request, corrections->omit_with);
@@ -60,6 +87,10 @@ void rf_corrections_check(rf_table_checker *checker, const rf_corrections *corre
     check_paths(checker, request, corrections->along_with);
     RF_EACH(companions, corrections->along_with)
         check_paths(checker, request, companions->value);
+    RF_EACH_OF(each, corrections->only_if) {
+        rf_check_path(checker, request->where, request->call, RF_API_REQUEST, each->path);
+        rf_check_path(checker, request->where, request->call, RF_API_REQUEST, each->other);
+    }
     RF_EACH_OF(each, corrections->instead) {
         rf_check_path(checker, request->where, request->call, RF_API_REQUEST, each->path);
         check_paths(checker, request, each->send);
@@ -73,6 +104,28 @@ static void add(rf_operation *op, rf_value *params, const rf_value *templates, b
         if (value && (overwrite || !rf_at(params, each->key)))
             rf_set_at(op->arena, params, each->key, value);
     }
+}
+
+static void respell(rf_operation *op, const rf_value *fields_by_path, rf_value *params) {
+    RF_EACH(each, fields_by_path) {
+        const rf_field *field = rf_field_named(&op->kind->for_provider, rf_str(each->value));
+        const rf_value *value = rf_at(params, each->key);
+        if (value)
+            rf_set_at(
+                op->arena, params, each->key,
+                rf_string(op->arena, rf_text_of(op->arena, rf_normal(op->arena, field, value))));
+    }
+}
+
+static void settle_dependent(rf_arena *arena, const dependent *rule, rf_value *params) {
+    bool applies = false;
+    RF_EACH(value, rule->is)
+        applies |= rf_equal(value->value, rf_at(params, rule->other));
+    if (!applies)
+        rf_set_at(arena, params, rule->path, NULL);
+    else if (rule->defaults)
+        rf_set_at(arena, params, rule->path,
+                  rf_merge(arena, rule->defaults, rf_at(params, rule->path)));
 }
 
 static bool keep_present_values(rf_operation *op, const rf_value *paths, rf_value *params) {
@@ -102,12 +155,15 @@ rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *correctio
     if (!params)
         return NULL;
     add(op, params, corrections->optional, true);
+    respell(op, corrections->canonical, params);
     if (corrections->keep && !keep_present_values(op, corrections->keep, params))
         return NULL;
     omit_refused(op->arena, corrections, params);
     RF_EACH(each, corrections->along_with)
         if (rf_at(params, each->key))
             add(op, params, each->value, false);
+    RF_EACH_OF(each, corrections->only_if)
+        settle_dependent(op->arena, each, params);
     RF_EACH_OF(each, corrections->instead) {
         if (!rf_equal(rf_at(params, each->path), each->is))
             continue;

@@ -9,8 +9,8 @@
 #include "adapters/cloud/table/check.h"
 #include "adapters/cloud/table/section.h"
 
-// corrections.c: `optional`, `keep`, `omitZero`, `omitWith`, `alongWith` and `instead` change the
-// parameters that the fields gave into the ones that the API accepts.
+// corrections.c: keys such as `omitZero` and `keep` turn the parameters that the fields gave into
+// ones that the API accepts.
 const rf_corrections *rf_corrections_parse(rf_section *step);
 void rf_corrections_check(rf_table_checker *checker, const rf_corrections *corrections,
                           const rf_call_spec *request);

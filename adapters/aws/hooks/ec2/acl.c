@@ -79,24 +79,3 @@ const rf_hooks rf_network_acl_hooks = {.name = "ec2.NetworkACL",
                                        .describe = describe_acl,
                                        .update = update_subnets,
                                        .remove = remove_acl};
-
-// Sends both numbers of a pair where the protocol uses it, and neither where it doesn't.
-static void complete_pair(rf_operation *op, rf_value *params, const char *member, bool used,
-                          const char *zeros) {
-    const rf_value *pair = rf_merge(op->arena, rf_op_params(op, zeros), rf_get(params, member));
-    rf_set(op->arena, params, member, used ? pair : NULL);
-}
-
-static bool amend_entry(rf_operation *op, rf_value *params) {
-    const char *protocol = rf_ip_protocol(op->arena, rf_get(params, "Protocol"));
-    rf_set_str(op->arena, params, "Protocol", protocol);
-    rf_set_str(op->arena, params, "RuleAction",
-               rf_lower(op->arena, rf_get_str(params, "RuleAction")));
-    complete_pair(op, params, "PortRange", rf_ip_protocol_has_ports(protocol),
-                  "{'From': 0, 'To': 0}");
-    complete_pair(op, params, "IcmpTypeCode", rf_ip_protocol_is_icmp(protocol),
-                  "{'Type': 0, 'Code': 0}");
-    return true;
-}
-
-const rf_hooks rf_network_acl_rule_hooks = {.name = "ec2.NetworkACLRule", .amend = amend_entry};

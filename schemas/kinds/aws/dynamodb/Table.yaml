@@ -10,6 +10,8 @@ tagging: always
 visibility: 2m
 rules: dynamodb.Table
 stakes: {holds: its items}
+normalize:
+  streamViewType: {onlyWith: {streamEnabled: true}}
 fields:
   hashKey: {immutable: true, aws: "KeySchema[0].AttributeName"}
   rangeKey: {immutable: true, aws: "KeySchema[1].AttributeName"}

@@ -8,10 +8,14 @@ repeat: key
 key: [networkAclId, egress, ruleNumber]
 visibility: 5m
 disposable: true
-rules: ec2.NetworkACLRule
 checks:
   - atMostOne: [cidrBlock, ipv6CidrBlock]
   - portsOnlyWith: {protocol: [tcp, udp]}
+normalize:
+  fromPort: {onlyWith: {protocol: [tcp, udp]}}
+  toPort: {onlyWith: {protocol: [tcp, udp]}}
+  icmpType: {onlyWith: {protocol: [icmp, icmpv6]}}
+  icmpCode: {onlyWith: {protocol: [icmp, icmpv6]}}
 stakes: {guards: a deny rule, onlyIf: ruleAction, is: deny}
 fields:
   networkAclId:
@@ -27,10 +31,15 @@ fields:
   icmpType: {type: integer, update: entry, reset: 0, aws: IcmpTypeCode.Type}
   icmpCode: {type: integer, update: entry, reset: 0, aws: IcmpTypeCode.Code}
 calls:
-  hooks: ec2.NetworkACLRule
   id: "${networkAclId}:${ruleNumber}:${egress}"
   target: {NetworkAclId: $networkAclId, RuleNumber: $ruleNumber, Egress: $egress}
-  create: {call: CreateNetworkAclEntry}
+  create:
+    call: CreateNetworkAclEntry
+    canonical: &spellings {Protocol: protocol, RuleAction: ruleAction}
+    # EC2 wants both numbers of a pair where the protocol uses it, and neither where it doesn't.
+    onlyIf: &pairs
+      PortRange: {parameter: Protocol, is: ["6", "17"], defaults: {From: 0, To: 0}}
+      IcmpTypeCode: {parameter: Protocol, is: ["1", "58"], defaults: {Type: 0, Code: 0}}
   read:
     call: DescribeNetworkAcls
     with: {NetworkAclIds: [$networkAclId]}
@@ -38,5 +47,5 @@ calls:
     within: Entries
     batch: {by: networkAclId, member: NetworkAclId, with: {NetworkAclIds: $batch}}
   updates:
-    entry: {call: ReplaceNetworkAclEntry, omitZero: [CidrBlock, Ipv6CidrBlock]}
+    entry: {call: ReplaceNetworkAclEntry, canonical: *spellings, onlyIf: *pairs, omitZero: [CidrBlock, Ipv6CidrBlock]}
   delete: {call: DeleteNetworkAclEntry}

@@ -16,16 +16,20 @@ fields:
   qualifier: {immutable: true, reset: "", ref: {to: lambda.Alias}, aws: {read: $qualifier}}
   statementId: {immutable: true, default: $name, aws: {create: false, read: $statementId}}
   statementIdPrefix: {immutable: true, reset: "", aws: {create: false, read: $statementIdPrefix}}
-  action: {immutable: true, update: statement, required: true}
-  principal: {immutable: true, update: statement, required: true}
-  principalOrgId: {immutable: true, update: statement, aws: {create: PrincipalOrgID, read: "Condition.StringEquals[aws:PrincipalOrgID]"}}
-  sourceAccount: {immutable: true, update: statement, aws: {read: "Condition.StringEquals[AWS:SourceAccount]"}}
-  sourceArn: {immutable: true, update: statement, aws: {read: "Condition.ArnLike[AWS:SourceArn]"}}
-  eventSourceToken: {private: true, immutable: true, update: statement, aws: {read: "Condition.StringEquals[lambda:EventSourceToken]"}}
-  functionUrlAuthType: {immutable: true, update: statement, aws: {read: "Condition.StringEquals[lambda:FunctionUrlAuthType]"}}
-  invokedViaFunctionUrl: {type: boolean, immutable: true, update: statement, aws: {read: false}}
+  action: {immutable: true, update: statement, required: true, aws: {update: false}}
+  principal: {immutable: true, update: statement, required: true, aws: {update: false}}
+  principalOrgId: {immutable: true, update: statement, aws: {update: false, create: PrincipalOrgID, read: "Condition.StringEquals[aws:PrincipalOrgID]"}}
+  sourceAccount: {immutable: true, update: statement, aws: {update: false, read: "Condition.StringEquals[AWS:SourceAccount]"}}
+  sourceArn: {immutable: true, update: statement, aws: {update: false, read: "Condition.ArnLike[AWS:SourceArn]"}}
+  eventSourceToken: {private: true, immutable: true, update: statement, aws: {update: false, read: "Condition.StringEquals[lambda:EventSourceToken]"}}
+  functionUrlAuthType: {immutable: true, update: statement, aws: {update: false, read: "Condition.StringEquals[lambda:FunctionUrlAuthType]"}}
+  invokedViaFunctionUrl: {type: boolean, immutable: true, update: statement, aws: {update: false, read: false}}
 calls:
   hooks: lambda.Permission
   id: $sid
   target: {FunctionName: $functionName, StatementId: $sid}
   create: {call: AddPermission, overwrites: true}
+  updates:
+    # Lambda can't edit a statement. One that has drifted is removed, and then created again.
+    statement: &remove {call: RemovePermission, readsFirst: true, optional: {Qualifier: $qualifier}}
+  delete: *remove
