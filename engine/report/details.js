@@ -1,8 +1,8 @@
-// The selected resource at the current moment: its last event, what changed, and its fields.
+// Draws the details of the selected resource: its last event, what that changed, and its fields.
 const PARTS = [["facts", "Status"], ["asked", "Asked for"], ["seen", "Last seen in the cloud"]];
 const NEARBY_EVENTS = 15;
 
-// A long path wraps between its words.
+// One row of a table of fields. A long path may wrap between its words.
 function fieldRow(path, ...value) {
   const words = path.split(/(?<=[./])|(?<=[a-z])(?=[A-Z[])/);
   const heading = element("th", "", ...words.flatMap((word) => [word, element("wbr")]));

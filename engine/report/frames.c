@@ -1,4 +1,5 @@
-// A frame is one accepted event, with its resource's state just after it.
+// Collects the page's data. A frame is one accepted event, with its resource's state just after it.
+// A lane is one resource's row in the timeline.
 #include "engine/report/report.h"
 
 #include "engine/query/event_text.h"
@@ -12,7 +13,7 @@
 typedef struct {
     size_t index;
     bool was_settled;
-    size_t seen; // the text of what the cloud last showed
+    size_t seen; // the number of the text that has the fields last read from the cloud
 } lane;
 
 static void add_item(rf_report *report, rf_buf *list, const char *json) {
@@ -22,10 +23,12 @@ static void add_item(rf_report *report, rf_buf *list, const char *json) {
     rf_buf_str(list, json);
 }
 
-// Most events change little, so each distinct text is stored once, and frames give its number.
+// Most events change little, so each distinct text is stored once, and frames refer to it by
+// number.
 static size_t text_number(rf_report *report, const char *text) {
     RF_SCRATCH(scratch);
-    text = rf_redacted(&scratch, text ? text : ""); // pages get passed around
+    text = rf_redacted(&scratch,
+                       text ? text : ""); // people share these pages, so they hold no secrets
     size_t *number = rf_map_get(&report->texts, text);
     if (!number) {
         number = RF_NEW(&report->arena, size_t, 1);
@@ -36,7 +39,7 @@ static size_t text_number(rf_report *report, const char *text) {
     return *number;
 }
 
-// The blank key has the lane of events about the whole log.
+// Events about the whole log go in the lane of the blank key.
 static lane *lane_of(rf_report *report, const char *key) {
     lane *found = rf_map_get(&report->lanes, key);
     if (found)
@@ -51,7 +54,7 @@ static lane *lane_of(rf_report *report, const char *key) {
 }
 
 static bool is_bookkeeping(int32_t partition, int64_t offset, const rf_event *event) {
-    if (event->type == RF_CREATED) // a raised format is shown, once
+    if (event->type == RF_CREATED) // only a raise of the log's format is shown, from partition 0
         return partition != 0 || offset == 0;
     if (event->type == RF_SWEPT)
         return !event->swept.drifted && !event->swept.failed && !event->swept.strays;
@@ -138,8 +141,8 @@ static const char *uses_of(rf_arena *arena, rf_report *report, const rf_resource
     return rf_buf_text(&list);
 }
 
-static void note(void *context, int32_t partition, int64_t offset, const rf_event *event,
-                 const rf_verdict *verdict) {
+static void add_frame(void *context, int32_t partition, int64_t offset, const rf_event *event,
+                      const rf_verdict *verdict) {
     rf_report *report = context;
     if (!verdict->accepted || is_bookkeeping(partition, offset, event))
         return;
@@ -167,7 +170,7 @@ static void note(void *context, int32_t partition, int64_t offset, const rf_even
 }
 
 rf_worker_hooks rf_report_hooks(rf_report *report) {
-    return (rf_worker_hooks){.context = report, .event = note};
+    return (rf_worker_hooks){.context = report, .event = add_frame};
 }
 
 const char *rf_report_data(rf_arena *arena, const rf_report *report, rf_state *state) {

@@ -1,8 +1,8 @@
-// The selected resource among those that it uses and those that use it, at the current moment.
+// Draws the dependency graph around the selected resource, as it was at the current moment.
 const SVG = "http://www.w3.org/2000/svg", NODE = 24, NODE_GAP = 6, COLUMN_GAP = 36;
 const SMALL_FAMILY = 16;
 
-// These lanes, and all that can be reached from them in so many steps.
+// The lanes in `from`, and all that `neighbours` leads to from them within `steps` steps.
 function reach(from, neighbours, steps = Infinity) {
   const met = new Set(from);
   for (let front = [...met]; front.length && steps-- > 0; ) {
@@ -13,14 +13,15 @@ function reach(from, neighbours, steps = Infinity) {
   return met;
 }
 
-// All that share a source with the selected lane if they are few, and else only its own line.
+// The lanes to draw: what the selected resource uses, and all the users of those. If that is too
+// many, as with a VPC that everything uses, only what it uses and its own users.
 function relatives(steps) {
   const sources = reach([view.lane], usesAt, steps), family = reach(sources, usersAt, steps);
   if (family.size <= SMALL_FAMILY) return family;
   return new Set([...sources, ...reach([view.lane], usersAt, steps)]);
 }
 
-// Each lane goes to the right of all that it uses.
+// Puts each lane in a column to the right of all the lanes that it uses.
 function columnsOf(members) {
   const depths = new Map(), columns = [];
   const depthOf = (lane) => {
@@ -35,7 +36,7 @@ function columnsOf(members) {
   return columns.filter(Boolean);
 }
 
-// As many as there is room for, keeping the selected one and a place for "and N more".
+// Shortens a column to `room` rows. Keeps the selected lane, and one row for "and N more".
 function fit(column, room) {
   if (column.length <= room) return column;
   const others = column.filter((lane) => lane !== view.lane);

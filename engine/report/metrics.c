@@ -1,6 +1,7 @@
+// Counts a worker's events and cloud calls, and writes them in Prometheus's text format.
 #include "engine/report/metrics.h"
 
-#include "engine/report/census.h"
+#include "engine/report/resource_counts.h"
 #include "engine/worker/load.h"
 
 #include <inttypes.h>
@@ -23,12 +24,14 @@ typedef struct {
 
 struct rf_metrics {
     rf_arena arena;
-    const rf_state *state; // NULL until it follows
+    const rf_state *state; // NULL until rf_metrics_follow
     const char *worker_name;
-    rf_census census;
+    rf_resource_counts counts;
     rf_map calls; // by their labels
     int64_t events, rejected, drifted;
-    rf_event sweep; // the figures of this worker's last one
+    struct {
+        int64_t duration, failed, strays;
+    } last_sweep; // of this worker
     struct {
         int64_t within[RF_COUNT(bucket_seconds)], count, sum;
     } to_ready;
@@ -39,7 +42,7 @@ rf_metrics *rf_metrics_new(void) {
 }
 
 void rf_metrics_free(rf_metrics *m) {
-    rf_census_free(&m->census);
+    rf_resource_counts_free(&m->counts);
     rf_map_free(&m->calls);
     rf_arena_free(&m->arena);
     free(m);
@@ -49,7 +52,7 @@ void rf_metrics_follow(rf_metrics *m, const rf_state *state, const char *worker_
     m->state = state;
     m->worker_name = worker_name;
     for (size_t i = 0; i < state->resource_count; i++)
-        rf_census_update(&m->census, state->resources[i]);
+        rf_resource_counts_update(&m->counts, state->resources[i]);
 }
 
 static double seconds(int64_t duration) {
@@ -67,20 +70,20 @@ void rf_metrics_event(rf_metrics *m, const rf_event *event, const rf_verdict *ve
     if (!m->state)
         return;
     m->events++;
-    int64_t took = verdict->resource ? rf_census_update(&m->census, verdict->resource) : RF_NONE;
+    int64_t took =
+        verdict->resource ? rf_resource_counts_update(&m->counts, verdict->resource) : RF_NONE;
     m->rejected += verdict->accepted && event->type == RF_REJECTED;
-    // Every worker folds every event. Each counts its own work, so that a fleet's figures add up.
+    // Every worker folds every event. Below here each counts only the events that it wrote, so that
+    // summing over workers gives the right total.
     if (!verdict->accepted || !rf_eq(event->worker, m->worker_name))
         return;
     if (took != RF_NONE)
         count_ready(m, took);
     if (event->type == RF_SWEPT) {
         m->drifted += event->swept.drifted;
-        m->sweep = (rf_event){.type = RF_SWEPT,
-                              .time = event->time,
-                              .swept.started = event->swept.started,
-                              .swept.failed = event->swept.failed,
-                              .swept.strays = event->swept.strays};
+        m->last_sweep.duration = event->time - event->swept.started;
+        m->last_sweep.failed = event->swept.failed;
+        m->last_sweep.strays = event->swept.strays;
     }
 }
 
@@ -100,7 +103,7 @@ static void family(rf_buf *out, const char *name, const char *type, const char *
     rf_buf_format(out, "# HELP refold_%s %s\n# TYPE refold_%s %s\n", name, help, name, type);
 }
 
-// A name that ends in _total is a counter's.
+// Writes a metric that has no labels: a counter if its name ends in _total, and else a gauge.
 static void single(rf_buf *out, const char *name, double value, const char *help) {
     family(out, name, rf_ends(name, "_total") ? "counter" : "gauge", help);
     rf_buf_format(out, "refold_%s %.15g\n", name, value);
@@ -125,30 +128,30 @@ static void write_worker(const rf_metrics *m, rf_buf *out, const rf_worker *work
 }
 
 static void write_state(const rf_metrics *m, rf_buf *out, int64_t now) {
-    int64_t oldest = rf_census_oldest_intent(&m->census);
+    int64_t oldest = rf_resource_counts_oldest_intent(&m->counts);
     single(out, "paused", m->state->paused, "1 while cloud writes are paused.");
     single(out, "events_total", (double)m->events, "Events folded since catching up.");
     single(out, "rejected_requests_total", (double)m->rejected, "Desired records found invalid.");
-    single(out, "open_intents", (double)m->census.writing.count,
+    single(out, "open_intents", (double)m->counts.writing.count,
            "Cloud writes whose outcome isn't settled.");
     single(out, "oldest_open_intent_age_seconds", oldest < now ? seconds(now - oldest) : 0,
            "Age of the oldest open intent, or 0.");
     family(out, "resources", "gauge", "Resources by condition; each counts once for each.");
-    for (size_t i = 0; i < RF_CENSUS_CLASSES; i++) {
-        const rf_census_class *class = &rf_census_classes[i];
+    for (size_t i = 0; i < RF_CONDITION_CLASSES; i++) {
+        const rf_condition_class *class = &rf_condition_classes[i];
         rf_buf_format(out, "refold_resources{condition=\"%s\",status=\"%s\",reason=\"%s\"} %zu\n",
                       class->condition, class->status ? "True" : "False", class->reason,
-                      m->census.counts[i]);
+                      m->counts.by_class[i]);
     }
 }
 
 static void write_sweeps(const rf_metrics *m, rf_buf *out) {
     single(out, "drift_total", (double)m->drifted, "Changed objects that sweeps found.");
-    single(out, "sweep_duration_seconds", seconds(m->sweep.time - m->sweep.swept.started),
+    single(out, "sweep_duration_seconds", seconds(m->last_sweep.duration),
            "How long the last sweep took.");
-    single(out, "sweep_failed_reads", (double)m->sweep.swept.failed,
+    single(out, "sweep_failed_reads", (double)m->last_sweep.failed,
            "Failed reads of the last sweep.");
-    single(out, "sweep_strays", (double)m->sweep.swept.strays,
+    single(out, "sweep_strays", (double)m->last_sweep.strays,
            "Objects with this log's tag and no resource, in the last sweep.");
 }
 

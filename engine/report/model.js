@@ -1,9 +1,14 @@
-// The frames that frames.c wrote, put in one order. Nothing here computes a state: a resource's
-// state at a moment is that of its last frame.
+// Loads the data that frames.c wrote, and has the helpers that the other scripts share.
 //
-// The data has `lanes` (labels), `texts`, and `frames`, each of which is
+// - A frame is one event, with its resource's state just after it. The page never folds events: a
+//   resource's state at any moment is that of its last frame.
+// - A lane is one resource's row in the timeline.
+// - A moment is an index into the sorted list of all frames.
+// - A mark is the symbol on a notable event: an error, drift, a replacement or a request.
+//
+// The data has `lanes` (labels), `texts`, and `frames`. Each frame is
 // [lane, time, partition, offset, lanes used, type, words, mark, phase, facts, asked, seen].
-// The last seven are numbers of texts, and the last three of those texts are JSON.
+// The last seven are indexes into `texts`, and the last three of those texts are JSON.
 const data = JSON.parse(document.getElementById("data").textContent);
 const MARKS = ["error", "drift", "replacement"];
 
@@ -12,10 +17,11 @@ const lanes = data.lanes.map((label) => ({
   isResource: label !== "",
   frames: [],
   marks: new Set(),
-  users: new Set(), // at any time
+  users: new Set(), // the lanes that have used this one at any time
 }));
 
-// A partition's order outranks its clocks, so every moment is a prefix of each partition.
+// Sorts the frames by time. Workers' clocks may disagree, so `clock` is the time adjusted never to
+// go backwards within a partition. That keeps each partition in offset order.
 function readFrames() {
   const clocks = new Map();
   const all = data.frames.map(([lane, time, partition, offset, uses, ...texts]) => {
@@ -43,7 +49,8 @@ const collator = new Intl.Collator("en", { numeric: true });
 const byLabel = (a, b) => b.isResource - a.isResource || collator.compare(a.label, b.label);
 sortedLanes.sort(byLabel);
 
-// The index of the last item that passes, or -1. Those that pass must come first.
+// Binary search: the index of the last item that passes the test, or -1. All the items that pass
+// must come before all that fail.
 function lastIndex(items, passes) {
   let low = 0, high = items.length;
   while (low < high) {
@@ -88,27 +95,27 @@ function fieldsOf(json) {
   return fields;
 }
 
-// What the reader has chosen.
+// What the user has selected and filtered.
 const view = {
   moment: frames.length - 1,
   lane: undefined,
-  baseline: undefined, // the moment to compare with, in place of the resource's previous event
-  related: undefined, // a set of lanes
-  lanes: [], // those that pass the filters
-  frames: [], // and their frames
+  baseline: undefined, // a moment to compare with, in place of the previous event
+  related: undefined, // with "Only these lanes": the set of lanes to show
+  lanes: [], // the lanes that pass the filters
+  frames: [], // the frames of those lanes
   zoom: 1,
 };
 
 const byId = (id) => document.getElementById(id);
 
-// Shows characters that would hide or reorder the text around them.
+// Writes control and bidirectional characters as \uXXXX, so that they can't hide or reorder text.
 const visible = (text) =>
   text.replace(
     /[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069]/g,
     (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
-// Every string enters the page through here, as a text node.
+// Makes an element. Strings become text nodes, so users' text is never parsed as HTML.
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;

@@ -21,15 +21,17 @@ static const char *script(rf_arena *arena) {
                      part(arena, "page.js"));
 }
 
-// The content security policy names the one script and the one style sheet that may run.
+// For the page's Content-Security-Policy, which allows only the script and the style sheet with
+// these hashes.
 static const char *hash(rf_arena *arena, const char *text) {
     unsigned char digest[SHA256_DIGEST_LENGTH];
     SHA256((const unsigned char *)text, strlen(text), digest);
     return rf_base64(arena, (rf_bytes){(const char *)digest, sizeof digest});
 }
 
-// Only "<" can end a script element or start a comment in one, and JSON has it only in strings.
-static const char *inert(rf_arena *arena, const char *json) {
+// Makes JSON safe inside a <script> element. Only "<" can end that element or start a comment in
+// it, and JSON has "<" only in strings, where it can be escaped.
+static const char *escape_for_script(rf_arena *arena, const char *json) {
     rf_buf out = {.arena = arena};
     for (; *json; json++) {
         if (*json == '<')
@@ -40,7 +42,7 @@ static const char *inert(rf_arena *arena, const char *json) {
     return rf_buf_text(&out);
 }
 
-// Writes the template with each {{NAME}} replaced. What is put in is never searched.
+// Writes the template with each {{NAME}} replaced. Inserted text is not searched for more of them.
 static void fill(FILE *file, const char *template, const rf_value *parts) {
     RF_SCRATCH(scratch);
     for (const char *open; (open = strstr(template, "{{"));) {
@@ -52,7 +54,7 @@ static void fill(FILE *file, const char *template, const rf_value *parts) {
     (void)fputs(template, file);
 }
 
-// The page holds the journal, so it gets mode 0600, also where it replaces an older page.
+// The page holds the journal's content, so it gets mode 0600, even if it replaces an existing file.
 static FILE *open_privately(const char *path) {
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (fd < 0)
@@ -72,7 +74,8 @@ bool rf_report_write(const rf_report *report, rf_state *state, const char *path,
     rf_set_str(&scratch, parts, "script", script(&scratch));
     rf_set_str(&scratch, parts, "style-hash", hash(&scratch, rf_get_str(parts, "style")));
     rf_set_str(&scratch, parts, "script-hash", hash(&scratch, rf_get_str(parts, "script")));
-    rf_set_str(&scratch, parts, "data", inert(&scratch, rf_report_data(&scratch, report, state)));
+    rf_set_str(&scratch, parts, "data",
+               escape_for_script(&scratch, rf_report_data(&scratch, report, state)));
     FILE *file = open_privately(path);
     if (file) {
         fill(file, part(&scratch, "page.html"), parts);

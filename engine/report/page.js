@@ -1,4 +1,4 @@
-// What the reader can do, by mouse and by keyboard.
+// Handles the mouse and the keyboard, and starts the page.
 function draw() {
   const focused = document.activeElement;
   drawSlider();
@@ -114,7 +114,7 @@ const KEYS = new Map([
 ]);
 
 function onKey(event) {
-  if (event.metaKey || event.ctrlKey !== event.altKey) return; // both together are AltGr
+  if (event.metaKey || event.ctrlKey !== event.altKey) return; // Ctrl+Alt is AltGr: allow it
   if (event.target === byId("search")) {
     if (event.key === "Enter" || event.key === "ArrowDown") byId("lanes").focus();
     return;
@@ -146,7 +146,7 @@ function listen() {
   addEventListener("resize", draw);
 }
 
-// The page opens at the first mark, or else at the end.
+// The page opens at the first error, drift or replacement, or else at the last event.
 function start() {
   const resources = sortedLanes.filter((lane) => lane.isResource).length;
   byId("summary").textContent =

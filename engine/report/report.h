@@ -1,5 +1,5 @@
-// `replay --html`: the journal as one self-contained page. Each event is noted with the state that
-// the fold gave its resource, so the page only looks states up.
+// `replay --html`: the journal as one self-contained page. Each event is stored with the state that
+// the fold gave its resource, so the page's script never has to fold.
 #ifndef ENGINE_REPORT_REPORT_H
 #define ENGINE_REPORT_REPORT_H
 
@@ -11,10 +11,11 @@ typedef struct {
 
     rf_arena arena;
     rf_map lanes, texts;
-    rf_buf lanes_json, texts_json, frames_json; // the items of three lists
+    rf_buf lanes_json, texts_json,
+        frames_json; // each holds a JSON list's items, without the brackets
 } rf_report;
 
-// The hooks that collect it. They must see the journal from its start.
+// The hooks that collect the events. They must see the journal from its start, so use no snapshot.
 rf_worker_hooks rf_report_hooks(rf_report *report);
 // What the page's script reads, as JSON. model.js describes it.
 const char *rf_report_data(rf_arena *arena, const rf_report *report, rf_state *state);

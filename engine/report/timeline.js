@@ -1,8 +1,10 @@
-// The slider, the axis and the lanes. Only the lanes in sight are in the document.
+// Draws the slider, the time axis and the lanes. Only lanes that are scrolled into view are in the
+// document, so that thousands of resources stay fast.
 const ROW = 26, MARGIN = 12, TICK_ROOM = 115;
 
-// Gives each shown frame a place from 0 to 1. Events come in bursts of milliseconds with days
-// between them, so a gap gets room by its logarithm. Marks get more, to stay apart.
+// Gives each shown frame a `place` on the axis, from 0 to 1. Events come in bursts of milliseconds
+// with days between them, so a gap's width grows with the logarithm of its duration. Gaps next to a
+// mark get extra width, to keep marks apart.
 function placeFrames() {
   const isMarked = (frame) => MARKS.includes(frame.mark);
   const extra = view.frames.length / (20 + 4 * view.frames.filter(isMarked).length);
@@ -77,7 +79,7 @@ function drawMark(pen, mark, x, y) {
   pen.fill();
 }
 
-// The first kind goes on top, and a pixel gets one mark of a kind.
+// Earlier kinds of mark are drawn over later ones. Of each kind, at most one is drawn per pixel.
 function drawMarks(pen, list, kinds, { x, width }, y) {
   for (const kind of [...kinds].reverse()) {
     let last = -MARGIN;
@@ -141,7 +143,7 @@ function revealLane() {
   list.scrollTop = Math.min(top, Math.max(list.scrollTop, top + ROW - list.clientHeight));
 }
 
-// Each tick stands at an event and gives its time, since the axis is not linear.
+// The axis is not linear, so each tick stands at an event and shows that event's time.
 function drawTicks() {
   const axis = scale(view.zoom), ticks = [];
   const days = new Set([view.frames[0], view.frames.at(-1)].map((frame) => dayOf(frame?.time)));
