@@ -273,7 +273,8 @@ static rf_history_entry *take_oldest(rf_history *history) {
     return entry;
 }
 
-// A selector is applied this late so that a resource's whole history goes by its newest labels.
+// The label selector is applied here, and not while collecting, so that a resource's newest labels
+// select its whole history.
 static bool is_selected(const rf_history *history, const char *key) {
     RF_SCRATCH(scratch);
     const rf_search *search = history->search;

@@ -138,8 +138,8 @@ static cli_status print_page(rf_arena *arena, const rf_kind *kind, const char *f
     }
     add_fields(&p, &kind->for_provider, "", "updates");
     if (p.only && !p.shown) {
-        cli_say("error: %s has no field \"%s\"; %s", kind->name, p.only,
-                rf_did_you_mean(arena, p.only, p.paths, "leave FIELD out to list them"));
+        cli_error("%s has no field \"%s\"; %s", kind->name, p.only,
+                  rf_did_you_mean(arena, p.only, p.paths, "leave FIELD out to list them"));
         return CLI_BAD_INPUT;
     }
     print_facts(arena, kind);
@@ -158,7 +158,7 @@ cli_status cli_explain(const cli_args *args) {
     rf_error err;
     const char *word = rf_str(rf_item(args->operands, 0));
     const char *field = rf_str(rf_item(args->operands, 1));
-    const char *path = field ? NULL : strstr(word, ".spec.forProvider"); // as kubectl takes it
+    const char *path = field ? NULL : strstr(word, ".spec.forProvider"); // kubectl's KIND.PATH form
     if (path) {
         field = rf_eq(path, ".spec.forProvider") ? NULL : path + 1;
         word = rf_strndup(arena, word, (size_t)(path - word));

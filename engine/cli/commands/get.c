@@ -190,8 +190,8 @@ static cli_status reveal(const cli_args *args, const rf_search *search, const rf
     const char *namespace = target->namespace ? target->namespace : "default";
     const rf_value *secret = rf_find_secret(arena, args->catalog, state, namespace, target->name);
     if (!secret) {
-        cli_say("error: Secret \"%s\" not found in the namespace %s; -n names another",
-                target->name, namespace);
+        cli_error("Secret \"%s\" not found in the namespace %s; -n names another", target->name,
+                  namespace);
         return CLI_FAILED;
     }
     rf_error err;

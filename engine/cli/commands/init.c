@@ -15,8 +15,8 @@ cli_status cli_init(const cli_args *args) {
     if (as_asked)
         cli_result("%s is ready, with %s", log->name, partitions);
     else
-        cli_say("error: %s already has %s, and that cannot change; leave out --partitions",
-                log->name, partitions);
+        cli_error("%s already has %s, and that cannot change; leave out --partitions", log->name,
+                  partitions);
     log->ops->close(log);
     return as_asked ? CLI_DONE : CLI_FAILED;
 }

@@ -26,8 +26,8 @@ static cli_status print_plan(const cli_args *args, const rf_value *report, bool 
         changes |= !rf_eq(reason, "ReconcilePaused");
         if (!rf_eq(reason, "Failed") && !rf_eq(reason, "Rejected"))
             continue;
-        cli_say("error: %s: %s", rf_get_str(problem->value, "resource"),
-                rf_get_str(problem->value, "message"));
+        cli_error("%s: %s", rf_get_str(problem->value, "resource"),
+                  rf_get_str(problem->value, "message"));
         return CLI_FAILED;
     }
     return changes && cli_on(args, FLAG_DETAILED_EXITCODE) ? CLI_CHANGES : CLI_DONE;

@@ -57,7 +57,7 @@ static bool verify(const cli_args *args, size_t *checked, rf_error *err) {
 
 cli_status cli_replay(const cli_args *args) {
     if (is_part_of_log(args, cli_text(args, FLAG_HTML))) {
-        cli_say("error: the page would overwrite the log; give --html another file");
+        cli_error("the page would overwrite the log; give --html another file");
         return CLI_BAD_INPUT;
     }
     if (cli_on(args, FLAG_VERIFY)) {

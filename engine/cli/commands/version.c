@@ -1,4 +1,4 @@
-// `refold version`.
+// `refold version`: prints the release's number.
 #include "engine/cli/commands/commands.h"
 #include "engine/cli/common/output.h"
 

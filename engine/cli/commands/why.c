@@ -134,7 +134,7 @@ static cli_status answer(const cli_args *args, rf_runtime *runtime, void *contex
             return CLI_DONE;
     }
     if (why->word && !why->search.named) {
-        cli_say("error: %s", rf_why_not_found(args->arena, &why->history, why->word));
+        cli_error("%s", rf_why_not_found(args->arena, &why->history, why->word));
         return CLI_FAILED;
     }
     rf_matches found;

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-#define LOCK_GRACE (RF_SECOND / 4) // before saying that another process has the lock
+#define LOCK_GRACE (RF_SECOND / 4) // how long to wait before saying that there are no partitions
 
 typedef struct {
     rf_runtime runtime;
@@ -90,7 +90,10 @@ static void log_event(void *context, int32_t partition, int64_t offset, const rf
 
 static void log_note(void *context, rf_note_level level, const char *line) {
     (void)context;
-    cli_log(rf_clock_now(), level == RF_NOTE_INFO ? "" : "warning", line, NULL);
+    if (level == RF_NOTE_INFO)
+        cli_log(rf_clock_now(), "", line, NULL);
+    else
+        cli_log_warning(rf_clock_now(), line);
 }
 
 static const char *why_no_partitions(rf_arena *arena, const rf_log *log) {
@@ -228,8 +231,8 @@ static cli_status sweep_once(const cli_args *args, rf_runtime *runtime, void *co
             summarise(&wait.progress);
         status = cli_report_wait(&wait, &progress, result);
         if (unread && status == CLI_DONE) {
-            cli_say("error: %s failed, so drift may have been missed; run it again",
-                    rf_counted(args->arena, (size_t)unread, "cloud read"));
+            cli_error("%s failed, so drift may have been missed; run it again",
+                      rf_counted(args->arena, (size_t)unread, "cloud read"));
             status = CLI_FAILED;
         }
     } else {
@@ -247,7 +250,7 @@ cli_status cli_worker(const cli_args *args) {
     if (!cli_on(args, FLAG_ONCE))
         return serve(args);
     if (cli_text(args, FLAG_LISTEN)) {
-        cli_say("error: --listen is for a worker that keeps running; leave out it or --once");
+        cli_error("--listen is for a worker that keeps running; leave out it or --once");
         return CLI_BAD_INPUT;
     }
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_WRITER);

@@ -84,7 +84,8 @@ static bool is_given(const cli_args *args, const char *path) {
 
 static void read_folder(const folder_walk *walk, const char *folder, bool deep);
 
-// A link to a folder is not followed. With --prune that would be dangerous if it passed in silence.
+// A link to a folder is not followed. With --prune that is an error, since the resources in the
+// folder would be deleted.
 static void skip_link(const folder_walk *walk, const char *path) {
     if (!walk->top) // unread_manifests follows one link, though none beyond it
         read_folder(&(folder_walk){walk->args, walk->inputs, .top = path}, path, true);
@@ -169,8 +170,7 @@ bool cli_read_inputs(const cli_args *args, rf_reading reading, rf_manifests *set
     RF_EACH(path, args->texts[FLAG_FILENAME]) {
         size_t before = documents_and_problems(set);
         read_input(&(folder_walk){args, &inputs, .top = rf_str(path->value)}, rf_str(path->value));
-        // An empty input may mean that the command which generates it failed, as in `helm template
-        // | refold apply -f -`.
+        // An empty input may mean that its generator, such as `helm template`, failed.
         if (cli_on(args, FLAG_PRUNE) && documents_and_problems(set) == before)
             rf_inputs_add_problem(
                 &inputs, rf_eq(rf_str(path->value), "-") ? "<stdin>" : rf_str(path->value),
@@ -181,12 +181,12 @@ bool cli_read_inputs(const cli_args *args, rf_reading reading, rf_manifests *set
         return false;
     }
     RF_EACH(warning, set->warnings)
-        cli_say("warning: %s", rf_str(warning->value));
+        cli_warning("%s", rf_str(warning->value));
     if (!set->count && !is_folder(cli_text(args, FLAG_FILENAME)))
-        cli_say("error: no manifests found");
+        cli_error("no manifests found");
     else if (!set->count)
-        cli_say("error: no manifests found; a folder gives its .yaml, .yml and .json files%s",
-                cli_on(args, FLAG_RECURSIVE) ? "" : ", and -R goes deeper");
+        cli_error("no manifests found; a folder gives its .yaml, .yml and .json files%s",
+                  cli_on(args, FLAG_RECURSIVE) ? "" : ", and -R goes deeper");
     return set->count > 0;
 }
 
@@ -219,9 +219,9 @@ static bool read_to_prune(const cli_args *args, cli_apply_inputs *inputs) {
     inputs->prune = rf_memdup(args->arena, &prune, sizeof prune);
     if (rf_prune_matches_applied(&prune))
         return true;
-    cli_say("error: no given manifest matches -l %s, so --prune would delete all that does; "
-            "correct -f or -l, or use `refold delete`",
-            cli_text(args, FLAG_SELECTOR));
+    cli_error("no given manifest matches -l %s, so --prune would delete all that does; "
+              "correct -f or -l, or use `refold delete`",
+              cli_text(args, FLAG_SELECTOR));
     return false;
 }
 

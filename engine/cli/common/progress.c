@@ -200,9 +200,9 @@ void cli_progress_warn(cli_progress *progress, const char *line) {
 static void warn_of_no_workers(void *context) {
     cli_progress *progress = context;
     cli_progress_erase(progress);
-    cli_say("warning: no worker is running on %s; the request waits there until you start `refold "
-            "worker`",
-            progress->runtime->log->name);
+    cli_warning("no worker is running on %s; the request waits there until you start `refold "
+                "worker`",
+                progress->runtime->log->name);
 }
 
 rf_wait_observer cli_progress_observer(cli_progress *progress) {

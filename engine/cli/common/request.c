@@ -73,13 +73,13 @@ static cli_status report_unadmitted(const request *req, rf_run_result result) {
     const rf_error *failure = rf_worker_submission(runtime->worker).error;
     const char *why = runtime->error.text, *log = runtime->log->name;
     if (failure || result == RF_RUN_BROKEN)
-        cli_say("error: %s", failure ? failure->text : why);
+        cli_error("%s", failure ? failure->text : why);
     else if (!req->tracked.durable)
-        cli_say("error: %s before %s confirmed the request; it is safe to repeat", why, log);
+        cli_error("%s before %s confirmed the request; it is safe to repeat", why, log);
     else
-        cli_say("error: %s before a worker admitted the request; it stays in %s until `refold "
-                "worker` runs there",
-                why, log);
+        cli_error("%s before a worker admitted the request; it stays in %s until `refold "
+                  "worker` runs there",
+                  why, log);
     return CLI_FAILED;
 }
 
@@ -109,7 +109,7 @@ static const char *outcome_of(const rf_tracked_request *tracked, const rf_tracke
                                                                  : effects[item->effect];
 }
 
-// Records that were rejected only because another record of the request was share one line.
+// A request is rejected whole. One line covers all the records that had no fault of their own.
 static cli_status report_refusals(const request *req) {
     const rf_tracked_request *tracked = &req->tracked;
     cli_status status = CLI_DONE;
@@ -121,14 +121,15 @@ static cli_status report_refusals(const request *req) {
         status = CLI_FAILED;
         if (item->refusal_cause == RF_REFUSAL_SIBLING)
             siblings++;
+        else if (rf_tracked_is_switch(tracked))
+            cli_error("%s", item->refusal);
         else
-            cli_say("%s: %s", rf_tracked_is_switch(tracked) ? "error" : label(req, item->key),
-                    item->refusal);
+            cli_say("%s: %s", label(req, item->key), item->refusal);
     }
     if (siblings)
-        cli_say("error: a request is admitted whole or not at all, so %s %s left unchanged too",
-                rf_counted(req->args->arena, siblings, "other resource"),
-                siblings == 1 ? "is" : "are");
+        cli_error("a request is admitted whole or not at all, so %s %s left unchanged too",
+                  rf_counted(req->args->arena, siblings, "other resource"),
+                  siblings == 1 ? "is" : "are");
     return status;
 }
 
@@ -185,7 +186,7 @@ static cli_status submit_and_report(request *req) {
     cli_status answers = result == RF_RUN_BROKEN ? CLI_FAILED : report_outcomes(req);
     cli_status results = cli_report_wait(&req->wait, &req->progress, result);
     if (obstacle) {
-        cli_say("error: %s", obstacle);
+        cli_error("%s", obstacle);
         return CLI_FAILED;
     }
     return answers == CLI_DONE ? results : answers;
@@ -239,9 +240,9 @@ static cli_status carry_out_given(request *req, rf_runtime *runtime) {
 static void warn_of_new_log(const request *req) {
     const char *log = cli_text(req->args, FLAG_LOG);
     if (req->tracked.header.op != RF_OP_APPLY && rf_log_is_unmade(log))
-        cli_say("warning: there is no log in %s, so this makes an empty one; if you meant another, "
-                "pass --log",
-                log);
+        cli_warning("there is no log in %s, so this makes an empty one; if you meant another, "
+                    "pass --log",
+                    log);
 }
 
 // For a request whose records don't depend on the state.

@@ -20,7 +20,7 @@ cli_status cli_report_missing(const cli_args *args, const rf_matches *found) {
     if (!rf_count(found->missing) || cli_on(args, FLAG_IGNORE_NOT_FOUND))
         return CLI_DONE;
     RF_EACH(line, found->missing) {
-        cli_say("error: %s", rf_str(line->value));
+        cli_error("%s", rf_str(line->value));
     }
     return CLI_FAILED;
 }

@@ -155,8 +155,8 @@ static bool print_until_closed(void *context, rf_turn *turn) {
 
 cli_status cli_follow(rf_runtime *runtime, void (*print)(void *context), void *context) {
     if (!runtime->worker) {
-        cli_say("error: there is no log in %s yet; apply something first, or pass --log",
-                CLI_DEFAULT_LOG);
+        cli_error("there is no log in %s yet; apply something first, or pass --log",
+                  CLI_DEFAULT_LOG);
         return CLI_FAILED;
     }
     rf_run_result result = rf_runtime_run(runtime, print_until_closed, &(follower){print, context});
@@ -172,7 +172,7 @@ bool cli_learn_kinds(const cli_args *args) {
     rf_runtime runtime;
     bool open = rf_runtime_open(&runtime, &options);
     if (!open || !rf_runtime_catch_up(&runtime)) // the worker adds each XRD's kinds as it folds
-        cli_say("warning: the log's XRDs are unknown: %s", runtime.error.text);
+        cli_warning("the log's XRDs are unknown: %s", runtime.error.text);
     if (open)
         rf_runtime_close(&runtime);
     return rf_catalog_size(args->catalog) != before;

@@ -21,7 +21,7 @@ void cli_table_add(cli_table *table, const char *const *cells, size_t count);
                   sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *))
 
 void cli_table_print(const cli_table *table);
-// As a paragraph with a title. An empty table prints nothing.
+// Prints a blank line and the title first. An empty table prints nothing at all.
 void cli_table_print_under(const cli_table *table, const char *title);
 
 #endif

@@ -75,15 +75,16 @@ static void report_warnings(const rf_wait *wait) {
     for (size_t i = 0; wait->keys && i < wait->progress.count; i++) {
         const rf_resource *resource = wait->progress.items[i].resource;
         RF_EACH(warning, rf_unmanaged_warnings(&scratch, resource))
-            cli_say("warning: %s: %s",
-                    rf_resource_label(&scratch, wait->runtime->options.catalog, resource->key),
-                    rf_str(warning->value));
+            cli_warning("%s: %s",
+                        rf_resource_label(&scratch, wait->runtime->options.catalog, resource->key),
+                        rf_str(warning->value));
         RF_EACH(warning, rf_rendering_warnings(&scratch, resource)) {
             const char *line = rf_text_of(&scratch, warning->value);
             if (!rf_get(shown, line))
-                cli_say("warning: %s: %s",
-                        rf_resource_label(&scratch, wait->runtime->options.catalog, resource->key),
-                        line);
+                cli_warning(
+                    "%s: %s",
+                    rf_resource_label(&scratch, wait->runtime->options.catalog, resource->key),
+                    line);
             rf_set(&scratch, shown, line, rf_null());
         }
     }
@@ -103,8 +104,8 @@ cli_status cli_report_wait(const rf_wait *wait, const cli_progress *progress,
     report_phase(wait, progress, RF_PHASE_BUSY);
     report_phase(wait, progress, RF_PHASE_STUCK);
     if (result != RF_RUN_REACHED)
-        cli_say("error: %s; nothing is lost: %s", runtime->error.text,
-                runtime->log->embedded ? "run the command again to go on"
-                                       : "the log's workers go on with it");
+        cli_error("%s; nothing is lost: %s", runtime->error.text,
+                  runtime->log->embedded ? "run the command again to go on"
+                                         : "the log's workers go on with it");
     return CLI_FAILED;
 }
