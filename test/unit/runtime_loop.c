@@ -3,6 +3,7 @@
 #include "engine/runtime/system.h"
 #include "test/support/check.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -25,7 +26,7 @@ static bool poll_probe(void *context, rf_turn *turn, rf_error *err) {
 }
 
 static void add_probe(rf_loop *loop, probe *source) {
-    CHECK_INT(pipe(source->pipe), 0);
+    CHECK_INT(pipe2(source->pipe, O_NONBLOCK), 0);
     rf_loop_add(loop, (rf_event_source){source->pipe[0], poll_probe, source});
 }
 
