@@ -1,7 +1,7 @@
 // Runs trace files, and compares or rewrites the output that each block expects.
 #include "test/traces/runner/runner.h"
 
-#include "refold/manifest.h"
+#include "refold/yaml.h"
 
 #include <stdio.h>
 #include <stdlib.h>
