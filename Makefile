@@ -58,7 +58,8 @@ FUZZERS := $(patsubst test/fuzz/%.c,build/fuzz/%,$(wildcard test/fuzz/*.c))
 .SECONDARY:
 all: $(BUILD)/refold
 unit: $(UNIT)
-tools: $(TOOLS) $(BUILD)/tools/clock_ahead.so
+ROOTS_test := test/catalog
+tools: $(TOOLS) $(BUILD)/tools/clock_ahead.so $(CATALOGS)/test/refold
 sim: $(BUILD)/sim
 trace: $(BUILD)/trace
 stub: $(BUILD)/stub_cloud

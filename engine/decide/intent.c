@@ -1,10 +1,12 @@
 // Settles an open intent: a write whose outcome is unknown. The cloud is read first, and the write
-// is sent again only if the read doesn't show its effect.
+// is sent again only if the read doesn't show its effect. If the write started a long-running
+// operation, that is polled instead, and nothing is sent until it has ended.
 #include "engine/decide/rules.h"
 
 #include "engine/spec/identity.h"
 
 #include <assert.h>
+#include <inttypes.h>
 
 enum { MOST_ATTEMPTS = 8 };
 
@@ -175,10 +177,67 @@ static rf_ruling settle_write(rf_decider *d, const rf_object_state *object) {
     return close_intent(d, &found, inputs_in_doubt(d, object));
 }
 
+// A failed create may leave its object behind, as GKE does with a cluster in the state ERROR. Then
+// the create can't count as refused, or the object would be lost.
+static RF_RULE look_for_leftover(rf_decider *d, rf_task create, bool *is_left) {
+    const rf_read_result *read = NULL;
+    create.type = RF_TASK_FIND;
+    RF_TRY(d->kind->repeat == RF_REPEAT_BY_LIST ? rf_find_by_list(d, create, &read)
+                                                : rf_read(d, "find", &create, &read));
+    *is_left = was_made_by(d, &create, &read->result.found.observation);
+    return RF_GO_ON;
+}
+
+// Polls the operation that an attempt started. Its end is journalled as that attempt's reply, so
+// success and failure then take the same path as for any other write.
+static rf_ruling follow_operation(rf_decider *d, const rf_attempt *attempt) {
+    const rf_intent *intent = d->resource->intent;
+    const rf_task write = rf_write_task(d->arena, d->view, d->resource);
+    rf_task task = write;
+    task.type = RF_TASK_POLL;
+    task.result = rf_json_read(d->arena, attempt->operation);
+    const rf_read_result *read = NULL;
+    RF_TRY(rf_read(d, rf_format(d->arena, "operation %" PRId64, attempt->offset), &task, &read));
+    const rf_result *polled = &read->result;
+    rf_responded_event end = {
+        .intent = intent->offset,
+        .attempt = attempt->offset,
+        .call = polled->call,
+        .code = polled->code,
+        .message = polled->message,
+        .identity = rf_identity_with(&intent->identity, polled->found.id, polled->found.locator)};
+    int64_t surely_visible = attempt->answered + d->window;
+    bool is_left = false;
+    switch (polled->operation) {
+    case RF_NO_OPERATION:
+    case RF_OPERATION_RUNNING:
+        return rf_poll(d, attempt->answered, RF_NEVER);
+    case RF_OPERATION_SUCCEEDED:
+        end.outcome = polled->outcome;
+        break;
+    case RF_OPERATION_FAILED:
+        if (intent->verb == RF_CREATE && polled->operation_fault != RF_FAULT_CONFLICT)
+            RF_TRY(look_for_leftover(d, write, &is_left));
+        end.outcome = is_left ? RF_UNKNOWN : RF_REFUSED;
+        end.fault = rf_fault_of_write(&write, polled->operation_fault);
+        break;
+    case RF_OPERATION_EXPIRED:
+        if (read->asked < surely_visible) // a new operation, like a new object, may not show yet
+            return rf_poll(d, attempt->answered, surely_visible);
+        end.outcome = RF_UNKNOWN;
+        end.fault = RF_FAULT_UNKNOWN;
+        break;
+    }
+    return rf_append(d, (rf_event){.type = RF_RESPONDED, .responded = end});
+}
+
 rf_ruling rf_settle_intent(rf_decider *d) {
     const rf_resource *resource = d->resource;
     assert(resource->intent);
     d->lock = resource->wanted;
+    const rf_attempt *running = rf_running_attempt(resource);
+    if (running)
+        return follow_operation(d, running);
     if (resource->intent->verb == RF_CREATE)
         return settle_create(d);
     return settle_write(d, rf_object_find(resource, resource->intent->object));

@@ -68,6 +68,12 @@ static const char *changes_text(rf_arena *arena, const char *changes) {
     return rf_buf_text(&text);
 }
 
+// `record` is the `result` of the Responded event that started a long-running operation.
+static const char *operation_id(rf_arena *arena, const char *record) {
+    enum { LONGEST_ID = 200 };
+    return rf_one_line(arena, rf_get_str(rf_json_read(arena, record), RF_OPERATION_ID), LONGEST_ID);
+}
+
 const char *rf_intent_text(rf_arena *arena, const rf_intent *intent) {
     const char *changes = changes_text(arena, intent->changes);
     switch (intent->verb) {
@@ -96,6 +102,11 @@ const char *rf_resource_activity(rf_arena *arena, const rf_resource *resource) {
         return trouble;
     if (rf_has_composite_status(resource))
         return RF_COMPOSING_TEXT;
+    const rf_attempt *running = rf_running_attempt(resource);
+    if (running)
+        return with_remark(arena, rf_intent_text(arena, intent),
+                           rf_format(arena, "waiting for the operation %s",
+                                     operation_id(arena, running->operation)));
     if (intent) {
         const rf_attempt *last = &intent->attempts[intent->attempt_count - 1];
         bool lost = last->answered && last->outcome == RF_UNKNOWN;
@@ -176,6 +187,9 @@ static const char *intended_text(rf_arena *arena, const rf_event *event) {
 
 static const char *responded_text(rf_arena *arena, const rf_event *event) {
     const char *call = rf_blank(event->responded.call) ? "the call" : event->responded.call;
+    if (rf_event_starts_operation(event))
+        return rf_format(arena, "%s started the operation %s", call,
+                         operation_id(arena, event->responded.result));
     switch (event->responded.outcome) {
     case RF_DONE:
         return with_remark(arena, rf_format(arena, "%s succeeded", call),

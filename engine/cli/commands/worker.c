@@ -51,7 +51,7 @@ static bool is_worth_logging(const service *serving, const rf_event *event) {
 static bool is_repeat(service *serving, const rf_event *event, const rf_resource *resource) {
     const char *logged = rf_map_get(&serving->failures, resource->key);
     bool failed = event->type == RF_RESPONDED && event->responded.outcome >= RF_REFUSED;
-    if (event->type == RF_INTENDED || event->type == RF_RETRIED)
+    if (event->type == RF_INTENDED || event->type == RF_RETRIED || rf_event_starts_operation(event))
         return logged && resource->failure;
     if (failed && logged && rf_eq(logged, event->responded.message))
         return true;

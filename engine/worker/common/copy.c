@@ -129,6 +129,8 @@ rf_result rf_result_copy(rf_arena *arena, const rf_result *from) {
                        .account = rf_strdup(arena, from->account),
                        .found = found_copy(arena, &from->found),
                        .secondhand = from->secondhand,
+                       .operation = from->operation,
+                       .operation_fault = from->operation_fault,
                        .listed = listed,
                        .listed_count = from->listed_count,
                        .result = rf_strdup(arena, from->result)};
