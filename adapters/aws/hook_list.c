@@ -11,11 +11,9 @@ extern const rf_hooks rf_security_group_hooks;
 extern const rf_hooks rf_security_group_rule_hooks;
 extern const rf_hooks rf_single_rule_hooks;
 extern const rf_hooks rf_vpc_hooks;
-extern const rf_hooks rf_repository_hooks;
 extern const rf_hooks rf_cluster_hooks;
 extern const rf_hooks rf_policy_hooks;
 extern const rf_hooks rf_role_hooks;
-extern const rf_hooks rf_kms_alias_hooks;
 extern const rf_hooks rf_kms_key_hooks;
 extern const rf_hooks rf_function_hooks;
 extern const rf_hooks rf_permission_hooks;
@@ -24,14 +22,11 @@ extern const rf_hooks rf_record_hooks;
 extern const rf_hooks rf_zone_hooks;
 extern const rf_hooks rf_bucket_hooks;
 extern const rf_hooks rf_lifecycle_hooks;
-extern const rf_hooks rf_ownership_hooks;
-extern const rf_hooks rf_access_block_hooks;
 extern const rf_hooks rf_encryption_hooks;
 extern const rf_hooks rf_versioning_hooks;
 extern const rf_hooks rf_s3_object_hooks;
 extern const rf_hooks rf_secretsmanager_secret_hooks;
 extern const rf_hooks rf_secretsmanager_version_hooks;
-extern const rf_hooks rf_topic_hooks;
 extern const rf_hooks rf_subscription_hooks;
 extern const rf_hooks rf_queue_hooks;
 extern const rf_hooks rf_ssm_parameter_hooks;
@@ -47,11 +42,9 @@ static const rf_hooks *const all_hooks[] = {
     &rf_security_group_rule_hooks,
     &rf_single_rule_hooks,
     &rf_vpc_hooks,
-    &rf_repository_hooks,
     &rf_cluster_hooks,
     &rf_policy_hooks,
     &rf_role_hooks,
-    &rf_kms_alias_hooks,
     &rf_kms_key_hooks,
     &rf_function_hooks,
     &rf_permission_hooks,
@@ -60,14 +53,11 @@ static const rf_hooks *const all_hooks[] = {
     &rf_zone_hooks,
     &rf_bucket_hooks,
     &rf_lifecycle_hooks,
-    &rf_ownership_hooks,
-    &rf_access_block_hooks,
     &rf_encryption_hooks,
     &rf_versioning_hooks,
     &rf_s3_object_hooks,
     &rf_secretsmanager_secret_hooks,
     &rf_secretsmanager_version_hooks,
-    &rf_topic_hooks,
     &rf_subscription_hooks,
     &rf_queue_hooks,
     &rf_ssm_parameter_hooks,

@@ -1,3 +1,6 @@
+calls:
+  attributes: {map: Attributes}
+
 errors:
   # SQS sends some codes with the prefix "AWS.SimpleQueueService.".
   - {codes: ["*QueueDeletedRecently"], is: not yet}

@@ -1,9 +1,7 @@
-// KMS keys and aliases.
+// Hooks for KMS keys.
 #include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
-
-#define ALIAS_PREFIX "alias/"
 
 // KMS has no filter by tag, so every key's tags are read.
 static bool seek_keys(rf_operation *op, const rf_value *tags, rf_value *ids) {
@@ -19,7 +17,7 @@ static bool seek_keys(rf_operation *op, const rf_value *tags, rf_value *ids) {
         whole &= reply != NULL;
         if (!reply || reply->fault == RF_FAULT_ABSENT)
             continue;
-        // Other people's keys may keep refold out.
+        // Other people's keys may deny refold access.
         if (reply->fault == RF_FAULT_DENIED) {
             denial = reply;
             continue;
@@ -33,7 +31,7 @@ static bool seek_keys(rf_operation *op, const rf_value *tags, rf_value *ids) {
     return whole && (any_read || !denial || rf_op_fail(op, denial));
 }
 
-// Of twins, all workers pick the same one.
+// If a repeated create made duplicates, every worker picks the one with the lowest id.
 static bool find_by_token(rf_operation *op, const char **id) {
     rf_value *ids = rf_list(op->arena);
     if (!seek_keys(op,
@@ -80,22 +78,8 @@ static bool describe_key(rf_operation *op, const rf_value *item, rf_value *field
     return true;
 }
 
-// What KMS gives a key that is made without a policy.
-static const char *default_policy(rf_operation *op) {
-    return rf_json(op->arena,
-                   rf_op_params(op, "{'Version': '2012-10-17', 'Id': 'key-default-1', "
-                                    "'Statement': [{'Sid': 'Enable IAM User Permissions', "
-                                    "'Effect': 'Allow', 'Action': 'kms:*', 'Resource': '*', "
-                                    "'Principal': {'AWS': "
-                                    "'arn:${partition}:iam::${account}:root'}}]}"));
-}
-
+// Upstream has no field for the key's origin, which follows from the store that it is in.
 static bool amend_key(rf_operation *op, rf_value *params) {
-    if (rf_get(params, "Policy") && rf_blank(rf_get_str(params, "Policy")))
-        rf_set_str(op->arena, params, "Policy", default_policy(op));
-    if (rf_get(params, "Policy"))
-        rf_set(op->arena, params, "BypassPolicyLockoutSafetyCheck",
-               rf_op_var(op, "bypassPolicyLockoutSafetyCheck"));
     if (rf_get(params, "CustomKeyStoreId"))
         rf_set_str(op->arena, params, "Origin",
                    rf_get(params, "XksKeyId") ? "EXTERNAL_KEY_STORE" : "AWS_CLOUDHSM");
@@ -120,23 +104,3 @@ const rf_hooks rf_kms_key_hooks = {.name = "kms.Key",
                                    .describe = describe_key,
                                    .amend = amend_key,
                                    .update = update_rotation};
-
-static const rf_value *choose_alias(rf_operation *op, const rf_value *items) {
-    const rf_value *name = rf_op_pick(op, NULL, ALIAS_PREFIX "${_name}");
-    RF_EACH(item, items)
-        if (rf_equal(rf_get(item->value, "AliasName"), name))
-            return item->value;
-    return NULL;
-}
-
-// KMS shows the key's id, though it takes an ARN too.
-static bool describe_alias(rf_operation *op, const rf_value *item, rf_value *fields) {
-    rf_set(op->arena, fields, "id", rf_get(item, "AliasName"));
-    const rf_value *given = rf_op_var(op, "targetKeyId");
-    if (given && rf_equal(given, rf_get(fields, "targetKeyArn")))
-        rf_set(op->arena, fields, "targetKeyId", given);
-    return true;
-}
-
-const rf_hooks rf_kms_alias_hooks = {
-    .name = "kms.Alias", .choose = choose_alias, .describe = describe_alias};

@@ -2,8 +2,6 @@
 #include "adapters/aws/hooks/hooks.h"
 #include "refold/meaning.h"
 
-#include <string.h>
-
 const char *rf_ip_protocol(rf_arena *arena, const rf_value *protocol) {
     static const rf_field field = {.name = "protocol", .meaning = RF_MEANS_PROTOCOL};
     return protocol ? rf_text_of(arena, rf_normal(arena, &field, protocol)) : NULL;
@@ -66,37 +64,5 @@ static void tidy_role(rf_arena *arena, rf_value *inputs) {
         rf_set(arena, inputs, "inlinePolicy", policies);
 }
 
-static bool check_object(const rf_value *fields, const char **field, rf_error *err) {
-    enum { MOST_TAGS = 7 };
-    RF_SCRATCH(arena);
-    rf_bytes body;
-    const char *encoded = rf_get_str(fields, "contentBase64");
-    if (encoded && !rf_unbase64(&arena, encoded, &body)) {
-        *field = "contentBase64";
-        return rf_fail(err, RF_BAD_INPUT, "is not base64: put plain text in content");
-    }
-    if (rf_count(rf_get(fields, "tags")) > MOST_TAGS) {
-        *field = "tags";
-        return rf_fail(err, RF_BAD_INPUT,
-                       "S3 allows an object 10 tags and refold needs 3: give at most %d",
-                       MOST_TAGS);
-    }
-    return true;
-}
-
-// S3 keeps metadata keys in lower case, and upstream's client drops a key's leading slashes.
-static void tidy_object(rf_arena *arena, rf_value *inputs) {
-    const rf_value *given = rf_get(inputs, "metadata");
-    rf_value *metadata = rf_object(arena);
-    RF_EACH(entry, given)
-        rf_set(arena, metadata, rf_lower(arena, entry->key), entry->value);
-    if (given)
-        rf_set(arena, inputs, "metadata", metadata);
-    const char *key = rf_get_str(inputs, "key");
-    if (key)
-        rf_set_str(arena, inputs, "key", key + strspn(key, "/"));
-}
-
 const rf_rules rf_group_rule_rules = {"ec2.SecurityGroupRule", NULL, tidy_group_rule};
 const rf_rules rf_role_rules = {"iam.Role", check_role, tidy_role};
-const rf_rules rf_s3_object_rules = {"s3.Object", check_object, tidy_object};

@@ -1,10 +1,10 @@
-// S3 buckets. Their names are shared with every account, and their tags are written whole.
+// Hooks for S3 buckets, whose names are shared with every account.
 #include "adapters/aws/hooks/hooks.h"
 
 enum { MOVED_PERMANENTLY = 301, MOST_BUCKETS_A_PAGE = 10000 };
 
-// S3 answers alike for another account's bucket and for one of ours that we may not read, or that
-// is in another region. Only the list of our own buckets tells them apart.
+// S3 gives the same error for another account's bucket, for a bucket of this account that refold
+// may not read, and for one in another region. Only the account's own listing tells them apart.
 static bool explain_refusal(rf_operation *op, const rf_reply *refusal) {
     const rf_reply *ours =
         rf_op_try(op, "ListBuckets", rf_op_params(op, "{'Prefix': '$_name', 'MaxBuckets': 1000}"));
@@ -44,7 +44,8 @@ static bool fetch_bucket(rf_operation *op, const rf_value **item) {
     return rf_op_fail(op, reply);
 }
 
-// With its tags from the tagging API, a bucket need only be among the account's. One page is read.
+// If the tagging API gave the bucket's tags, a sweep only has to find it in the account's listing.
+// One page of that is read.
 static bool recall_bucket(rf_operation *op, const rf_value **items) {
     if (!op->listed_tags)
         return true;
@@ -99,6 +100,7 @@ static bool describe_bucket(rf_operation *op, const rf_value *item, rf_value *fi
     return locked != NULL;
 }
 
+// S3 wants the region named in every region but us-east-1, where it refuses that.
 static bool amend_bucket(rf_operation *op, rf_value *params) {
     static const char member[] = "CreateBucketConfiguration";
     if (!rf_eq(rf_op_text(op, "region"), "us-east-1"))
@@ -108,7 +110,7 @@ static bool amend_bucket(rf_operation *op, rf_value *params) {
     return true;
 }
 
-// In us-east-1, creating a bucket that we have already succeeds and resets its ACL.
+// In us-east-1, creating a bucket that the account already has succeeds and resets its ACL.
 static bool create_bucket(rf_operation *op) {
     const rf_value *existing = NULL;
     if (rf_eq(rf_op_text(op, "region"), "us-east-1") && !fetch_bucket(op, &existing))
@@ -117,15 +119,6 @@ static bool create_bucket(rf_operation *op) {
         return rf_op_refuse(op, RF_FAULT_CONFLICT, "bucket %s exists already",
                             rf_op_text(op, RF_NAME_INPUT));
     return rf_op_create(op);
-}
-
-static bool put_bucket_tags(rf_operation *op, const rf_value *tags) {
-    const rf_value *params = rf_op_target(op);
-    if (!rf_count(tags))
-        return rf_op_step(op, "DeleteBucketTagging", params, true);
-    return rf_op_step(op, "PutBucketTagging",
-                      rf_with(op->arena, params, "Tagging.TagSet", rf_tag_list(op->arena, tags)),
-                      true);
 }
 
 rf_value *rf_s3_versions(rf_arena *arena, const rf_value *page) {
@@ -186,5 +179,4 @@ const rf_hooks rf_bucket_hooks = {.name = "s3.Bucket",
                                   .describe = describe_bucket,
                                   .amend = amend_bucket,
                                   .create = create_bucket,
-                                  .put_tags = put_bucket_tags,
                                   .remove = remove_bucket};

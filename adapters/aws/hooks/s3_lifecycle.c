@@ -1,7 +1,8 @@
-// A bucket's lifecycle rules.
+// Hooks and rules for a bucket's lifecycle configuration.
 //
-// The engine leaves alone the members that a manifest omits. Here that would go on expiring objects
-// by a setting that was removed, so the inputs spell out every member, and requests drop the zeros.
+// The engine leaves alone the members that a manifest omits. Here, a setting that was removed from
+// the manifest would then go on expiring objects. So the inputs spell out every member, and
+// requests drop the zeros.
 #include "adapters/aws/hooks/s3_settings.h"
 
 #define BLANK_LIMITS "\"prefix\": \"\", \"objectSizeGreaterThan\": \"\", \"objectSizeLessThan\": "
@@ -14,7 +15,7 @@ static const char blank_rule[] =
     "\"and\": {" BLANK_LIMITS "0, \"tags\": {}}},"
     "\"noncurrentVersionExpiration\": " BLANK_NONCURRENT "}";
 
-// A date as reads give it.
+// Spells the action's date as reads show it.
 static const rf_value *with_usual_date(rf_arena *arena, const rf_value *action) {
     int64_t time = 0;
     const char *date = rf_get_str(action, "date");
@@ -56,7 +57,8 @@ static void tidy_lifecycle(rf_arena *arena, rf_value *inputs) {
         rf_set(arena, inputs, "rule", rules);
 }
 
-// To drop one of a filter's conditions would expire more than was meant.
+// Refuses a filter with several conditions outside `and`: S3 takes only one, and dropping the
+// others would expire more objects than was meant.
 static bool check_lifecycle(const rf_value *fields, const char **field, rf_error *err) {
     enum { MOST_RULES = 1000 };
     RF_SCRATCH(arena);
@@ -79,7 +81,7 @@ static bool check_lifecycle(const rf_value *fields, const char **field, rf_error
 const rf_rules rf_lifecycle_rules = {"s3.BucketLifecycleConfiguration", check_lifecycle,
                                      tidy_lifecycle};
 
-// In a transition, no days at all means "at once", and must be said.
+// In a transition, 0 days means "at once" and must be sent, though other zeros are dropped.
 static void restore_days(rf_arena *arena, rf_value *rule, const char *list, const char *days) {
     rf_value *actions = rf_list(arena);
     RF_EACH(action, rf_get(rule, list)) {
@@ -100,7 +102,6 @@ static const rf_value *filter_to_send(rf_arena *arena, const rf_value *filter) {
 }
 
 static bool amend_lifecycle(rf_operation *op, rf_value *params) {
-    static const char least_size[] = "TransitionDefaultMinimumObjectSize";
     rf_arena *arena = op->arena;
     rf_value *rules = rf_list(arena);
     RF_EACH(given, rf_at(params, "LifecycleConfiguration.Rules")) {
@@ -110,17 +111,11 @@ static bool amend_lifecycle(rf_operation *op, rf_value *params) {
         restore_days(arena, rule, "NoncurrentVersionTransitions", "NoncurrentDays");
         rf_push(arena, rules, rule);
     }
-    rf_set(arena, params, "LifecycleConfiguration", rf_with(arena, NULL, "Rules", rules));
-    if (op->task->type != RF_TASK_UPDATE)
-        return true;
-    // S3 resets what it isn't given.
-    const rf_value *item = rf_op_existing(op);
-    if (!rf_get(params, least_size))
-        rf_set(arena, params, least_size, rf_get(item, least_size));
-    if (!rf_count(rules))
-        rf_set(arena, params, "LifecycleConfiguration",
-               rf_with(arena, NULL, "Rules", rf_get(item, "Rules")));
-    return item != NULL;
+    // An update of the minimum size alone must still send the rules.
+    bool keeps_rules = op->task->type == RF_TASK_UPDATE && !rf_count(rules);
+    rf_set(arena, params, "LifecycleConfiguration",
+           rf_with(arena, NULL, "Rules", keeps_rules ? rf_op_var(op, "item.Rules") : rules));
+    return true;
 }
 
 static bool describe_lifecycle(rf_operation *op, const rf_value *item, rf_value *fields) {

@@ -1,4 +1,5 @@
-// S3 objects. Their content is never read back, or put in a status: the ETag shows a change.
+// Hooks and rules for S3 objects. Their content is never read back, or put in a status: the ETag
+// shows a change.
 #include "adapters/aws/hooks/hooks.h"
 
 #include <openssl/evp.h>
@@ -25,7 +26,8 @@ static const char *etag_of(rf_arena *arena, const rf_value *output) {
     return rf_strndup(arena, quoted, strcspn(quoted, "\""));
 }
 
-// Under a KMS key the ETag is no digest, and only the last write's reply says what it should be.
+// With a KMS key the ETag is not the content's MD5, and only the last write's reply says what it
+// should be.
 static bool content_matches(rf_operation *op, const char *etag) {
     rf_bytes body;
     return !content_of(op, &body) || rf_eq(etag, rf_hex(op->arena, md5_of(op->arena, body))) ||
@@ -38,7 +40,8 @@ static bool same_time(const rf_value *a, const rf_value *b) {
            rf_time_parse(rf_str(b), &other) && one == other;
 }
 
-// A HEAD's 404 has no body to tell S3's from a proxy's, so a call whose errors have one must agree.
+// A 404 in reply to a HEAD has no body, so it could be a proxy's. GetObjectTagging, whose errors
+// have a body, must confirm that the object is absent.
 static bool fetch_object(rf_operation *op, const rf_value **item) {
     const rf_reply *head = rf_op_try(op, "HeadObject", rf_op_target(op));
     if (head && !head->fault) {
@@ -134,18 +137,10 @@ static bool update_object(rf_operation *op, const rf_value *head) {
     head = rf_op_complete(op, head);
     if (!head)
         return false;
-    rf_value *tags = rf_op_tags_of(op, head), *marked = rf_op_new_tags(op);
-    RF_EACH(tag, marked)
+    rf_value *tags = rf_op_tags_of(op, head), *own = rf_op_new_tags(op);
+    RF_EACH(tag, own)
         rf_set(op->arena, tags, tag->key, tag->value);
     return put_object(op, settings_to_keep(op, head), tags, "IfMatch", rf_get_str(head, "ETag"));
-}
-
-static bool put_object_tags(rf_operation *op, const rf_value *tags) {
-    const rf_value *list = rf_tag_list(op->arena, tags);
-    if (!rf_count(list))
-        return rf_op_step(op, "DeleteObjectTagging", rf_op_target(op), true);
-    return rf_op_step(op, "PutObjectTagging",
-                      rf_with(op->arena, rf_op_target(op), "Tagging.TagSet", list), true);
 }
 
 // An object from before versioning has the version "null", which a read may leave unsaid. A plain
@@ -171,7 +166,7 @@ static rf_value *versions_of_key(rf_operation *op, const rf_value *listed) {
 }
 
 // Drops from the end of a list, newest first, the versions from before this resource's first put.
-// One whose tags can't be read counts as older.
+// A version whose tags can't be read counts as older.
 static bool spare_older_versions(rf_operation *op, rf_value *versions) {
     for (; versions->count; versions->count--) {
         const rf_value *id = rf_get(rf_item(versions, versions->count - 1), "VersionId");
@@ -187,8 +182,9 @@ static bool spare_older_versions(rf_operation *op, rf_value *versions) {
     return true;
 }
 
-// The versions and delete markers that a delete destroys. With none, it only adds a marker.
-static const rf_value *doomed_versions(rf_operation *op, const rf_value *page, bool forced) {
+// The versions and delete markers that a delete destroys. If there are none, the delete only adds a
+// marker.
+static const rf_value *versions_to_delete(rf_operation *op, const rf_value *page, bool forced) {
     rf_value *versions = versions_of_key(op, rf_get(page, "Versions"));
     size_t all = versions->count;
     if (!forced && !spare_older_versions(op, versions))
@@ -201,7 +197,7 @@ static const rf_value *doomed_versions(rf_operation *op, const rf_value *page, b
 }
 
 // Only forceDestroy takes versions that are older than the resource, as all of an adopted object's
-// may be. The current one goes last, since it bears the tags that show whose object this is.
+// may be. The current version goes last, since it has the tags that show whose object this is.
 static bool remove_object(rf_operation *op, const rf_value *head) {
     const char *current = NULL;
     if (!find_version(op, head, &current))
@@ -216,7 +212,7 @@ static bool remove_object(rf_operation *op, const rf_value *head) {
             false);
     const rf_value *page = rf_op_read_page(
         op, "ListObjectVersions", rf_op_params(op, "{'Bucket': '$bucket', 'Prefix': '$key'}"));
-    const rf_value *versions = page ? doomed_versions(op, page, forced) : NULL;
+    const rf_value *versions = page ? versions_to_delete(op, page, forced) : NULL;
     if (!rf_count(versions))
         return versions && rf_op_delete(op);
     rf_value *older = rf_list(op->arena), *newest = rf_list(op->arena);
@@ -234,5 +230,37 @@ const rf_hooks rf_s3_object_hooks = {.name = "s3.Object",
                                      .describe = describe_object,
                                      .create = create_object,
                                      .update = update_object,
-                                     .put_tags = put_object_tags,
                                      .remove = remove_object};
+
+static bool check_object(const rf_value *fields, const char **field, rf_error *err) {
+    enum { MOST_TAGS = 7 };
+    RF_SCRATCH(arena);
+    rf_bytes body;
+    const char *encoded = rf_get_str(fields, "contentBase64");
+    if (encoded && !rf_unbase64(&arena, encoded, &body)) {
+        *field = "contentBase64";
+        return rf_fail(err, RF_BAD_INPUT, "is not base64: put plain text in content");
+    }
+    if (rf_count(rf_get(fields, "tags")) > MOST_TAGS) {
+        *field = "tags";
+        return rf_fail(err, RF_BAD_INPUT,
+                       "S3 allows an object 10 tags and refold needs 3: give at most %d",
+                       MOST_TAGS);
+    }
+    return true;
+}
+
+// S3 keeps metadata keys in lower case, and upstream's client drops a key's leading slashes.
+static void tidy_object(rf_arena *arena, rf_value *inputs) {
+    const rf_value *given = rf_get(inputs, "metadata");
+    rf_value *metadata = rf_object(arena);
+    RF_EACH(entry, given)
+        rf_set(arena, metadata, rf_lower(arena, entry->key), entry->value);
+    if (given)
+        rf_set(arena, inputs, "metadata", metadata);
+    const char *key = rf_get_str(inputs, "key");
+    if (key)
+        rf_set_str(arena, inputs, "key", key + strspn(key, "/"));
+}
+
+const rf_rules rf_s3_object_rules = {"s3.Object", check_object, tidy_object};

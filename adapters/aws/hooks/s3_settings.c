@@ -1,17 +1,7 @@
-// A bucket's versioning, encryption, ownership and public access block.
-//
-// S3 gives every bucket these, and a delete may only bring back what it gave. So a setting in such
-// a stock state counts as absent, except between refold's create and its delete, or where an
-// external name asks for it.
+// Hooks for a bucket's encryption and versioning, where the form `setting` isn't enough.
 #include "adapters/aws/hooks/s3_settings.h"
 
-// What a delete records as its result, for the reads that follow it.
-#define RESET "{\"reset\":true}"
-#define KEPT "{\"kept\":true}"
-
-#define BLOCK "PublicAccessBlockConfiguration"
-#define ENCRYPTION_RULES "ServerSideEncryptionConfiguration.Rules"
-#define BLOCKED_TYPES ENCRYPTION_RULES "[0].BlockedEncryptionTypes"
+#include "adapters/cloud/forms/setting.h"
 
 const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value) {
     if (!rf_count(value))
@@ -26,121 +16,24 @@ const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value) {
     return kept;
 }
 
-// Leaves *shown NULL if the bucket, or what is asked of it, is absent.
-static bool ask(rf_operation *op, const char *call, const rf_value **shown) {
-    const rf_reply *reply = rf_op_try(op, call, rf_op_target(op));
-    *shown = reply && !reply->fault ? reply->value : NULL;
-    return reply && (!reply->fault || reply->fault == RF_FAULT_ABSENT || rf_op_fail(op, reply));
-}
-
-static bool read_setting(rf_operation *op, const rf_value **shown) {
-    return ask(op, op->table->read.request.call, shown);
-}
-
-static bool is_held(const rf_operation *op) {
-    if (rf_blank(op->task->identity.id))
-        return op->task->type == RF_TASK_READ && rf_op_var(op, RF_NAME_INPUT);
-    return op->task->type != RF_TASK_CREATE && op->task->type != RF_TASK_FIND &&
-           !rf_get(op->task->result, "reset");
-}
-
-static bool fetch_setting(rf_operation *op, const rf_value **item,
-                          bool (*is_stock)(const rf_value *)) {
-    if (rf_get(op->task->result, "kept"))
-        return true;
-    if (!read_setting(op, item))
-        return false;
-    if (!is_held(op) && is_stock(*item))
-        *item = NULL;
-    return true;
-}
-
-// S3's own deletes leave less than a new bucket has, so the kind's file gives a put instead.
-static bool remove_setting(rf_operation *op, const rf_value *item) {
-    (void)item;
-    bool keeps = rf_true(rf_op_var(op, "skipDestroy"));
-    if (!keeps && !rf_op_delete(op))
-        return false;
-    op->result->result = keeps ? KEPT : RESET;
-    return true;
-}
-
-static bool blocks_all(const rf_value *item) {
-    size_t blocks = 0;
-    RF_EACH(each, rf_get(item, BLOCK))
-        blocks += rf_true(each->value);
-    return blocks == 4;
-}
-
-static bool fetch_block(rf_operation *op, const rf_value **item) {
-    return fetch_setting(op, item, blocks_all);
-}
-
-// S3 turns off whatever it isn't given.
-static bool amend_block(rf_operation *op, rf_value *params) {
-    const rf_value *shown;
-    if (!read_setting(op, &shown))
-        return false;
-    rf_set(op->arena, params, BLOCK,
-           rf_merge(op->arena, rf_get(shown, BLOCK), rf_get(params, BLOCK)));
-    return true;
-}
-
-const rf_hooks rf_access_block_hooks = {.name = "s3.BucketPublicAccessBlock",
-                                        .fetch = fetch_block,
-                                        .amend = amend_block,
-                                        .remove = remove_setting};
-
-static bool ignores_acls(const rf_value *item) {
-    return rf_eq(rf_str(rf_at(item, "OwnershipControls.Rules[0].ObjectOwnership")),
-                 "BucketOwnerEnforced");
-}
-
-static bool fetch_ownership(rf_operation *op, const rf_value **item) {
-    return fetch_setting(op, item, ignores_acls);
-}
-
-const rf_hooks rf_ownership_hooks = {
-    .name = "s3.BucketOwnershipControls", .fetch = fetch_ownership, .remove = remove_setting};
-
-static bool uses_s3_keys(const rf_value *item) {
-    const rf_value *algorithm =
-        rf_at(item, ENCRYPTION_RULES "[0].ApplyServerSideEncryptionByDefault.SSEAlgorithm");
-    return !algorithm || rf_eq(rf_str(algorithm), "AES256");
-}
-
-static bool fetch_encryption(rf_operation *op, const rf_value **item) {
-    return fetch_setting(op, item, uses_s3_keys);
-}
-
-// The types that are blocked stay so where the manifest doesn't list any.
+// The inputs spell out every member, and S3 refuses the empty ones.
 static bool amend_encryption(rf_operation *op, rf_value *params) {
-    static const char member[] = "ServerSideEncryptionConfiguration";
-    const rf_value *shown, *sent = rf_s3_without_zeros(op->arena, params);
-    if (!read_setting(op, &shown))
-        return false;
-    if (!rf_at(sent, BLOCKED_TYPES) && rf_at(shown, BLOCKED_TYPES))
-        sent = rf_with(op->arena, sent, BLOCKED_TYPES, rf_at(shown, BLOCKED_TYPES));
-    rf_set(op->arena, params, member, rf_get(sent, member));
+    *params = *rf_s3_without_zeros(op->arena, params);
     return true;
 }
 
-// A new bucket blocks SSE-C. An older one may not, and stays so unless the manifest had a say.
+// A new bucket blocks SSE-C, so the delete does too if the manifest set the blocked types.
+// Otherwise they stay as they are.
 static bool remove_encryption(rf_operation *op, const rf_value *item) {
-    const rf_value *blocked = rf_op_var(op, "rule[0].blockedEncryptionTypes")
-                                  ? rf_op_params(op, "{'EncryptionType': ['SSE-C']}")
-                                  : rf_at(item, BLOCKED_TYPES);
-    const rf_value *params = rf_op_with(op, &op->table->remove.request);
-    if (params && blocked)
-        params = rf_with(op->arena, params, BLOCKED_TYPES, blocked);
-    if (!rf_op_step(op, "PutBucketEncryption", params, true))
-        return false;
-    op->result->result = RESET;
-    return true;
+    rf_set(op->arena, op->variables, "blockedTypes",
+           rf_op_var(op, "rule[0].blockedEncryptionTypes")
+               ? rf_op_params(op, "{'EncryptionType': ['SSE-C']}")
+               : rf_at(item, "ServerSideEncryptionConfiguration.Rules[0].BlockedEncryptionTypes"));
+    return rf_op_delete(op);
 }
 
 const rf_hooks rf_encryption_hooks = {.name = "s3.BucketServerSideEncryptionConfiguration",
-                                      .fetch = fetch_encryption,
+                                      .variables = "blockedTypes",
                                       .amend = amend_encryption,
                                       .remove = remove_encryption};
 
@@ -159,23 +52,33 @@ static void tidy_encryption(rf_arena *arena, rf_value *inputs) {
 const rf_rules rf_encryption_rules = {"s3.BucketServerSideEncryptionConfiguration", NULL,
                                       tidy_encryption};
 
-// Object Lock turns versioning on and keeps it on, so that is such a bucket's stock state.
+// Object Lock turns versioning on for good, so for a locked bucket Enabled is the stock value.
 static bool may_be_suspended(rf_operation *op, const rf_value *item, bool *may) {
-    const rf_value *lock = NULL;
     *may = rf_eq(rf_get_str(item, "Status"), "Enabled");
-    if (*may && !ask(op, "GetObjectLockConfiguration", &lock))
-        return false;
-    *may &= !rf_eq(rf_str(rf_at(lock, "ObjectLockConfiguration.ObjectLockEnabled")), "Enabled");
+    if (!*may)
+        return true;
+    const rf_reply *lock = rf_op_try(op, "GetObjectLockConfiguration", rf_op_target(op));
+    if (!lock || lock->fault)
+        return rf_op_missed(op, lock);
+    *may =
+        !rf_eq(rf_str(rf_at(lock->value, "ObjectLockConfiguration.ObjectLockEnabled")), "Enabled");
     return true;
 }
 
 static bool fetch_versioning(rf_operation *op, const rf_value **item) {
-    bool present = is_held(op);
-    if (!read_setting(op, item) || (!present && !may_be_suspended(op, *item, &present)))
+    bool present = rf_setting_is_held(op);
+    if (!rf_op_fetch_plainly(op, item) || (!present && !may_be_suspended(op, *item, &present)))
         return false;
     if (!present)
         *item = NULL;
     return true;
+}
+
+static bool send_status(rf_operation *op, const char *status) {
+    return rf_op_step(op, "PutBucketVersioning",
+                      rf_with(op->arena, rf_op_target(op), "VersioningConfiguration.Status",
+                              rf_string(op->arena, status)),
+                      true);
 }
 
 // S3 has no word for Disabled, and may ask for a one-time code whenever MFADelete is sent.
@@ -191,12 +94,7 @@ static bool put_versioning(rf_operation *op, const rf_value *item) {
         return rf_op_refuse(op, RF_FAULT_INVALID,
                             "a bucket that has had versioning can't go back to Disabled: set "
                             "the status to Suspended");
-    if (!status || rf_eq(status, "Disabled"))
-        return true;
-    return rf_op_step(op, "PutBucketVersioning",
-                      rf_with(op->arena, rf_op_target(op), "VersioningConfiguration.Status",
-                              rf_string(op->arena, status)),
-                      true);
+    return !status || rf_eq(status, "Disabled") || send_status(op, status);
 }
 
 static bool create_versioning(rf_operation *op) {
@@ -211,14 +109,7 @@ static bool create_versioning(rf_operation *op) {
 
 static bool remove_versioning(rf_operation *op, const rf_value *item) {
     bool suspends;
-    if (!may_be_suspended(op, item, &suspends))
-        return false;
-    const rf_value *params = rf_with(op->arena, rf_op_target(op), "VersioningConfiguration.Status",
-                                     rf_string(op->arena, "Suspended"));
-    if (suspends && !rf_op_step(op, "PutBucketVersioning", params, true))
-        return false;
-    op->result->result = RESET;
-    return true;
+    return may_be_suspended(op, item, &suspends) && (!suspends || send_status(op, "Suspended"));
 }
 
 const rf_hooks rf_versioning_hooks = {.name = "s3.BucketVersioning",

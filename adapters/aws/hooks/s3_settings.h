@@ -1,4 +1,4 @@
-// What the kinds that set one thing on a bucket share.
+// What the hooks for a bucket's encryption and lifecycle rules share.
 #ifndef ADAPTERS_AWS_HOOKS_S3_SETTINGS_H
 #define ADAPTERS_AWS_HOOKS_S3_SETTINGS_H
 

@@ -1,18 +1,15 @@
-// Secrets, their replicas and their versions.
+// Hooks for Secrets Manager's secrets, their replicas and their versions.
 #include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
 
-// It must have 32 to 64 characters, and becomes a new version's id.
+// A client token must have 32 to 64 characters. It also becomes a new version's id.
 static const char *request_token(const rf_operation *op) {
     return rf_sha256_hex(op->arena, rf_bytes_of(op->task->token));
 }
 
 static bool amend_request(rf_operation *op, rf_value *params) {
     rf_set_str(op->arena, params, "ClientRequestToken", request_token(op));
-    if (rf_get(params, "AddReplicaRegions"))
-        rf_set(op->arena, params, "ForceOverwriteReplicaSecret",
-               rf_op_var(op, "forceOverwriteReplicaSecret"));
     return true;
 }
 
@@ -67,17 +64,10 @@ static bool update_replicas(rf_operation *op, const rf_value *item) {
     return rf_op_step(op, "ReplicateSecretToRegions", params, true);
 }
 
+// A secret can't be deleted while it has replicas.
 static bool remove_secret(rf_operation *op, const rf_value *item) {
     const rf_value *replicas = spare_regions(op, item, NULL);
-    if (rf_count(replicas))
-        return remove_replicas(op, replicas);
-    rf_value *params = rf_op_target(op);
-    const rf_value *days = rf_op_var(op, "recoveryWindowInDays");
-    bool at_once = days && rf_is_zero(days);
-    if (params)
-        rf_set(op->arena, params, at_once ? "ForceDeleteWithoutRecovery" : "RecoveryWindowInDays",
-               at_once ? rf_bool(true) : days);
-    return rf_op_step(op, "DeleteSecret", params, true);
+    return rf_count(replicas) ? remove_replicas(op, replicas) : rf_op_delete(op);
 }
 
 const rf_hooks rf_secretsmanager_secret_hooks = {.name = "secretsmanager.Secret",
@@ -111,7 +101,7 @@ static bool fetch_version(rf_operation *op, const rf_value **item) {
     return true;
 }
 
-// AWS moves these two itself, so they come off only when another version takes them.
+// AWS moves these two labels itself, so they come off only when another version takes them.
 static bool is_moved_by_aws(const char *stage) {
     return rf_eq(stage, "AWSCURRENT") || rf_eq(stage, "AWSPREVIOUS");
 }
@@ -124,7 +114,7 @@ static bool describe_version(rf_operation *op, const rf_value *item, rf_value *f
             !is_moved_by_aws(rf_str(stage->value)))
             rf_push(op->arena, stages, stage->value);
     rf_set(op->arena, fields, "versionStages", stages);
-    if (op->task->type == RF_TASK_FIND) // its id is as good as a tag with the token
+    if (op->task->type == RF_TASK_FIND) // the version's id was made from the token
         op->result->found.observation.owner_tags.token = op->task->token;
     return true;
 }

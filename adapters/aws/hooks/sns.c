@@ -1,84 +1,9 @@
-// SNS topics and subscriptions. Each attribute takes a call of its own.
+// Hooks for SNS subscriptions.
 #include "adapters/aws/hooks/hooks.h"
+#include "adapters/cloud/forms/write_forms.h"
 
-#define NO_POLICY "{}"
-
-// These are removed by setting them to an empty document.
-static bool takes_empty_document(const char *attribute) {
-    return rf_eq(attribute, "FilterPolicy") || rf_eq(attribute, "ArchivePolicy");
-}
-
-static void hide_empty_document(rf_operation *op, rf_value *fields, const char *name) {
-    if (rf_eq(rf_get_str(fields, name), NO_POLICY) || !rf_get(fields, name))
-        rf_set_str(op->arena, fields, name,
-                   rf_eq(rf_op_text(op, name), NO_POLICY) ? NO_POLICY : NULL);
-}
-
-// Sets the update's attribute. `only` names it, where the update has several.
-static bool set_attribute(rf_operation *op, const char *call, const char *only, bool last) {
-    const rf_value *sent =
-        rf_op_send_fields(op, rf_object(op->arena), op->task->inputs, RF_IN_UPDATE, op->task->call);
-    rf_value *params = rf_op_target(op);
-    if (!params)
-        return false;
-    RF_EACH(attribute, rf_get(sent, "Attributes")) {
-        if (only && !rf_eq(attribute->key, only))
-            continue;
-        bool emptied = rf_is_zero(attribute->value) && takes_empty_document(attribute->key);
-        rf_set_str(op->arena, params, "AttributeName", attribute->key);
-        rf_set_str(op->arena, params, "AttributeValue",
-                   emptied ? NO_POLICY : rf_text_of(op->arena, attribute->value));
-    }
-    return rf_op_step(op, call, params, last);
-}
-
-// A create refuses some switches even when they are false, which is their default.
-static bool drop_false_switches(rf_operation *op, rf_value *params) {
-    rf_value *kept = rf_object(op->arena);
-    RF_EACH(attribute, rf_get(params, "Attributes"))
-        if (rf_eq(attribute->key, "DisplayName") || !rf_eq(rf_str(attribute->value), "false"))
-            rf_set(op->arena, kept, attribute->key, attribute->value);
-    rf_set(op->arena, params, "Attributes", rf_count(kept) ? kept : NULL);
-    return true;
-}
-
-static bool describe_topic(rf_operation *op, const rf_value *item, rf_value *fields) {
-    rf_set(op->arena, fields, "id", rf_at(item, "Attributes.TopicArn"));
-    hide_empty_document(op, fields, "archivePolicy");
-    return true;
-}
-
-// SNS takes no empty policy, so this puts back the one that it gives a new topic.
-static bool reset_policy(rf_operation *op) {
-    rf_value *params = rf_op_target(op);
-    const rf_value *policy = rf_op_params(
-        op,
-        "{'Version': '2008-10-17', 'Id': '__default_policy_ID', 'Statement': [{"
-        "'Sid': '__default_statement_ID', 'Effect': 'Allow', 'Principal': {'AWS': '*'},"
-        "'Action': ['SNS:GetTopicAttributes', 'SNS:SetTopicAttributes', 'SNS:AddPermission',"
-        "'SNS:RemovePermission', 'SNS:DeleteTopic', 'SNS:Subscribe',"
-        "'SNS:ListSubscriptionsByTopic', 'SNS:Publish'], 'Resource': '$item.Attributes.TopicArn',"
-        "'Condition': {'StringEquals': {'AWS:SourceOwner': '$account'}}}]}");
-    if (!params || !policy)
-        return false;
-    rf_set_str(op->arena, params, "AttributeName", "Policy");
-    rf_set_str(op->arena, params, "AttributeValue", rf_json(op->arena, policy));
-    return rf_op_step(op, "SetTopicAttributes", params, true);
-}
-
-static bool update_topic(rf_operation *op, const rf_value *item) {
-    (void)item;
-    if (rf_eq(op->task->call, "policy") && !rf_op_var(op, "policy"))
-        return reset_policy(op);
-    return set_attribute(op, "SetTopicAttributes", NULL, true);
-}
-
-const rf_hooks rf_topic_hooks = {.name = "sns.Topic",
-                                 .describe = describe_topic,
-                                 .amend = drop_false_switches,
-                                 .update = update_topic};
-
-// A list shows no ARN for a subscription that awaits confirmation. Subscribing again gives it.
+// The listing shows no ARN for a subscription that awaits confirmation, so such a subscription
+// counts as absent. Subscribing again then returns its ARN.
 static const rf_value *listed_arn(rf_operation *op, const rf_value *listing) {
     RF_EACH(each, rf_get(listing, "Subscriptions")) {
         const rf_value *arn = rf_get(each->value, "SubscriptionArn");
@@ -109,7 +34,7 @@ static bool fetch_subscription(rf_operation *op, const rf_value **item) {
     return true;
 }
 
-// Ready doesn't wait for a confirmation that takes a person.
+// Readiness waits for a confirmation only if no person has to give it.
 static bool confirms_itself(const rf_operation *op, const char *protocol) {
     if (rf_starts(protocol, "http"))
         return rf_true(rf_op_var(op, "endpointAutoConfirms"));
@@ -118,11 +43,7 @@ static bool confirms_itself(const rf_operation *op, const char *protocol) {
 
 static bool describe_subscription(rf_operation *op, const rf_value *item, rf_value *fields) {
     const rf_value *attributes = rf_get(item, "Attributes");
-    bool pending = rf_eq(rf_get_str(attributes, "PendingConfirmation"), "true");
-    rf_set(op->arena, fields, "pendingConfirmation", rf_bool(pending));
-    rf_set(op->arena, fields, "confirmationWasAuthenticated",
-           rf_bool(rf_eq(rf_get_str(attributes, "ConfirmationWasAuthenticated"), "true")));
-    hide_empty_document(op, fields, "filterPolicy");
+    bool pending = rf_true(rf_get(fields, "pendingConfirmation"));
     // Without a filter, SNS shows no scope.
     if (!rf_get(attributes, "FilterPolicyScope") && !rf_op_var(op, "filterPolicy") &&
         rf_op_var(op, "filterPolicyScope"))
@@ -133,7 +54,7 @@ static bool describe_subscription(rf_operation *op, const rf_value *item, rf_val
 }
 
 static bool is_no_filter(const rf_value *filter) {
-    return rf_is_zero(filter) || rf_eq(rf_str(filter), NO_POLICY);
+    return rf_is_zero(filter) || rf_eq(rf_str(filter), "{}");
 }
 
 // A nested filter is valid only while the scope is the message's body. So that scope is set before
@@ -148,19 +69,16 @@ static bool update_filter(rf_operation *op, const rf_value *shown) {
     bool new_scope = !rf_blank(scope) && !rf_eq(scope, had_scope ? had_scope : "MessageAttributes");
     bool scope_first = !rf_blank(scope) &&
                        (!new_filter || (new_scope && had_scope && rf_eq(scope, "MessageBody")));
-    return set_attribute(op, "SetSubscriptionAttributes",
-                         scope_first ? "FilterPolicyScope" : "FilterPolicy",
-                         !(new_filter && new_scope));
+    return rf_attributes_set(op, scope_first ? "FilterPolicyScope" : "FilterPolicy",
+                             !(new_filter && new_scope));
 }
 
 static bool update_subscription(rf_operation *op, const rf_value *item) {
-    return rf_eq(op->task->call, "filter")
-               ? update_filter(op, rf_get(item, "Attributes"))
-               : set_attribute(op, "SetSubscriptionAttributes", NULL, true);
+    return rf_eq(op->task->call, "filter") ? update_filter(op, rf_get(item, "Attributes"))
+                                           : rf_attributes_set(op, NULL, true);
 }
 
 const rf_hooks rf_subscription_hooks = {.name = "sns.TopicSubscription",
                                         .fetch = fetch_subscription,
                                         .describe = describe_subscription,
-                                        .amend = drop_false_switches,
                                         .update = update_subscription};

@@ -1,4 +1,4 @@
-// SQS queues.
+// Hooks for SQS queues.
 #include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
@@ -45,14 +45,11 @@ static bool describe_queue(rf_operation *op, const rf_value *item, rf_value *fie
     if (given && shown &&
         rf_equal(redrive_policy(op->arena, given), redrive_policy(op->arena, shown)))
         rf_set(op->arena, fields, "redrivePolicy", given);
-    // A queue without a KMS key shows no period for it.
-    const rf_value *period = rf_op_var(op, "kmsDataKeyReusePeriodSeconds");
-    if (period && rf_is_zero(rf_get(fields, "kmsMasterKeyId")))
-        rf_set(op->arena, fields, "kmsDataKeyReusePeriodSeconds", period);
     return true;
 }
 
-// A queue that leaves its KMS key would be left unencrypted, though a new one has SQS's own key.
+// Removing a queue's KMS key would leave it unencrypted, so this turns on the encryption that a new
+// queue has.
 static void keep_encrypted(rf_operation *op, rf_value *attributes) {
     static const char managed[] = "SqsManagedSseEnabled";
     const rf_value *key = rf_get(attributes, "KmsMasterKeyId");

@@ -1,4 +1,5 @@
-// Parameters: their settings and their value come from two reads, and go in one write.
+// Hooks for SSM parameters. Two calls read a parameter's value and its settings, and one writes
+// both.
 #include "adapters/aws/hooks/hooks.h"
 
 static const char *const settings[][2] = {{"description", "Description"},
@@ -13,7 +14,7 @@ static bool is_named(const char *shown, const char *name) {
     return shown && name && rf_eq(shown + (*shown == '/'), name + (*name == '/'));
 }
 
-// The call has a very small budget, so peers share it.
+// DescribeParameters has a very low rate limit, so the parameters of a batch share one call.
 static const rf_value *settings_of(rf_operation *op) {
     const rf_value *names = rf_op_chunk(op, RF_NAME_INPUT, NAMES_PER_FILTER);
     rf_set(op->arena, op->variables, "batch", names ? names : rf_op_params(op, "['$_name']"));
@@ -36,15 +37,17 @@ static bool describe_parameter(rf_operation *op, const rf_value *item, rf_value 
         return false;
     for (size_t i = 0; i < RF_COUNT(settings); i++)
         rf_set(op->arena, fields, settings[i][0], rf_get(listed, settings[i][1]));
-    // That one asks AWS to choose a tier, and reads show the choice.
+    // Intelligent-Tiering asks AWS to choose a tier, and reads show the choice.
     if (rf_eq(rf_get_str(inputs, "tier"), "Intelligent-Tiering"))
         rf_set(op->arena, fields, "tier", rf_get(inputs, "tier"));
-    bool open = rf_get(inputs, "insecureValue") && !rf_eq(rf_get_str(item, "Type"), "SecureString");
-    rf_set(op->arena, fields, open ? "insecureValue" : "valueSecretRef", rf_get(item, "Value"));
+    bool is_plain =
+        rf_get(inputs, "insecureValue") && !rf_eq(rf_get_str(item, "Type"), "SecureString");
+    rf_set(op->arena, fields, is_plain ? "insecureValue" : "valueSecretRef", rf_get(item, "Value"));
     return true;
 }
 
-// An overwrite needs the value, and would make a parameter that has gone, or change its KMS key.
+// PutParameter needs the value, resets the settings that it isn't given, and would recreate a
+// deleted parameter. So an update reads first, and sends what the manifest leaves out.
 static bool amend_put(rf_operation *op, rf_value *params) {
     if (op->task->type != RF_TASK_UPDATE)
         return true;

@@ -159,9 +159,12 @@ rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *correctio
     if (corrections->keep && !keep_present_values(op, corrections->keep, params))
         return NULL;
     omit_refused(op->arena, corrections, params);
-    RF_EACH(each, corrections->along_with)
+    // Paths are sorted, so going backwards lets the entry for a member win over that for its block.
+    for (size_t i = rf_count(corrections->along_with); i-- > 0;) {
+        const rf_entry *each = &rf_begin(corrections->along_with)[i];
         if (rf_at(params, each->key))
             add(op, params, each->value, false);
+    }
     RF_EACH_OF(each, corrections->only_if)
         settle_dependent(op->arena, each, params);
     RF_EACH_OF(each, corrections->instead) {

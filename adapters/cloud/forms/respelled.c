@@ -12,6 +12,9 @@ typedef struct {
     // Patterns for the values that the cloud resolves, as it does "$Latest" to a number. A pattern
     // that starts with "!" matches what the rest of it doesn't.
     const rf_value *aliases;
+    bool if_shown; // an alias holds only if the cloud shows some value for the field
+    // The text, such as "{}", that the cloud may show in place of no value, or drop when given it.
+    const char *none_as;
     // The member of atProvider that holds the other accepted spelling, such as a key's ARN.
     const char *same_as;
     // The member of atProvider without which the cloud shows nothing for this field.
@@ -32,15 +35,19 @@ static respelling parse_respelling(rf_section *keys) {
     rf_section_check_source(keys, NULL, path);
     respelling how = {.path = path,
                       .aliases = rf_key_texts(keys, "aliases"),
+                      .if_shown = rf_key_flag(keys, "ifShown"),
+                      .none_as = rf_key_text(keys, "noneAs"),
                       .same_as = rf_key_path(keys, "sameAs"),
                       .only_with = rf_key_path(keys, "onlyWith"),
                       .implies = rf_key_text(keys, "implies"),
                       .shown_as = rf_key_text(keys, "shownAs"),
                       .prefix = rf_key_text(keys, "prefix"),
                       .in = rf_key_text(keys, "in")};
-    int ways = !!how.aliases + !!how.same_as + !!how.only_with + !!how.implies + !!how.shown_as;
-    rf_section_insist(keys, ways == 1, NULL,
-                      "give one of `aliases`, `sameAs`, `onlyWith`, `implies` and `shownAs`");
+    int ways = !!how.aliases + !!how.none_as + !!how.same_as + !!how.only_with + !!how.implies +
+               !!how.shown_as;
+    rf_section_insist(
+        keys, ways == 1, NULL,
+        "give one of `aliases`, `noneAs`, `sameAs`, `onlyWith`, `implies` and `shownAs`");
     rf_section_insist(keys, !how.shown_as == !how.prefix, NULL,
                       "`shownAs` and `prefix` go together");
     const char *field = rf_strndup(keys->reader->arena, path, strcspn(path, ".["));
@@ -71,7 +78,7 @@ static bool given_value_holds(const respelling *how, const rf_value *given,
         return rf_equal(given, rf_at(fields, how->same_as));
     if (how->only_with)
         return rf_is_zero(rf_at(fields, how->only_with));
-    return is_alias(how->aliases, rf_str(given));
+    return is_alias(how->aliases, rf_str(given)) && (!how->if_shown || rf_at(fields, how->path));
 }
 
 // If the manifest sets one of the two fields and resets the other, hides the one that was reset.
@@ -80,6 +87,14 @@ static void hide_implied(rf_operation *op, const respelling *how, rf_value *fiel
     const rf_value *other = rf_get(op->task->inputs, how->implies);
     if (own && other && rf_is_zero(own) != rf_is_zero(other))
         rf_set(op->arena, fields, rf_is_zero(own) ? how->path : how->implies, NULL);
+}
+
+// Shows "no value" in whichever of its two spellings the manifest has.
+static void spell_none(rf_operation *op, const respelling *how, const rf_value *given,
+                       rf_value *fields) {
+    const rf_value *shown = rf_at(fields, how->path);
+    if (!shown || rf_eq(rf_str(shown), how->none_as))
+        rf_set_at(op->arena, fields, how->path, rf_eq(rf_str(given), how->none_as) ? given : NULL);
 }
 
 // Leaves the value where it is if the manifest put it there too.
@@ -108,6 +123,8 @@ void rf_respellings_describe(rf_operation *op, rf_value *fields) {
         const rf_value *given = rf_op_var(op, how->path);
         if (how->implies)
             hide_implied(op, how, fields);
+        else if (how->none_as)
+            spell_none(op, how, given, fields);
         else if (how->shown_as && how->in)
             move_in_each_entry(op, how, fields);
         else if (how->shown_as)

@@ -32,6 +32,13 @@ void rf_attachment_check(rf_table_checker *checker, const rf_attachment *attachm
 // `shown` is atProvider as it is now.
 bool rf_attachment_update(rf_operation *op, const rf_attachment *attachment, const rf_value *shown);
 
+// attributes.c: `attributes` is for fields that the API holds as a map of strings.
+rf_attribute_map rf_attributes_parse(rf_section *calls);
+void rf_attributes_check(rf_table_checker *checker);
+// Sets the attribute of the task's update. `only` names it, if the update has several. `last` is as
+// in rf_op_step.
+bool rf_attributes_set(rf_operation *op, const char *only, bool last);
+
 // delta.c: `delta` sends a list or a map as what to add and what to remove.
 const rf_delta *rf_delta_parse(rf_section *step);
 void rf_delta_check(rf_table_checker *checker, const rf_delta *delta, const rf_call_spec *request);

@@ -2,6 +2,7 @@
 #include "adapters/cloud/table/check.h"
 #include "adapters/cloud/forms/read_forms.h"
 #include "adapters/cloud/forms/selection.h"
+#include "adapters/cloud/forms/setting.h"
 #include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 
@@ -133,8 +134,6 @@ static void check_tags(rf_table_checker *checker) {
         check_put(checker, tags);
         return;
     }
-    if (table->hooks->put_tags)
-        return;
     rf_check_that(checker, tags->set && tags->remove, where, "give `set` and `remove`, or `put`");
     rf_check_request(checker, &(rf_call_spec){tags->set, tags->with, where});
     rf_check_request(checker, &(rf_call_spec){tags->remove, tags->with, where});
@@ -155,7 +154,9 @@ static void check_field(rf_table_checker *checker, const rf_mapping *mapping) {
         return;
     rf_check_that(checker, field->update || field->immutable || field->internal, where,
                   "no edit of it could take effect: give `update` or `immutable`");
-    rf_check_that(checker, !field->update || update || table->hooks->update, where,
+    bool is_attribute =
+        table->attributes.set && rf_starts(mapping->member[RF_IN_UPDATE], table->attributes.map);
+    rf_check_that(checker, !field->update || update || is_attribute || table->hooks->update, where,
                   "calls.updates has no %s", field->update);
 }
 
@@ -165,6 +166,8 @@ static void check_table(rf_table_checker *checker) {
     check_updates(checker);
     check_delete(checker);
     check_tags(checker);
+    rf_attributes_check(checker);
+    rf_setting_check(checker);
     RF_EACH_OF(mapping, checker->table->mappings)
         check_field(checker, mapping);
 }

@@ -1,6 +1,7 @@
 // Parses a kind's `calls` into an rf_table.
 #include "adapters/cloud/forms/read_forms.h"
 #include "adapters/cloud/forms/selection.h"
+#include "adapters/cloud/forms/setting.h"
 #include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 #include "adapters/cloud/service_file.h"
@@ -251,7 +252,8 @@ static void read_variables(rf_section *calls, rf_table *table) {
     const rf_field *all = &table->kind->for_provider;
     for (size_t i = 0; i < all->field_count; i++)
         rf_set(reader->arena, reader->variables, all->fields[i].name, rf_null());
-    declare_variables(reader, RF_NAME_INPUT " id account token item shown batch operation");
+    declare_variables(reader,
+                      RF_NAME_INPUT " id account token item shown observed batch operation");
     declare_variables(reader, table->dialect->variables);
     table->locator = rf_key_texts(calls, "locator");
     table->variables = rf_key_template(calls, "variables");
@@ -304,6 +306,8 @@ static void read_steps(rf_section *calls, rf_table *table) {
     RF_KEY_ARRAY(table->updates, rf_write_step, calls, "updates", RF_OBJECT, read_update);
     table->remove = read_delete(calls);
     table->tags = read_tags(calls);
+    table->attributes = rf_attributes_parse(calls);
+    rf_setting_parse(calls, table);
     table->operation = read_operation(calls);
     if (table->dialect->read_forms)
         table->dialect->read_forms(calls, table);

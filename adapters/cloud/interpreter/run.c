@@ -1,5 +1,6 @@
 // Runs a task against its kind's call table.
 #include "adapters/cloud/forms/read_forms.h"
+#include "adapters/cloud/forms/setting.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 
 static rf_value *common_variables(const rf_operation *op) {
@@ -19,6 +20,7 @@ static rf_value *common_variables(const rf_operation *op) {
         rf_set_str(arena, variables, RF_NAME_INPUT, id);
     rf_set_str(arena, variables, "account", rf_job_account(op->job));
     rf_set_str(arena, variables, "token", op->task->token);
+    rf_set(arena, variables, "observed", op->task->observed);
     return variables;
 }
 
@@ -69,7 +71,11 @@ static bool remove_object(rf_operation *op) {
         return delete_unseen(op);
     if (rf_state_of(item, op->table->remove.under_way))
         return true;
-    return op->hooks->remove ? op->hooks->remove(op, item) : rf_op_delete(op);
+    if (!rf_setting_is_kept(op) &&
+        !(op->hooks->remove ? op->hooks->remove(op, item) : rf_op_delete(op)))
+        return false;
+    rf_setting_release(op);
+    return true;
 }
 
 static bool perform(rf_operation *op) {

@@ -1,6 +1,7 @@
 // Makes the table's creates, updates and deletes.
 #include "adapters/cloud/forms/patch.h"
 #include "adapters/cloud/forms/read_forms.h"
+#include "adapters/cloud/forms/setting.h"
 #include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 
@@ -26,7 +27,9 @@ static const rf_value *send(rf_operation *op, const rf_write_step *step, const r
 // The parameters after the step's corrections and the kind's hook.
 static rf_value *amended(rf_operation *op, const rf_write_step *step, rf_value *params) {
     params = rf_corrections_apply(op, step->corrections, params);
-    return params && (!op->hooks->amend || op->hooks->amend(op, params)) ? params : NULL;
+    return params && (!op->hooks->amend || op->hooks->amend(op, params))
+               ? rf_setting_keep(op, params)
+               : NULL;
 }
 
 bool rf_op_create(rf_operation *op) {
@@ -99,6 +102,8 @@ bool rf_op_update(rf_operation *op) {
         const rf_value *item = rf_picks_add(op, rf_op_existing(op));
         return item && op->hooks->update(op, item);
     }
+    if (!step && op->table->attributes.set)
+        return rf_op_existing(op) && rf_attributes_set(op, NULL, true);
     if (!step)
         return rf_op_refuse(op, RF_FAULT_INVALID, "%s has no update %s", op->kind->name, name);
     const rf_value *item = step->reads_first ? rf_picks_add(op, rf_op_existing(op)) : NULL;

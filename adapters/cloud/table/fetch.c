@@ -95,6 +95,11 @@ bool rf_op_fetch(rf_operation *op, const rf_value **item) {
     *item = NULL;
     if (op->hooks->fetch)
         return op->hooks->fetch(op, item);
+    return op->table->form_fetch ? op->table->form_fetch(op, item) : rf_op_fetch_plainly(op, item);
+}
+
+bool rf_op_fetch_plainly(rf_operation *op, const rf_value **item) {
+    *item = NULL;
     if (rf_op_lacks_id(op) && !rf_count(op->kind->key))
         return true;
     const rf_reply *reply = rf_op_try_read(op);

@@ -40,10 +40,18 @@ static const rf_value *to_api(rf_operation *op, const rf_mapping *mapping, const
     return object;
 }
 
+// A template that is a mapping, such as a policy document, is sent as JSON text.
+static const rf_value *in_place_of_empty(rf_operation *op, const rf_mapping *mapping) {
+    const rf_value *filled = rf_op_fill_if_known(op, mapping->when_empty);
+    return filled ? rf_string(op->arena, rf_text_of(op->arena, filled)) : NULL;
+}
+
 // Gives `into` with the field's value at its member.
 static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapping *mapping,
                            const rf_value *value, rf_usage use) {
     const char *member = mapping->member[use];
+    if (value && mapping->when_empty && rf_is_zero(value))
+        value = in_place_of_empty(op, mapping);
     value = member ? to_api(op, mapping, value, use) : NULL;
     if (!value)
         return into;

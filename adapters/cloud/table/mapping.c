@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     rf_table_reader *reader;
     bool camel_case, protobuf_json;
+    const char *attribute_map;
 } resolver;
 
 static const char *usual_member(const resolver *self, const rf_field *field) {
@@ -46,6 +47,17 @@ static void resolve_with_own_names(const resolver *self, rf_mapping *mapping, rf
                           name->key);
 }
 
+// `attribute: NAME` is short for that key of the table's attribute map, with `text: true`.
+static const char *read_member(const resolver *self, rf_section *keys, rf_mapping *mapping) {
+    const char *attribute = rf_key_path(keys, "attribute");
+    if (!attribute)
+        return rf_key_member(keys, "member", usual_member(self, mapping->field));
+    mapping->text = true;
+    return rf_section_insist(keys, self->attribute_map, "attribute", "needs calls.attributes")
+               ? rf_format(self->reader->arena, "%s.%s", self->attribute_map, attribute)
+               : NULL;
+}
+
 static rf_mapping resolve(const resolver *self, const rf_field *field, const char *path,
                           const rf_value *given, nested_names outer_names) {
     if (given && !rf_is(given, RF_OBJECT)) // `aws: Name` is short for `aws: {member: Name}`
@@ -56,7 +68,11 @@ static rf_mapping resolve(const resolver *self, const rf_field *field, const cha
                           .single = rf_key_flag(&keys, "single"),
                           .prefix = rf_key_source(&keys, "prefix"),
                           .otherwise = rf_key_any(&keys, "otherwise")};
-    const char *member = rf_key_member(&keys, "member", usual_member(self, field));
+    mapping.when_empty = rf_key_any(&keys, "whenEmpty");
+    rf_section_check_template(&keys, "whenEmpty", mapping.when_empty);
+    rf_section_insist(&keys, !mapping.when_empty || field->type == RF_FIELD_STRING, "whenEmpty",
+                      "needs a string");
+    const char *member = read_member(self, &keys, &mapping);
     for (rf_usage use = 0; use < RF_USAGE_COUNT; use++)
         mapping.member[use] =
             rf_key_member(&keys, use_keys[use], is_usually_in(field, use) ? member : NULL);
@@ -98,7 +114,7 @@ static void resolve_inside(const resolver *self, rf_mapping *mapping, nested_nam
 }
 
 void rf_read_mappings(rf_table_reader *reader, const rf_value *given, rf_table *table) {
-    const resolver self = {reader, table->camel_case, table->protobuf_json};
+    const resolver self = {reader, table->camel_case, table->protobuf_json, table->attributes.map};
     const rf_field *all = &table->kind->for_provider;
     rf_mapping *mappings = RF_NEW(reader->arena, rf_mapping, all->field_count);
     for (size_t i = 0; i < all->field_count; i++) {

@@ -11,8 +11,6 @@
 #include "adapters/cloud/job.h"
 #include "adapters/cloud/table/table.h"
 
-typedef struct rf_operation rf_operation;
-
 // C functions for what a kind's table can't say. Any of them may be NULL.
 struct rf_hooks {
     const char *name;      // as in `calls.hooks`
@@ -37,8 +35,6 @@ struct rf_hooks {
     bool (*create)(rf_operation *op);
     // Makes the updates that the table lacks.
     bool (*update)(rf_operation *op, const rf_value *item);
-    // Replaces all tags, where the API has no calls to set and remove some.
-    bool (*put_tags)(rf_operation *op, const rf_value *tags);
     // Replaces the table's delete, and may end with rf_op_delete.
     bool (*remove)(rf_operation *op, const rf_value *item);
     // Adds the users that the steps of `delete.users` can't find.
@@ -130,6 +126,8 @@ bool rf_op_same(rf_operation *op, const char *field, const rf_value *a, const rf
 // fetch.c
 // The single read. Leaves *item NULL for an absent object.
 bool rf_op_fetch(rf_operation *op, const rf_value **item);
+// The same by the table's `read` alone, for the hooks and forms that replace the single read.
+bool rf_op_fetch_plainly(rf_operation *op, const rf_value **item);
 // Reads the object for a write, which is refused with RF_FAULT_ABSENT if it isn't there.
 const rf_value *rf_op_existing(rf_operation *op);
 // Reads the object for a create, which is refused with RF_FAULT_CONFLICT if it is there.

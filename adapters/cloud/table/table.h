@@ -13,6 +13,7 @@
 
 typedef struct rf_dialect rf_dialect;
 typedef struct rf_hooks rf_hooks;
+typedef struct rf_operation rf_operation;
 
 // Named forms, each private to its file in adapters/cloud/forms/.
 typedef struct rf_attachment rf_attachment;
@@ -22,6 +23,7 @@ typedef struct rf_delta rf_delta;
 typedef struct rf_first_steps rf_first_steps;
 typedef struct rf_picks rf_picks;
 typedef struct rf_respellings rf_respellings;
+typedef struct rf_setting rf_setting;
 typedef struct rf_sweep rf_sweep;
 typedef struct rf_switches rf_switches;
 
@@ -177,10 +179,18 @@ typedef struct rf_mapping {
         *member[RF_USAGE_COUNT]; // a path for each use, or NULL if the field has no part in it
     bool text, single;
     const rf_value *otherwise;
+    const rf_value *when_empty;       // a template for what an update sends in place of ""
     const char *prefix;               // a template for what makes a short name the full one
     const struct rf_mapping *element; // of a list
     const struct rf_mapping *parts;   // of an object: one for each of its fields
 } rf_mapping;
+
+// The key `attributes`: see forms/attributes.c.
+typedef struct {
+    const char *map;          // the map's path in an item and in requests
+    const char *set;          // the call that sets one attribute, or NULL
+    const char *name, *value; // that call's parameters
+} rf_attribute_map;
 
 // It borrows from its kind, and the rest lives in the arena that it was parsed into.
 typedef struct {
@@ -211,6 +221,10 @@ typedef struct {
     RF_ARRAY(rf_write_step) updates;
     rf_write_step remove; // the key `delete`
     rf_tag_style tags;
+    rf_attribute_map attributes;
+    const rf_setting *setting;
+    // Set by a form that replaces the single read. The hook `fetch` goes before it.
+    bool (*form_fetch)(rf_operation *op, const rf_value **item);
     rf_call_spec operation;        // asks about the long-running operation $operation
     RF_ARRAY(rf_mapping) mappings; // one for each field of forProvider, in the same order
 } rf_table;

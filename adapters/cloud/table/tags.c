@@ -161,8 +161,6 @@ static bool change_tags(rf_operation *op, const rf_value *wanted, const rf_value
             rf_set(arena, set, tag->key, tag->value);
     if (!rf_count(set) && !rf_count(gone))
         return true;
-    if (op->hooks->put_tags)
-        return op->hooks->put_tags(op, tags);
     if (op->table->tags.put.request.call)
         return put_tags(op, op->table->tags.merges ? merge_patch(arena, set, gone) : tags);
     // Removal goes first, so that a full set of tags has room for the new ones.

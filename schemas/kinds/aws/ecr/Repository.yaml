@@ -37,11 +37,16 @@ fields:
   forceDelete: {type: boolean, local: true, aws: {delete: force}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: ecr.Repository
+  variables: {mutability: [$imageTagMutability, $observed.imageTagMutability]}
   target: {repositoryName: $_name}
   birth: createdAt
   tags: {listed: true, with: {resourceArn: $item.repositoryArn}}
-  create: {call: CreateRepository}
+  create:
+    call: CreateRepository
+    # The API requires the type, where upstream has a default.
+    alongWith:
+      encryptionConfiguration: {encryptionConfiguration.encryptionType: AES256}
+      encryptionConfiguration.kmsKey: {encryptionConfiguration.encryptionType: KMS}
   read:
     call: DescribeRepositories
     with: {repositoryNames: [$_name]}
@@ -50,9 +55,15 @@ calls:
   also:
     - {call: ListTagsForResource, justTags: true, with: {resourceArn: $item.repositoryArn}}
   status: {arn: repositoryArn, registryId: registryId, repositoryUrl: repositoryUri}
+  # ECR shows the key's ARN even if it was given an id or an alias. The key can't change.
+  respelled:
+    "encryptionConfiguration[0].kmsKey": {aliases: ["!*:key/*"], ifShown: true}
   updates:
     scanning: {call: PutImageScanningConfiguration}
-    mutability: {call: PutImageTagMutability}
+    mutability:
+      call: PutImageTagMutability
+      optional: {imageTagMutability: $mutability} # required, even to change only the filters
+      omitZero: [imageTagMutabilityExclusionFilters]
   delete:
     call: DeleteRepository
     blocked:

@@ -12,13 +12,14 @@ normalize:
 fields:
   targetKeyId: {required: true, update: target, ref: {to: kms.Key}}
 calls:
-  hooks: kms.Alias
   target: {AliasName: "alias/${_name}"}
   create: {call: CreateAlias}
-  read: {call: ListAliases, with: {Limit: 100}, items: Aliases}
+  read: {call: ListAliases, with: {Limit: 100}, items: Aliases, match: {AliasName: "alias/${_name}"}}
   status:
+    id: AliasName
     arn: AliasArn
     targetKeyArn: "arn:${partition}:kms:${region}:${account}:key/${item.TargetKeyId}"
+  respelled: {targetKeyId: {sameAs: targetKeyArn}} # KMS takes an ARN too, but shows the id
   updates:
     target: {call: UpdateAlias}
   delete: {call: DeleteAlias}

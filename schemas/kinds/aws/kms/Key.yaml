@@ -17,7 +17,21 @@ fields:
   customKeyStoreId: {immutable: true}
   xksKeyId: {immutable: true, aws: {read: XksKeyConfiguration.Id}}
   description: {update: description, reset: ""}
-  policy: {guards: its Deny statements, means: policy, update: policy, clears: true}
+  policy:
+    guards: its Deny statements
+    means: policy
+    update: policy
+    clears: true
+    aws:
+      whenEmpty: # what KMS gives a key that is created without a policy
+        Version: "2012-10-17"
+        Id: key-default-1
+        Statement:
+          - Sid: Enable IAM User Permissions
+            Effect: Allow
+            Principal: {AWS: "arn:${partition}:iam::${account}:root"}
+            Action: "kms:*"
+            Resource: "*"
   enableKeyRotation:
     {type: boolean, update: rotation, afterCreate: true, reset: false, aws: {read: KeyRotationEnabled, update: false}}
   rotationPeriodInDays: {type: integer, update: rotation, afterCreate: true, reset: 365}
@@ -30,7 +44,10 @@ calls:
   id: KeyId
   target: {KeyId: $id}
   tags: {listed: true, key: TagKey, value: TagValue, keys: TagKeys, set: TagResource, remove: UntagResource}
-  create: {call: CreateKey, id: KeyMetadata.KeyId}
+  create:
+    call: CreateKey
+    id: KeyMetadata.KeyId
+    alongWith: &bypass {Policy: {BypassPolicyLockoutSafetyCheck: $bypassPolicyLockoutSafetyCheck}}
   also:
     - {call: ListResourceTags, justTags: true}
     - {call: GetKeyPolicy, with: {KeyId: $id, PolicyName: default}}
@@ -39,6 +56,6 @@ calls:
   status: {arn: Arn, keyId: KeyId}
   updates:
     description: {call: UpdateKeyDescription}
-    policy: {call: PutKeyPolicy, with: {KeyId: $id, PolicyName: default}}
+    policy: {call: PutKeyPolicy, with: {KeyId: $id, PolicyName: default}, alongWith: *bypass}
     enabled: {call: EnableKey, clear: DisableKey}
   delete: {call: ScheduleKeyDeletion, readsFirst: true}

@@ -19,7 +19,10 @@ fields:
 calls:
   hooks: s3.Bucket
   target: {Bucket: $_name, ExpectedBucketOwner: $account}
-  tags: {listed: true, create: CreateBucketConfiguration.Tags}
+  tags:
+    listed: true
+    create: CreateBucketConfiguration.Tags
+    put: {call: PutBucketTagging, into: Tagging, clear: DeleteBucketTagging}
   create: {call: CreateBucket, with: {Bucket: $_name}}
   status: {arn: "arn:${partition}:s3:::${_name}", bucketRegion: $region}
   delete:

@@ -71,5 +71,5 @@ calls:
   create: {call: PutBucketLifecycleConfiguration, overwrites: true}
   read: {call: GetBucketLifecycleConfiguration}
   updates:
-    rules: {call: PutBucketLifecycleConfiguration}
+    rules: {call: PutBucketLifecycleConfiguration, keep: [TransitionDefaultMinimumObjectSize]}
   delete: {call: DeleteBucketLifecycle}

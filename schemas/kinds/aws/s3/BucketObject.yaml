@@ -44,7 +44,7 @@ fields:
 unsupported: [source]
 calls:
   hooks: s3.Object
-  tags: {most: 10}
+  tags: {most: 10, put: {call: PutObjectTagging, into: Tagging, clear: DeleteObjectTagging}}
   id: "${bucket}/${key}"
   target: {Bucket: $bucket, Key: $key}
   read: {call: HeadObject}

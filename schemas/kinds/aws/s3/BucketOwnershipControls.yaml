@@ -21,9 +21,10 @@ fields:
       objectOwnership: {required: true, choices: [BucketOwnerEnforced, BucketOwnerPreferred, ObjectWriter]}
     aws: "OwnershipControls.Rules[0]"
 calls:
-  hooks: s3.BucketOwnershipControls
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}
+  setting:
+    stock: {"OwnershipControls.Rules[0].ObjectOwnership": BucketOwnerEnforced}
   create: {call: PutBucketOwnershipControls, overwrites: true}
   read: {call: GetBucketOwnershipControls}
   updates:

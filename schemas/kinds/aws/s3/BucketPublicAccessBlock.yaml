@@ -21,9 +21,20 @@ fields:
     {guards: its block on public access, type: boolean, default: true, reset: true, update: block, aws: PublicAccessBlockConfiguration.RestrictPublicBuckets}
   skipDestroy: {type: boolean, local: true}
 calls:
-  hooks: s3.BucketPublicAccessBlock
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}
+  setting:
+    stock:
+      PublicAccessBlockConfiguration.BlockPublicAcls: true
+      PublicAccessBlockConfiguration.BlockPublicPolicy: true
+      PublicAccessBlockConfiguration.IgnorePublicAcls: true
+      PublicAccessBlockConfiguration.RestrictPublicBuckets: true
+    keep: # S3 turns off whatever it isn't given
+      - PublicAccessBlockConfiguration.BlockPublicAcls
+      - PublicAccessBlockConfiguration.BlockPublicPolicy
+      - PublicAccessBlockConfiguration.IgnorePublicAcls
+      - PublicAccessBlockConfiguration.RestrictPublicBuckets
+    keptBy: [skipDestroy]
   create: {call: PutPublicAccessBlock, overwrites: true}
   read: {call: GetPublicAccessBlock}
   updates:

@@ -39,6 +39,9 @@ calls:
   variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
+  setting:
+    stock: {"ServerSideEncryptionConfiguration.Rules[0].ApplyServerSideEncryptionByDefault.SSEAlgorithm": [AES256, null]}
+    keep: ["ServerSideEncryptionConfiguration.Rules[0].BlockedEncryptionTypes"]
   create: {call: PutBucketEncryption, overwrites: true}
   read: {call: GetBucketEncryption}
   updates:
@@ -50,3 +53,4 @@ calls:
       Bucket: $bucket
       ExpectedBucketOwner: $owner
       ServerSideEncryptionConfiguration: {Rules: [{ApplyServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]}
+    optional: {"ServerSideEncryptionConfiguration.Rules[0].BlockedEncryptionTypes": $blockedTypes}

@@ -28,4 +28,5 @@ calls:
   variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
+  setting: {} # the hook `fetch` tells the stock value
   read: {call: GetBucketVersioning}

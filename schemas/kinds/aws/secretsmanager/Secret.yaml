@@ -27,7 +27,7 @@ fields:
     of: {type: object, fields: {region: {required: true}, kmsKeyId: {}}}
     aws: {create: AddReplicaRegions, read: ReplicationStatus, update: false}
   forceOverwriteReplicaSecret: {type: boolean, local: true}
-  recoveryWindowInDays: {type: integer, local: true}
+  recoveryWindowInDays: {type: integer, local: true, aws: {delete: RecoveryWindowInDays}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
   hooks: secretsmanager.Secret
@@ -37,6 +37,7 @@ calls:
   create:
     call: CreateSecret
     id: ARN
+    alongWith: {AddReplicaRegions: {ForceOverwriteReplicaSecret: $forceOverwriteReplicaSecret}}
     blocked:
       code: InvalidRequestException
       passes: true
@@ -48,3 +49,6 @@ calls:
   status: {arn: ARN}
   updates:
     settings: {call: UpdateSecret}
+  delete:
+    call: DeleteSecret
+    instead: {RecoveryWindowInDays: {is: 0, send: {ForceDeleteWithoutRecovery: true}}}

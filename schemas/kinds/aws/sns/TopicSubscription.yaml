@@ -11,17 +11,17 @@ fields:
   topicArn: {immutable: true, required: true, ref: {to: sns.Topic, path: arn}, aws: {read: Attributes.TopicArn}}
   protocol: {immutable: true, required: true, means: caseless, aws: {read: Attributes.Protocol}}
   endpoint: {private: url, immutable: true, required: true, ref: {to: sqs.Queue, path: arn}, aws: {read: Attributes.Endpoint}}
-  rawMessageDelivery: {type: boolean, update: raw, reset: false, aws: {member: Attributes.RawMessageDelivery, text: true}}
-  filterPolicy: {means: json, update: filter, reset: "", aws: Attributes.FilterPolicy}
+  rawMessageDelivery: {type: boolean, update: raw, reset: false, aws: {attribute: RawMessageDelivery}}
+  filterPolicy: {means: json, update: filter, reset: "", aws: {attribute: FilterPolicy, whenEmpty: "{}"}}
   filterPolicyScope:
     choices: [MessageAttributes, MessageBody]
     update: filter
     reset: MessageAttributes
-    aws: {member: Attributes.FilterPolicyScope, otherwise: MessageAttributes}
-  deliveryPolicy: {means: json, update: delivery, reset: "", aws: Attributes.DeliveryPolicy}
-  redrivePolicy: {means: json, update: redrive, reset: "", aws: Attributes.RedrivePolicy}
-  replayPolicy: {means: json, update: replay, aws: Attributes.ReplayPolicy}
-  subscriptionRoleArn: {update: role, ref: {to: iam.Role, path: arn}, aws: Attributes.SubscriptionRoleArn}
+    aws: {attribute: FilterPolicyScope, otherwise: MessageAttributes}
+  deliveryPolicy: {means: json, update: delivery, reset: "", aws: {attribute: DeliveryPolicy}}
+  redrivePolicy: {means: json, update: redrive, reset: "", aws: {attribute: RedrivePolicy}}
+  replayPolicy: {means: json, update: replay, aws: {attribute: ReplayPolicy}}
+  subscriptionRoleArn: {update: role, ref: {to: iam.Role, path: arn}, aws: {attribute: SubscriptionRoleArn}}
   endpointAutoConfirms: {type: boolean, local: true}
   confirmationTimeoutInMinutes:
     type: integer
@@ -31,7 +31,17 @@ calls:
   hooks: sns.TopicSubscription
   id: Attributes.SubscriptionArn
   target: {SubscriptionArn: $id}
-  create: {call: Subscribe, with: {ReturnSubscriptionArn: true}, id: SubscriptionArn, overwrites: true}
+  attributes: {set: SetSubscriptionAttributes}
+  create:
+    call: Subscribe
+    with: {ReturnSubscriptionArn: true}
+    id: SubscriptionArn
+    overwrites: true
+    instead: {Attributes.RawMessageDelivery: {is: "false"}} # some protocols refuse it even when it is false
+  respelled: {filterPolicy: {noneAs: "{}"}}
+  switches:
+    pendingConfirmation: {at: Attributes.PendingConfirmation, trueFor: ["true"]}
+    confirmationWasAuthenticated: {at: Attributes.ConfirmationWasAuthenticated, trueFor: ["true"]}
   status: {arn: Attributes.SubscriptionArn, ownerId: Attributes.Owner}
   delete:
     call: Unsubscribe

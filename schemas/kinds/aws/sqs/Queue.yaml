@@ -13,30 +13,30 @@ connection: {url: url}
 stakes: {holds: its messages}
 fields:
   name: {immutable: true, default: $name, aws: QueueName}
-  fifoQueue: {type: boolean, immutable: true, aws: {member: Attributes.FifoQueue, text: true, otherwise: false}}
+  fifoQueue: {type: boolean, immutable: true, aws: {attribute: FifoQueue, otherwise: false}}
   contentBasedDeduplication:
-    {type: boolean, update: attributes, reset: false, aws: {member: Attributes.ContentBasedDeduplication, text: true}}
-  deduplicationScope: {update: attributes, reset: queue, aws: Attributes.DeduplicationScope}
-  fifoThroughputLimit: {update: attributes, reset: perQueue, aws: Attributes.FifoThroughputLimit}
-  delaySeconds: {type: integer, update: attributes, reset: 0, aws: {member: Attributes.DelaySeconds, text: true}}
+    {type: boolean, update: attributes, reset: false, aws: {attribute: ContentBasedDeduplication}}
+  deduplicationScope: {update: attributes, reset: queue, aws: {attribute: DeduplicationScope}}
+  fifoThroughputLimit: {update: attributes, reset: perQueue, aws: {attribute: FifoThroughputLimit}}
+  delaySeconds: {type: integer, update: attributes, reset: 0, aws: {attribute: DelaySeconds}}
   maxMessageSize:
-    {type: integer, update: attributes, reset: 262144, aws: {member: Attributes.MaximumMessageSize, text: true}}
+    {type: integer, update: attributes, reset: 262144, aws: {attribute: MaximumMessageSize}}
   messageRetentionSeconds:
-    {retains: its older messages, type: integer, update: attributes, reset: 345600, aws: {member: Attributes.MessageRetentionPeriod, text: true}}
+    {retains: its older messages, type: integer, update: attributes, reset: 345600, aws: {attribute: MessageRetentionPeriod}}
   receiveWaitTimeSeconds:
-    {type: integer, update: attributes, reset: 0, aws: {member: Attributes.ReceiveMessageWaitTimeSeconds, text: true}}
+    {type: integer, update: attributes, reset: 0, aws: {attribute: ReceiveMessageWaitTimeSeconds}}
   visibilityTimeoutSeconds:
-    {type: integer, update: attributes, reset: 30, aws: {member: Attributes.VisibilityTimeout, text: true}}
-  kmsMasterKeyId: {guards: its encryption, update: attributes, reset: "", aws: Attributes.KmsMasterKeyId}
+    {type: integer, update: attributes, reset: 30, aws: {attribute: VisibilityTimeout}}
+  kmsMasterKeyId: {guards: its encryption, update: attributes, reset: "", aws: {attribute: KmsMasterKeyId}}
   kmsDataKeyReusePeriodSeconds:
     type: integer
     update: attributes
     reset: 300
-    aws: {member: Attributes.KmsDataKeyReusePeriodSeconds, text: true, otherwise: 300}
-  sqsManagedSseEnabled: {guards: its encryption, type: boolean, update: attributes, reset: true, givesWayTo: [kmsMasterKeyId], aws: {member: Attributes.SqsManagedSseEnabled, text: true}}
-  policy: {guards: its Deny statements, means: policy, update: attributes, reset: "", aws: Attributes.Policy}
-  redrivePolicy: {means: json, update: attributes, reset: "", aws: Attributes.RedrivePolicy}
-  redriveAllowPolicy: {means: json, update: attributes, reset: "", aws: Attributes.RedriveAllowPolicy}
+    aws: {attribute: KmsDataKeyReusePeriodSeconds, otherwise: 300}
+  sqsManagedSseEnabled: {guards: its encryption, type: boolean, update: attributes, reset: true, givesWayTo: [kmsMasterKeyId], aws: {attribute: SqsManagedSseEnabled}}
+  policy: {guards: its Deny statements, means: policy, update: attributes, reset: "", aws: {attribute: Policy}}
+  redrivePolicy: {means: json, update: attributes, reset: "", aws: {attribute: RedrivePolicy}}
+  redriveAllowPolicy: {means: json, update: attributes, reset: "", aws: {attribute: RedriveAllowPolicy}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
   hooks: sqs.Queue
@@ -48,6 +48,8 @@ calls:
   also:
     - {call: ListQueueTags, justTags: true}
   status: {arn: Attributes.QueueArn, url: QueueUrl}
+  respelled:
+    kmsDataKeyReusePeriodSeconds: {onlyWith: kmsMasterKeyId}
   updates:
     attributes: {call: SetQueueAttributes}
   delete: {call: DeleteQueue}

@@ -1,0 +1,97 @@
+// Reads and releases a setting of a parent object. setting.h describes the form.
+#include "adapters/cloud/forms/setting.h"
+
+struct rf_setting {
+    // {PATH: a value, or a list of values}, all of which a stock item has. null matches no value.
+    const rf_value *stock;
+    const rf_value *keep;    // the paths that a write resets if it isn't given them
+    const rf_value *kept_by; // inputs, such as skipDestroy, with which a delete leaves the setting
+};
+
+static bool is_one_of(const rf_value *value, const rf_value *wanted) {
+    RF_EACH(each, rf_is(wanted, RF_LIST) ? wanted : NULL)
+        if (is_one_of(value, each->value))
+            return true;
+    return rf_equal(value ? value : rf_null(), wanted);
+}
+
+static bool is_stock(const rf_setting *setting, const rf_value *item) {
+    RF_EACH(test, setting->stock)
+        if (!is_one_of(rf_at(item, test->key), test->value))
+            return false;
+    return true;
+}
+
+// op->task->result is the result of the last write, and so of the delete if there has been one.
+bool rf_setting_is_held(const rf_operation *op) {
+    if (rf_blank(op->task->identity.id))
+        return op->task->type == RF_TASK_READ && rf_op_var(op, RF_NAME_INPUT);
+    return op->task->type != RF_TASK_CREATE && op->task->type != RF_TASK_FIND &&
+           !rf_get(op->task->result, "reset");
+}
+
+static bool fetch_setting(rf_operation *op, const rf_value **item) {
+    if (rf_get(op->task->result, "kept"))
+        return true;
+    if (!rf_op_fetch_plainly(op, item))
+        return false;
+    if (!rf_setting_is_held(op) && is_stock(op->table->setting, *item))
+        *item = NULL;
+    return true;
+}
+
+void rf_setting_parse(rf_section *calls, rf_table *table) {
+    rf_section keys = rf_key_section(calls, "setting");
+    if (!keys.value)
+        return;
+    rf_setting *setting = RF_NEW(calls->reader->arena, rf_setting, 1);
+    *setting = (rf_setting){.stock = rf_key_typed(&keys, "stock", RF_OBJECT),
+                            .keep = rf_key_paths(&keys, "keep"),
+                            .kept_by = rf_key_inputs(&keys, "keptBy")};
+    rf_section_end(&keys);
+    RF_EACH(test, setting->stock)
+        rf_section_check_source(&keys, "stock", test->key);
+    rf_section_insist(&keys, rf_count(setting->stock) || table->hooks->fetch, NULL,
+                      "the key `stock` is missing");
+    table->setting = setting;
+    table->form_fetch = fetch_setting;
+    table->remove.reads_first = true;
+}
+
+void rf_setting_check(rf_table_checker *checker) {
+    static const char where[] = "calls.setting";
+    const rf_table *table = checker->table;
+    if (!table->setting)
+        return;
+    RF_EACH(test, table->setting->stock)
+        rf_check_path(checker, where, table->read.request.call, RF_API_REPLY, test->key);
+    RF_EACH(each, table->setting->keep) {
+        const char *path = rf_str(each->value);
+        rf_check_path(checker, where, table->read.request.call, RF_API_REPLY, path);
+        rf_check_path(checker, where, table->create.request.call, RF_API_REQUEST, path);
+    }
+}
+
+rf_value *rf_setting_keep(rf_operation *op, rf_value *params) {
+    const rf_setting *setting = op->table->setting;
+    const rf_value *present = NULL;
+    if (!params || !setting || !setting->keep)
+        return params;
+    if (!rf_op_fetch_plainly(op, &present))
+        return NULL;
+    RF_EACH(each, setting->keep) {
+        const char *path = rf_str(each->value);
+        if (!rf_at(params, path))
+            rf_set_at(op->arena, params, path, rf_at(present, path));
+    }
+    return params;
+}
+
+bool rf_setting_is_kept(const rf_operation *op) {
+    return op->table->setting && rf_op_any_set(op, op->table->setting->kept_by);
+}
+
+void rf_setting_release(rf_operation *op) {
+    if (op->table->setting)
+        op->result->result = rf_setting_is_kept(op) ? "{\"kept\":true}" : "{\"reset\":true}";
+}
