@@ -18,6 +18,7 @@ calls:
   operation: {call: compute.globalOperations.get, with: {project: $project, operation: $operation}}
   create: {call: compute.networks.insert, with: {project: $project, body: {name: $_name}}, into: body}
   read: {call: compute.networks.get}
+  status: {project: $project}
   updates:
     settings: {call: compute.networks.patch, into: body}
   delete: {call: compute.networks.delete}

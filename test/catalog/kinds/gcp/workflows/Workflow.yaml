@@ -24,7 +24,7 @@ calls:
     with: {parent: "projects/${project}/locations/europe-west1", workflowId: $_name}
     into: body
   read: {call: workflows.projects.locations.workflows.get}
-  status: {id: name}
+  status: {id: name, project: $project}
   failed: {state: [UNAVAILABLE]}
   updates:
     settings: &patch {call: workflows.projects.locations.workflows.patch, into: body, mask: updateMask}
