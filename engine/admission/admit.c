@@ -1,4 +1,4 @@
-// The order of the stages: validate, guard, seal.
+// Runs admission's stages in order: validate, guard, seal.
 #include "engine/admission/stages.h"
 
 #include "engine/render/secret_fields.h"
@@ -11,8 +11,8 @@ typedef struct undo {
     int64_t rank;
 } undo;
 
-static undo *define_for_now(rf_arena *arena, rf_catalog *catalog, const rf_part *xrd,
-                            undo *earlier) {
+static undo *define_temporarily(rf_arena *arena, rf_catalog *catalog, const rf_part *xrd,
+                                undo *earlier) {
     const rf_definition *had = rf_definition_at(catalog, xrd->key);
     undo *note = RF_NEW(arena, undo, 1);
     *note = (undo){earlier, xrd->key, had ? had->manifest : "", had ? had->rank : RF_NONE};
@@ -20,13 +20,13 @@ static undo *define_for_now(rf_arena *arena, rf_catalog *catalog, const rf_part 
     return note;
 }
 
-static void seal(const rf_admission_gate *gate, const rf_value *coming, rf_batch *batch,
+static void seal(const rf_admission_gate *gate, const rf_value *compositions, rf_batch *batch,
                  rf_part *part) {
     RF_SCRATCH(scratch);
     rf_request *request = &part->request;
     rf_error err;
     const rf_kind *kind = rf_kind_of_key(gate->catalog, part->key);
-    const char *json = rf_seal_composed(&scratch, gate->keys, gate->catalog, coming, kind,
+    const char *json = rf_seal_composed(&scratch, gate->keys, gate->catalog, compositions, kind,
                                         request->manifest, &err);
     const char *sealed = json ? rf_seal_manifest(&scratch, gate->keys, kind, json, &err) : NULL;
     if (!sealed) {
@@ -40,7 +40,7 @@ static void seal(const rf_admission_gate *gate, const rf_value *coming, rf_batch
     part->fingerprint = fingerprint ? rf_strdup(&batch->arena, fingerprint) : NULL;
 }
 
-// Those that the batch applies, as {KEY: manifest}.
+// The Compositions that the batch applies, as {KEY: manifest}.
 static const rf_value *compositions_in(rf_arena *arena, const rf_batch *batch) {
     rf_value *all = rf_object(arena);
     for (const rf_part *part = batch->first; part; part = part->next)
@@ -52,13 +52,13 @@ static const rf_value *compositions_in(rf_arena *arena, const rf_batch *batch) {
 
 static void seal_batch(const rf_admission_gate *gate, rf_batch *batch) {
     RF_SCRATCH(scratch);
-    const rf_value *coming = NULL;
+    const rf_value *compositions = NULL;
     for (rf_part *part = batch->first; part; part = part->next) {
         if (part->request.op != RF_OP_APPLY || !part->request.manifest)
             continue;
-        if (!coming && rf_kind_of_key(gate->catalog, part->key)->definition)
-            coming = compositions_in(&scratch, batch);
-        seal(gate, coming, batch, part);
+        if (!compositions && rf_kind_of_key(gate->catalog, part->key)->definition)
+            compositions = compositions_in(&scratch, batch);
+        seal(gate, compositions, batch, part);
     }
 }
 
@@ -73,8 +73,8 @@ bool rf_admit(const rf_admission_gate *gate, rf_batch *batch) {
     undo *undos = NULL;
     for (rf_part *part = batch->first; part; part = part->next) {
         rf_validate_part(gate->catalog, batch, part);
-        if (rf_applies_xrd(part)) // for the records behind it
-            undos = define_for_now(&scratch, gate->catalog, part, undos);
+        if (rf_applies_xrd(part)) // later records of the batch may use its kinds
+            undos = define_temporarily(&scratch, gate->catalog, part, undos);
     }
     bool judged = rf_guard_batch(gate, batch);
     if (judged)

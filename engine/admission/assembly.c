@@ -1,3 +1,4 @@
+// Tracks unfinished requests until their last record arrives or they are abandoned.
 #include "engine/admission/assembly.h"
 
 #include <inttypes.h>
@@ -7,19 +8,22 @@
 // A request is overdue after this long without a record, or this long in all.
 #define LONGEST_GAP (5 * RF_SECOND)
 #define LONGEST_REQUEST (10 * RF_MINUTE)
-// For the records of all unfinished requests; and for refused requests whose rest may yet come.
+// Limits on the memory that unfinished requests hold, and on how many refused requests are
+// remembered.
 enum { MOST_HELD_MIB = 512, MOST_REMEMBERED = 10000 };
 
 #define INCOMPLETE "its request is incomplete: %s; send it all again"
 
-// A request that lacks records. Once refused it has no batch, and only catches the late ones.
+// A request whose last record hasn't arrived. Once refused it has no batch, and is kept only so
+// that its late records are refused too.
 typedef struct pending {
     TAILQ_ENTRY(pending) by_age, by_silence;
     char *id;
     rf_batch batch;
-    int64_t at_first, expected; // how many follow its first record, and its next
-    int64_t began, heard;
-    bool abandoning; // it has been given as overdue, and has left `silences`
+    // The value of `following` in its first record, and in the record that is due next.
+    int64_t at_first, expected;
+    int64_t began, last_record_at;
+    bool abandoning; // already reported as overdue, so no longer in `silences`
 } pending;
 
 TAILQ_HEAD(queue, pending);
@@ -27,7 +31,7 @@ TAILQ_HEAD(queue, pending);
 struct rf_assembly {
     rf_map by_id;
     struct queue open, refused; // by age
-    struct queue silences;      // the open ones again, by their last record
+    struct queue silences;      // the open requests again, the longest silent first
     size_t held_bytes, refused_count;
 };
 
@@ -39,7 +43,7 @@ rf_assembly *rf_assembly_new(void) {
     return a;
 }
 
-// Hands the batch over, and keeps the rest as a refused request.
+// Returns the request's batch, and moves the request to the queue of refused requests.
 static rf_batch take_batch(rf_assembly *a, pending *p) {
     rf_batch batch = p->batch;
     p->batch = (rf_batch){0};
@@ -71,15 +75,16 @@ void rf_assembly_free(rf_assembly *a) {
     free(a);
 }
 
-// What the records of one request share. NULL for a record that can only stand alone.
+// The id that the records of one request share. NULL for a record that can't be part of a larger
+// request.
 static const char *id_of(rf_arena *arena, const rf_request *request) {
     if (request->op == RF_OP_PAUSE || request->op == RF_OP_RESUME)
         return NULL;
     if (request->parent)
         return rf_format(arena, "parent %" PRId64 " %" PRId64 " %s", request->records,
                          request->seen, request->parent);
-    // Decoding shortens a long id, and may do so again, differently, in the record that abandons
-    // it.
+    // rf_decode truncates a long id, and may truncate it differently when it comes back in an
+    // `abandon` record. Only the first 250 bytes are safe to compare.
     return rf_blank(request->request_id)
                ? NULL
                : rf_format(arena, "id %" PRId64 " %.250s", request->records, request->request_id);
@@ -100,7 +105,7 @@ static void hold(rf_assembly *a, pending *p, const rf_part *part, int64_t now) {
     rf_batch_add(&p->batch, part);
     a->held_bytes += p->batch.bytes;
     p->expected = part->request.following - 1;
-    p->heard = now;
+    p->last_record_at = now;
     if (p->abandoning)
         return;
     TAILQ_REMOVE(&a->silences, p, by_silence);
@@ -114,8 +119,8 @@ static bool refuse_incomplete(rf_batch *batch, int64_t end, const char *detail) 
     return true;
 }
 
-static bool carry_on(rf_assembly *a, pending *p, const rf_part *part, int64_t now,
-                     rf_batch *ended) {
+static bool continue_request(rf_assembly *a, pending *p, const rf_part *part, int64_t now,
+                             rf_batch *ended) {
     RF_SCRATCH(scratch);
     bool in_order = part->request.following == p->expected, last = !part->request.following;
     hold(a, p, part, now);
@@ -134,7 +139,8 @@ static bool carry_on(rf_assembly *a, pending *p, const rf_part *part, int64_t no
     return true;
 }
 
-// The request is being sent again from its start, so what came of it before is refused.
+// The client is sending the request again from its first record, so the records of the earlier
+// attempt are refused.
 static bool start_again(rf_assembly *a, pending *p, const rf_part *part, int64_t now,
                         rf_batch *ended) {
     RF_SCRATCH(scratch);
@@ -169,9 +175,9 @@ bool rf_assembly_add(rf_assembly *a, const rf_part *part, int64_t now, rf_batch 
     if (p && is_restart(p, request))
         return start_again(a, p, part, now, ended);
     if (p && p->batch.count)
-        return carry_on(a, p, part, now, ended);
+        return continue_request(a, p, part, now, ended);
     if (!p && id && (request->following || request->records > 1))
-        return carry_on(a, begin(a, id, request, now), part, now, ended);
+        return continue_request(a, begin(a, id, request, now), part, now, ended);
     rf_batch_add(ended, part);
     if (p && !request->following)
         forget(a, p);
@@ -186,7 +192,7 @@ bool rf_assembly_overdue(rf_assembly *a, int64_t now, int64_t *wake, rf_request 
     pending *late = TAILQ_FIRST(&a->silences), *oldest = TAILQ_FIRST(&a->open);
     if (!late)
         return false;
-    int64_t due = late->heard + LONGEST_GAP;
+    int64_t due = late->last_record_at + LONGEST_GAP;
     if (!oldest->abandoning && now >= oldest->began + LONGEST_REQUEST) {
         late = oldest;
     } else if (now < due) {

@@ -1,5 +1,5 @@
-// Reads Avro that strangers wrote, with a schema that strangers wrote. Avro-C allocates whatever a
-// length asks for and follows any nesting, so it is given neither.
+// Reads untrusted Avro data with an untrusted schema. Avro-C is not used here, because it allocates
+// whatever a length prefix asks for and follows nesting to any depth.
 #ifndef ENGINE_ADMISSION_AVRO_H
 #define ENGINE_ADMISSION_AVRO_H
 
@@ -16,7 +16,7 @@ typedef enum {
     RF_DATUM_DOUBLE,
     RF_DATUM_BYTES,
     RF_DATUM_STRING,
-    RF_DATUM_RECORD, // the first that a name alone doesn't describe
+    RF_DATUM_RECORD, // from here on, a type needs more than its name to describe it
     RF_DATUM_ENUM,
     RF_DATUM_FIXED,
     RF_DATUM_ARRAY,

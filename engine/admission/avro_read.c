@@ -1,4 +1,4 @@
-// Walks an Avro body, and allocates nothing that its bytes ask for.
+// Reads an Avro record's fields without allocating memory for any length that the data states.
 #include "engine/admission/avro.h"
 
 #include "refold/varint.h"

@@ -1,4 +1,4 @@
-// A request's records, and the events that answer them.
+// Collects a request's records in a batch, and makes the journal event for each.
 #include "engine/admission/stages.h"
 
 #include <inttypes.h>
@@ -71,9 +71,10 @@ rf_event rf_part_event(rf_arena *arena, const rf_batch *batch, const rf_part *pa
                       .request_id = request->request_id,
                       .sent_from = request->sent_from,
                       .cause = request->cause};
-    // A composite renders again whatever happens, so its records stand or fall one by one.
-    bool falls = request->parent ? part->refusal != RF_REFUSAL_NONE : batch->refused;
-    if (falls || (part->refusal && !request->manifest)) {
+    // A composite's records are admitted or rejected one by one, not as a whole, since the
+    // composite renders again in either case.
+    bool rejected = request->parent ? part->refusal != RF_REFUSAL_NONE : batch->refused;
+    if (rejected || (part->refusal && !request->manifest)) {
         event.type = RF_REJECTED;
         event.rejected.refusal = part->refusal ? part->refusal : RF_REFUSAL_SIBLING;
         event.rejected.reason = part->refusal ? part->reason : blame(arena, batch->culprit);

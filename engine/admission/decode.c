@@ -1,4 +1,4 @@
-// A request to a record on P.desired, and back.
+// Encodes a request as a record on the desired topic, and decodes such a record.
 #include "engine/admission/admission.h"
 
 #include "engine/admission/envelope.h"
@@ -86,7 +86,8 @@ static const char *header_text(rf_arena *arena, rf_bytes value) {
     return text;
 }
 
-// Of a repeated header the last counts, as in Kafka's clients. False if `op` has two values.
+// If a header is repeated, the last value counts, as in Kafka's clients. False if `op` has two
+// different values.
 static bool gather_headers(rf_arena *arena, const rf_record *record, const char **texts) {
     bool one_op = true;
     for (size_t i = 0; i < record->header_count; i++) {
@@ -148,8 +149,8 @@ static const char *parse_headers(rf_arena *arena, const char *const *texts, rf_r
     return fault;
 }
 
-// Fills `texts`, and all of the request but its manifest. Returns why the record is refused, or
-// NULL.
+// Fills `texts` with the headers' values, and fills the request apart from its manifest. Returns
+// why the record is refused, or NULL.
 static const char *read_headers(rf_arena *arena, const rf_record *record, const char **texts,
                                 rf_request *request) {
     bool one_op = gather_headers(arena, record, texts);
@@ -160,7 +161,7 @@ static const char *read_headers(rf_arena *arena, const rf_record *record, const 
     const char *fault = parse_headers(arena, texts, request);
     if (!one_op || !parse_op(texts[OP], &request->op))
         return "header op: expected one of apply, delete, approve, pause, resume";
-    // A composite has seen only records that came before its own.
+    // A real composite can't have seen an offset beyond that of its own record.
     if (texts[PARENT] && (!*texts[PARENT] || !texts[SEEN] || request->seen > record->offset))
         return "header refold-parent: only refold's own composites send it; remove it";
     request->parent = texts[PARENT];
@@ -201,7 +202,8 @@ rf_part rf_decode(rf_arena *arena, const rf_record *record, const rf_writer_sche
     const char *in_value =
         request->op < RF_OP_PAUSE ? read_value(arena, record->value, schema, &part) : NULL;
     fault = fault ? fault : in_value;
-    // The last record too, which would otherwise pass for a request of its own.
+    // This includes a request's last record, which without an id would look like a complete
+    // request.
     bool has_siblings = texts[FOLLOWING] || request->records > 1;
     if (!fault && has_siblings && !request->parent && !*request->request_id)
         fault = rf_format(arena, "header %s: it needs a request-id, which all the records share",

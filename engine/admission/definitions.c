@@ -1,3 +1,4 @@
+// Checks that an XRD keeps the fields that are in use, and that a Composition keeps its type.
 #include "engine/admission/definitions.h"
 
 #include "engine/spec/lineage.h"
@@ -15,7 +16,8 @@ static bool keeps_its_type(const char *old, const char *json, rf_error *err) {
                    rf_get_str(before, "kind"), rf_get_str(before, "apiVersion"));
 }
 
-// One in a version that is no longer served is read as the referenceable one, which comes last.
+// The first field of the manifest that the new XRD lacks, or NULL. If the manifest's version is no
+// longer served, it is read as the referenceable version, which is the kind's last.
 static const char *dropped_field(rf_arena *arena, const rf_catalog *catalog, const rf_kind *kind,
                                  const rf_value *manifest) {
     if (!rf_kind_of_manifest(catalog, rf_get_str(manifest, "apiVersion"), kind->name))
@@ -26,7 +28,8 @@ static const char *dropped_field(rf_arena *arena, const rf_catalog *catalog, con
     return line ? rf_strndup(arena, line, strcspn(line, ":")) : NULL;
 }
 
-// What the request applies is checked against the new XRD, and a claim renews its composite.
+// Skips a resource that this request applies too, since validation checks it against the new XRD.
+// It also skips a composite whose claim is applied, since the claim will rewrite the composite.
 static bool keeps_fields_of(const rf_catalog *catalog, const rf_map *later, const rf_kind *kind,
                             const rf_resource *user, rf_error *err) {
     RF_SCRATCH(scratch);

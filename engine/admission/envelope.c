@@ -1,3 +1,4 @@
+// Unwraps the manifest from a record's value.
 #include "engine/admission/envelope.h"
 
 #include "engine/admission/avro.h"
@@ -9,7 +10,8 @@
 
 #define OWN_SCHEMA "events/Desired.v1.avsc"
 
-// Avro's single-object marker, then OWN_SCHEMA's fingerprint. Neither framing can start UTF-8 text.
+// Avro's single-object marker, then OWN_SCHEMA's fingerprint. A YAML or JSON manifest can't start
+// with this marker or with Confluent's zero byte, so the encodings can't be confused.
 static const char own_header[] = "\xC3\x01\x1D\xC6\xF2\x5B\x1C\x55\xF0\x39";
 enum { MARKER_SIZE = 2, OWN_HEADER_SIZE = sizeof own_header - 1, CONFLUENT_HEADER_SIZE = 5 };
 
@@ -46,7 +48,7 @@ static const char *read_avro(rf_arena *arena, rf_bytes schema, rf_bytes body,
             *member = fields[i].bytes;
         else if (member)
             refusal = rf_format(arena, "Avro field %s: expected a string", name);
-        else if (rf_eq(name, "op")) // skipping it could apply what was to be deleted
+        else if (rf_eq(name, "op")) // to ignore the field could turn a delete into an apply
             refusal = "Avro field op: only the header op is read; remove the field";
     }
     return refusal || envelope->manifest.data

@@ -1,10 +1,11 @@
-// The encodings of a value on P.desired: text, or Avro in one of two framings.
+// The encodings of a record's value on the desired topic: plain YAML or JSON, Avro's single-object
+// encoding, or Avro in the Confluent wire format.
 #ifndef ENGINE_ADMISSION_ENVELOPE_H
 #define ENGINE_ADMISSION_ENVELOPE_H
 
 #include "refold/request.h"
 
-// Borrows from the value. What it doesn't say has NULL data.
+// Borrows from the record's value. A member that the value lacks has NULL data.
 typedef struct {
     rf_bytes manifest, actor, request_id;
 } rf_envelope;

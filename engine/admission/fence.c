@@ -1,4 +1,4 @@
-// Tells whether a composite's request was made from what has since changed.
+// Tells whether a composite's request was rendered from manifests that have since changed.
 #include "engine/admission/admission.h"
 
 static bool has_changed(const rf_admission_gate *gate, const char *key, int64_t since) {

@@ -1,4 +1,5 @@
-// Refuses what is valid in itself, but unsafe in the present state.
+// Refuses requests that are valid in themselves but unsafe in the current state, such as deleting a
+// protected resource.
 #include "engine/admission/stages.h"
 
 #include "engine/admission/definitions.h"
@@ -12,14 +13,14 @@ typedef struct {
     const rf_admission_gate *gate;
     rf_batch *batch;
     rf_map deleted; // the keys that the batch deletes
-    rf_map later;   // those that it applies after the part at hand
+    rf_map later;   // the keys that the batch applies after the current part
 } guard;
 
 static const char *label(rf_arena *arena, const guard *g, const char *key) {
     return rf_resource_label(arena, g->gate->catalog, key);
 }
 
-// NULL unless it exists and its kind is known.
+// The resource, or NULL if it doesn't exist or its kind is unknown.
 static const rf_resource *find(const rf_admission_gate *gate, const char *key) {
     const rf_resource *resource = key ? rf_resource_find(gate->state, key) : NULL;
     return rf_exists(resource) && rf_kind_of_key(gate->catalog, key) ? resource : NULL;
@@ -30,7 +31,8 @@ static const char *parent_key(rf_arena *arena, const rf_admission_gate *gate,
     return child ? rf_parent_key(arena, gate->catalog, rf_json_read(arena, child->manifest)) : NULL;
 }
 
-// What the manifest of a deletion asks for and the applied one doesn't, or NULL.
+// Names a safeguard that the delete request's manifest has and the applied manifest lacks, or gives
+// NULL. The user probably believes that the safeguard is in force.
 static const char *unapplied_safeguard(rf_arena *arena, const rf_part *part,
                                        const rf_spec *in_force) {
     rf_spec given = rf_spec_read(arena, in_force->kind, part->request.manifest);
@@ -44,7 +46,8 @@ static const char *unapplied_safeguard(rf_arena *arena, const rf_part *part,
                                                         : "managementPolicies without Delete";
 }
 
-// The parent that stays, and so may make the resource again; or NULL.
+// The composite that owns the resource, if that composite is not being deleted and so might
+// recreate the resource. Otherwise NULL.
 static const rf_resource *staying_parent(rf_arena *arena, const guard *g,
                                          const rf_resource *resource) {
     const rf_resource *parent = find(g->gate, parent_key(arena, g->gate, resource));
@@ -76,7 +79,8 @@ static void guard_delete(const guard *g, rf_part *part) {
     const rf_resource *parent = staying_parent(&scratch, g, resource);
     if (!parent || part->request.composed)
         return;
-    // Whoever sends the parent's headers gets no more than the parent does: no harm unapproved.
+    // Any client can send a composite's headers. Marking the delete as a side effect means that,
+    // like the composite's own deletes, it needs approval if it does harm.
     if (rf_eq(part->request.parent, parent->key))
         part->request.side_effect = true;
     else
@@ -87,7 +91,8 @@ static void guard_delete(const guard *g, rf_part *part) {
                             label(&scratch, g, parent->key)));
 }
 
-// A composite's child is admitted all the same, and then held, which tells its claim why.
+// A namespaced resource may use only its own namespace's Secrets. A composed resource that breaks
+// the rule is admitted and then held instead, so that its claim's status shows why.
 static void guard_namespace(const guard *g, rf_part *part) {
     RF_SCRATCH(scratch);
     bool namespaced = strchr(part->key, '/') != strrchr(part->key, '/');
@@ -131,7 +136,7 @@ static bool is_applied_already(const rf_admission_gate *gate, const rf_part *par
 }
 
 static bool can_judge_apply(const rf_admission_gate *gate, const rf_part *part) {
-    if (rf_applies_xrd(part)) // it is checked against all its claims and composites
+    if (rf_applies_xrd(part)) // an XRD is checked against all of its claims and composites
         return is_applied_already(gate, part);
     if (rf_starts(part->key, RF_COMPOSITION_ID "/"))
         return !is_unfolded(gate, part->key);
@@ -139,7 +144,8 @@ static bool can_judge_apply(const rf_admission_gate *gate, const rf_part *part) 
     return !gate->unfolded_composition || !rf_kind_of_key(gate->catalog, part->key)->definition;
 }
 
-// Whether the state shows all that the part's guards and sealing read.
+// Whether every change that guarding and sealing this part depend on has been folded into the
+// state.
 static bool can_be_guarded(const rf_admission_gate *gate, const rf_part *part) {
     RF_SCRATCH(scratch);
     if (!gate->unfolded || !gate->unfolded->count || !part->request.manifest)

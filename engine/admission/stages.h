@@ -1,15 +1,16 @@
-// The stages of rf_admit. For this folder alone.
+// The stages of rf_admit, for this folder's files only.
 #ifndef ENGINE_ADMISSION_STAGES_H
 #define ENGINE_ADMISSION_STAGES_H
 
 #include "engine/admission/admission.h"
 
-// The first refusal of a part is the one that it keeps. The reason is copied.
+// Refuses a part, unless it is already refused. The reason is copied.
 void rf_refuse(rf_batch *batch, rf_part *part, rf_refusal refusal, const char *reason);
-// Gives the part its key if that can be read, and its manifest if that is valid.
+// Sets the part's key if that can be read, and its canonical manifest if that is valid.
 void rf_validate_part(const rf_catalog *catalog, rf_batch *batch, rf_part *part);
-bool rf_applies_xrd(const rf_part *part); // a valid one
-// Refuses the parts that the state forbids. False, with nothing refused, as for rf_admit.
+bool rf_applies_xrd(const rf_part *part); // false if the XRD is invalid
+// Refuses the parts that the current state forbids. Returns false, and refuses nothing, if that
+// depends on a change that is not yet folded.
 bool rf_guard_batch(const rf_admission_gate *gate, rf_batch *batch);
 
 #endif

@@ -1,4 +1,4 @@
-// One record's text to one canonical manifest.
+// Validates the text of one record, and gives its canonical manifest.
 #include "engine/admission/stages.h"
 
 #include "engine/manifest/checker.h"
@@ -12,7 +12,8 @@ typedef struct {
     bool several;
 } reading;
 
-// A deletion is safe to repeat, even once the kind's XRD has gone too.
+// The key for a delete whose kind the catalogue lacks. A delete must be safe to repeat, even after
+// the kind's XRD has been deleted too.
 static const char *key_of_undefined(rf_checker *check, const rf_node *document) {
     rf_arena *arena = check->set->arena;
     const rf_node *metadata = rf_node_get(document, "metadata");
@@ -65,7 +66,8 @@ void rf_validate_part(const rf_catalog *catalog, rf_batch *batch, rf_part *part)
     rf_op op = part->request.op;
     if (!part->text.data)
         return;
-    bool whole = op == RF_OP_APPLY && !part->refusal; // a refused one is read for its key alone
+    // A refused record is read only for its key.
+    bool whole = op == RF_OP_APPLY && !part->refusal;
     rf_manifests set = {&scratch, catalog, .reading = whole ? RF_READ_WHOLE : RF_READ_NAMES,
                         .defers = op == RF_OP_DELETE};
     rf_manifest manifest = {0};

@@ -1,3 +1,4 @@
+// Arenas, and heap allocation that exits when memory runs out.
 #include "refold/arena.h"
 
 #include <stdalign.h>
@@ -31,7 +32,8 @@ char *rf_heap_strdup(const char *text) {
     return or_exit(strdup(text ? text : ""));
 }
 
-// Under the sanitizers each block is a chunk of its exact size, so that they see every overrun.
+// Under the sanitizers each allocation gets its own chunk of the exact size, so that
+// AddressSanitizer sees every overrun.
 #ifdef RF_SANITIZE
 enum { ALIGNMENT = 1, FIRST_CHUNK = 0, LARGEST_CHUNK = 0 };
 #else

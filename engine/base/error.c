@@ -1,3 +1,4 @@
+// Formats error messages into an rf_error's fixed buffer.
 #include "refold/error.h"
 
 #include "refold/text.h"

@@ -1,4 +1,5 @@
-// JSON text. cJSON parses; printing is ours, because cJSON's drops digits and isn't canonical.
+// Converts between JSON text and values. cJSON does the parsing. refold does its own printing,
+// because cJSON's drops digits and isn't canonical.
 #include "refold/value.h"
 
 #include <cjson/cJSON.h>
@@ -60,8 +61,8 @@ static const char *lossy_escape(const char *text) {
     return NULL;
 }
 
-// cJSON makes two or three allocations for each value, which cost more than the parsing. Its hooks
-// are the whole process's, so outside rf_json_parse they are the usual ones.
+// cJSON makes two or three allocations for each value, which cost more than the parsing, so its
+// hooks allocate from this arena. The hooks are global, so while this is NULL they use the heap.
 static _Thread_local rf_arena *tree_arena;
 
 static void *tree_alloc(size_t size) {

@@ -1,3 +1,4 @@
+// A hash map with linear probing, and the hash functions.
 #include "refold/map.h"
 
 #include "refold/arena.h"
@@ -24,7 +25,8 @@ uint64_t rf_random(uint64_t *seed) {
 
 enum { LANES = 4, STRIPE = LANES * sizeof(uint64_t) };
 
-// Lanes that don't wait for each other. Each step can be undone, so no change to one word is lost.
+// Hashes long data in independent lanes, which the CPU can run in parallel. Mixing is reversible,
+// so a change to any one word always changes the hash.
 static uint64_t hash_stripes(const char *data, size_t stripes) {
     uint64_t lanes[LANES] = {1, 2, 3, 4}, hash = 0;
     for (; stripes; stripes--) {
@@ -61,7 +63,8 @@ uint64_t rf_hash(const char *text) {
     return rf_hash_bytes(text, strlen(text));
 }
 
-// Depends on the capacity: otherwise one map's order would pile its keys up in a smaller map.
+// A key's first slot. The capacity is mixed in because otherwise, copying a large map into a
+// smaller one in iteration order would pile the keys up in a few slots.
 static size_t home(const rf_map *map, uint64_t hash) {
     return (size_t)mix(hash + map->capacity);
 }
@@ -108,7 +111,7 @@ void *rf_map_remove(rf_map *map, const char *key) {
         return NULL;
     void *value = slot->value;
     size_t mask = map->capacity - 1, hole = (size_t)(slot - map->slots);
-    // Pull later entries back over the hole, so that probing needs no deletion marks.
+    // Move later entries back into the hole, so that probing needs no tombstones.
     for (size_t at = (hole + 1) & mask; map->slots[at].key; at = (at + 1) & mask) {
         if (((at - home(map, map->slots[at].hash)) & mask) >= ((at - hole) & mask)) {
             map->slots[hole] = map->slots[at];

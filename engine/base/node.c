@@ -1,3 +1,4 @@
+// Reads the nodes of a parsed document, and converts them to values.
 #include "engine/base/node.h"
 
 #include "refold/map.h"
@@ -11,7 +12,7 @@ bool rf_node_is(const rf_node *node, rf_node_type type) {
     return node && node->type == type;
 }
 
-// Whether a plain scalar is one of the three spellings that YAML gives a word.
+// Whether an unquoted scalar is one of YAML's three spellings of a word: null, Null or NULL.
 static bool spells(const rf_node *node, const char *lower, const char *title, const char *upper) {
     const char *text = node->text;
     return node->plain && (*text == *lower || *text == *upper) &&
@@ -45,7 +46,7 @@ bool rf_node_fits(size_t *nodes, int depth, int line, rf_syntax_error *why) {
 }
 
 bool rf_node_keys_unique(const rf_node *map, rf_syntax_error *why) {
-    enum { FEW = 16 }; // so many keys are searched in order, and the rest are hashed
+    enum { FEW = 16 }; // the first keys are searched linearly, and the rest are hashed
     rf_map later = {0};
     const rf_node *earlier = NULL;
     rf_node *member = map->first;

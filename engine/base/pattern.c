@@ -1,3 +1,4 @@
+// Matches regular expressions with PCRE2, under limits on time and memory.
 #include "refold/pattern.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8

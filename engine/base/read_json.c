@@ -1,5 +1,5 @@
-// JSON to nodes. cJSON keeps neither line numbers nor how a number was written, and libyaml refuses
-// surrogate escapes and values that follow one another, so the structure is walked here.
+// Parses JSON manifests into nodes. Neither library will do: cJSON keeps no line numbers and no
+// numbers' spellings, and libyaml refuses surrogate escapes and concatenated values.
 #include "engine/base/node.h"
 
 #include <string.h>
@@ -8,7 +8,7 @@ typedef struct {
     const char *at, *end;
     int line;
     rf_syntax_error *why;
-    bool malformed; // as opposed to well-formed and refused
+    bool malformed; // the text isn't JSON, as opposed to JSON that breaks a limit
     // Of the current document:
     rf_arena arena;
     size_t nodes;
@@ -114,7 +114,7 @@ static bool at_container(reader *in) {
     return peek(in) == '{' || peek(in) == '[';
 }
 
-// Counts in *taken the values that were handed over.
+// Passes each top-level value to `take`, and counts them in *taken.
 static bool read_values(reader *in, rf_document_fn *take, void *context, size_t *taken) {
     while (peek(in) >= 0) {
         rf_node root = {.line = in->line};
@@ -150,7 +150,8 @@ bool rf_read_documents(rf_bytes text, rf_document_fn *take, void *context, rf_sy
     rf_arena_free(&in.arena);
     if (ok || taken || !in.malformed)
         return ok;
-    // YAML in flow style starts as JSON does. If it is neither, believe whichever got further.
+    // Flow-style YAML also starts with a bracket. If the text is neither JSON nor YAML, report the
+    // error of the parser that got further.
     rf_syntax_error as_yaml;
     if (rf_read_yaml(text, take, context, &as_yaml))
         return true;

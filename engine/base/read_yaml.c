@@ -1,4 +1,5 @@
-// YAML to nodes. libyaml gives events; anchors, merge keys and the limits are added here.
+// Parses YAML into nodes. libyaml gives a stream of events; this file adds anchors, merge keys and
+// limits.
 #include "engine/base/node.h"
 
 #include "refold/map.h"
@@ -6,11 +7,12 @@
 #include <string.h>
 #include <yaml.h>
 
-// Weight is what a node would take with its aliases written out. Aliases may add a fixed amount
-// and a multiple of the input's size, which keeps every later step linear in that size.
+// A guard against "billion laughs". A node's weight is its size with every alias expanded. Aliases
+// may add a fixed weight plus a multiple of the input's size, which keeps all later work linear in
+// the input.
 enum { NODE_WEIGHT = 8, FREE_EXPANSION = 4 << 20, EXPANSION_RATIO = 20 };
 
-// libyaml compares each %TAG with all the earlier ones of its document.
+// libyaml compares each %TAG directive with all the earlier ones, which takes quadratic time.
 enum { MOST_DIRECTIVES = 100 };
 
 typedef struct {
@@ -23,7 +25,7 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event;
     rf_bytes text;
-    size_t fed; // how much of it libyaml has had
+    size_t fed; // how many bytes libyaml has been given
     rf_syntax_error *why;
     size_t weight, expansion_left;
     // Of the current document:
@@ -42,8 +44,9 @@ static bool refuse(reader *in, int line, const char *cause) {
     return rf_fail(&in->why->error, RF_BAD_INPUT, "%s", cause);
 }
 
-// What editors and web pages leave in a line, and libyaml's words don't reveal. NULL for none.
-static const char *slip_on_line(rf_bytes text, size_t index) {
+// A hint for a common mistake on the line that libyaml's own message doesn't reveal, such as a
+// character pasted from a web page. NULL if there is none.
+static const char *hint_for_line(rf_bytes text, size_t index) {
     RF_SCRATCH(scratch);
     const char *at = text.data, *end = at + text.size;
     while (index && at < end)
@@ -69,10 +72,10 @@ static bool refuse_syntax(reader *in) {
                        problem);
     }
     in->why->line = (int)parser->problem_mark.line + 1;
-    // A key that has lost its colon's space is noticed only on the next line.
+    // If the space after a key's colon is missing, libyaml reports the error on the next line.
     for (size_t back = 0; back < 2 && back <= parser->problem_mark.line && in->text.size; back++) {
         size_t index = parser->problem_mark.line - back;
-        const char *slip = slip_on_line(in->text, index);
+        const char *slip = hint_for_line(in->text, index);
         if (slip)
             return rf_fail(&in->why->error, RF_BAD_INPUT, "not valid YAML: %s; line %zu %s",
                            problem, index + 1, slip);
@@ -89,7 +92,8 @@ static bool has_too_many_directives(const reader *in) {
     return first && in->parser.tag_directives.top - first > MOST_DIRECTIVES + BUILT_IN;
 }
 
-// libyaml reads all of a document's directives for one event, so only its input can stop it.
+// Gives libyaml its input. The limit on directives is enforced here, because libyaml reads all of a
+// document's directives before it returns an event.
 static int feed(void *context, unsigned char *buffer, size_t room, size_t *size) {
     reader *in = context;
     *size = in->text.size - in->fed < room ? in->text.size - in->fed : room;
@@ -109,7 +113,8 @@ static bool advance(reader *in) {
                    MOST_DIRECTIVES);
 }
 
-// Neither a tag nor an alias is quoted in an error: it may be a password that lacks its quotes.
+// Errors quote neither tags nor aliases, since an unquoted password that starts with ! or * is read
+// as one.
 static bool check_tag(reader *in, const yaml_char_t *tag) {
     static const char *const known[] = {"!",          YAML_STR_TAG,  YAML_INT_TAG, YAML_FLOAT_TAG,
                                         YAML_MAP_TAG, YAML_BOOL_TAG, YAML_SEQ_TAG, YAML_NULL_TAG};
@@ -162,7 +167,8 @@ static bool read_list(reader *in, rf_node *list, int depth) {
     return false;
 }
 
-// Adds the members of `<<` that the mapping lacks. Of several sources, the first wins.
+// Applies the merge key `<<`: adds the sources' members that the mapping lacks. If several sources
+// have a key, the first wins.
 static bool merge(reader *in, rf_node *map, const rf_node *sources) {
     rf_map present = {0};
     rf_node **tail = &map->first;
@@ -229,8 +235,8 @@ static const yaml_char_t *anchor_of(const yaml_event_t *event) {
                                                       : event->data.mapping_start.anchor;
 }
 
-// Reads the node that starts at the current event. An anchor counts once its node is complete, so
-// no node can hold itself.
+// Reads the node that starts at the current event. An anchor is defined only once its node is
+// complete, so no node can contain itself.
 static bool read_node(reader *in, rf_node *node, int depth) {
     if (in->event.type == YAML_ALIAS_EVENT)
         return read_alias(in, node, depth);

@@ -1,4 +1,5 @@
-// What can be done with sealed values without a key.
+// The operations on sealed (encrypted) values that need no key: finding, redacting and comparing
+// them.
 #include "refold/secret.h"
 
 #include <string.h>
@@ -29,7 +30,7 @@ static const char *without_tokens(rf_arena *arena, const char *text, bool keep_h
             rf_buf_format(&out, RF_SEALED "%.*s}", (int)strcspn(hmac, ":}"), hmac);
         else
             rf_buf_str(&out, RF_REDACTED);
-        text = end + (*end == '}'); // a message may have cut it short
+        text = end + (*end == '}'); // a truncated message may lack the closing brace
     }
     rf_buf_str(&out, text);
     return rf_buf_text(&out);

@@ -1,3 +1,4 @@
+// String helpers, growing buffers, and making text safe to print.
 #include "refold/text.h"
 
 #include "refold/secret.h"
@@ -83,7 +84,7 @@ bool rf_blank(const char *text) {
 bool rf_eq(const char *a, const char *b) {
     if (!a || !b)
         return rf_blank(a) && rf_blank(b);
-    return *a == *b && strcmp(a, b) == 0; // most differ at once, which saves the call
+    return *a == *b && strcmp(a, b) == 0; // most strings differ in the first byte
 }
 
 bool rf_starts(const char *text, const char *prefix) {
@@ -140,8 +141,8 @@ bool rf_is_utf8(rf_bytes bytes) {
     return true;
 }
 
-// The character at s if it steers a terminal, reorders text or hides in it, and else 0. The
-// joiners U+200C and U+200D are not among these: Persian and emoji need them.
+// The code point at s if it controls a terminal, changes the direction of text or is invisible.
+// Otherwise 0. The joiners U+200C and U+200D are allowed, since Persian and emoji need them.
 static uint32_t hidden_character(const unsigned char *s, size_t length) {
     static const uint32_t ranges[][2] = {{0x7F, 0x9F},     {0x61C, 0x61C},   {0x200B, 0x200B},
                                          {0x200E, 0x200F}, {0x2028, 0x202E}, {0x2060, 0x206F},

@@ -1,3 +1,4 @@
+// Builds, reads and compares JSON-shaped values.
 #include "refold/value.h"
 
 #include <stdlib.h>
@@ -113,13 +114,14 @@ const char *rf_sort_keys(rf_value *object) {
     return NULL;
 }
 
-// Whether the key is there, and where it is or would go.
+// A binary search. Returns whether the object has the key, and sets *at to where the key is or
+// belongs.
 static bool locate(const rf_value *object, const char *key, size_t *at) {
     size_t low = 0, high = object->count;
     while (low < high) {
         *at = (low + high) / 2;
         const char *other = object->entries[*at].key;
-        int order = (unsigned char)*key - (unsigned char)*other; // mostly saves the call
+        int order = (unsigned char)*key - (unsigned char)*other; // avoids most calls of strcmp
         order = order ? order : strcmp(key, other);
         if (order == 0)
             return true;

@@ -78,7 +78,8 @@ const char *rf_yaml(rf_arena *arena, const rf_value *value) {
     yaml_emitter_set_output(&out, append, &text);
     RF_SCRATCH(scratch);
     const char *json = rf_json(&scratch, value);
-    // libyaml can escape U+202E and the like only along with all else that isn't ASCII.
+    // libyaml can't escape only the unsafe characters, such as U+202E. If the value has any,
+    // everything that isn't ASCII is escaped.
     yaml_emitter_set_unicode(&out, rf_visible(&scratch, json) == json);
     yaml_emitter_set_width(&out, -1);
     bool ok = yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING) &&
@@ -87,6 +88,7 @@ const char *rf_yaml(rf_arena *arena, const rf_value *value) {
               yaml_emitter_emit(&out, &event) && emit(arena, &out, value) &&
               yaml_document_end_event_initialize(&event, 1) && yaml_emitter_emit(&out, &event);
     yaml_emitter_delete(&out);
-    // libyaml refuses only text that isn't UTF-8. Half a document would mislead.
+    // libyaml fails only on text that isn't UTF-8. Half a document would mislead, so print JSON,
+    // which is also YAML.
     return ok ? rf_buf_text(&text) : rf_format(arena, "%s\n", rf_json(arena, value));
 }

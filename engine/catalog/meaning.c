@@ -1,4 +1,4 @@
-// Walks values beside their fields, to normalise and compare them.
+// Normalizes and compares values, guided by their fields' types and meanings.
 #include "refold/meaning.h"
 
 #include "engine/catalog/meaning_forms.h"
@@ -128,7 +128,8 @@ static bool object_satisfies(rf_arena *arena, const rf_field *field, const rf_va
                              const rf_value *have) {
     RF_EACH(member, want) {
         const rf_field *inner = rf_field_named(field, member->key);
-        // A read never shows these, so they would differ for ever.
+        // Reads never show local and write-only members, so comparing them would always find a
+        // difference.
         if (rf_is(member->value, RF_NULL) || (inner && (inner->local || inner->write_only)))
             continue;
         if (!rf_satisfies(arena, inner, member->value, rf_get(have, member->key)))
@@ -148,20 +149,22 @@ static bool map_satisfies(rf_arena *arena, const rf_field *field, const rf_value
     return field->meaning == RF_MEANS_TAGS || rf_count(want) == rf_count(have);
 }
 
-// Pairs wanted items with held ones. An item that omits members may fit several, so an earlier
-// pairing may have to give way: Kuhn's algorithm.
+// Matches the desired items of an unordered list with the observed items, one to one. A desired
+// item that omits members may match several, so an earlier match may have to be changed. This is
+// Kuhn's algorithm for bipartite matching.
 typedef struct {
     const rf_field *element;
     const rf_value *want, *have;
-    const rf_value **partner; // of each held item
-    size_t *tried_in;         // the round in which each held item was last tried
+    const rf_value **partner; // for each observed item, the desired item that it matches
+    size_t *tried_in;         // the round in which each observed item was last tried
     size_t round;
 } pairing;
 
 static bool find_partner(pairing *pairs, const rf_value *wanted) {
     size_t count = pairs->have->count;
     for (size_t step = 0; step < count; step++) {
-        size_t at = (pairs->round - 1 + step) % count; // both are sorted: its like is usually here
+        // Both lists are sorted, so the match is usually at the same position.
+        size_t at = (pairs->round - 1 + step) % count;
         RF_SCRATCH(scratch);
         if (pairs->tried_in[at] == pairs->round ||
             !rf_satisfies(&scratch, pairs->element, wanted, rf_item(pairs->have, at)))

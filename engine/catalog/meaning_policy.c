@@ -8,7 +8,7 @@
 
 typedef const rf_value *normaliser(rf_arena *arena, const rf_value *value);
 
-// A policy may write a list of one as its item.
+// In a policy, "a" and ["a"] mean the same, and order doesn't matter.
 static const rf_value *set_of(rf_arena *arena, const rf_value *value, normaliser *normal) {
     rf_value *set = rf_list(arena);
     if (!rf_is(value, RF_LIST)) {
@@ -96,7 +96,8 @@ static const rf_value *statement(rf_arena *arena, const rf_value *value) {
     return result;
 }
 
-// The two versions differ only in whether ${...} is a variable, and no version means the first.
+// IAM's two policy versions differ only in whether ${...} is a variable. A policy without a version
+// has the older one.
 static bool version_matters(rf_arena *arena, const rf_value *document) {
     const rf_value *version = rf_get(document, "Version");
     if (rf_eq(rf_str(version), VARIABLES_VERSION))
@@ -122,7 +123,7 @@ bool rf_policy_satisfies(rf_arena *arena, const rf_value *want, const rf_value *
     const rf_value *wanted = rf_get(want, "Version"), *had = rf_get(have, "Version");
     if (wanted && had && !rf_equal(wanted, had))
         return false;
-    // Services fill in a missing version, and not all with the same one.
+    // AWS services fill in a missing version, and not all of them choose the same version.
     if (!wanted && rf_eq(rf_str(had), VARIABLES_VERSION))
         have = rf_with(arena, have, "Version", NULL);
     return rf_equal(rf_normal_policy(arena, want), rf_normal_policy(arena, have));

@@ -4,7 +4,7 @@
 
 #include "engine/harm/approval.h"
 #include "engine/patch/patch.h"
-#include "engine/patch/recipe.h"
+#include "engine/patch/templates.h"
 #include "engine/spec/lineage.h"
 
 #include <string.h>

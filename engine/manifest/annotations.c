@@ -1,11 +1,12 @@
-// The annotations that steer refold. A slip in one must not leave a resource unguarded, or make a
-// second object, without a word.
+// Checks the annotations that steer refold. A typo must not pass silently: in refold.io/protect it
+// would leave a resource unprotected, and in crossplane.io/external-name it would create a second
+// object.
 #include "engine/manifest/checker.h"
 #include "refold/suggest.h"
 
 typedef struct {
     const char *name;
-    const char *values[2]; // the ones that it takes; none for any
+    const char *values[2]; // the allowed values; empty if any value is allowed
     const char *expected;
 } annotation;
 
@@ -26,7 +27,7 @@ static const annotation *named(const char *key) {
     return NULL;
 }
 
-static void check_stranger(rf_checker *check, const rf_place *at) {
+static void check_unknown(rf_checker *check, const rf_place *at) {
     RF_SCRATCH(scratch);
     rf_value *names = rf_list(&scratch);
     for (size_t i = 0; i < RF_COUNT(known); i++)
@@ -38,12 +39,12 @@ static void check_stranger(rf_checker *check, const rf_place *at) {
         rf_warn(check, at, "has no effect");
 }
 
-static void check_value(rf_checker *check, const annotation *it, const rf_place *at) {
-    for (size_t i = 0; i < RF_COUNT(it->values) && it->values[i]; i++)
-        if (rf_eq(at->node->text, it->values[i]))
+static void check_value(rf_checker *check, const annotation *rule, const rf_place *at) {
+    for (size_t i = 0; i < RF_COUNT(rule->values) && rule->values[i]; i++)
+        if (rf_eq(at->node->text, rule->values[i]))
             return;
-    if (it->expected)
-        rf_expected(check, at, it->expected);
+    if (rule->expected)
+        rf_expected(check, at, rule->expected);
 }
 
 void rf_check_annotations(rf_checker *check, const rf_place *metadata) {
@@ -54,7 +55,7 @@ void rf_check_annotations(rf_checker *check, const rf_place *metadata) {
         if (named(entry->key))
             check_value(check, named(entry->key), &here);
         else
-            check_stranger(check, &here);
+            check_unknown(check, &here);
     }
     RF_CHILDREN(entry, rf_mapping_of(labels.node)) {
         rf_place here = rf_place_in(&labels, entry, 0);

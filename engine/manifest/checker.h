@@ -1,5 +1,5 @@
-// What the parts of validation share. Each part turns nodes into typed values and reports what it
-// can't; it then carries on, so that one run shows every problem.
+// What the files of manifest validation share. They turn parsed nodes into typed values. After
+// reporting a problem they carry on, so that one run shows every problem.
 #ifndef ENGINE_MANIFEST_CHECKER_H
 #define ENGINE_MANIFEST_CHECKER_H
 
@@ -14,16 +14,17 @@ enum { RF_MOST_PROBLEMS = 100 };
 typedef struct {
     rf_manifests *set; // gives the catalogue and the arena, and takes the problems
     const char *file;
-    bool discreet; // problems quote no values at all
-    size_t faults; // also counts those past the cap
+    bool discreet; // don't quote values in problems, since they go into the journal
+    size_t faults; // the number of problems, including those past RF_MOST_PROBLEMS
 } rf_checker;
 
-// Where a value is, as a chain up the stack. It becomes text only when there is a problem.
+// A value's position in a document, as a chain of parents on the stack. It is turned into a path
+// such as spec.forProvider.tags only when there is a problem to report.
 typedef struct rf_place {
     const struct rf_place *parent;
     const char *key; // NULL for a list's item, and for the document itself
     size_t index;
-    const rf_node *node; // may be NULL, for what is missing
+    const rf_node *node; // NULL if the value is missing
     bool secret;
 } rf_place;
 
@@ -36,12 +37,12 @@ const char *rf_place_path(rf_arena *arena, const rf_place *top, const rf_place *
 // Both return NULL, so that a function can end with `return rf_problem(...)`.
 const rf_value *rf_problem(rf_checker *check, const rf_place *at, const char *format, ...)
     RF_PRINTF(3);
-// "expected WHAT", and what was there if that may be shown.
+// Reports "expected WHAT", and quotes the value that was found unless it may be a secret.
 const rf_value *rf_expected(rf_checker *check, const rf_place *at, const char *what);
 void rf_problem_on_line(rf_checker *check, int line, const char *text);
 void rf_warn(rf_checker *check, const rf_place *at, const char *text);
 bool rf_problems_full(const rf_manifests *set);
-// "; did you mean X?", or else `otherwise`.
+// Gives "; did you mean X?" if a candidate is close to the word, and `otherwise` if none is.
 const char *rf_hint(rf_arena *arena, const char *word, const rf_value *candidates,
                     const char *otherwise);
 // Reports a key that isn't one of `known`, a list of strings.
@@ -50,19 +51,20 @@ void rf_unsupported_key(rf_checker *check, const rf_place *at);
 
 // typing.c
 
-// The value as its field types it. NULL for a null, and after a problem.
+// Converts the node to the field's type. NULL for a YAML null, and after a problem.
 const rf_value *rf_typed(rf_checker *check, const rf_field *field, const rf_place *at);
 // An object's mapping, which may have been written as a list of one. NULL if there is none.
 const rf_node *rf_mapping_of(const rf_node *node);
-// Types an object, leaving out the keys in `others`, which is NULL-terminated and may be NULL.
+// Converts an object's members, and skips the keys in `others`, which is NULL-terminated and may be
+// NULL.
 rf_value *rf_typed_object(rf_checker *check, const rf_field *object, const rf_place *at,
                           const char *const *others);
-// Reports a key that users' tags may not have.
+// Reports a tag key that is empty, or that refold or AWS reserves, and then returns false.
 bool rf_check_tag_key(rf_checker *check, const rf_place *at, const char *key);
 
 // required.c
 
-// What else may stand in for a required field.
+// spec.fieldsFrom, which can supply a required field that forProvider lacks.
 typedef struct {
     const rf_place *top;         // where the paths in `fields_from` start
     const rf_value *fields_from; // a typed spec.fieldsFrom
@@ -72,25 +74,29 @@ typedef struct {
 // initProvider; it and `suppliers` may be NULL.
 void rf_check_required(rf_checker *check, const rf_field *field, const rf_place *at,
                        const rf_node *initial, const rf_suppliers *suppliers);
-// Whether fieldsFrom fills the path, a part of it, or something that holds it.
+// Whether fieldsFrom fills the field at the path, one of its members, or an object that contains
+// it.
 bool rf_is_supplied(const rf_value *fields_from, const char *path);
 
 // formats.c
 
 bool rf_is_format(const char *name);
-bool rf_fits_format(const char *name, const rf_value *value); // any value fits an unknown one
+bool rf_fits_format(const char *name, const rf_value *value); // true if the format is unknown
 
 // schema.c and defaults.c
 
-// Checks a typed manifest, with its defaults, against an XRD's schema. Unless it is `whole`, values
-// were left out after problems, so only those that are there are judged.
+// Checks a typed manifest, with its defaults filled in, against an XRD's schema. Pass false for
+// `whole` if earlier problems made validation drop some values. Rules that would be misled by the
+// gaps, such as `required`, are then skipped.
 void rf_check_schema(rf_checker *check, const rf_value *schema, const rf_place *root,
                      const rf_value *manifest, bool whole);
-// Takes the size of each default from *budget, and stops when that is 0.
+// Fills in the schema's defaults. Subtracts each default's size from *budget, and stops once that
+// is 0.
 const rf_value *rf_with_defaults(rf_arena *arena, const rf_field *field, const rf_value *value,
                                  size_t *budget);
 
-// definitions.c, xrd_schema.c and composition.c: each takes a whole manifest whose shape is right.
+// definitions.c, xrd_schema.c and composition.c: checks of an XRD or a Composition whose fields
+// already have the right types.
 
 void rf_check_xrd_schemas(rf_checker *check, const rf_place *root);
 void rf_check_composed(rf_checker *check, const rf_place *spec, const rf_value *composition);
@@ -106,7 +112,7 @@ extern const rf_field rf_ref_shape, rf_refs_shape, rf_selector_shape, rf_secret_
 // spec.c, fields_from.c, local.c, annotations.c, unknown_kind.c and manifest.c
 
 void rf_check_annotations(rf_checker *check, const rf_place *metadata);
-// Blames apiVersion or kind, whichever is nearer to being right.
+// Reports an unknown kind, at apiVersion or at kind, whichever is more likely to be the mistake.
 void rf_refuse_kind(rf_checker *check, const rf_place *version_at, const rf_place *kind_at);
 void rf_add_local_body(rf_checker *check, const rf_kind *kind, const rf_place *root,
                        rf_value *manifest);

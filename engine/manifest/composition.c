@@ -1,8 +1,8 @@
-// What a Composition's resources show before any composite is rendered: kinds and fields that
-// refold lacks, and settings that would have no effect.
+// Finds the mistakes in a Composition's resources that show without rendering a composite: kinds
+// and fields that refold lacks, and settings that would have no effect.
 #include "engine/manifest/checker.h"
 
-#include "engine/patch/recipe.h"
+#include "engine/patch/templates.h"
 #include "engine/spec/lineage.h"
 #include "refold/map.h"
 
@@ -12,10 +12,10 @@ typedef struct {
     rf_checker *check;
     rf_arena *arena;
     const rf_kind *composite; // NULL while its XRD is unknown
-    rf_map places;            // by the resources' names
+    rf_map places;            // each resource's rf_place, by its name
 } review;
 
-static void review_written(review *r, const rf_place *holder) {
+static void locate_resources(review *r, const rf_place *holder) {
     rf_place *list = RF_NEW(r->arena, rf_place, 1);
     *list = rf_place_of(holder, "resources");
     bool lone = rf_node_is(list->node, RF_NODE_MAP);
@@ -33,7 +33,7 @@ static void review_written(review *r, const rf_place *holder) {
     }
 }
 
-static void tell(const review *r, const rf_value *template, bool refuses, const char *text) {
+static void report(const review *r, const rf_value *template, bool refuses, const char *text) {
     const char *name = rf_get_str(template, "name");
     const rf_place *at = rf_map_get(&r->places, name);
     text = rf_format(r->arena, "resource %s: %s", name, text);
@@ -43,8 +43,9 @@ static void tell(const review *r, const rf_value *template, bool refuses, const 
         rf_warn(r->check, at, text);
 }
 
-// `patch` is NULL for the base itself. An optional patch to a field that refold doesn't support
-// does no harm until a composite gives the value, and then the rendering fails.
+// Reports unknown and unsupported fields. `patch` is NULL when the base itself is checked. An
+// optional patch to an unsupported field is only a warning: it does nothing until a composite gives
+// the value, and then rendering fails.
 static void review_fields(const review *r, const rf_value *template, const rf_value *patch,
                           const rf_value *manifest) {
     RF_SCRATCH(scratch);
@@ -52,12 +53,13 @@ static void review_fields(const review *r, const rf_value *template, const rf_va
     bool certain = !patch || rf_eq(rf_str(rf_at(patch, "policy.fromFieldPath")), "Required");
     const char *prefix = patch ? "patch to " : "";
     RF_EACH(line, found.unknown)
-        tell(r, template, true, rf_format(&scratch, "%s%s", prefix, rf_str(line->value)));
+        report(r, template, true, rf_format(&scratch, "%s%s", prefix, rf_str(line->value)));
     RF_EACH(line, found.unsupported)
-        tell(r, template, certain, rf_format(&scratch, "%s%s", prefix, rf_str(line->value)));
+        report(r, template, certain, rf_format(&scratch, "%s%s", prefix, rf_str(line->value)));
 }
 
-// A manifest that has nothing but the patch's target.
+// A manifest of the base's kind that has only the field at `path`, to test whether the kind has
+// that field.
 static const rf_value *target_alone(rf_arena *arena, const rf_value *base, const char *path) {
     rf_buf first_items = {.arena = arena};
     for (const char *wildcard; (wildcard = strstr(path, "[*]")); path = wildcard + 3)
@@ -95,24 +97,25 @@ static bool is_under(rf_arena *arena, const char *path, const char *top) {
     return rf_eq(rf_path_first(arena, path).key, top);
 }
 
-// Patch sets are shared between kinds of composite, so a source that can't exist is only a warning.
+// A source path that the XRD lacks is only a warning, since patch sets are often copied between
+// Compositions for different composites.
 static void review_patch(const review *r, const rf_value *template, const rf_value *patch) {
     const char *target = rf_patch_target(patch);
     if (rf_writes_composite(patch) != is_under(r->arena, target, "status"))
-        tell(r, template, false,
-             rf_format(r->arena, "patch to %s: is not kept; %s", target,
-                       rf_writes_composite(patch)
-                           ? "a composite keeps only what is patched into its status"
-                           : "did you mean the type ToCompositeFieldPath?"));
+        report(r, template, false,
+               rf_format(r->arena, "patch to %s: is not kept; %s", target,
+                         rf_writes_composite(patch)
+                             ? "a composite keeps only what is patched into its status"
+                             : "did you mean the type ToCompositeFieldPath?"));
     if (rf_writes_composite(patch))
         return;
     review_fields(r, template, patch, target_alone(r->arena, rf_get(template, "base"), target));
     RF_EACH(source, rf_patch_sources(r->arena, patch)) {
         const char *path = rf_str(source->value);
         if (r->composite && is_under(r->arena, path, "spec") && !is_in_some_version(r, path))
-            tell(r, template, false,
-                 rf_format(r->arena, "patch to %s: never applies, as the XRD has no %s", target,
-                           path));
+            report(r, template, false,
+                   rf_format(r->arena, "patch to %s: never applies, as the XRD has no %s", target,
+                             path));
     }
 }
 
@@ -125,9 +128,9 @@ static void review_template(const review *r, const rf_value *template) {
         r->composite ? rf_field_named(&r->composite->for_provider, "spec") : NULL;
     if (spec && !rf_field_named(spec, "writeConnectionSecretToRef") &&
         rf_count(rf_get(template, "connectionDetails")))
-        tell(r, template, false,
-             "connectionDetails: no Secret gets these, as the XRD's scope is not LegacyCluster; "
-             "compose a Secret");
+        report(r, template, false,
+               "connectionDetails: no Secret gets these, as the XRD's scope is not LegacyCluster; "
+               "compose a Secret");
 }
 
 static const rf_kind *composite_kind(rf_checker *check, const rf_place *spec, const rf_value *ref) {
@@ -154,15 +157,15 @@ void rf_check_composed(rf_checker *check, const rf_place *spec, const rf_value *
                     composite_kind(check, spec, rf_at(composition, "spec.compositeTypeRef"))};
     rf_place pipeline = rf_place_of(spec, "pipeline");
     size_t index = 0;
-    review_written(&r, spec);
+    locate_resources(&r, spec);
     RF_CHILDREN(step, pipeline.node) {
         rf_place *places = RF_NEW(&scratch, rf_place, 2);
         places[0] = rf_place_in(&pipeline, step, index++);
         places[1] = rf_place_of(&places[0], "input");
-        review_written(&r, &places[1]);
+        locate_resources(&r, &places[1]);
     }
-    rf_error unused; // the recipe has passed its check
-    RF_EACH(template, rf_recipe_of(&scratch, composition, &unused))
+    rf_error unused; // rf_templates_check has passed
+    RF_EACH(template, rf_templates_of(&scratch, composition, &unused))
         review_template(&r, template->value);
     rf_map_free(&r.places);
 }

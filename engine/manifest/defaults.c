@@ -1,7 +1,8 @@
 // Fills in the defaults of an XRD's schema.
 #include "engine/manifest/checker.h"
 
-// A default is kept as it was written, whatever its field's type.
+// An XRD stores a default as it was written, so 80 for a string field and "80" for a number field
+// must be converted.
 static const rf_value *with_its_type(rf_arena *arena, const rf_field *field,
                                      const rf_value *value) {
     double number = 0;

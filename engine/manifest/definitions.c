@@ -1,8 +1,8 @@
-// What XRDs and Compositions must satisfy beyond their shapes.
+// Checks XRDs and Compositions beyond their fields' types.
 #include "engine/manifest/checker.h"
 
 #include "engine/catalog/xrd_kind.h"
-#include "engine/patch/recipe.h"
+#include "engine/patch/templates.h"
 
 #include <string.h>
 
@@ -13,7 +13,8 @@ static bool is_word(const char *text, const char *allowed, size_t longest) {
     return !rf_blank(text) && !text[strspn(text, allowed)] && strlen(text) <= longest;
 }
 
-// Resources are filed under their kind and scope, so neither can change while any may exist.
+// A resource's key is made from its kind and its namespace, so an XRD can change neither its kinds'
+// names nor their scope.
 static void check_kind(rf_checker *check, const rf_place *spec, const rf_value *xrd, bool claim) {
     RF_SCRATCH(scratch);
     const char *key = rf_format(&scratch, RF_XRD_ID "/%s", rf_str(rf_at(xrd, "metadata.name")));
@@ -66,7 +67,8 @@ static const rf_value *typed_input(rf_checker *check, const rf_field *spec, cons
     RF_SCRATCH(scratch);
     rf_place input = rf_place_of(step, "input"), function = rf_place_of(step, "functionRef");
     const char *name = rf_node_text(rf_place_of(&function, "name").node);
-    // The function doesn't look at its input's group, and it may be installed under any name.
+    // function-patch-and-transform ignores its input's group, and may be installed under any name,
+    // so either sign identifies it.
     bool patches = rf_starts(rf_node_text(rf_place_of(&input, "apiVersion").node), "pt.") ||
                    strstr(name, "patch-and-transform");
     if (!patches) {
@@ -134,7 +136,7 @@ void rf_check_composition(rf_checker *check, const rf_kind *kind, const rf_place
     rf_error err;
     if (check->faults != faults_before)
         return;
-    if (rf_recipe_check(&scratch, composition, &err))
+    if (rf_templates_check(&scratch, composition, &err))
         rf_check_composed(check, &at, composition);
     else
         rf_problem(check, pipeline.node ? &pipeline : &at, "%s", err.text);

@@ -1,4 +1,5 @@
-// What spec.fieldsFrom must satisfy beyond its shape.
+// Checks spec.fieldsFrom beyond its fields' types. Each entry, a "flow", copies a value from
+// another resource into forProvider.
 #include "engine/manifest/checker.h"
 
 #include <string.h>
@@ -16,7 +17,8 @@ static void refuse_target(rf_checker *check, const rf_field *object, const rf_pl
                rf_hint(&scratch, key, known, ""));
 }
 
-// Follows a path through the schema. `steps` is the value that the path alone would make.
+// Checks that the kind has a field at toField. `steps` is that path as nested values: a.b[0] is {a:
+// {b: [true]}}.
 static void check_steps(rf_checker *check, const rf_field *field, const rf_value *steps,
                         const rf_place *at) {
     for (; rf_count(steps); steps = rf_end(steps)[-1].value) {

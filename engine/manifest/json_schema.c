@@ -1,4 +1,5 @@
-// A kind's fields as a JSON Schema, for editors. It takes all that validation takes, and more.
+// Writes a kind's fields as a JSON Schema, for editors. The schema is looser than validation: it
+// accepts every valid manifest, and some invalid ones.
 #include "engine/manifest/checker.h"
 
 typedef struct {
@@ -26,7 +27,7 @@ static void add_members(writer *w, const rf_field *object, rf_value *properties)
     }
 }
 
-// An object and a list of objects stand for each other, so the two share one schema.
+// A manifest may write an object as a list of one and the reverse, so both forms share one schema.
 static rf_value *object_schema(writer *w, const rf_field *object, const rf_value *more) {
     rf_value *properties = rf_edit(w->arena, more);
     add_members(w, object, properties);
@@ -70,7 +71,7 @@ static rf_value *type_schema(writer *w, const rf_field *field) {
 static const rf_value *field_schema(writer *w, const rf_field *field) {
     rf_value *schema = type_schema(w, field);
     const rf_value *choices = field->choices ? field->choices : rf_get(field->schema, "enum");
-    // Not an enum: some choices ignore case, and an empty one means that none was made.
+    // Choices are not an enum, because some ignore case, and because "" is allowed for "not set".
     rf_set(w->arena, schema, "examples", field->element ? NULL : choices);
     if (field->immutable && !field->unsupported)
         rf_set_str(w->arena, schema, "description", "A change replaces the object.");

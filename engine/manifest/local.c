@@ -1,4 +1,5 @@
-// The body of a manifest whose kind has no cloud object.
+// Checks the body of a manifest whose kind has no cloud object, such as a Secret, an XRD or a
+// claim.
 #include "engine/manifest/checker.h"
 
 #include "refold/secret.h"

@@ -1,4 +1,4 @@
-// One document to one canonical manifest: its kind, its name and its metadata.
+// Turns one document into a canonical manifest, and checks its kind, name and metadata.
 #include "engine/manifest/checker.h"
 
 #include "engine/manifest/safeguards.h"
@@ -9,7 +9,8 @@
 
 enum { LONGEST_NAME = 253, LONGEST_NAMESPACE = 63 };
 
-// An XRD may have stopped serving the version in which a resource was applied.
+// For deletes, which must work even if the XRD no longer serves the version in which the resource
+// was applied.
 static const rf_kind *in_any_version(const rf_catalog *catalog, const char *api_version,
                                      const char *name) {
     RF_SCRATCH(scratch);
@@ -57,7 +58,8 @@ static bool is_name(const char *text, const char *separators, size_t longest) {
     return size > 0 && size <= longest;
 }
 
-// `crossplane render` leaves a composed resource's name to the API server.
+// `crossplane render` gives a composed resource only a generateName, so refold derives a stable
+// name from that.
 static const char *name_of(rf_arena *arena, const rf_place *metadata) {
     rf_place annotations = rf_place_of(metadata, "annotations");
     const char *name = rf_node_text(rf_place_of(metadata, "name").node);
@@ -71,7 +73,8 @@ static const char *name_of(rf_arena *arena, const rf_place *metadata) {
                              rf_format(arena, "%s %s", rf_type_id(arena, owner), template));
 }
 
-// Sets the name and the namespace, and gives the key. NULL after a problem.
+// Checks the name and the namespace, copies them to `metadata`, and returns the resource's key.
+// NULL after a problem.
 static const char *checked_key(rf_checker *check, const rf_kind *kind, bool namespaced,
                                const rf_place *at, rf_value *metadata) {
     rf_arena *arena = check->set->arena;
@@ -96,7 +99,8 @@ static const char *checked_key(rf_checker *check, const rf_kind *kind, bool name
     return check->faults == faults_before ? rf_resource_key(arena, kind, namespace, name) : NULL;
 }
 
-// Tools other than kubectl, such as kapp, also keep the applied manifest in an annotation.
+// Tools such as kapp copy the applied manifest into an annotation, as kubectl does. For a Secret,
+// that copy would put its values in the journal in clear.
 static bool is_copy_of_a_secret(const char *text) {
     RF_SCRATCH(scratch);
     const rf_value *copy = rf_json_read(&scratch, text);
@@ -193,7 +197,7 @@ bool rf_checked_manifest(rf_checker *check, const rf_node *document, rf_manifest
         value = rf_edit(arena, rf_with_safeguards(arena, value, document));
     if (check->faults != faults_before || rf_problems_full(check->set))
         return false;
-    RF_SCRATCH(scratch); // so that the set keeps no outgrown buffers
+    RF_SCRATCH(scratch); // so that the set's arena keeps only the final text
     const char *json = rf_json(&scratch, value);
     if (strlen(json) > RF_LARGEST_MANIFEST)
         return rf_problem(check, &root, "larger than %d KiB as JSON; move bulky content elsewhere",

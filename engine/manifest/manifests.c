@@ -1,4 +1,4 @@
-// Collecting the manifests of many inputs.
+// Collects the manifests of many inputs, and finds duplicates among them.
 #include "engine/manifest/checker.h"
 
 #include "refold/map.h"
@@ -27,7 +27,8 @@ static bool is_rendered_composite(const rf_node *document) {
            rf_may_be_defined(rf_node_text(rf_node_get(document, "apiVersion")));
 }
 
-// What only a cluster has a use for.
+// Whether to skip a document that only a Kubernetes cluster needs, such as a Namespace or a
+// Crossplane package.
 static bool is_skipped(rf_checker *check, const rf_node *document) {
     rf_place root = {.node = document}, kind = rf_place_of(&root, "kind");
     const char *api_version = rf_node_text(rf_node_get(document, "apiVersion"));
@@ -114,7 +115,8 @@ bool rf_manifests_finish(rf_manifests *set) {
             rf_map_put(&seen, next->key, &set->manifests[kept++]);
         } else if (set->reading == RF_READ_WHOLE && !rf_eq(first->json, next->json)) {
             refuse_duplicate(set, first, next);
-        } else if (!rf_eq(first->json, next->json)) { // a deletion heeds the safeguards of both
+            // A delete obeys the safeguards of both copies.
+        } else if (!rf_eq(first->json, next->json)) {
             first->value = rf_merge(set->arena, first->value, next->value);
             first->json = rf_json(set->arena, first->value);
         }

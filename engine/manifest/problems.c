@@ -1,4 +1,4 @@
-// Wording problems as "FILE:LINE: FIELD: CAUSE".
+// Formats validation problems as "FILE:LINE: FIELD: CAUSE".
 #include "engine/manifest/checker.h"
 #include "refold/suggest.h"
 
@@ -76,7 +76,7 @@ const rf_value *rf_problem(rf_checker *check, const rf_place *at, const char *fo
     va_end(args);
     RF_SCRATCH(scratch);
     const char *path = rf_place_path(&scratch, NULL, at);
-    while (!at->node) // what is missing is blamed on what should hold it
+    while (!at->node) // a missing value is reported on its parent's line
         at = at->parent;
     rf_problem_on_line(check, at->node->line,
                        rf_format(&scratch, "%s: %s", *path ? path : "document", cause));

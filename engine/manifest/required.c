@@ -5,7 +5,8 @@
 
 static bool holds(const char *outer, const char *inner) {
     size_t size = strlen(outer);
-    return strncmp(outer, inner, size) == 0 && strchr(".[", inner[size]); // also finds the end
+    // Strchr also matches the NUL.
+    return strncmp(outer, inner, size) == 0 && strchr(".[", inner[size]);
 }
 
 bool rf_is_supplied(const rf_value *fields_from, const char *path) {
@@ -71,7 +72,8 @@ void rf_check_required(rf_checker *check, const rf_field *field, const rf_place 
     if (!field->element || field->element->type < RF_FIELD_LIST)
         return;
     bool lone_item = field->type == RF_FIELD_LIST && rf_node_is(at->node, RF_NODE_MAP);
-    // Items take nothing from initProvider, because forProvider's list replaces its list whole.
+    // initProvider can't supply a field of a list's item, because a list in forProvider replaces
+    // the whole list in initProvider.
     if (lone_item) {
         rf_place here = {at, .node = at->node};
         rf_check_required(check, field->element, &here, NULL, suppliers);

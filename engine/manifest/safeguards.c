@@ -1,3 +1,4 @@
+// Copies a manifest's safeguards into a delete request.
 #include "engine/manifest/safeguards.h"
 
 #include "refold/manifest.h"

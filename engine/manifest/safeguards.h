@@ -1,11 +1,13 @@
-// What a manifest that is only read for its name says about keeping its object.
+// A delete needs only a manifest's name, but keeps the manifest's safeguards too, so that admission
+// can refuse the delete if they were never applied.
 #ifndef ENGINE_MANIFEST_SAFEGUARDS_H
 #define ENGINE_MANIFEST_SAFEGUARDS_H
 
 #include "engine/base/node.h"
 
-// The names, plus the document's protection, pause and policies, where they could spare the object.
-// The document needn't be valid, and a value that may be a slip counts as the safe one.
+// Returns `names` (apiVersion, kind and metadata) plus the document's safeguards:
+// refold.io/protect, a pause, deletionPolicy and managementPolicies. The document needn't be valid.
+// A value that may be a typo is read as the safer choice.
 const rf_value *rf_with_safeguards(rf_arena *arena, const rf_value *names, const rf_node *document);
 
 #endif

@@ -1,4 +1,5 @@
-// What an XRD's OpenAPI schema asks of a value beyond its shape.
+// Checks a claim or a composite against the rules of its XRD's OpenAPI schema, such as enum,
+// pattern, minimum and oneOf.
 #include "engine/manifest/checker.h"
 
 #include "engine/patch/transform.h"
@@ -13,10 +14,11 @@ enum { MOST_STEPS = 2000000, STEPS_OF_A_PATTERN = 20, LONGEST_QUOTE = 200 };
 typedef struct {
     rf_checker *check;
     bool whole;
-    int alternatives; // how many it is inside; there a broken rule is no problem yet
+    // The depth inside oneOf, anyOf and not, where a failed rule is not reported.
+    int alternatives;
     size_t steps;
-    size_t unreadable; // counts the values that it couldn't judge, such as sealed ones
-} judge;
+    size_t unreadable; // counts the values that can't be checked, such as sealed secrets
+} schema_check;
 
 // A schema keeps a number such as 1.0 as the text that was written.
 static double number_of(const rf_value *value) {
@@ -124,8 +126,8 @@ static const char *broken_form(rf_arena *arena, const rf_value *schema, const rf
                                                     : rf_format(arena, "the format %s", format);
 }
 
-// Places are made without their nodes, which are looked up only for a problem. Sets *nearest to
-// the deepest one on the way that was written.
+// This file makes places without their nodes, and looks a node up only to report a problem. Sets
+// *nearest to the deepest node on the path that the document has.
 static const rf_node *node_at(const rf_place *at, const rf_node **nearest) {
     const rf_node *node = at->node, *holder = node ? NULL : node_at(at->parent, nearest);
     if (holder && at->key)
@@ -138,8 +140,9 @@ static const rf_node *node_at(const rf_place *at, const rf_node **nearest) {
     return node;
 }
 
-// Gives false. Either `wanted` or `cause` is NULL.
-static bool refuse(const judge *j, const rf_place *at, const char *wanted, const char *cause) {
+// Reports "expected WANTED" or else `cause`, and returns false.
+static bool refuse(const schema_check *j, const rf_place *at, const char *wanted,
+                   const char *cause) {
     if (j->alternatives || j->steps > MOST_STEPS)
         return false;
     rf_place here = *at;
@@ -149,7 +152,7 @@ static bool refuse(const judge *j, const rf_place *at, const char *wanted, const
     return rf_problem(j->check, &here, "%s%s", wanted ? "expected " : "", wanted ? wanted : cause);
 }
 
-static bool obeys_own_rules(judge *j, const rf_value *schema, const rf_place *at,
+static bool obeys_own_rules(schema_check *j, const rf_value *schema, const rf_place *at,
                             const rf_value *value) {
     const char *text = rf_str(value);
     if (rf_has_sealed(text) ||
@@ -170,9 +173,10 @@ static bool obeys_own_rules(judge *j, const rf_value *schema, const rf_place *at
     return !wanted || refuse(j, at, wanted, NULL);
 }
 
-static bool obeys(judge *j, const rf_value *schema, const rf_place *at, const rf_value *value);
+static bool obeys(schema_check *j, const rf_value *schema, const rf_place *at,
+                  const rf_value *value);
 
-static bool parts_obey(judge *j, const rf_value *schema, const rf_place *at,
+static bool parts_obey(schema_check *j, const rf_value *schema, const rf_place *at,
                        const rf_value *value) {
     bool all = true;
     RF_EACH(name, j->whole && rf_is(value, RF_OBJECT) ? rf_get(schema, "required") : NULL) {
@@ -194,7 +198,7 @@ static bool parts_obey(judge *j, const rf_value *schema, const rf_place *at,
 }
 
 // The keyword is oneOf, anyOf or not.
-static bool fits_alternatives(judge *j, const rf_value *schema, const char *keyword,
+static bool fits_alternatives(schema_check *j, const rf_value *schema, const char *keyword,
                               const rf_place *at, const rf_value *value) {
     const rf_value *rule = rf_get(schema, keyword);
     bool negated = rf_eq(keyword, "not");
@@ -223,7 +227,8 @@ static bool fits_alternatives(judge *j, const rf_value *schema, const char *keyw
                             rf_one_line(&scratch, rf_json(&scratch, rule), LONGEST_QUOTE)));
 }
 
-static bool obeys(judge *j, const rf_value *schema, const rf_place *at, const rf_value *value) {
+static bool obeys(schema_check *j, const rf_value *schema, const rf_place *at,
+                  const rf_value *value) {
     if (!rf_is(schema, RF_OBJECT) || rf_is(value, RF_NULL))
         return true;
     if (++j->steps > MOST_STEPS)
@@ -240,7 +245,7 @@ static bool obeys(judge *j, const rf_value *schema, const rf_place *at, const rf
 
 void rf_check_schema(rf_checker *check, const rf_value *schema, const rf_place *root,
                      const rf_value *manifest, bool whole) {
-    judge j = {check, .whole = whole};
+    schema_check j = {check, .whole = whole};
     obeys(&j, schema, root, manifest);
     if (j.steps > MOST_STEPS)
         rf_problem(check, root, "its XRD's rules take too long to check; shorten its lists");

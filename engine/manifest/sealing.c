@@ -11,7 +11,7 @@ typedef struct {
     bool base64;
 } sealer;
 
-// Whether it is one whole token, and so can't hold anything in clear.
+// Whether the text is exactly one sealed token, with no clear text around it.
 static bool is_token(rf_arena *arena, const char *text) {
     return rf_ends(text, "}") && rf_starts(text, RF_SEALED) &&
            rf_eq(rf_redacted(arena, text), RF_REDACTED);

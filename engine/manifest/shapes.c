@@ -1,4 +1,5 @@
-// The schema of what every manifest shares, in the same terms as a kind's own fields.
+// The fields that every manifest has, such as metadata and providerConfigRef, described as
+// rf_fields.
 #include "engine/manifest/checker.h"
 
 #define OBJECT(members)                                                                            \

@@ -1,4 +1,5 @@
-// A manifest's spec: the kind's own fields, and Crossplane's settings around them.
+// Checks a managed resource's spec: forProvider, initProvider, and Crossplane's settings around
+// them.
 #include "engine/manifest/checker.h"
 
 #include <string.h>
@@ -12,7 +13,8 @@ bool rf_takes_region(const rf_kind *kind) {
            !(kind->global && rf_eq(kind->cloud, "gcp"));
 }
 
-// Two or more words and a number, joined by hyphens. It becomes part of a host name.
+// A region is two or more words and a number, joined by hyphens. The check is strict because the
+// region becomes part of a host name.
 static bool is_region(const char *text) {
     const char *c = text;
     int words = 0;
@@ -36,7 +38,7 @@ static const rf_value *checked_region(rf_checker *check, const rf_kind *kind,
     return region;
 }
 
-// Crossplane's fifteen sets.
+// Whether managementPolicies is one of the fifteen combinations that Crossplane supports.
 static bool is_supported_policy(const rf_value *actions) {
     bool updates = rf_has_str(actions, "Update") || rf_has_str(actions, "LateInitialize");
     bool observes = rf_has_str(actions, "Observe"), creates = rf_has_str(actions, "Create");
@@ -70,7 +72,8 @@ static rf_value *checked_settings(rf_checker *check, const rf_kind *kind, const 
     fold_provider_ref(check, at, spec);
     rf_place policies = rf_place_of(at, "managementPolicies");
     rf_place flows = rf_place_of(at, "fieldsFrom"), deletion = rf_place_of(at, "deletionPolicy");
-    // Elsewhere an empty choice means "not set". Here it may be an Orphan that a template lost.
+    // For other fields, "" means "not set". Here that would mean Delete, when a template may have
+    // failed to fill in Orphan.
     if (rf_get(spec, "deletionPolicy") && rf_blank(rf_get_str(spec, "deletionPolicy")))
         rf_expected(check, &deletion, "one of Delete, Orphan");
     if (!is_supported_policy(rf_get(spec, "managementPolicies")))
@@ -95,7 +98,7 @@ static void check_rules(rf_checker *check, const rf_kind *kind, const rf_place *
         return;
     }
     if (rf_is_supplied(rf_get(spec, "fieldsFrom"), field))
-        return; // the rules could not see its value
+        return; // fieldsFrom supplies the field, so the check couldn't see its value
     rf_place top = rf_place_of(for_provider, rf_strndup(&scratch, field, strcspn(field, ".[")));
     const rf_node *blamed = top.node             ? top.node
                             : for_provider->node ? for_provider->node

@@ -1,4 +1,4 @@
-// Gives each node the type that its field has.
+// Converts a document's untyped nodes to the types of their fields, and reports unknown fields.
 #include "engine/manifest/checker.h"
 
 #include "engine/catalog/meaning_forms.h"
@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-// YAML 1.1's words, which kubectl reads.
+// Accepts YAML 1.1's booleans, such as yes and off, as kubectl does.
 static const rf_value *boolean_of(const char *text) {
     static const char *const words[] = {"true", "false", "yes", "no", "on", "off", "y", "n"};
     for (size_t i = 0; text && i < RF_COUNT(words); i++)
@@ -73,13 +73,13 @@ static const rf_value *chosen(rf_checker *check, const rf_field *field, const rf
     return rf_expected(check, at, rf_buf_text(&what));
 }
 
-// What a list or a map says about its items applies to each of them.
+// A list's or a map's `means` and `choices` apply to each of its items.
 static rf_field element_of(const rf_field *container) {
     rf_field element = *container->element;
     if (container->meaning != RF_MEANS_ITSELF && container->meaning != RF_MEANS_TAGS)
         element.meaning = container->meaning;
     element.choices = container->choices ? container->choices : element.choices;
-    element.required = true; // an item can't stand for "not set"
+    element.required = true; // an empty item doesn't mean "not set", so it is checked too
     return element;
 }
 
@@ -129,7 +129,8 @@ static const rf_value *typed_map(rf_checker *check, const rf_field *field, const
     return map;
 }
 
-// The shape of a Ref or Selector sibling, whose *name is then the catalogue's copy of the key.
+// The shape of a key such as vpcIdRef or vpcIdSelector, or NULL for any other key. Points *name at
+// the catalogue's copy of the key, which outlives the document.
 static const rf_field *sibling_shape(const rf_field *object, const char **name) {
     for (size_t i = 0; i < object->field_count; i++) {
         const rf_field *field = &object->fields[i];
@@ -191,7 +192,8 @@ static void refuse_key(rf_checker *check, const rf_field *object, const rf_place
     rf_unknown_key(check, at, known);
 }
 
-// A bare 0750 or 1.10 stays text, since a schema may yet say that it is.
+// Converts a node that has no known type. An unquoted 0750 or 1.10 stays text, since its eventual
+// field may be a string and a number would lose the spelling.
 static const rf_value *as_written(rf_arena *arena, const rf_node *node) {
     if (node->type == RF_NODE_SCALAR) {
         const rf_value *value = rf_node_value(arena, node);

@@ -1,4 +1,5 @@
-// An XRD's OpenAPI schema may have only rules that refold enforces, in the form that it reads.
+// Checks the OpenAPI schema of an XRD itself. Every keyword must be one that refold enforces, so
+// that no rule is silently ignored.
 #include "engine/manifest/checker.h"
 
 #include "engine/catalog/definition.h"
@@ -171,7 +172,7 @@ static bool check_stored(void *context, const rf_node *document) {
 // The first rule in the XRD's schemas that refold can't enforce, or NULL.
 static const char *first_fault(rf_arena *arena, const char *json) {
     rf_manifests set = {.arena = arena};
-    rf_syntax_error unused; // it is canonical
+    rf_syntax_error unused; // the JSON is refold's own canonical form
     rf_read_documents(rf_bytes_of(json), check_stored, &(rf_checker){&set, .file = ""}, &unused);
     return rf_str(rf_item(rf_without_lines(arena, set.problems), 0));
 }

@@ -1,3 +1,4 @@
+// Writes derived tokens during rendering, and evaluates them during admission.
 #include "engine/patch/derived.h"
 
 #include "engine/patch/transform.h"
@@ -23,7 +24,8 @@ const rf_value *rf_derive(rf_arena *arena, const rf_value *settings, const rf_va
         arena, rf_format(arena, RF_DERIVED "%.32s:%s}", hash, rf_base64(arena, rf_bytes_of(json))));
 }
 
-// Its own errors would quote the secret. FromBase64 alone may give bytes that aren't text.
+// Discards the transform's error, which would quote the secret. FromBase64 is handled separately
+// because it alone may give bytes that aren't text.
 static bool transform(rf_arena *arena, const rf_value *settings, const rf_value *inputs,
                       rf_bytes *result) {
     rf_error unused;

@@ -1,5 +1,7 @@
-// Transforms of sealed values. A rendering has no keys, so it writes what is to be done into a
-// token, `${sealed:derived:HASH:BASE64}`. Admission does it, and seals the result.
+// Transforms of sealed (encrypted) values. Rendering is pure and has no keys, so it can't transform
+// a secret. Instead it writes the transform and its sealed inputs into a token,
+// `${sealed:derived:HASH:BASE64}`. Admission, which has the keys, runs the transform and seals the
+// result.
 #ifndef ENGINE_PATCH_DERIVED_H
 #define ENGINE_PATCH_DERIVED_H
 
@@ -10,7 +12,8 @@
 // The token for a `string` transform with these settings. `inputs` is a list: one value, or all
 // those of a Format.
 const rf_value *rf_derive(rf_arena *arena, const rf_value *settings, const rf_value *inputs);
-// The value with each such token replaced by an ordinary one. NULL on failure.
+// Runs the transform of each derived token in the value, and puts an ordinary sealed token in its
+// place. NULL on failure.
 const rf_value *rf_seal_derived(rf_arena *arena, rf_keys *keys, const rf_value *value,
                                 rf_error *err);
 

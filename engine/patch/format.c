@@ -1,4 +1,4 @@
-// Go's format strings.
+// The part of Go's fmt.Sprintf that Compositions use.
 #include "engine/patch/transform.h"
 
 #include "refold/kind.h"
@@ -51,7 +51,8 @@ static directive take_directive(const char **at, size_t *next) {
     return d;
 }
 
-// The bytes of the first `most` characters. Sets *count to how many there are.
+// The size in bytes of the text's first `most` characters. Sets *count to the number of characters,
+// which is less for a shorter text.
 static size_t prefix_size(const char *text, long most, long *count) {
     size_t size = 0;
     for (*count = 0; text[size] && *count != most; ++*count)
@@ -95,7 +96,8 @@ const char *rf_go_text(rf_arena *arena, const rf_value *value) {
     return out.data;
 }
 
-// What `convert` gives for one that a double can't hold.
+// Whether the text is an integer too large for a double, which the `convert` transform leaves as a
+// string of digits.
 static bool is_large_integer(const char *text) {
     text += *text == '-';
     return strlen(text) > 15 && !text[strspn(text, "0123456789")];
@@ -107,7 +109,7 @@ static const char *text_of(rf_arena *arena, const directive *d, const rf_value *
     long count = 0;
     if (strstr(text, RF_UNKNOWN_VALUE) || (d->verb == 'd' && is_large_integer(text)))
         return text;
-    if (rf_has_sealed(text)) // its length isn't known here
+    if (rf_has_sealed(text)) // a sealed value can't be padded or cut
         return strchr("sv", d->verb) && d->width < 0 && d->precision < 0 ? text : NULL;
     if (d->verb == 's' || d->verb == 'v')
         return rf_strndup(arena, text, prefix_size(text, d->precision, &count));

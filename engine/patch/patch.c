@@ -1,3 +1,4 @@
+// Applies one patch of a Composition: reads its sources and runs its transforms.
 #include "engine/patch/patch.h"
 
 #include "engine/patch/derived.h"
@@ -19,36 +20,37 @@ const char *rf_patch_lacks(rf_arena *arena, const rf_value *patch, const rf_valu
     return NULL;
 }
 
-// Values share their parts, so one may be far larger as text than in memory.
-static bool afford(rf_patching *p, const rf_value *value, size_t *size) {
+// Adds the value's size to the bytes spent, and fails past a limit. Values share their members, so
+// a value may be far larger as text than in memory.
+static bool charge(rf_patching *p, const rf_value *value, size_t *size) {
     size_t own = sizeof(rf_entry) + rf_bytes_of(rf_str(value)).size;
     *size += own;
     p->spent += own;
     RF_EACH(each, value) {
         p->spent += rf_bytes_of(each->key).size;
-        if (!afford(p, each->value, size))
+        if (!charge(p, each->value, size))
             return false;
     }
     return (p->spent <= MOST_BYTES && *size <= RF_LARGEST_MANIFEST) ||
            rf_fail(p->err, RF_BAD_INPUT, "the result is larger than a manifest can be");
 }
 
-bool rf_afford(rf_patching *p, const rf_value *value) {
-    return afford(p, value, &(size_t){0});
+bool rf_patch_charge(rf_patching *p, const rf_value *value) {
+    return charge(p, value, &(size_t){0});
 }
 
 static const rf_value *value_of(rf_patching *p, const rf_value *patch, const rf_value *source) {
     rf_value *values = rf_list(p->arena);
     RF_EACH(path, rf_patch_sources(p->arena, patch))
         rf_push(p->arena, values, rf_patch_read(source, rf_str(path->value)));
-    if (!rf_afford(p, values))
+    if (!rf_patch_charge(p, values))
         return NULL;
     const rf_value *value = rf_item(values, 0);
     if (rf_starts(rf_get_str(patch, "type"), "Combine"))
         value = rf_transform_format(p, rf_at(patch, "combine.string"), values);
     RF_EACH(transform, rf_get(patch, "transforms")) {
         value = value ? rf_transform(p, transform->value, value) : NULL;
-        value = value && rf_afford(p, value) ? value : NULL;
+        value = value && rf_patch_charge(p, value) ? value : NULL;
     }
     return value;
 }
@@ -70,7 +72,9 @@ static const char *decoded_later(rf_arena *arena, const char *text, void *contex
     return rf_has_sealed(text) ? rf_str(derived(arena, settings, text)) : text;
 }
 
-// What a composite's spec or a transform gives for a Secret's data is base64, sealed or not.
+// A Secret's `data` is base64, but a sealed token there stands for the decoded bytes. A sealed
+// value from a composite's spec or from a transform still holds base64, so a step that decodes it
+// is added.
 static const rf_value *for_data(rf_patching *p, const rf_value *patch, const rf_value *value) {
     const char *source = rf_str(rf_item(rf_patch_sources(p->arena, patch), 0));
     bool encoded = rf_starts(source, "spec") || strstr(rf_json(p->arena, value), RF_DERIVED);

@@ -21,7 +21,8 @@ static void take_policy(writing *w, const rf_value *patch) {
         named ? strstr(name, "AppendArray") != NULL : rf_true(rf_get(options, "appendSlice"));
 }
 
-// Repeats are left out only where the list is the patch's own target.
+// As in Crossplane, duplicate items are dropped only when the list is the patch's own target
+// (`top`), and not in a nested list.
 static const rf_value *appended(const writing *w, const rf_value *old, const rf_value *new,
                                 bool top) {
     rf_arena *arena = w->p->arena;
@@ -64,16 +65,16 @@ static bool put_in_each(writing *w, const rf_value **container, const char *rest
     return true;
 }
 
-// Replaces *holder with a value that has the patch's at the path.
+// Replaces *holder with a copy that has the patch's value at the path.
 static bool put(writing *w, const rf_value **holder, const char *path) {
     rf_arena *arena = w->p->arena;
     if (!*path) {
         *holder = w->merges ? merged(w, *holder, w->value, true) : w->value;
         w->written++;
-        return rf_afford(w->p, *holder);
+        return rf_patch_charge(w->p, *holder);
     }
     rf_path_step step = rf_path_first(arena, path);
-    w->p->spent += rf_count(*holder) * sizeof(rf_entry); // a write copies it
+    w->p->spent += rf_count(*holder) * sizeof(rf_entry); // the write copies the container
     if (w->wildcards && rf_eq(step.key, "*"))
         return put_in_each(w, holder, step.rest);
     if (*holder && !rf_is(*holder, RF_NULL) && !rf_is(*holder, step.is_index ? RF_LIST : RF_OBJECT))
@@ -81,7 +82,7 @@ static bool put(writing *w, const rf_value **holder, const char *path) {
                        "the base has no %s before %s; give the path and the base one shape",
                        step.is_index ? "list" : "mapping", step.text);
     const rf_value *below = rf_at(*holder, step.text);
-    // A path with a wildcard changes what is there, and adds nothing.
+    // A path with a wildcard changes only the fields that exist, and adds none.
     if (w->wildcards && !below && rf_takes_correction(w->p))
         return true;
     if (!put(w, &below, step.rest))

@@ -1,3 +1,4 @@
+// Runs a patch's transforms. Those of type `string` are in transform_string.c.
 #include "engine/patch/transform.h"
 
 #include "engine/base/node.h"
@@ -67,7 +68,7 @@ static const rf_value *finite_number(rf_arena *arena, double number, rf_error *e
                             : rf_no_value(err, "the result is too large");
 }
 
-// A number would be rounded from 2^53 on, so a larger integer is kept as its digits.
+// A double can't hold every integer from 2^53 on, so such an integer is kept as a string of digits.
 static const rf_value *exact_integer(rf_patching *p, long long integer) {
     return fabs((double)integer) >= 0x1p53 && rf_takes_correction(p)
                ? rf_string(p->arena, rf_format(p->arena, "%lld", integer))
@@ -143,7 +144,7 @@ static const rf_value *as_integer(rf_patching *p, const rf_value *input, const c
     return errno ? NULL : exact_integer(p, integer);
 }
 
-// Never with an exponent.
+// The value as text. A number is written in full, never with an exponent.
 static const char *as_text(rf_patching *p, const rf_value *input) {
     const char *text = rf_text_of(p->arena, input);
     const char *exponent = rf_is(input, RF_NUMBER) ? strchr(text, 'e') : NULL;

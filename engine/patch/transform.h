@@ -5,27 +5,30 @@
 
 #include "refold/value.h"
 
-// Starts a plan's stand-in for a value that the cloud has yet to choose. Transforms pass it on.
+// The prefix of the placeholder that `refold plan` uses for a value that the cloud has yet to
+// choose. Transforms pass placeholders through.
 #define RF_UNKNOWN_VALUE "refold0unknown"
 
-// The patching of one composite. Set the first two and zero the rest.
+// The context for patching one composite's resources. Set the first two members and zero the rest.
 typedef struct {
     rf_arena *arena;
     rf_error *err;
-    size_t spent;   // bounds the bytes that it makes
-    bool derives;   // the result goes to admission, which can transform a secret: see derived.h
-    bool as_in_0_1; // to find what that release made of the same inputs
-    bool corrected; // it has met a case where that release differed from Crossplane
+    size_t spent; // the bytes produced so far, which are limited
+    // The result goes through admission, so secrets can be transformed; see derived.h.
+    bool derives;
+    bool as_in_0_1; // reproduce the results of release 0.1, to see what an upgrade changes
+    bool corrected; // set on reaching a case in which release 0.1 differed from Crossplane
 } rf_patching;
 
-// Call it in such a case. False where the result of 0.1 is wanted.
+// Call this in each case where release 0.1 differed from Crossplane. It sets `corrected`, and
+// returns whether to follow Crossplane (true) or 0.1 (false).
 bool rf_takes_correction(rf_patching *p);
 
 const rf_value *rf_transform(rf_patching *p, const rf_value *transform, const rf_value *input);
-// The type `string`, given its settings.
+// Runs a transform of type `string`, given its settings.
 const rf_value *rf_transform_string(rf_patching *p, const rf_value *settings,
                                     const rf_value *input);
-// The same with the type Format, for a list of values.
+// Runs a `string` transform of type Format on a list of values.
 const rf_value *rf_transform_format(rf_patching *p, const rf_value *settings,
                                     const rf_value *values);
 // Go's %v.

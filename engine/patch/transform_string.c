@@ -1,4 +1,4 @@
-// The transform `string`.
+// Runs the transforms of type `string`.
 #include "engine/patch/transform.h"
 
 #include "refold/kind.h"
@@ -35,7 +35,7 @@ static void add_character(rf_buf *out, uint32_t code) {
         rf_buf_char(out, (char)(0x80 | (code >> 6 * more & 0x3F)));
 }
 
-// Moves *text, which is UTF-8, past the character.
+// Decodes one UTF-8 character, and moves *text past it.
 static uint32_t take_character(const char **text) {
     uint32_t code = (unsigned char)*(*text)++;
     code &= code < 0x80 ? 0x7F : code < 0xE0 ? 0x1F : code < 0xF0 ? 0x0F : 0x07;
@@ -44,7 +44,7 @@ static uint32_t take_character(const char **text) {
     return code;
 }
 
-// One character for each, by Unicode's tables.
+// Changes the case by Unicode's tables, one character for one character, as Go does.
 static const rf_value *in_case(rf_patching *p, const char *text, bool upper) {
     rf_buf out = {.arena = p->arena};
     locale_t unicode = NULL;
@@ -65,7 +65,8 @@ static const rf_value *in_case(rf_patching *p, const char *text, bool upper) {
     return rf_string(p->arena, rf_buf_text(&out));
 }
 
-// Go escapes what could end a script in a page. Names are made from hashes of this text.
+// JSON as Go writes it, with <, > and & escaped. Compositions build names from hashes of this text,
+// so it must match byte for byte.
 static const char *go_json(rf_arena *arena, const rf_value *value) {
     rf_buf out = {.arena = arena};
     for (const char *c = rf_json(arena, value); *c; c++) {
@@ -77,7 +78,7 @@ static const char *go_json(rf_arena *arena, const rf_value *value) {
     return rf_buf_text(&out);
 }
 
-// A list is `[a b]`, where 0.1 had JSON.
+// Go prints a list as `[a b]`. Release 0.1 printed JSON.
 static const char *text_of(rf_patching *p, const rf_value *value) {
     bool is_container = rf_is(value, RF_LIST) || rf_is(value, RF_OBJECT);
     return is_container && rf_takes_correction(p) ? rf_go_text(p->arena, value)
@@ -108,7 +109,7 @@ static const rf_value *converted(rf_patching *p, const char *how, const rf_value
                                                      : adler32_of(arena, text));
 }
 
-// "" if it is missing, as it may be in a derived token.
+// A setting's text, or "" if the setting is missing, as it may be in a derived token.
 static const char *setting(const rf_value *settings, const char *key) {
     return rf_bytes_of(rf_get_str(settings, key)).data;
 }

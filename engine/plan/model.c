@@ -3,7 +3,7 @@
 // valid inside a key, a policy or a DNS name.
 #include "engine/plan/planner.h"
 
-#include "engine/patch/recipe.h"
+#include "engine/patch/templates.h"
 #include "engine/patch/transform.h"
 #include "engine/worker/common/copy.h"
 #include "refold/secret.h"
@@ -84,7 +84,7 @@ void rf_model_learn(rf_plan *plan, const rf_resource *resource) {
                                                                   : resource->next_manifest);
     rf_error unused; // admission has validated the Composition
     if (rf_eq(kind->id, RF_COMPOSITION_ID))
-        RF_EACH(template, rf_recipe_of(&scratch, spec.manifest, &unused))
+        RF_EACH(template, rf_templates_of(&scratch, spec.manifest, &unused))
             learn_template(plan, &scratch, template->value);
     const rf_value *fields = rf_merge(&scratch, spec.init_provider, spec.for_provider);
     for (const rf_site *site = rf_sites(&scratch, catalog, &spec, fields); site; site = site->next)

@@ -3,7 +3,7 @@
 #include "engine/render/renderer.h"
 
 #include "engine/patch/patch.h"
-#include "engine/patch/recipe.h"
+#include "engine/patch/templates.h"
 #include "engine/spec/lineage.h"
 
 #include <string.h>
@@ -297,7 +297,7 @@ static bool check_distinct_names(rf_arena *arena, const rf_rendering *out, rf_er
 static bool render_composite(rf_patching *patching, const rf_parent *parent, rf_rendering *out) {
     rf_arena *arena = patching->arena;
     rf_error *err = patching->err;
-    const rf_value *templates = rf_recipe_of(arena, parent->composition, err);
+    const rf_value *templates = rf_templates_of(arena, parent->composition, err);
     if (!templates || !(parent->leaving || check_entry_names(arena, parent, err)))
         return false;
     renderer r = {arena,

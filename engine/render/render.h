@@ -43,7 +43,7 @@ typedef struct {
     // means that one of those values is still missing.
     const rf_value *sources;
     bool ready;
-    const rf_value *template; // as rf_recipe_of gives it; NULL for a claim's composite
+    const rf_value *template; // as rf_templates_of gives it; NULL for a claim's composite
     // What release 0.1 rendered from the same inputs, if a patch was one that it got wrong. Else
     // NULL.
     const rf_manifest *in_0_1;

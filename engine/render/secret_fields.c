@@ -7,7 +7,7 @@
 
 #include "engine/catalog/definition.h"
 #include "engine/patch/derived.h"
-#include "engine/patch/recipe.h"
+#include "engine/patch/templates.h"
 #include "engine/patch/transform.h"
 #include "engine/render/render.h"
 #include "engine/spec/lineage.h"
@@ -75,7 +75,7 @@ static void add_flows(const sealing *s, rf_buf *flows, const rf_kind *kind, cons
 static void add_recipe(const sealing *s, recipe *head, const rf_value *composition) {
     rf_buf flows = {.arena = s->arena};
     rf_error unused; // the Composition was validated at admission
-    RF_EACH(template, rf_recipe_of(s->arena, composition, &unused)) {
+    RF_EACH(template, rf_templates_of(s->arena, composition, &unused)) {
         const rf_value *base = rf_get(template->value, "base");
         const rf_kind *kind = rf_kind_of_manifest(s->catalog, rf_get_str(base, "apiVersion"),
                                                   rf_get_str(base, "kind"));

@@ -1,6 +1,6 @@
-// Memory. Most data lives in an arena and goes with it: a function that takes an arena returns
-// memory that the arena owns. Allocation never returns NULL. When memory runs out the process
-// exits, which is safe because the log, not the process, is refold's memory.
+// Memory allocation. Most data lives in an arena and is freed with it: a function that takes an
+// arena returns memory that the arena owns. Allocation never returns NULL. When memory runs out the
+// process exits, which is safe because all of refold's state is in the log.
 #ifndef REFOLD_ARENA_H
 #define REFOLD_ARENA_H
 
@@ -17,10 +17,10 @@ typedef struct {
 
 void *rf_alloc(rf_arena *arena, size_t size); // zeroed
 void *rf_memdup(rf_arena *arena, const void *data, size_t size);
-size_t rf_arena_size(const rf_arena *arena); // in bytes; costs a step for each 64 KiB
+size_t rf_arena_size(const rf_arena *arena); // in bytes; walks the arena's 64 KiB chunks
 void rf_arena_free(rf_arena *arena);         // leaves it empty and usable
 
-// The heap, for what outlives a step. Release with free().
+// Heap memory, for data that no arena outlives. Release it with free().
 void *rf_heap_alloc(size_t size); // zeroed
 void *rf_heap_resize(void *memory, size_t size);
 char *rf_heap_strdup(const char *text);

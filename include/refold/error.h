@@ -13,7 +13,7 @@
 typedef enum {
     RF_OK,
     RF_BAD_INPUT,   // the user must correct something
-    RF_UNAVAILABLE, // may pass by itself: a full disk, an unreachable broker
+    RF_UNAVAILABLE, // a retry may succeed: a full disk, an unreachable broker
     RF_FATAL,       // going on would be unsafe: a damaged or misconfigured log
 } rf_code;
 

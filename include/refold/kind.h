@@ -1,19 +1,23 @@
-// Kinds, as loaded from schemas/kinds/ or defined by an XRD. docs/reference/kind-files.md describes
-// the files, whose keys are these members' names in camelCase. Everything here is owned by its
-// catalogue.
+// Kinds, and the catalogue that holds them. A kind comes from a file in schemas/kinds/ or from a
+// CompositeResourceDefinition (XRD). docs/reference/kind-files.md describes the files, whose keys
+// are mostly these members' names in camelCase. A catalogue owns its kinds and all that they point
+// to.
 #ifndef REFOLD_KIND_H
 #define REFOLD_KIND_H
 
 #include "refold/value.h"
 
-// Inputs are forProvider with references resolved and without `region`. They also hold the name
-// of a kind with RF_NAMED_BY_USER, or else the external name where the manifest gives one.
+// A resource's "inputs" are its forProvider, with references resolved and without `region`. This
+// extra input holds crossplane.io/external-name if the manifest gives one. Otherwise it holds
+// metadata.name, if the kind is RF_NAMED_BY_USER.
 #define RF_NAME_INPUT "_name"
 
-// The update that starts an object again after refold has stopped it for another update.
+// The name of the update that restarts an object, such as an EC2 instance, after refold has stopped
+// it for another update.
 #define RF_RESUME "resume"
 
-// In bytes of JSON. It leaves room in one log record for the inputs and a difference too.
+// The largest manifest, in bytes of JSON. The limit leaves room in one log record for the
+// resource's inputs and a diff as well.
 #define RF_LARGEST_MANIFEST 262144
 
 #define RF_XRD_ID "compositeresourcedefinition.apiextensions.crossplane.io"
@@ -30,7 +34,8 @@ typedef enum {
     RF_FIELD_ANY,    // kept as it is written
 } rf_field_type;
 
-// What a value means, where that is less than its spelling. On a list it applies to the items.
+// How a field's values are compared, where different spellings can mean the same. On a list, the
+// meaning applies to the items.
 typedef enum {
     RF_MEANS_ITSELF,
     RF_MEANS_POLICY,   // an IAM policy document
@@ -39,12 +44,13 @@ typedef enum {
     RF_MEANS_CIDR,
     RF_MEANS_DNS_NAME,
     RF_MEANS_CASELESS,
-    RF_MEANS_MEMBER, // a GCP member address
-    RF_MEANS_TAGS,   // a map in which keys that others set are left alone
+    RF_MEANS_MEMBER, // a GCP principal, such as user:ann@example.com
+    RF_MEANS_TAGS,   // a map in which refold leaves alone the keys that others have set
 } rf_meaning;
 
-// Whether people put secrets in a field that is not meant for them: the key `private`. What is read
-// there is sealed, unless the manifest gives it in clear.
+// The key `private`, for a field that isn't meant for secrets but often holds some, such as a
+// Lambda function's environment. A value that refold reads from such a field is sealed (encrypted)
+// in the journal, unless the manifest has the same value in clear.
 typedef enum {
     RF_PUBLIC,
     RF_PRIVATE,
@@ -52,10 +58,10 @@ typedef enum {
 } rf_privacy;
 
 typedef struct {
-    const char *ref, *selector; // sibling fields: vpcIdRef or subnetIdRefs, and the selector
-    const char *to;             // "ec2.VPC", in the same cloud; may not be in the catalogue
-    const char *path;           // under the target's atProvider; NULL for its external name
-    bool pins;                  // the cloud won't delete the target while this refers to it
+    const char *ref, *selector; // names of the sibling fields: vpcIdRef and vpcIdSelector
+    const char *to;             // "ec2.VPC", in the same cloud; refold may not support it
+    const char *path; // the value's path in the target's atProvider; NULL for its external name
+    bool pins;        // the cloud won't delete the target while this object refers to it
 } rf_reference;
 
 typedef struct rf_field {
@@ -68,56 +74,64 @@ typedef struct rf_field {
     rf_meaning meaning;
     rf_privacy privacy;
     const rf_reference *reference;
-    // The name of the update that sets it. Fields with one name go in one intent, and updates are
-    // taken in the order of their first fields. An immutable field with an update is replaced
-    // when it is edited, and repaired by the update when it drifts.
+    // The name of the call table's update that sets the field. Fields with the same update are sent
+    // in one call, and updates run in the order of their first fields. If the field is also
+    // immutable, an edit replaces the object, and the update only repairs drift.
     const char *update;
-    // The key `default`: used for a create, and for the key, when the manifest has no value.
-    // "$name" stands for metadata.name.
+    // The key `default`: the value for a create, and for the natural key, if the manifest gives
+    // none. "$name" stands for metadata.name.
     const rf_value *fallback;
-    // What removing it from the manifest asks for; see engine/diff/removal.h. A block's reset also
-    // serves for its members. With none of these, it only stops being managed.
+    // The next six members say what happens when a manifest stops setting the field; see
+    // engine/diff/removal.h. With none of them, refold just stops managing the field. `reset` is
+    // the value to write then. An object's reset also covers its members.
     const rf_value *reset;
-    bool clears; // removal sends "", for which the cloud or the adapter puts in a default
-    bool whole;  // its update replaces it, so to write it again resets what was removed from it
-    // The kind whose resources add to this list: "iam.RolePolicy". Its key is this object's name
-    // and then the item's. The list leaves their items alone, and its reset takes out only its own.
+    bool clears; // send "", so that the cloud or the adapter puts in its default
+    bool whole;  // the update replaces the whole value, which resets any removed member
+    // Another kind whose resources add items to this list, as iam.RolePolicy adds to a Role's
+    // inlinePolicy. That kind's natural key is this object's name and then the item's name. refold
+    // leaves those items alone, and a reset removes only the items that this manifest had.
     const char *others_add;
-    const rf_value *gives_way_to; // siblings that take its place, so that it needs no reset
-    const char *grants;           // what it allows, in words: without a reset, its removal is held
-    const char *warning;          // told to whoever gives it a value that isn't zero
-    // Of a top-level secret_ref: the boolean field that asks for a value where the Secret has none.
+    // Sibling fields that replace this field, so that no reset is needed.
+    const rf_value *gives_way_to;
+    // The access that the field gives, in words. Without a reset, removing the field holds the
+    // resource.
+    const char *grants;
+    const char *warning; // printed when a manifest gives the field a non-zero value
+    // For a top-level secret_ref field: the name of the boolean field that asks refold to generate
+    // a value if the Secret has none.
     const char *generated_if;
-    // What an update of it can harm, in words; see engine/harm/harm.h. Top-level fields only.
-    const char *interrupts; // any change: "stops the instance"
-    const char *guards;     // a change that weakens it: "its permissions boundary"
-    const char *retains;    // a shorter time, or a rule that expires sooner: "its older events"
-    const rf_value *weak;   // strings, anywhere in a guard's value, that mean that it is off. With
-                            // `retains`, the members or strings of a rule that expires objects
-    const rf_value *schema; // in an XRD's kind: the OpenAPI schema, which has its limits
-    bool open;              // an object that also takes keys that it doesn't name
+    // The harm that updating a top-level field can do, as text for messages; see
+    // engine/harm/harm.h.
+    const char *interrupts; // what any change does: "stops the instance"
+    const char *guards;     // what turning the field off weakens: "its permissions boundary"
+    const char *retains;    // what a shorter retention loses: "its older events"
+    // With `guards`: strings that mean "off", wherever they appear in the value. With `retains`:
+    // the members or strings that mark a lifecycle rule as one that expires objects.
+    const rf_value *weak;
+    const rf_value *schema; // in an XRD's kind: the field's OpenAPI schema
+    bool open;              // an object that also accepts keys beyond its `fields`
     bool required;
     bool immutable;
     bool unordered;    // a list that is a set
-    bool after_create; // a create can't set it, so an update follows
-    bool write_only;   // reads don't show it: compared with what was last written
-    bool local;        // steers refold and is never compared, such as forceDestroy
-    bool internal;     // not for manifests: a created object is brought to its `default`
+    bool after_create; // the create call can't set the field, so an update follows
+    bool write_only;   // reads don't show it, so it is compared with the last value written
+    bool local;        // only steers refold and is never compared, such as forceDestroy
+    bool internal;     // manifests can't set it; refold sets a new object's to `default`
     bool sensitive;
-    bool exclusive;     // one object has each value, so to write it takes it from another
-    bool in_id;         // shows in the object's id or ARN, so it can't be kept secret
-    bool shared;        // another kind's read shows it, so it can't be kept secret either
+    bool exclusive;     // only one object can have a value, so a write takes it from another
+    bool in_id;         // appears in the object's id or ARN, so it can't hold a secret
+    bool shared;        // another kind's read shows it, so it can't hold a secret
     bool secret_ref;    // a manifest gives {name, namespace, key}; the input is that Secret's value
     bool blocks_delete; // while the object has it set, the cloud refuses to delete it
-    bool unsupported;   // upstream has it and refold doesn't: refused by name unless it is zero
+    bool unsupported;   // only upstream has the field, so a non-zero value is refused
 } rf_field;
 
-// How a create is safely repeated.
+// How refold repeats a create whose reply was lost, without making a second object.
 typedef enum {
     RF_REPEAT_BY_TOKEN, // the API takes a client token
-    RF_REPEAT_BY_KEY,   // a name or natural key keeps it unique
-    RF_REPEAT_BY_TAG,   // only its tags find it again
-    RF_REPEAT_BY_LIST,  // only a list from before and after
+    RF_REPEAT_BY_KEY,   // the cloud refuses a second object with that name or natural key
+    RF_REPEAT_BY_TAG,   // refold looks for an object that has the create's tags
+    RF_REPEAT_BY_LIST,  // refold compares lists of objects from before and after the create
 } rf_repeat;
 
 // What crossplane.io/external-name holds.
@@ -129,39 +143,47 @@ typedef enum {
 
 typedef enum {
     RF_TAGS_NEVER,
-    RF_TAGS_AT_CREATE, // refold's tags go on at creation and are not kept up
-    RF_TAGS_ALWAYS,    // and the update "tags" repairs them
+    RF_TAGS_AT_CREATE, // refold's owner tags are set by the create, and never repaired
+    RF_TAGS_ALWAYS,    // they are set by the create, and the update "tags" repairs them
 } rf_tagging;
 
-// Within what a key is unique.
+// The scope within which a natural key is unique.
 typedef enum { RF_UNIQUE_IN_REGION, RF_UNIQUE_IN_ACCOUNT, RF_UNIQUE_GLOBALLY } rf_uniqueness;
 
-// Where a kind's resources live. With RF_SCOPE_BOTH, the group says which.
+// Whether a kind's resources are namespaced. With RF_SCOPE_BOTH the manifest's group decides:
+// ec2.aws.m.upbound.io is namespaced, and ec2.aws.upbound.io is not.
 typedef enum { RF_SCOPE_BOTH, RF_SCOPE_NAMESPACE, RF_SCOPE_CLUSTER } rf_scope;
 
-// What doesn't fit a kind's file. Pure; either function may be NULL.
+// C rules, for what the keys `checks` and `normalize` can't express. Both functions are pure, and
+// either may be NULL.
 typedef struct {
     const char *name;
     // Checks forProvider across fields, before references are resolved. On failure *field is the
     // path to blame.
     bool (*check)(const rf_value *for_provider, const char **field, rf_error *err);
-    // Brings resolved inputs that mean the same to one form, such as by dropping ignored ports.
+    // Rewrites resolved inputs to one spelling, for example by dropping ports that the cloud
+    // ignores.
     void (*tidy)(rf_arena *arena, rf_value *inputs);
 } rf_rules;
 
-// What is at stake when a kind's object goes: the key `stakes`. The texts complete a sentence.
+// The key `stakes`: the harm of deleting or replacing a kind's object. The texts are inserted into
+// messages.
 typedef struct {
-    const char *holds;  // it is stateful: "its items"
-    const char *guards; // it keeps something out or safe: "the bucket's public access block"
-    // Those count only where this field of the object is set; with `is`, to that value. A policy
-    // must have a Deny statement, and a reference must be to a resource that guards.
+    const char *holds;  // the data that is lost with the object: "its items"
+    const char *guards; // the protection that is lost: "the bucket's public access block"
+    // `holds` and `guards` apply only if the object has the field `only_if` set, or set to the
+    // value `is`. A policy counts as set only with a Deny statement, and a reference only if its
+    // target guards something.
     const char *only_if, *is;
-    // The reference to the object that this one is a setting of, and so goes with.
+    // The reference field that names this object's parent, if the object is only a setting of that
+    // parent and disappears with it. An example is a BucketPolicy's `bucket`.
     const char *part_of;
-    const char *forced_by; // the field with which a delete clears away what would block it
-    const char *rescue; // the command that calls off a scheduled deletion, with ${id} and ${region}
-    bool restorable;    // its manifest has all that it needs, so one that vanishes is made again
-    bool has_users;     // its adapter answers RF_TASK_USERS
+    // The field that lets a delete remove whatever would block it, such as forceDestroy.
+    const char *forced_by;
+    // The command that cancels a scheduled deletion, with ${id} and ${region}.
+    const char *rescue;
+    bool restorable; // a vanished object is recreated from the manifest, without approval
+    bool has_users;  // the adapter can list what uses the object (RF_TASK_USERS)
 } rf_stakes;
 
 typedef struct rf_definition rf_definition;
@@ -169,47 +191,51 @@ typedef struct rf_field_check rf_field_check; // an item of the key `checks`
 typedef struct rf_normalizer rf_normalizer;   // an entry of the key `normalize`
 
 typedef struct {
-    const char *name, *plural;    // "Subnet", "subnets"
-    const char *cloud, *service;  // "aws", "ec2"
-    const char *group;            // "ec2.aws.upbound.io"
-    const char *id;               // "subnet.ec2.aws.upbound.io": how its resources' keys start
-    const char *namespaced_id;    // "subnet.ec2.aws.m.upbound.io"
-    const char *about;            // one sentence
-    const rf_value *versions;     // a list of strings
-    const rf_value *short_names;  // the same, or NULL
-    rf_field for_provider;        // an object
-    const char *object_type;      // "ec2:subnet"; shared by kinds that manage the same objects
-    const rf_value *key;          // names of the inputs that form the natural key, or NULL
-    const rf_value *overlap;      // key fields where two keys can clash without being equal
-    const rf_value *delete_first; // key fields whose change deletes the old object first
-    const char *account_field;    // an input that names the account, such as GCP's project
-    rf_uniqueness unique_in;      // the key `uniqueIn`: region, account or world
+    const char *name, *plural;   // "Subnet", "subnets"
+    const char *cloud, *service; // "aws", "ec2"
+    const char *group;           // "ec2.aws.upbound.io"
+    const char *id;              // "subnet.ec2.aws.upbound.io": the start of resource keys
+    const char *namespaced_id;   // "subnet.ec2.aws.m.upbound.io"
+    const char *about;           // one sentence
+    const rf_value *versions;    // a list of strings
+    const rf_value *short_names; // a list of strings, or NULL
+    rf_field for_provider;       // an object
+    const char *object_type;     // "ec2:subnet"; shared by kinds that manage the same objects
+    const rf_value *key;         // names of the inputs that form the natural key, or NULL
+    // Key fields whose values can clash without being equal, such as CIDR blocks.
+    const rf_value *overlap;
+    // If these key fields change, the old object is deleted before the new is made.
+    const rf_value *delete_first;
+    const char *account_field; // an input that names the account, such as GCP's project
+    rf_uniqueness unique_in;   // the key `uniqueIn`: region, account or world
     rf_naming naming;
     rf_repeat repeat;
     rf_tagging tagging;
-    int64_t visibility; // how long a new object may stay unseen
+    int64_t visibility; // how long reads may fail to show a new object
     bool global;        // has no region; a manifest may still give one
     bool disposable;    // holds no data and no address that others rely on
-    bool random_id;     // the cloud chooses its id, which no name of the user's spells
+    bool random_id;     // the cloud chooses an id that can't be derived from the manifest
     bool has_private;   // some field is private
-    bool listable;      // its adapter can list objects by the tag refold-log
-    // From schemas/local/: it has no cloud object, `cloud` and `service` are blank, and
-    // `for_provider` describes the whole manifest beyond its apiVersion, kind and metadata.
+    bool listable;      // the adapter can list objects by the tag refold-log
+    // A local kind, such as Secret or ProviderConfig, has no cloud object. Its `cloud` and
+    // `service` are blank, and its `for_provider` describes the whole manifest apart from
+    // apiVersion, kind and metadata.
     bool local;
     rf_scope scope;
     rf_stakes stakes;
-    bool takes_secrets;         // some field is sensitive
-    const rf_value *secrets;    // names of the atProvider values that are sealed, or NULL
-    const rf_value *connection; // its connection Secret: {KEY: path in atProvider or the inputs}
+    bool takes_secrets;      // some field is sensitive
+    const rf_value *secrets; // names of the atProvider values that are sealed, or NULL
+    // The connection Secret: {KEY: path in atProvider or the inputs}.
+    const rf_value *connection;
     const rf_field_check *checks;
     const rf_normalizer *normalizers;
     size_t check_count, normalizer_count;
     const rf_rules *rules;
-    const rf_value *calls; // for the cloud's adapter; the engine never looks inside
+    const rf_value *calls; // the call table, which only the cloud's adapter reads
 
-    // Of a kind that an XRD defines, which is also `local`. NULL for any other.
+    // The rest is set only for a kind that an XRD defines. Such a kind is also `local`.
     const rf_definition *definition;
-    const rf_field *bodies; // `for_provider` for each of its versions
+    const rf_field *bodies; // a `for_provider` for each of the kind's versions
     bool claim;
 } rf_kind;
 
@@ -218,9 +244,14 @@ struct rf_definition {
     const char *key, *manifest;
     const rf_value *spec;
     const rf_kind *composite, *claim; // the claim may be NULL
-    const char *fault; // of one that 0.1 admitted: why it would be refused now, or NULL
+    // Why validation would refuse the XRD today, or NULL. Release 0.1 admitted schemas with rules
+    // that refold can't enforce.
+    const char *fault;
+    // The offset of the request that applied the XRD, or RF_NONE.
     int64_t rank;
-    bool gone; // deleted: its kinds still name old resources, but fit no manifest
+    // The XRD was deleted. Its kinds still describe old resources, but no new manifest can use
+    // them.
+    bool gone;
 };
 
 typedef struct rf_catalog rf_catalog;
@@ -244,9 +275,10 @@ rf_catalog *rf_catalog_new(const rf_kind_source *sources, size_t count,
 void rf_catalog_free(rf_catalog *catalog);
 
 const rf_definition *rf_definition_at(const rf_catalog *catalog, const char *key); // NULL if gone
-// Whether it was an XRD's, and is no longer.
+// Whether an XRD once defined the kind, and no XRD does now.
 bool rf_kind_is_gone(const rf_kind *kind);
-// Whether an XRD could define kinds in that group: it isn't a provider's or Kubernetes' own.
+// Whether an XRD may define kinds in that group, which rules out the groups of providers,
+// Crossplane and Kubernetes.
 bool rf_may_be_defined(const char *api_version);
 
 typedef struct {
@@ -261,7 +293,7 @@ rf_kind_name rf_catalog_name_at(const rf_catalog *catalog, size_t position);
 // The kinds whose name, plural or short name is the lower-case word, followed by NULL.
 const rf_kind *const *rf_kinds_named(rf_arena *arena, const rf_catalog *catalog, const char *word);
 
-// These give NULL for a kind that isn't there.
+// The next three give NULL if the catalogue lacks the kind.
 const rf_kind *rf_kind_of_key(const rf_catalog *catalog, const char *resource_key);
 // Takes any served version, and the namespaced and legacy groups.
 const rf_kind *rf_kind_of_manifest(const rf_catalog *catalog, const char *api_version,

@@ -1,4 +1,4 @@
-// From YAML or JSON as people save it to validated, canonical manifests. Pure.
+// Reads YAML or JSON as users write it, and gives validated manifests in canonical form. Pure.
 #ifndef REFOLD_MANIFEST_H
 #define REFOLD_MANIFEST_H
 
@@ -7,12 +7,12 @@
 typedef struct {
     const rf_kind *kind;
     const char *key;
-    // apiVersion, kind, metadata (name, namespace, labels, annotations, ownerReferences) and spec.
-    // Scalars have their schema's types, a list of one for an object is that object, and nulls,
-    // status and what the Kubernetes API server adds are gone. Only an XRD's
-    // defaults are filled in.
+    // Holds apiVersion, kind, metadata (name, namespace, labels, annotations, ownerReferences) and
+    // spec. Scalars have their schema's types, and an object that was written as a list of one is
+    // unwrapped. Nulls, status and the metadata that Kubernetes' API server adds are dropped.
+    // Defaults are filled in only for the kinds that an XRD defines.
     const rf_value *value;
-    const char *json; // `value`, canonical
+    const char *json; // `value` as canonical JSON
     const char *file;
     int line;
 } rf_manifest;
@@ -20,40 +20,44 @@ typedef struct {
 typedef enum {
     RF_READ_WHOLE,
     RF_READ_NAMES, // for a deletion: only apiVersion, kind, name and namespace are checked and kept
-    RF_READ_FIELDS, // for rf_stray_fields_of alone
+    RF_READ_FIELDS, // reports only unknown and unsupported fields; see rf_stray_fields_of
 } rf_reading;
 
-// Collects manifests and problems over any number of inputs. Set the first three and zero the
-// rest. A problem is one line: "FILE:LINE: FIELD: CAUSE".
+// Collects manifests and problems over any number of inputs. Set the first three members and zero
+// the rest. A problem is one line: "FILE:LINE: FIELD: CAUSE".
 typedef struct {
     rf_arena *arena;
     const rf_catalog *catalog;
     rf_reading reading;
-    // Optional. With `defers`, a document of a kind that an XRD might define is only counted, and
-    // an XRD is read whole. `rendered` is for what a composite has made.
+    // Both are optional. `defers` is for a first pass that collects XRDs: a document of an unknown
+    // kind that an XRD might define is counted in `deferred` instead of being refused, and XRDs are
+    // read whole. `rendered` says that a composite made the manifests, and no user wrote them.
     bool defers, rendered;
     size_t deferred;
-    rf_value *refused_groups; // of XRDs that have problems: their kinds are not reported as well
+    // The groups of invalid XRDs. Their kinds are not also reported as unknown.
+    rf_value *refused_groups;
     rf_manifest *manifests;
     size_t count, capacity;
     rf_value *problems; // a list of strings, or NULL
-    rf_value *warnings; // the same, for what is accepted all the same
+    rf_value *warnings; // a list of strings, or NULL; these don't refuse the manifest
 } rf_manifests;
 
-// Adds the documents of one input, with Lists opened. False if it added a problem.
+// Adds the documents of one input. A List adds each of its items. False if the input had a problem.
 bool rf_manifests_read(rf_manifests *set, const char *file, rf_bytes text);
 // Call once after the last input. Drops exact repeats; two different manifests with one key are a
 // problem that names both places. False if the set has any problem.
 bool rf_manifests_finish(rf_manifests *set);
 
-// Problems or warnings of an input that has no name, as "FIELD: CAUSE".
+// Strips ":LINE: " from the problems or warnings of an input that has a blank file name, which
+// leaves "FIELD: CAUSE".
 const rf_value *rf_without_lines(rf_arena *arena, const rf_value *problems);
 
 // Lists of "FIELD: CAUSE".
 typedef struct {
     const rf_value *unknown, *unsupported;
 } rf_stray_fields;
-// The fields that a manifest's kind lacks. Its values are not judged, so it may be incomplete.
+// Finds the fields of a manifest that its kind lacks. Values and required fields are not checked,
+// so the manifest may be incomplete.
 rf_stray_fields rf_stray_fields_of(rf_arena *arena, const rf_catalog *catalog,
                                    const rf_value *manifest);
 
@@ -63,7 +67,7 @@ rf_stray_fields rf_stray_fields_of(rf_arena *arena, const rf_catalog *catalog,
 // rank.
 void rf_catalog_define(rf_catalog *catalog, const char *key, const char *manifest, int64_t rank);
 
-// For editors.
+// The kind's manifests as a JSON Schema, for completion and validation in editors.
 const rf_value *rf_json_schema(rf_arena *arena, const rf_kind *kind);
 
 #endif

@@ -1,24 +1,25 @@
-// Comparison by meaning: one normaliser for each kind of value, used by every field of that kind.
+// Compares fields' values by what they mean, not by how they are spelt: the protocols "tcp" and "6"
+// are equal, and so are two IAM policies that differ only in order.
 #ifndef REFOLD_MEANING_H
 #define REFOLD_MEANING_H
 
 #include "refold/kind.h"
 
-// One spelling for all values that mean the same, for keys and comparison. It is never sent to a
-// cloud. A value that can't be understood is returned as it is. Keys are stored in the journal,
-// so the normal form of a released key field must never change.
+// The normal form: one spelling for all values that mean the same, for natural keys and comparison.
+// It is never sent to a cloud. A value that can't be understood is returned as it is. Natural keys
+// are stored in the journal, so the normal form of a released key field must never change.
 const rf_value *rf_normal(rf_arena *arena, const rf_field *field, const rf_value *value);
 
-// Whether their normal forms are equal, or both zero.
+// Whether the two values have equal normal forms, or are both zero.
 bool rf_means_same(rf_arena *arena, const rf_field *field, const rf_value *a, const rf_value *b);
 
-// Whether `have` is what `want` asks for. A missing value equals a zero one. Members of an object
-// that `want` omits are unmanaged, and so are the tags that it omits.
+// Whether the observed value `have` satisfies the desired value `want`. A missing value equals a
+// zero value. Object members and tags that `want` omits are unmanaged, and so are ignored.
 bool rf_satisfies(rf_arena *arena, const rf_field *field, const rf_value *want,
                   const rf_value *have);
 
-// Whether two values of a field can't be held at once: address ranges that overlap (for a single
-// CIDR), lists that share an item, or equal values. Zero values never clash.
+// Whether two objects can't have these values of the field at the same time: overlapping CIDR
+// blocks, lists that share an item, or equal values. Zero values never clash.
 bool rf_clashes(rf_arena *arena, const rf_field *field, const rf_value *a, const rf_value *b);
 
 #endif

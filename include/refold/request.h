@@ -1,4 +1,5 @@
-// Records on P.desired. engine/admission turns them into events.
+// Requests: the records that clients append to the desired topic. engine/admission turns them into
+// journal events.
 #ifndef REFOLD_REQUEST_H
 #define REFOLD_REQUEST_H
 
@@ -6,7 +7,7 @@
 #include "refold/kind.h"
 #include "refold/log.h"
 
-#define RF_LARGEST_REQUEST (1 << 20) // a value on P.desired, in any encoding
+#define RF_LARGEST_REQUEST (1 << 20) // bytes in one record's value, in any encoding
 
 typedef enum {
     RF_OP_APPLY,
@@ -14,7 +15,7 @@ typedef enum {
     RF_OP_APPROVE,
     RF_OP_PAUSE,
     RF_OP_RESUME,
-    RF_OP_ABANDON, // refuses the records of an unfinished request; it has no event of its own
+    RF_OP_ABANDON, // gives up on an unfinished request, whose records are then refused
 } rf_op;
 
 // What one record asks for.
@@ -25,23 +26,25 @@ typedef struct {
     const char *manifest;
     const char *actor, *request_id, *sent_from;
     bool adopt;         // with RF_OP_APPLY
-    int64_t generation; // with RF_OP_APPROVE: the one approved; 0 for whichever is current
-    // Of the records that share a request id and are admitted together: how many follow this one,
-    // and how many there are in all, or 0 if that isn't said.
+    int64_t generation; // with RF_OP_APPROVE: the generation approved; 0 for the current one
+    // A request may span several records, which share a request id and are admitted together.
+    // `following` is how many records come after this record. `records` is the total, or 0 if the
+    // sender didn't say.
     int64_t following, records;
-    // Of a request that a composite makes: that resource's key, which groups its records as a
-    // request id does; the key of the Composition that it rendered, if any; RESOURCE@OFFSET of the
-    // event behind it; and how many records of P.desired had been acted on when it was made.
+    // Set only when a composite makes the request. `parent` is the composite's key, which groups
+    // the records as a request id does. `composition` is the key of the Composition that was
+    // rendered, if any. `cause` is RESOURCE@OFFSET of the event that led to the request. `seen` is
+    // how many records of the desired topic the composite's worker had processed; see rf_is_stale.
     const char *parent, *composition, *cause;
     int64_t seen;
     bool side_effect; // as in Applied and DeleteRequested
-    bool composed;    // with RF_OP_DELETE: it may be a part of a composite
+    bool composed;    // with RF_OP_DELETE: allow it even if a composite owns the resource
 } rf_request;
 
-// The record that asks for it. Everything but the manifest travels in headers.
+// Encodes a request. Everything but the manifest travels in headers.
 rf_record rf_request_record(rf_arena *arena, const rf_request *request);
 
-// What a registry said of a schema id. One of the two is set.
+// A schema registry's answer for one schema id. Exactly one member is set.
 typedef struct {
     const char *json;
     const char *refusal; // continues "the value names schema id 7, but "

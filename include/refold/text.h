@@ -37,12 +37,12 @@ char *rf_strdup(rf_arena *arena, const char *text);
 char *rf_strndup(rf_arena *arena, const char *data, size_t size);
 char *rf_format(rf_arena *arena, const char *format, ...) RF_PRINTF(2);
 char *rf_lower(rf_arena *arena, const char *text);
-// Makes any text safe as one line of a terminal or a log: runs of white space and control
-// characters become one space, bad UTF-8 and what reorders text or hides in it become '?', and
-// text past `most` bytes becomes "...". Sealed secrets are redacted.
+// Makes any text safe as one line of a terminal or a log. Runs of white space and control
+// characters become one space. Bad UTF-8 and invisible or direction-changing characters become '?'.
+// Text past `most` bytes becomes "...", and sealed secrets are redacted.
 char *rf_one_line(rf_arena *arena, const char *text, size_t most);
-// JSON that means the same and is safe for a terminal: such characters become \uXXXX. Text that
-// has none is returned as it is.
+// Makes JSON text safe for a terminal without changing its meaning: invisible and
+// direction-changing characters become \uXXXX. Text without any is returned as it is.
 const char *rf_visible(rf_arena *arena, const char *text);
 
 char *rf_hex(rf_arena *arena, rf_bytes bytes);

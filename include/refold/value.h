@@ -1,6 +1,6 @@
-// JSON-shaped values in an arena. Only the code that made a list or an object changes it; everyone
-// else holds it as const, so values are shared freely and never copied for safety. Readers accept
-// NULL ("no value") and values of the wrong type, and then answer NULL, 0 or false.
+// JSON-shaped values in an arena. Only the code that made a list or an object changes it. All other
+// code holds it as const, so values can be shared without copying. The functions that read a value
+// accept NULL ("no value") or the wrong type, and then give NULL, 0 or false.
 #ifndef REFOLD_VALUE_H
 #define REFOLD_VALUE_H
 
@@ -41,7 +41,8 @@ const rf_value *rf_number(rf_arena *arena, double number);
 const rf_value *rf_string(rf_arena *arena, const char *text);
 rf_value *rf_list(rf_arena *arena);
 rf_value *rf_object(rf_arena *arena);
-// A changeable list or object with the same entries. Anything else gives an empty object.
+// A shallow copy of a list or an object, which the caller may change. Any other value gives an
+// empty object.
 rf_value *rf_edit(rf_arena *arena, const rf_value *container);
 // A copy that shares nothing with the original.
 const rf_value *rf_copy(rf_arena *arena, const rf_value *value);
@@ -53,7 +54,8 @@ void rf_set_str(rf_arena *arena, rf_value *object, const char *key, const char *
 // For large objects: add in any order, then sort once. Sorting returns a repeated key, or NULL.
 void rf_add_unsorted(rf_arena *arena, rf_value *object, const char *key, const rf_value *value);
 const char *rf_sort_keys(rf_value *object);
-// The entries of `base` and `top`, where `top` wins. Objects on both sides merge in turn.
+// A deep merge of two objects. Where both have a key, `top` wins, unless both values are objects,
+// which are merged too.
 rf_value *rf_merge(rf_arena *arena, const rf_value *base, const rf_value *top);
 
 bool rf_is(const rf_value *value, rf_type type);
@@ -83,9 +85,10 @@ typedef struct {
 } rf_path_step;
 rf_path_step rf_path_first(rf_arena *arena, const char *path); // of a valid path
 const rf_value *rf_at(const rf_value *root, const char *path);
-// The same, where an object and a list of that one object stand for each other.
+// As rf_at, but treats an object and a list that holds only that object as the same. Upstream's API
+// versions differ in which of the two they use.
 const rf_value *rf_at_loosely(const rf_value *root, const char *path);
-// A value like `root` with `leaf` at the path. `root` is unchanged. NULL for an invalid path.
+// A copy of `root` with `leaf` at the path. `root` is unchanged. NULL for an invalid path.
 const rf_value *rf_with(rf_arena *arena, const rf_value *root, const char *path,
                         const rf_value *leaf);
 

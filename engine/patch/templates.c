@@ -1,4 +1,5 @@
-#include "engine/patch/recipe.h"
+// Gathers a Composition's resource templates, and checks their patches and transforms.
+#include "engine/patch/templates.h"
 
 #include "refold/pattern.h"
 
@@ -58,7 +59,8 @@ static bool add_patches(gathering *g, rf_value *all, const rf_value *patches,
     return true;
 }
 
-// A later step goes on with an earlier one's resource of that name, unless it has its own base.
+// If an earlier pipeline step has a resource of the same name, this template adds to it. A template
+// with its own base replaces it instead.
 static bool add_template(gathering *g, const rf_value *written, const rf_value *sets) {
     size_t index = index_named(g->templates, rf_get_str(written, "name"));
     const rf_value *earlier = rf_get(written, "base") ? NULL : rf_item(g->templates, index);
@@ -86,7 +88,7 @@ static bool add_templates(gathering *g, const rf_value *input) {
     return true;
 }
 
-const rf_value *rf_recipe_of(rf_arena *arena, const rf_value *composition, rf_error *err) {
+const rf_value *rf_templates_of(rf_arena *arena, const rf_value *composition, rf_error *err) {
     const rf_value *spec = rf_get(composition, "spec");
     const char *mode = rf_get_str(spec, "mode");
     gathering g = {arena, rf_list(arena), .err = err};
@@ -111,7 +113,8 @@ static bool is_pattern(rf_arena *arena, const char *pattern, rf_error *err) {
     return !pattern || rf_pattern_groups(arena, pattern, "", err);
 }
 
-// The setting that a transform of this type, and of this type within that, can't do without.
+// The setting that a transform requires, given its type and subtype: a `string` transform of type
+// Format needs `fmt`.
 static const char *needed_setting(const char *type, const char *how) {
     static const char *const needs[][3] = {{"string", "", "fmt"},
                                            {"string", "Format", "fmt"},
@@ -131,7 +134,7 @@ static const char *needed_setting(const char *type, const char *how) {
     return NULL;
 }
 
-// A key that belongs to another type than the holder's would be ignored.
+// Refuses a key that belongs to another type of transform, since it would be silently ignored.
 static bool has_no_other(const rf_value *holder, const char *own, rf_error *err) {
     RF_EACH(each, holder)
         if (!rf_eq(each->key, "type") && !rf_eq(each->key, own))
@@ -217,15 +220,16 @@ static bool check_mode(rf_arena *arena, const rf_value *spec, rf_error *err) {
     return check_sets(arena, spec, err);
 }
 
-bool rf_recipe_check(rf_arena *arena, const rf_value *composition, rf_error *err) {
-    const rf_value *templates = rf_recipe_of(arena, composition, err);
+bool rf_templates_check(rf_arena *arena, const rf_value *composition, rf_error *err) {
+    const rf_value *templates = rf_templates_of(arena, composition, err);
     if (!templates || !check_mode(arena, rf_get(composition, "spec"), err))
         return false;
     RF_EACH(each, templates)
         if (!check_template(arena, each->value, err))
             return rf_wrap(err, "resource %s",
                            rf_one_line(arena, rf_get_str(each->value, "name"), LONGEST_QUOTE));
-    // One that a template has emptied would delete all that its composites are made of.
+    // A Composition without resources, such as a faulty Helm template might leave, would delete
+    // everything that its composites have composed.
     return rf_count(templates) ||
            rf_fail(err, RF_BAD_INPUT, "it has no resources; check mode and the indentation");
 }

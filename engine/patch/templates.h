@@ -1,0 +1,22 @@
+// A Composition's resource templates in one form, whether the Composition lists them under
+// `resources` or in a pipeline's steps.
+#ifndef ENGINE_PATCH_TEMPLATES_H
+#define ENGINE_PATCH_TEMPLATES_H
+
+#include "refold/value.h"
+
+#define RF_PATCHING_GROUP "pt.fn.crossplane.io"
+
+// A list of {name, base, patches, connectionDetails, readinessChecks}, with patch sets expanded.
+// NULL on failure.
+const rf_value *rf_templates_of(rf_arena *arena, const rf_value *composition, rf_error *err);
+// Finds the mistakes that would make every rendering fail. A Composition must pass this check
+// before it is rendered.
+RF_MUST_CHECK bool rf_templates_check(rf_arena *arena, const rf_value *composition, rf_error *err);
+
+// Whether a patch writes to the composite, the paths that it reads, and the path that it writes.
+bool rf_writes_composite(const rf_value *patch);
+const rf_value *rf_patch_sources(rf_arena *arena, const rf_value *patch); // a list of paths
+const char *rf_patch_target(const rf_value *patch);
+
+#endif
