@@ -1,6 +1,6 @@
 // What the interpreter of call tables needs to know about AWS.
 #include "adapters/aws/call.h"
-#include "adapters/aws/hooks/ec2/interfaces.h"
+#include "adapters/aws/forms/ec2_interfaces.h"
 #include "adapters/aws/provider.h"
 #include "adapters/aws/tagging_api.h"
 #include "adapters/aws/wire/model.h"

@@ -1,4 +1,5 @@
-// DynamoDB tables. UpdateTable takes one sort of change at a time.
+// DynamoDB tables. One UpdateTable call can change only one thing, such as the capacity or one
+// index.
 #include "adapters/aws/hooks/hooks.h"
 #include "refold/meaning.h"
 
@@ -11,7 +12,8 @@ static rf_value *without_capacity(rf_arena *arena, const rf_value *object) {
     return rest;
 }
 
-// Drops what DynamoDB would refuse or never show: the details of a feature that is off.
+// Drops the settings of a feature that is off, which DynamoDB would refuse or never show. For
+// example, a table that is billed per request has no capacity.
 static void tidy_table(rf_arena *arena, rf_value *inputs) {
     static const char *const features[] = {"serverSideEncryption", "pointInTimeRecovery", "ttl"};
     for (size_t i = 0; i < RF_COUNT(features); i++) {
@@ -44,7 +46,8 @@ static const rf_value *key_schema(rf_arena *arena, const rf_value *hash, const r
     return schema;
 }
 
-// The kind's file sends an index's keys as HashKey and RangeKey. A local one has the table's hash.
+// The field mapping gives an index's keys as HashKey and RangeKey, and DynamoDB wants a KeySchema.
+// A local index has no hash key of its own, and uses the table's.
 static rf_value *keyed_index(rf_operation *op, const rf_value *sent) {
     rf_arena *arena = op->arena;
     rf_value *index = rf_edit(arena, sent);
@@ -64,7 +67,7 @@ static rf_value *keyed_index(rf_operation *op, const rf_value *sent) {
 static bool amend_table(rf_operation *op, rf_value *params) {
     rf_arena *arena = op->arena;
     rf_value *encryption = rf_edit(arena, rf_get(params, "SSESpecification"));
-    if (rf_is_zero(rf_get(encryption, "KMSMasterKeyId"))) // so the key that AWS manages
+    if (rf_is_zero(rf_get(encryption, "KMSMasterKeyId"))) // AWS's own key is then used
         rf_set(arena, encryption, "KMSMasterKeyId", NULL);
     if (rf_true(rf_get(encryption, "Enabled"))) {
         rf_set_str(arena, encryption, "SSEType", "KMS");
@@ -98,7 +101,7 @@ static const rf_value *named(const rf_value *list, const char *member, const rf_
     return NULL;
 }
 
-// An index of the manifest as the API takes it.
+// Converts an index of the manifest to the API's form.
 static rf_value *index_to_send(rf_operation *op, const rf_value *index) {
     const rf_value *sent =
         rf_op_send_fields(op, rf_object(op->arena), rf_with(op->arena, NULL, INDEXES "[0]", index),
@@ -106,7 +109,8 @@ static rf_value *index_to_send(rf_operation *op, const rf_value *index) {
     return keyed_index(op, rf_at(sent, "GlobalSecondaryIndexes[0]"));
 }
 
-// DynamoDB wants both figures, so one that the manifest omits keeps its value.
+// DynamoDB wants read and write capacity together, so a figure that the manifest omits is sent at
+// its present value.
 static const rf_value *whole_capacity(rf_arena *arena, const rf_value *sent,
                                       const rf_value *shown) {
     static const char *const units[] = {"ReadCapacityUnits", "WriteCapacityUnits"};
@@ -165,7 +169,7 @@ static bool needs_rebuilding(rf_operation *op, const rf_value *want, const rf_va
     return false;
 }
 
-static void add_tuning(rf_operation *op, rf_value *changes, const rf_value *want,
+static void add_throughput_changes(rf_operation *op, rf_value *changes, const rf_value *want,
                        const rf_value *have, const rf_value *item) {
     static const char *const limits[][2] = {{"onDemandThroughput", "OnDemandThroughput"},
                                             {"warmThroughput", "WarmThroughput"}};
@@ -181,25 +185,26 @@ static void add_tuning(rf_operation *op, rf_value *changes, const rf_value *want
     }
 }
 
-// All that the global indexes need, deletions first. None if the manifest leaves them unmanaged.
+// Lists every change that the global indexes need, deletions first. The list is empty if the
+// manifest has no globalSecondaryIndex.
 static const rf_value *index_changes(rf_operation *op, const rf_value *item) {
     rf_arena *arena = op->arena;
     const rf_value *wanted = rf_op_var(op, INDEXES);
-    const rf_value *held =
+    const rf_value *existing =
         rf_op_read_field(op, rf_field_named(&op->kind->for_provider, INDEXES), item);
     rf_value *changes = rf_list(arena);
-    RF_EACH(have, wanted ? held : NULL) {
+    RF_EACH(have, wanted ? existing : NULL) {
         const rf_value *name = rf_get(have->value, "name"), *want = named(wanted, "name", name);
         if (!want || needs_rebuilding(op, want, have->value))
             rf_push(arena, changes,
                     index_change(arena, "Delete", rf_with(arena, NULL, "IndexName", name)));
     }
     RF_EACH(want, wanted) {
-        const rf_value *have = named(held, "name", rf_get(want->value, "name"));
+        const rf_value *have = named(existing, "name", rf_get(want->value, "name"));
         if (!have || needs_rebuilding(op, want->value, have))
             rf_push(arena, changes, index_change(arena, "Create", index_to_send(op, want->value)));
         else
-            add_tuning(op, changes, want->value, have, item);
+            add_throughput_changes(op, changes, want->value, have, item);
     }
     return changes;
 }
@@ -217,7 +222,7 @@ static bool update_indexes(rf_operation *op, const rf_value *item, const rf_valu
     return change_table(op, params, rf_count(changes) == 1);
 }
 
-// A stream's view can't change while it is on.
+// A stream's view type can't change while the stream is on, so the stream is turned off first.
 static bool update_stream(rf_operation *op, const rf_value *item, const rf_value *members) {
     const char *enabled = "StreamSpecification.StreamEnabled";
     if (rf_true(rf_at(item, enabled)) &&
@@ -227,7 +232,8 @@ static bool update_stream(rf_operation *op, const rf_value *item, const rf_value
     return change_table(op, members, true);
 }
 
-// Nor can the attribute for expiry, and turning it off takes the present one's name.
+// The TTL attribute can't change while TTL is on, so TTL is turned off first. That call must name
+// the present attribute.
 static bool update_ttl(rf_operation *op, const rf_value *members) {
     const rf_value *shown = rf_op_read(op, "DescribeTimeToLive", rf_op_target(op));
     if (!shown)
@@ -248,8 +254,9 @@ static bool update_ttl(rf_operation *op, const rf_value *members) {
                       last);
 }
 
-// DynamoDB refuses to move a table to the key that it is on, as a repeated call would.
-static bool has_left_its_key(const rf_operation *op, const rf_value *item) {
+// Whether an earlier call has already moved the table from its own KMS key to the key that AWS
+// manages. DynamoDB would refuse a repeat of that call.
+static bool is_on_aws_key_already(const rf_operation *op, const rf_value *item) {
     const rf_value *change = rf_get(op->task->changes, "serverSideEncryption");
     const rf_value *key = rf_at(item, "SSEDescription.KMSMasterKeyArn");
     const rf_value *wanted = rf_at(change, "to.kmsKeyArn");
@@ -268,7 +275,7 @@ static bool update_table(rf_operation *op, const rf_value *item) {
         return update_stream(op, item, members);
     if (rf_eq(update, "ttl"))
         return update_ttl(op, members);
-    return has_left_its_key(op, item) ||
+    return is_on_aws_key_already(op, item) ||
            (amend_table(op, members) && change_table(op, members, true));
 }
 

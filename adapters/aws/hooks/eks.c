@@ -1,4 +1,5 @@
-// Clusters and node groups. EKS takes one sort of change in a call, and one call at a time.
+// The updates of EKS clusters that the call table can't express. One call can change only one group
+// of settings.
 #include "adapters/aws/hooks/hooks.h"
 #include "refold/meaning.h"
 
@@ -12,7 +13,8 @@ static rf_value *change_request(rf_operation *op) {
     return params;
 }
 
-// It counts only at creation and reads may lack it, so the first sighting's value stays.
+// EKS uses this setting only at creation, and reads may omit it. So the value that was first
+// observed is kept.
 static const rf_value *creator_is_admin(const rf_operation *op, const rf_value *cluster) {
     const rf_value *known = rf_at(op->task->observed, CREATOR_IS_ADMIN);
     known = known ? known : rf_op_var(op, CREATOR_IS_ADMIN);
@@ -39,7 +41,7 @@ static bool update_logging(rf_operation *op, const rf_value *cluster, rf_value *
     return !rf_count(setups) || rf_op_step(op, "UpdateClusterConfig", params, true);
 }
 
-// Whether a member of an object field is as the manifest says. The API has the same names in it.
+// Whether `have` satisfies one member of an object field. The API uses the same member names.
 static bool member_fits(rf_operation *op, const char *field, const char *name,
                         const rf_value *have) {
     const rf_field *member = rf_field_named(rf_field_named(&op->kind->for_provider, field), name);
@@ -47,19 +49,20 @@ static bool member_fits(rf_operation *op, const char *field, const char *name,
     return !want || rf_satisfies(op->arena, member, want, rf_get(have, name));
 }
 
+// Each row of `groups` takes a call of its own, which must state all of the row's settings.
 static bool update_network(rf_operation *op, const rf_value *cluster, rf_value *params) {
-    static const char *const sorts[][3] = {
+    static const char *const groups[][3] = {
         {"subnetIds", "securityGroupIds"},
         {"endpointPrivateAccess", "endpointPublicAccess", "publicAccessCidrs"},
         {"controlPlaneEgressMode"},
     };
     const rf_value *have = rf_get(cluster, "resourcesVpcConfig");
     size_t needed = 0;
-    for (size_t i = 0; i < RF_COUNT(sorts); i++) {
+    for (size_t i = 0; i < RF_COUNT(groups); i++) {
         rf_value *config = rf_object(op->arena);
         bool fits = true;
-        for (size_t j = 0; j < RF_COUNT(sorts[i]) && sorts[i][j]; j++) {
-            const char *name = sorts[i][j];
+        for (size_t j = 0; j < RF_COUNT(groups[i]) && groups[i][j]; j++) {
+            const char *name = groups[i][j];
             const rf_value *want = rf_get(rf_op_var(op, "vpcConfig"), name);
             fits &= member_fits(op, "vpcConfig", name, have);
             rf_set(op->arena, config, name, want ? want : rf_get(have, name));

@@ -1,7 +1,8 @@
 // Lambda permissions: single statements in the policy of a function, version or alias.
 #include "adapters/aws/hooks/hooks.h"
 
-// After a prefix comes the resource's name rather than a random suffix, so a repeat finds it.
+// Upstream adds a random suffix to statementIdPrefix. refold adds the resource's name, so that the
+// statement can be found again after a crash.
 static bool prepare_permission(rf_operation *op) {
     const char *prefix = rf_op_text(op, "statementIdPrefix");
     const char *id = rf_op_text(op, "statementId");
@@ -27,7 +28,8 @@ static bool fetch_permission(rf_operation *op, const rf_value **item) {
     return true;
 }
 
-// Lambda shows a principal under its sort, and an account as its root's ARN.
+// Lambda shows a principal as {"Service": ...} or {"AWS": ...}, and an account id as the ARN of
+// that account's root.
 static bool describe_permission(rf_operation *op, const rf_value *statement, rf_value *fields) {
     const rf_value *principal = rf_get(statement, "Principal");
     if (rf_is(principal, RF_OBJECT) && rf_count(principal))

@@ -1,4 +1,5 @@
-// Database instances. A change may wait for the maintenance window, and counts as made meanwhile.
+// RDS database instances. A change that waits for the maintenance window is shown as already made,
+// so that refold doesn't send it again.
 #include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
@@ -12,8 +13,9 @@ static bool prepare(rf_operation *op) {
                         id);
 }
 
-// Leaves *item alone if nothing that the call lists is this instance.
-static bool look(rf_operation *op, const rf_value *params, const char *uid, const rf_value **item) {
+// Sets *item if the call lists this instance. With `uid`, the instance must also have that owner
+// tag.
+static bool find_instance(rf_operation *op, const rf_value *params, const char *uid, const rf_value **item) {
     const rf_reply *reply = rf_op_try(op, "DescribeDBInstances", params);
     if (!reply || reply->fault)
         return rf_op_missed(op, reply);
@@ -25,14 +27,14 @@ static bool look(rf_operation *op, const rf_value *params, const char *uid, cons
     return true;
 }
 
-// An instance that someone has renamed keeps its id and tags. If it passed for deleted, an empty
-// database would take its name.
+// If the name finds nothing, looks by id: someone may have renamed the instance. Taking it for
+// deleted would make refold create an empty database in its place.
 static bool fetch(rf_operation *op, const rf_value **item) {
-    if (!look(op, rf_op_with(op, &op->table->read.request), NULL, item))
+    if (!find_instance(op, rf_op_with(op, &op->table->read.request), NULL, item))
         return false;
     const char *by_id = "{'Filters': [{'Name': 'dbi-resource-id', 'Values': ['$id']}]}";
     return *item || !rf_op_var(op, "id") || rf_blank(op->task->owner_tags.uid) ||
-           look(op, rf_op_params(op, by_id), op->task->owner_tags.uid, item);
+           find_instance(op, rf_op_params(op, by_id), op->task->owner_tags.uid, item);
 }
 
 static void describe_pending(rf_operation *op, const rf_value *item, rf_value *fields) {
@@ -47,7 +49,8 @@ static void describe_pending(rf_operation *op, const rf_value *item, rf_value *f
         rf_set(op->arena, fields, "dbSubnetGroupName", rf_get(pending, "DBSubnetGroupName"));
 }
 
-// 16 stands for any 16.x, and so does 16.3 once RDS has moved past it: there is no way back.
+// A wanted version of 16 is satisfied by any 16.x. With automatic minor upgrades, 16.3 is satisfied
+// by any later 16.x too, since RDS can't downgrade.
 static bool version_fits(rf_operation *op, const rf_value *item, const char *want,
                          const char *have) {
     if (!want || !have)
@@ -64,7 +67,8 @@ static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     const char *version = rf_op_text(op, "engineVersion");
     if (version_fits(op, item, version, rf_get_str(fields, "engineVersion")))
         rf_set_str(arena, fields, "engineVersion", version);
-    // Storage that grew by itself can't shrink.
+    // Storage that autoscaling has grown can't shrink, so a smaller wanted size counts as
+    // satisfied.
     const rf_value *size = rf_op_var(op, "allocatedStorage");
     if (size && rf_num(rf_get(item, "MaxAllocatedStorage")) > 0 &&
         rf_num(size) < rf_num(rf_get(fields, "allocatedStorage")))

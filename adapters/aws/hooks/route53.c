@@ -6,14 +6,15 @@
 
 enum { BYTES_PER_BATCH = 15000, SETS_PER_PAGE = 300 };
 
-// Route 53 gives ids as "/hostedzone/Z1".
+// Route 53 shows an id as "/hostedzone/Z1", and takes it as "Z1".
 static const char *bare_id(const char *id) {
     const char *slash = id ? strrchr(id, '/') : NULL;
     return slash ? slash + 1 : id;
 }
 
-// In lower case, without escapes or a final dot. Both kinds have a field `name` that means so.
-static const char *plain_name(rf_operation *op, const rf_value *name) {
+// A DNS name in lower case, without escapes or a final dot. Both kinds have a field `name` with
+// `means: dns`, whose normal form this is.
+static const char *normal_name(rf_operation *op, const rf_value *name) {
     const rf_field *field = rf_field_named(&op->kind->for_provider, "name");
     return rf_bytes_of(rf_str(rf_normal(op->arena, field, name))).data;
 }
@@ -41,9 +42,9 @@ static bool find_by_reference(rf_operation *op, const char **id) {
 
 static bool seek_zones(rf_operation *op, const rf_value *tags, rf_value *ids) {
     const rf_value *listing = rf_op_read(op, "ListHostedZones", rf_object(op->arena));
-    const char *name = plain_name(op, rf_op_var(op, "name"));
+    const char *name = normal_name(op, rf_op_var(op, "name"));
     RF_EACH(zone, rf_get(listing, "HostedZones")) {
-        if (!rf_eq(plain_name(op, rf_get(zone->value, "Name")), name))
+        if (!rf_eq(normal_name(op, rf_get(zone->value, "Name")), name))
             continue;
         const rf_value *id = rf_string(op->arena, bare_id(rf_get_str(zone->value, "Id")));
         const rf_value *params = rf_op_params(op, "{'ResourceType': 'hostedzone'}");
@@ -71,13 +72,14 @@ static bool fetch_zone(rf_operation *op, const rf_value **item) {
         return rf_op_missed(op, reply);
     rf_value *zone = rf_merge(arena, reply->value, rf_get(reply->value, "HostedZone"));
     rf_set_str(arena, zone, "Id", bare_id(rf_get_str(zone, "Id")));
-    rf_set_str(arena, zone, "Name", plain_name(op, rf_get(zone, "Name")));
+    rf_set_str(arena, zone, "Name", normal_name(op, rf_get(zone, "Name")));
     rf_set_str(arena, zone, "DelegationSetId", bare_id(rf_str(rf_at(zone, "DelegationSet.Id"))));
     *item = zone;
     return true;
 }
 
-// A zone is made without tags, so its caller reference is what ties it to the intent.
+// CreateHostedZone takes no tags. The zone's CallerReference holds the create's token, and stands
+// in for the token tag when refold looks for a zone whose reply was lost.
 static bool describe_zone(rf_operation *op, const rf_value *item, rf_value *fields) {
     (void)fields;
     rf_owner_tags *owner_tags = &op->result->found.observation.owner_tags;
@@ -95,7 +97,7 @@ static const rf_value *vpc_to_send(rf_operation *op, const rf_value *vpc) {
     return sent;
 }
 
-// The create takes one VPC; the others follow as updates.
+// CreateHostedZone takes only one VPC. Updates add the others.
 static bool amend_zone(rf_operation *op, rf_value *params) {
     const rf_value *vpc = rf_op_var(op, "vpc[0]");
     if (op->task->type != RF_TASK_CREATE || !vpc)
@@ -123,18 +125,18 @@ static rf_value *vpcs_missing(rf_arena *arena, const rf_value *these, const rf_v
     return missing;
 }
 
-// Additions go first, since a private zone can't lose its last VPC.
+// VPCs are added before any is removed, since a private zone can't lose its last VPC.
 static bool update_vpcs(rf_operation *op, const rf_value *item) {
     rf_value *wanted = rf_list(op->arena), *params = rf_op_params(op, "{'HostedZoneId': '$id'}");
     RF_EACH(vpc, rf_op_var(op, "vpc"))
         rf_push(op->arena, wanted, vpc_to_send(op, vpc->value));
-    const rf_value *held = rf_get(item, "VPCs");
-    if (!rf_count(held) != !rf_count(wanted))
+    const rf_value *existing = rf_get(item, "VPCs");
+    if (!rf_count(existing) != !rf_count(wanted))
         return rf_op_refuse(op, RF_FAULT_INVALID,
                             "a zone can't change between public and private: restore vpc, or "
                             "make another Zone");
-    const rf_value *added = vpcs_missing(op->arena, wanted, held);
-    const rf_value *removed = vpcs_missing(op->arena, held, wanted);
+    const rf_value *added = vpcs_missing(op->arena, wanted, existing);
+    const rf_value *removed = vpcs_missing(op->arena, existing, wanted);
     size_t count = rf_count(added) + rf_count(removed);
     if (!params || !count)
         return params != NULL;
@@ -144,9 +146,9 @@ static bool update_vpcs(rf_operation *op, const rf_value *item) {
         params, count == 1);
 }
 
-static bool goes_with_zone(rf_operation *op, const rf_value *zone, const rf_value *set) {
+static bool is_zones_own(rf_operation *op, const rf_value *zone, const rf_value *set) {
     const char *type = rf_get_str(set, "Type");
-    return rf_eq(plain_name(op, rf_get(set, "Name")), rf_get_str(zone, "Name")) &&
+    return rf_eq(normal_name(op, rf_get(set, "Name")), rf_get_str(zone, "Name")) &&
            (rf_eq(type, "NS") || rf_eq(type, "SOA"));
 }
 
@@ -155,10 +157,11 @@ static const char *record_id(rf_arena *arena, const char *zone, const char *name
     return rf_format(arena, "%s_%s_%s%s%s", zone, name, type, set ? "_" : "", set ? set : "");
 }
 
-// A manifest may give the name in full or relative to the zone, and its id follows suit.
+// Reports a record that blocks the zone's delete. A Record's id holds its name as the manifest
+// wrote it, in full or relative to the zone, so both ids are given.
 static void add_record(rf_operation *op, const rf_value *zone, const rf_value *set) {
     rf_arena *arena = op->arena;
-    const char *name = plain_name(op, rf_get(set, "Name")), *id = rf_op_text(op, "id");
+    const char *name = normal_name(op, rf_get(set, "Name")), *id = rf_op_text(op, "id");
     const char *type = rf_text_of(arena, rf_get(set, "Type"));
     const char *which = rf_get_str(set, "SetIdentifier");
     const char *suffix = rf_format(arena, ".%s", rf_get_str(zone, "Name"));
@@ -176,7 +179,7 @@ static bool add_records(rf_operation *op, const rf_value *zone) {
     const rf_value *listing =
         rf_op_read(op, "ListResourceRecordSets", rf_op_params(op, "{'HostedZoneId': '$id'}"));
     RF_EACH(set, rf_get(listing, "ResourceRecordSets"))
-        if (!goes_with_zone(op, zone, set->value))
+        if (!is_zones_own(op, zone, set->value))
             add_record(op, zone, set->value);
     return listing != NULL;
 }
@@ -191,7 +194,7 @@ static bool remove_zone(rf_operation *op, const rf_value *item) {
     rf_value *changes = rf_list(op->arena);
     size_t size = 0;
     RF_EACH(set, rf_get(page, "ResourceRecordSets")) {
-        if (size > BYTES_PER_BATCH || goes_with_zone(op, item, set->value))
+        if (size > BYTES_PER_BATCH || is_zones_own(op, item, set->value))
             continue;
         size += strlen(rf_json(op->arena, set->value));
         rf_push(op->arena, changes, change_of(op->arena, "DELETE", set->value));
@@ -209,10 +212,10 @@ const rf_hooks rf_zone_hooks = {.name = "route53.Zone",
                                 .remove = remove_zone,
                                 .users = add_records};
 
-// Sets the variables fqdn, apex and recordId.
+// Sets the variables fqdn (the record's full name), apex (the zone's name) and recordId.
 static void name_record(rf_operation *op, const rf_value *zone_name) {
     rf_arena *arena = op->arena;
-    const char *zone = plain_name(op, zone_name), *name = plain_name(op, rf_op_var(op, "name"));
+    const char *zone = normal_name(op, zone_name), *name = normal_name(op, rf_op_var(op, "name"));
     const char *fqdn = name, *set = rf_op_text(op, "setIdentifier");
     if (rf_blank(name))
         fqdn = zone;
@@ -228,14 +231,14 @@ static void name_record(rf_operation *op, const rf_value *zone_name) {
 static const rf_value *find_set(rf_operation *op, const rf_value *sets) {
     RF_EACH(set, sets)
         if (rf_equal(rf_get(set->value, "Type"), rf_op_var(op, "type")) &&
-            rf_eq(plain_name(op, rf_get(set->value, "Name")), rf_op_text(op, "fqdn")) &&
+            rf_eq(normal_name(op, rf_get(set->value, "Name")), rf_op_text(op, "fqdn")) &&
             rf_op_same(op, "setIdentifier", rf_get(set->value, "SetIdentifier"),
                        rf_op_var(op, "setIdentifier")))
             return set->value;
     return NULL;
 }
 
-// All the zone's sets, by their plain names. Empty if the listing fails.
+// All of the zone's record sets, by name. Empty if the listing fails.
 static const rf_value *list_zone(rf_operation *op) {
     const char *memo = rf_format(op->arena, "zone %s", rf_op_text(op, "zoneId"));
     const rf_value *index = rf_job_memo(op->job, memo);
@@ -249,7 +252,7 @@ static const rf_value *list_zone(rf_operation *op) {
     rf_arena *arena = rf_job_batch_arena(op->job);
     rf_value *sets = rf_list(op->arena);
     RF_EACH(set, rf_get(listing->value, "ResourceRecordSets")) {
-        const char *name = rf_strdup(arena, plain_name(op, rf_get(set->value, "Name")));
+        const char *name = rf_strdup(arena, normal_name(op, rf_get(set->value, "Name")));
         rf_push(op->arena, sets, rf_with(arena, set->value, "Name", rf_string(arena, name)));
     }
     index = rf_group_by(arena, sets, "Name");
@@ -282,18 +285,18 @@ static bool fetch_record(rf_operation *op, const rf_value **item) {
     rf_value *params = rf_op_params(op, "{'HostedZoneId': '$zoneId', 'MaxItems': '300', "
                                         "'StartRecordName': '${fqdn}.', "
                                         "'StartRecordType': '$type'}");
-    // The listing starts at the name and type, so one page holds all their sets.
+    // The listing starts at this name and type, so the first page should hold the record.
     const rf_value *page = rf_op_read_page(op, "ListResourceRecordSets", params);
     *item = find_set(op, rf_get(page, "ResourceRecordSets"));
     if (!*item && rf_true(rf_get(page, "IsTruncated")) &&
-        rf_eq(plain_name(op, rf_get(page, "NextRecordName")), rf_op_text(op, "fqdn")) &&
+        rf_eq(normal_name(op, rf_get(page, "NextRecordName")), rf_op_text(op, "fqdn")) &&
         rf_equal(rf_get(page, "NextRecordType"), rf_op_var(op, "type")))
         return rf_op_refuse(op, RF_FAULT_UNKNOWN,
                             "ListResourceRecordSets: the page ends before the record");
     return page != NULL;
 }
 
-// Manifests give text records without the outer quotes that Route 53 wants.
+// Route 53 wants quotes around the value of a text record, and manifests leave them out.
 static bool is_text(const rf_operation *op) {
     return rf_eq(rf_op_text(op, "type"), "TXT") || rf_eq(rf_op_text(op, "type"), "SPF");
 }
@@ -311,12 +314,13 @@ static bool describe_record(rf_operation *op, const rf_value *item, rf_value *fi
     return true;
 }
 
-// The inputs as a record set. What they omit is as in `held`, since a write replaces the whole set.
-static const rf_value *record_set(rf_operation *op, const rf_value *held) {
+// Builds the record set to write. A write replaces the whole set, so whatever the manifest omits is
+// copied from `existing`.
+static const rf_value *record_set(rf_operation *op, const rf_value *existing) {
     rf_arena *arena = op->arena;
     const rf_value *given =
         rf_op_send_fields(op, rf_object(arena), op->task->inputs, RF_IN_UPDATE, "set");
-    rf_value *set = rf_edit(arena, held), *records = rf_list(arena);
+    rf_value *set = rf_edit(arena, existing), *records = rf_list(arena);
     RF_EACH(member, given) {
         bool cleared = rf_is_zero(member->value) && !rf_is(member->value, RF_NUMBER);
         rf_set(arena, set, member->key, cleared ? NULL : member->value);
@@ -361,9 +365,10 @@ static bool update_record(rf_operation *op, const rf_value *item) {
     return change_record(op, "UPSERT", record_set(op, item));
 }
 
-// The zone's own sets stay as they are. The result makes later reads count them as absent.
+// A zone's own NS and SOA records can't be deleted. The task's result notes that refold has let go
+// of such a record, and fetch_record then reports it as absent.
 static bool remove_record(rf_operation *op, const rf_value *item) {
-    if (goes_with_zone(op, rf_with(op->arena, NULL, "Name", rf_op_var(op, "apex")), item)) {
+    if (is_zones_own(op, rf_with(op->arena, NULL, "Name", rf_op_var(op, "apex")), item)) {
         op->result->result = "{\"kept\":true}";
         return true;
     }

@@ -3,8 +3,9 @@
 
 #include <string.h>
 
-// On an instance from before refold stops it until it runs again, so that no crash leaves it
-// stopped, and one that its owner stopped is never started.
+// refold sets this tag before it stops an instance for an update, and removes it once the instance
+// runs again. After a crash, the tag shows that the instance must be started. An instance that its
+// owner stopped has no such tag, so refold leaves it stopped.
 #define STOP_TAG "refold-stopped"
 #define STOP_TAG_PARAMS "{'Resources': ['$id'], 'Tags': [{'Key': '" STOP_TAG "', 'Value': 'true'}]}"
 #define INSTANCE_IDS "{'InstanceIds': ['$id']}"
@@ -28,7 +29,8 @@ static const char *wanted_user_data(rf_operation *op) {
     return encoded ? encoded : rf_base64(op->arena, rf_bytes_of(rf_op_text(op, "userData")));
 }
 
-// Under the field that the manifest uses, so that a change from one to the other settles.
+// Shows the user data as userData or as userDataBase64, whichever the manifest uses. A manifest
+// that switches between the two then needs no update.
 static void describe_user_data(rf_operation *op, const rf_value *instance, rf_value *fields) {
     const char *encoded = rf_str(rf_at(instance, "UserData.Value"));
     rf_bytes text;
@@ -41,7 +43,7 @@ static void describe_user_data(rf_operation *op, const rf_value *instance, rf_va
         rf_set_str(op->arena, fields, "userDataBase64", encoded);
 }
 
-// To ask for no groups is to ask for the default one.
+// An empty vpcSecurityGroupIds means the VPC's default group, so that group alone is shown as [].
 static void describe_groups(rf_operation *op, const rf_value *instance, rf_value *fields) {
     const rf_value *given = rf_get(op->task->inputs, "vpcSecurityGroupIds");
     const rf_value *groups = rf_get(instance, "SecurityGroups");
@@ -95,7 +97,7 @@ static bool wait_for_state(rf_operation *op) {
                         "the instance is starting or stopping; refold will try again");
 }
 
-// Makes the call if the instance is stopped, or else takes the next step towards that.
+// Makes the call if the instance is stopped. Otherwise takes the next step towards stopping it.
 static bool while_stopped(rf_operation *op, const rf_value *instance, const char *call,
                           const rf_value *params) {
     if (is_in_state(instance, "stopped"))
@@ -125,8 +127,8 @@ static bool update_attribute(rf_operation *op, const rf_value *instance) {
     return while_stopped(op, instance, "ModifyInstanceAttribute", update_params(op));
 }
 
-// A type that doesn't exist is refused before the instance is stopped for it. The read takes a
-// permission that a worker can do without.
+// Checks that the new instance type exists before stopping the instance. If the worker lacks the
+// permission for that read, the update goes ahead unchecked.
 static bool update_type(rf_operation *op, const rf_value *instance) {
     if (!is_in_state(instance, "running") || was_stopped_by_us(op, instance))
         return update_attribute(op, instance);
@@ -139,7 +141,7 @@ static bool update_type(rf_operation *op, const rf_value *instance) {
     return reply && update_attribute(op, instance);
 }
 
-// An instance can't be without a group. One that is given none has its VPC's default group.
+// An instance must have a security group, so an empty list is sent as the VPC's default group.
 static bool update_groups(rf_operation *op, const rf_value *instance) {
     (void)instance;
     rf_value *params = update_params(op);
@@ -169,7 +171,7 @@ static bool update_reservation(rf_operation *op, const rf_value *instance) {
                          update_params(op));
 }
 
-// Only a new type of host name needs the instance stopped.
+// Of the DNS name options, only a change of hostnameType needs the instance to be stopped.
 static bool update_dns_name(rf_operation *op, const rf_value *instance) {
     rf_value *params = update_params(op);
     const rf_value *type = rf_get(params, "PrivateDnsHostnameType");

@@ -1,11 +1,11 @@
-// An instance's volumes.
+// An EC2 instance's block devices and their volumes' tags.
 #include "adapters/aws/hooks/ec2/instance.h"
 
 static const rf_field *field_named(const rf_operation *op, const char *name) {
     return rf_field_named(&op->kind->for_provider, name);
 }
 
-// A device as RunInstances would be given it: the attachment, with its volume's settings.
+// Joins a block device mapping to its volume's settings, in the shape that RunInstances takes.
 static const rf_value *device_of(rf_operation *op, const rf_value *instance,
                                  const rf_value *mapping) {
     RF_EACH(volume, rf_get(instance, "Volumes")) {
@@ -18,7 +18,7 @@ static const rf_value *device_of(rf_operation *op, const rf_value *instance,
     return mapping;
 }
 
-// {RootDevice, OtherDevices}, which the kind's file reads its fields from.
+// Gives {RootDevice, OtherDevices}, the paths from which the kind's file reads its disk fields.
 static const rf_value *devices_of(rf_operation *op, const rf_value *instance) {
     rf_value *devices = rf_object(op->arena), *others = rf_list(op->arena);
     RF_EACH(mapping, rf_get(instance, "BlockDeviceMappings")) {
@@ -32,7 +32,7 @@ static const rf_value *devices_of(rf_operation *op, const rf_value *instance) {
     return devices;
 }
 
-// A batched read lists other instances' volumes too.
+// This instance's volumes. A batched read lists the volumes of other instances too.
 static const rf_value *volumes_of(rf_operation *op, const rf_value *instance) {
     rf_value *own = rf_list(op->arena);
     RF_EACH(volume, rf_get(instance, "Volumes"))
@@ -42,7 +42,7 @@ static const rf_value *volumes_of(rf_operation *op, const rf_value *instance) {
     return own;
 }
 
-// The tags that every volume has.
+// The tags that all of the instance's volumes have in common.
 static const rf_value *volume_tags(rf_operation *op, const rf_value *instance) {
     const rf_value *volumes = volumes_of(op, instance);
     rf_value *shared = rf_op_tags_of(op, rf_item(volumes, 0));
@@ -60,7 +60,7 @@ static const rf_value *root_of(rf_operation *op, const rf_value *devices) {
         rf_edit(op->arena, rf_op_read_field(op, field_named(op, "rootBlockDevice"), devices));
     rf_set(op->arena, root, "deviceName", rf_at(devices, "RootDevice.DeviceName"));
     rf_set(op->arena, root, "volumeId", rf_at(devices, "RootDevice.Ebs.VolumeId"));
-    // EC2 shows a key's ARN, however it was named.
+    // EC2 shows a KMS key's ARN even if the manifest gave an id or an alias.
     const char *given = rf_op_text(op, "rootBlockDevice.kmsKeyId");
     if (given && rf_get(root, "kmsKeyId") &&
         (rf_starts(given, "alias/") || rf_ends(rf_get_str(root, "kmsKeyId"), given)))
@@ -76,7 +76,7 @@ void rf_describe_disks(rf_operation *op, const rf_value *instance, rf_value *fie
     rf_set(op->arena, fields, "volumeTags", volume_tags(op, instance));
 }
 
-// Only the image knows the name of its root device.
+// The root volume's entry in BlockDeviceMappings. Its device name comes from the AMI.
 static const rf_value *root_mapping(rf_operation *op, const rf_value *root) {
     const rf_value *images =
         rf_op_read(op, "DescribeImages", rf_op_params(op, "{'ImageIds': ['$ami']}"));
@@ -88,7 +88,8 @@ static const rf_value *root_mapping(rf_operation *op, const rf_value *root) {
                      rf_op_text(op, "ami"));
         return NULL;
     }
-    // The root takes the members of any other device.
+    // rootBlockDevice has the same members as an entry of ebsBlockDevice, so that mapping is
+    // reused.
     const rf_value *given =
         rf_with(op->arena, NULL, "ebsBlockDevice[0]", rf_with(op->arena, root, "deviceName", name));
     return rf_at(rf_op_send_fields(op, rf_object(op->arena), given, RF_IN_CREATE, NULL),
@@ -127,7 +128,7 @@ bool rf_launch_with_disks(rf_operation *op, rf_value *params) {
     return true;
 }
 
-// The wanted value of a member of rootBlockDevice, if the volume has another.
+// The manifest's value for a member of rootBlockDevice, or NULL if the volume has that value.
 static const rf_value *root_change(rf_operation *op, const rf_value *have, const char *member) {
     const rf_value *want = rf_get(rf_op_var(op, "rootBlockDevice"), member);
     bool same = rf_equal(want, rf_get(have, member)) ||
@@ -157,7 +158,7 @@ bool rf_update_root_disk(rf_operation *op, const rf_value *instance) {
             !rf_count(volume));
     if (!rf_count(volume))
         return true;
-    // Some types need their IOPS stated with every change of type.
+    // Some volume types, such as io1, need their IOPS stated whenever the type changes.
     if (rf_get(volume, "VolumeType"))
         rf_set(op->arena, volume, "Iops", rf_op_var(op, "rootBlockDevice.iops"));
     rf_set(op->arena, volume, "VolumeId", rf_get(have, "volumeId"));

@@ -1,4 +1,4 @@
-// An instance's first network interface, and its addresses.
+// An EC2 instance's primary network interface and its addresses.
 #include "adapters/aws/hooks/ec2/instance.h"
 
 static const rf_value *first_interface(const rf_value *instance) {
@@ -28,14 +28,15 @@ void rf_describe_interfaces(rf_operation *op, const rf_value *instance, rf_value
     rf_set(arena, fields, "secondaryPrivateIps", secondary_addresses(arena, interface));
     rf_set(arena, fields, "ipv6Addresses", ipv6);
     rf_set(arena, fields, "ipv6AddressCount", rf_number(arena, (double)rf_count(ipv6)));
-    // A stopped instance has no public address, whatever it was launched with.
+    // A stopped instance shows no public address, so the last observed value is kept meanwhile.
     const rf_value *known = rf_get(op->task->observed, "associatePublicIpAddress");
     bool running = rf_eq(rf_str(rf_at(instance, "State.Name")), "running");
     rf_set(arena, fields, "associatePublicIpAddress",
            running || !known ? rf_bool(!rf_is_zero(rf_get(instance, "PublicIpAddress"))) : known);
 }
 
-// EC2 takes the network's settings either for the instance or for its interfaces, never both.
+// RunInstances takes settings such as SubnetId either at the top level or inside NetworkInterfaces,
+// never both. If the manifest needs NetworkInterfaces, this moves them there.
 void rf_launch_with_interfaces(rf_operation *op, rf_value *params) {
     static const char *const moved[][2] = {
         {"SubnetId", "SubnetId"},           {"PrivateIpAddress", "PrivateIpAddress"},

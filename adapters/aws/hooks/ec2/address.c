@@ -1,5 +1,5 @@
-// Internet gateways, elastic addresses and NAT gateways.
-#include "adapters/aws/hooks/ec2/interfaces.h"
+// Elastic IP addresses, and their association with an instance or a network interface.
+#include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
 
@@ -13,6 +13,7 @@ static const char *host_name(rf_operation *op, const char *prefix, const char *i
     return rf_format(op->arena, "%s-%s.%s", prefix, dashed, domain);
 }
 
+// DescribeAddresses shows no DNS names, so they are built from the addresses by EC2's naming rule.
 static bool describe_address(rf_operation *op, const rf_value *address, rf_value *fields) {
     rf_arena *arena = op->arena;
     const char *region = rf_op_text(op, "region");
@@ -60,6 +61,8 @@ static bool is_left_by_deleted_nat(rf_operation *op, const rf_value *address,
     return false;
 }
 
+// Removes only an association that the manifest asked for. Any other belongs to someone else,
+// unless a deleted NAT gateway left it behind.
 static bool remove_address(rf_operation *op, const rf_value *address) {
     if (rf_is_zero(rf_get(address, "AssociationId")))
         return rf_op_delete(op);
@@ -81,70 +84,3 @@ const rf_hooks rf_address_hooks = {.name = "ec2.EIP",
                                    .describe = describe_address,
                                    .update = update_association,
                                    .remove = remove_address};
-
-// A regional gateway lists each address with its zone, and a manifest each zone with its addresses.
-static const rf_value *addresses_by_zone(rf_arena *arena, const rf_value *addresses) {
-    rf_value *by_name = rf_object(arena), *zones = rf_list(arena);
-    RF_EACH(each, addresses) {
-        const char *name = rf_get_str(each->value, "AvailabilityZone");
-        if (!name)
-            continue;
-        rf_value *zone = rf_edit(arena, rf_get(by_name, name)), *ids = rf_list(arena);
-        RF_EACH(id, rf_get(zone, "allocationIds"))
-            rf_push(arena, ids, id->value);
-        rf_push(arena, ids, rf_get(each->value, "AllocationId"));
-        rf_set(arena, zone, "allocationIds", ids);
-        rf_set_str(arena, zone, "availabilityZone", name);
-        rf_set(arena, zone, "availabilityZoneId", rf_get(each->value, "AvailabilityZoneId"));
-        rf_set(arena, by_name, name, zone);
-    }
-    RF_EACH(zone, by_name)
-        rf_push(arena, zones, zone->value);
-    return zones;
-}
-
-static bool describe_nat(rf_operation *op, const rf_value *gateway, rf_value *fields) {
-    rf_arena *arena = op->arena;
-    const rf_value *addresses = rf_get(gateway, "NatGatewayAddresses");
-    if (rf_eq(rf_get_str(gateway, "AvailabilityMode"), "regional")) {
-        rf_set(arena, fields, "availabilityZoneAddress", addresses_by_zone(arena, addresses));
-        return true;
-    }
-    rf_value *allocations = rf_list(arena), *private_ips = rf_list(arena);
-    RF_EACH(each, addresses) {
-        const rf_value *address = each->value;
-        if (rf_count(addresses) > 1 && !rf_true(rf_get(address, "IsPrimary"))) {
-            rf_push(arena, allocations, rf_get(address, "AllocationId"));
-            rf_push(arena, private_ips, rf_get(address, "PrivateIp"));
-            continue;
-        }
-        rf_set(arena, fields, "allocationId", rf_get(address, "AllocationId"));
-        rf_set(arena, fields, "associationId", rf_get(address, "AssociationId"));
-        rf_set(arena, fields, "networkInterfaceId", rf_get(address, "NetworkInterfaceId"));
-        rf_set(arena, fields, "privateIp", rf_get(address, "PrivateIp"));
-        rf_set(arena, fields, "publicIp", rf_get(address, "PublicIp"));
-    }
-    rf_set(arena, fields, "secondaryAllocationIds", allocations);
-    rf_set(arena, fields, "secondaryPrivateIpAddresses", private_ips);
-    rf_set(arena, fields, "secondaryPrivateIpAddressCount",
-           rf_number(arena, (double)rf_count(private_ips)));
-    return true;
-}
-
-// EC2 accepts a create with an address that is in use, and fails the gateway minutes later.
-static bool amend_nat(rf_operation *op, rf_value *params) {
-    if (!rf_get(params, "AllocationId"))
-        return true;
-    const rf_value *listing = rf_op_read(op, "DescribeAddresses",
-                                         rf_op_params(op, "{'AllocationIds': ['$allocationId']}"));
-    if (!listing)
-        return false;
-    return rf_is_zero(rf_at(listing, "Addresses[0].AssociationId")) ||
-           rf_op_refuse(op, RF_FAULT_NOT_YET,
-                        "address %s is in use: give the gateway another allocationId, or "
-                        "delete what holds this one",
-                        rf_op_text(op, "allocationId"));
-}
-
-const rf_hooks rf_nat_gateway_hooks = {
-    .name = "ec2.NATGateway", .describe = describe_nat, .amend = amend_nat};

@@ -1,10 +1,11 @@
-// Whose network interfaces keep a VPC, a subnet, a security group or an address in use.
-#include "adapters/aws/hooks/ec2/interfaces.h"
+// The form `interfaces` in `delete.users`: finds the owners of the network interfaces that keep a
+// VPC, a subnet, a security group or an address in use.
+#include "adapters/aws/forms/ec2_interfaces.h"
 
 #include <string.h>
 
-// EC2 names no owner for an interface that a service made, but each service describes its own in
-// fixed words.
+// EC2 doesn't say which AWS service created an interface, but each service starts the interface's
+// description with fixed words.
 static const struct {
     const char *start, *service, *owner;
 } descriptions[] = {
@@ -59,7 +60,7 @@ static void add_interface(rf_operation *op, const rf_value *interface, const rf_
     rf_set(op->arena, rf_op_add_user(op, what, id, NULL), "idle", detached ? rf_bool(true) : NULL);
 }
 
-// By id, the instances in the interfaces' VPC that pass this filter.
+// The instances that pass the filter in the interfaces' VPC, by id.
 static const rf_value *instances_beside(rf_operation *op, const rf_value *interfaces,
                                         const char *filter) {
     const rf_value *attached = rf_group_by(op->arena, interfaces, "Attachment.InstanceId");
@@ -75,7 +76,7 @@ static const rf_value *instances_beside(rf_operation *op, const rf_value *interf
 
 bool rf_ec2_add_interface_users(rf_operation *op, const char *filter, const char *value,
                                 bool only_public) {
-    // Only their tags tell the nodes of EKS clusters from other instances.
+    // Only a tag distinguishes an EKS node from any other instance.
     static const char is_node[] = "{'Name': 'tag-key', 'Values': ['eks:cluster-name']}";
     static const char is_ending[] =
         "{'Name': 'instance-state-name', 'Values': ['shutting-down', 'terminated']}";

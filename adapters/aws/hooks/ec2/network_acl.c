@@ -1,4 +1,5 @@
-// Network ACLs and their rules. A subnet always has exactly one ACL, so it can only be moved.
+// The subnets of a network ACL. A subnet always has exactly one ACL, so adding it takes it from
+// another ACL, and removing it hands it to the VPC's default ACL.
 #include "adapters/aws/hooks/hooks.h"
 
 static const rf_value *subnets_of(rf_operation *op, const rf_value *acl) {

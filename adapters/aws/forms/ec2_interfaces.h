@@ -1,8 +1,8 @@
 // Finds the owners of network interfaces, which keep VPCs, subnets and security groups in use.
-#ifndef ADAPTERS_AWS_HOOKS_EC2_INTERFACES_H
-#define ADAPTERS_AWS_HOOKS_EC2_INTERFACES_H
+#ifndef ADAPTERS_AWS_FORMS_EC2_INTERFACES_H
+#define ADAPTERS_AWS_FORMS_EC2_INTERFACES_H
 
-#include "adapters/aws/hooks/hooks.h"
+#include "adapters/cloud/interpreter/interpreter.h"
 
 // Adds the owners of the network interfaces that match a filter of DescribeNetworkInterfaces.
 bool rf_ec2_add_interface_users(rf_operation *op, const char *filter, const char *value,

@@ -1,4 +1,5 @@
-// Route tables, their routes and their associations.
+// A VPC's main route table. Every VPC has one, so a create points the existing association at
+// another table, and a delete points it back at the original.
 #include "adapters/aws/hooks/hooks.h"
 
 static const rf_value *point_at(rf_operation *op, const rf_value *association, const char *table) {
@@ -6,7 +7,7 @@ static const rf_value *point_at(rf_operation *op, const rf_value *association, c
     rf_set(op->arena, params, "AssociationId", rf_get(association, "RouteTableAssociationId"));
     rf_set_str(op->arena, params, "RouteTableId", table);
     const rf_value *output = rf_op_write(op, "ReplaceRouteTableAssociation", params);
-    // An association that isn't found may only have a new id.
+    // Each move gives the association a new id, so "not found" doesn't show that it is gone.
     if (op->result->fault == RF_FAULT_ABSENT)
         op->result->fault = RF_FAULT_NOT_YET;
     return output;
@@ -21,7 +22,8 @@ static const rf_value *main_association(rf_operation *op, const rf_value *tables
     return NULL;
 }
 
-// Whether a table is as a new VPC's own is: no tags, no routes but the local ones, and no subnets.
+// Whether a table looks like the one that EC2 makes for a new VPC: no tags, no subnets, and only
+// local routes.
 static bool is_untouched(const rf_value *table) {
     RF_EACH(route, rf_get(table, "Routes"))
         if (!rf_eq(rf_get_str(route->value, "GatewayId"), "local"))
@@ -32,8 +34,8 @@ static bool is_untouched(const rf_value *table) {
     return !rf_count(rf_get(table, "Tags"));
 }
 
-// The recorded table. After an adoption or a lost reply there is none, and it is the only untouched
-// one, or NULL.
+// The table that was the main one before refold's create. After an adoption or a lost reply none is
+// recorded, so this takes the VPC's only untouched table. NULL if there isn't exactly one.
 static const char *original_table(rf_operation *op, const rf_value *tables) {
     const char *untouched = NULL;
     size_t count = 0;
@@ -49,8 +51,8 @@ static const char *original_table(rf_operation *op, const rf_value *tables) {
     return count == 1 ? untouched : NULL;
 }
 
-// A VPC always has a main association. It counts as absent until it is first pointed at the wanted
-// table, and again once the original is back.
+// The association counts as absent until refold first points it at the wanted table, and again once
+// it points at the original table.
 static const rf_value *choose_main(rf_operation *op, const rf_value *tables) {
     const rf_value *association = main_association(op, tables);
     const char *table = rf_get_str(association, "RouteTableId");

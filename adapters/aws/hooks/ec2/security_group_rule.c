@@ -1,55 +1,13 @@
-// Security groups and their rules. One SecurityGroupRule is one EC2 rule for each of its sources.
+// SecurityGroupRule. One manifest can list several sources, and EC2 keeps a rule for each of them.
+#include "adapters/aws/hooks/ec2/protocol.h"
 #include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
 
-// A group without a VPC lives in the default one, and must be looked for there.
-static bool prepare_group(rf_operation *op) {
-    bool by_key = op->task->type == RF_TASK_READ || op->task->type == RF_TASK_FIND;
-    if (!by_key || rf_op_var(op, "id") || rf_op_var(op, "vpcId"))
-        return true;
-    const rf_value *vpcs =
-        rf_op_read(op, "DescribeVpcs",
-                   rf_op_params(op, "{'Filters': [{'Name': 'is-default', 'Values': ['true']}]}"));
-    if (!vpcs)
-        return false;
-    rf_set(op->arena, op->variables, "vpcId", rf_at(vpcs, "Vpcs[0].VpcId"));
-    return rf_op_var(op, "vpcId") ||
-           rf_op_refuse(op, RF_FAULT_INVALID, "the region has no default VPC: give a vpcId");
-}
-
-static bool has_range(const rf_value *ranges, const char *member, const char *cidr) {
-    RF_EACH(range, ranges)
-        if (rf_eq(rf_get_str(range->value, member), cidr))
-            return true;
-    return false;
-}
-
-static bool revoke_default_egress(rf_operation *op, const rf_value *group) {
-    rf_value *open = rf_list(op->arena);
-    RF_EACH(rule, rf_get(group, "IpPermissionsEgress")) {
-        if (!rf_eq(rf_get_str(rule->value, "IpProtocol"), "-1"))
-            continue;
-        if (has_range(rf_get(rule->value, "IpRanges"), "CidrIp", "0.0.0.0/0"))
-            rf_push(
-                op->arena, open,
-                rf_op_params(op, "{'IpProtocol': '-1', 'IpRanges': [{'CidrIp': '0.0.0.0/0'}]}"));
-        if (has_range(rf_get(rule->value, "Ipv6Ranges"), "CidrIpv6", "::/0"))
-            rf_push(op->arena, open,
-                    rf_op_params(op, "{'IpProtocol': '-1', 'Ipv6Ranges': [{'CidrIpv6': '::/0'}]}"));
-    }
-    return !rf_count(open) ||
-           rf_op_step_on_part(op, "RevokeSecurityGroupEgress",
-                              rf_with(op->arena, rf_op_target(op), "IpPermissions", open), true);
-}
-
-const rf_hooks rf_security_group_hooks = {
-    .name = "ec2.SecurityGroup", .prepare = prepare_group, .update = revoke_default_egress};
-
 typedef struct {
     const char *field;         // in the manifest
     const char *read;          // in a rule as EC2 lists it
-    const char *list, *member; // in a permission
+    const char *list, *member; // in a request's IpPermissions
 } source_type;
 
 static const source_type source_types[] = {
@@ -65,7 +23,7 @@ typedef struct {
     const rf_value *given; // as the manifest has it
     const char *name;      // as EC2 has it
     const char *account;   // of a group that is written ACCOUNT/GROUP
-    const rf_value *rule;  // EC2's, if it exists
+    const rf_value *rule;  // EC2's rule for this source, or NULL
 } source;
 
 typedef struct {
@@ -114,7 +72,7 @@ static source source_of(rf_operation *op, const source_type *type, const rf_valu
     return found;
 }
 
-// The sources that were asked for, each with its rule among `rules`.
+// The manifest's sources, each paired with its EC2 rule if `rules` has one.
 static sources sources_of(rf_operation *op, const rf_value *rules) {
     size_t most = 0;
     for (size_t i = 0; i < RF_COUNT(source_types); i++)
@@ -137,7 +95,8 @@ static const char *owner_of(rf_operation *op, const rf_value *rule) {
                                     : rf_format(op->arena, "%s %s", owner_tags.log, owner_tags.uid);
 }
 
-// The rule whose tags stand for them all: one of ours, else a tagged one, else the first.
+// The EC2 rule whose owner tags count for the whole resource: a rule that this resource owns, else
+// a rule with any owner, else the first.
 static const rf_value *leading_rule(rf_operation *op, sources wanted) {
     const rf_owner_tags *owner_tags = &op->task->owner_tags;
     const rf_value *leader = NULL;
@@ -152,7 +111,7 @@ static const rf_value *leading_rule(rf_operation *op, sources wanted) {
     return leader;
 }
 
-// The item is the leading rule, with Rules and RuleIds for all that have no other owner.
+// The item is the leading rule, plus Rules and RuleIds: the rules that have its owner or no owner.
 static const rf_value *choose_rules(rf_operation *op, const rf_value *listed) {
     rf_arena *arena = op->arena;
     rf_value *alike = rf_list(arena), *rules = rf_list(arena), *ids = rf_list(arena);
@@ -194,7 +153,8 @@ static bool describe_rule(rf_operation *op, const rf_value *item, rf_value *fiel
         }
         rf_set(arena, fields, field, value);
     }
-    // Where the rules' descriptions differ, show one that needs repair.
+    // If any rule's description differs from the manifest's, show that one, so that it gets
+    // repaired.
     RF_EACH(rule, rules) {
         const rf_value *description = rf_get(rule->value, "Description");
         if (!rf_op_same(op, "description", description, rf_op_var(op, "description")))
@@ -217,7 +177,8 @@ static void add_source(rf_operation *op, rf_value *permission, const source *one
     rf_set(arena, permission, one->type->list, list);
 }
 
-// A request about the sources that have a rule, or about those that lack one. *count says how many.
+// Builds a request for the sources that have an EC2 rule (`existing`), or for those that lack one.
+// Sets *count to the number of such sources.
 static rf_value *request_for(rf_operation *op, const rf_value *rules, bool existing,
                              size_t *count) {
     rf_arena *arena = op->arena;
@@ -245,7 +206,8 @@ static bool authorize(rf_operation *op, rf_value *params) {
         rf_op_send_tags(op, params), true);
 }
 
-// Upstream's id is a hash too: EC2 has none for several rules together.
+// EC2 has no id for a set of rules, so the id is a hash of the natural key. Upstream's is a hash
+// too.
 static bool prepare_rule(rf_operation *op) {
     const char *hash = rf_sha256_hex(op->arena, rf_bytes_of(op->task->identity.locator));
     rf_set_str(op->arena, op->variables, "hash", rf_strndup(op->arena, hash, 12));
@@ -284,7 +246,7 @@ static bool remove_rule(rf_operation *op, const rf_value *item) {
     if (rf_op_step(op, is_egress(op) ? "RevokeSecurityGroupEgress" : "RevokeSecurityGroupIngress",
                    params, true))
         return true;
-    // One missing rule fails the call and leaves the others.
+    // If one of several rules is missing, EC2 fails the call and revokes none of them.
     if (op->result->fault == RF_FAULT_ABSENT && rf_count(ids) > 1)
         op->result->fault = RF_FAULT_NOT_YET;
     return false;
@@ -298,3 +260,20 @@ const rf_hooks rf_security_group_rule_hooks = {.name = "ec2.SecurityGroupRule",
                                                .create = create_rule,
                                                .update = update_rule,
                                                .remove = remove_rule};
+
+// Gives one spelling to rules that mean the same: ports that the protocol ignores become 0, and a
+// group that names itself as the source becomes `self: true`.
+static void tidy_group_rule(rf_arena *arena, rf_value *inputs) {
+    const char *protocol = rf_ip_protocol(arena, rf_get(inputs, "protocol"));
+    if (protocol && !rf_ip_protocol_uses_ports(protocol)) {
+        rf_set(arena, inputs, "fromPort", rf_number(arena, 0));
+        rf_set(arena, inputs, "toPort", rf_number(arena, 0));
+    }
+    const char *peer = rf_get_str(inputs, "sourceSecurityGroupId");
+    if (!rf_blank(peer) && rf_eq(peer, rf_get_str(inputs, "securityGroupId"))) {
+        rf_set(arena, inputs, "sourceSecurityGroupId", NULL);
+        rf_set(arena, inputs, "self", rf_bool(true));
+    }
+}
+
+const rf_rules rf_group_rule_rules = {.name = "ec2.SecurityGroupRule", .tidy = tidy_group_rule};

@@ -1,4 +1,5 @@
 // SecurityGroupIngressRule and SecurityGroupEgressRule: one EC2 rule each, known by its id.
+#include "adapters/aws/hooks/ec2/protocol.h"
 #include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@ static bool is_egress(const rf_operation *op) {
     return rf_eq(op->kind->name, "SecurityGroupEgressRule");
 }
 
-// A group in another account is written ACCOUNT/GROUP.
+// The id of the referenced group. A manifest writes a group in another account as ACCOUNT/GROUP.
 static const char *referenced_group(const rf_operation *op) {
     const char *given = rf_op_text(op, "referencedSecurityGroupId");
     const char *slash = given ? strchr(given, '/') : NULL;
@@ -58,7 +59,7 @@ static rf_value *traffic(rf_operation *op) {
     return members;
 }
 
-// The one source, as a permission has it, and in *list the member that holds it.
+// The rule's source as an entry of IpPermissions has it. Sets *list to its path in that entry.
 static rf_value *source_of(rf_operation *op, const char **list) {
     static const struct {
         const char *field, *list, *member;
@@ -103,7 +104,7 @@ static bool create_rule(rf_operation *op) {
            rf_op_refuse(op, RF_FAULT_UNKNOWN, "%s: the reply has no id", call);
 }
 
-// The call rewrites the whole rule.
+// ModifySecurityGroupRules replaces the whole rule, so every member is sent.
 static bool update_rule(rf_operation *op, const rf_value *item) {
     rf_arena *arena = op->arena;
     rf_value *rule = traffic(op);
@@ -127,7 +128,7 @@ const rf_hooks rf_single_rule_hooks = {.name = "ec2.SingleRule",
                                        .create = create_rule,
                                        .update = update_rule};
 
-// EC2 shows -1 for ports that don't apply, and for every ICMP type or code.
+// EC2 shows -1 for the ports of a protocol that has none, and for "any ICMP type or code".
 static void tidy_rule(rf_arena *arena, rf_value *inputs) {
     const char *protocol = rf_ip_protocol(arena, rf_get(inputs, "ipProtocol"));
     if (!protocol || rf_ip_protocol_has_ports(protocol))

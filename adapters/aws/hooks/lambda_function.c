@@ -15,9 +15,9 @@ static const rf_value *newest_version(const rf_value *function) {
     return newest;
 }
 
-// Whether the version has the function's code and settings. This is asked of the cloud, not
-// remembered, so that a crash between an update and its version loses neither. A version's
-// description may be its publisher's own, so it doesn't count.
+// Whether the published version has the function's present code and settings. This is read from
+// Lambda each time, so a crash between an update and PublishVersion can't lose the version. The
+// description is ignored, since whoever published the version may have given their own.
 static bool is_current(rf_operation *op, const rf_value *function, const rf_value *version) {
     const rf_field *all = &op->kind->for_provider;
     for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {

@@ -1,10 +1,6 @@
-// IAM: sweeps by listing the account, a role's own policies, and a policy's versions.
+// An IAM role's inline policies and attached policies.
 #include "adapters/aws/hooks/hooks.h"
 #include "refold/meaning.h"
-
-#include <string.h>
-
-enum { MOST_POLICY_VERSIONS = 5 };
 
 static const rf_value *arns_of(rf_arena *arena, const rf_value *policies) {
     const rf_value *by_arn = rf_group_by(arena, policies, "PolicyArn");
@@ -26,7 +22,7 @@ static rf_value *role_and(rf_operation *op, const char *member, const char *valu
     return params;
 }
 
-// As [{name, policy}], by name.
+// Converts inline policies to the manifest's [{name, policy}], sorted by name.
 static const rf_value *documents_of(rf_arena *arena, const rf_value *policies) {
     const rf_value *by_name = rf_group_by(arena, policies, "PolicyName");
     rf_value *documents = rf_list(arena);
@@ -55,41 +51,43 @@ static const rf_value *inline_policies(rf_operation *op) {
     return rf_count(policies) == rf_count(names) ? documents_of(op->arena, policies) : NULL;
 }
 
-// A role's policies are read only where its manifest lists them. Otherwise they are the business
-// of other resources, whose changes must not look like changes of the role.
+// A role's policies are read only if its manifest lists them. Otherwise resources such as
+// RolePolicy manage them, and their changes must not look like drift of the role.
 static bool describe_role(rf_operation *op, const rf_value *role, rf_value *fields) {
-    const rf_value *attached = rf_get(role, "AttachedManagedPolicies"); // if it is from a listing
-    const rf_value *own = rf_get(role, "RolePolicyList");
+    const rf_value *attached = rf_get(role, "AttachedManagedPolicies"); // only a sweep has it
+    const rf_value *listed_inline = rf_get(role, "RolePolicyList");
     if (rf_get(op->task->inputs, "managedPolicyArns"))
         rf_set(op->arena, fields, "managedPolicyArns",
                attached ? arns_of(op->arena, attached) : attached_arns(op));
     if (rf_get(op->task->inputs, "inlinePolicy"))
         rf_set(op->arena, fields, "inlinePolicy",
-               own ? documents_of(op->arena, own) : inline_policies(op));
+               listed_inline ? documents_of(op->arena, listed_inline) : inline_policies(op));
     return !op->waiting && !op->result->fault;
 }
 
-// The calls that an update needs, of which a task makes the first.
+// The first call that an update needs, and how many it needs in all. A task makes only one write.
 typedef struct {
     const char *call;
     const rf_value *params;
     size_t count;
-} todo;
+} call_plan;
 
-static void plan(todo *calls, const char *call, const rf_value *params) {
+static void plan(call_plan *calls, const char *call, const rf_value *params) {
     if (calls->count++ == 0) {
         calls->call = call;
         calls->params = params;
     }
 }
 
-// The items that the engine saw and found no other holder of. No other may be removed.
+// The policies that may be removed: those that the engine observed, and that no other resource
+// manages.
 static const rf_value *removable(const rf_operation *op, const char *field) {
     return rf_get(rf_get(op->task->changes, field), "from");
 }
 
-// Grants come before removals, so that the role never has less than either list gives it.
-static bool plan_attachments(rf_operation *op, todo *calls) {
+// Policies are attached before any is detached, so that the role never lacks a permission that both
+// the old and the new list give it.
+static bool plan_attachments(rf_operation *op, call_plan *calls) {
     const rf_value *want = rf_get(op->task->inputs, "managedPolicyArns"), *have = attached_arns(op);
     RF_EACH(arn, want)
         if (!rf_has_str(have, rf_str(arn->value)))
@@ -101,7 +99,7 @@ static bool plan_attachments(rf_operation *op, todo *calls) {
     return have != NULL;
 }
 
-static bool plan_inline_policies(rf_operation *op, todo *calls) {
+static bool plan_inline_policies(rf_operation *op, call_plan *calls) {
     const rf_value *existing = inline_policies(op);
     const rf_value *have = rf_group_by(op->arena, existing, "name");
     const rf_value *want = rf_group_by(op->arena, rf_get(op->task->inputs, "inlinePolicy"), "name");
@@ -123,7 +121,7 @@ static bool plan_inline_policies(rf_operation *op, todo *calls) {
 
 static bool update_role_policies(rf_operation *op, const rf_value *role) {
     (void)role;
-    todo calls = {0};
+    call_plan calls = {0};
     if (!(rf_eq(op->task->call, "inlinePolicies") ? plan_inline_policies(op, &calls)
                                                   : plan_attachments(op, &calls)))
         return false;
@@ -133,36 +131,36 @@ static bool update_role_policies(rf_operation *op, const rf_value *role) {
 const rf_hooks rf_role_hooks = {
     .name = "iam.Role", .describe = describe_role, .update = update_role_policies};
 
-// Versions are named v1, v2 and so on, in the order of their making.
-static const rf_value *oldest_spare_version(rf_operation *op, const rf_value *versions) {
-    const rf_value *oldest = NULL;
-    const char *least = NULL;
-    RF_EACH(version, versions) {
-        const rf_value *id = rf_get(version->value, "VersionId");
-        const char *padded = rf_format(op->arena, "%20s", rf_text_of(op->arena, id));
-        if (!rf_true(rf_get(version->value, "IsDefaultVersion")) &&
-            (!least || strcmp(padded, least) < 0)) {
-            oldest = id;
-            least = padded;
+// IAM needs a name for each inline policy, and names that differ only in case are the same.
+static bool check_role(const rf_value *fields, const char **field, rf_error *err) {
+    RF_SCRATCH(arena);
+    rf_value *names = rf_object(&arena);
+    RF_EACH(policy, rf_get(fields, "inlinePolicy")) {
+        const char *name = rf_get_str(policy->value, "name");
+        if (!rf_blank(name)) {
+            rf_add_unsorted(&arena, names, rf_lower(&arena, name), policy->value);
+        } else if (!rf_blank(rf_get_str(policy->value, "policy"))) {
+            *field = "inlinePolicy";
+            return rf_fail(err, RF_BAD_INPUT, "has a policy without a name: give it one");
         }
     }
-    return oldest;
+    const char *repeated = rf_sort_keys(names);
+    if (!repeated)
+        return true;
+    *field = "inlinePolicy";
+    return rf_fail(err, RF_BAD_INPUT, "has two policies named %s: rename one of them", repeated);
 }
 
-static bool update_policy_document(rf_operation *op, const rf_value *policy) {
-    (void)policy;
-    rf_value *params = rf_op_target(op);
-    const rf_value *output = rf_op_read(op, "ListPolicyVersions", params);
-    if (!output)
-        return false;
-    const rf_value *versions = rf_get(output, "Versions");
-    if (rf_count(versions) >= MOST_POLICY_VERSIONS) {
-        rf_set(op->arena, params, "VersionId", oldest_spare_version(op, versions));
-        return rf_op_step(op, "DeletePolicyVersion", params, false);
-    }
-    rf_set(op->arena, params, "PolicyDocument", rf_op_var(op, "policy"));
-    rf_set(op->arena, params, "SetAsDefault", rf_bool(true));
-    return rf_op_step(op, "CreatePolicyVersion", params, true);
+// Upstream writes "no inline policies" as a list of one empty policy.
+static void tidy_role(rf_arena *arena, rf_value *inputs) {
+    const rf_value *given = rf_get(inputs, "inlinePolicy");
+    rf_value *policies = rf_list(arena);
+    RF_EACH(policy, given)
+        if (!rf_blank(rf_get_str(policy->value, "name")) ||
+            !rf_blank(rf_get_str(policy->value, "policy")))
+            rf_push(arena, policies, policy->value);
+    if (given)
+        rf_set(arena, inputs, "inlinePolicy", policies);
 }
 
-const rf_hooks rf_policy_hooks = {.name = "iam.Policy", .update = update_policy_document};
+const rf_rules rf_role_rules = {"iam.Role", check_role, tidy_role};
