@@ -170,7 +170,7 @@ static bool needs_rebuilding(rf_operation *op, const rf_value *want, const rf_va
 }
 
 static void add_throughput_changes(rf_operation *op, rf_value *changes, const rf_value *want,
-                       const rf_value *have, const rf_value *item) {
+                                   const rf_value *have, const rf_value *item) {
     static const char *const limits[][2] = {{"onDemandThroughput", "OnDemandThroughput"},
                                             {"warmThroughput", "WarmThroughput"}};
     if (differs_in(op, want, have, "readCapacity") || differs_in(op, want, have, "writeCapacity"))

@@ -15,7 +15,8 @@ static bool prepare(rf_operation *op) {
 
 // Sets *item if the call lists this instance. With `uid`, the instance must also have that owner
 // tag.
-static bool find_instance(rf_operation *op, const rf_value *params, const char *uid, const rf_value **item) {
+static bool find_instance(rf_operation *op, const rf_value *params, const char *uid,
+                          const rf_value **item) {
     const rf_reply *reply = rf_op_try(op, "DescribeDBInstances", params);
     if (!reply || reply->fault)
         return rf_op_missed(op, reply);
