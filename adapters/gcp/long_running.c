@@ -6,7 +6,7 @@
 //     GKE                           "status": "DONE"   error: {code: 3, message}
 #include "adapters/gcp/long_running.h"
 
-#include "adapters/gcp/reply.h"
+enum { FORBIDDEN = 403 }; // a denial by a rule is about permissions, not about the token
 
 // A row of google.rpc.Code, whose number is the row's index.
 typedef struct {
@@ -85,8 +85,8 @@ static rf_fault classify(const failure *failed, const char **way_out) {
     return fault;
 }
 
-rf_long_running rf_gcp_read_operation(rf_arena *arena, const rf_value *body,
-                                      const rf_value *secrets) {
+rf_long_running rf_gcp_read_operation(rf_arena *arena, const rf_gcp_asked *asked,
+                                      const rf_value *body) {
     rf_long_running operation = {.state = RF_OPERATION_RUNNING, .id = rf_get_str(body, "name")};
     if (!has_ended(body))
         return operation;
@@ -96,11 +96,16 @@ rf_long_running rf_gcp_read_operation(rf_arena *arena, const rf_value *body,
         return operation;
     }
     failure failed = failure_in(body);
-    const char *way_out, *cause = rf_gcp_cause(arena, failed.message, secrets);
+    const char *way_out, *cause = rf_gcp_cause(arena, failed.message, asked->secrets);
     operation.state = RF_OPERATION_FAILED;
     operation.fault = classify(&failed, &way_out);
     operation.code =
-        rf_gcp_error_code(arena, rf_blank(failed.code) ? "UNKNOWN" : failed.code, secrets);
+        rf_gcp_error_code(arena, rf_blank(failed.code) ? "UNKNOWN" : failed.code, asked->secrets);
+    const rf_error_rule *rule = rf_gcp_error_rule(arena, asked, operation.code, failed.message);
+    if (rule) {
+        operation.fault = rule->fault;
+        way_out = rule->advice ? rule->advice : rf_gcp_way_out(rule->fault, FORBIDDEN);
+    }
     operation.reason = rf_format(arena, "%s (%s); %s", *cause ? cause : "Google gives no reason",
                                  operation.code, way_out);
     return operation;

@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
     rf_arena arena;
     rf_table_cache call_tables;
+    rf_error_rule_cache error_rules;
     rf_map apis;   // the API tables, by service
     rf_map tokens; // by a session's credentials
 } gcp_state;
@@ -56,6 +57,7 @@ static int64_t seconds(void) {
 static void *open_state(void) {
     gcp_state *state = rf_heap_alloc(sizeof *state);
     state->call_tables.dialect = &rf_gcp_dialect;
+    state->error_rules.cloud = "gcp";
     return state;
 }
 
@@ -66,6 +68,7 @@ static void close_state(void *opened) {
         free(token->text);
     rf_map_free(&state->tokens);
     rf_map_free(&state->apis);
+    rf_error_rule_cache_free(&state->error_rules);
     rf_table_cache_free(&state->call_tables);
     rf_arena_free(&state->arena);
     free(state);
@@ -256,26 +259,27 @@ static bool sign(const rf_session *session, rf_arena *arena, const rf_call *call
     return form != NULL;
 }
 
-// The credentials that an error message could echo.
-static rf_value *secrets_of(const gcp_session *gcp, rf_arena *arena) {
-    rf_value *secrets = rf_list(arena);
+// `bearer` is a further token that the call carried, or NULL.
+static rf_gcp_asked describe_call(const gcp_session *gcp, rf_arena *arena, const char *method,
+                                  const rf_value *bearer) {
+    rf_value *secrets = rf_list(arena); // the credentials that an error message could echo
     rf_push(arena, secrets, rf_string(arena, gcp->token->text));
     rf_push(arena, secrets, rf_string(arena, gcp->credentials.secret));
     rf_push(arena, secrets, rf_get(gcp->credentials.file, "client_secret"));
-    return secrets;
-}
-
-static bool returns_operation(const gcp_session *gcp, rf_arena *arena, const char *method) {
-    const rf_value *table = api_table(gcp->state, rf_gcp_service_of(arena, method));
-    return rf_true(rf_get(rf_get(table, method), "operation"));
+    rf_push(arena, secrets, bearer);
+    const rf_value *api = api_table(gcp->state, rf_gcp_service_of(arena, method));
+    return (rf_gcp_asked){.call = method,
+                          .returns_operation = rf_true(rf_get(rf_get(api, method), "operation")),
+                          .secrets = secrets,
+                          .rules = &gcp->state->error_rules};
 }
 
 static rf_long_running read_operation(const rf_session *session, rf_arena *arena,
                                       const rf_reply *reply) {
-    const gcp_session *gcp = session->own;
-    if (!returns_operation(gcp, arena, reply->call))
+    rf_gcp_asked asked = describe_call(session->own, arena, reply->call, NULL);
+    if (!asked.returns_operation)
         return (rf_long_running){.state = RF_NO_OPERATION};
-    return rf_gcp_read_operation(arena, reply->value, secrets_of(gcp, arena));
+    return rf_gcp_read_operation(arena, &asked, reply->value);
 }
 
 static void decode(const rf_session *session, rf_arena *arena, const rf_call *call,
@@ -287,9 +291,7 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
         reply->value = rf_string(arena, rf_one_line(arena, text, 200));
         return;
     }
-    rf_value *secrets = secrets_of(gcp, arena);
-    rf_push(arena, secrets, rf_get(call->params, "bearer"));
-    rf_gcp_asked asked = {call->operation, returns_operation(gcp, arena, call->operation), secrets};
+    rf_gcp_asked asked = describe_call(gcp, arena, call->operation, rf_get(call->params, "bearer"));
     rf_gcp_decode(arena, &asked, response, reply);
     // The token was revoked or expired early, so the next attempt fetches a new token.
     if (response->status == 401 && is_renewable(from) && !rf_eq(call->service, SIGN_IN)) {

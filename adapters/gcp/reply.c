@@ -2,6 +2,7 @@
 #include "adapters/gcp/reply.h"
 
 #include "adapters/gcp/long_running.h"
+#include "adapters/gcp/request.h"
 
 #include <string.h>
 
@@ -100,8 +101,27 @@ const char *rf_gcp_way_out(rf_fault fault, int http_status) {
     }
 }
 
-static void read_error(rf_arena *arena, const char *call, int status, const rf_value *body,
-                       const rf_value *secrets, rf_reply *reply) {
+const rf_error_rule *rf_gcp_error_rule(rf_arena *arena, const rf_gcp_asked *asked, const char *code,
+                                       const char *message) {
+    rf_error_facts error = {rf_gcp_service_of(arena, asked->call), asked->call, code, message};
+    return asked->rules ? rf_error_rule_for(asked->rules, &error) : NULL;
+}
+
+// Lets a service's own rule reclassify the error. Gives the way out.
+static const char *apply_rule(rf_arena *arena, const rf_gcp_asked *asked, int status,
+                              rf_reply *reply) {
+    const rf_error_rule *rule = rf_gcp_error_rule(arena, asked, reply->code, reply->detail);
+    // After a 5xx the call may have had its effect, whatever the code says.
+    bool applies = rule && (status / 100 == 4 || rule->any_status);
+    if (applies)
+        reply->fault = rule->fault;
+    return applies && rule->advice ? rule->advice : rf_gcp_way_out(reply->fault, status);
+}
+
+static void read_error(rf_arena *arena, const rf_gcp_asked *asked, int status, const rf_value *body,
+                       rf_reply *reply) {
+    const char *call = asked->call;
+    const rf_value *secrets = asked->secrets;
     const char *oauth = rf_get_str(body, "error"); // the token endpoint's form
     const char *reason = rf_str(rf_at(body, "error.errors[0].reason"));
     const char *code = oauth ? oauth : rf_str(rf_at(body, "error.status"));
@@ -112,14 +132,14 @@ static void read_error(rf_arena *arena, const char *call, int status, const rf_v
     reply->fault = classify(status, code, reason, reply->detail);
     if (oauth && reply->fault != RF_FAULT_UNKNOWN && reply->fault != RF_FAULT_THROTTLED)
         reply->fault = RF_FAULT_DENIED;
+    const char *way_out = apply_rule(arena, asked, status, reply);
     if (rf_eq(code, RF_GCP_ABORTED)) // Google's text quotes etags, so it would differ each time
         reply->message = rf_format(
             arena, "%s: another writer changed it meanwhile; refold will try again", call);
     else
         reply->message =
             rf_format(arena, "%s: %s (%s); %s", call, rf_gcp_cause(arena, reply->detail, secrets),
-                      *reply->code ? reply->code : rf_format(arena, "%d", status),
-                      rf_gcp_way_out(reply->fault, status));
+                      *reply->code ? reply->code : rf_format(arena, "%d", status), way_out);
 }
 
 // A proxy's 200 must not pass for Google's: an empty body would read as an empty listing.
@@ -157,7 +177,7 @@ void rf_gcp_decode(rf_arena *arena, const rf_gcp_asked *asked, const rf_http_res
     if (succeeded)
         reply->value = body;
     else if (status >= 400 && api_error)
-        read_error(arena, asked->call, status, body, asked->secrets, reply);
+        read_error(arena, asked, status, body, reply);
     else
         read_foreign_reply(arena, asked->call, response, asked->secrets, reply);
 }

@@ -188,6 +188,19 @@ def test_a_plan_during_an_operation_writes_nothing(refold, gcp, it, ends):
     assert (len(gcp.writes), len(refold.history())) == (1, events)
 
 
+@pytest.mark.parametrize("it", ["compute"], indirect=True)
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_services_error_rule_gives_the_way_out(refold, gcp, it, at_once):
+    def refuse(call):
+        if at_once and call.writes:
+            raise refusal(400, "It is still in use")
+
+    gcp.before = refuse
+    it.service.advance = lambda operation: it.service.fail(operation, "It is still in use")
+    clear_line(submit(refold, "apply", it.manifest(), status=1), "in use .*; ask its user")
+    assert [event["fault"] for event in refold.history() if "fault" in event][-1] == "denied"
+
+
 def test_a_deletion_waits_for_the_running_create(refold, gcp, it):
     crash_while_polling(refold, it, "apply", it.manifest())
     it.service.advance = it.service.succeed

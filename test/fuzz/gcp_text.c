@@ -12,11 +12,11 @@ static bool is_line(const char *text) {
 
 static void check_operation(rf_arena *arena, rf_bytes text) {
     rf_reply reply = {0};
-    rf_gcp_decode(arena, &(rf_gcp_asked){.call = "call", .returns_operation = true},
-                  &(rf_http_response){.status = 200, .body = text}, &reply);
+    const rf_gcp_asked asked = {.call = "call", .returns_operation = true};
+    rf_gcp_decode(arena, &asked, &(rf_http_response){.status = 200, .body = text}, &reply);
     if (reply.fault)
         return;
-    rf_long_running operation = rf_gcp_read_operation(arena, reply.value, NULL);
+    rf_long_running operation = rf_gcp_read_operation(arena, &asked, reply.value);
     assert(operation.state != RF_OPERATION_RUNNING || !rf_blank(operation.id));
     assert(operation.state != RF_OPERATION_FAILED ||
            (operation.fault && is_line(operation.reason)));

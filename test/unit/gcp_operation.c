@@ -4,8 +4,8 @@
 #include "test/support/check.h"
 
 static rf_long_running read_text(rf_arena *arena, const char *json) {
-    return rf_gcp_read_operation(arena, rf_json_read(arena, json),
-                                 rf_json_read(arena, "[\"ya29.token\"]"));
+    rf_gcp_asked asked = {.call = "call", .secrets = rf_json_read(arena, "[\"ya29.token\"]")};
+    return rf_gcp_read_operation(arena, &asked, rf_json_read(arena, json));
 }
 
 TEST(only_an_operation_that_is_done_has_ended) {
