@@ -7,10 +7,11 @@
 // composite in resourceRef. Rendering before those are applied would create each a second time.
 static bool check_named_children_exist(rf_composer *c) {
     rf_value *refs = rf_list(c->arena);
-    RF_EACH(ref, c->parent.kind->claim ? NULL : rf_setting(c->parent.manifest, "resourceRefs"))
+    RF_EACH(ref,
+            c->parent.kind->claim ? NULL : rf_composite_setting(c->parent.manifest, "resourceRefs"))
         rf_push(c->arena, refs, ref->value);
     rf_push(c->arena, refs,
-            c->parent.kind->claim ? rf_setting(c->parent.manifest, "resourceRef") : NULL);
+            c->parent.kind->claim ? rf_composite_setting(c->parent.manifest, "resourceRef") : NULL);
     RF_EACH(ref, refs) {
         const char *version = rf_get_str(ref->value, "apiVersion"),
                    *name = rf_get_str(ref->value, "name");

@@ -3,7 +3,7 @@
 
 #include "engine/patch/transform.h"
 
-const rf_value *rf_setting(const rf_value *manifest, const char *name) {
+const rf_value *rf_composite_setting(const rf_value *manifest, const char *name) {
     const rf_value *spec = rf_get(manifest, "spec"),
                    *value = rf_get(rf_get(spec, "crossplane"), name);
     return value ? value : rf_get(spec, name);
@@ -31,9 +31,10 @@ const rf_value *rf_choose_composition(rf_arena *arena, const rf_kind *kind,
                                       const rf_value *manifest, const rf_value *compositions,
                                       const char *in_use, rf_error *err) {
     const rf_value *xrd = kind->definition->spec;
-    const rf_value *labels = rf_get(rf_setting(manifest, "compositionSelector"), "matchLabels");
+    const rf_value *labels =
+        rf_get(rf_composite_setting(manifest, "compositionSelector"), "matchLabels");
     const char *name = rf_str(rf_at(xrd, "enforcedCompositionRef.name"));
-    name = name ? name : rf_get_str(rf_setting(manifest, "compositionRef"), "name");
+    name = name ? name : rf_get_str(rf_composite_setting(manifest, "compositionRef"), "name");
     // Another Composition may drop every resource, so a change of labels alone never switches to
     // one.
     const rf_value *kept = name || !in_use ? NULL : named(compositions, in_use);

@@ -69,7 +69,7 @@ const rf_value *rf_choose_composition(rf_arena *arena, const rf_kind *kind,
                                       const char *in_use, rf_error *err);
 // One of Crossplane's own fields of a spec, such as compositionRef. Crossplane v2 keeps these under
 // spec.crossplane, and v1 directly under spec.
-const rf_value *rf_setting(const rf_value *manifest, const char *name);
+const rf_value *rf_composite_setting(const rf_value *manifest, const char *name);
 
 // The generated name of this entry's child. With a NULL entry, that of a claim's composite.
 const char *rf_child_name(rf_arena *arena, const rf_parent *parent, const char *entry);

@@ -233,7 +233,8 @@ static const rf_value *seal_below(sealing *s, const rf_value *value, const char 
 
 static const rf_value *seal_spec(sealing *s, const rf_value *manifest) {
     const char *enforced = rf_str(rf_at(s->kind->definition->spec, "enforcedCompositionRef.name"));
-    s->chosen = enforced ? enforced : rf_get_str(rf_setting(manifest, "compositionRef"), "name");
+    s->chosen =
+        enforced ? enforced : rf_get_str(rf_composite_setting(manifest, "compositionRef"), "name");
     const rf_value *sealed = seal_below(s, manifest, "/");
     rf_map_free(&s->recipes);
     return s->steps <= MOST_STEPS
