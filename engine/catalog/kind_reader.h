@@ -25,7 +25,7 @@ void rf_reader_allow_keys(rf_kind_reader *in, const rf_node *map, const char *ke
 // For a missing key or a NULL node, these four give NULL, 0 or false.
 const char *rf_reader_text(rf_kind_reader *in, const rf_node *map, const char *key);
 bool rf_reader_flag(rf_kind_reader *in, const rf_node *map, const char *key);
-const rf_value *rf_reader_names(rf_kind_reader *in, const rf_node *list);
+const rf_value *rf_reader_names(rf_kind_reader *in, const rf_node *node);
 // The position of the node's text among the space-separated words, which follow an enum's order.
 int rf_reader_choice(rf_kind_reader *in, const rf_node *node, const char *words);
 
