@@ -8,7 +8,10 @@
 
 static void add_variables(rf_operation *op) {
     rf_set_str(op->arena, op->variables, "region", rf_aws_region(op->job));
-    rf_set_str(op->arena, op->variables, "partition", rf_aws_partition(op->job));
+    const char *partition = rf_aws_partition(op->job);
+    rf_set_str(op->arena, op->variables, "partition", partition);
+    rf_set_str(op->arena, op->variables, "dnsSuffix",
+               rf_eq(partition, "aws-cn") ? "amazonaws.com.cn" : "amazonaws.com");
 }
 
 // Upstream's AWS kinds all show these two in atProvider.
@@ -69,7 +72,7 @@ static bool api_has(const void *api, const char *call, rf_api_part part, const c
 const rf_dialect rf_aws_dialect = {
     .cloud = "aws",
     .hooks_named = rf_aws_hooks_named,
-    .variables = "region partition",
+    .variables = "region partition dnsSuffix",
     .add_variables = add_variables,
     .load_api = load_api,
     .api_has = api_has,

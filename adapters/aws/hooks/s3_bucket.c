@@ -88,13 +88,6 @@ static const rf_value *lock_enabled(rf_operation *op) {
 
 static bool describe_bucket(rf_operation *op, const rf_value *item, rf_value *fields) {
     (void)item;
-    const char *name = rf_op_text(op, RF_NAME_INPUT);
-    const char *domain =
-        rf_eq(rf_op_text(op, "partition"), "aws-cn") ? "amazonaws.com.cn" : "amazonaws.com";
-    rf_set_str(op->arena, fields, "bucketDomainName",
-               rf_format(op->arena, "%s.s3.%s", name, domain));
-    rf_set_str(op->arena, fields, "bucketRegionalDomainName",
-               rf_format(op->arena, "%s.s3.%s.%s", name, rf_op_text(op, "region"), domain));
     const rf_value *locked = lock_enabled(op);
     rf_set(op->arena, fields, "objectLockEnabled", locked);
     return locked != NULL;

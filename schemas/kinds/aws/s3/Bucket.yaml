@@ -24,7 +24,11 @@ calls:
     create: CreateBucketConfiguration.Tags
     put: {call: PutBucketTagging, into: Tagging, clear: DeleteBucketTagging}
   create: {call: CreateBucket, with: {Bucket: $_name}}
-  status: {arn: "arn:${partition}:s3:::${_name}", bucketRegion: $region}
+  status:
+    arn: "arn:${partition}:s3:::${_name}"
+    bucketRegion: $region
+    bucketDomainName: "${_name}.s3.${dnsSuffix}"
+    bucketRegionalDomainName: "${_name}.s3.${region}.${dnsSuffix}"
   delete:
     call: DeleteBucket
     blocked:
