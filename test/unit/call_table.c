@@ -65,6 +65,11 @@ TEST(a_malformed_table_is_refused_by_key) {
         {"${item.Arn}", "${item.Arn", "calls.status: a ${ is never closed"},
         {"[force]", "[forced]", "calls.delete.first[0].when: the kind has no field forced"},
         {"names: {arn", "names: {urn", "fields.boundary.aws.names: boundary has no member urn"},
+        {"{update: NewPath}", "{attribute: Path}",
+         "fields.path.aws.attribute: needs calls.attributes"},
+        {"  target", "  attributes: {map: A, set: B}\n  target",
+         "calls.attributes.set: needs `name` and `value`"},
+        {"  target", "  setting: {}\n  target", "calls.setting: the key `stock` is missing"},
         {"  target", "  hooks: iam.No\n  target",
          "calls.hooks: adapters/aws lists no hooks named iam.No"},
     };
@@ -99,6 +104,8 @@ TEST(what_the_api_lacks_is_refused) {
          "calls.delete.first[0]: the request of DeleteAccessKey has no Id"},
         {"id: GroupName", "id: Name",
          "calls.delete.users[0]: the reply of ListGroupsForUser has no Groups.Name"},
+        {"  target", "  setting: {stock: {Route: /}}\n  target",
+         "calls.setting: the reply of GetUser has no Route"},
         {"set: TagUser", "set: GetUser", "calls.tags: the request of GetUser has no Tags"},
     };
     for (size_t i = 0; i < RF_COUNT(cases); i++)

@@ -1,7 +1,7 @@
 // The form `attributes`: fields that the API holds as a map of strings, as SQS and SNS do.
 //
-//     attributes: {map: Attributes, set: SetTopicAttributes, name: AttributeName, value:
-//     AttributeValue}
+//     attributes:
+//       {map: Attributes, set: SetTopicAttributes, name: AttributeName, value: AttributeValue}
 //
 // A field joins the map with `aws: {attribute: NAME}`. With `set`, each update that the table lacks
 // is one call that sets one attribute.

@@ -175,8 +175,8 @@ typedef enum { RF_IN_CREATE, RF_IN_READ, RF_IN_UPDATE, RF_IN_DELETE, RF_USAGE_CO
 // Where a field is in requests and replies. It comes from the field's `aws` or `gcp` key.
 typedef struct rf_mapping {
     const rf_field *field;
-    const char
-        *member[RF_USAGE_COUNT]; // a path for each use, or NULL if the field has no part in it
+    // A path for each use, or NULL where the field has no part.
+    const char *member[RF_USAGE_COUNT];
     bool text, single;
     const rf_value *otherwise;
     const rf_value *when_empty;       // a template for what an update sends in place of ""
@@ -192,7 +192,7 @@ typedef struct {
     const char *name, *value; // that call's parameters
 } rf_attribute_map;
 
-// It borrows from its kind, and the rest lives in the arena that it was parsed into.
+// A table borrows values from its kind. The rest of it lives in the arena that it was parsed into.
 typedef struct {
     const rf_kind *kind;
     const rf_dialect *dialect;
@@ -203,8 +203,7 @@ typedef struct {
     const char *cloud_form; // for the dialect's own use: see rf_dialect.read_forms
 
     const rf_value *variables; // {NAME: template, or a list of which the first with a value counts}
-    const rf_value
-        *needs; // {VARIABLE: the message with which a task is refused if it has no value}
+    const rf_value *needs;     // {VARIABLE: the message that refuses a task if it has no value}
     const rf_value *target;
     const char *id, *birth, *made; // sources
     const rf_value *locator;
@@ -223,7 +222,7 @@ typedef struct {
     rf_tag_style tags;
     rf_attribute_map attributes;
     const rf_setting *setting;
-    // Set by a form that replaces the single read. The hook `fetch` goes before it.
+    // Set by a form that replaces the single read. A `fetch` hook wins over it.
     bool (*form_fetch)(rf_operation *op, const rf_value **item);
     rf_call_spec operation;        // asks about the long-running operation $operation
     RF_ARRAY(rf_mapping) mappings; // one for each field of forProvider, in the same order
