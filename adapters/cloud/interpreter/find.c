@@ -11,7 +11,7 @@ bool rf_op_is_found_by_listing(const rf_operation *op) {
 // Every item that could be the object, by id.
 static const rf_value *candidates(rf_operation *op) {
     const rf_reply *reply = rf_op_try_read(op);
-    if ((!reply || reply->fault) && !rf_op_missed(op, reply))
+    if (!reply || (reply->fault && !rf_op_missed(op, reply)))
         return NULL;
     return rf_group_by(op->arena, reply->fault ? NULL : rf_op_items_read(op, reply->value),
                        op->table->id);
