@@ -159,6 +159,8 @@ def test_an_expired_operation_is_settled_by_reading_the_object(refold, gcp, it, 
         refold.run("approve", "Network", "thing")
     refold.run("worker", "--once")
     assert_worked(refold, gcp, it, verb, writes=1 if worked else 2)
+    replies = [each for each in refold.history() if "no longer knows" in each.get("message", "")]
+    assert only(replies)["outcome"] == "unknown"
 
 
 @pytest.mark.parametrize("it", ["workflows"], indirect=True)
