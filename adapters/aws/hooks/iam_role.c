@@ -1,6 +1,5 @@
-// An IAM role's inline policies and attached policies.
+// Reads an IAM role's inline policies and attached policies, and checks the inline ones.
 #include "adapters/aws/hooks/hooks.h"
-#include "refold/meaning.h"
 
 static const rf_value *arns_of(rf_arena *arena, const rf_value *policies) {
     const rf_value *by_arn = rf_group_by(arena, policies, "PolicyArn");
@@ -13,13 +12,6 @@ static const rf_value *arns_of(rf_arena *arena, const rf_value *policies) {
 static const rf_value *attached_arns(rf_operation *op) {
     const rf_value *output = rf_op_read(op, "ListAttachedRolePolicies", rf_op_target(op));
     return output ? arns_of(op->arena, rf_get(output, "AttachedPolicies")) : NULL;
-}
-
-static rf_value *role_and(rf_operation *op, const char *member, const char *value) {
-    rf_value *params = rf_op_target(op);
-    if (params)
-        rf_set_str(op->arena, params, member, value);
-    return params;
 }
 
 // Converts inline policies to the manifest's [{name, policy}], sorted by name.
@@ -43,8 +35,9 @@ static const rf_value *inline_policies(rf_operation *op) {
     const rf_value *names = rf_group_by(op->arena, rf_get(output, "PolicyNames"), NULL);
     rf_value *policies = rf_list(op->arena);
     RF_EACH(name, names) {
-        const rf_value *read =
-            rf_op_read(op, "GetRolePolicy", role_and(op, "PolicyName", name->key));
+        const rf_value *read = rf_op_read(
+            op, "GetRolePolicy",
+            rf_with(op->arena, rf_op_target(op), "PolicyName", rf_string(op->arena, name->key)));
         if (read)
             rf_push(op->arena, policies, read);
     }
@@ -52,84 +45,27 @@ static const rf_value *inline_policies(rf_operation *op) {
 }
 
 // A role's policies are read only if its manifest lists them. Otherwise resources such as
-// RolePolicy manage them, and their changes must not look like drift of the role.
+// RolePolicy manage them, and their changes must not look like drift of the role. An update reads
+// only its own field.
+static bool is_needed(const rf_operation *op, const char *field) {
+    const char *update = rf_field_named(&op->kind->for_provider, field)->update;
+    return op->task->type == RF_TASK_UPDATE ? rf_eq(op->task->call, update)
+                                            : rf_get(op->task->inputs, field) != NULL;
+}
+
 static bool describe_role(rf_operation *op, const rf_value *role, rf_value *fields) {
     const rf_value *attached = rf_get(role, "AttachedManagedPolicies"); // only a sweep has it
     const rf_value *listed_inline = rf_get(role, "RolePolicyList");
-    if (rf_get(op->task->inputs, "managedPolicyArns"))
+    if (is_needed(op, "managedPolicyArns"))
         rf_set(op->arena, fields, "managedPolicyArns",
                attached ? arns_of(op->arena, attached) : attached_arns(op));
-    if (rf_get(op->task->inputs, "inlinePolicy"))
+    if (is_needed(op, "inlinePolicy"))
         rf_set(op->arena, fields, "inlinePolicy",
                listed_inline ? documents_of(op->arena, listed_inline) : inline_policies(op));
     return !op->waiting && !op->result->fault;
 }
 
-// The first call that an update needs, and how many it needs in all. A task makes only one write.
-typedef struct {
-    const char *call;
-    const rf_value *params;
-    size_t count;
-} call_plan;
-
-static void plan(call_plan *calls, const char *call, const rf_value *params) {
-    if (calls->count++ == 0) {
-        calls->call = call;
-        calls->params = params;
-    }
-}
-
-// The policies that may be removed: those that the engine observed, and that no other resource
-// manages.
-static const rf_value *removable(const rf_operation *op, const char *field) {
-    return rf_get(rf_get(op->task->changes, field), "from");
-}
-
-// Policies are attached before any is detached, so that the role never lacks a permission that both
-// the old and the new list give it.
-static bool plan_attachments(rf_operation *op, call_plan *calls) {
-    const rf_value *want = rf_get(op->task->inputs, "managedPolicyArns"), *have = attached_arns(op);
-    RF_EACH(arn, want)
-        if (!rf_has_str(have, rf_str(arn->value)))
-            plan(calls, "AttachRolePolicy", role_and(op, "PolicyArn", rf_str(arn->value)));
-    RF_EACH(arn, have)
-        if (!rf_has_str(want, rf_str(arn->value)) &&
-            rf_has_str(removable(op, "managedPolicyArns"), rf_str(arn->value)))
-            plan(calls, "DetachRolePolicy", role_and(op, "PolicyArn", rf_str(arn->value)));
-    return have != NULL;
-}
-
-static bool plan_inline_policies(rf_operation *op, call_plan *calls) {
-    const rf_value *existing = inline_policies(op);
-    const rf_value *have = rf_group_by(op->arena, existing, "name");
-    const rf_value *want = rf_group_by(op->arena, rf_get(op->task->inputs, "inlinePolicy"), "name");
-    const rf_field *field = rf_field_named(&op->kind->for_provider, "inlinePolicy");
-    RF_EACH(policy, want) {
-        if (rf_satisfies(op->arena, field, policy->value, rf_get(have, policy->key)))
-            continue;
-        const rf_value *document = rf_at(policy->value, "[0].policy");
-        plan(calls, "PutRolePolicy",
-             rf_with(op->arena, role_and(op, "PolicyName", policy->key), "PolicyDocument",
-                     document));
-    }
-    const rf_value *may_go = rf_group_by(op->arena, removable(op, "inlinePolicy"), "name");
-    RF_EACH(policy, have)
-        if (!rf_get(want, policy->key) && rf_get(may_go, policy->key))
-            plan(calls, "DeleteRolePolicy", role_and(op, "PolicyName", policy->key));
-    return existing != NULL;
-}
-
-static bool update_role_policies(rf_operation *op, const rf_value *role) {
-    (void)role;
-    call_plan calls = {0};
-    if (!(rf_eq(op->task->call, "inlinePolicies") ? plan_inline_policies(op, &calls)
-                                                  : plan_attachments(op, &calls)))
-        return false;
-    return !calls.count || rf_op_step(op, calls.call, calls.params, calls.count == 1);
-}
-
-const rf_hooks rf_role_hooks = {
-    .name = "iam.Role", .describe = describe_role, .update = update_role_policies};
+const rf_hooks rf_role_hooks = {.name = "iam.Role", .describe = describe_role};
 
 // IAM needs a name for each inline policy, and names that differ only in case are the same.
 static bool check_role(const rf_value *fields, const char **field, rf_error *err) {

@@ -1,5 +1,5 @@
-// RDS database instances. A change that waits for the maintenance window is shown as already made,
-// so that refold doesn't send it again.
+// RDS database instances: finding one that was renamed, and the settings that RDS changes by
+// itself.
 #include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
@@ -38,18 +38,6 @@ static bool fetch(rf_operation *op, const rf_value **item) {
            find_instance(op, rf_op_params(op, by_id), op->task->owner_tags.uid, item);
 }
 
-static void describe_pending(rf_operation *op, const rf_value *item, rf_value *fields) {
-    const rf_value *pending = rf_get(item, "PendingModifiedValues");
-    const rf_field *all = &op->kind->for_provider;
-    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
-        const rf_value *value = rf_op_read_field(op, field, pending);
-        if (value && field->update && !rf_is(value, RF_LIST))
-            rf_set(op->arena, fields, field->name, value);
-    }
-    if (rf_get(pending, "DBSubnetGroupName"))
-        rf_set(op->arena, fields, "dbSubnetGroupName", rf_get(pending, "DBSubnetGroupName"));
-}
-
 // A wanted version of 16 is satisfied by any 16.x. With automatic minor upgrades, 16.3 is satisfied
 // by any later 16.x too, since RDS can't downgrade.
 static bool version_fits(rf_operation *op, const rf_value *item, const char *want,
@@ -64,7 +52,10 @@ static bool version_fits(rf_operation *op, const rf_value *item, const char *wan
 
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     rf_arena *arena = op->arena;
-    describe_pending(op, item, fields);
+    // A queued subnet group is at another path than the present one.
+    const rf_value *subnet_group = rf_at(item, "PendingModifiedValues.DBSubnetGroupName");
+    if (subnet_group)
+        rf_set(arena, fields, "dbSubnetGroupName", subnet_group);
     const char *version = rf_op_text(op, "engineVersion");
     if (version_fits(op, item, version, rf_get_str(fields, "engineVersion")))
         rf_set_str(arena, fields, "engineVersion", version);
@@ -88,26 +79,8 @@ static bool amend(rf_operation *op, rf_value *params) {
     return true;
 }
 
-static bool remove_instance(rf_operation *op, const rf_value *item) {
-    (void)item;
-    rf_value *params =
-        rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_DELETE, NULL);
-    if (!params)
-        return false;
-    if (!rf_true(rf_op_var(op, "skipFinalSnapshot"))) {
-        const rf_value *snapshot = rf_op_var(op, "finalSnapshotIdentifier");
-        if (!snapshot)
-            return rf_op_refuse(op, RF_FAULT_INVALID,
-                                "deleting the database loses its data: give "
-                                "finalSnapshotIdentifier, or set skipFinalSnapshot: true");
-        rf_set(op->arena, params, "FinalDBSnapshotIdentifier", snapshot);
-    }
-    return rf_op_step(op, "DeleteDBInstance", params, true);
-}
-
 const rf_hooks rf_db_instance_hooks = {.name = "rds.Instance",
                                        .prepare = prepare,
                                        .fetch = fetch,
                                        .describe = describe,
-                                       .amend = amend,
-                                       .remove = remove_instance};
+                                       .amend = amend};

@@ -9,6 +9,7 @@
 // A field with a single value is detached first, since the object has room for only one. A list is
 // added to first, so that the object never has less than both the old and the new list give it.
 #include "adapters/cloud/forms/write_forms.h"
+#include "refold/meaning.h"
 
 typedef struct {
     rf_call_spec request;
@@ -19,6 +20,7 @@ typedef struct {
 struct rf_attachment {
     const rf_field *field;
     link_call attach, detach;
+    const char *by; // for a list of objects: the member that identifies an entry
     bool detach_first;
     bool at_once;    // a call takes the whole list of values to add, or to remove
     bool about_part; // "not found" may be about the other end of the attachment
@@ -40,6 +42,7 @@ const rf_attachment *rf_attachment_parse(rf_section *step) {
     rf_attachment *parsed = RF_NEW(step->reader->arena, rf_attachment, 1);
     *parsed = (rf_attachment){.attach = parse_link_call(step, "attach"),
                               .detach = parse_link_call(step, "detach"),
+                              .by = rf_key_text(step, "by"),
                               .detach_first = rf_key_flag(step, "detachFirst"),
                               .at_once = rf_key_flag(step, "atOnce"),
                               .about_part = rf_key_flag(step, "aboutPart")};
@@ -54,6 +57,11 @@ const rf_attachment *rf_attachment_parse(rf_section *step) {
     }
     rf_section_insist(step, count == 1, NULL, "exactly one field must have `update: %s`",
                       step->name);
+    const rf_field *entry = parsed->field ? parsed->field->element : NULL;
+    bool has_objects = entry && entry->type == RF_FIELD_OBJECT;
+    rf_section_insist(
+        step, parsed->by ? has_objects && rf_field_named(entry, parsed->by) : !has_objects, "by",
+        "a list of objects, and no other field, needs the name of one of their members");
     return parsed;
 }
 
@@ -70,23 +78,46 @@ void rf_attachment_check(rf_table_checker *checker, const rf_attachment *attachm
     check_link_call(checker, &attachment->detach);
 }
 
-// The field's values in `these` that `others` lacks, as a list.
-static const rf_value *difference(rf_operation *op, const rf_field *field, const rf_value *these,
-                                  const rf_value *others) {
-    if (field->type == RF_FIELD_LIST)
+// The field's values in `these` that `others` lacks, as a list. With `by`, an entry is also counted
+// if `compare` is set and the other entry of that name doesn't satisfy it.
+static const rf_value *difference(rf_operation *op, const rf_attachment *attachment,
+                                  const rf_value *these, const rf_value *others, bool compare) {
+    const rf_field *field = attachment->field;
+    if (field->type == RF_FIELD_LIST && !attachment->by)
         return rf_strings_without(op->arena, these, others);
     rf_value *list = rf_list(op->arena);
-    if (!rf_is_zero(these) && !rf_op_same(op, field->name, these, others))
-        rf_push(op->arena, list, these);
+    if (!attachment->by) {
+        if (!rf_is_zero(these) && !rf_op_same(op, field->name, these, others))
+            rf_push(op->arena, list, these);
+        return list;
+    }
+    const rf_value *others_by_name = rf_group_by(op->arena, others, attachment->by);
+    RF_EACH(named, rf_group_by(op->arena, these, attachment->by)) {
+        const rf_value *other = rf_get(others_by_name, named->key);
+        if (!other || (compare && !rf_satisfies(op->arena, field, named->value, other)))
+            rf_push(op->arena, list, rf_item(named->value, 0));
+    }
     return list;
+}
+
+// The values to detach. If other resources add to the list too, only the values in the change's
+// `from` may go: the engine has checked that no other resource manages those.
+static const rf_value *spare_values(rf_operation *op, const rf_attachment *attachment,
+                                    const rf_value *want, const rf_value *have) {
+    const rf_value *spare = difference(op, attachment, have, want, false);
+    if (!attachment->field->others_add)
+        return spare;
+    const rf_value *may_go = rf_get(rf_get(op->task->changes, attachment->field->name), "from");
+    const rf_value *must_stay = difference(op, attachment, spare, may_go, false);
+    return difference(op, attachment, spare, must_stay, false);
 }
 
 bool rf_attachment_update(rf_operation *op, const rf_attachment *attachment,
                           const rf_value *shown) {
     const rf_field *field = attachment->field;
     const rf_value *want = rf_op_var(op, field->name), *have = rf_get(shown, field->name);
-    const rf_value *missing = difference(op, field, want, have);
-    const rf_value *spare = difference(op, field, have, want);
+    const rf_value *missing = difference(op, attachment, want, have, true);
+    const rf_value *spare = spare_values(op, attachment, want, have);
     size_t to_do = rf_count(missing) + rf_count(spare);
     if (!to_do)
         return true;

@@ -30,6 +30,9 @@ struct rf_corrections {
     const rf_value *along_with; // {PATH: {PATH: template}}: what the API wants beside a parameter
     RF_ARRAY(dependent) only_if;
     RF_ARRAY(substitute) instead;
+    // The task is refused with the message unless one of these paths has a value other than zero.
+    const rf_value *needs_one_of;
+    const char *refusal;
 };
 
 static substitute parse_substitute(rf_section *keys) {
@@ -64,6 +67,12 @@ const rf_corrections *rf_corrections_parse(rf_section *step) {
                           "expected a mapping under %s", companions->key);
     RF_KEY_ARRAY(parsed->only_if, dependent, step, "onlyIf", RF_OBJECT, parse_dependent);
     RF_KEY_ARRAY(parsed->instead, substitute, step, "instead", RF_OBJECT, parse_substitute);
+    rf_section needs = rf_key_section(step, "needs");
+    rf_section_require(&needs, "oneOf");
+    rf_section_require(&needs, "refuse");
+    parsed->needs_one_of = rf_key_paths(&needs, "oneOf");
+    parsed->refusal = rf_key_text(&needs, "refuse");
+    rf_section_end(&needs);
     return parsed;
 }
 
@@ -79,6 +88,7 @@ void rf_corrections_check(rf_table_checker *checker, const rf_corrections *corre
                           const rf_call_spec *request) {
     check_paths(checker, request, corrections->optional);
     check_paths(checker, request, corrections->canonical);
+    check_paths(checker, request, corrections->needs_one_of);
     check_paths(checker, request, corrections->keep);
     check_paths(checker, request, corrections->omit_zero);
     check_paths(checker, request, corrections->omit_with);
@@ -146,8 +156,16 @@ static void omit_refused(rf_arena *arena, const rf_corrections *corrections, rf_
         if (rf_is_zero(rf_at(params, rf_str(path->value))))
             rf_set_at(arena, params, rf_str(path->value), NULL);
     RF_EACH(each, corrections->omit_with)
-        if (rf_at(params, rf_str(each->value)))
+        if (!rf_is_zero(rf_at(params, rf_str(each->value))))
             rf_set_at(arena, params, each->key, NULL);
+}
+
+static bool has_what_it_needs(rf_operation *op, const rf_corrections *corrections,
+                              const rf_value *params) {
+    RF_EACH(path, corrections->needs_one_of)
+        if (!rf_is_zero(rf_at(params, rf_str(path->value))))
+            return true;
+    return !corrections->refusal || rf_op_refuse(op, RF_FAULT_INVALID, "%s", corrections->refusal);
 }
 
 rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *corrections,
@@ -173,5 +191,5 @@ rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *correctio
         rf_set_at(op->arena, params, each->path, NULL);
         add(op, params, each->send, true);
     }
-    return params;
+    return has_what_it_needs(op, corrections, params) ? params : NULL;
 }

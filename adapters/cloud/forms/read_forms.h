@@ -17,6 +17,9 @@ const rf_value *rf_picks_add(rf_operation *op, const rf_value *item);
 const rf_switches *rf_switches_parse(rf_section *calls);
 void rf_switches_describe(rf_operation *op, const rf_value *item, rf_value *fields);
 
+// queued.c: `queued` is where the item holds the changes that the cloud will make later.
+void rf_queued_describe(rf_operation *op, const rf_value *item, rf_value *fields);
+
 // respelled.c: `respelled` lists the fields that a read doesn't show as the manifest gave them.
 const rf_respellings *rf_respellings_parse(rf_section *calls);
 void rf_respellings_describe(rf_operation *op, rf_value *fields);

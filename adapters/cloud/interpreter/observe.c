@@ -77,6 +77,7 @@ rf_value *rf_op_outline(rf_operation *op, const rf_value *item, rf_found *found)
 // Completes an outline with the table's forms, and then with its hook.
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     rf_switches_describe(op, item, fields);
+    rf_queued_describe(op, item, fields);
     rf_respellings_describe(op, fields);
     return !op->hooks->describe || op->hooks->describe(op, item, fields);
 }

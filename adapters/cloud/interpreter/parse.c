@@ -284,6 +284,7 @@ static void read_observation(rf_section *calls, rf_table *table) {
     rf_section_end(&reasons);
     table->picks = rf_picks_parse(calls);
     table->switches = rf_switches_parse(calls);
+    table->queued = rf_key_path(calls, "queued");
     table->respellings = rf_respellings_parse(calls);
     table->sweep = rf_sweep_parse(calls);
 }

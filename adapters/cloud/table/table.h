@@ -211,6 +211,7 @@ typedef struct {
     rf_state_tests pending, failed, gone;
     const rf_picks *picks;
     const rf_switches *switches;
+    const char *queued; // a path in the item
     const rf_respellings *respellings;
     const rf_sweep *sweep;
 

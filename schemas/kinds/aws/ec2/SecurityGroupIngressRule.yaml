@@ -15,25 +15,40 @@ checks:
   - atMostOne: [cidrIpv4, cidrIpv6, prefixListId, referencedSecurityGroupId]
 fields:
   securityGroupId: {immutable: true, required: true, ref: {to: ec2.SecurityGroup, pins: true}, aws: GroupId}
-  ipProtocol: {immutable: true, required: true, means: protocol, update: rule}
-  fromPort: {type: integer, immutable: true, update: rule}
-  toPort: {type: integer, immutable: true, update: rule}
-  cidrIpv4: {immutable: true, means: cidr, update: rule, reset: ""}
-  cidrIpv6: {immutable: true, means: cidr, update: rule, reset: ""}
-  prefixListId: {immutable: true, update: rule, reset: "", ref: {to: ec2.ManagedPrefixList, pins: true}}
+  ipProtocol: {immutable: true, required: true, means: protocol, update: rule, aws: {create: "IpPermissions[0].IpProtocol"}}
+  fromPort: {type: integer, immutable: true, update: rule, aws: {create: "IpPermissions[0].FromPort"}}
+  toPort: {type: integer, immutable: true, update: rule, aws: {create: "IpPermissions[0].ToPort"}}
+  cidrIpv4: {immutable: true, means: cidr, update: rule, reset: "", aws: {create: "IpPermissions[0].IpRanges[0].CidrIp"}}
+  cidrIpv6: {immutable: true, means: cidr, update: rule, reset: "", aws: {create: "IpPermissions[0].Ipv6Ranges[0].CidrIpv6"}}
+  prefixListId:
+    {immutable: true, update: rule, reset: "", ref: {to: ec2.ManagedPrefixList, pins: true}, aws: {create: "IpPermissions[0].PrefixListIds[0].PrefixListId"}}
   referencedSecurityGroupId:
     immutable: true
     update: rule
     reset: ""
     ref: {to: ec2.SecurityGroup, pins: true}
-    aws: {read: ReferencedGroupInfo.GroupId}
-  description: {shared: true, update: rule, reset: ""}
+    aws: {create: "IpPermissions[0].UserIdGroupPairs[0].GroupId", read: ReferencedGroupInfo.GroupId, update: ReferencedGroupId}
+  description: {shared: true, update: rule, reset: "", aws: {create: false}}
   tags: {shared: true, type: map, of: string, means: tags, update: tags}
 calls:
   hooks: ec2.SingleRule
   id: SecurityGroupRuleId
   target: {GroupId: $securityGroupId, SecurityGroupRuleIds: [$id]}
   tags: {type: security-group-rule}
+  create:
+    call: AuthorizeSecurityGroupIngress
+    with: {GroupId: $securityGroupId}
+    canonical: {"IpPermissions[0].IpProtocol": ipProtocol}
+    # The description goes beside whichever address range or group the rule has.
+    alongWith:
+      "IpPermissions[0].IpRanges": {"IpPermissions[0].IpRanges[0].Description": $description}
+      "IpPermissions[0].Ipv6Ranges": {"IpPermissions[0].Ipv6Ranges[0].Description": $description}
+      "IpPermissions[0].PrefixListIds": {"IpPermissions[0].PrefixListIds[0].Description": $description}
+      "IpPermissions[0].UserIdGroupPairs": {"IpPermissions[0].UserIdGroupPairs[0].Description": $description}
+    needs:
+      oneOf: ["IpPermissions[0].IpRanges", "IpPermissions[0].Ipv6Ranges", "IpPermissions[0].PrefixListIds", "IpPermissions[0].UserIdGroupPairs"]
+      refuse: "the rule needs one of cidrIpv4, cidrIpv6, prefixListId and referencedSecurityGroupId: give one"
+    id: "SecurityGroupRules[0].SecurityGroupRuleId"
   read:
     call: DescribeSecurityGroupRules
     with: {SecurityGroupRuleIds: [$id]}
@@ -43,4 +58,15 @@ calls:
   status:
     arn: "arn:${partition}:ec2:${region}:${account}:security-group-rule/${id}"
     securityGroupRuleId: SecurityGroupRuleId
+  updates:
+    rule:
+      call: ModifySecurityGroupRules
+      readsFirst: true
+      with: {GroupId: $item.GroupId, SecurityGroupRules: [{SecurityGroupRuleId: $id}]}
+      into: "SecurityGroupRules[0].SecurityGroupRule"
+      canonical: {"SecurityGroupRules[0].SecurityGroupRule.IpProtocol": ipProtocol}
+      omitZero:
+        - "SecurityGroupRules[0].SecurityGroupRule.CidrIpv4"
+        - "SecurityGroupRules[0].SecurityGroupRule.CidrIpv6"
+        - "SecurityGroupRules[0].SecurityGroupRule.PrefixListId"
   delete: {call: RevokeSecurityGroupIngress}

@@ -53,6 +53,13 @@ calls:
     trust: {call: UpdateAssumeRolePolicy}
     settings: {call: UpdateRole, keep: [Description, MaxSessionDuration]}
     boundary: {call: PutRolePermissionsBoundary, clear: DeleteRolePermissionsBoundary}
+    inlinePolicies:
+      by: name
+      attach: {call: PutRolePolicy, each: {PolicyName: name, PolicyDocument: policy}}
+      detach: {call: DeleteRolePolicy, each: {PolicyName: name}}
+    managedPolicies:
+      attach: {call: AttachRolePolicy, each: {PolicyArn: .}}
+      detach: {call: DetachRolePolicy, each: {PolicyArn: .}}
   delete:
     call: DeleteRole
     blocked:

@@ -101,7 +101,7 @@ fields:
   applyImmediately: {type: boolean, local: true}
   allowMajorVersionUpgrade: {type: boolean, local: true}
   skipFinalSnapshot: {type: boolean, local: true, aws: {delete: SkipFinalSnapshot}}
-  finalSnapshotIdentifier: {local: true}
+  finalSnapshotIdentifier: {local: true, aws: {delete: FinalDBSnapshotIdentifier}}
   deleteAutomatedBackups: {type: boolean, local: true, aws: {delete: DeleteAutomatedBackups}}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported:
@@ -144,6 +144,7 @@ calls:
     "masterUserSecret[0].kmsKeyId": MasterUserSecret.KmsKeyId
     "masterUserSecret[0].secretArn": MasterUserSecret.SecretArn
     "masterUserSecret[0].secretStatus": MasterUserSecret.SecretStatus
+  queued: PendingModifiedValues
   switches:
     manageMasterUserPassword: {at: MasterUserSecret}
   updates:
@@ -164,3 +165,10 @@ calls:
         evenEmpty: true
       alongWith: {EngineVersion: {AllowMajorVersionUpgrade: $allowMajorVersionUpgrade}}
     password: {call: ModifyDBInstance, with: *modify, changedOnly: true}
+  delete:
+    call: DeleteDBInstance
+    underWay: {DBInstanceStatus: [deleting]}
+    omitWith: {FinalDBSnapshotIdentifier: SkipFinalSnapshot}
+    needs:
+      oneOf: [SkipFinalSnapshot, FinalDBSnapshotIdentifier]
+      refuse: "deleting the database loses its data: give finalSnapshotIdentifier, or set skipFinalSnapshot: true"
