@@ -138,6 +138,9 @@ TEST(a_mistake_in_a_form_of_a_write_is_refused) {
         {"delta: {field: tags, set: NewPath, remove: B}", ": the request of UpdateUser has no B"},
         {"changedOnly: true, together: [[path, nope]]",
          ".together: expected lists of the kind's fields"},
+        {"needs: {oneOf: [NewPath]}", ".needs: the key `refuse` is missing"},
+        {"by: name, attach: {call: TagUser}, detach: {call: UntagUser}",
+         ".by: must be given for a list of objects, and name one of their members"},
         {"together: [[path]]", ".together: unknown key"},
     };
     for (size_t i = 0; i < RF_COUNT(cases); i++)

@@ -59,9 +59,9 @@ const rf_attachment *rf_attachment_parse(rf_section *step) {
                       step->name);
     const rf_field *entry = parsed->field ? parsed->field->element : NULL;
     bool has_objects = entry && entry->type == RF_FIELD_OBJECT;
-    rf_section_insist(
-        step, parsed->by ? has_objects && rf_field_named(entry, parsed->by) : !has_objects, "by",
-        "a list of objects, and no other field, needs the name of one of their members");
+    rf_section_insist(step,
+                      parsed->by ? has_objects && rf_field_named(entry, parsed->by) : !has_objects,
+                      "by", "must be given for a list of objects, and name one of their members");
     return parsed;
 }
 

@@ -15,19 +15,19 @@ checks:
   - atMostOne: [cidrIpv4, cidrIpv6, prefixListId, referencedSecurityGroupId]
 fields:
   securityGroupId: {immutable: true, required: true, ref: {to: ec2.SecurityGroup, pins: true}, aws: GroupId}
-  ipProtocol: {immutable: true, required: true, means: protocol, update: rule, aws: {create: "IpPermissions[0].IpProtocol"}}
-  fromPort: {type: integer, immutable: true, update: rule, aws: {create: "IpPermissions[0].FromPort"}}
-  toPort: {type: integer, immutable: true, update: rule, aws: {create: "IpPermissions[0].ToPort"}}
-  cidrIpv4: {immutable: true, means: cidr, update: rule, reset: "", aws: {create: "IpPermissions[0].IpRanges[0].CidrIp"}}
-  cidrIpv6: {immutable: true, means: cidr, update: rule, reset: "", aws: {create: "IpPermissions[0].Ipv6Ranges[0].CidrIpv6"}}
+  ipProtocol: {immutable: true, required: true, means: protocol, update: rule, aws: {create: "IpPermissions[0].IpProtocol", update: false}}
+  fromPort: {type: integer, immutable: true, update: rule, aws: {create: "IpPermissions[0].FromPort", update: false}}
+  toPort: {type: integer, immutable: true, update: rule, aws: {create: "IpPermissions[0].ToPort", update: false}}
+  cidrIpv4: {immutable: true, means: cidr, update: rule, reset: "", aws: {create: "IpPermissions[0].IpRanges[0].CidrIp", update: false}}
+  cidrIpv6: {immutable: true, means: cidr, update: rule, reset: "", aws: {create: "IpPermissions[0].Ipv6Ranges[0].CidrIpv6", update: false}}
   prefixListId:
-    {immutable: true, update: rule, reset: "", ref: {to: ec2.ManagedPrefixList, pins: true}, aws: {create: "IpPermissions[0].PrefixListIds[0].PrefixListId"}}
+    {immutable: true, update: rule, reset: "", ref: {to: ec2.ManagedPrefixList, pins: true}, aws: {create: "IpPermissions[0].PrefixListIds[0].PrefixListId", update: false}}
   referencedSecurityGroupId:
     immutable: true
     update: rule
     reset: ""
     ref: {to: ec2.SecurityGroup, pins: true}
-    aws: {create: "IpPermissions[0].UserIdGroupPairs[0].GroupId", read: ReferencedGroupInfo.GroupId, update: ReferencedGroupId}
+    aws: {create: "IpPermissions[0].UserIdGroupPairs[0].GroupId", read: ReferencedGroupInfo.GroupId, update: false}
   description: {shared: true, update: rule, reset: "", aws: {create: false}}
   tags: {shared: true, type: map, of: string, means: tags, update: tags}
 calls:
@@ -65,8 +65,12 @@ calls:
       with: {GroupId: $item.GroupId, SecurityGroupRules: [{SecurityGroupRuleId: $id}]}
       into: "SecurityGroupRules[0].SecurityGroupRule"
       canonical: {"SecurityGroupRules[0].SecurityGroupRule.IpProtocol": ipProtocol}
-      omitZero:
-        - "SecurityGroupRules[0].SecurityGroupRule.CidrIpv4"
-        - "SecurityGroupRules[0].SecurityGroupRule.CidrIpv6"
-        - "SecurityGroupRules[0].SecurityGroupRule.PrefixListId"
+      # The call replaces the whole rule. These come from the recorded key if the manifest omits them.
+      optional:
+        "SecurityGroupRules[0].SecurityGroupRule.IpProtocol": $ipProtocol
+        "SecurityGroupRules[0].SecurityGroupRule.FromPort": $fromPort
+        "SecurityGroupRules[0].SecurityGroupRule.ToPort": $toPort
+        "SecurityGroupRules[0].SecurityGroupRule.CidrIpv4": $cidrIpv4
+        "SecurityGroupRules[0].SecurityGroupRule.CidrIpv6": $cidrIpv6
+        "SecurityGroupRules[0].SecurityGroupRule.PrefixListId": $prefixListId
   delete: {call: RevokeSecurityGroupIngress}
