@@ -105,7 +105,7 @@ static void world_free(world *w) {
     rf_catalog_free(w->catalog);
 }
 
-TEST(a_sweep_ends_when_its_worker_has_lost_the_partition) {
+static void check_sweep_ends(rf_arena *arena, bool keeps_another) {
     world *w = world_new(arena);
     rf_worker_sweep(w->worker);
     settle(w);
@@ -114,11 +114,19 @@ TEST(a_sweep_ends_when_its_worker_has_lost_the_partition) {
     CHECK(rf_sweep_awaits(w->worker, w->j.resource));
 
     int32_t lost = w->j.resource->partition;
-    rf_assignment_set(w->worker, (bool[]){lost != 0, lost != 1});
+    rf_assignment_set(w->worker, (bool[]){keeps_another && lost != 0, keeps_another && lost != 1});
     ACCEPT(w->j, RF_ADMITTED, .source = w->j.source);
     settle(w);
     CHECK(rf_sweep_idle(w->worker));
     world_free(w);
+}
+
+TEST(a_sweep_ends_when_its_worker_has_lost_the_partition) {
+    check_sweep_ends(arena, true);
+}
+
+TEST(a_sweep_ends_when_its_worker_has_lost_every_partition) {
+    check_sweep_ends(arena, false);
 }
 
 static void read_with_fault(const world *w, rf_reconcile *r, const char *name, rf_fault fault) {

@@ -224,7 +224,8 @@ static void share_rate_limits(rf_worker *w) {
 
 // Work that has begun must be brought to an end, even after the worker has lost its partitions.
 static bool has_work_under_way(const rf_worker *w) {
-    return rf_reconcile_count(w) || w->scheduler->swept.count || rf_concurrency_waiting(w);
+    return rf_reconcile_count(w) || w->scheduler->resumed.count || w->scheduler->swept.count ||
+           rf_concurrency_waiting(w);
 }
 
 void rf_scheduler_tick(rf_worker *w, int64_t *wake) {
