@@ -21,6 +21,13 @@ TESTED_ELSEWHERE = {
     "first-steps.md": "test_tutorial.py",
     "investigate-an-incident.md": "test_forensics.py",
 }
+# A path from the project's root, unless it continues another path or is a parameter's value.
+REPOSITORY_PATH = re.compile(
+    r"(?<![\w./=-])(?:adapters|docs|engine|include|schemas|scripts|test|\.ci)/[\w./*-]*[\w/*]"
+)
+# A source file that a page names without its folder, such as `fold.c` or `wire/xml.c`.
+SOURCE_FILE = re.compile(r"`([\w/*]+\.(?:c|h|py))`")
+PLACEHOLDER = re.compile(r"\b(?:CLOUD|SERVICE|NAME|TARGET|Kind|N)\b")
 
 
 def commands(page):
@@ -112,6 +119,22 @@ def sources():
     folders = ("adapters", "engine", "include", "schemas", "scripts", "test", "docs/deploy")
     files = (path for folder in folders for path in (ROOT / folder).rglob("*"))
     return [path for path in files if path.is_file() and "__pycache__" not in path.parts]
+
+
+@each_page
+def test_the_files_that_it_names_exist(page):
+    text, files = page.read_text(), sources()
+    missing = [
+        path
+        for path in REPOSITORY_PATH.findall(text)
+        if not any(ROOT.glob(PLACEHOLDER.sub("*", path).replace("**", "*")))
+    ]
+    missing += [
+        name
+        for name in SOURCE_FILE.findall(text)
+        if not any(file.match(PLACEHOLDER.sub("*", name).replace("**", "*")) for file in files)
+    ]
+    assert missing == []
 
 
 def test_the_pages_that_the_sources_name_exist():
