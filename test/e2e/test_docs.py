@@ -15,6 +15,7 @@ from harness import ROOT
 from harness.crossplane import Estate
 from harness.manifests import manifest
 from harness.manual import BLOCK, DOCS, PAGES, blocks, exchanges
+from harness.tasks import kind_file
 
 # Pages whose examples need a setting of their own, and the tests that give it.
 TESTED_ELSEWHERE = {
@@ -53,6 +54,13 @@ def manifests(page):
 def test_the_manifests_validate(refold, page):
     for text in manifests(page):
         assert refold.run("validate", "-f", "-", stdin=text).stdout
+
+
+def test_the_guide_to_adding_a_field_quotes_the_kinds_file():
+    [(_, text)] = blocks(DOCS / "how-to" / "add-a-field.md", "yaml")
+    quoted, queue = yaml.safe_load(text), kind_file("sqs.Queue")
+    assert quoted["fields"].items() <= queue["fields"].items()
+    assert quoted["calls"]["updates"].items() <= queue["calls"]["updates"].items()
 
 
 def provide_files(home):
