@@ -14,7 +14,7 @@ fields:
   bucket: {immutable: true, required: true, ref: {to: s3.Bucket}, aws: {read: $bucket}}
   expectedBucketOwner: {local: true}
   transitionDefaultMinimumObjectSize: {update: rules, reset: all_storage_classes_128K, aws: {otherwise: all_storage_classes_128K}}
-  # The counts that are strings here are strings in the older CRDs, and numbers in the newer.
+  # Some counts have the type string here, because upstream's older CRDs make them strings. Newer ones use numbers.
   rule:
     type: list
     required: true

@@ -29,7 +29,7 @@ calls:
   read: {call: GetBucketOwnershipControls}
   updates:
     rule: {call: PutBucketOwnershipControls}
-  # ACLs off, as in a new bucket.
+  # A delete turns ACLs off, as in a new bucket.
   delete:
     call: PutBucketOwnershipControls
     with:

@@ -39,7 +39,7 @@ calls:
   read: {call: GetPublicAccessBlock}
   updates:
     block: {call: PutPublicAccessBlock}
-  # All four blocks on, as in a new bucket.
+  # A delete turns all four blocks on, as in a new bucket.
   delete:
     call: PutPublicAccessBlock
     with:

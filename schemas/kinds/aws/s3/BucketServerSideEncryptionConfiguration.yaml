@@ -46,7 +46,7 @@ calls:
   read: {call: GetBucketEncryption}
   updates:
     rule: {call: PutBucketEncryption}
-  # S3's own keys, as in a new bucket.
+  # A delete goes back to keys that S3 manages, as in a new bucket.
   delete:
     call: PutBucketEncryption
     with:

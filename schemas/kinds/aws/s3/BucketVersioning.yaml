@@ -28,5 +28,5 @@ calls:
   variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
-  setting: {} # the hook `fetch` tells the stock value
+  setting: {} # the `fetch` hook decides whether versioning is still as in a new bucket
   read: {call: GetBucketVersioning}

@@ -40,7 +40,7 @@ fields:
   objectLockRetainUntilDate: {update: retention, aws: {update: Retention.RetainUntilDate}}
   forceDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
-# `source` would let a manifest read a worker's files.
+# `source` names a local file, so it would let a manifest read the worker's files.
 unsupported: [source, checksumAlgorithm, overrideProvider]
 calls:
   hooks: s3.Object

@@ -6,7 +6,7 @@ about: One value of a secret in Secrets Manager. Deleting it only takes its own 
 naming: cloud
 repeat: token
 visibility: 5m
-disposable: true # AWS keeps the old value
+disposable: true # a replacement loses nothing, since AWS keeps the old version
 checks:
   - exactlyOne: [secretStringSecretRef, secretBinarySecretRef]
 connection: {attribute.secret_string: secretStringSecretRef, attribute.secret_binary: secretBinarySecretRef}
