@@ -103,6 +103,12 @@ static const rf_resource *former_parent(const rf_decider *d, const rf_object_sta
     return NULL;
 }
 
+// Whether the setting's parent has certainly been deleted, and not orphaned or handed over.
+static bool went_with_parent(const rf_decider *d, const rf_object_state *object) {
+    const rf_resource *parent = former_parent(d, object);
+    return parent && !parent->has_left_object;
+}
+
 // An old setting has been deleted along with its replaced parent, or stays behind on an orphan.
 RF_RULE rf_drop_if_gone_with_parent(rf_decider *d, const rf_object_state *object) {
     if (object->standing == RF_CURRENT || !rf_exists(former_parent(d, object)))
@@ -140,7 +146,7 @@ RF_RULE rf_drop_if_gone(rf_decider *d, const rf_object_state *object, rf_object_
         bool never_shown = read->finding == RF_FOUND_TOO_EARLY && !object->seen;
         if (never_shown && (!d->spec.may_delete || read->found->observation.presence != RF_ABSENT))
             return rf_poll_until_visible(d, object);
-        if (too_early && !former_parent(d, object))
+        if (too_early && !went_with_parent(d, object))
             return RF_GO_ON;
         break;
     }

@@ -162,6 +162,7 @@ const char *rf_fold_dropped(rf_folding *f) {
     if (!object)
         return "that object is gone";
     f->resource->settled &= object->standing != RF_CURRENT;
+    f->resource->has_left_object |= !object->deleted && object->observation.presence != RF_ABSENT;
     rf_object_unlink(f->resource, object);
     rf_object_free(&object);
     return NULL;

@@ -293,6 +293,11 @@ void rf_write_resource(rf_buf *out, const rf_resource *resource) {
     walk_resource(write_heading(out, "resource", resource->key), (rf_resource *)resource);
 }
 
+void rf_write_snapshot_resource(rf_buf *out, const rf_resource *resource) {
+    rf_write_resource(out, resource);
+    rf_write_number(out, resource->has_left_object);
+}
+
 void rf_write_lock(rf_buf *out, const rf_key_lock *claim) {
     walk_lock(write_heading(out, "claim", claim->key), (rf_key_lock *)claim);
 }
@@ -305,6 +310,7 @@ void rf_write_doubt(rf_buf *out, const rf_doubt *doubt) {
 
 static void read_resource(rf_reading *in, rf_resource *resource) {
     walk_resource((walk){.in = in}, resource);
+    FLAGS((walk){.in = in}, &resource->has_left_object);
     rf_resource_pack(resource);
 }
 

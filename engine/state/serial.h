@@ -11,6 +11,8 @@ void rf_write_number(rf_buf *out, int64_t number);
 // that events which change nothing leave the digest as it was.
 void rf_write_partition_head(rf_buf *out, const rf_state *state, int32_t partition);
 void rf_write_resource(rf_buf *out, const rf_resource *resource);
+// The same, and then what the digest leaves out. rf_read_part reads this form.
+void rf_write_snapshot_resource(rf_buf *out, const rf_resource *resource);
 void rf_write_lock(rf_buf *out, const rf_key_lock *claim);
 void rf_write_doubt(rf_buf *out, const rf_doubt *doubt);
 

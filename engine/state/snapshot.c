@@ -84,7 +84,7 @@ static void write_resources(writer *w, const rf_state *state, size_t spread) {
     rf_map_free(&kinds);
     for (size_t page = 0; page < pages && !w->failed; page++) {
         for (uint32_t link = firsts[page]; link; link = nexts[link - 1])
-            rf_write_resource(&w->page, state->resources[link - 1]);
+            rf_write_snapshot_resource(&w->page, state->resources[link - 1]);
         end_page(w, 0);
     }
 }

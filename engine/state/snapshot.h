@@ -8,7 +8,7 @@
 #include "refold/state.h"
 
 // Starts the directory. Raise its number whenever the layout or the fold changes.
-#define RF_SNAPSHOT_RELEASE "refold " RF_VERSION " snapshot 4"
+#define RF_SNAPSHOT_RELEASE "refold " RF_VERSION " snapshot 5"
 
 typedef struct {
     uint64_t size, checksum;

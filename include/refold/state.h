@@ -126,6 +126,9 @@ typedef struct {
     bool next_adopt;
     bool settled; // nothing has disturbed it since its last `Settled`
     bool has_owned;
+    // It has at some time dropped an object that may still exist, such as an orphan. Snapshots keep
+    // this, but it is not in the digest.
+    bool has_left_object;
 
     char *pack; // holds the strings that it and its objects had when it came to rest; not state
 } rf_resource;

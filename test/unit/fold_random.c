@@ -183,8 +183,8 @@ TEST(a_snapshot_and_the_tail_after_it_give_the_digest_of_a_full_fold) {
 
 static bool is_same_resource(rf_arena *arena, const rf_resource *a, const rf_resource *b) {
     rf_buf one = {.arena = arena}, other = {.arena = arena};
-    rf_write_resource(&one, a);
-    rf_write_resource(&other, b);
+    rf_write_snapshot_resource(&one, a);
+    rf_write_snapshot_resource(&other, b);
     return one.size == other.size && memcmp(one.data, other.data, one.size) == 0;
 }
 
