@@ -77,6 +77,9 @@ bool rf_source_is_ready(rf_resolver *r, const char *path, const rf_resource *sou
     bool busy = rf_is_busy(source) || (usable && is_behind(r, source));
     if (usable && !busy)
         return true;
+    // A source with only a retiring object may be unable to make a new one until this resource has
+    // stopped using the old one. That wait isn't short, so it must be recorded.
+    busy &= object || !source->objects || source->objects->standing != RF_RETIRING;
     rf_resolver_wait(r, RF_CAUSE_SOURCE_NOT_READY, source->key, busy, "%s: %s is not ready", path,
                      rf_resolver_label(r, source->key));
     return false;
