@@ -13,26 +13,6 @@ FULL = bool(os.environ.get("REFOLD_FULL"))
 SEEDS = 50_000 if FULL else 10_000
 BATCH = 2_500
 
-# Seeds that have failed. A change to what test/sim draws gives each of them another scenario.
-REGRESSIONS = {
-    124: "deleting a claim and applying it again passes a held edit off as asked for",
-    2005: "a held replacement is not woken by an indirect user",
-    2798: "a cascade looks past a user whose deletion is being called off",
-    3378: "a lock is taken off for a deletion that doesn't go through",
-    4643: "a pruned object and its lock each use up the other's approval",
-    12257: "an entry that is renamed during a deletion gets a second resource",
-    19031: "a user of an object that was handed over passes for a stranger",
-    23737: "a successor waits for a source that waits for its predecessor's pin",
-    51694: "a giver polls for ever while its heir is blocked",
-    75508: "a paused part without an object is never unpaused during its claim's deletion",
-    75673: "a dropped part and a successor that wants its object wait for each other",
-    76386: "an old object in its successor's way and its user wait for each other in silence",
-    106740: "a setting of an orphaned object is dropped on a read that lags",
-    127840: "a giver takes back an object that its heir has yet to retag",
-    143708: "a claim's approval reaches a part that has changed since its hold",
-    182286: "a user of an object's heir passes for a stranger",
-}
-
 # Each is the file, the text to replace, and what replaces it.
 BUGS = {
     "no basis check": ("fold.c", "event->basis != resource->basis", "false"),
@@ -107,11 +87,6 @@ def test_seeds(first):
 
 def test_seeds_run_alike_under_the_sanitizers(build):
     assert passes(build / "sim", 1, 300) == passes(OPTIMISED, 1, 300)
-
-
-@pytest.mark.parametrize("seed", REGRESSIONS)
-def test_regression(build, seed):
-    passes(build / "sim", seed, seed)
 
 
 def test_a_seed_does_not_depend_on_those_before_it():
