@@ -41,7 +41,9 @@ static void own(rf_arena *arena, const char **text) {
 // For the types of event that name a cloud object.
 static void own_object_fields(rf_arena *arena, rf_event *event) {
     rf_identity identity = rf_identity_copy(arena, rf_event_identity(event));
-    if (event->type == RF_INTENDED) {
+    if (event->type == RF_RESPONDED) { // the end of a long-running operation
+        event->responded.identity = identity;
+    } else if (event->type == RF_INTENDED) {
         event->intended.identity = identity;
         event->intended.uses = uses_copy(arena, event);
         own(arena, &event->intended.inputs);
