@@ -27,9 +27,9 @@ static bool is_rendered_composite(const rf_node *document) {
            rf_may_be_defined(rf_node_text(rf_node_get(document, "apiVersion")));
 }
 
-// Whether to skip a document that only a Kubernetes cluster needs, such as a Namespace or a
-// Crossplane package.
-static bool is_skipped(rf_checker *check, const rf_node *document) {
+// Skips a document that only a Kubernetes cluster or its tools need, such as a Namespace or a
+// Crossplane package, with a warning or an error for some. Returns whether it did.
+static bool skip_if_for_cluster(rf_checker *check, const rf_node *document) {
     rf_place root = {.node = document}, kind = rf_place_of(&root, "kind");
     const char *api_version = rf_node_text(rf_node_get(document, "apiVersion"));
     if (rf_eq(api_version, "v1") && rf_eq(rf_node_text(kind.node), "Namespace"))
@@ -63,7 +63,7 @@ static bool take_document(void *context, const rf_node *document) {
     rf_checker *check = context;
     const rf_node *items = rf_list_items(document);
     rf_manifest manifest;
-    if (!items && !is_skipped(check, document)) {
+    if (!items && !skip_if_for_cluster(check, document)) {
         if (rf_checked_manifest(check, document, &manifest))
             keep(check->set, &manifest);
         else

@@ -46,8 +46,9 @@ static bool may_be_behind(const rf_state *state, const rf_resource *resource, in
 }
 
 // A source that looks settled may be about to follow a change of its own sources. Using its old
-// values would cost a write that is then undone, or that the cloud refuses.
-static bool is_behind(rf_resolver *r, const rf_resource *source) {
+// values would cost a write that is then undone, or that the cloud refuses. Returns whether the
+// source is behind in that way.
+static bool await_if_behind(rf_resolver *r, const rf_resource *source) {
     int nesting = 0;
     for (const rf_resolver *each = r; each; each = each->outer)
         if (each->resource == source || ++nesting > DEEPEST_NESTING)
@@ -74,7 +75,7 @@ bool rf_source_is_ready(rf_resolver *r, const char *path, const rf_resource *sou
     rf_push(r->arena, r->sources, rf_string(r->arena, source->key));
     const rf_object_state *object = rf_current(source);
     bool usable = object && object->settled && object->observation.presence != RF_ABSENT;
-    bool busy = rf_is_busy(source) || (usable && is_behind(r, source));
+    bool busy = rf_is_busy(source) || (usable && await_if_behind(r, source));
     if (usable && !busy)
         return true;
     // A source with only a retiring object may be unable to make a new one until this resource has

@@ -126,7 +126,7 @@ typedef struct {
     rf_wait *wait;
 } admission_wait;
 
-static bool is_admitted(void *context, rf_turn *turn) {
+static bool check_admitted(void *context, rf_turn *turn) {
     RF_SCRATCH(scratch);
     const admission_wait *waiting = context;
     rf_tracked_request *request = waiting->request;
@@ -163,7 +163,7 @@ rf_run_result rf_tracked_submit(rf_tracked_request *request, rf_wait *wait) {
         rf_worker_set_acting(runtime->worker, rf_tracked_waits(request));
         rf_worker_join(runtime->worker);
     }
-    return rf_runtime_run(runtime, is_admitted, &(admission_wait){request, wait});
+    return rf_runtime_run(runtime, check_admitted, &(admission_wait){request, wait});
 }
 
 rf_run_result rf_tracked_wait(rf_tracked_request *request, rf_wait *wait) {

@@ -329,7 +329,7 @@ typedef struct {
     int64_t explain_at;
 } stop_wait;
 
-static bool has_stopped(void *context, rf_turn *turn) {
+static bool check_stopped(void *context, rf_turn *turn) {
     stop_wait *wait = context;
     if (rf_worker_stopped(wait->runtime->worker))
         return true;
@@ -350,7 +350,7 @@ bool rf_runtime_stop(rf_runtime *runtime) {
     if (runtime->monitor)
         rf_monitor_set_stopping(runtime->monitor);
     rf_worker_stop(runtime->worker);
-    rf_run_result result = rf_runtime_run(runtime, has_stopped, &wait);
+    rf_run_result result = rf_runtime_run(runtime, check_stopped, &wait);
     if (result == RF_RUN_TIMED_OUT)
         runtime->options.warn(
             "some replies were not recorded; the next worker will look for their results");

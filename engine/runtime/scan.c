@@ -53,7 +53,7 @@ static void on_trouble(void *context, const rf_error *err) {
     ((scan *)context)->trouble = err ? *err : (rf_error){0};
 }
 
-static bool has_ended(void *context, rf_turn *turn) {
+static bool check_for_end(void *context, rf_turn *turn) {
     scan *s = context;
     if (s->done)
         return true;
@@ -74,7 +74,7 @@ static bool scan_until(rf_log *log, int64_t deadline, rf_record_visitor *visit, 
     scan s = {log, visit, context, deadline, .last_record_at = rf_clock_now()};
     const rf_log_sink sink = {&s, on_record, .barrier_passed = on_barrier, .trouble = on_trouble};
     log->ops->barrier(log, 0); // barrier numbers must rise, and a worker that follows starts at 1
-    return rf_poll_log_until(log, &sink, has_ended, &s, err) &&
+    return rf_poll_log_until(log, &sink, check_for_end, &s, err) &&
            (!s.failure.code || rf_fail(err, s.failure.code, "%s", s.failure.text));
 }
 

@@ -88,7 +88,7 @@ static void show_if_due(rf_wait *wait, rf_turn *turn) {
     wait->observer.show(wait->observer.context, &wait->progress);
 }
 
-static bool has_settled(void *context, rf_turn *turn) {
+static bool check_settled(void *context, rf_turn *turn) {
     rf_wait *wait = context;
     const rf_worker *worker = wait->runtime->worker;
     // After an apply, a worker re-reads the objects to find drift. No event records a read that
@@ -110,7 +110,7 @@ static bool has_settled(void *context, rf_turn *turn) {
 rf_run_result rf_wait_run(rf_wait *wait, const char *const *keys, size_t key_count) {
     wait->keys = keys;
     wait->key_count = key_count;
-    rf_run_result result = rf_runtime_run(wait->runtime, has_settled, wait);
+    rf_run_result result = rf_runtime_run(wait->runtime, check_settled, wait);
     if (result == RF_RUN_TIMED_OUT || result == RF_RUN_INTERRUPTED)
         check_progress(wait);
     return result;

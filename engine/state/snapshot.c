@@ -58,7 +58,8 @@ static void write_head(rf_buf *out, const rf_state *state, const rf_mark *marks,
     }
 }
 
-static bool is_first_of_kind(rf_map *kinds, rf_buf *kind, const rf_resource *resource) {
+// Adds the resource's kind to `kinds`. Returns whether the resource is the first of that kind.
+static bool add_kind(rf_map *kinds, rf_buf *kind, const rf_resource *resource) {
     kind->size = 0;
     rf_buf_add(kind, resource->key, strcspn(resource->key, "/"));
     return !rf_map_get(kinds, kind->data) &&
@@ -75,7 +76,7 @@ static void write_resources(writer *w, const rf_state *state, size_t spread) {
     rf_buf kind = {.arena = &scratch};
     for (uint32_t i = 0; i < state->resource_count; i++) {
         const rf_resource *resource = state->resources[i];
-        size_t page = is_first_of_kind(&kinds, &kind, resource)
+        size_t page = add_kind(&kinds, &kind, resource)
                           ? 0
                           : page_of(resource->key, resource->partition, spread);
         nexts[i] = firsts[page];

@@ -69,7 +69,7 @@ static void print_outcome(const inquiry *why, const rf_history_entry *intent, in
                     "outcome", "then ");
 }
 
-static bool is_printed(inquiry *why, const rf_history_entry *entry) {
+static bool is_printed(const inquiry *why, const rf_history_entry *entry) {
     RF_SCRATCH(scratch);
     return rf_map_get(&why->printed, rf_entry_position(&scratch, entry));
 }

@@ -46,20 +46,26 @@ static bool is_worth_logging(const service *serving, const rf_event *event) {
     return rf_eq(event->worker, serving->runtime.options.log.member_name);
 }
 
-// Whether the event belongs to one more attempt at a write that keeps failing in the same way. Also
-// updates the record of failures.
-static bool is_repeat(service *serving, const rf_event *event, const rf_resource *resource) {
+static bool is_failed_reply(const rf_event *event) {
+    return event->type == RF_RESPONDED && event->responded.outcome >= RF_REFUSED &&
+           !rf_event_starts_operation(event);
+}
+
+// Whether the event belongs to one more attempt at a write that keeps failing in the same way.
+static bool is_repeat(const service *serving, const rf_event *event, const rf_resource *resource) {
     const char *logged = rf_map_get(&serving->failures, resource->key);
-    bool failed = event->type == RF_RESPONDED && event->responded.outcome >= RF_REFUSED;
     if (event->type == RF_INTENDED || event->type == RF_RETRIED || rf_event_starts_operation(event))
         return logged && resource->failure;
-    if (failed && logged && rf_eq(logged, event->responded.message))
-        return true;
-    if (event->type == RF_RESPONDED || event->type == RF_SETTLED || event->type == RF_DELETED)
+    return logged && is_failed_reply(event) && rf_eq(logged, event->responded.message);
+}
+
+// Keeps the message of a failed write, and forgets it once the resource has got past the failure.
+static void track_failure(service *serving, const rf_event *event, const rf_resource *resource) {
+    bool ends_write = event->type == RF_RESPONDED && !rf_event_starts_operation(event);
+    if (ends_write || event->type == RF_SETTLED || event->type == RF_DELETED)
         free(rf_map_remove(&serving->failures, resource->key));
-    if (failed)
+    if (is_failed_reply(event))
         rf_map_put(&serving->failures, resource->key, rf_heap_strdup(event->responded.message));
-    return false;
 }
 
 // The fields of a JSON log line. They have the same names as in `history -o json`, which has the
@@ -80,6 +86,8 @@ static void log_event(void *context, int32_t partition, int64_t offset, const rf
     if (!serving->following || !verdict->accepted || !is_worth_logging(serving, event) ||
         (verdict->resource && is_repeat(serving, event, verdict->resource)))
         return;
+    if (verdict->resource)
+        track_failure(serving, event, verdict->resource);
     RF_SCRATCH(scratch);
     const rf_catalog *catalog = serving->runtime.options.catalog;
     cli_log(event->time,
@@ -169,7 +177,7 @@ typedef struct {
     int64_t explain_at;
 } partition_wait;
 
-static bool has_partitions(void *context, rf_turn *turn) {
+static bool check_for_partitions(void *context, rf_turn *turn) {
     partition_wait *wait = context;
     if (rf_worker_has_partitions(wait->runtime->worker))
         return true;
@@ -184,7 +192,7 @@ static bool acquire_partitions(rf_runtime *runtime) {
     int64_t explain_at = runtime->now + (runtime->log->embedded ? LOCK_GRACE : 5 * RF_SECOND);
     rf_worker_join(runtime->worker);
     rf_run_result result =
-        rf_runtime_run(runtime, has_partitions, &(partition_wait){runtime, explain_at});
+        rf_runtime_run(runtime, check_for_partitions, &(partition_wait){runtime, explain_at});
     if (result == RF_RUN_TIMED_OUT)
         return rf_fail(&runtime->error, RF_UNAVAILABLE,
                        "%s while other workers held %s; stop them, or raise --timeout",
