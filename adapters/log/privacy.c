@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// A folder of another name may hold the user's own files too.
+// What git should ignore if the folder isn't named .refold, and so may hold the user's files too.
 #define OWN_FILES                                                                                  \
     "/.gitignore\n/keys\n/keys.??????\n/log.db*\n/snapshot*\n/worker.lock\n/write.lock"
 
@@ -25,7 +25,7 @@ static void ignore_in_git(rf_arena *arena, const char *folder) {
     close(fd);
 }
 
-// refold makes them with mode 0600, but a copy or a CI cache may not have kept that.
+// refold creates these files with mode 0600, but a copy or a CI cache may not have kept that mode.
 static void restrict_modes(rf_arena *arena, const char *folder) {
     static const char *const names[] = {"log.db", "log.db-wal", "log.db-shm", "snapshot", "keys"};
     for (size_t i = 0; i < RF_COUNT(names); i++) {

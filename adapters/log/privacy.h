@@ -2,7 +2,7 @@
 #ifndef ADAPTERS_LOG_PRIVACY_H
 #define ADAPTERS_LOG_PRIVACY_H
 
-// Does what it can, and says nothing: the folder may be read-only, or another user's.
+// Best effort, and reports no errors, since the folder may be read-only or another user's.
 void rf_keep_log_private(const char *folder);
 
 #endif

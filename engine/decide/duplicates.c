@@ -163,7 +163,7 @@ static bool is_forgotten(const rf_decider *d, const rf_found *found) {
     if (found->observation.presence == RF_ABSENT ||
         !rf_token_parse(tags->token, rf_log_id(state), &partition, &offset) ||
         partition >= state->partition_count || offset < state->partitions[partition].moved ||
-        rf_doubt_find(state, tags->token))
+        rf_uncertain_create_find(state, tags->token))
         return false;
     const rf_resource *tagged = rf_resource_of_uid(state, tags->uid);
     if (tagged && accounts_for(d, tagged, found))

@@ -1,3 +1,4 @@
+// Works out each event schema's layout in rf_event, and the schema's fingerprint.
 #include "engine/event/avro_layout.h"
 
 #include "refold/files.h"
@@ -106,7 +107,7 @@ static const member members[] = {
 
 static const struct {
     const char *name;
-    size_t size; // of a member that can hold it; 0 for any
+    size_t size; // the size of the C member that holds this type; 0 for any size
 } types[] = {
     [RF_AVRO_STRING] = {"string", sizeof(char *)}, [RF_AVRO_LONG] = {"long", sizeof(int64_t)},
     [RF_AVRO_INT] = {"int", sizeof(int32_t)},      [RF_AVRO_BOOLEAN] = {"boolean", sizeof(bool)},
@@ -114,7 +115,7 @@ static const struct {
     [RF_AVRO_ARRAY] = {"array", sizeof(void *)},
 };
 
-// One walk over a schema makes both the plan and the canonical form.
+// One walk over a schema builds both the layout and Avro's parsing canonical form.
 typedef struct {
     rf_arena *arena;
     const char *space, *event; // the namespace and the name of the schema
@@ -168,7 +169,7 @@ static bool lay_out_field(builder *p, const rf_value *declared, const char *reco
     if (!home || !find_type(schema, &field->type) ||
         (types[field->type].size && types[field->type].size != home->size))
         return rf_fail(p->err, RF_FATAL, "rf_event has no member that fits '%s'", name);
-    field->name = home->name; // outlives the plan
+    field->name = home->name; // static, so it outlives the layout
     field->offset = home->offset;
     field->count_offset = home->count_offset;
     field->item_size = home->item_size;
@@ -208,7 +209,7 @@ static uint64_t crc64_avro(const char *text) {
     return crc;
 }
 
-// Each schema that a later one has replaced. They are only read, or copied.
+// The schemas that a later version has replaced. Events in them are only read or copied.
 static const struct {
     rf_event_type type;
     int32_t version;

@@ -1,4 +1,5 @@
-// How one event schema maps onto rf_event, worked out once from the schema's text.
+// A layout says which member of rf_event holds each field of an event's schema. It is worked out
+// once, from the schema's text.
 #ifndef ENGINE_EVENT_AVRO_LAYOUT_H
 #define ENGINE_EVENT_AVRO_LAYOUT_H
 
@@ -39,8 +40,9 @@ enum { RF_OLDER_SCHEMAS = 8, RF_EVENT_SCHEMAS = RF_EVENT_TYPES + RF_OLDER_SCHEMA
 size_t rf_schema_number(const rf_event *event);
 const rf_avro_layout *rf_avro_layout_for(rf_arena *arena, size_t number, rf_error *err);
 
-// Sets the fields that the plan has. Any bytes are safe to pass, which isn't so with Avro-C's
-// reader: that allocates whatever a length asks for, and lets bad text and enums through.
+// Decodes an event's body into the members that the layout names. Any bytes are safe to pass.
+// Avro-C's reader is not used, because it allocates whatever a length asks for, and accepts invalid
+// text and enums.
 RF_MUST_CHECK bool rf_avro_decode(const rf_avro_layout *layout, rf_arena *arena, rf_bytes body,
                                   rf_event *event, rf_error *err);
 

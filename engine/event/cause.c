@@ -1,3 +1,4 @@
+// Classifies the causes of holds. These tests rely on the order of rf_cause.
 #include "refold/cause.h"
 
 bool rf_cause_lacks_value(rf_cause cause) {

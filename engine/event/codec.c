@@ -1,3 +1,4 @@
+// Encodes events with Avro-C, finds the schema of an encoded event, and converts events to JSON.
 #include "refold/codec.h"
 
 #include "engine/event/avro_layout.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A single object starts with this marker and its schema's fingerprint, little-endian.
+// Avro's single-object encoding starts with this marker and the schema's little-endian fingerprint.
 static const char marker[] = {(char)0xC3, 0x01};
 enum { HEADER_SIZE = sizeof marker + sizeof(uint64_t) };
 
@@ -21,7 +22,7 @@ typedef struct {
 
 struct rf_codec {
     rf_arena arena;
-    schema schemas[RF_EVENT_SCHEMAS]; // each part is made when first needed
+    schema schemas[RF_EVENT_SCHEMAS]; // each layout and value is made when first needed
     avro_writer_t writer;
 };
 
@@ -86,7 +87,7 @@ static const char *item_at(const rf_avro_field *array, const char *base, size_t 
     return *(const char *const *)(base + array->offset) + index * array->item_size;
 }
 
-// The functions that fill values answer as Avro-C does: 0, or an errno.
+// The fill_* functions return what Avro-C does: 0, or an errno.
 static int fill_record(const rf_avro_field *record, const char *base, avro_value_t *value);
 
 static int fill_field(const rf_avro_field *field, const char *base, avro_value_t *value) {
@@ -146,7 +147,8 @@ bool rf_event_encode(rf_codec *codec, rf_arena *arena, const rf_event *event, rf
     avro_writer_memory_set_dest(codec->writer, bytes + HEADER_SIZE, (int64_t)size);
     if (avro_value_write(codec->writer, &s->value))
         return avro_failed(err);
-    // One record that cannot be read back would stop every reader of the journal for good.
+    // Decode the event before returning it, because one unreadable record would stop every reader
+    // of the journal for good.
     RF_SCRATCH(scratch);
     if (!rf_avro_decode(s->layout, &scratch, (rf_bytes){bytes + HEADER_SIZE, size}, &(rf_event){0},
                         err))
@@ -235,7 +237,7 @@ static rf_value *record_value(rf_arena *arena, const rf_avro_field *record, cons
 }
 
 rf_value *rf_event_value(rf_codec *codec, rf_arena *arena, const rf_event *event) {
-    rf_error ignored; // the schemas are compiled in, and the tests plan each of them
+    rf_error ignored; // can't fail: the schemas are compiled in, and the tests lay out each
     const rf_avro_layout *layout = layout_of(codec, rf_schema_number(event), &ignored);
     return layout ? record_value(arena, &layout->record, (const char *)event) : rf_object(arena);
 }

@@ -1,4 +1,4 @@
-// Checks an event's bytes and fills its struct, in one pass over its plan.
+// Validates an event's bytes and fills in its struct, in one pass over the schema's layout.
 #include "engine/event/avro_layout.h"
 
 #include "refold/varint.h"
@@ -10,7 +10,7 @@ typedef struct {
     const char *field, *problem;
     rf_arena *arena;
     const unsigned char *start;
-    char *copy; // of the input, in which each string is ended where it lies
+    char *copy; // a copy of the input, in which each string is NUL-terminated in place
 } cursor;
 
 static bool refuse(cursor *c, const char *problem) {
@@ -31,7 +31,8 @@ static inline bool take_between(cursor *c, int64_t least, int64_t most, int64_t 
            ((*number >= least && *number <= most) || refuse(c, "is out of range"));
 }
 
-// Whether every byte is in 1..127, as nearly all of a journal's are. Takes eight at a time.
+// Whether every byte is ASCII and not NUL, as nearly all of a journal's text is. It tests eight
+// bytes at a time.
 static bool is_plain(const unsigned char *text, size_t size) {
     const uint64_t ones = UINT64_C(0x0101010101010101);
     uint64_t seen = 0, word = 0;
@@ -68,7 +69,7 @@ static bool take_item(cursor *c, const rf_avro_field *array, rf_buf *items) {
     return take_record(c, array, items->data + items->size - array->item_size);
 }
 
-// Every item takes at least one byte, so no count can outrun the input.
+// Every item takes at least one byte, so even a huge count stops at the end of the input.
 static bool take_array(cursor *c, const rf_avro_field *array, char *base) {
     rf_buf items = {.arena = c->arena};
     for (int64_t count = 0, block_size = 0; take_long(c, &count);) {

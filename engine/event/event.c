@@ -1,3 +1,4 @@
+// Events' names and classes, the partitioner, and the text of tokens and uids.
 #include "refold/event.h"
 
 #include <inttypes.h>
@@ -58,8 +59,8 @@ int32_t rf_partition_of(const char *key, int32_t partitions) {
 }
 
 const char *rf_event_key(const rf_event *event) {
-    bool about_claim = event->type == RF_CLAIMED || event->type == RF_RELEASED;
-    const char *key = about_claim ? rf_event_lock(event) : event->resource;
+    bool about_lock = event->type == RF_CLAIMED || event->type == RF_RELEASED;
+    const char *key = about_lock ? rf_event_lock(event) : event->resource;
     return key ? key : "";
 }
 

@@ -25,7 +25,7 @@ typedef struct importer {
     rf_arena *arena;
     const char *actor;
     rf_log *source, *target;
-    const rf_export_seal *seal;
+    const rf_export_hashes *hashes;
     rf_codec *codec;
     rf_state *state; // during a fold
     partition_copy *copies;
@@ -52,11 +52,11 @@ static bool has_the_digest(importer *im, rf_log *log, rf_record_visitor *visit, 
     bool read = rf_scan(log, visit, im, err) || rf_wrap(err, "%s", log->name);
     const char *digest = rf_state_digest(im->arena, im->state);
     rf_state_free(im->state);
-    return read && (rf_eq(digest, im->seal->digest) ||
+    return read && (rf_eq(digest, im->hashes->digest) ||
                     rf_fail(err, RF_FATAL,
                             "%s folds to the digest %s, and the export records %s; use another "
                             "copy, and the release that wrote it",
-                            log->name, digest, im->seal->digest));
+                            log->name, digest, im->hashes->digest));
 }
 
 static bool fold_source(void *context, const rf_record *record, rf_error *err) {
@@ -105,7 +105,7 @@ static bool note_existing(void *context, const rf_record *record, rf_error *err)
     rf_event event;
     return (record->offset == s->end &&
             rf_record_decode(im->codec, &scratch, record, &event, err) && event.type == RF_MOVED &&
-            rf_eq(event.sent_from, im->seal->checksum)) ||
+            rf_eq(event.sent_from, im->hashes->checksum)) ||
            fail_as_taken(im, err);
 }
 
@@ -210,7 +210,7 @@ static bool mark_moved(importer *im, int32_t from, int32_t to, rf_error *err) {
     rf_event moved = {.type = RF_MOVED,
                       .time = rf_clock_now(),
                       .actor = im->actor,
-                      .sent_from = im->seal->checksum};
+                      .sent_from = im->hashes->checksum};
     rf_bytes value;
     if (!rf_event_encode(im->codec, im->arena, &moved, &value, err))
         return false;
@@ -233,7 +233,7 @@ static bool copy_journal(importer *im, rf_error *err) {
 }
 
 static bool import(importer *im, rf_log_options options, rf_error *err) {
-    im->seal = rf_export_seal_of(im->source);
+    im->hashes = rf_export_hashes_of(im->source);
     im->copies = RF_NEW(im->arena, partition_copy, (size_t)im->source->partitions);
     im->codec = rf_codec_new(err);
     if (!im->codec || !check_source(im, err))
@@ -253,7 +253,7 @@ bool rf_import_journal(rf_arena *arena, const char *path, const rf_log_options *
     bool imported = import(&im, *target, err);
     if (imported)
         *summary = (rf_backup_summary){rf_strdup(arena, im.target->name), (size_t)im.events,
-                                       rf_strdup(arena, im.seal->digest)};
+                                       rf_strdup(arena, im.hashes->digest)};
     if (im.target)
         im.target->ops->close(im.target);
     im.source->ops->close(im.source);

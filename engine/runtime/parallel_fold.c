@@ -54,7 +54,7 @@ rf_state *rf_fold_in_parallel(rf_log *log, const rf_log_options *options, int64_
         return NULL;
     half own = {.state = rf_state_new(log->partitions), .deadline = deadline};
     half other = {*options, .state = rf_state_new(log->partitions), .deadline = deadline};
-    other.export = rf_export_seal_of(log) ? log : NULL;
+    other.export = rf_export_hashes_of(log) ? log : NULL;
     other.options.warn = NULL; // opening `log` has given the same warnings
     for (int32_t i = 0; i < log->partitions; i++)
         (i % 2 ? &other : &own)->wanted[i] = true;

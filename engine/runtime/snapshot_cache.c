@@ -49,13 +49,13 @@ rf_snapshot_cache rf_snapshot_cache_for(rf_arena *arena, const rf_snapshot_optio
     return (rf_snapshot_cache){.path = path_of(arena, options, log), .warn = options->warn};
 }
 
-// How many events the marks cover; 0 while any partition is still unread.
-static int64_t events_in(const rf_mark *marks, int32_t partitions) {
+// How many events the bookmarks cover; 0 while any partition is still unread.
+static int64_t events_in(const rf_bookmark *bookmarks, int32_t partitions) {
     int64_t events = 0;
     for (int32_t i = 0; i < partitions; i++) {
-        if (!marks[i].next)
+        if (!bookmarks[i].next)
             return 0;
-        events += marks[i].next;
+        events += bookmarks[i].next;
     }
     return events;
 }
@@ -77,7 +77,7 @@ static void discard(const rf_snapshot_cache *cache, const char *why) {
 }
 
 static rf_state *read_file(const rf_snapshot_cache *cache, int32_t partitions, const rf_value *keys,
-                           rf_mark *marks) {
+                           rf_bookmark *bookmarks) {
     struct stat about;
     int fd = open(cache->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
@@ -87,7 +87,7 @@ static rf_state *read_file(const rf_snapshot_cache *cache, int32_t partitions, c
     rf_error err;
     rf_state *state =
         own ? rf_snapshot_read((rf_snapshot_source){read_bytes, &fd, (uint64_t)about.st_size},
-                               partitions, keys, marks, &err)
+                               partitions, keys, bookmarks, &err)
             : NULL;
     close(fd);
     if (own && !state)
@@ -96,10 +96,10 @@ static rf_state *read_file(const rf_snapshot_cache *cache, int32_t partitions, c
 }
 
 // Discards the snapshot if the journal no longer has its events.
-static bool check_against_log(const rf_snapshot_cache *cache, rf_log *log, const rf_mark *marks) {
+static bool check_against_log(const rf_snapshot_cache *cache, rf_log *log, const rf_bookmark *bookmarks) {
     bool held = false;
     rf_error err;
-    if (!log->ops->holds(log, marks, &held, &err))
+    if (!log->ops->holds(log, bookmarks, &held, &err))
         return false; // the worker will meet the same error, and report it
     if (!held)
         discard(cache, "the journal no longer holds the events that it was made from, so it was "
@@ -108,10 +108,10 @@ static bool check_against_log(const rf_snapshot_cache *cache, rf_log *log, const
 }
 
 static rf_state *load(const rf_snapshot_cache *cache, rf_log *log, const rf_value *keys,
-                      rf_mark *marks) {
-    rf_state *state = cache->path ? read_file(cache, log->partitions, keys, marks) : NULL;
-    if (state && (cache->for_server || events_in(marks, log->partitions) >= RF_MANY_EVENTS) &&
-        check_against_log(cache, log, marks))
+                      rf_bookmark *bookmarks) {
+    rf_state *state = cache->path ? read_file(cache, log->partitions, keys, bookmarks) : NULL;
+    if (state && (cache->for_server || events_in(bookmarks, log->partitions) >= RF_MANY_EVENTS) &&
+        check_against_log(cache, log, bookmarks))
         return state;
     rf_state_free(state);
     return NULL;
@@ -119,18 +119,18 @@ static rf_state *load(const rf_snapshot_cache *cache, rf_log *log, const rf_valu
 
 void rf_snapshot_cache_load(rf_snapshot_cache *cache, rf_arena *arena, rf_worker_options *worker) {
     rf_log *log = worker->log;
-    rf_mark *marks = RF_NEW(arena, rf_mark, (size_t)log->partitions);
-    worker->state = load(cache, log, NULL, marks);
+    rf_bookmark *bookmarks = RF_NEW(arena, rf_bookmark, (size_t)log->partitions);
+    worker->state = load(cache, log, NULL, bookmarks);
     if (worker->state) {
-        worker->marks = marks;
-        cache->loaded_events = cache->saved_events = events_in(marks, log->partitions);
+        worker->bookmarks = bookmarks;
+        cache->loaded_events = cache->saved_events = events_in(bookmarks, log->partitions);
     }
 }
 
 rf_state *rf_snapshot_cache_peek(const rf_snapshot_cache *cache, rf_log *log,
                                  const rf_value *keys) {
     RF_SCRATCH(scratch);
-    return load(cache, log, keys, RF_NEW(&scratch, rf_mark, (size_t)log->partitions));
+    return load(cache, log, keys, RF_NEW(&scratch, rf_bookmark, (size_t)log->partitions));
 }
 
 static void make_folders_above(rf_arena *arena, const char *path) {
@@ -147,7 +147,7 @@ static bool replace_file(const char *path, const char *draft, const rf_worker *w
     if (!file)
         return false;
     bool written = rf_snapshot_write((rf_snapshot_sink){write_bytes, file}, rf_worker_state(worker),
-                                     rf_worker_marks(worker));
+                                     rf_worker_bookmarks(worker));
     return fclose(file) == 0 && written && rename(draft, path) == 0;
 }
 
@@ -178,7 +178,7 @@ static void save(rf_snapshot_cache *cache, const rf_worker *worker) {
 static int64_t unsaved_events(const rf_snapshot_cache *cache, const rf_worker *worker) {
     if (!rf_worker_resumable(worker))
         return 0;
-    return events_in(rf_worker_marks(worker), rf_worker_state(worker)->partition_count) -
+    return events_in(rf_worker_bookmarks(worker), rf_worker_state(worker)->partition_count) -
            cache->saved_events;
 }
 

@@ -33,7 +33,7 @@ typedef struct {
 
 rf_snapshot_cache rf_snapshot_cache_for(rf_arena *arena, const rf_snapshot_options *options,
                                         const rf_log *log);
-// Sets worker->state and worker->marks if there is a snapshot, and worker->log still holds the
+// Sets worker->state and worker->bookmarks if there is a snapshot, and worker->log still holds the
 // events that it was made from.
 void rf_snapshot_cache_load(rf_snapshot_cache *cache, rf_arena *arena, rf_worker_options *worker);
 // Reads only the part of the snapshot that has these keys. NULL if there is no usable snapshot.

@@ -1,3 +1,4 @@
+// Computes the state's digests incrementally. digest.h explains how.
 #include "engine/state/digest.h"
 
 #include "engine/state/serial.h"
@@ -10,9 +11,11 @@ typedef enum { ADD, SUBTRACT } sign;
 
 struct rf_digest_cache {
     uint64_t sum[WORDS];
-    rf_map stale;    // resources that aren't in the sum
-    bool started;    // until a digest is first asked for, only doubts are in the sum
-    EVP_MD_CTX *sha; // kept, as setting one up costs more than hashing a resource
+    rf_map stale; // resources whose current hash is not in the sum
+    // False until a digest is first asked for. Until then, the sum holds only the uncertain
+    // creates.
+    bool started;
+    EVP_MD_CTX *sha; // reused, since setting up a context costs more than hashing a resource
 };
 
 struct rf_digest_cache *rf_digest_cache_new(void) {
@@ -25,7 +28,7 @@ void rf_digest_cache_free(struct rf_digest_cache *cache) {
     free(cache);
 }
 
-// Counts the hash of what has been written, and empties the buffer.
+// Hashes the buffer, adds the hash to the sum or subtracts it, and empties the buffer.
 static void count(struct rf_digest_cache *cache, sign how, rf_buf *written) {
     unsigned char hash[WORDS * sizeof(uint64_t)];
     const EVP_MD *first_time = cache->sha ? NULL : EVP_sha256();
@@ -58,39 +61,39 @@ void rf_digest_before_change(rf_partition *partition, rf_resource *resource) {
     count(cache, SUBTRACT, &out);
 }
 
-static void count_claim(struct rf_digest_cache *cache, sign how, const rf_key_lock *claim) {
-    if (!claim)
+static void count_lock(struct rf_digest_cache *cache, sign how, const rf_key_lock *lock) {
+    if (!lock)
         return;
     RF_SCRATCH(arena);
     rf_buf out = {.arena = &arena};
-    rf_write_lock(&out, claim);
+    rf_write_lock(&out, lock);
     count(cache, how, &out);
 }
 
-void rf_digest_add_lock(rf_partition *partition, const rf_key_lock *claim) {
+void rf_digest_add_lock(rf_partition *partition, const rf_key_lock *lock) {
     if (partition->digest->started)
-        count_claim(partition->digest, ADD, claim);
+        count_lock(partition->digest, ADD, lock);
 }
 
 void rf_digest_remove_lock(rf_partition *partition, const char *key) {
     if (partition->digest->started)
-        count_claim(partition->digest, SUBTRACT, rf_map_get(&partition->claims, key));
+        count_lock(partition->digest, SUBTRACT, rf_map_get(&partition->key_locks, key));
 }
 
-void rf_digest_add_doubt(rf_partition *partition, const rf_doubt *doubt) {
+void rf_digest_add_uncertain_create(rf_partition *partition, const rf_uncertain_create *uncertain) {
     RF_SCRATCH(arena);
     rf_buf out = {.arena = &arena};
-    rf_write_doubt(&out, doubt);
+    rf_write_uncertain_create(&out, uncertain);
     count(partition->digest, ADD, &out);
 }
 
-// Once its resources are in the sum.
+// Adds the key locks to the sum for the first digest. Call it once the resources are in the sum.
 static void finish_starting(rf_buf *out, rf_partition *partition) {
     struct rf_digest_cache *cache = partition->digest;
     size_t cursor = 0;
-    for (const rf_key_lock *claim;
-         !cache->started && (claim = rf_map_next(&partition->claims, &cursor));) {
-        rf_write_lock(out, claim);
+    for (const rf_key_lock *lock;
+         !cache->started && (lock = rf_map_next(&partition->key_locks, &cursor));) {
+        rf_write_lock(out, lock);
         count(cache, ADD, out);
     }
     cache->started = true;
@@ -118,7 +121,8 @@ const char *rf_partition_digest(rf_arena *arena, rf_state *state, int32_t partit
     return rf_sha256_hex(arena, (rf_bytes){out.data, out.size});
 }
 
-// In the order that they were made, which is roughly that of memory. A map's order is random.
+// Hashes every resource for the first digest. It goes in order of allocation, which is roughly the
+// order in memory, because a map's random order would miss the CPU's cache.
 static void start_all(rf_state *state) {
     RF_SCRATCH(scratch);
     rf_buf out = {.arena = &scratch};

@@ -1,4 +1,5 @@
-// The fold: what every event must pass, and the events about the log and about claims.
+// The fold: the checks that every event must pass, and the handlers for events about the log and
+// about key locks.
 #include "engine/state/fold.h"
 
 #include "engine/state/digest.h"
@@ -26,7 +27,7 @@ static const char *fold_created(rf_folding *f) {
     return NULL;
 }
 
-// The latest wins, so the order in which partitions are folded doesn't matter.
+// The latest sweep wins, so the order in which partitions are folded doesn't matter.
 static const char *fold_swept(rf_folding *f) {
     const rf_event *event = f->event;
     for (size_t i = 0; i < event->swept.position_count; i++) {
@@ -83,10 +84,10 @@ static const char *fold_pause(rf_folding *f) {
     return NULL;
 }
 
-// A copy of the event's claim, with room for one more claimant.
-static rf_key_lock draft_claim(rf_arena *arena, const rf_folding *f) {
+// Copies the key lock that the event is about, with space for one more requester.
+static rf_key_lock draft_lock(rf_arena *arena, const rf_folding *f) {
     const char *key = rf_event_lock(f->event);
-    const rf_key_lock *old = rf_map_get(&partition_of(f)->claims, key);
+    const rf_key_lock *old = rf_map_get(&partition_of(f)->key_locks, key);
     size_t count = old ? old->count : 0;
     rf_key_lock draft = {key, RF_NEW(arena, rf_lock_request, count + 1), count};
     for (size_t i = 0; i < count; i++)
@@ -102,26 +103,26 @@ static void store_lock(const rf_folding *f, const rf_key_lock *draft) {
 static const char *fold_claimed(rf_folding *f) {
     RF_SCRATCH(scratch);
     const rf_event *event = f->event;
-    rf_key_lock claim = draft_claim(&scratch, f);
-    for (size_t i = 0; i < claim.count; i++)
-        if (claim.requesters[i].uid == event->uid &&
-            rf_eq(claim.requesters[i].resource, event->resource))
+    rf_key_lock lock = draft_lock(&scratch, f);
+    for (size_t i = 0; i < lock.count; i++)
+        if (lock.requesters[i].uid == event->uid &&
+            rf_eq(lock.requesters[i].resource, event->resource))
             return "the resource has claimed it already";
-    claim.requesters[claim.count++] = (rf_lock_request){event->resource ? event->resource : "",
+    lock.requesters[lock.count++] = (rf_lock_request){event->resource ? event->resource : "",
                                                         event->uid, event->basis, f->offset};
-    store_lock(f, &claim);
+    store_lock(f, &lock);
     return NULL;
 }
 
 static const char *fold_released(rf_folding *f) {
     RF_SCRATCH(scratch);
-    rf_key_lock claim = draft_claim(&scratch, f);
-    for (size_t i = 0; i < claim.count; i++) {
-        rf_lock_request *requester = &claim.requesters[i];
+    rf_key_lock lock = draft_lock(&scratch, f);
+    for (size_t i = 0; i < lock.count; i++) {
+        rf_lock_request *requester = &lock.requesters[i];
         if (requester->offset != f->event->released.claimed_at)
             continue;
-        memmove(requester, requester + 1, (--claim.count - i) * sizeof *requester);
-        store_lock(f, &claim);
+        memmove(requester, requester + 1, (--lock.count - i) * sizeof *requester);
+        store_lock(f, &lock);
         return NULL;
     }
     return "that claim was already released";
@@ -172,7 +173,8 @@ static bool is_at_home(const rf_folding *f) {
     }
 }
 
-// Whatever ends an object's life, or a deletion, must have seen all that users have said about it.
+// Whether the event ends an object's life or a deletion. Such an event is void unless its worker
+// had seen the manifest's latest generation.
 static bool is_destructive(const rf_event *event) {
     if (event->type == RF_INTENDED)
         return event->intended.replaces || event->intended.verb == RF_DELETE ||
@@ -239,14 +241,16 @@ static bool can_follow(const rf_folding *f, rf_error *err) {
     return true;
 }
 
-// A pack keeps the strings that have been replaced, so it is made again after each such event.
-static bool comes_to_rest(const rf_folding *f) {
+// Whether the resource is likely to stay unchanged for a while, so that its strings should be
+// packed. Replaced strings stay in the packed block, so it is rebuilt after each such event.
+static bool should_pack(const rf_folding *f) {
     return f->event->type == RF_DELETED ||
            (f->resource->settled &&
             (f->event->type == RF_SETTLED || f->event->type == RF_OBSERVED));
 }
 
-// Runs the handler, and keeps up what every accepted event of a resource implies.
+// Runs the event's handler. If the event is accepted, this also updates the resource's basis and
+// its conditions' transition times.
 static const char *run_handler(rf_folding *f) {
     bool was_ready = f->resource && rf_is_ready(f->resource);
     bool was_synced = !f->resource || rf_is_synced(f->resource);
@@ -262,7 +266,7 @@ static const char *run_handler(rf_folding *f) {
         resource->ready_changed = f->event->time;
     if (rf_is_synced(resource) != was_synced)
         resource->synced_changed = f->event->time;
-    if (comes_to_rest(f))
+    if (should_pack(f))
         rf_resource_pack(resource);
     return NULL;
 }

@@ -1,5 +1,5 @@
-// The fold's parts. Each handler returns NULL if it accepts its event, and otherwise why the event
-// is void, having changed nothing.
+// The fold's event handlers. A handler returns NULL if it accepts its event. Otherwise it changes
+// nothing, and returns the reason why the event is void.
 #ifndef ENGINE_STATE_FOLD_H
 #define ENGINE_STATE_FOLD_H
 
@@ -10,7 +10,7 @@ typedef struct {
     int32_t partition;
     int64_t offset;
     const rf_event *event;
-    rf_resource *resource; // NULL if the partition doesn't know the event's
+    rf_resource *resource; // NULL if the partition doesn't know the event's resource
     bool new_generation;
 } rf_folding;
 
@@ -26,11 +26,11 @@ rf_fold_handler rf_fold_intended, rf_fold_retried, rf_fold_responded, rf_fold_ob
 // fold_object.c
 rf_fold_handler rf_fold_held, rf_fold_settled, rf_fold_adopted, rf_fold_retired, rf_fold_offered,
     rf_fold_dropped;
-// Makes the object the resource's current one. Its predecessor retires, or is forgotten if it is
-// known to be absent or is the same object.
+// Makes the object the resource's current one. The previous current object becomes RF_RETIRING, or
+// is forgotten if it is known to be absent or is the same cloud object.
 void rf_make_current(rf_resource *resource, rf_object_state *object);
 void rf_forget_approvals(rf_resource *resource);
-// The resource gives up its claims, but for this key and those of its objects.
+// Makes the resource's key locks lapse, except those on `key` and on the keys of its objects.
 void rf_keep_lock(const rf_folding *f, const char *key);
 
 #endif

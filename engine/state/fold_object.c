@@ -5,7 +5,8 @@ void rf_make_current(rf_resource *resource, rf_object_state *object) {
     for (rf_object_state *old = resource->objects, *next; old; old = next) {
         next = old->next;
         bool was_current = old->standing == RF_CURRENT;
-        // One that was made and has never shown may yet do so, unless its key rules that out.
+        // A new object that no read has shown yet may still appear, so it doesn't count as gone.
+        // That can't happen if the object has a natural key.
         bool gone =
             old->observation.presence == RF_ABSENT && (old->seen || !rf_blank(old->identity.key));
         if (rf_same_object(&old->identity, &object->identity) || (was_current && gone)) {
@@ -35,7 +36,7 @@ const char *rf_fold_held(rf_folding *f) {
         return "the resource is gone";
     rf_hold_free(&resource->hold);
     rf_hold *hold = resource->hold = rf_heap_alloc(sizeof *hold);
-    // A hold that was decided before the latest edit doesn't answer it.
+    // A hold that was decided before the latest edit is not the answer to that edit.
     hold->offset = event->generation == resource->generation ? f->offset : RF_NONE;
     hold->time = event->time;
     hold->needs_person = event->held.needs_person;
@@ -59,7 +60,8 @@ const char *rf_fold_settled(rf_folding *f) {
         rf_store_identity(&object->identity, &event->settled.identity);
         rf_store_text(&object->inputs, event->settled.inputs);
         rf_store_uses(&object->uses, event->settled.uses, event->settled.use_count);
-        // A later manifest has stated all that is on record, so none of it is only inherited.
+        // The user has applied a later manifest, which states every recorded input. So no input
+        // counts as merely inherited from the adoption any more.
         if (object->settled && event->generation > resource->observed_generation &&
             f->state->partitions[f->partition].format > 1)
             rf_store_text(&object->inherited, NULL);
@@ -79,7 +81,8 @@ const char *rf_fold_settled(rf_folding *f) {
     return NULL;
 }
 
-// A retiring object that is wanted again comes back with all that is known of it.
+// If the resource is retiring this very object, takes the object out of the list and returns it, so
+// that it keeps its recorded state when it becomes current again.
 static rf_object_state *revive(rf_resource *resource, const rf_identity *identity) {
     for (rf_object_state *object = resource->objects; object; object = object->next) {
         if (object->standing != RF_CURRENT && object->origin != RF_AS_DUPLICATE &&
@@ -102,7 +105,7 @@ static rf_object_state *adopted_object(const rf_folding *f) {
     rf_store_uses(&object->uses, event->adopted.uses, event->adopted.use_count);
     if (event->adopted.origin == RF_BY_RECOVERY || event->adopted.origin == RF_AS_DUPLICATE)
         rf_store_text(&object->token, event->adopted.observation.owner_tags.token);
-    if (event->adopted.origin != RF_BY_WATCHING) // for all that is known, it was made a moment ago
+    if (event->adopted.origin != RF_BY_WATCHING) // the object's age is unknown, so treat it as new
         object->created = event->time;
     return object;
 }
@@ -136,7 +139,7 @@ const char *rf_fold_retired(rf_folding *f) {
     const rf_object_state *current = rf_current(resource);
     if (!current || current->serial != f->event->retired.object)
         return "that object is not the current one";
-    // Its predecessors have no successor to wait for either.
+    // Older objects that were still retiring now have no replacement to wait for either.
     for (rf_object_state *object = resource->objects; object; object = object->next)
         if (object->origin != RF_AS_DUPLICATE)
             object->standing = RF_CONDEMNED;

@@ -23,13 +23,13 @@ static void next_generation(rf_folding *f) {
     f->new_generation = true;
 }
 
-static void begin_life(rf_resource *resource, int64_t uid, int64_t time) {
+static void start_resource(rf_resource *resource, int64_t uid, int64_t time) {
     resource->uid = uid;
     resource->generation = resource->observed_generation = 0;
     resource->created = resource->ready_changed = resource->synced_changed = time;
 }
 
-// Stores the event's manifest. Returns whether it means something new.
+// Stores the event's manifest. Returns whether it differs in meaning from the previous one.
 static bool store_manifest(const char **manifest, const char **fingerprint, const rf_event *event) {
     bool same = rf_blank(event->applied.fingerprint)
                     ? rf_eq(*manifest, event->applied.manifest)
@@ -61,7 +61,7 @@ const char *rf_fold_applied(rf_folding *f) {
         f->resource = rf_resource_add(f->state, f->partition, event->resource);
     rf_resource *resource = f->resource;
     if (!rf_exists(resource))
-        begin_life(resource, f->offset, event->time);
+        start_resource(resource, f->offset, event->time);
     note_request(f);
     resource->protect = event->applied.protect;
     if (resource->deleting) {
@@ -71,7 +71,7 @@ const char *rf_fold_applied(rf_folding *f) {
     if (store_manifest(&resource->manifest, &resource->fingerprint, event)) {
         next_generation(f);
         resource->side_effect |=
-            event->applied.side_effect; // a later edit doesn't ask for an earlier one
+            event->applied.side_effect; // stays set: a person's later edit doesn't approve this one
         resource->unasked_edit |= event->applied.side_effect;
     }
     resource->may_adopt |= event->applied.adopt && !resource->settled;
@@ -87,7 +87,8 @@ const char *rf_fold_delete_requested(rf_folding *f) {
     note_request(f);
     if (!resource->deleting || resource->next_uid != RF_NONE)
         next_generation(f);
-    // A deletion that a person has asked for stays asked for, until they apply the manifest again.
+    // Once a person has asked for the deletion, a later prune doesn't turn it into a side effect.
+    // That lasts until the manifest is applied again.
     bool was_asked = resource->deleting && resource->next_uid == RF_NONE && !resource->side_effect;
     resource->side_effect = f->event->delete_requested.side_effect && !was_asked;
     if (!resource->deleting)
@@ -104,13 +105,14 @@ const char *rf_fold_approved(rf_folding *f) {
     if (f->event->generation && f->event->generation != resource->generation)
         return "the manifest changed meanwhile; look again, and approve again";
     note_request(f);
-    // One approval allows one thing: taking an object over is no leave to replace it.
+    // One approval allows one thing: approving an adoption doesn't approve a replacement.
     const rf_hold *hold = resource->hold;
     bool answers = hold && rf_cause_is_approvable(hold->why);
-    // Nobody has yet seen what it would adopt, which may be another log's.
+    // A resource that still waits for a reference has not found its object yet. Approving now could
+    // adopt an object that nobody has seen, and that another log may own.
     if (hold && rf_cause_lacks_value(hold->why) && !rf_current(resource))
         return NULL;
-    // The reason stands in for the cause, which a hold of format 1 lacks.
+    // A hold of format 1 has no cause, so its reason is tested instead.
     if (!answers && (!rf_current(resource) || (hold && rf_eq(hold->reason, "Conflict")))) {
         resource->may_adopt = true;
         return NULL;
@@ -135,7 +137,7 @@ const char *rf_fold_deleted(rf_folding *f) {
     rf_failure_free(&resource->failure);
     rf_hold_free(&resource->hold);
     if (reborn) {
-        begin_life(resource, resource->next_uid, f->event->time);
+        start_resource(resource, resource->next_uid, f->event->time);
         resource->generation = 1;
     }
     rf_forget_approvals(resource);

@@ -61,22 +61,23 @@ static const char *token_of(rf_arena *arena, const rf_folding *f) {
                     intent->nonce);
 }
 
-static void add_doubt(const rf_folding *f, const char *id) {
+static void add_uncertain_create(const rf_folding *f, const char *id) {
     RF_SCRATCH(arena);
     rf_partition *partition = &f->state->partitions[f->partition];
-    rf_doubt *doubt = rf_heap_alloc(sizeof *doubt);
-    doubt->resource = f->resource->key;
-    rf_store_text(&doubt->token, token_of(&arena, f));
-    rf_store_identity(&doubt->identity, &f->resource->intent->identity);
-    rf_store_text(&doubt->identity.id, id);
-    rf_map_put(&partition->doubts, doubt->token, doubt);
-    rf_digest_add_doubt(partition, doubt);
+    rf_uncertain_create *uncertain = rf_heap_alloc(sizeof *uncertain);
+    uncertain->resource = f->resource->key;
+    rf_store_text(&uncertain->token, token_of(&arena, f));
+    rf_store_identity(&uncertain->identity, &f->resource->intent->identity);
+    rf_store_text(&uncertain->identity.id, id);
+    rf_map_put(&partition->uncertain_creates, uncertain->token, uncertain);
+    rf_digest_add_uncertain_create(partition, uncertain);
 }
 
-// Closes the open intent, remembering the attempts that may still land. `id` is what it created.
+// Closes the open intent, and remembers the attempts that may still reach the cloud. `id` is the id
+// of the object that the intent created, if any.
 static void close_intent(const rf_folding *f, const char *id) {
     rf_resource *resource = f->resource;
-    bool doubtful = false;
+    bool any_unknown = false;
     for (size_t i = 0; i < resource->intent->attempt_count; i++) {
         const rf_attempt *attempt = &resource->intent->attempts[i];
         if (attempt->outcome != RF_UNKNOWN)
@@ -84,10 +85,10 @@ static void close_intent(const rf_folding *f, const char *id) {
         int64_t *until =
             attempt->answered ? &resource->uncertain_until : &resource->unanswered_until;
         *until = attempt->deadline > *until ? attempt->deadline : *until;
-        doubtful = true;
+        any_unknown = true;
     }
-    if (doubtful && resource->intent->verb == RF_CREATE)
-        add_doubt(f, id);
+    if (any_unknown && resource->intent->verb == RF_CREATE)
+        add_uncertain_create(f, id);
     rf_intent_free(&resource->intent);
 }
 
@@ -120,7 +121,8 @@ static rf_failure **failure_slot(rf_resource *resource) {
     return removes ? &rf_object_find(resource, intent->object)->failure : &resource->failure;
 }
 
-// To start an object again doesn't make good the refused update that it was stopped for.
+// Whether a successful write should leave the recorded failure in place. If refold stopped an
+// object for an update that was then refused, starting the object again doesn't fix that update.
 static bool leaves_failure(const rf_folding *f) {
     const rf_resource *resource = f->resource;
     return f->state->partitions[f->partition].format > 1 && resource->failure &&
@@ -162,7 +164,8 @@ static void note_failure(const rf_folding *f) {
         (*slot)->since = f->event->time;
     }
     rf_failure *failure = *slot;
-    // A failure answers only the requests that came before its attempt.
+    // Record the attempt's offset, not the reply's, because the failure answers only the requests
+    // that came before the attempt.
     failure->offset = f->event->responded.attempt;
     failure->time = f->event->time;
     failure->count++;
@@ -194,7 +197,8 @@ static rf_attempt *attempt_to_answer(const rf_intent *intent, const rf_event *ev
 const char *rf_fold_responded(rf_folding *f) {
     const rf_event *event = f->event;
     if (!is_open(f))
-        return NULL; // late: it stays on record, and a sweep finds what it may have made
+        // A late reply changes no state. If the call made an object, a sweep finds it.
+        return NULL;
     const rf_intent *intent = f->resource->intent;
     rf_attempt *attempt = attempt_to_answer(intent, event);
     if (!attempt)
@@ -227,7 +231,7 @@ const char *rf_fold_responded(rf_folding *f) {
 static void record_observation(rf_resource *resource, rf_object_state *object,
                                const rf_event *event) {
     if (event->observed.observation.presence == RF_ABSENT) {
-        // The rest stays, to know the object by if it shows again.
+        // The rest of the observation is kept, to recognise the object if it reappears.
         object->observation.presence = RF_ABSENT;
         resource->settled &= object->standing != RF_CURRENT;
         return;
@@ -248,7 +252,8 @@ static void settle_create(const rf_folding *f) {
     rf_object_state *object = take_created(f);
     record_observation(f->resource, object, f->event);
     rf_failure_free(&f->resource->failure);
-    // The token proves that an only attempt has landed, so nothing is left in doubt.
+    // If the only attempt's token is on the object, that attempt succeeded, and there can be no
+    // duplicate.
     if (intent->attempt_count == 1 && rf_eq(object->observation.owner_tags.token, object->token))
         intent->attempts[0].outcome = RF_DONE;
     close_intent(f, object->identity.id);

@@ -1,3 +1,5 @@
+// Serialises the state for digests and snapshots. Each walk_* function both writes and reads a
+// type.
 #include "engine/state/serial.h"
 
 #include "engine/state/digest.h"
@@ -6,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// One of the two is set. A walk that writes changes nothing in the state.
+// The direction of a walk: `out` is set for writing, and `in` for reading. Writing never changes
+// the state.
 typedef struct {
     rf_buf *out;
     rf_reading *in;
@@ -45,7 +48,7 @@ int64_t rf_read_number(rf_reading *in) {
     return 0;
 }
 
-// Borrows from the input.
+// Reads a NUL-terminated string. The result points into the input.
 static const char *read_text(rf_reading *in) {
     const char *text = in->rest.data;
     const char *end = !in->rest.size ? NULL : *text ? memchr(text, '\0', in->rest.size) : text;
@@ -64,7 +67,7 @@ static void write_text(rf_buf *out, const char *text) {
         rf_buf_add(out, text, strlen(text) + 1);
 }
 
-// Writes `number`, or reads one in the range. Gives whichever it was.
+// Writes `number`, or reads a number that must be in the range. Returns the number written or read.
 static int64_t ranged(walk w, int64_t number, int64_t least, int64_t most) {
     if (!w.in) {
         rf_write_number(w.out, number);
@@ -93,8 +96,8 @@ static void flags(walk w, bool *const *slots) {
             **slots = ranged(w, 0, 0, 1);
 }
 
-// A flag of format 1, and a number that format 2 added. They share a place, so that a state in
-// which the number is 0 keeps the digest that it had. Gives the number.
+// Walks a flag of format 1 together with a number that format 2 added. They share one encoded
+// value, so that a state in which the number is 0 keeps its format 1 digest. Returns the number.
 static int64_t flag_with(walk w, bool *flag, int64_t number, int64_t most) {
     int64_t both = ranged(w, *flag + 2 * number, 0, 1 + 2 * most);
     if (w.in)
@@ -110,7 +113,8 @@ static void texts(walk w, const char **const *slots) {
             rf_store_text(*slots, read_text(w.in));
 }
 
-// As texts, but what is read is borrowed from the input until its part is packed.
+// Like `texts`, but a string that is read points into the input, until the caller copies the whole
+// resource, intent or lock into one allocation.
 static void packed(walk w, const char **const *slots) {
     for (; *slots; slots++)
         if (!w.in)
@@ -127,13 +131,14 @@ static void packed(walk w, const char **const *slots) {
 
 #define FLAG_WITH(w, flag, slot, last) ((slot) = (__typeof__(slot))flag_with(w, flag, slot, last))
 
-// Whether an optional part follows. Gives the part, which is new when reading, or NULL.
+// Walks the flag that says whether an optional part follows. Returns the part, which is newly
+// allocated when reading, or NULL.
 static void *optional(walk w, void *part, size_t size) {
     bool present = ranged(w, part != NULL, 0, 1);
     return present && w.in ? rf_heap_alloc(size) : part;
 }
 
-// The length of an array. Gives the array, which is new when reading.
+// Walks an array's length. Returns the array, which is newly allocated when reading.
 static void *array(walk w, void *items, size_t *count, int64_t least, size_t size) {
     *count = (size_t)ranged(w, (int64_t)*count, least, w.in ? (int64_t)w.in->rest.size : 0);
     return w.in && *count ? rf_heap_alloc(*count * size) : items;
@@ -250,9 +255,9 @@ static void walk_resource(walk w, rf_resource *r) {
     walk_hold(w, &r->hold);
 }
 
-static void walk_lock(walk w, rf_key_lock *claim) {
-    claim->requesters = array(w, claim->requesters, &claim->count, 1, sizeof(rf_lock_request));
-    for (rf_lock_request *c = claim->requesters; c < claim->requesters + claim->count; c++) {
+static void walk_lock(walk w, rf_key_lock *lock) {
+    lock->requesters = array(w, lock->requesters, &lock->count, 1, sizeof(rf_lock_request));
+    for (rf_lock_request *c = lock->requesters; c < lock->requesters + lock->count; c++) {
         PACKED(w, &c->resource);
         NUMBERS(w, &c->uid, &c->basis, &c->offset);
     }
@@ -282,9 +287,9 @@ void rf_read_partition_head(rf_reading *in, rf_state *state, int32_t partition) 
     walk_partition_head((walk){.in = in}, state, partition);
 }
 
-// Each part starts with its sort and its key, which say where in the state it goes.
-static walk write_heading(rf_buf *out, const char *sort, const char *key) {
-    write_text(out, sort);
+// Each part starts with its type and its key, which say where in the state it goes.
+static walk write_heading(rf_buf *out, const char *type, const char *key) {
+    write_text(out, type);
     write_text(out, key);
     return (walk){.out = out};
 }
@@ -298,14 +303,14 @@ void rf_write_snapshot_resource(rf_buf *out, const rf_resource *resource) {
     rf_write_number(out, resource->has_left_object);
 }
 
-void rf_write_lock(rf_buf *out, const rf_key_lock *claim) {
-    walk_lock(write_heading(out, "claim", claim->key), (rf_key_lock *)claim);
+void rf_write_lock(rf_buf *out, const rf_key_lock *lock) {
+    walk_lock(write_heading(out, "claim", lock->key), (rf_key_lock *)lock);
 }
 
-void rf_write_doubt(rf_buf *out, const rf_doubt *doubt) {
-    walk w = write_heading(out, "doubt", doubt->token);
-    write_text(out, doubt->resource);
-    walk_identity(w, (rf_identity *)&doubt->identity);
+void rf_write_uncertain_create(rf_buf *out, const rf_uncertain_create *uncertain) {
+    walk w = write_heading(out, "doubt", uncertain->token);
+    write_text(out, uncertain->resource);
+    walk_identity(w, (rf_identity *)&uncertain->identity);
 }
 
 static void read_resource(rf_reading *in, rf_resource *resource) {
@@ -314,41 +319,41 @@ static void read_resource(rf_reading *in, rf_resource *resource) {
     rf_resource_pack(resource);
 }
 
-static void read_claim(rf_reading *in, rf_partition *home, const char *key) {
-    rf_key_lock claim = {.key = key};
-    size_t before = home->claims.count;
-    walk_lock((walk){.in = in}, &claim);
-    rf_key_lock_store(home, &claim);
-    free(claim.requesters);
-    if (home->claims.count == before)
+static void read_lock(rf_reading *in, rf_partition *home, const char *key) {
+    rf_key_lock lock = {.key = key};
+    size_t before = home->key_locks.count;
+    walk_lock((walk){.in = in}, &lock);
+    rf_key_lock_store(home, &lock);
+    free(lock.requesters);
+    if (home->key_locks.count == before)
         refuse(in);
 }
 
-static void read_doubt(rf_reading *in, rf_state *state, const char *token) {
+static void read_uncertain_create(rf_reading *in, rf_state *state, const char *token) {
     const rf_resource *resource = rf_resource_find(state, read_text(in));
     rf_partition *home = resource ? &state->partitions[resource->partition] : NULL;
-    if (!home || rf_map_get(&home->doubts, token)) {
+    if (!home || rf_map_get(&home->uncertain_creates, token)) {
         refuse(in);
         return;
     }
-    rf_doubt *doubt = rf_heap_alloc(sizeof *doubt);
-    doubt->resource = resource->key;
-    rf_store_text(&doubt->token, token);
-    walk_identity((walk){.in = in}, &doubt->identity);
-    rf_map_put(&home->doubts, doubt->token, doubt);
-    rf_digest_add_doubt(home, doubt);
+    rf_uncertain_create *uncertain = rf_heap_alloc(sizeof *uncertain);
+    uncertain->resource = resource->key;
+    rf_store_text(&uncertain->token, token);
+    walk_identity((walk){.in = in}, &uncertain->identity);
+    rf_map_put(&home->uncertain_creates, uncertain->token, uncertain);
+    rf_digest_add_uncertain_create(home, uncertain);
 }
 
 void rf_read_part(rf_reading *in, rf_state *state) {
-    const char *sort = read_text(in), *key = read_text(in);
+    const char *type = read_text(in), *key = read_text(in);
     int32_t partition = rf_partition_of(key, state->partition_count);
     rf_partition *home = &state->partitions[partition];
-    if (rf_eq(sort, "resource") && !rf_map_get(&home->resources, key))
+    if (rf_eq(type, "resource") && !rf_map_get(&home->resources, key))
         read_resource(in, rf_resource_add(state, partition, key));
-    else if (rf_eq(sort, "claim"))
-        read_claim(in, home, key);
-    else if (rf_eq(sort, "doubt"))
-        read_doubt(in, state, key);
+    else if (rf_eq(type, "claim"))
+        read_lock(in, home, key);
+    else if (rf_eq(type, "doubt"))
+        read_uncertain_create(in, state, key);
     else
         refuse(in);
 }

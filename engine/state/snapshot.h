@@ -1,22 +1,23 @@
-// The whole state as a file, with the marks that tie it to its journal: pages of parts, then a
-// directory, then the directory's seal. The directory holds each page's seal, and a resource's key
-// says which page it is on, so one resource can be read and checked without the others.
+// A snapshot: the whole state as a file, with the bookmarks that tie it to its journal. The file
+// has pages of serialised state, then a directory, then the directory's checksum. The directory
+// holds each page's checksum, and a resource's key determines its page. So one resource can be read
+// and checked without the others.
 #ifndef ENGINE_STATE_SNAPSHOT_H
 #define ENGINE_STATE_SNAPSHOT_H
 
 #include "refold/log.h"
 #include "refold/state.h"
 
-// Starts the directory. Raise its number whenever the layout or the fold changes.
+// The directory starts with this text. Raise the number whenever the layout or the fold changes.
 #define RF_SNAPSHOT_RELEASE "refold " RF_VERSION " snapshot 5"
 
 typedef struct {
     uint64_t size, checksum;
-} rf_page_seal;
+} rf_page_checksum;
 
-rf_page_seal rf_snapshot_seal(rf_bytes bytes);
+rf_page_checksum rf_snapshot_checksum(rf_bytes bytes);
 
-// Each moves exactly `size` bytes, or returns false.
+// `write` and `read` each transfer exactly `size` bytes, or return false.
 typedef struct {
     bool (*write)(void *context, const void *data, size_t size);
     void *context;
@@ -28,16 +29,16 @@ typedef struct {
     uint64_t size;
 } rf_snapshot_source;
 
-// `marks` has one for each partition. False if the sink failed.
+// `bookmarks` has one entry for each partition. Returns false if the sink failed.
 RF_MUST_CHECK bool rf_snapshot_write(rf_snapshot_sink to, const rf_state *state,
-                                     const rf_mark *marks);
-// Any bytes are safe to pass. Fills one mark for each partition. NULL if what it reads is damaged,
-// has another number of partitions, or is another release's: that one may have known events that
-// this one must stop at.
+                                     const rf_bookmark *bookmarks);
+// Any bytes are safe to pass. Fills in one bookmark for each partition. Returns NULL if the
+// snapshot is damaged or has another number of partitions. It also refuses another release's
+// snapshot, because that release may have folded events that this one must stop at.
 //
-// With a list of `keys` in place of NULL, the state is partial: it has those resources, at least
-// one of each kind, and no claims. Folding on keeps those resources right, and nothing else.
+// If `keys` is not NULL, the state is partial: it has the listed resources, at least one resource
+// of each kind, and no key locks. Folding more events keeps only those resources correct.
 rf_state *rf_snapshot_read(rf_snapshot_source from, int32_t partitions, const rf_value *keys,
-                           rf_mark *marks, rf_error *err);
+                           rf_bookmark *bookmarks, rf_error *err);
 
 #endif

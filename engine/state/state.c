@@ -1,4 +1,4 @@
-// Questions about the state.
+// Lookups and simple questions about the state.
 #include "refold/state.h"
 
 #include <string.h>
@@ -16,16 +16,16 @@ rf_resource *rf_resource_find(const rf_state *state, const char *key) {
 }
 
 const rf_key_lock *rf_key_lock_find(const rf_state *state, const char *key) {
-    return rf_blank(key) ? NULL : rf_map_get(&home_of(state, key)->claims, key);
+    return rf_blank(key) ? NULL : rf_map_get(&home_of(state, key)->key_locks, key);
 }
 
-const rf_doubt *rf_doubt_find(const rf_state *state, const char *token) {
+const rf_uncertain_create *rf_uncertain_create_find(const rf_state *state, const char *token) {
     int32_t partition = 0;
     int64_t offset = 0;
     if (!rf_token_parse(token, rf_log_id(state), &partition, &offset) ||
         partition >= state->partition_count)
         return NULL;
-    return rf_map_get(&state->partitions[partition].doubts, token);
+    return rf_map_get(&state->partitions[partition].uncertain_creates, token);
 }
 
 rf_object_state *rf_current(const rf_resource *resource) {

@@ -1,3 +1,4 @@
+// Builds a resource's conditions and its status object.
 #include "refold/status.h"
 
 #include "engine/state/composite.h"
@@ -62,7 +63,7 @@ static const rf_value *status_of(rf_arena *arena, const rf_resource *resource) {
     return status;
 }
 
-// The fold doesn't parse manifests, so one may be any JSON.
+// The fold doesn't parse manifests, so a manifest may be any JSON value, not only an object.
 static rf_value *as_object(rf_arena *arena, const rf_value *value) {
     return rf_edit(arena, rf_is(value, RF_OBJECT) ? value : NULL);
 }

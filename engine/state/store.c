@@ -1,3 +1,4 @@
+// Allocates, copies and frees the parts of the state.
 #include "engine/state/store.h"
 
 #include "engine/state/digest.h"
@@ -5,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The byte before a string that has an allocation of its own. No other string follows this byte.
+// A string that has its own allocation is preceded by this byte. Packed and borrowed strings never
+// are, which is how `release` knows what to free.
 #define OWNED ((char)0xFF)
 
 static void release(const char *text) {
@@ -107,45 +109,47 @@ static void blank_resource(rf_resource *resource) {
     blank_all((const char **const[]){RESOURCE_TEXTS(resource), NULL});
 }
 
-// Measures while `room` is NULL, and else moves.
+// Packing takes two passes. The first, with `space` NULL, only adds up the size. The second moves
+// the strings into `space`.
 typedef struct {
-    char *room;
+    char *space;
     size_t size;
-    bool lent; // the strings are someone else's, and may be NULL
+    bool lent; // the strings belong to the caller, so they aren't freed; they may be NULL
 } packing;
 
 static void pack_all(packing *p, const char **const *slots) {
     for (; *slots; slots++) {
         const char *text = **slots;
         size_t size = !rf_blank(text) ? strlen(text) + 1 : 0;
-        if (p->room)
-            **slots = size ? memcpy(p->room + p->size, text, size) : "";
-        if (p->room && !p->lent)
+        if (p->space)
+            **slots = size ? memcpy(p->space + p->size, text, size) : "";
+        if (p->space && !p->lent)
             release(text);
         p->size += size;
     }
 }
 
 static void pack_object(packing *p, rf_object_state *object) {
-    // The tag of an object that refold made repeats its token.
+    // On an object that refold created, the token tag equals the token, so the two share one
+    // string.
     const char **tag = &object->observation.owner_tags.token, *was = *tag;
     bool shares = rf_eq(was, object->token);
     *tag = shares ? "" : was;
     pack_all(p, (const char **const[]){OBJECT_TEXTS(object), NULL});
-    if (shares && p->room)
+    if (shares && p->space)
         release(was);
     if (shares)
-        *tag = p->room ? object->token : was;
+        *tag = p->space ? object->token : was;
     for (size_t i = 0; i < object->uses.count; i++) {
         rf_use *use = &object->uses.items[i];
         pack_all(p, (const char **const[]){&use->field, &use->resource, NULL});
     }
 }
 
-static size_t pack_into(char *room, rf_resource *resource) {
-    packing p = {.room = room, .size = 1}; // a first byte that isn't OWNED
-    if (room)
-        *room = '\0';
+static size_t pack_into(char *space, rf_resource *resource) {
+    packing p = {.space = space, .size = 1}; // the block starts with a byte that isn't OWNED
+    if (space)
+        *space = '\0';
     pack_all(&p, (const char **const[]){RESOURCE_TEXTS(resource), NULL});
     for (rf_object_state *object = resource->objects; object; object = object->next)
         pack_object(&p, object);
@@ -153,9 +157,9 @@ static size_t pack_into(char *room, rf_resource *resource) {
 }
 
 void rf_resource_pack(rf_resource *resource) {
-    char *old = resource->pack;
-    resource->pack = rf_heap_resize(NULL, pack_into(NULL, resource));
-    pack_into(resource->pack, resource);
+    char *old = resource->packed_strings;
+    resource->packed_strings = rf_heap_resize(NULL, pack_into(NULL, resource));
+    pack_into(resource->packed_strings, resource);
     free(old);
 }
 
@@ -256,25 +260,25 @@ void rf_hold_free(rf_hold **slot) {
     *slot = NULL;
 }
 
-rf_key_lock *rf_key_lock_store(rf_partition *partition, const rf_key_lock *claim) {
-    if (!claim->count) {
-        free(rf_map_remove(&partition->claims, claim->key));
+rf_key_lock *rf_key_lock_store(rf_partition *partition, const rf_key_lock *lock) {
+    if (!lock->count) {
+        free(rf_map_remove(&partition->key_locks, lock->key));
         return NULL;
     }
-    size_t size = sizeof *claim + claim->count * sizeof(rf_lock_request) + strlen(claim->key) + 1;
-    for (size_t i = 0; i < claim->count; i++)
-        size += strlen(claim->requesters[i].resource) + 1;
+    size_t size = sizeof *lock + lock->count * sizeof(rf_lock_request) + strlen(lock->key) + 1;
+    for (size_t i = 0; i < lock->count; i++)
+        size += strlen(lock->requesters[i].resource) + 1;
     rf_key_lock *copy = rf_heap_resize(NULL, size);
     rf_lock_request *requesters = (rf_lock_request *)(copy + 1);
-    char *room = (char *)(requesters + claim->count);
-    *copy = (rf_key_lock){room, requesters, claim->count};
-    room = stpcpy(room, claim->key) + 1;
-    for (size_t i = 0; i < claim->count; i++) {
-        requesters[i] = claim->requesters[i];
-        requesters[i].resource = room;
-        room = stpcpy(room, claim->requesters[i].resource) + 1;
+    char *space = (char *)(requesters + lock->count);
+    *copy = (rf_key_lock){space, requesters, lock->count};
+    space = stpcpy(space, lock->key) + 1;
+    for (size_t i = 0; i < lock->count; i++) {
+        requesters[i] = lock->requesters[i];
+        requesters[i].resource = space;
+        space = stpcpy(space, lock->requesters[i].resource) + 1;
     }
-    free(rf_map_put(&partition->claims, copy->key, copy));
+    free(rf_map_put(&partition->key_locks, copy->key, copy));
     return copy;
 }
 
@@ -302,22 +306,22 @@ static void free_resource(rf_resource *resource) {
     rf_failure_free(&resource->failure);
     rf_hold_free(&resource->hold);
     blank_resource(resource);
-    free(resource->pack);
+    free(resource->packed_strings);
     free(resource);
 }
 
 static void free_partition(rf_partition *partition) {
     size_t cursor = 0;
-    for (rf_key_lock *claim; (claim = rf_map_next(&partition->claims, &cursor));)
-        free(claim);
+    for (rf_key_lock *lock; (lock = rf_map_next(&partition->key_locks, &cursor));)
+        free(lock);
     cursor = 0;
-    for (rf_doubt *doubt; (doubt = rf_map_next(&partition->doubts, &cursor)); free(doubt)) {
-        rf_store_text(&doubt->token, NULL);
-        rf_store_identity(&doubt->identity, NULL);
+    for (rf_uncertain_create *uncertain; (uncertain = rf_map_next(&partition->uncertain_creates, &cursor)); free(uncertain)) {
+        rf_store_text(&uncertain->token, NULL);
+        rf_store_identity(&uncertain->identity, NULL);
     }
     rf_map_free(&partition->resources);
-    rf_map_free(&partition->claims);
-    rf_map_free(&partition->doubts);
+    rf_map_free(&partition->key_locks);
+    rf_map_free(&partition->uncertain_creates);
     rf_store_text(&partition->log_id, NULL);
     rf_digest_cache_free(partition->digest);
 }

@@ -1,5 +1,5 @@
-// Tells P.desired from a topic of the same name that was made later: one record's offset and
-// timestamp, which no other topic would have together.
+// An anchor is the offset and timestamp of one record on P.desired. It detects that the topic was
+// deleted and created again, because the new topic won't have that timestamp at that offset.
 #ifndef REFOLD_ANCHOR_H
 #define REFOLD_ANCHOR_H
 
@@ -7,7 +7,7 @@
 
 typedef struct {
     int64_t offset;
-    int64_t time; // 0 for no record
+    int64_t time; // 0 if there is no anchor yet
 } rf_anchor;
 
 #endif

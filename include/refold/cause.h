@@ -4,22 +4,23 @@
 
 #include <stdbool.h>
 
-// In the order of the Avro enum in schemas/events/Held.v2.avsc.
+// In the order of the Avro enum in schemas/events/Held.v2.avsc. The causes are grouped by the
+// reason that the `Synced` condition shows.
 typedef enum {
-    RF_CAUSE_UNSTATED, // format 1 recorded none
+    RF_CAUSE_UNSTATED, // a hold in a journal of format 1, which recorded no cause
     RF_CAUSE_PAUSED,
 
     // ReconcileError
     RF_CAUSE_READ_FAILED,
-    RF_CAUSE_NO_SUCH_OBJECT, // to adopt or to observe
-    RF_CAUSE_TOO_LARGE,      // it is past one of the stated limits
+    RF_CAUSE_NO_SUCH_OBJECT, // the object to adopt or observe doesn't exist
+    RF_CAUSE_TOO_LARGE, // the resource exceeds one of refold's documented limits
     RF_CAUSE_FAILED_STATE,   // the cloud says that the object won't become ready
-    RF_CAUSE_NOT_CONVERGING, // its writes or requests succeed, and change nothing
-    RF_CAUSE_SECRET_TAKEN,   // another resource writes its connection Secret
-    RF_CAUSE_SECRET_LOST,    // with the reply to its create
+    RF_CAUSE_NOT_CONVERGING, // writes or requests keep succeeding, and change nothing
+    RF_CAUSE_SECRET_TAKEN, // another resource writes the same connection Secret
+    RF_CAUSE_SECRET_LOST, // the create's reply was lost, and only that reply had the secret
     RF_CAUSE_RENDER_FAILED,
-    RF_CAUSE_NOT_ALLOWED, // its manifest names something outside its namespace
-    RF_CAUSE_IRREVOCABLE, // its manifest no longer has a grant that the cloud can't take back
+    RF_CAUSE_NOT_ALLOWED, // the manifest names something outside its namespace
+    RF_CAUSE_IRREVOCABLE, // a grant was removed from the manifest, and the cloud can't revoke it
 
     // WaitingForReference. The subject is the source, or the scope of a selector.
     RF_CAUSE_SOURCE_MISSING,
@@ -28,41 +29,42 @@ typedef enum {
     RF_CAUSE_NO_MATCH,
     RF_CAUSE_VALUE_MISSING, // the source lacks the value, or the value doesn't fit
     RF_CAUSE_CYCLE,
-    RF_CAUSE_CHILD_HELD, // a composite repeats the trouble of its subject
+    RF_CAUSE_CHILD_HELD, // a composite reports the hold of a child, which is the subject
 
     // Conflict
-    RF_CAUSE_OWNED_HERE, // by another resource of this log
+    RF_CAUSE_OWNED_HERE, // another resource of this log owns the object
     RF_CAUSE_OWNED_ELSEWHERE,
     RF_CAUSE_UNOWNED,
     RF_CAUSE_FOREIGN,   // the name belongs to another account
-    RF_CAUSE_AMBIGUOUS, // it can't be told which object is the resource's
+    RF_CAUSE_AMBIGUOUS, // refold can't tell which of several objects is the resource's
 
     // NeedsApproval, where `refold approve` lifts the hold
     RF_CAUSE_REPLACEMENT,
     RF_CAUSE_HARMFUL_UPDATE,
     RF_CAUSE_HARMFUL_DELETION,
     RF_CAUSE_VANISHED,
-    RF_CAUSE_DUPLICATE, // the create would double an object of another log
-    // NeedsApproval, where approving this resource doesn't
+    RF_CAUSE_DUPLICATE, // the create would duplicate an object that another log owns
+    // NeedsApproval, where approving this resource doesn't lift the hold
     RF_CAUSE_OTHER_APPROVAL, // the subject must be approved first
     RF_CAUSE_FORBIDDEN,      // the subject is protected or paused, or its policies forbid it
 
     // InUse
-    RF_CAUSE_USERS_LEAVING, // nothing stands in the way of its deletion, and its users go first
-    RF_CAUSE_USED,          // by the subject, which stays
+    RF_CAUSE_USERS_LEAVING, // the deletion has passed its checks, and the users are deleted first
+    RF_CAUSE_USED, // the subject uses the object, and is not being deleted
     RF_CAUSE_BLOCKED,       // the cloud would refuse the delete
-    RF_CAUSE_PARENT_FIRST,  // its deletion waits for that of the subject
+    RF_CAUSE_PARENT_FIRST, // this deletion waits for the subject's deletion
 
     RF_CAUSES
 } rf_cause;
 
 // The reason of the `Synced` condition, such as "NeedsApproval".
 const char *rf_cause_reason(rf_cause cause);
-// Whether it waits for a value from another resource.
+// Whether the held resource waits for a value from another resource.
 bool rf_cause_lacks_value(rf_cause cause);
-// Whether its object belongs to someone else.
+// Whether the held resource wants an object that it doesn't own.
 bool rf_cause_is_conflict(rf_cause cause);
-// Whether approving the held resource allows the step, other than an adoption, that it waits for.
+// Whether `refold approve` on the held resource allows the step that it waits for. Adoptions are
+// not counted: those are conflicts.
 bool rf_cause_is_approvable(rf_cause cause);
 
 #endif

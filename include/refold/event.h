@@ -14,24 +14,24 @@
 
 // The order of each enum below is that of its Avro enum.
 typedef enum {
-    // About the log.
+    // Events about the log as a whole.
     RF_CREATED,
     RF_ADMITTED,
     RF_SWEPT,
     RF_MOVED,
-    // What users asked for. Each has a source offset.
+    // What users asked for. Each of these has `source`, the offset of its record on P.desired.
     RF_APPLIED,
     RF_DELETE_REQUESTED,
     RF_APPROVED,
     RF_REJECTED,
     RF_PAUSED,
     RF_RESUMED,
-    // In the partition of an object's key.
+    // Key locks. These go to the partition of the object's key, not of the resource.
     RF_CLAIMED,
     RF_RELEASED,
-    // A cloud's reply: never fenced.
+    // The cloud's reply. It has no basis, so a late reply is still recorded.
     RF_RESPONDED,
-    // What workers decided or read. Each has a basis.
+    // What workers decided or read. Each of these has a basis.
     RF_INTENDED,
     RF_RETRIED,
     RF_OBSERVED,
@@ -51,54 +51,59 @@ typedef enum { RF_CREATE, RF_UPDATE, RF_DELETE, RF_ORPHAN } rf_verb;
 typedef enum {
     RF_DONE,
     RF_PARTLY,  // the call succeeded, and the step needs more calls
-    RF_REFUSED, // certainly without effect
-    RF_UNKNOWN, // may have had its effect, or may have it yet
+    RF_REFUSED, // the call certainly had no effect
+    RF_UNKNOWN, // the call may have taken effect, or may still do so
 } rf_outcome;
 
 // Why a call failed, classified by what to do next.
 typedef enum {
     RF_FAULT_NONE,
-    RF_FAULT_ABSENT,    // the object, or one that it needs, doesn't exist
-    RF_FAULT_CONFLICT,  // it exists already
+    RF_FAULT_ABSENT, // the object, or an object that it needs, doesn't exist
+    RF_FAULT_CONFLICT, // the object exists already
     RF_FAULT_THROTTLED, // slow down
-    RF_FAULT_NOT_YET,   // likely to pass: a fresh principal, a dependency on its way out
+    RF_FAULT_NOT_YET, // likely to pass, as with a new IAM role or a dependency being deleted
     RF_FAULT_DENIED,    // credentials or permissions
     RF_FAULT_INVALID,   // the request is wrong
-    RF_FAULT_UNSENT,    // not a byte went out
+    RF_FAULT_UNSENT, // no byte of the request was sent
     RF_FAULT_UNKNOWN,   // a time-out, a lost reply, a 5xx
 } rf_fault;
 
 typedef enum {
     RF_ABSENT,
-    RF_PENDING, // exists, and is starting, changing or going
+    RF_PENDING, // the object exists, and is being created, changed or deleted
     RF_READY,
-    RF_FOREIGN, // the name is taken by something that these credentials cannot own
+    RF_FOREIGN, // the name is taken by an object that these credentials can't own
 } rf_presence;
 
-// How a resource came by an object.
+// How a resource got an object.
 typedef enum {
     RF_BY_CREATION,
     RF_BY_EXTERNAL_NAME,
     RF_BY_APPROVAL,
     RF_BY_HAND_OVER,
-    RF_BY_RECOVERY,  // it carries this resource's own tags
-    RF_BY_WATCHING,  // observed only: never claimed, tagged or written
-    RF_AS_DUPLICATE, // a second result of one create, taken only to be removed
+    RF_BY_RECOVERY, // the object has this resource's own owner tags
+    RF_BY_WATCHING, // the object is only observed: never locked, tagged or written
+    RF_AS_DUPLICATE, // a second object from one create, adopted only to be deleted
 } rf_origin;
 
-// How firmly an object depends on another.
+// How firmly a dependent is tied to the source that it took a value from.
 typedef enum {
-    RF_FLOWS, // took a value from it; never blocks
-    RF_USES,  // blocks its deletion, and can move to a successor in place
-    RF_PINS,  // blocks its deletion, and must itself be replaced to move
+    // The dependent only copied a value, and never blocks the source's deletion.
+    RF_FLOWS,
+    // The dependent blocks the source's deletion, and an update can point it at the source's
+    // replacement.
+    RF_USES,
+    // The dependent blocks the source's deletion, and must itself be replaced when the source is. A
+    // Subnet pins its VPC.
+    RF_PINS,
 } rf_bond;
 
-// Where a cloud object is. Reads and deletes need nothing from the current spec.
+// Where a cloud object is. This is enough to read or delete the object without the manifest.
 typedef struct {
     const char *config;  // the ProviderConfig's resource key; blank for the environment's
     const char *account; // AWS account or GCP project
     const char *region;  // blank for a global service
-    const char *key;     // canonical, and what a claim names; blank without a natural key
+    const char *key; // canonical, and what a key lock is on; blank without a natural key
     const char *id;      // the external name; blank until the cloud has given one
     const char *locator; // JSON: the kind's key fields, and whatever else its adapter needs
 } rf_identity;
@@ -110,28 +115,30 @@ typedef struct {
     const char *log, *uid, *token;
 } rf_owner_tags;
 
-// An object as read.
+// The result of reading an object from the cloud.
 typedef struct {
     rf_presence presence;
     const char *fields; // JSON: status.atProvider, without refold's own tags
-    const char *birth;  // differs between two objects that held one name; may be blank
+    // Tells apart two objects that had the same name at different times, as a creation time does.
+    // May be blank.
+    const char *birth;
     rf_owner_tags owner_tags;
 } rf_observation;
 
-// A member of a pending sighting's fields: why the object won't become ready by itself. Such an
-// object may be updated, replaced and deleted again.
+// A member of an observation's `fields`, when the object is RF_PENDING and won't become ready by
+// itself. Its value says why. refold may update, replace or delete such an object without waiting.
 #define RF_FAILED_STATE "failedState"
 
 // One value taken from another resource.
 typedef struct {
-    const char *field;    // the path under forProvider that took it
+    const char *field; // the path under forProvider that received the value
     const char *resource; // the source's key
-    int64_t object;       // the source's object, or RF_NONE
-    int64_t at;           // the source's last event then, in its own partition
+    int64_t object; // the serial of the source's object, or RF_NONE
+    int64_t at; // the offset of the source's latest event then, in its own partition
     rf_bond bond;
 } rf_use;
 
-// A position in a partition, as the offset of its next record, and perhaps the digest there.
+// A position in a partition: the offset of its next record and, optionally, its digest there.
 typedef struct {
     int32_t partition;
     int64_t offset;
@@ -215,7 +222,7 @@ typedef struct {
 typedef struct {
     int64_t object, intent;
     rf_identity identity;
-    rf_observation observation; // the schema's "sighting"
+    rf_observation observation; // the schema calls this `sighting`
     const char *inputs, *explained, *reflected;
     bool by_neighbours;
 } rf_observed_event;
@@ -237,7 +244,7 @@ typedef struct {
 typedef struct {
     rf_origin origin;
     rf_identity identity;
-    rf_observation observation; // the schema's "sighting"
+    rf_observation observation; // the schema calls this `sighting`
     const char *inputs;
     const rf_use *uses;
     size_t use_count;
@@ -260,17 +267,18 @@ typedef struct {
 
 typedef struct {
     rf_event_type type;
-    int32_t version; // of its schema, where that is not the newest of its type; else 0
+    int32_t version; // the schema's version if it is an older one; 0 for the newest
     int64_t time;
     const char *resource;
 
-    // The header has the fields that whole groups of types share. They are zero in other types.
-    // Of a user's request (rf_event_is_request): where it is on P.desired, and who sent it.
-    // Admitted also has `source`, Moved `actor` and `sent_from`, and Responded the cloud's
-    // `request_id`.
+    // Fields that whole groups of types share. They are zero in other types.
+    //
+    // A user's request (rf_event_is_request) says where it is on P.desired, and who sent it. Three
+    // other types use some of these fields: Admitted has `source`, Moved has `actor` and
+    // `sent_from`, and Responded has the cloud's `request_id`.
     int64_t source, request_end;
     const char *actor, *request_id, *sent_from, *cause;
-    // Of a worker's event: who wrote it, and the state of the resource that it was decided on.
+    // A worker's event says who wrote it, and which state of the resource it was decided on.
     const char *worker;
     int64_t uid, basis, generation;
 
@@ -310,7 +318,7 @@ const rf_position *rf_event_positions(const rf_event *event, size_t *count);
 const char *rf_event_lock(const rf_event *event);    // the field `claim`
 const char *rf_event_changes(const rf_event *event); // of Intended and Retired
 bool rf_event_is_side_effect(const rf_event *event);
-// Whether it is an Intended that creates an object's replacement.
+// Whether the event is an Intended that creates an object's replacement.
 bool rf_event_replaces(const rf_event *event);
 
 const char *rf_event_name(rf_event_type type); // "Applied"
@@ -321,12 +329,13 @@ int64_t rf_request_end(const rf_event *request);
 bool rf_event_starts_operation(const rf_event *event); // see RF_OPERATION_ID
 bool rf_event_has_basis(rf_event_type type);
 
-// Java's default partitioner: murmur2.
+// The partition that Kafka's Java producer picks for a key by default, using murmur2.
 int32_t rf_partition_of(const char *key, int32_t partitions);
-// The key that an event is filed under: its claim's, else its resource's, else "".
+// The key of the event's record: the locked key for Claimed and Released, and otherwise the
+// resource's key, or "".
 const char *rf_event_key(const rf_event *event);
 
-// "rf-LOG-PARTITION-OFFSET-NONCE", at most 64 characters.
+// An intent's token: "rf-LOG-PARTITION-OFFSET-NONCE", at most 64 characters.
 const char *rf_token(rf_arena *arena, const char *log_id, int32_t partition, int64_t offset,
                      const char *nonce);
 // False unless the text is a token of this log.

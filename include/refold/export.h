@@ -1,5 +1,5 @@
-// The journal as one Avro container file. docs/reference/log.md gives the format. rf_log_open reads
-// it.
+// Exports: the journal as one Avro container file, in the format that docs/reference/log.md
+// describes. To read an export, pass its path to rf_log_open.
 #ifndef REFOLD_EXPORT_H
 #define REFOLD_EXPORT_H
 
@@ -10,9 +10,10 @@
 
 typedef struct rf_export_writer rf_export_writer;
 
-// Writes beside `path`, which appears only once the export is whole and durable.
+// Starts writing to a temporary file beside `path`. The file gets its real name only once the
+// export is complete and durable.
 rf_export_writer *rf_export_begin(const char *path, int32_t partitions, rf_error *err);
-// The record must be one that rf_event_decode accepts, and gives as `event`.
+// `event` must be what rf_event_decode returned for the record.
 RF_MUST_CHECK bool rf_export_add(rf_export_writer *writer, const rf_record *record,
                                  const rf_event *event, rf_error *err);
 // `digest` is rf_state_digest after all the records.
@@ -21,11 +22,12 @@ void rf_export_free(rf_export_writer *writer); // removes an unfinished file; ac
 
 typedef struct {
     const char *digest, *checksum;
-} rf_export_seal;
+} rf_export_hashes;
 
-// What an export says of itself, for as long as it is open. NULL for any other log.
-const rf_export_seal *rf_export_seal_of(const rf_log *log);
-// Another reader of an open export, for another thread. Close it first.
+// The state digest and the file checksum in an open export's header. They are valid until the log
+// is closed. NULL if the log is not an export.
+const rf_export_hashes *rf_export_hashes_of(const rf_log *log);
+// Opens a second reader of an open export, for another thread. Close it before the original.
 rf_log *rf_export_share(const rf_log *log, rf_error *err);
 
 #endif

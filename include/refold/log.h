@@ -32,12 +32,13 @@ typedef struct {
     rf_bytes key, value; // NULL data is Kafka's null
     const rf_header *headers;
     size_t header_count;
-    bool unreadable; // on P.desired: its batch could not be inflated, so it has only an offset
-    int64_t time;    // as read from Kafka; else 0
+    // On P.desired: the record's batch could not be decompressed, so only its offset is known.
+    bool unreadable;
+    int64_t time; // Kafka's timestamp for a record read from Kafka; otherwise 0
 } rf_record;
 
-// Whatever a callback is given is borrowed for that call. A callback may call any operation but
-// poll and close, and any callback may be NULL.
+// The callbacks through which a log delivers its results. Their arguments are valid only during the
+// call. A callback may call any operation except poll and close, and any callback may be NULL.
 typedef struct {
     void *context;
     // In order within a partition. Offsets may have gaps.
@@ -50,17 +51,19 @@ typedef struct {
     void (*barrier_passed)(void *context, uint64_t barrier);
     // This member's whole share of the journal's partitions, whenever it changes.
     void (*assigned)(void *context, const bool *owned);
-    // Trouble that may pass, such as an unreachable broker: once when it starts, and with NULL
-    // when it is over.
+    // Reports trouble that may pass, such as an unreachable broker: once when the trouble starts,
+    // and again with NULL when it is over.
     void (*trouble)(void *context, const rf_error *err);
 } rf_log_sink;
 
-// How far a journal partition has been read, and what was in it.
+// How far a journal partition has been read, with hashes that identify what was read. A snapshot
+// stores one for each partition, so that refold can check that the snapshot belongs to the log.
 typedef struct {
     int64_t next;         // the offset after the last record
-    uint64_t first, last; // rf_hash_bytes of those records' values
-} rf_mark;
+    uint64_t first, last; // rf_hash_bytes of the values of the first and last records
+} rf_bookmark;
 
+// A worker in the workers' consumer group.
 typedef struct {
     const char *name, *host;
     const bool *owned; // by journal partition
@@ -75,24 +78,27 @@ typedef struct {
 typedef struct rf_log rf_log;
 
 typedef struct {
-    // Copies the record. Gapless: once an append has failed, none that was made after it to that
-    // partition succeeds, until `recover`.
+    // Copies the record and queues it. Appends leave no gaps: once one has failed, every later
+    // append to that partition fails too, until `recover`.
     void (*append)(rf_log *log, const rf_record *record, void *cookie);
     // Lets appends succeed again. Call it only when every earlier append has been answered.
     void (*recover)(rf_log *log);
-    // Starts, or restarts, delivering a partition at an offset; a negative offset stops it. For
-    // the journal, a missing offset is fatal. Other topics start at the earliest that they keep.
+    // Starts, or restarts, delivering a partition at an offset. A negative offset stops delivery.
+    // If the journal lacks the offset, that is fatal. The other topics start at their earliest
+    // record.
     void (*read)(rf_log *log, rf_topic topic, int32_t partition, int64_t offset);
-    // Numbers must rise. It doesn't wait for a partition that isn't being read.
+    // Asks for a `barrier_passed` callback. Each call must give a higher number than the last. A
+    // barrier doesn't wait for a partition that isn't being read.
     void (*barrier)(rf_log *log, uint64_t barrier);
-    // The first offset that a partition keeps, and the one that it will give next.
+    // Finds the offset of a partition's earliest record, and the offset that its next record will
+    // get.
     bool (*ends)(rf_log *log, rf_topic topic, int32_t partition, int64_t *first, int64_t *next,
                  rf_error *err);
-    // May be NULL. The next offset as last heard while reading, without asking; negative if
-    // unknown.
+    // May be NULL. The partition's end offset as last heard while reading, without asking the
+    // broker. Negative if it is unknown.
     int64_t (*known_end)(rf_log *log, rf_topic topic, int32_t partition);
-    // Optional. Says that P.desired was admitted up to this offset, so that a log which watches
-    // its topics can tell when that one has been truncated or made again.
+    // May be NULL. Tells the log that P.desired was admitted up to this offset, so that the log can
+    // notice if that topic is truncated or recreated.
     void (*admitted)(rf_log *log, int64_t offset, rf_anchor anchor);
     // Joins or leaves the workers' group. In an embedded log one member at a time gets every
     // partition, and another takes over when that one leaves or dies.
@@ -102,9 +108,9 @@ typedef struct {
     bool (*poll)(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t *wake, rf_error *err);
     // Leaves the group and frees the log. Appends that are unanswered may or may not be in it.
     void (*close)(rf_log *log);
-    // May be NULL. Whether the journal still has its start, and the records of these marks, one
-    // for each partition. Call it only while nothing is being read.
-    bool (*holds)(rf_log *log, const rf_mark *marks, bool *held, rf_error *err);
+    // May be NULL. Whether the journal still has its start, and the records that the bookmarks
+    // describe. There is one bookmark for each partition. Call it only while nothing is being read.
+    bool (*holds)(rf_log *log, const rf_bookmark *bookmarks, bool *held, rf_error *err);
     // May be NULL. The workers' group, found without joining it. An embedded log knows only the
     // member that has the partitions.
     bool (*group)(rf_log *log, rf_arena *arena, rf_group *group, rf_error *err);
@@ -120,7 +126,7 @@ struct rf_log {
 
 typedef enum {
     RF_LOG_READ,  // changes nothing; a missing log is an error
-    RF_LOG_WRITE, // an embedded log makes itself; a missing Kafka one is an error
+    RF_LOG_WRITE, // a missing embedded log is created; a missing Kafka log is an error
     RF_LOG_INIT,  // makes what is missing; safe to repeat
 } rf_log_mode;
 

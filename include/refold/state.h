@@ -1,231 +1,319 @@
-// The state that the journal folds to. Only rf_fold changes it. Its strings are never NULL, JSON
-// stays canonical text, and whatever is read from it is valid until the next fold, except an
-// rf_resource and its key, which live as long as the state.
+// The state: everything that refold knows, computed by folding the journal's events in order.
+//
+// - Only rf_fold changes the state.
+// - Strings are never NULL: a missing one is "". JSON is kept as canonical text.
+// - A pointer into the state is valid until the next fold. An rf_resource and its key are the
+//   exception, and live as long as the state.
+// - Times are milliseconds since the epoch. An offset is in the resource's own partition of the
+//   journal, unless its comment says that it is on P.desired.
 #ifndef REFOLD_STATE_H
 #define REFOLD_STATE_H
 
 #include "refold/event.h"
 #include "refold/map.h"
 
+// An object's place in a replacement. While its object is being replaced, a resource may hold two.
 typedef enum {
+    // The object that the manifest describes.
     RF_CURRENT,
-    RF_RETIRING,  // goes once its dependents have moved to its successor
-    RF_CONDEMNED, // must go, with what pins it, before its successor can be made
+    // Create before delete: this object is deleted once its dependents have moved to its
+    // replacement. A duplicate that waits for deletion also has this standing.
+    RF_RETIRING,
+    // Delete before create, as when the replacement needs the same name. The dependents that can't
+    // move (RF_PINS) are deleted first.
+    RF_CONDEMNED,
 } rf_standing;
 
+// The values that an object took from other resources, such as a Subnet's `vpcId`.
 typedef struct {
     rf_use *items;
     size_t count;
 } rf_uses;
 
-// The last write's failure, until something succeeds.
+// The latest failure of a cloud write. It is kept for the status and the back-off, until a write
+// succeeds.
 typedef struct {
-    int64_t offset, time;
-    int64_t since, count; // of the failures in a row since the last request
+    int64_t offset; // of the failed attempt's Intended or Retried
+    int64_t time;   // when the failure was recorded
+    // When this run of failures began, and its length. A new request or new inputs start a new run.
+    int64_t since, count;
     rf_verb verb;
     rf_fault fault;
-    const char *inputs, *message;
+    const char *inputs;  // JSON: what the write tried to set
+    const char *message; // for the `Synced` condition
 } rf_failure;
 
 // A cloud object that a resource holds.
 typedef struct rf_object_state {
-    struct rf_object_state *next;
-    int64_t serial; // the offset of the event that brought it in: events name it by this
+    struct rf_object_state *next; // the resource's next object
+    // Events refer to the object by this number: the offset of the Intended that created the
+    // object, or of the Adopted that took it over.
+    int64_t serial;
     rf_standing standing;
     rf_origin origin;
     rf_identity identity;
-    const char *token;     // of its create
-    const char *inputs;    // as last written or settled
-    const char *inherited; // the inputs when it was adopted
+    const char *token;  // of the intent that created the object; "" if refold didn't create it
+    const char *inputs; // JSON: the inputs that refold last wrote, or last found to match
+    // JSON: the inputs that were recorded when refold adopted an object that it didn't create.
+    const char *inherited;
+    // JSON: values that only a write's reply shows, such as an access key's secret (sealed).
     const char *result;
     rf_uses uses;
-    rf_observation observation;
-    const char *reflected; // as in Observed
-    int64_t created;       // when it was adopted, or its create was answered or seen to have worked
-    int64_t written;       // when a write to it last succeeded, or may have
-    bool seen;             // a read has shown it
-    bool settled;          // it has matched its manifest, so others may use it
-    bool deleted;          // a delete has succeeded, or found nothing
-    bool orphaned;         // refold's tags are off
-    const char *heir;      // the resource that it is offered to, or ""
-    int64_t heir_lock;     // the offset of that one's claim
-    rf_failure *failure;   // of its deletion or orphaning
+    rf_observation observation; // the latest recorded read
+    // The observed values that are there because of other resources, such as a rule that a separate
+    // resource added to a security group. Each is kept as its field and a hash.
+    const char *reflected;
+    int64_t created; // when refold learnt that the create had worked, or adopted the object
+    int64_t written; // when a write to the object last succeeded, or may have succeeded
+    // At least one read has shown the object. Until then, "not found" may only mean that the
+    // cloud's reads lag.
+    bool seen;
+    bool settled;        // the object has matched its manifest once, so dependents may use it
+    bool deleted;        // a delete call has succeeded, or found nothing to delete
+    bool orphaned;       // refold has removed its owner tags
+    const char *heir;    // in a hand-over, the resource that is offered the object; else ""
+    int64_t heir_lock;   // the offset of the heir's Claimed, in the partition of the object's key
+    rf_failure *failure; // of deleting or orphaning the object; NULL if there is none
 } rf_object_state;
 
+// One try at sending an intent's write.
 typedef struct {
-    int64_t offset, deadline;
-    int64_t answered; // when, or 0
-    rf_outcome outcome;
-    // While the long-running operation that this attempt started is running: the `result` of the
-    // Responded event that named it. Otherwise "".
+    int64_t offset;     // of the attempt's Intended or Retried
+    int64_t deadline;   // the call is not sent after this time
+    int64_t answered;   // the time of the attempt's Responded, or 0 if there is none yet
+    rf_outcome outcome; // RF_UNKNOWN until the attempt is answered
+    // While a long-running operation that this attempt started is running: the `result` of the
+    // Responded event that named the operation. Otherwise "".
     const char *operation;
 } rf_attempt;
 
-// A write whose outcome isn't settled.
+// An open intent: a cloud write that is in the journal, and whose outcome refold doesn't know yet.
+// Most members are copied from the Intended event.
 typedef struct {
-    int64_t offset, time, generation, object;
+    int64_t offset, time; // of the Intended
+    int64_t generation;   // of the manifest that the write was decided on
+    int64_t object;       // the serial of the object to write, or RF_NONE for a create
     rf_verb verb;
-    bool replaces;
+    bool replaces; // the write creates the replacement of the current object
     rf_identity identity;
-    const char *nonce, *call, *inputs, *changes, *before;
+    const char *nonce;   // the last part of the intent's token
+    const char *call;    // for an update, the call's name in the kind's file
+    const char *inputs;  // JSON: the object's inputs once the write is done
+    const char *changes; // JSON: the fields that differ, or that force the replacement
+    // The ids that existed before a create, for a kind that has no client token, key or tags. If
+    // the reply is lost, refold looks for an id that is not among these.
+    const char *before;
     rf_uses uses;
-    rf_attempt *attempts;
+    rf_attempt *attempts; // oldest first; there is at least one
     size_t attempt_count;
 } rf_intent;
 
+// Why a resource can't go on, from its latest Held event.
 typedef struct {
-    int64_t offset, time;
+    // The offset of the Held. It is RF_NONE if the hold was decided on an older generation, so that
+    // the hold doesn't count as the answer to the latest edit.
+    int64_t offset;
+    int64_t time;
     rf_cause why;
-    const char *subject; // as in Held
-    const char *reason, *message, *fingerprint;
-    bool needs_person;
+    const char *subject; // the other resource that the hold is about, a selector's scope, or ""
+    const char *reason, *message; // of the `Synced` condition
+    // If a cloud read led to the hold: a hash of what the hold was decided on.
+    const char *fingerprint;
+    bool needs_person; // the hold won't end by itself
 } rf_hold;
 
-// Everything known under one key. Once deleted it stays as a tombstone, with a blank manifest.
+// Everything known about one resource. A deleted resource stays as a tombstone, with a blank
+// manifest.
 typedef struct {
-    const char *key;
-    int32_t partition;
-    uint32_t index; // counts resources in the order that this process met them; not state
+    const char *key;   // the kind and the name, with the namespace if there is one
+    int32_t partition; // of the journal
+    // The resource's place in rf_state.resources. It differs between processes, so it is not in the
+    // digest.
+    uint32_t index;
 
-    int64_t uid, generation;
-    const char *manifest, *fingerprint;
-    int64_t created, deletion_requested;
-    int64_t requested, requested_time; // the last request's offset and time
-    int64_t source; // on P.desired, the end of the last request that changed anything
-    const char *request_id;
-    int64_t approved; // on P.desired, of the last approval other than an adoption's
+    // What users have asked for.
 
-    // What was applied during the deletion. It calls the deletion off or, if that comes too late,
-    // starts afresh after it. Once it has been deleted in turn, next_uid is RF_NONE, and it only
-    // steers the deletion.
+    // The offset of the first Applied. A resource that is deleted and applied again gets a new uid.
+    int64_t uid;
+    int64_t generation;   // as in Kubernetes: rises when the manifest changes, and at a deletion
+    const char *manifest; // JSON, with its secrets sealed
+    // Set if the manifest has sealed values, which differ each time that they are sealed. Manifests
+    // that mean the same have the same fingerprint.
+    const char *fingerprint;
+    int64_t created, deletion_requested; // creationTimestamp, and deletionTimestamp or 0
+    int64_t requested, requested_time;   // the offset and time of the latest request's event
+    int64_t source; // on P.desired: where the request that last raised the generation ended
+    const char *request_id; // of the latest request
+    int64_t approved; // on P.desired: where the latest approval ended, not counting adoptions
+
+    // A manifest that was applied while the resource was being deleted. It calls the deletion off
+    // or, if it comes too late for that, starts a new resource afterwards with the uid `next_uid`.
+    // If the user then asks for deletion again, `next_uid` goes back to RF_NONE, and this manifest
+    // only guides the deletion, for example with its deletion policy.
     const char *next_manifest, *next_fingerprint;
     int64_t next_uid;
 
-    int64_t basis;
-    int64_t observed_generation;
-    int64_t ready_changed, synced_changed; // the conditions' transition times
-    rf_object_state *objects;              // the current one, if there is one, comes first
-    rf_intent *intent;
-    rf_failure *failure; // of a create or an update
-    rf_hold *hold;
-    // Attempts of closed intents may still land: unanswered ones, and those answered "unknown".
-    int64_t unanswered_until, uncertain_until;
-    // Updates that succeeded since it last settled or was asked for: all, and the last in a row.
-    int64_t updates, repeats;
-    const char *last_change; // rf_change_signature of that last one
-    // Its claims made before this offset are dead, but for `wanted` and its objects' keys.
-    int64_t lock_floor;
-    const char *wanted;
+    // What workers have done.
 
-    // Together, so that they take one word.
-    rf_cause approved_for; // the hold that the approval in `may_replace` answered, if any
-    bool protect, deleting;
-    bool side_effect;  // of its deletion, or else of an edit that it has yet to settle
-    bool unasked_edit; // it has yet to settle such an edit, which a deletion must not hide
-    bool may_adopt, may_replace; // approvals, for this generation
-    bool next_adopt;
-    bool settled; // nothing has disturbed it since its last `Settled`
-    bool has_owned;
-    // It has at some time dropped an object that may still exist, such as an orphan. Snapshots keep
-    // this, but it is not in the digest.
+    // The offset of the last accepted worker event. The fold voids a decision with another basis.
+    int64_t basis;
+    int64_t observed_generation;           // status.observedGeneration
+    int64_t ready_changed, synced_changed; // the conditions' lastTransitionTime
+    rf_object_state *objects; // a linked list; the current object, if there is one, comes first
+    rf_intent *intent;        // the open intent, or NULL
+    rf_failure *failure;      // of a create or an update, or NULL
+    rf_hold *hold;            // or NULL
+    // A call may still reach the cloud after its intent has closed. These are the latest deadlines
+    // of such calls: of attempts that got no Responded, and of attempts with an unknown outcome.
+    int64_t unanswered_until, uncertain_until;
+    // These detect updates that succeed and never bring the object in line. `updates` counts the
+    // successful updates since the last Settled or request. `repeats` counts how many times in a
+    // row the latest of them was made, and `last_change` is that update's rf_change_signature.
+    int64_t updates, repeats;
+    const char *last_change;
+    // A key lock that the resource asked for when its basis was below `lock_floor` no longer counts,
+    // unless the lock is on `wanted` or on the key of one of the resource's objects.
+    int64_t lock_floor;
+    const char *wanted; // the key of an object that the resource still means to get, or ""
+
+    // The small members are kept together to avoid padding.
+
+    rf_cause approved_for; // the cause of the hold that `may_replace` was given for, if any
+    bool protect;          // the manifest has refold.io/protect: no deletion and no replacement
+    bool deleting;         // deletion has been requested, and has not finished
+    // No person asked for the pending deletion or edit, so any harm in it needs approval. For
+    // example, the resource was pruned, or its Composition changed.
+    bool side_effect;
+    // An edit that no person asked for has not settled yet. If a deletion comes and is called off,
+    // this restores `side_effect`.
+    bool unasked_edit;
+    // Approvals, which last for this generation at most: to adopt an existing object, and to take a
+    // harmful step such as a replacement.
+    bool may_adopt, may_replace;
+    bool next_adopt; // `may_adopt` for `next_manifest`
+    bool settled;    // nothing has disturbed the resource since its last Settled
+    bool has_owned;  // the resource has owned an object under this uid, not just observed one
+    // The resource has at some time dropped an object that may still exist, such as an orphan.
+    // Snapshots keep this, but it is not in the digest.
     bool has_left_object;
 
-    char *pack; // holds the strings that it and its objects had when it came to rest; not state
+    // To save memory, the strings of a settled or deleted resource and of its objects are moved
+    // into this one allocation. Not in the digest.
+    char *packed_strings;
 } rf_resource;
 
+// One resource's request for a key lock, from a Claimed event.
 typedef struct {
     const char *resource;
-    int64_t uid, basis, offset;
+    int64_t uid, basis; // of that resource, when it asked
+    int64_t offset;     // of the Claimed, in the partition of the locked key
 } rf_lock_request;
 
-// The unreleased claims on one object key, earliest first.
+// The queue for one object key, such as a bucket's name: the requests that have not been released,
+// earliest first. The first in the queue holds the lock.
 typedef struct {
     const char *key;
     rf_lock_request *requesters;
     size_t count;
 } rf_key_lock;
 
-// A closed create with an attempt whose outcome stayed unknown: it may have a twin.
+// A create whose intent closed while the outcome of one of its attempts was still unknown. That
+// attempt may have made a duplicate object, which a sweep can recognise by the token in its tags.
 typedef struct {
     const char *token, *resource;
-    rf_identity identity; // its id is the one that the intent closed with, or blank
-} rf_doubt;
+    rf_identity identity; // `id` is that of the object that the resource kept, or blank
+} rf_uncertain_create;
 
+// The state of one partition of the journal.
 typedef struct {
-    int64_t next;        // the offset after the last one folded
-    int64_t source;      // on P.desired, of the last request event folded
-    int64_t request_end; // and where its request ended; not in the digest
-    int64_t moved;       // the offset of its first `Moved`, or 0; not in the digest
-    int32_t format;      // the highest that a `Created` has given
-    const char *log_id;  // blank before `Created`
-    // From the latest `Swept` that covers it, which may lie in another partition; not in the
-    // digest.
+    int64_t next; // the offset after the last event folded
+    // On P.desired: the record behind the last request event folded, and where that record's
+    // request ended. The fold drops repeated requests by these. `request_end` is not in the digest.
+    int64_t source, request_end;
+    int64_t moved;      // the offset of the first Moved (an import), or 0; not in the digest
+    int32_t format;     // the journal's format version: the highest that a Created has given
+    const char *log_id; // blank before Created
+    // When the partition was last swept, and when the next sweep should have finished. The Swept
+    // event may be in another partition, so these are not in the digest.
     int64_t swept, sweep_deadline;
-    rf_map resources, claims, doubts;
+    rf_map resources; // of rf_resource, by resource key
+    rf_map key_locks;    // of rf_key_lock, by object key
+    rf_map uncertain_creates;    // of rf_uncertain_create, by token
     struct rf_digest_cache *digest;
 } rf_partition;
 
 typedef struct {
     int32_t partition_count;
     rf_partition *partitions;
-    rf_resource **resources; // by index
+    rf_resource **resources; // those of all partitions, in the order that this process met them
     size_t resource_count, resource_capacity;
-    // From partition 0.
-    bool paused;
-    int64_t admitted;       // P.desired is admitted up to and including this offset
-    int64_t *admitted_ends; // and by then each partition had reached this position
-    int64_t reread;         // as in the last `Admitted`; not in the digest
-    rf_anchor anchor;       // the same
+
+    // The rest comes from the events of partition 0.
+
+    bool paused;      // `refold pause` has stopped all cloud writes
+    int64_t admitted; // P.desired is admitted up to and including this offset
+    // For each partition, the position by which the events of all those requests have been folded.
+    int64_t *admitted_ends;
+    // How many offsets up to `admitted` the next admitting worker must read again, to find the
+    // records of unfinished requests. Not in the digest.
+    int64_t reread;
+    rf_anchor anchor; // from the last Admitted; not in the digest
 } rf_state;
 
-// What a fold did with an event.
+// What the fold did with an event.
 typedef struct {
-    bool accepted;         // false: the event is void
-    const char *why_void;  // static text
-    rf_resource *resource; // of the event, if it is in this partition and known
-    bool new_generation;
-    bool repeated; // a request that had been folded before
+    bool accepted;         // if false, the event is void
+    const char *why_void;  // static text, or NULL
+    rf_resource *resource; // the event's resource, if this partition knows it
+    bool new_generation;   // the event changed what the resource asks for, or ended its deletion
+    bool repeated;         // the event is a request that had been folded before
 } rf_verdict;
 
 rf_state *rf_state_new(int32_t partitions);
 void rf_state_free(rf_state *state);
 
-// Reads nothing but the event and its own partition. Fails, with RF_FATAL and no change, only if
-// the journal isn't one that this release can follow.
+// Applies one event. The result depends only on the event and on its partition's state. A void event
+// is not a failure. The call fails, with RF_FATAL and no change, only if this release can't follow
+// the journal: for example, if the journal was truncated or has a newer format.
 RF_MUST_CHECK bool rf_fold(rf_state *state, int32_t partition, int64_t offset,
                            const rf_event *event, rf_verdict *verdict, rf_error *err);
 
-// Whether the partition has folded that request event, or a later one. Requests come in the order
-// of their ends, and the events of one in the order of their records.
+// Whether the partition has already folded this request event, or a later one. Requests are ordered
+// by where they end on P.desired, and the events of one request by the offsets of their records.
 bool rf_is_repeat(const rf_partition *partition, const rf_event *request);
 
 const char *rf_log_id(const rf_state *state);
-// These give NULL when there is none. A resource may be a tombstone.
+// These lookups return NULL if they find nothing. rf_resource_find may return a tombstone.
 rf_resource *rf_resource_find(const rf_state *state, const char *key);
 const rf_key_lock *rf_key_lock_find(const rf_state *state, const char *key);
-const rf_doubt *rf_doubt_find(const rf_state *state, const char *token);
+const rf_uncertain_create *rf_uncertain_create_find(const rf_state *state, const char *token);
 rf_object_state *rf_current(const rf_resource *resource);
 rf_object_state *rf_object_find(const rf_resource *resource, int64_t serial);
-// The attempt of the open intent whose long-running operation is still running.
+// The open intent's attempt whose long-running operation is still running, or NULL.
 const rf_attempt *rf_running_attempt(const rf_resource *resource);
-bool rf_exists(const rf_resource *resource);           // not NULL and not a tombstone
-bool rf_is_leaving(const rf_resource *resource);       // deleting, and nothing calls that off
-int rf_resources_by_key(const void *a, const void *b); // for qsort, over pointers
+// Whether the resource is neither NULL nor a tombstone.
+bool rf_exists(const rf_resource *resource);
+// Whether the resource is being deleted, and no manifest has been applied to call that off.
+bool rf_is_leaving(const rf_resource *resource);
+// A qsort comparator for an array of pointers to resources.
+int rf_resources_by_key(const void *a, const void *b);
 
-// The failure that its status shows, or NULL.
+// The failure that the resource's status shows, or NULL.
 const rf_failure *rf_failure_of(const rf_resource *resource);
+// A hash of an update, by which refold notices that it is making the same update again.
 const char *rf_change_signature(rf_arena *arena, const char *call, const char *changes);
 
 // The `Ready` and `Synced` conditions.
 bool rf_is_ready(const rf_resource *resource);
 bool rf_is_synced(const rf_resource *resource);
 
-// Hex SHA-256 over a versioned serialisation. Costs what has changed since the last call.
+// A SHA-256, in hex, over a versioned serialisation of the state. A call hashes only the resources
+// that have changed since the previous call.
 const char *rf_partition_digest(rf_arena *arena, rf_state *state, int32_t partition);
 const char *rf_state_digest(rf_arena *arena, rf_state *state);
 
-// Starts a worker's event about the resource as it is now, so that the fold voids the event if
-// another decision lands first. The event names no object and no intent yet.
+// Starts a worker's event with the resource's current uid, basis and generation, so that the fold
+// voids the event if another decision lands first. The event names no object and no intent yet.
 rf_event rf_decided_event(rf_event_type type, const rf_resource *resource, int64_t time);
 
 #endif

@@ -1,17 +1,17 @@
-// A resource as users see it. A pure function of that resource's own state.
+// A resource's status as users see it. It is computed from that resource's own state alone.
 #ifndef REFOLD_STATUS_H
 #define REFOLD_STATUS_H
 
 #include "refold/kind.h"
 #include "refold/state.h"
 
-// Where a resource stands, for those who wait on it.
+// How far a resource has got, for the commands that wait for it.
 typedef enum {
-    RF_PHASE_BUSY,    // something is left to do, and it will be done unaided
-    RF_PHASE_WAITING, // on another resource
+    RF_PHASE_BUSY, // work is left, and refold will do it without help
+    RF_PHASE_WAITING, // waiting for another resource
     RF_PHASE_STUCK,   // failed, or held until a person acts
-    RF_PHASE_PAUSED,  // by its manifest, `refold pause` or --observe-only
-    RF_PHASE_DONE,    // as its manifest says, or gone
+    RF_PHASE_PAUSED, // paused by its manifest, `refold pause` or --observe-only
+    RF_PHASE_DONE, // the resource matches its manifest, or has been deleted
 } rf_phase;
 
 typedef struct {
@@ -24,11 +24,11 @@ typedef struct {
 rf_condition rf_ready_condition(const rf_resource *resource);
 rf_condition rf_synced_condition(const rf_resource *resource);
 
-// The object of `get -o json` and P.status, for a resource that exists.
+// What `refold get -o json` prints and P.status holds. The resource must not be a tombstone.
 const rf_value *rf_status_object(rf_arena *arena, const rf_resource *resource);
-// The same with its secrets sealed, not redacted.
+// Like rf_status_object, but secrets are left sealed instead of being redacted.
 const rf_value *rf_sealed_status(rf_arena *arena, const rf_resource *resource);
-// Its status.atProvider: an empty object until something has been read.
+// The resource's status.atProvider, which is an empty object until something has been read.
 const rf_value *rf_at_provider(rf_arena *arena, const rf_resource *resource);
 
 #endif

@@ -46,9 +46,9 @@ typedef struct {
     struct rf_keys *keys;  // borrowed; without any, admission rejects secrets that arrive unsealed
     rf_worker_hooks hooks;
     // A snapshot to go on from, or NULL. rf_worker_new takes ownership of the state, even if it
-    // fails, and copies the marks.
+    // fails, and copies the bookmarks.
     rf_state *state;
-    const rf_mark *marks;
+    const rf_bookmark *bookmarks;
 } rf_worker_options;
 
 rf_worker *rf_worker_new(const rf_worker_options *options, rf_error *err);
@@ -93,7 +93,7 @@ int64_t rf_worker_sweep_failures(const rf_worker *worker);
 int64_t rf_worker_sweep_stall(const rf_worker *worker, int64_t now);
 
 rf_state *rf_worker_state(const rf_worker *worker);
-const rf_mark *rf_worker_marks(const rf_worker *worker); // how far each partition is folded
+const rf_bookmark *rf_worker_bookmarks(const rf_worker *worker); // how far each partition is folded
 // Whether a snapshot may be taken now. False while an answer is owed on P.rejected, since a worker
 // that resumed from the snapshot would not know of it.
 bool rf_worker_resumable(const rf_worker *worker);

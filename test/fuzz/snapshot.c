@@ -8,12 +8,12 @@
 enum { PARTITIONS = 3 };
 
 static void read_twice(rf_arena *arena, rf_bytes snapshot) {
-    rf_mark marks[PARTITIONS];
+    rf_bookmark bookmarks[PARTITIONS];
     rf_error err;
-    rf_state *state = snapshot_state(snapshot, PARTITIONS, marks, &err);
+    rf_state *state = snapshot_state(snapshot, PARTITIONS, bookmarks, &err);
     if (!state)
         return;
-    rf_state *again = snapshot_state(snapshot_of(arena, state), PARTITIONS, marks, &err);
+    rf_state *again = snapshot_state(snapshot_of(arena, state), PARTITIONS, bookmarks, &err);
     if (!again || !rf_eq(rf_state_digest(arena, state), rf_state_digest(arena, again)))
         abort();
     rf_state_free(state);
@@ -22,12 +22,12 @@ static void read_twice(rf_arena *arena, rf_bytes snapshot) {
 
 static void read_sealed(rf_arena *arena, rf_bytes page, rf_bytes head) {
     rf_buf file = {.arena = arena};
-    rf_page_seal seal = rf_snapshot_seal(page);
+    rf_page_checksum sum = rf_snapshot_checksum(page);
     rf_buf_add(&file, page.data, page.size);
     rf_buf_add(&file, head.data, head.size);
-    rf_buf_add(&file, &seal, sizeof seal);
-    seal = rf_snapshot_seal((rf_bytes){file.data + page.size, file.size - page.size});
-    rf_buf_add(&file, &seal, sizeof seal);
+    rf_buf_add(&file, &sum, sizeof sum);
+    sum = rf_snapshot_checksum((rf_bytes){file.data + page.size, file.size - page.size});
+    rf_buf_add(&file, &sum, sizeof sum);
     read_twice(arena, (rf_bytes){file.data, file.size});
 }
 
@@ -38,7 +38,7 @@ static rf_bytes empty_directory(rf_arena *arena) {
         state->partitions[i].next = 1;
     rf_bytes whole = snapshot_of(arena, state);
     rf_state_free(state);
-    return (rf_bytes){whole.data, whole.size - sizeof(rf_page_seal)};
+    return (rf_bytes){whole.data, whole.size - sizeof(rf_page_checksum)};
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

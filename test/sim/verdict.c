@@ -147,7 +147,7 @@ static void check_claims(void) {
     for (int32_t i = 0; i < sim.partitions; i++) {
         size_t cursor = 0;
         for (const rf_key_lock *claim;
-             (claim = rf_map_next(&sim.state->partitions[i].claims, &cursor));) {
+             (claim = rf_map_next(&sim.state->partitions[i].key_locks, &cursor));) {
             const rf_object_state *object =
                 rf_current(rf_resource_find(sim.state, claim->requesters[0].resource));
             if (claim->count > 1 || !object || !rf_eq(object->identity.key, claim->key))

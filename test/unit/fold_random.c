@@ -152,7 +152,7 @@ TEST(void_events_and_the_order_of_partitions_make_no_difference) {
 }
 
 TEST(a_snapshot_and_the_tail_after_it_give_the_digest_of_a_full_fold) {
-    size_t doubts = 0, claims = 0;
+    size_t uncertain_creates = 0, key_locks = 0;
     for (uint64_t seed = 300; seed < 300 + JOURNALS; seed++) {
         const entry *entries = random_journal(arena, seed);
         JOURNAL_OF(j, PARTITIONS);
@@ -160,16 +160,16 @@ TEST(a_snapshot_and_the_tail_after_it_give_the_digest_of_a_full_fold) {
             replay(&j, &entries[i]);
             if ((i + seed) % 7)
                 continue;
-            rf_mark marks[PARTITIONS];
+            rf_bookmark bookmarks[PARTITIONS];
             rf_error err;
-            rf_state *read = snapshot_state(snapshot_of(arena, j.state), PARTITIONS, marks, &err);
+            rf_state *read = snapshot_state(snapshot_of(arena, j.state), PARTITIONS, bookmarks, &err);
             CHECK(read);
             for (int32_t p = 0; p < PARTITIONS; p++) {
                 CHECK_INT(read->partitions[p].next, j.state->partitions[p].next);
-                CHECK_INT(marks[p].next, read->partitions[p].next);
-                CHECK(marks[p].first == (uint64_t)p && marks[p].last == ~(uint64_t)p);
-                doubts += read->partitions[p].doubts.count;
-                claims += read->partitions[p].claims.count;
+                CHECK_INT(bookmarks[p].next, read->partitions[p].next);
+                CHECK(bookmarks[p].first == (uint64_t)p && bookmarks[p].last == ~(uint64_t)p);
+                uncertain_creates += read->partitions[p].uncertain_creates.count;
+                key_locks += read->partitions[p].key_locks.count;
             }
             rf_state_free(j.state);
             j.state = read;
@@ -178,7 +178,7 @@ TEST(a_snapshot_and_the_tail_after_it_give_the_digest_of_a_full_fold) {
         }
         CHECK_STR(rf_state_digest(arena, j.state), entries[LENGTH - 1].digest);
     }
-    CHECK(doubts && claims);
+    CHECK(uncertain_creates && key_locks);
 }
 
 static bool is_same_resource(rf_arena *arena, const rf_resource *a, const rf_resource *b) {
@@ -205,10 +205,10 @@ TEST(a_part_of_a_snapshot_and_the_tail_give_its_resource_as_a_full_fold_does) {
         const rf_resource *wanted = rf_resource_find(j.state, first->event.resource);
         rf_value *keys = rf_list(arena);
         rf_push(arena, keys, rf_string(arena, wanted->key));
-        rf_mark marks[PARTITIONS];
+        rf_bookmark bookmarks[PARTITIONS];
         rf_error err;
         rf_state_free(part.state);
-        part.state = snapshot_part(snapshot_of(arena, j.state), PARTITIONS, keys, marks, &err);
+        part.state = snapshot_part(snapshot_of(arena, j.state), PARTITIONS, keys, bookmarks, &err);
         CHECK(part.state->resource_count < j.state->resource_count / 10);
         for (size_t i = LENGTH / 2; i < LENGTH; i++) {
             replay(&j, &entries[i]);
@@ -226,24 +226,24 @@ TEST(a_snapshot_that_is_cut_short_changed_or_foreign_is_refused) {
         replay(&j, &entries[i]);
     rf_bytes whole = snapshot_of(arena, j.state);
     char *copy = rf_memdup(arena, whole.data, whole.size);
-    rf_mark marks[PARTITIONS];
+    rf_bookmark bookmarks[PARTITIONS];
     rf_error err;
     for (size_t i = 0; i < whole.size; i++) {
-        CHECK(!snapshot_state((rf_bytes){copy, i}, PARTITIONS, marks, &err));
+        CHECK(!snapshot_state((rf_bytes){copy, i}, PARTITIONS, bookmarks, &err));
         copy[i] ^= 1;
-        CHECK(!snapshot_state((rf_bytes){copy, whole.size}, PARTITIONS, marks, &err));
+        CHECK(!snapshot_state((rf_bytes){copy, whole.size}, PARTITIONS, bookmarks, &err));
         CHECK_STR(err.text, "it is damaged");
         copy[i] ^= 1;
     }
-    CHECK(!snapshot_state(whole, PARTITIONS - 1, marks, &err));
+    CHECK(!snapshot_state(whole, PARTITIONS - 1, bookmarks, &err));
     CHECK_HAS(err.text, "number of partitions");
 
-    rf_page_seal seal;
-    char *end = copy + whole.size - sizeof seal;
-    memcpy(&seal, end, sizeof seal);
-    (end - seal.size)[strlen("refold ")]++;
-    seal = rf_snapshot_seal((rf_bytes){end - seal.size, seal.size});
-    memcpy(end, &seal, sizeof seal);
-    CHECK(!snapshot_state((rf_bytes){copy, whole.size}, PARTITIONS, marks, &err));
+    rf_page_checksum sum;
+    char *end = copy + whole.size - sizeof sum;
+    memcpy(&sum, end, sizeof sum);
+    (end - sum.size)[strlen("refold ")]++;
+    sum = rf_snapshot_checksum((rf_bytes){end - sum.size, sum.size});
+    memcpy(end, &sum, sizeof sum);
+    CHECK(!snapshot_state((rf_bytes){copy, whole.size}, PARTITIONS, bookmarks, &err));
     CHECK_HAS(err.text, "another release");
 }

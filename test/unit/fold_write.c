@@ -33,7 +33,7 @@ TEST(a_create_that_is_done_gives_an_object) {
     CHECK_STR(object->identity.id, "vpc-1");
     CHECK_STR(object->inputs, "[1]");
     CHECK_STR(object->token, token_at(arena, intent));
-    CHECK(!rf_doubt_find(j.state, object->token));
+    CHECK(!rf_uncertain_create_find(j.state, object->token));
 }
 
 TEST(no_intent_opens_beside_another_even_after_a_deletion) {
@@ -77,7 +77,7 @@ TEST(an_intent_closes_once_every_attempt_is_refused) {
     CHECK(j.resource->intent);
     ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_REFUSED, .responded.attempt = intent);
     CHECK(!j.resource->intent && !j.resource->objects);
-    CHECK(!rf_doubt_find(j.state, token_at(arena, intent)));
+    CHECK(!rf_uncertain_create_find(j.state, token_at(arena, intent)));
     CHECK_HAS(FOLD(j, RF_RETRIED, .retried.intent = intent), "closed");
 }
 
@@ -90,7 +90,7 @@ TEST(a_reply_from_a_worker_thought_dead_still_counts) {
     CHECK_STR(journal_fold(&j, slow), "accepted");
     CHECK_STR(rf_current(j.resource)->identity.id, "vpc-1");
     CHECK_INT(j.resource->unanswered_until, LATER_DEADLINE);
-    CHECK_STR(rf_doubt_find(j.state, token_at(arena, intent))->identity.id, "vpc-1");
+    CHECK_STR(rf_uncertain_create_find(j.state, token_at(arena, intent))->identity.id, "vpc-1");
 }
 
 TEST(a_reply_to_a_closed_intent_changes_nothing) {
@@ -99,7 +99,7 @@ TEST(a_reply_to_a_closed_intent_changes_nothing) {
     rf_event late =
         EVENT(j, RF_RESPONDED, .responded.outcome = RF_DONE, .responded.identity.id = "vpc-1");
     ACCEPT(j, RF_OBSERVED, .observed.observation.presence = RF_ABSENT);
-    CHECK_STR(rf_doubt_find(j.state, token_at(arena, intent))->identity.id, "");
+    CHECK_STR(rf_uncertain_create_find(j.state, token_at(arena, intent))->identity.id, "");
     ACCEPT(j, RF_INTENDED, .intended.verb = RF_CREATE);
     const char *before = rf_state_digest(arena, j.state);
     journal_fold(&j, late);
@@ -116,7 +116,7 @@ TEST(finding_the_token_settles_an_only_attempt) {
         ACCEPT(j, RF_OBSERVED, .observed.identity.id = "vpc-1",
                .observed.observation = {RF_READY, "{}", .owner_tags.token = token});
         CHECK(!j.resource->intent && !j.resource->failure && rf_current(j.resource)->seen);
-        CHECK_INT(rf_doubt_find(j.state, token) != NULL, retried);
+        CHECK_INT(rf_uncertain_create_find(j.state, token) != NULL, retried);
         CHECK_INT(j.resource->uncertain_until, retried ? DEADLINE : 0);
     }
 }
@@ -272,7 +272,7 @@ TEST(a_running_operation_keeps_its_intent_open_without_a_failure) {
     ACCEPT(j, RF_RESPONDED, .responded.outcome = RF_DONE, .responded.identity.id = "vpc-1");
     const rf_object_state *object = rf_current(j.resource);
     CHECK_STR(object->result, "");
-    CHECK(!j.resource->intent && !rf_doubt_find(j.state, object->token));
+    CHECK(!j.resource->intent && !rf_uncertain_create_find(j.state, object->token));
 }
 
 TEST(a_snapshot_keeps_a_running_operation) {
@@ -280,8 +280,8 @@ TEST(a_snapshot_keeps_a_running_operation) {
     begin_create(&j);
     ACCEPT(j, RF_RESPONDED, STARTED);
     rf_error err;
-    rf_mark mark;
-    rf_state *restored = snapshot_state(snapshot_of(arena, j.state), 1, &mark, &err);
+    rf_bookmark bookmark;
+    rf_state *restored = snapshot_state(snapshot_of(arena, j.state), 1, &bookmark, &err);
     CHECK_HAS(rf_running_attempt(rf_resource_find(restored, JOURNAL_KEY))->operation, "op-1");
     CHECK_STR(rf_state_digest(arena, restored), rf_state_digest(arena, j.state));
     rf_state_free(restored);

@@ -14,7 +14,7 @@ static const char *const HANG_UPS[] = {
 };
 
 static const char *advice(rf_arena *arena, const char *words) {
-    return rf_kafka_way_out(arena, &(rf_kafka_settings){0}, RD_KAFKA_RESP_ERR_NO_ERROR, words);
+    return rf_kafka_advice(arena, &(rf_kafka_settings){0}, RD_KAFKA_RESP_ERR_NO_ERROR, words);
 }
 
 TEST(every_form_of_hang_up_gets_the_same_advice) {

@@ -90,7 +90,7 @@ static world *world_new(rf_arena *arena) {
                                                    .catalog = w->catalog,
                                                    .call_timeout = 30 * RF_SECOND,
                                                    .state = w->j.state,
-                                                   .marks = (rf_mark[2]){{0}}},
+                                                   .bookmarks = (rf_bookmark[2]){{0}}},
                               &err);
     CHECK(w->worker);
     rf_worker_join(w->worker);

@@ -1,3 +1,4 @@
+// Makes and checks the journal's first event, and passes on warnings, when a log is opened.
 #include "adapters/log/common/open.h"
 
 #include "refold/codec.h"

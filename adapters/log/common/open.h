@@ -6,7 +6,7 @@
 
 #define RF_KAFKA_SCHEME "kafka://"
 
-// A `Created` event with a new log id, unless *out holds one already.
+// Encodes a `Created` event with a new log id, unless *out holds an event already.
 RF_MUST_CHECK bool rf_created_make(rf_arena *arena, int32_t partitions, rf_bytes *out,
                                    rf_error *err);
 // Whether the journal's first record fits a log of this many partitions, and this refold.

@@ -1,3 +1,4 @@
+// Tracks each partition's read position and pending appends, and the pending barriers.
 #include "adapters/log/common/streams.h"
 
 #include <errno.h>
@@ -24,8 +25,8 @@ static int32_t partitions_of(const rf_streams *streams, rf_topic topic) {
 
 bool rf_streams_init(rf_streams *streams, int32_t partitions, rf_error *err) {
     *streams = (rf_streams){.partitions = partitions};
-    streams->bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    if (streams->bell < 0)
+    streams->wake_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    if (streams->wake_fd < 0)
         return rf_fail(err, RF_UNAVAILABLE, "cannot open the log: %s", strerror(errno));
     streams->all = rf_heap_alloc((2 + 2 * (size_t)partitions) * sizeof *streams->all);
     for (rf_topic topic = 0; topic < RF_TOPICS; topic++)
@@ -53,7 +54,7 @@ void rf_streams_free(rf_streams *streams) {
         while (streams->all[i].first)
             drop_first(&streams->all[i]);
     rf_streams_recover(streams);
-    close(streams->bell);
+    close(streams->wake_fd);
     free(streams->all);
     free(streams->barriers);
     free(streams->targets);
@@ -63,7 +64,7 @@ rf_stream *rf_streams_find(rf_streams *streams, rf_topic topic, int32_t partitio
     if (partition < 0 || partition >= partitions_of(streams, topic)) {
         rf_fail(err, RF_FATAL, "the log's %s topic has no partition %d", rf_topic_name(topic),
                 partition);
-        rf_streams_ring(streams);
+        rf_streams_wake(streams);
         return NULL;
     }
     rf_stream *stream = streams->all + partition;
@@ -72,23 +73,23 @@ rf_stream *rf_streams_find(rf_streams *streams, rf_topic topic, int32_t partitio
     return stream;
 }
 
-void rf_streams_ring(rf_streams *streams) {
-    if (!streams->rung)
-        (void)eventfd_write(streams->bell, 1);
-    streams->rung = true;
+void rf_streams_wake(rf_streams *streams) {
+    if (!streams->wake_pending)
+        (void)eventfd_write(streams->wake_fd, 1);
+    streams->wake_pending = true;
 }
 
-void rf_streams_hush(rf_streams *streams) {
-    eventfd_t rings = 0;
-    (void)eventfd_read(streams->bell, &rings);
-    streams->rung = false;
+void rf_streams_clear_wake(rf_streams *streams) {
+    eventfd_t signals = 0;
+    (void)eventfd_read(streams->wake_fd, &signals);
+    streams->wake_pending = false;
 }
 
-static rf_bytes copy_to(char **room, rf_bytes bytes) {
+static rf_bytes copy_to(char **space, rf_bytes bytes) {
     if (!bytes.data)
         return (rf_bytes){0};
-    rf_bytes copy = {memcpy(*room, bytes.data, bytes.size), bytes.size};
-    *room += bytes.size;
+    rf_bytes copy = {memcpy(*space, bytes.data, bytes.size), bytes.size};
+    *space += bytes.size;
     return copy;
 }
 
@@ -97,15 +98,15 @@ static rf_pending_append *copy_record(const rf_record *record, size_t size) {
     rf_pending_append *append =
         rf_heap_alloc(sizeof *append + count * (sizeof(rf_header) + 1) + size);
     rf_header *headers = (rf_header *)(append + 1);
-    char *room = (char *)(headers + count);
+    char *space = (char *)(headers + count);
     append->record = *record;
     append->record.headers = headers;
-    append->record.key = copy_to(&room, record->key);
-    append->record.value = copy_to(&room, record->value);
+    append->record.key = copy_to(&space, record->key);
+    append->record.value = copy_to(&space, record->value);
     for (size_t i = 0; i < count; i++) {
         const char *name = record->headers[i].name;
-        headers[i].name = copy_to(&room, (rf_bytes){name, strlen(name) + 1}).data;
-        headers[i].value = copy_to(&room, record->headers[i].value);
+        headers[i].name = copy_to(&space, (rf_bytes){name, strlen(name) + 1}).data;
+        headers[i].value = copy_to(&space, record->headers[i].value);
     }
     return append;
 }
@@ -141,7 +142,7 @@ void rf_streams_append(rf_streams *streams, const rf_record *record, void *cooki
     *(stream->first ? &stream->last->next : &stream->first) = append;
     stream->last = append;
     streams->unanswered++;
-    rf_streams_ring(streams);
+    rf_streams_wake(streams);
 }
 
 rf_pending_append *rf_stream_take(rf_stream *stream) {
@@ -162,7 +163,8 @@ void rf_stream_fail(rf_stream *stream, rf_pending_append *append, const rf_error
 void rf_streams_answer(rf_streams *streams, const rf_log_sink *sink) {
     for (size_t i = 0; streams->unanswered && i < streams->count; i++) {
         rf_stream *stream = &streams->all[i];
-        // What a callback appends waits for the next poll, even if it has failed already.
+        // An append that a callback makes is answered in the next poll, even if it has failed
+        // already.
         const rf_pending_append *last = stream->last;
         for (bool more = true; more && stream->first && stream->first->done;) {
             const rf_pending_append *append = stream->first;
@@ -190,7 +192,7 @@ void rf_streams_barrier(rf_streams *streams, uint64_t barrier) {
             rf_heap_resize(streams->barriers, streams->barrier_capacity * sizeof barrier);
     }
     streams->barriers[streams->barrier_count++] = barrier;
-    rf_streams_ring(streams);
+    rf_streams_wake(streams);
 }
 
 bool rf_streams_measure(rf_streams *streams) {
@@ -214,5 +216,5 @@ void rf_streams_pass_barriers(rf_streams *streams, const rf_log_sink *sink) {
     streams->measured = 0;
     streams->has_targets = false;
     if (streams->barrier_count)
-        rf_streams_ring(streams);
+        rf_streams_wake(streams);
 }

@@ -1,3 +1,4 @@
+// CRC-32C as an SQLite function, computed eight bytes at a time.
 #include "adapters/log/embedded/checksum.h"
 
 #include <endian.h>
@@ -7,7 +8,7 @@
 
 #define CASTAGNOLI UINT32_C(0x82F63B78)
 
-// steps[n][byte] is the effect of that byte when n more follow it, so that eight go at once.
+// steps[n][byte] is the effect on the CRC of that byte when n more bytes follow it.
 static uint32_t steps[8][256];
 
 static void make_steps(void) {

@@ -1,4 +1,4 @@
-// Opens log.db, makes it, and brings that of release 0.1 up to date.
+// Opens or creates log.db, and upgrades a database that release 0.1 made.
 #include "adapters/log/embedded/database.h"
 
 #include "adapters/log/common/open.h"
@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { UNCHECKED_LAYOUT = 1, LAYOUT = 2 }; // the second added the column `checksum`
+enum { UNCHECKED_LAYOUT = 1, LAYOUT = 2 }; // layout 2 added the column `checksum`
 _Static_assert(RF_MOST_PARTITIONS <= 1 << RF_PARTITION_BITS && RF_TOPIC_STATUS == 2,
                "see `tables`");
 
@@ -29,7 +29,7 @@ static const char tables[] =
 #define RANGE "WHERE id >= ? AND id < ? "
 
 static const struct {
-    const char *sql, *unchecked; // the second is for the first layout, where that differs
+    const char *sql, *unchecked; // `unchecked` is the query for UNCHECKED_LAYOUT, if that differs
 } queries[RF_SQL_QUERIES] = {
     [RF_SQL_HEADS] = {"SELECT stream, next FROM heads", NULL},
     [RF_SQL_HEAD] = {"SELECT next FROM heads WHERE stream = ?", NULL},
@@ -142,10 +142,10 @@ bool rf_store_upgrade(rf_store *store, rf_error *err) {
     return rf_db_end(store, written, err) && prepare_all(store, LAYOUT, err);
 }
 
-// One transaction, so that a log is either whole or not there.
+// Creates the log in one transaction, so that it is either complete or absent.
 static bool create(rf_store *store, int32_t partitions, rf_bytes first, rf_error *err) {
     rf_record created = {.topic = RF_TOPIC_EVENTS, .key = rf_bytes_of(""), .value = first};
-    // Going by way of MEMORY spares the switch to WAL a rollback journal and its syncs.
+    // Switching to WAL by way of MEMORY avoids creating and syncing a rollback journal.
     const char *begin = rf_format(&store->arena,
                                   "PRAGMA journal_mode = MEMORY; PRAGMA journal_mode = WAL;"
                                   "BEGIN IMMEDIATE; %s PRAGMA user_version = %d;"
@@ -199,8 +199,8 @@ static bool missing(const rf_store *store, rf_error *err) {
                    store->name);
 }
 
-// Even a reader of a WAL database needs its two side files. Where they are gone and cannot be
-// made, nobody is writing and the database is complete.
+// Even a reader of a WAL database needs the -wal and -shm files. If those are gone and can't be
+// created, nobody is writing and the database is complete, so it is opened as immutable.
 static const char *uri_of(rf_store *store, const char *folder, bool reading) {
     bool frozen = reading && access(folder, W_OK) != 0 &&
                   access(rf_format(&store->arena, "%s-wal", store->path), F_OK) != 0;
@@ -211,7 +211,7 @@ static const char *uri_of(rf_store *store, const char *folder, bool reading) {
 static bool connect_to(rf_store *store, const rf_log_options *options, rf_error *err) {
     bool reading = options->mode == RF_LOG_READ;
     struct stat file;
-    if (!reading) // SQLite would make it readable by all
+    if (!reading) // create the file first, since SQLite would make it readable by all
         (void)mknod(store->path, S_IFREG | 0600, 0);
     if (stat(store->path, &file))
         return reading && errno == ENOENT

@@ -45,7 +45,7 @@ int rf_db_step(rf_store *store, sqlite3_stmt *statement);
 bool rf_db_finish(rf_store *store, sqlite3_stmt *statement, rf_error *err);
 // Starts a transaction that writes, in whichever layout the file has by now.
 bool rf_db_begin(rf_store *store, rf_error *err);
-// Commits it if all was written, and else rolls it back.
+// Commits the transaction if `written` is true, and otherwise rolls it back.
 bool rf_db_end(rf_store *store, bool written, rf_error *err);
 
 // store.c

@@ -1,6 +1,6 @@
 // The embedded log: a folder that several processes share. One file lock serialises writes,
 // checkpoints and closes, which can corrupt a database when they race in SQLite before 3.51.3. A
-// second lock is the workers' group.
+// second lock stands in for the consumer group: the worker that holds it owns every partition.
 #include "adapters/log/embedded/embedded.h"
 #include "adapters/log/common/open.h"
 #include "adapters/log/embedded/store.h"
@@ -23,12 +23,13 @@
 #define MEMBER_LOCK "worker.lock"
 
 enum {
-    SLICE = 256, // records of one partition before the next has its turn
+    SLICE = 256, // how many records to read from one partition before moving to the next
     NAME_SIZE = 257,
     WRITE_RETRY = 5,
     JOIN_RETRY = 100,
     TROUBLE_RETRY = 1000,
-    HEADROOM = 256 << 10, // beyond the write that failed, before a full disk counts as mended
+    // A full disk counts as fixed once it can take the failed write and this many bytes more.
+    HEADROOM = 256 << 10,
 };
 
 typedef struct {
@@ -37,16 +38,16 @@ typedef struct {
     rf_streams streams;
     rf_store *store;
     const char *member_path;
-    char member_name[NAME_SIZE];          // the owner keeps it in the members' lock file
+    char member_name[NAME_SIZE]; // the worker that holds worker.lock writes its name there
     int write_lock, member_lock, changes; // the locks are -1 for a reader
-    int64_t *heads;                       // of each stream, as last seen
+    int64_t *heads; // each stream's end offset, as last seen
     bool stale;                           // the heads may have moved
-    size_t turn;
+    size_t last_read;
     bool member, owner, told_owner;
     bool *owned;
     rf_error trouble;
     bool told_trouble;
-    size_t room_needed;
+    size_t space_needed;
     int64_t next_probe, next_trim;
 } embedded;
 
@@ -64,7 +65,7 @@ static void read_from(rf_log *log, rf_topic topic, int32_t partition, int64_t of
     if (stream)
         stream->position = offset;
     e->stale = true;
-    rf_streams_ring(&e->streams);
+    rf_streams_wake(&e->streams);
 }
 
 static void barrier(rf_log *log, uint64_t number) {
@@ -91,7 +92,7 @@ static void join(rf_log *log, bool member) {
     if (!member && e->owner)
         e->owner = flock(e->member_lock, LOCK_UN) != 0;
     e->member = member;
-    rf_streams_ring(&e->streams);
+    rf_streams_wake(&e->streams);
 }
 
 static bool take_hash(void *hash, const rf_record *record) {
@@ -104,18 +105,18 @@ static bool hash_at(embedded *e, int32_t partition, int64_t offset, uint64_t *ha
     return rf_store_scan(e->store, &stream, offset + 1, take_hash, hash, err);
 }
 
-static bool holds(rf_log *log, const rf_mark *marks, bool *held, rf_error *err) {
+static bool holds(rf_log *log, const rf_bookmark *bookmarks, bool *held, rf_error *err) {
     embedded *e = (embedded *)log;
     if (!rf_store_heads(e->store, &e->streams, e->heads, err))
         return false;
     const int64_t *heads = e->heads + (e->streams.journal - e->streams.all);
     *held = true;
     for (int32_t p = 0; p < log->partitions && *held; p++) {
-        uint64_t first = ~marks[p].first, last = ~marks[p].last;
-        if (marks[p].next <= heads[p] &&
-            (!hash_at(e, p, 0, &first, err) || !hash_at(e, p, marks[p].next - 1, &last, err)))
+        uint64_t first = ~bookmarks[p].first, last = ~bookmarks[p].last;
+        if (bookmarks[p].next <= heads[p] &&
+            (!hash_at(e, p, 0, &first, err) || !hash_at(e, p, bookmarks[p].next - 1, &last, err)))
             return false;
-        *held = first == marks[p].first && last == marks[p].last;
+        *held = first == bookmarks[p].first && last == bookmarks[p].last;
     }
     return true;
 }
@@ -141,14 +142,14 @@ static bool describe_group(rf_log *log, rf_arena *arena, rf_group *group, rf_err
 }
 
 static void poll_membership(embedded *e, const rf_log_sink *sink, int64_t now, int64_t *wake) {
-    // One who left and joined again hears first that it lost everything.
+    // A member that left and joined again is first told that it lost its partitions.
     if (e->member && !e->owner && !e->told_owner)
         e->owner = flock(e->member_lock, LOCK_EX | LOCK_NB) == 0;
     if (e->member && !e->owner)
         rf_wake_by(wake, now + JOIN_RETRY);
     if (e->owner == e->told_owner)
         return;
-    if (e->owner) // only `refold status` misses the name if this fails
+    if (e->owner) // if this fails, `refold status` just lacks the name
         (void)!pwrite(e->member_lock, e->member_name, NAME_SIZE, 0);
     e->told_owner = e->owner;
     e->stale = true;
@@ -157,7 +158,7 @@ static void poll_membership(embedded *e, const rf_log_sink *sink, int64_t now, i
         sink->assigned(sink->context, e->owned);
 }
 
-// Marks all that was waiting as done. Returns its size.
+// Marks every pending append as done, or as failed. Returns their total size.
 static size_t settle_appends(embedded *e, const rf_error *failure) {
     size_t size = 0;
     for (rf_stream *stream = e->streams.all; stream < e->streams.all + e->streams.count; stream++)
@@ -181,7 +182,7 @@ static void commit(embedded *e, int64_t now) {
             e->next_trim = now + RF_HOUR;
         return;
     }
-    e->room_needed = settle_appends(e, &err) + HEADROOM;
+    e->space_needed = settle_appends(e, &err) + HEADROOM;
     e->next_probe = now + TROUBLE_RETRY;
     *(err.code == RF_FATAL ? &e->streams.fatal : &e->trouble) = err;
 }
@@ -213,12 +214,13 @@ static void poll_writes(embedded *e, int64_t now, int64_t *wake) {
         commit(e, now);
     if (e->trouble.code && now >= e->next_probe) {
         e->next_probe = now + TROUBLE_RETRY;
-        if (rf_store_has_room(e->store, e->room_needed))
+        if (rf_store_has_space(e->store, e->space_needed))
             e->trouble.code = RF_OK;
     }
     flock(e->write_lock, LOCK_UN);
-    // SQLite's own writes come before their commit can be seen, so others watch for this touch.
-    // If this process dies first, they wake as its files close.
+    // Wake the other processes, which watch this file's timestamp. They can't watch the database,
+    // because SQLite writes to it before the commit is visible. If this process dies first, the
+    // closing of its files wakes them.
     futimens(e->write_lock, NULL);
 }
 
@@ -297,14 +299,14 @@ static bool poll_reads(embedded *e, const rf_log_sink *sink, rf_error *err) {
     delivery d = {.log = e, .sink = sink};
     for (size_t idle = 0; idle < e->streams.count; idle++) {
         if (!may_deliver(&d)) {
-            rf_streams_ring(&e->streams);
+            rf_streams_wake(&e->streams);
             break;
         }
-        e->turn = (e->turn + 1) % e->streams.count;
-        d.stream = &e->streams.all[e->turn];
-        if (d.stream->position < 0 || d.stream->position == e->heads[e->turn])
+        e->last_read = (e->last_read + 1) % e->streams.count;
+        d.stream = &e->streams.all[e->last_read];
+        if (d.stream->position < 0 || d.stream->position == e->heads[e->last_read])
             continue;
-        if (!read_slice(e, &d, e->heads[e->turn], err))
+        if (!read_slice(e, &d, e->heads[e->last_read], err))
             return false;
         idle = SIZE_MAX; // start counting again
     }
@@ -316,7 +318,7 @@ static bool poll_log(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t 
                      rf_error *err) {
     embedded *e = (embedded *)log;
     rf_error *fatal = &e->streams.fatal;
-    rf_streams_hush(&e->streams);
+    rf_streams_clear_wake(&e->streams);
     if (!fatal->code)
         poll_writes(e, now, wake);
     if (!fatal->code) {
@@ -327,7 +329,7 @@ static bool poll_log(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t 
         if (!poll_reads(e, sink, &failure))
             rf_fail(fatal, RF_FATAL, "%s", failure.text);
     }
-    if (e->streams.rung)
+    if (e->streams.wake_pending)
         rf_wake_by(wake, now);
     return !fatal->code || rf_fail(err, RF_FATAL, "%s", fatal->text);
 }
@@ -407,7 +409,7 @@ static bool watch(embedded *e, const char *folder, rf_error *err) {
                        e->log.name, strerror(errno));
     e->log.fd = epoll_create1(EPOLL_CLOEXEC);
     if (e->log.fd < 0 || epoll_ctl(e->log.fd, EPOLL_CTL_ADD, e->changes, &readable) ||
-        epoll_ctl(e->log.fd, EPOLL_CTL_ADD, e->streams.bell, &readable))
+        epoll_ctl(e->log.fd, EPOLL_CTL_ADD, e->streams.wake_fd, &readable))
         return cannot_open(e, err);
     return true;
 }

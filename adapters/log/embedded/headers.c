@@ -1,3 +1,4 @@
+// Converts a record's headers to and from one SQLite blob.
 #include "adapters/log/embedded/headers.h"
 
 #include <endian.h>

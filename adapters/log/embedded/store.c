@@ -45,7 +45,7 @@ static bool head_of(rf_store *store, const rf_stream *stream, int64_t *next, rf_
     return rf_db_finish(store, head, err);
 }
 
-// SQLite would go on writing to a file that nobody can open again.
+// Fails if log.db was deleted or replaced. SQLite would go on writing to the unlinked file.
 static bool still_there(const rf_store *store, rf_error *err) {
     struct stat file;
     if (stat(store->path, &file) == 0 ? file.st_ino == store->inode : errno != ENOENT)
@@ -117,7 +117,8 @@ static int64_t admitted_end(rf_store *store) {
                : 0;
 }
 
-// The other topics are not in an export, and an import starts them afresh.
+// Reports a damaged record. An export holds only the journal, so exporting and importing gets rid
+// of damage in any other topic.
 static bool bad_record(const rf_store *store, const rf_stream *stream, int64_t offset,
                        const char *how, rf_error *err) {
     return rf_fail(err, RF_FATAL,
@@ -129,7 +130,8 @@ static bool bad_record(const rf_store *store, const rf_stream *stream, int64_t o
                          "unanswered request again");
 }
 
-// A record whose id is damaged leaves a gap. Only compaction and trimming may do that.
+// Whether the records in this range may be missing. Only compaction and trimming leave gaps, so any
+// other gap means that a record's id is damaged.
 static bool may_skip(rf_store *store, const rf_stream *stream, int64_t from, int64_t to,
                      rf_error *err) {
     return from >= to || stream->topic > RF_TOPIC_EVENTS ||
@@ -202,7 +204,7 @@ bool rf_store_commit(rf_store *store, rf_streams *streams, int64_t now, rf_error
     return rf_db_end(store, written, err);
 }
 
-bool rf_store_has_room(rf_store *store, size_t size) {
+bool rf_store_has_space(rf_store *store, size_t size) {
     RF_SCRATCH(arena);
     rf_error ignored;
     return rf_db_run(
@@ -212,7 +214,8 @@ bool rf_store_has_room(rf_store *store, size_t size) {
         &ignored);
 }
 
-// A failure only puts trimming off.
+// Deletes one batch of old records, and returns whether more may be due. A failure only delays
+// trimming.
 static bool trim_set(rf_store *store, rf_topic topic, int64_t before) {
     rf_error ignored;
     const rf_stream stream = {.topic = topic};

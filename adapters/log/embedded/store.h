@@ -12,14 +12,14 @@ rf_store *rf_store_open(const rf_log_options *options, const char *name, rf_erro
 void rf_store_close(rf_store *store);
 int32_t rf_store_partitions(const rf_store *store);
 
-// Sets the offset that each of streams->all will give next.
+// Fills `heads` with the end offset of each stream in streams->all.
 RF_MUST_CHECK bool rf_store_heads(rf_store *store, rf_streams *streams, int64_t *heads,
                                   rf_error *err);
 RF_MUST_CHECK bool rf_store_ends(rf_store *store, const rf_stream *stream, int64_t *first,
                                  int64_t *next, rf_error *err);
 
-// Visits the records from the stream's position up to `end`, while the visitor returns true. One
-// that is damaged or missing is RF_FATAL.
+// Visits the records from the stream's position up to `end`, while the visitor returns true. A
+// damaged or missing record is RF_FATAL.
 typedef bool rf_store_visitor(void *context, const rf_record *record);
 RF_MUST_CHECK bool rf_store_scan(rf_store *store, const rf_stream *stream, int64_t end,
                                  rf_store_visitor *visit, void *context, rf_error *err);
@@ -31,7 +31,7 @@ RF_MUST_CHECK bool rf_store_upgrade(rf_store *store, rf_error *err);
 RF_MUST_CHECK bool rf_store_commit(rf_store *store, rf_streams *streams, int64_t now,
                                    rf_error *err);
 // Whether this many bytes could be written now.
-bool rf_store_has_room(rf_store *store, size_t size);
+bool rf_store_has_space(rf_store *store, size_t size);
 // Removes some of the rejections and admitted requests from before a time. True if more may be due.
 bool rf_store_trim(rf_store *store, int64_t before);
 

@@ -1,3 +1,4 @@
+// Parses an export's Avro container, and computes its checksum.
 #include "adapters/log/export/container.h"
 
 #include "refold/varint.h"

@@ -1,5 +1,5 @@
-// The framing of an export. Avro-C's file reader trusts every length that it meets, and can't
-// leave an event's bytes as they are.
+// The Avro container around an export's events. Avro-C's file reader is not used, because it trusts
+// every length in the file, and can't pass an event's bytes through unchanged.
 #ifndef ADAPTERS_LOG_EXPORT_CONTAINER_H
 #define ADAPTERS_LOG_EXPORT_CONTAINER_H
 
@@ -12,14 +12,14 @@
 #define RF_META_CHECKSUM "refold.sha256"
 enum { RF_SYNC_SIZE = 16, RF_HASH_DIGITS = 64, RF_FINGERPRINT_SIZE = 8 };
 
-// Borrows from the file.
+// A parsed header. Its byte ranges point into the file.
 typedef struct {
     int32_t partitions;
     rf_bytes fingerprints; // of the union's branches, as in a single object's header
     rf_bytes digest, checksum, sync, blocks;
 } rf_container;
 
-// Set `rest` to the container's blocks, and zero the others.
+// To start reading, set `rest` to the container's `blocks` and zero the other members.
 typedef struct {
     rf_bytes rest, block;
     int64_t left; // entries in the block
@@ -36,7 +36,7 @@ typedef struct {
 // Any bytes are safe to pass to these two. Neither looks at the checksum.
 RF_MUST_CHECK bool rf_container_parse(rf_arena *arena, rf_bytes file, rf_container *container,
                                       rf_error *err);
-// False at the end, and at damage.
+// Returns false at the end of the file, and at damage, which also sets cursor->damaged.
 bool rf_container_next(const rf_container *container, rf_container_cursor *cursor,
                        rf_container_entry *entry);
 

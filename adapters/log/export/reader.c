@@ -19,7 +19,7 @@ typedef struct {
     rf_bytes file;
     rf_container container;
     rf_container_cursor cursor;
-    rf_export_seal seal;
+    rf_export_hashes hashes;
     int64_t *ends;
     rf_buf value;
 } exported;
@@ -31,7 +31,7 @@ static void read_from(rf_log *log, rf_topic topic, int32_t partition, int64_t of
         stream->position = offset;
     if (offset >= 0)
         e->cursor = (rf_container_cursor){.rest = e->container.blocks};
-    rf_streams_ring(&e->streams);
+    rf_streams_wake(&e->streams);
 }
 
 static void barrier(rf_log *log, uint64_t number) {
@@ -67,7 +67,7 @@ static void deliver(exported *e, const rf_container_entry *entry, const rf_log_s
 static bool poll_log(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t *wake,
                      rf_error *err) {
     exported *e = (exported *)log;
-    rf_streams_hush(&e->streams);
+    rf_streams_clear_wake(&e->streams);
     rf_container_entry entry;
     size_t count = 0;
     for (; count < RF_POLL_RECORDS && rf_container_next(&e->container, &e->cursor, &entry); count++)
@@ -81,7 +81,7 @@ static bool poll_log(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t 
         e->streams.has_targets = true;
     }
     rf_streams_pass_barriers(&e->streams, sink);
-    if (count || e->streams.rung)
+    if (count || e->streams.wake_pending)
         rf_wake_by(wake, now);
     return true;
 }
@@ -114,13 +114,13 @@ static bool map_file(exported *e, const char *path, rf_error *err) {
     return mapped;
 }
 
-static bool check_seal(exported *e, rf_error *err) {
+static bool check_checksum(exported *e, rf_error *err) {
     const rf_container *container = &e->container;
-    e->seal.digest = rf_strndup(&e->arena, container->digest.data, RF_HASH_DIGITS);
-    e->seal.checksum = rf_container_checksum(&e->arena, e->file,
+    e->hashes.digest = rf_strndup(&e->arena, container->digest.data, RF_HASH_DIGITS);
+    e->hashes.checksum = rf_container_checksum(&e->arena, e->file,
                                              (size_t)(container->checksum.data - e->file.data));
-    return (e->seal.checksum &&
-            memcmp(e->seal.checksum, container->checksum.data, RF_HASH_DIGITS) == 0) ||
+    return (e->hashes.checksum &&
+            memcmp(e->hashes.checksum, container->checksum.data, RF_HASH_DIGITS) == 0) ||
            rf_fail(err, RF_BAD_INPUT, "it is torn or altered, as its checksum doesn't match");
 }
 
@@ -146,13 +146,13 @@ rf_log *rf_export_open(const rf_log_options *options, rf_error *err) {
         rf_fail(err, RF_BAD_INPUT, "%s is an export, so it is read-only; `refold import` it first",
                 e->log.name);
     } else if (!map_file(e, options->location, err) ||
-               !rf_container_parse(&e->arena, e->file, &e->container, err) || !check_seal(e, err) ||
+               !rf_container_parse(&e->arena, e->file, &e->container, err) || !check_checksum(e, err) ||
                !find_ends(e, err)) {
         rf_fail(err, err->code, "cannot read the export %s: %s; use another copy, or export again",
                 e->log.name, err->text);
     } else if (rf_streams_init(&e->streams, e->container.partitions, err)) {
         e->log.partitions = e->container.partitions;
-        e->log.fd = e->streams.bell;
+        e->log.fd = e->streams.wake_fd;
         return &e->log;
     }
     close_log(&e->log);
@@ -164,17 +164,17 @@ rf_log *rf_export_share(const rf_log *log, rf_error *err) {
     exported *e = rf_heap_alloc(sizeof *e);
     *e = (exported){.log = *log,
                     .container = owner->container,
-                    .seal = owner->seal,
+                    .hashes = owner->hashes,
                     .ends = owner->ends,
                     .value.arena = &e->arena};
     if (!rf_streams_init(&e->streams, log->partitions, err)) {
         close_log(&e->log);
         return NULL;
     }
-    e->log.fd = e->streams.bell;
+    e->log.fd = e->streams.wake_fd;
     return &e->log;
 }
 
-const rf_export_seal *rf_export_seal_of(const rf_log *log) {
-    return log->ops == &ops ? &((const exported *)log)->seal : NULL;
+const rf_export_hashes *rf_export_hashes_of(const rf_log *log) {
+    return log->ops == &ops ? &((const exported *)log)->hashes : NULL;
 }

@@ -1,3 +1,4 @@
+// Writes an export: an Avro container file that holds every event of the journal.
 #include "adapters/log/export/container.h"
 #include "engine/event/avro_layout.h"
 
@@ -16,7 +17,7 @@ enum { BLOCK_SIZE = 64 << 10, OBJECT_HEADER = 2 + RF_FINGERPRINT_SIZE };
 struct rf_export_writer {
     rf_arena arena;
     const char *path;
-    char *partial; // NULL when there is no such file
+    char *partial; // the temporary file's name, or NULL when there is none
     FILE *file;
     char sync[RF_SYNC_SIZE];
     size_t size, digest_at, checksum_at;
@@ -31,7 +32,7 @@ static void add_count(rf_buf *out, int64_t count) {
     rf_buf_char(out, (char)zigzag);
 }
 
-// Gives the place of the value.
+// Returns the value's offset in `out`, so that a placeholder can be filled in later.
 static size_t add_metadata(rf_buf *out, const char *key, const char *value) {
     add_count(out, (int64_t)strlen(key));
     rf_buf_str(out, key);
@@ -40,7 +41,8 @@ static size_t add_metadata(rf_buf *out, const char *key, const char *value) {
     return out->size - strlen(value);
 }
 
-// Several events define the same record or enum. One schema may do that only once in a namespace.
+// Several events define the same record or enum, but an Avro schema may define a name only once.
+// This replaces each later definition with the name.
 static const rf_value *define_once(rf_arena *arena, const rf_value *schema, const char *space,
                                    rf_value *defined) {
     const char *type = rf_get_str(schema, "type");

@@ -1,32 +1,33 @@
+// Turns librdkafka's text for a failed connection into advice for the user.
 #include "adapters/log/kafka/advice.h"
 
 #include <string.h>
 
-enum { SCRAM_MENDED = 0x02060100 };
+enum { SCRAM_FIXED = 0x02060100 };
 
 // Before 2.6.1, librdkafka repeats its nonce, which Kafka 4 takes for a wrong password.
 static bool has_old_scram(const rf_kafka_settings *settings) {
     const char *mechanism = rf_get_str(settings->properties, "sasl.mechanism");
     mechanism = mechanism ? mechanism : rf_get_str(settings->properties, "sasl.mechanisms");
-    return mechanism && rf_starts(mechanism, "SCRAM") && rd_kafka_version() < SCRAM_MENDED;
+    return mechanism && rf_starts(mechanism, "SCRAM") && rd_kafka_version() < SCRAM_FIXED;
 }
 
-static bool is_alert(const char *words) {
-    return strstr(words, " alert ");
+static bool is_alert(const char *message) {
+    return strstr(message, " alert ");
 }
 
-// The words depend on whether a read, a write or the handshake first meets the closed socket.
-static bool is_hang_up(const char *words) {
+// librdkafka's text depends on whether a read, a write or the handshake found the socket closed.
+static bool is_hang_up(const char *message) {
     static const char *const signs[] = {"Disconnected", "Broken pipe", "Connection reset",
                                         "unexpected eof", "SSL handshake"};
     for (size_t i = 0; i < RF_COUNT(signs); i++)
-        if (strstr(words, signs[i]))
+        if (strstr(message, signs[i]))
             return true;
     return false;
 }
 
-const char *rf_kafka_way_out(rf_arena *arena, const rf_kafka_settings *settings,
-                             rd_kafka_resp_err_t refusal, const char *words) {
+const char *rf_kafka_advice(rf_arena *arena, const rf_kafka_settings *settings,
+                             rd_kafka_resp_err_t refusal, const char *message) {
     if (refusal == RD_KAFKA_RESP_ERR__AUTHENTICATION && has_old_scram(settings))
         return rf_format(arena,
                          "librdkafka %s cannot do SCRAM with Kafka 4: build refold against 2.6.1 "
@@ -34,11 +35,11 @@ const char *rf_kafka_way_out(rf_arena *arena, const rf_kafka_settings *settings,
                          rd_kafka_version_str());
     if (refusal == RD_KAFKA_RESP_ERR__AUTHENTICATION)
         return "check sasl.mechanism, sasl.username and sasl.password";
-    if (strstr(words, "certificate verify failed"))
+    if (strstr(message, "certificate verify failed"))
         return "check ssl.ca.location, and that the broker's certificate names this host";
-    if (is_alert(words))
+    if (is_alert(message))
         return "check ssl.certificate.location and ssl.key.location";
-    if (refusal || is_hang_up(words))
+    if (refusal || is_hang_up(message))
         return "check that security.protocol and the port match the broker's listener";
     return "check that the broker is up, and --log";
 }

@@ -1,3 +1,4 @@
+// Configures, opens and closes librdkafka clients, and collects their errors.
 #include "adapters/log/kafka/client.h"
 
 #include "adapters/log/kafka/advice.h"
@@ -19,14 +20,14 @@ typedef struct {
 
 // Users may override these.
 static const setting tuning[] = {
-    {ALL & ~ROLE(MEMBER), "client.id", "refold"}, // a member goes by its worker's name
+    {ALL & ~ROLE(MEMBER), "client.id", "refold"}, // a group member's id is its worker's name
     {ALL, "socket.nagle.disable", "true"},
     {ALL, "socket.keepalive.enable", "true"},
     {ALL, "reconnect.backoff.ms", "20"},
     {ALL, "reconnect.backoff.max.ms", "1000"},
     {ALL, "topic.metadata.refresh.fast.interval.ms", "50"},
     {ROLE(PRODUCER), "linger.ms", "0"},
-    // A partition that starts being read waits this long for the fetch that is under way.
+    // A partition that starts being read may wait this long for the fetch that is under way.
     {ROLE(READER), "fetch.wait.max.ms", "40"},
     {CONSUMERS, "fetch.error.backoff.ms", "100"},
     {ROLE(READER), "queued.min.messages", "200000"},
@@ -34,12 +35,13 @@ static const setting tuning[] = {
     {ROLE(MEMBER), "heartbeat.interval.ms", "250"},
 };
 
+// Users can't override these, because the log's guarantees depend on them.
 static const setting fixed[] = {
     {ALL, "allow.auto.create.topics", "false"},
     {ROLE(PRODUCER), "enable.idempotence", "true"},
     {ROLE(PRODUCER), "enable.gapless.guarantee", "true"},
     {ROLE(PRODUCER), "acks", "all"},
-    // The gapless guarantee doesn't cover a record that times out, so none may.
+    // The gapless guarantee doesn't cover a record that times out, so time-outs are turned off.
     {ROLE(PRODUCER), "message.timeout.ms", "0"},
     {CONSUMERS, "enable.auto.commit", "false"},
     {CONSUMERS, "enable.auto.offset.store", "false"},
@@ -51,7 +53,7 @@ static const setting fixed[] = {
     // The probe fetches one record, and its other requests queue behind that fetch.
     {ROLE(PROBE), "fetch.wait.max.ms", "0"},
     {ROLE(PROBE), "fetch.message.max.bytes", "1024"},
-    // librdkafka's own markers count towards this, and a full queue stalls it for a second.
+    // librdkafka's internal messages count towards this, and a full queue stalls it for a second.
     {ROLE(PROBE), "queued.min.messages", "4"},
     {ROLE(MEMBER), "partition.assignment.strategy", "cooperative-sticky"},
 };
@@ -109,7 +111,8 @@ static bool configure(const rf_kafka_settings *settings, rd_kafka_conf_t *conf, 
 }
 
 // When rd_kafka_new fails, librdkafka 2.0.2 frees the interceptors of the caller's configuration,
-// so destroying that would free them twice. The failure ends the process, so it is kept until then.
+// so destroying the configuration would free them twice. The failure ends the process anyway, so
+// the configuration is just kept here.
 static rd_kafka_conf_t *volatile abandoned;
 
 bool rf_kafka_client_open(rf_kafka_client *client, const rf_kafka_settings *settings,
@@ -138,8 +141,8 @@ static void *destroy(void *handle) {
     return NULL;
 }
 
-// librdkafka 2.0.2 can wait for ever here, as after the deletion of a topic that it has read, and
-// a process that has lost its journal must still exit.
+// Destroys a client, waiting only so long. librdkafka 2.0.2 can hang here, for example after a
+// topic that it has read is deleted, and a process that has lost its journal must still exit.
 static void destroy_or_abandon(rd_kafka_t *handle) {
     pthread_t thread;
     if (pthread_create(&thread, NULL, destroy, handle)) {
@@ -175,9 +178,9 @@ rd_kafka_topic_t *rf_kafka_topic(rf_kafka_client *client, rf_topic topic) {
     return client->topics[topic];
 }
 
-void rf_kafka_ring_for(rd_kafka_queue_t *queue, int bell) {
+void rf_kafka_wake_on(rd_kafka_queue_t *queue, int wake_fd) {
     const uint64_t one = 1;
-    rd_kafka_queue_io_event_enable(queue, bell, &one, sizeof one);
+    rd_kafka_queue_io_event_enable(queue, wake_fd, &one, sizeof one);
 }
 
 void rf_kafka_queue_close(rd_kafka_queue_t *queue) {
@@ -185,16 +188,16 @@ void rf_kafka_queue_close(rd_kafka_queue_t *queue) {
     rd_kafka_queue_destroy(queue);
 }
 
-rd_kafka_resp_err_t rf_kafka_client_complaint(rf_kafka_client *client, rf_error *err) {
+rd_kafka_resp_err_t rf_kafka_client_error(rf_kafka_client *client, rf_error *err) {
     rd_kafka_resp_err_t serious = RD_KAFKA_RESP_ERR_NO_ERROR;
     for (rd_kafka_event_t *event; (event = rd_kafka_queue_poll(client->events, 0));) {
         rd_kafka_resp_err_t code = rd_kafka_event_error(event);
         bool passing = code == RD_KAFKA_RESP_ERR__TRANSPORT || code == RD_KAFKA_RESP_ERR__RESOLVE ||
                        code == RD_KAFKA_RESP_ERR__TIMED_OUT;
-        const char *words = rd_kafka_event_error_string(event);
-        bool says_less = passing && (serious || rf_kafka_says_less(words, err->text));
+        const char *message = rd_kafka_event_error_string(event);
+        bool says_less = passing && (serious || rf_kafka_says_less(message, err->text));
         if (code && code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN && !says_less) {
-            rf_kafka_fail(client->settings, err, RF_UNAVAILABLE, words);
+            rf_kafka_fail(client->settings, err, RF_UNAVAILABLE, message);
             serious = passing ? RD_KAFKA_RESP_ERR_NO_ERROR : code;
         }
         rd_kafka_event_destroy(event);

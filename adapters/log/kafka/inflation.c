@@ -14,7 +14,7 @@
 #define FAILURE SIZE_MAX // to both zstd and LZ4, a generic error
 enum { FETCH_API_KEY = 1, ZLIB_DATA_ERROR = -3 };
 
-// How zlib's z_stream starts.
+// The first members of zlib's z_stream.
 typedef struct {
     const unsigned char *next_in;
     unsigned avail_in;
@@ -24,11 +24,12 @@ typedef struct {
 } zlib_stream;
 
 int inflate(zlib_stream *stream, int flush);
-size_t ZSTD_decompress(void *out, size_t room, const void *in, size_t size);
-size_t LZ4F_decompress(void *context, void *out, size_t *room, const void *in, size_t *size,
+size_t ZSTD_decompress(void *out, size_t space, const void *in, size_t size);
+size_t LZ4F_decompress(void *context, void *out, size_t *space, const void *in, size_t *size,
                        const void *options);
 
-// A broker's thread hears of a reply, and then inflates its batches.
+// These are per thread, since the librdkafka thread that receives a reply also inflates its
+// batches.
 static _Thread_local bool limited;
 static _Thread_local size_t bytes_left;
 
@@ -46,34 +47,35 @@ static bool spend(size_t bytes) {
     return fits;
 }
 
-// One byte too many shows that the output doesn't fit.
-static size_t within_limit(size_t room) {
-    return limited && room > bytes_left ? bytes_left + 1 : room;
+// Caps an output buffer at one byte over the limit, which is enough to show that the output is too
+// large.
+static size_t within_limit(size_t space) {
+    return limited && space > bytes_left ? bytes_left + 1 : space;
 }
 
 int inflate(zlib_stream *stream, int flush) {
     REAL(inflate)
     if (!limited)
         return real(stream, flush);
-    unsigned room = stream->avail_out;
+    unsigned space = stream->avail_out;
     int result = real(stream, flush);
-    return spend(room - stream->avail_out) ? result : ZLIB_DATA_ERROR;
+    return spend(space - stream->avail_out) ? result : ZLIB_DATA_ERROR;
 }
 
-size_t ZSTD_decompress(void *out, size_t room, const void *in, size_t size) {
+size_t ZSTD_decompress(void *out, size_t space, const void *in, size_t size) {
     REAL(ZSTD_decompress)
-    size_t allowed = within_limit(room), result = real(out, allowed, in, size);
+    size_t allowed = within_limit(space), result = real(out, allowed, in, size);
     if (result <= allowed)
         return spend(result) ? result : FAILURE;
-    return allowed < room ? FAILURE : result; // on "too small", librdkafka tries a larger buffer
+    return allowed < space ? FAILURE : result; // on "too small", librdkafka tries a larger buffer
 }
 
-size_t LZ4F_decompress(void *context, void *out, size_t *room, const void *in, size_t *size,
+size_t LZ4F_decompress(void *context, void *out, size_t *space, const void *in, size_t *size,
                        const void *options) {
     REAL(LZ4F_decompress)
-    *room = within_limit(*room);
-    size_t result = real(context, out, room, in, size, options);
-    return spend(*room) ? result : FAILURE;
+    *space = within_limit(*space);
+    size_t result = real(context, out, space, in, size, options);
+    return spend(*space) ? result : FAILURE;
 }
 
 // NOLINTNEXTLINE(readability-function-size): librdkafka fixes the signature

@@ -1,4 +1,4 @@
-// The two questions that a command asks and waits for: whether the journal holds what a snapshot
+// Two blocking queries that commands make: whether the journal holds the records that a snapshot
 // was made from, and who is in the workers' group.
 #include "adapters/log/kafka/kafka.h"
 
@@ -8,10 +8,10 @@
 
 typedef enum { UNASKED, ASKED, ANSWERED } inquiry;
 
-static rd_kafka_resp_err_t compare_lasts(rf_kafka *k, rd_kafka_queue_t *queue, const rf_mark *marks,
+static rd_kafka_resp_err_t compare_lasts(rf_kafka *k, rd_kafka_queue_t *queue, const rf_bookmark *bookmarks,
                                          inquiry *stages, bool *held) {
     for (int32_t left = k->log.partitions; left && *held;) {
-        rd_kafka_message_t *message = rd_kafka_consume_queue(queue, RF_KAFKA_PATIENCE);
+        rd_kafka_message_t *message = rd_kafka_consume_queue(queue, RF_KAFKA_TIMEOUT);
         if (!message)
             return RD_KAFKA_RESP_ERR__TIMED_OUT;
         int32_t p = message->partition;
@@ -20,8 +20,8 @@ static rd_kafka_resp_err_t compare_lasts(rf_kafka *k, rd_kafka_queue_t *queue, c
         if (awaited) {
             stages[p] = ANSWERED;
             left--;
-            *held = !code && message->offset == marks[p].next - 1 &&
-                    rf_hash_bytes(message->payload, message->len) == marks[p].last;
+            *held = !code && message->offset == bookmarks[p].next - 1 &&
+                    rf_hash_bytes(message->payload, message->len) == bookmarks[p].last;
         }
         rd_kafka_message_destroy(message);
         if (code && code != RD_KAFKA_RESP_ERR__PARTITION_EOF)
@@ -31,15 +31,15 @@ static rd_kafka_resp_err_t compare_lasts(rf_kafka *k, rd_kafka_queue_t *queue, c
 }
 
 // Opening the log has checked that each partition starts at offset 0.
-bool rf_kafka_holds(rf_log *log, const rf_mark *marks, bool *held, rf_error *err) {
+bool rf_kafka_holds(rf_log *log, const rf_bookmark *bookmarks, bool *held, rf_error *err) {
     rf_kafka *k = (rf_kafka *)log;
     int64_t ends[RF_MOST_PARTITIONS];
     if (!rf_kafka_offsets(&k->probe, RF_TOPIC_EVENTS, 0, log->partitions, RD_KAFKA_OFFSET_END, ends,
                           err))
         return false;
-    *held = marks[0].first == rf_hash_bytes(k->created.data, k->created.size);
+    *held = bookmarks[0].first == rf_hash_bytes(k->created.data, k->created.size);
     for (int32_t p = 0; p < log->partitions; p++)
-        *held &= marks[p].next <= ends[p];
+        *held &= bookmarks[p].next <= ends[p];
     if (!*held)
         return true;
     rd_kafka_topic_t *journal = rf_kafka_topic(&k->reader.client, RF_TOPIC_EVENTS);
@@ -47,12 +47,12 @@ bool rf_kafka_holds(rf_log *log, const rf_mark *marks, bool *held, rf_error *err
     inquiry stages[RF_MOST_PARTITIONS] = {UNASKED};
     rd_kafka_resp_err_t code = RD_KAFKA_RESP_ERR_NO_ERROR;
     for (int32_t p = 0; p < log->partitions && !code; p++) {
-        if (rd_kafka_consume_start_queue(journal, p, marks[p].next - 1, queue))
+        if (rd_kafka_consume_start_queue(journal, p, bookmarks[p].next - 1, queue))
             code = rd_kafka_last_error();
         else
             stages[p] = ASKED;
     }
-    code = code ? code : compare_lasts(k, queue, marks, stages, held);
+    code = code ? code : compare_lasts(k, queue, bookmarks, stages, held);
     for (int32_t p = 0; p < log->partitions; p++)
         if (stages[p] != UNASKED)
             rd_kafka_consume_stop(journal, p);
@@ -103,9 +103,9 @@ static rd_kafka_resp_err_t describe_group(const rf_kafka *k, rf_arena *arena, co
     rd_kafka_queue_t *queue = rd_kafka_queue_new(k->probe.handle);
     rd_kafka_AdminOptions_t *options =
         rd_kafka_AdminOptions_new(k->probe.handle, RD_KAFKA_ADMIN_OP_DESCRIBECONSUMERGROUPS);
-    rd_kafka_AdminOptions_set_request_timeout(options, RF_KAFKA_PATIENCE, NULL, 0);
+    rd_kafka_AdminOptions_set_request_timeout(options, RF_KAFKA_TIMEOUT, NULL, 0);
     rd_kafka_DescribeConsumerGroups(k->probe.handle, &name, 1, options, queue);
-    rd_kafka_event_t *answer = rd_kafka_queue_poll(queue, 2 * RF_KAFKA_PATIENCE);
+    rd_kafka_event_t *answer = rd_kafka_queue_poll(queue, 2 * RF_KAFKA_TIMEOUT);
     *group = (rf_group){0};
     rd_kafka_resp_err_t code =
         answer ? read_group(k, arena, answer, group) : RD_KAFKA_RESP_ERR__TIMED_OUT;
@@ -127,7 +127,7 @@ bool rf_kafka_group(rf_log *log, rf_arena *arena, rf_group *group, rf_error *err
     rf_kafka *k = (rf_kafka *)log;
     const char *name = rf_format(arena, "%s.workers", k->settings.prefix);
     rd_kafka_resp_err_t code = describe_group(k, arena, name, group);
-    for (int waited = 0; lacks_coordinator(code) && waited < RF_KAFKA_PATIENCE; waited += PAUSE) {
+    for (int waited = 0; lacks_coordinator(code) && waited < RF_KAFKA_TIMEOUT; waited += PAUSE) {
         (void)poll(NULL, 0, PAUSE);
         code = describe_group(k, arena, name, group);
     }

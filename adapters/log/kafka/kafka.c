@@ -1,3 +1,4 @@
+// Opens the Kafka log, and implements rf_log_ops on top of its parts.
 #include "adapters/log/kafka/kafka.h"
 
 #include "adapters/log/common/open.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { SEED_PATIENCE = 30000 };
+enum { SEED_TIMEOUT = 30000 };
 
 static void append(rf_log *log, const rf_record *record, void *cookie) {
     rf_streams_append(&((rf_kafka *)log)->streams, record, cookie);
@@ -56,7 +57,7 @@ static void admitted(rf_log *log, int64_t offset, rf_anchor anchor) {
 static void join(rf_log *log, bool member) {
     rf_kafka *k = (rf_kafka *)log;
     k->member.wanted = member;
-    rf_streams_ring(&k->streams);
+    rf_streams_wake(&k->streams);
 }
 
 static void poll_trouble(rf_kafka *k, const rf_log_sink *sink, int64_t now, int64_t *wake) {
@@ -64,7 +65,7 @@ static void poll_trouble(rf_kafka *k, const rf_log_sink *sink, int64_t now, int6
     rf_kafka_trouble *parts[] = {&k->producer.trouble, &k->reader.trouble, &k->requests.trouble,
                                  &k->member.trouble};
     for (size_t i = 0; i < RF_COUNT(parts); i++) {
-        if (k->unreachable.code) // which explains them all
+        if (k->unreachable.code) // an unreachable cluster explains every part's trouble
             parts[i]->until = 0;
         if (parts[i]->until <= now)
             continue;
@@ -80,7 +81,7 @@ static bool poll_log(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t 
                      rf_error *err) {
     rf_kafka *k = (rf_kafka *)log;
     const rf_error *fatal = &k->streams.fatal;
-    rf_streams_hush(&k->streams);
+    rf_streams_clear_wake(&k->streams);
     rf_kafka_watch_poll(k);
     if (!fatal->code) {
         rf_kafka_producer_poll(k, now, wake);
@@ -92,7 +93,7 @@ static bool poll_log(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t 
         return rf_fail(err, RF_FATAL, "%s", fatal->text);
     rf_streams_pass_barriers(&k->streams, sink);
     poll_trouble(k, sink, now, wake);
-    if (k->streams.rung)
+    if (k->streams.wake_pending)
         rf_wake_by(wake, now);
     return true;
 }
@@ -115,7 +116,7 @@ static void keep_failure(void *context, void *cookie, int64_t offset, const rf_e
         *(rf_error *)context = *err;
 }
 
-// Appends an event to those of the first `count` partitions that are empty, and waits.
+// Appends the event to each of the first `count` partitions that is empty, and waits for the acks.
 static bool seed(rf_kafka *k, rf_bytes event, const int64_t *heads, int32_t count, rf_error *err) {
     rf_record record = {.topic = RF_TOPIC_EVENTS, .key = rf_bytes_of(""), .value = event};
     for (; record.partition < count; record.partition++)
@@ -123,7 +124,7 @@ static bool seed(rf_kafka *k, rf_bytes event, const int64_t *heads, int32_t coun
             rf_streams_append(&k->streams, &record, NULL);
     const rf_log_sink sink = {.context = err, .appended = keep_failure};
     err->code = RF_OK;
-    for (int64_t deadline = rf_kafka_clock() + SEED_PATIENCE;
+    for (int64_t deadline = rf_kafka_clock() + SEED_TIMEOUT;
          k->streams.unanswered && !err->code;) {
         int64_t wake = RF_NEVER;
         if (rf_kafka_clock() > deadline)
@@ -131,15 +132,16 @@ static bool seed(rf_kafka *k, rf_bytes event, const int64_t *heads, int32_t coun
                            "Kafka at %s is not acknowledging appends; check its in-sync replicas "
                            "and run `refold init` again",
                            k->settings.brokers);
-        poll(&(struct pollfd){.fd = k->streams.bell, .events = POLLIN}, 1, 100);
-        rf_streams_hush(&k->streams);
-        rf_kafka_producer_poll(k, 1, &wake); // its times are by the caller's clock, not yet known
+        poll(&(struct pollfd){.fd = k->streams.wake_fd, .events = POLLIN}, 1, 100);
+        rf_streams_clear_wake(&k->streams);
+        rf_kafka_producer_poll(k, 1, &wake); // a dummy time, as the caller's clock is not known yet
         rf_streams_answer(&k->streams, &sink);
     }
     return !err->code;
 }
 
-// Whichever `Created` comes first in partition 0 wins, so inits may race, or die and be repeated.
+// The first `Created` in partition 0 wins, so two runs of `refold init` may race, and one that died
+// may be repeated.
 static bool open_journal(rf_kafka *k, const rf_log_options *options, rf_error *err) {
     rf_log_mode mode = options->mode;
     const char *name = k->settings.topics[RF_TOPIC_EVENTS];
@@ -179,8 +181,8 @@ static bool open_parts(rf_kafka *k, const rf_log_options *options, rf_error *err
         !rf_kafka_topics_open(&k->probe, options, &k->log.partitions, err) ||
         !rf_streams_init(&k->streams, k->log.partitions, err))
         return false;
-    k->log.fd = k->streams.bell;
-    k->producer.lanes = RF_NEW(&k->arena, rf_kafka_lane, k->streams.count);
+    k->log.fd = k->streams.wake_fd;
+    k->producer.send_states = RF_NEW(&k->arena, rf_kafka_send_state, k->streams.count);
     return rf_kafka_reader_open(k, err) && open_journal(k, options, err) &&
            (k->watch = rf_kafka_watch_start(k, err));
 }
@@ -211,7 +213,8 @@ static rf_log *try_open(const rf_log_options *options, bool *lapsed, rf_error *e
     return &k->log;
 }
 
-// A cluster that has just lost a broker goes on naming it as a leader for some seconds.
+// Retries for a while, because a cluster that has just lost a broker names it as a leader for some
+// seconds more.
 rf_log *rf_kafka_open(const rf_log_options *options, rf_error *err) {
     enum { FAILOVER = 20000, PAUSE_US = 250000 };
     for (int64_t deadline = rf_kafka_clock() + FAILOVER;; usleep(PAUSE_US)) {

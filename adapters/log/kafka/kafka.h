@@ -1,39 +1,42 @@
-// The Kafka log, and the four parts that its poll drives.
+// The Kafka log and its four parts: the producer, the readers, the group member and the watch
+// thread.
 #ifndef ADAPTERS_LOG_KAFKA_KAFKA_H
 #define ADAPTERS_LOG_KAFKA_KAFKA_H
 
 #include "adapters/log/kafka/probe.h"
 #include "adapters/log/kafka/unreadable.h"
 
-// The way out when P.desired no longer has the offsets that the journal counts by.
-#define RF_KAFKA_MOVE "export the journal and import it under a new prefix"
+// The advice for when P.desired has lost offsets that the journal refers to.
+#define RF_KAFKA_MOVE_ADVICE "export the journal and import it under a new prefix"
 
-// Trouble that one part has met. It is over when that part succeeds, or has not met it again.
+// A passing error in one part of the log. It is over when that part succeeds, or at `until` if the
+// error has not recurred.
 typedef struct {
     rf_error error;
     int64_t until;
 } rf_kafka_trouble;
 
+// The producer's progress in one partition.
 typedef struct {
     size_t in_flight;
     int64_t last_ack;
-} rf_kafka_lane;
+} rf_kafka_send_state;
 
 typedef struct {
     rf_kafka_client client; // made for the first append
-    rf_kafka_lane *lanes;   // by stream
+    rf_kafka_send_state *send_states; // one for each stream
     size_t in_flight;
     int64_t waiting_since;
-    rf_error broken; // why this client may send no more
+    rf_error broken; // once set, why this client may send no more
     rf_kafka_trouble trouble;
 } rf_kafka_producer;
 
 typedef struct {
     rf_kafka_client client;
     rd_kafka_queue_t *records;
-    size_t backlog; // about how many bytes were taken since the last nudge
+    size_t backlog; // roughly how many bytes were consumed since rf_kafka_watch_nudge
     uint64_t seeks;
-    bool fresh; // it has taken no record since its last seek
+    bool fresh; // no record has been consumed since the last seek
     rf_kafka_search search;
     rf_kafka_trouble trouble;
 } rf_kafka_reader;
@@ -48,7 +51,7 @@ typedef struct {
     rf_kafka_trouble trouble;
 } rf_kafka_member;
 
-// A thread for what librdkafka offers only as blocking calls.
+// The watch: a thread that makes the calls that librdkafka offers only in blocking form.
 typedef struct rf_kafka_watch rf_kafka_watch;
 
 typedef struct {
@@ -56,19 +59,20 @@ typedef struct {
     rf_arena arena;
     rf_kafka_settings settings;
     bool read_only;
-    rf_bytes created; // the journal's first record, by which it is known
+    rf_bytes created; // the journal's first record, which identifies the log
     rf_streams streams;
     rf_kafka_client probe;
     rf_kafka_producer producer;
     rf_kafka_reader reader;
-    rf_kafka_reader requests; // for P.desired, which anyone may write; made for the first read
+    // A separate reader for P.desired, which anyone may write to. It is made for the first read.
+    rf_kafka_reader requests;
     rf_kafka_member member;
     rf_kafka_watch *watch;
     rf_error unreachable;
     bool told_trouble;
 } rf_kafka;
 
-// Failures that are fatal go to streams.fatal.
+// These functions report a fatal failure in streams.fatal.
 void rf_kafka_producer_poll(rf_kafka *k, int64_t now, int64_t *wake);
 void rf_kafka_producer_recover(rf_kafka *k);
 
@@ -80,17 +84,18 @@ void rf_kafka_reader_close(rf_kafka *k);
 void rf_kafka_member_poll(rf_kafka *k, const rf_log_sink *sink, int64_t now, int64_t *wake);
 void rf_kafka_member_close(rf_kafka *k);
 
-bool rf_kafka_holds(rf_log *log, const rf_mark *marks, bool *held, rf_error *err);
+bool rf_kafka_holds(rf_log *log, const rf_bookmark *bookmarks, bool *held, rf_error *err);
 bool rf_kafka_group(rf_log *log, rf_arena *arena, rf_group *group, rf_error *err);
 
 rf_kafka_watch *rf_kafka_watch_start(rf_kafka *k, rf_error *err);
-// Asks for the ends that barriers wait for, and collects what the thread has found.
+// Asks the thread for the end offsets that barriers need, and collects what it has found.
 void rf_kafka_watch_poll(rf_kafka *k);
-// Whether the log was found sound just now, so that the journal may be appended to. If not, it
-// gets checked, and the bell rings when it is.
-bool rf_kafka_watch_vouches(rf_kafka_watch *watch);
+// Whether the log has just passed its checks, so that the journal may be appended to. If not, this
+// asks for a check, and `wake_fd` is signalled when the check passes.
+bool rf_kafka_watch_allows_appends(rf_kafka_watch *watch);
 // Makes the reader fetch again at once if it had stopped on a full queue.
 void rf_kafka_watch_nudge(rf_kafka_watch *watch);
+// Tells the watch how far P.desired must reach, and which record the topic must still have.
 void rf_kafka_watch_expect(rf_kafka_watch *watch, int64_t desired_end, rf_anchor anchor);
 void rf_kafka_watch_stop(rf_kafka_watch *watch);
 

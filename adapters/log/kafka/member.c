@@ -1,10 +1,10 @@
-// The workers' group. It only shares out partitions: the member accepts each assignment as an
-// empty one, so it fetches nothing and commits nothing.
+// Membership of the workers' consumer group. The group only shares out partitions: a member tells
+// librdkafka that each assignment is empty, so it fetches nothing and commits nothing.
 #include "adapters/log/kafka/kafka.h"
 
 #include <string.h>
 
-enum { HEARTBEAT = 1000, LEAVE_PATIENCE = 2000, LEAVE_CHECK = 10 };
+enum { HEARTBEAT = 1000, LEAVE_TIMEOUT = 2000, LEAVE_CHECK = 10 };
 
 static void rebalance(rd_kafka_t *handle, rd_kafka_resp_err_t change,
                       rd_kafka_topic_partition_list_t *partitions, void *context) {
@@ -34,7 +34,7 @@ static bool enter(rf_kafka *k, rf_error *err) {
     if (!rf_kafka_client_open(&m->client, &k->settings, RF_KAFKA_MEMBER, conf, err))
         return false;
     m->queue = rd_kafka_queue_get_consumer(m->client.handle);
-    rf_kafka_ring_for(m->queue, k->streams.bell);
+    rf_kafka_wake_on(m->queue, k->streams.wake_fd);
     rd_kafka_topic_partition_list_t *topics = rd_kafka_topic_partition_list_new(1);
     rd_kafka_topic_partition_list_add(topics, k->settings.topics[RF_TOPIC_EVENTS],
                                       RD_KAFKA_PARTITION_UA);
@@ -46,7 +46,7 @@ static bool enter(rf_kafka *k, rf_error *err) {
 
 static void start_leaving(rf_kafka_member *m, int64_t now) {
     m->leaving = true;
-    m->leave_by = now + LEAVE_PATIENCE;
+    m->leave_by = now + LEAVE_TIMEOUT;
     memset(m->owned, 0, sizeof m->owned);
     // Closing forwards the consumer's queue to this one.
     rf_kafka_queue_close(m->queue);
@@ -54,7 +54,8 @@ static void start_leaving(rf_kafka_member *m, int64_t now) {
     rd_kafka_error_destroy(rd_kafka_consumer_close_queue(m->client.handle, m->queue));
 }
 
-// Without an answer from the coordinator, the session's time-out does the leaving.
+// If the coordinator doesn't answer in time, close anyway: the session's time-out removes the
+// member.
 static void finish_leaving(rf_kafka_member *m, int64_t now) {
     if (!rd_kafka_consumer_closed(m->client.handle) && now < m->leave_by)
         return;
@@ -66,8 +67,8 @@ static void finish_leaving(rf_kafka_member *m, int64_t now) {
 static void serve(rf_kafka *k, int timeout, int64_t now) {
     rf_kafka_member *m = &k->member;
     rf_error err = {0};
-    bool troubled = rf_kafka_client_complaint(&m->client, &err);
-    // Serving a rebalance returns no message, even with more behind it.
+    bool troubled = rf_kafka_client_error(&m->client, &err);
+    // Serving a rebalance returns no message even if more are queued, so test the queue's length.
     do {
         rd_kafka_message_t *message = rd_kafka_consume_queue(m->queue, timeout);
         if (message && message->err)
@@ -96,7 +97,7 @@ void rf_kafka_member_poll(rf_kafka *k, const rf_log_sink *sink, int64_t now, int
         finish_leaving(m, now);
     if (m->wanted && !m->client.handle && !enter(k, &k->streams.fatal))
         return;
-    if (m->client.handle) // a member that is not polled is thought dead
+    if (m->client.handle) // a member that is not polled is dropped from the group
         rf_wake_by(wake, now + (m->leaving ? LEAVE_CHECK : HEARTBEAT));
     size_t size = (size_t)k->log.partitions * sizeof *m->owned;
     if (memcmp(m->owned, m->told, size) == 0)
@@ -112,7 +113,7 @@ void rf_kafka_member_close(rf_kafka *k) {
         return;
     if (!m->leaving)
         start_leaving(m, 0);
-    m->leave_by = rf_kafka_clock() + LEAVE_PATIENCE;
+    m->leave_by = rf_kafka_clock() + LEAVE_TIMEOUT;
     while (m->leaving) {
         serve(k, LEAVE_CHECK, 0);
         finish_leaving(m, rf_kafka_clock());

@@ -1,3 +1,4 @@
+// Blocking queries for a topic's partitions, offsets and single records.
 #include "adapters/log/kafka/probe.h"
 
 #include <inttypes.h>
@@ -14,7 +15,7 @@ bool rf_kafka_layout_of(rf_kafka_client *probe, rf_topic topic, rf_kafka_layout 
                         rf_error *err) {
     const rd_kafka_metadata_t *metadata = NULL;
     rd_kafka_resp_err_t code = rd_kafka_metadata(probe->handle, 0, rf_kafka_topic(probe, topic),
-                                                 &metadata, RF_KAFKA_PATIENCE);
+                                                 &metadata, RF_KAFKA_TIMEOUT);
     if (code)
         return rf_kafka_unanswered(probe, code, err);
     code = metadata->topic_cnt ? metadata->topics[0].err : RD_KAFKA_RESP_ERR__BAD_MSG;
@@ -48,7 +49,7 @@ bool rf_kafka_offsets(rf_kafka_client *client, rf_topic topic, int32_t first, in
                       int64_t which, int64_t *offsets, rf_error *err) {
     rd_kafka_resp_err_t code = RD_KAFKA_RESP_ERR_NO_ERROR;
     // A partition that is new, or changing its leader, refuses for a moment.
-    for (int64_t left = RF_KAFKA_PATIENCE, deadline = rf_kafka_clock() + left; left > 0;
+    for (int64_t left = RF_KAFKA_TIMEOUT, deadline = rf_kafka_clock() + left; left > 0;
          left = deadline - rf_kafka_clock()) {
         code = ask_offsets(client, topic, first, count, which, offsets, (int)left);
         if (!code)
@@ -61,7 +62,7 @@ bool rf_kafka_offsets(rf_kafka_client *client, rf_topic topic, int32_t first, in
 }
 
 static rd_kafka_resp_err_t take(rd_kafka_queue_t *queue, rf_arena *arena, rf_record *record) {
-    rd_kafka_message_t *message = rd_kafka_consume_queue(queue, RF_KAFKA_PATIENCE);
+    rd_kafka_message_t *message = rd_kafka_consume_queue(queue, RF_KAFKA_TIMEOUT);
     if (!message)
         return RD_KAFKA_RESP_ERR__TIMED_OUT;
     rd_kafka_resp_err_t code = message->err;
@@ -77,7 +78,8 @@ static rd_kafka_resp_err_t take(rd_kafka_queue_t *queue, rf_arena *arena, rf_rec
 // Reads the first record at or after the given one's offset, in partition 0 of its topic.
 static rd_kafka_resp_err_t fetch(rf_kafka_client *probe, rf_arena *arena, rf_record *record) {
     rd_kafka_topic_t *topic = rf_kafka_topic(probe, record->topic);
-    // What stays in a partition's own queue hangs rd_kafka_destroy if the topic is ever deleted.
+    // Use a separate queue. A message left in the partition's own queue makes rd_kafka_destroy hang
+    // if the topic is ever deleted.
     rd_kafka_queue_t *queue = rd_kafka_queue_new(probe->handle);
     bool started = rd_kafka_consume_start_queue(topic, 0, record->offset, queue) == 0;
     rd_kafka_resp_err_t code = started ? take(queue, arena, record) : rd_kafka_last_error();
@@ -97,17 +99,17 @@ bool rf_kafka_first_record(rf_kafka_client *probe, rf_arena *arena, rf_bytes *va
     return !code || rf_kafka_unanswered(probe, code, err);
 }
 
-bool rf_kafka_has_another(rf_kafka_client *probe, rf_anchor anchor, bool *another, rf_error *err) {
+bool rf_kafka_anchor_differs(rf_kafka_client *probe, rf_anchor anchor, bool *differs, rf_error *err) {
     RF_SCRATCH(arena);
     int64_t first = 0;
-    *another = false;
+    *differs = false;
     if (!rf_kafka_offsets(probe, RF_TOPIC_DESIRED, 0, 1, RD_KAFKA_OFFSET_BEGINNING, &first, err))
         return false;
-    if (first > anchor.offset) // it has expired
+    if (first > anchor.offset) // the anchor's record has expired
         return true;
     rf_record found = {.topic = RF_TOPIC_DESIRED, .offset = anchor.offset};
     rd_kafka_resp_err_t code = fetch(probe, &arena, &found);
-    *another = !code && found.offset == anchor.offset && found.time != anchor.time;
+    *differs = !code && found.offset == anchor.offset && found.time != anchor.time;
     // Any other failure is the reader's to report, and mustn't stop the journal's appends.
     return code != RD_KAFKA_RESP_ERR__TIMED_OUT || rf_kafka_unanswered(probe, code, err);
 }

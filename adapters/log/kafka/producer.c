@@ -1,16 +1,17 @@
-// Appends. They reach librdkafka only during poll, just after its reports have been read, so that
-// none is sent behind a failure.
+// Sends appends to Kafka. They go to librdkafka only during poll, just after its delivery reports
+// have been read, so that no append is sent after an earlier one has failed.
 #include "adapters/log/kafka/kafka.h"
 
 #include <string.h>
 
 enum { STALL = 5000, RECHECK = 100, FRESH = 60000 };
 
-static rf_kafka_lane *lane_of(rf_kafka *k, const rf_stream *stream) {
-    return &k->producer.lanes[stream - k->streams.all];
+static rf_kafka_send_state *send_state_of(rf_kafka *k, const rf_stream *stream) {
+    return &k->producer.send_states[stream - k->streams.all];
 }
 
-// A fatal error fails every append under a code of its own. Only its text has the first cause.
+// Whether an ACL denied the append. A fatal error fails every append with a generic code, so the
+// original cause is found only in the error's text.
 static bool is_denial(const rf_kafka *k, const char *why, rf_topic *topic) {
     if (!strstr(why, rd_kafka_err2str(RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED)))
         return false;
@@ -41,8 +42,8 @@ static void take_report(rf_kafka *k, const rd_kafka_message_t *report, int64_t n
     rf_pending_append *append = report->_private;
     rf_stream *stream = rf_streams_find(&k->streams, append->record.topic, append->record.partition,
                                         &k->streams.fatal);
-    rf_kafka_lane *lane = lane_of(k, stream);
-    lane->in_flight--;
+    rf_kafka_send_state *sending = send_state_of(k, stream);
+    sending->in_flight--;
     p->in_flight--;
     p->waiting_since = now;
     // A retry that the broker knows as a duplicate may be acknowledged without its offset.
@@ -54,7 +55,7 @@ static void take_report(rf_kafka *k, const rd_kafka_message_t *report, int64_t n
     }
     append->record.offset = report->offset;
     append->done = true;
-    lane->last_ack = now;
+    sending->last_ack = now;
     if (!p->broken.code)
         p->trouble.until = 0;
 }
@@ -68,7 +69,7 @@ static void take_reports(rf_kafka *k, int64_t now) {
     }
 }
 
-// librdkafka borrows the value until its report.
+// librdkafka borrows the record's value until the delivery report.
 static rd_kafka_resp_err_t produce(rf_kafka_client *client, rf_pending_append *append) {
     const rf_record *record = &append->record;
     rd_kafka_headers_t *headers =
@@ -85,31 +86,32 @@ static rd_kafka_resp_err_t produce(rf_kafka_client *client, rf_pending_append *a
     return code;
 }
 
-// A broker that doesn't remember this producer in a partition takes any sequence number there, so
-// a second batch could overtake a first that it refused. Until it has lately acknowledged a record,
-// only one goes at a time.
-static bool may_send(const rf_kafka_lane *lane, int64_t now) {
-    return !lane->in_flight || (lane->last_ack && now - lane->last_ack < FRESH);
+// A broker that doesn't remember this producer in a partition accepts any sequence number there, so
+// a second batch could overtake a first one that was refused. So only one record is in flight at a
+// time, unless the partition has acknowledged a record recently.
+static bool may_send(const rf_kafka_send_state *sending, int64_t now) {
+    return !sending->in_flight || (sending->last_ack && now - sending->last_ack < FRESH);
 }
 
 static void send_stream(rf_kafka *k, rf_stream *stream, int64_t now) {
     rf_kafka_producer *p = &k->producer;
-    rf_kafka_lane *lane = lane_of(k, stream);
-    // Every cloud write waits for its intent, so this holds those back too. `init` has no watch.
+    rf_kafka_send_state *sending = send_state_of(k, stream);
+    // Append to the journal only if the log has just passed its checks. Every cloud write waits for
+    // its intent, so this holds back cloud writes too. `refold init` has no watch thread.
     if (stream->unsent && !p->broken.code && stream->topic == RF_TOPIC_EVENTS && k->watch &&
-        !rf_kafka_watch_vouches(k->watch))
+        !rf_kafka_watch_allows_appends(k->watch))
         return;
-    while (stream->unsent && !p->broken.code && may_send(lane, now)) {
+    while (stream->unsent && !p->broken.code && may_send(sending, now)) {
         rd_kafka_resp_err_t code = produce(&p->client, stream->unsent);
         if (code == RD_KAFKA_RESP_ERR__QUEUE_FULL && p->in_flight)
-            return; // the next report makes room, and wakes the loop
+            return; // the next delivery report frees space, and wakes the loop
         if (code) {
             break_down(k, stream->topic, code, now);
-            rf_streams_ring(&k->streams); // for the streams that this poll has passed
+            rf_streams_wake(&k->streams); // poll again, to fail the streams already visited
             break;
         }
         rf_stream_take(stream);
-        lane->in_flight++;
+        sending->in_flight++;
         if (!p->in_flight++)
             p->waiting_since = now;
     }
@@ -122,7 +124,7 @@ static void start(rf_kafka *k) {
     if (k->read_only)
         rf_fail(&p->broken, RF_BAD_INPUT, "the log %s is open only for reading", k->log.name);
     else if (rf_kafka_client_open(&p->client, &k->settings, RF_KAFKA_PRODUCER, NULL, &p->broken))
-        rf_kafka_ring_for(p->client.events, k->streams.bell);
+        rf_kafka_wake_on(p->client.events, k->streams.wake_fd);
 }
 
 void rf_kafka_producer_poll(rf_kafka *k, int64_t now, int64_t *wake) {
@@ -138,7 +140,8 @@ void rf_kafka_producer_poll(rf_kafka *k, int64_t now, int64_t *wake) {
     if (!p->in_flight)
         return;
     if (p->broken.code) {
-        // What is on the wire is left to be answered, so that no successor can overtake it.
+        // Purge only what is queued. Requests on the wire are left to be answered, so that the next
+        // producer can't overtake them.
         rd_kafka_purge(p->client.handle, RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_NON_BLOCKING);
         rf_wake_by(wake, now + RECHECK);
     } else if (now - p->waiting_since >= STALL) {
@@ -158,7 +161,7 @@ void rf_kafka_producer_recover(rf_kafka *k) {
         return;
     if (p->broken.code) {
         rf_kafka_client_close(&p->client);
-        memset(p->lanes, 0, k->streams.count * sizeof *p->lanes);
+        memset(p->send_states, 0, k->streams.count * sizeof *p->send_states);
         p->broken.code = RF_OK;
     }
     rf_streams_recover(&k->streams);

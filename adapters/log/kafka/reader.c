@@ -1,5 +1,5 @@
-// Reading. Partitions are assigned one by one through the API that needs no group id, so a reader
-// never asks for a coordinator and needs no ACL on a group.
+// Reads from Kafka. Partitions are assigned one by one through the API that needs no group id, so a
+// reader never asks for a coordinator and needs no ACL on a group.
 #include "adapters/log/kafka/kafka.h"
 
 #include "adapters/log/kafka/inflation.h"
@@ -16,7 +16,7 @@ static bool open_reader(rf_kafka *k, rf_kafka_reader *r, rd_kafka_conf_t *conf, 
     if (!rf_kafka_client_open(&r->client, &k->settings, RF_KAFKA_READER, conf, err))
         return false;
     r->records = rd_kafka_queue_new(r->client.handle);
-    rf_kafka_ring_for(r->records, k->streams.bell);
+    rf_kafka_wake_on(r->records, k->streams.wake_fd);
     return true;
 }
 
@@ -28,7 +28,7 @@ bool rf_kafka_reader_open(rf_kafka *k, rf_error *err) {
     return true;
 }
 
-// Drops what has been fetched, and fetches from there unless the offset is negative.
+// Drops what has been fetched, and then fetches from `offset` unless that is negative.
 static void fetch_from(rf_kafka *k, rf_stream *stream, int64_t offset) {
     rf_kafka_reader *r = reader_for(k, stream->topic);
     rd_kafka_topic_t *topic = rf_kafka_topic(&r->client, stream->topic);
@@ -39,7 +39,7 @@ static void fetch_from(rf_kafka *k, rf_stream *stream, int64_t offset) {
     if (offset >= 0 && rd_kafka_consume_start_queue(topic, stream->partition, offset, r->records))
         rf_fail(&k->streams.fatal, RF_FATAL, "cannot read %s: %s",
                 k->settings.topics[stream->topic], rd_kafka_err2str(rd_kafka_last_error()));
-    rf_streams_ring(&k->streams);
+    rf_streams_wake(&k->streams);
 }
 
 void rf_kafka_reader_seek(rf_kafka *k, rf_stream *stream, int64_t offset) {
@@ -56,10 +56,11 @@ static void truncated(rf_kafka *k, const rf_stream *stream) {
     rf_fail(&k->streams.fatal, RF_FATAL,
             "the topic %s was truncated or recreated: partition %d has no offset %" PRId64 "; %s",
             k->settings.topics[stream->topic], stream->partition, stream->position,
-            stream->topic == RF_TOPIC_DESIRED ? RF_KAFKA_MOVE : "restore it from a backup");
+            stream->topic == RF_TOPIC_DESIRED ? RF_KAFKA_MOVE_ADVICE : "restore it from a backup");
 }
 
-// Moves on to an offset. Only the topics that are derived may start over.
+// Moves the stream to an offset. Only P.status and P.rejected may go backwards, since they are
+// derived from the journal.
 static bool advance(rf_kafka *k, rf_stream *stream, int64_t offset) {
     if (offset < stream->position && stream->topic <= RF_TOPIC_EVENTS) {
         truncated(k, stream);
@@ -120,7 +121,8 @@ static void take_error(rf_kafka *k, const rf_stream *stream, const rd_kafka_mess
         rf_kafka_note(&reader_for(k, stream->topic)->trouble, &err, now);
 }
 
-// Tells of the first records of an unreadable batch and of its last, and reads on after it.
+// Reports the first records of an unreadable batch and its last record, and resumes after the
+// batch.
 static void pass_unreadable(rf_kafka *k, rf_stream *stream, const rf_log_sink *sink) {
     const rf_kafka_search found = k->requests.search;
     int64_t first = found.base > stream->position ? found.base : stream->position;
@@ -142,7 +144,8 @@ static void begin_search(rf_kafka *k, const rf_stream *stream, int64_t base) {
         (rf_kafka_search){.base = base, .beyond = end > known ? end : known + 1, .probe = known};
 }
 
-// Gets past a batch on P.desired that won't inflate. False if the message is to be taken as usual.
+// Skips a batch on P.desired that can't be inflated. Returns false if the message has nothing to do
+// with such a batch, and should be handled as usual.
 static bool work_round_unreadable(rf_kafka *k, rf_stream *stream, const rd_kafka_message_t *message,
                                   const rf_log_sink *sink) {
     rf_kafka_reader *r = &k->requests;
@@ -153,8 +156,8 @@ static bool work_round_unreadable(rf_kafka *k, rf_stream *stream, const rd_kafka
         r->fresh &= !read;
         return false;
     }
-    // The batches before it in the same fetch may have used up the limit, so fetch it first in
-    // line.
+    // Earlier batches in the same fetch may have used up the inflation limit, so fetch again with
+    // this batch first.
     if (!searching && !r->fresh) {
         rf_kafka_reader_seek(k, stream, stream->position);
         return true;
@@ -187,10 +190,10 @@ static void take(rf_kafka *k, const rf_kafka_reader *r, const rd_kafka_message_t
 }
 
 static void poll_reader(rf_kafka *k, rf_kafka_reader *r, const rf_log_sink *sink, int64_t now) {
-    rf_error complaint = {0};
-    if (rf_kafka_client_complaint(&r->client, &complaint)) {
-        rf_wrap(&complaint, "cannot read from Kafka at %s", k->settings.brokers);
-        rf_kafka_note(&r->trouble, &complaint, now);
+    rf_error client_error = {0};
+    if (rf_kafka_client_error(&r->client, &client_error)) {
+        rf_wrap(&client_error, "cannot read from Kafka at %s", k->settings.brokers);
+        rf_kafka_note(&r->trouble, &client_error, now);
     }
     size_t records = 0, bytes = 0;
     for (; records < RF_POLL_RECORDS && bytes < RF_POLL_BYTES && !k->streams.fatal.code;
@@ -203,7 +206,7 @@ static void poll_reader(rf_kafka *k, rf_kafka_reader *r, const rf_log_sink *sink
         take(k, r, message, sink, now);
         rd_kafka_message_destroy(message);
     }
-    rf_streams_ring(&k->streams);
+    rf_streams_wake(&k->streams);
     if (r == &k->reader && r->backlog >= NUDGE_BYTES) {
         r->backlog = 0;
         rf_kafka_watch_nudge(k->watch);

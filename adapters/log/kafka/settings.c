@@ -1,3 +1,4 @@
+// Parses a Kafka log's location and the user's librdkafka properties.
 #include "adapters/log/kafka/client.h"
 
 #include "adapters/log/common/open.h"
@@ -10,8 +11,8 @@ enum { LONGEST_PREFIX = 200, LARGEST_FILE = 256 << 10 };
 
 #define ALPHANUMERIC "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
-// What the log's guarantees rest on, under each of its names, with the values that agree with
-// refold's own.
+// The properties that the log's guarantees depend on, including their aliases. A user may set one
+// only to a value that agrees with refold's own.
 static const struct {
     const char *name, *agreeing[2];
 } reserved[] = {
@@ -51,7 +52,7 @@ static bool read_location(rf_arena *arena, const char *location, rf_kafka_settin
     const char *brokers = location + strlen(RF_KAFKA_SCHEME), *slash = strchrnul(brokers, '/');
     settings->brokers = rf_strndup(arena, brokers, (size_t)(slash - brokers));
     settings->prefix = rf_strdup(arena, *slash ? slash + 1 : "");
-    // The location is not repeated, since a wrong one may hold a password.
+    // The error doesn't quote the location, since a mistyped one may hold a password.
     if (!only_of(settings->brokers, ALPHANUMERIC ".-_:,[]") || !*settings->prefix)
         return rf_fail(
             err, RF_BAD_INPUT,
@@ -74,7 +75,7 @@ static char *trimmed(rf_arena *arena, const char *start, const char *end) {
     return rf_strndup(arena, start, (size_t)(end - start));
 }
 
-// No error repeats a value, or a line that may be one.
+// Errors never quote a value, or a line that may be a value, since that may be a secret.
 static bool add_property(rf_arena *arena, const char *text, rf_value *properties, rf_error *err) {
     const char *equals = strchrnul(text, '='), *name = trimmed(arena, text, equals);
     if (!*equals || !only_of(name, ALPHANUMERIC "._"))
@@ -89,7 +90,8 @@ static bool add_property(rf_arena *arena, const char *text, rf_value *properties
                rf_fail(err, RF_BAD_INPUT, "refold sets %s itself, to keep the log safe; remove it",
                        name);
     }
-    // Files that are shared with other tools name their brokers. Here, --log does.
+    // A file that is shared with other tools names its brokers. refold takes them from --log
+    // instead.
     if (rf_eq(name, "bootstrap.servers") || rf_eq(name, "metadata.broker.list"))
         return true;
     rf_set_str(arena, properties, name, value);
@@ -130,9 +132,9 @@ static bool read_file(rf_arena *arena, const char *path, rf_value *properties, r
 }
 
 static bool is_secret(const char *name) {
-    static const char *const marks[] = {"pass", "secret", ".pem", "jaas", "oauthbearer.config"};
-    for (size_t i = 0; i < RF_COUNT(marks); i++)
-        if (strstr(name, marks[i]))
+    static const char *const secret_parts[] = {"pass", "secret", ".pem", "jaas", "oauthbearer.config"};
+    for (size_t i = 0; i < RF_COUNT(secret_parts); i++)
+        if (strstr(name, secret_parts[i]))
             return true;
     return false;
 }

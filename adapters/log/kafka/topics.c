@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { REPLICATION = 3, CREATION_PATIENCE = 30000 };
+enum { REPLICATION = 3, CREATION_TIMEOUT = 30000 };
 
 static const struct {
     const char *name, *value, *danger;
@@ -68,7 +68,8 @@ static bool check_creation(rf_kafka_client *probe, rd_kafka_event_t *result, rf_
                    rd_kafka_topic_result_name(answer), err->text);
 }
 
-// Another init may be doing the same, so the layout is what the cluster then reports.
+// Creates a topic. Another `refold init` may be doing the same, so *layout is what the cluster
+// reports afterwards, which may differ from what was asked for.
 static bool create(rf_kafka_client *probe, rf_topic topic, int32_t partitions, int32_t replication,
                    rf_kafka_layout *layout, rf_error *err) {
     char why[256];
@@ -77,14 +78,14 @@ static bool create(rf_kafka_client *probe, rf_topic topic, int32_t partitions, i
     if (!request)
         return rf_fail(err, RF_BAD_INPUT, "cannot create a topic: %s", why);
     describe(request, topic, replication);
-    rd_kafka_AdminOptions_t *options = admin_options(probe, CREATION_PATIENCE);
+    rd_kafka_AdminOptions_t *options = admin_options(probe, CREATION_TIMEOUT);
     rd_kafka_queue_t *queue = rd_kafka_queue_new(probe->handle);
     rd_kafka_CreateTopics(probe->handle, &request, 1, options, queue);
     rd_kafka_event_t *result = admin_result(options, queue);
     bool created = check_creation(probe, result, err);
     rd_kafka_event_destroy(result);
     rd_kafka_NewTopic_destroy(request);
-    for (int64_t deadline = rf_kafka_clock() + CREATION_PATIENCE; created; usleep(20000)) {
+    for (int64_t deadline = rf_kafka_clock() + CREATION_TIMEOUT; created; usleep(20000)) {
         bool answered = rf_kafka_layout_of(probe, topic, layout, err);
         if ((answered && layout->partitions) || rf_kafka_clock() > deadline)
             return answered;
@@ -150,7 +151,7 @@ static bool check_description(rf_kafka_client *probe, rd_kafka_event_t *result, 
 bool rf_kafka_check_settings(rf_kafka_client *probe, bool writes, rf_error *err) {
     rd_kafka_ConfigResource_t *request = rd_kafka_ConfigResource_new(
         RD_KAFKA_RESOURCE_TOPIC, probe->settings->topics[RF_TOPIC_EVENTS]);
-    rd_kafka_AdminOptions_t *options = admin_options(probe, RF_KAFKA_PATIENCE);
+    rd_kafka_AdminOptions_t *options = admin_options(probe, RF_KAFKA_TIMEOUT);
     rd_kafka_queue_t *queue = rd_kafka_queue_new(probe->handle);
     rd_kafka_DescribeConfigs(probe->handle, &request, 1, options, queue);
     rd_kafka_event_t *result = admin_result(options, queue);
@@ -166,7 +167,7 @@ static bool find_topic(rf_kafka_client *probe, const rf_log_options *options, rf
                        rf_error *err) {
     if (!rf_kafka_layout_of(probe, topic, layout, err))
         return false;
-    // One who only submits requests may not be allowed to see the topics that workers write.
+    // A client that only submits requests may not be allowed to see the topics that workers write.
     if (layout->denied)
         return (options->mode == RF_LOG_WRITE && topic > RF_TOPIC_EVENTS) ||
                rf_kafka_denied(probe->settings, topic, err);

@@ -1,5 +1,6 @@
-// The helper thread. It finds the journal's ends for barriers, and checks that the cluster answers
-// and still holds, safely, the log that was opened: every few seconds, and ahead of appends.
+// The watch thread. It finds the journal's end offsets for barriers. Every few seconds, and before
+// appends, it also checks that the cluster answers, that the log is still the one that was opened,
+// and that the journal's settings are still safe.
 #include "adapters/log/kafka/kafka.h"
 
 #include <inttypes.h>
@@ -9,20 +10,20 @@
 #include <string.h>
 #include <sys/eventfd.h>
 
-enum { CHECK_EVERY = 2000, RECHECK = 500, VOUCH_FOR = 500 };
+enum { CHECK_EVERY = 2000, RECHECK = 500, CHECK_VALID_FOR = 500 };
 
 struct rf_kafka_watch {
     rf_kafka *log; // the thread uses only what never changes, and librdkafka's handles
     pthread_t thread;
-    int64_t desired_end;   // the thread's own: the furthest that P.desired has reached
-    rf_anchor checked;     // the thread's own: what the next check looks for
+    int64_t desired_end; // used only by the thread: the highest end offset seen on P.desired
+    rf_anchor checked; // used only by the thread: the anchor that the next check looks for
     pthread_mutex_t mutex; // guards all that follows
     pthread_cond_t asked;
     bool stopping, nudge, wants_ends, has_ends;
     bool writes, wants_check; // `writes`: this process is a worker, or appends to the journal
-    int64_t vouched_until;
+    int64_t checked_until;
     int64_t admitted_end; // how far the journal says that P.desired has reached
-    rf_anchor anchor;     // the journal's latest
+    rf_anchor anchor; // the latest anchor in the journal
     int64_t ends[RF_MOST_PARTITIONS];
     rf_error finding; // RF_OK, RF_UNAVAILABLE or RF_FATAL
 };
@@ -50,12 +51,13 @@ static bool check_journal(rf_kafka *k, bool writes, rf_error *err) {
         return rf_fail(
             err, RF_FATAL,
             "the journal %s was recreated, and is now another log; restore it from a backup", name);
-    rf_error stale = {0}; // so that an old complaint cannot explain a later failure
-    rf_kafka_client_complaint(&k->probe, &stale);
+    rf_error stale = {0}; // drain old errors, so that they aren't blamed for a later failure
+    rf_kafka_client_error(&k->probe, &stale);
     return true;
 }
 
-// Admission reads one partition, and resumes by offset: anything else would skip requests.
+// Checks that P.desired still has one partition and all its offsets. Admission reads one partition
+// and resumes by offset, so it would otherwise skip requests.
 static bool check_desired(rf_kafka_watch *w, rf_error *err) {
     rf_kafka *k = w->log;
     const char *name = k->settings.topics[RF_TOPIC_DESIRED];
@@ -66,24 +68,24 @@ static bool check_desired(rf_kafka_watch *w, rf_error *err) {
     if (layout.denied)
         return rf_kafka_denied(&k->settings, RF_TOPIC_DESIRED, err);
     if (!layout.partitions)
-        return rf_fail(err, RF_FATAL, "the topic %s was deleted; " RF_KAFKA_MOVE, name);
+        return rf_fail(err, RF_FATAL, "the topic %s was deleted; " RF_KAFKA_MOVE_ADVICE, name);
     if (layout.partitions != 1)
-        return rf_fail(err, RF_FATAL, "the topic %s had 1 partition and now has %d; " RF_KAFKA_MOVE,
+        return rf_fail(err, RF_FATAL, "the topic %s had 1 partition and now has %d; " RF_KAFKA_MOVE_ADVICE,
                        name, layout.partitions);
     if (!rf_kafka_offsets(&k->probe, RF_TOPIC_DESIRED, 0, 1, RD_KAFKA_OFFSET_END, &end, err))
         return false;
     if (end < w->desired_end)
         return rf_fail(err, RF_FATAL,
                        "the topic %s was truncated or recreated: its end went back from offset "
-                       "%" PRId64 " to %" PRId64 "; " RF_KAFKA_MOVE,
+                       "%" PRId64 " to %" PRId64 "; " RF_KAFKA_MOVE_ADVICE,
                        name, w->desired_end, end);
     w->desired_end = end;
-    bool another = w->checked.time && end <= w->checked.offset;
-    if (w->checked.time && !another && !rf_kafka_has_another(&k->probe, w->checked, &another, err))
+    bool differs = w->checked.time && end <= w->checked.offset;
+    if (w->checked.time && !differs && !rf_kafka_anchor_differs(&k->probe, w->checked, &differs, err))
         return false;
-    return !another || rf_fail(err, RF_FATAL,
+    return !differs || rf_fail(err, RF_FATAL,
                                "the topic %s was truncated or recreated: offset %" PRId64
-                               " no longer has the request that was read there; " RF_KAFKA_MOVE,
+                               " no longer has the request that was read there; " RF_KAFKA_MOVE_ADVICE,
                                name, w->checked.offset);
 }
 
@@ -94,11 +96,12 @@ static bool find_ends(rf_kafka *k, rf_kafka_client *client, int64_t *ends, rf_er
 
 static void report(rf_kafka_watch *w, const rf_error *finding) {
     if (w->finding.code != finding->code)
-        (void)eventfd_write(w->log->streams.bell, 1);
+        (void)eventfd_write(w->log->streams.wake_fd, 1);
     w->finding = *finding;
 }
 
-// Each of these is entered and left with the mutex held, and releases it while it waits.
+// The next three functions are called with the mutex held, and release it while they wait for
+// Kafka.
 static void measure(rf_kafka_watch *w) {
     rf_error err;
     int64_t ends[RF_MOST_PARTITIONS];
@@ -112,11 +115,11 @@ static void measure(rf_kafka_watch *w) {
     memcpy(w->ends, ends, (size_t)w->log->log.partitions * sizeof *ends);
     w->wants_ends = false;
     w->has_ends = true;
-    (void)eventfd_write(w->log->streams.bell, 1);
+    (void)eventfd_write(w->log->streams.wake_fd, 1);
 }
 
-// Once its queue has been full, librdkafka fetches no more for up to a second. Any request wakes
-// it.
+// Once its queue has been full, librdkafka stops fetching for up to a second. Any request wakes it,
+// so this sends one and ignores the answer.
 static void nudge(rf_kafka_watch *w) {
     rf_error ignored;
     int64_t ends[RF_MOST_PARTITIONS];
@@ -130,7 +133,8 @@ static void nudge(rf_kafka_watch *w) {
 static bool check(rf_kafka_watch *w, bool *suspected) {
     rf_error finding = {0};
     bool writes = w->writes;
-    // A later anchor may be from a later topic, so it counts only once the earlier one is found.
+    // A newer anchor may come from a recreated topic, so it replaces the old anchor only after a
+    // check has found the old one.
     rf_anchor latest = w->anchor;
     w->checked = w->checked.time ? w->checked : latest;
     w->desired_end = w->admitted_end > w->desired_end ? w->admitted_end : w->desired_end;
@@ -139,11 +143,12 @@ static bool check(rf_kafka_watch *w, bool *suspected) {
     pthread_mutex_lock(&w->mutex);
     w->checked = sound && latest.time ? latest : w->checked;
     bool complete =
-        writes && (latest.time || !w->anchor.time); // the first anchor may just have come
-    w->vouched_until = sound && complete ? rf_kafka_clock() + VOUCH_FOR : 0;
-    if (w->vouched_until && w->wants_check) {
+        // The first anchor may have arrived during the check.
+        writes && (latest.time || !w->anchor.time);
+    w->checked_until = sound && complete ? rf_kafka_clock() + CHECK_VALID_FOR : 0;
+    if (w->checked_until && w->wants_check) {
         w->wants_check = false;
-        (void)eventfd_write(w->log->streams.bell, 1);
+        (void)eventfd_write(w->log->streams.wake_fd, 1);
     }
     if (sound)
         finding.code = RF_OK;
@@ -180,7 +185,7 @@ rf_kafka_watch *rf_kafka_watch_start(rf_kafka *k, rf_error *err) {
     w->log = k;
     pthread_mutex_init(&w->mutex, NULL);
     pthread_cond_init(&w->asked, NULL);
-    sigset_t all, before; // signals are the main thread's
+    sigset_t all, before; // leave signals to the main thread
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     int failure = pthread_create(&w->thread, NULL, run, w);
@@ -215,10 +220,10 @@ void rf_kafka_watch_poll(rf_kafka *k) {
     pthread_mutex_unlock(&w->mutex);
 }
 
-bool rf_kafka_watch_vouches(rf_kafka_watch *watch) {
+bool rf_kafka_watch_allows_appends(rf_kafka_watch *watch) {
     pthread_mutex_lock(&watch->mutex);
-    int64_t left = watch->vouched_until - rf_kafka_clock();
-    if (left < VOUCH_FOR / 2) { // early, so that a busy writer never waits
+    int64_t left = watch->checked_until - rf_kafka_clock();
+    if (left < CHECK_VALID_FOR / 2) { // renew early, so that a busy writer never waits
         watch->writes = watch->wants_check = true;
         pthread_cond_signal(&watch->asked);
     }
@@ -228,8 +233,8 @@ bool rf_kafka_watch_vouches(rf_kafka_watch *watch) {
 
 void rf_kafka_watch_expect(rf_kafka_watch *watch, int64_t desired_end, rf_anchor anchor) {
     pthread_mutex_lock(&watch->mutex);
-    if (anchor.time && !watch->anchor.time) // no check has looked for one yet
-        watch->vouched_until = 0;
+    if (anchor.time && !watch->anchor.time) // no check has looked for an anchor yet
+        watch->checked_until = 0;
     watch->anchor = anchor;
     watch->admitted_end = desired_end;
     pthread_mutex_unlock(&watch->mutex);

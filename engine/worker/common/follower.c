@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 typedef struct rf_follower {
-    rf_mark *marks; // by partition
+    rf_bookmark *bookmarks; // by partition
 
     bool barrier_wanted;
     uint64_t barriers_sent, barriers_passed;
@@ -28,20 +28,20 @@ static void learn_all_kinds(rf_worker *w) {
 void rf_follower_init(rf_worker *w) {
     size_t partitions = (size_t)w->log->partitions;
     follower *f = w->follower = rf_heap_alloc(sizeof *f + partitions * sizeof *f->awaited_ends);
-    f->marks = rf_heap_alloc(partitions * sizeof *f->marks);
+    f->bookmarks = rf_heap_alloc(partitions * sizeof *f->bookmarks);
     f->covered = f->awaited = RF_NONE;
     learn_all_kinds(w);
     w->graph = rf_graph_new(w->state, w->options.catalog);
     for (int32_t i = 0; i < w->log->partitions; i++) {
-        f->marks[i] = w->options.state ? w->options.marks[i] : (rf_mark){0};
-        w->log->ops->read(w->log, RF_TOPIC_EVENTS, i, f->marks[i].next);
+        f->bookmarks[i] = w->options.state ? w->options.bookmarks[i] : (rf_bookmark){0};
+        w->log->ops->read(w->log, RF_TOPIC_EVENTS, i, f->bookmarks[i].next);
     }
     rf_worker_catch_up(w);
 }
 
 void rf_follower_free(rf_worker *w) {
     rf_graph_free(w->graph);
-    free(w->follower->marks);
+    free(w->follower->bookmarks);
     free(w->follower);
 }
 
@@ -58,10 +58,10 @@ static bool check_log_id(rf_worker *w, int32_t partition) {
     return true;
 }
 
-static void move_mark(rf_mark *mark, const rf_record *record) {
-    mark->last = rf_hash_bytes(record->value.data, record->value.size);
-    mark->first = mark->next ? mark->first : mark->last;
-    mark->next = record->offset + 1;
+static void move_bookmark(rf_bookmark *bookmark, const rf_record *record) {
+    bookmark->last = rf_hash_bytes(record->value.data, record->value.size);
+    bookmark->first = bookmark->next ? bookmark->first : bookmark->last;
+    bookmark->next = record->offset + 1;
 }
 
 bool rf_follower_fold(rf_worker *w, rf_arena *arena, const rf_record *record, rf_event *event,
@@ -72,7 +72,7 @@ bool rf_follower_fold(rf_worker *w, rf_arena *arena, const rf_record *record, rf
     if (!rf_fold(w->state, record->partition, record->offset, event, verdict, &w->fatal) ||
         (event->type == RF_CREATED && !check_log_id(w, record->partition)))
         return false;
-    move_mark(&w->follower->marks[record->partition], record);
+    move_bookmark(&w->follower->bookmarks[record->partition], record);
     if (verdict->new_generation)
         rf_learn_kinds(w->options.catalog, verdict->resource);
     else if (event->type == RF_MOVED) // offsets on P.desired, which order definitions, start again
@@ -81,8 +81,8 @@ bool rf_follower_fold(rf_worker *w, rf_arena *arena, const rf_record *record, rf
     return true;
 }
 
-const rf_mark *rf_worker_marks(const rf_worker *w) {
-    return w->follower->marks;
+const rf_bookmark *rf_worker_bookmarks(const rf_worker *w) {
+    return w->follower->bookmarks;
 }
 
 uint64_t rf_barrier_request(rf_worker *w) {

@@ -114,13 +114,13 @@ static void note_duplicate(rf_listings *all, const rf_task *task, const rf_found
     rf_map_put(&all->duplicates, maker->key, duplicate);
 }
 
-// A doubt records a finished create with an attempt whose outcome stayed unknown. An object with
+// An uncertain create is a finished create with an attempt whose outcome stayed unknown. An object with
 // that create's token, other than the object that the resource kept, is a duplicate.
 static void classify_unheld(rf_worker *w, rf_listings *all, const rf_task *task,
                             const rf_found *found) {
-    const rf_doubt *doubt = rf_doubt_find(w->state, found->observation.owner_tags.token);
-    const rf_resource *maker = doubt ? rf_resource_find(w->state, doubt->resource) : NULL;
-    if (maker && task->kind->disposable && !rf_eq(doubt->identity.id, found->id) &&
+    const rf_uncertain_create *uncertain = rf_uncertain_create_find(w->state, found->observation.owner_tags.token);
+    const rf_resource *maker = uncertain ? rf_resource_find(w->state, uncertain->resource) : NULL;
+    if (maker && task->kind->disposable && !rf_eq(uncertain->identity.id, found->id) &&
         rf_kind_of_key(w->options.catalog, maker->key) == task->kind)
         note_duplicate(all, task, found, maker);
     else if (all->strays++ < STRAYS_NAMED)
@@ -142,13 +142,13 @@ static void on_listed(rf_worker *w, rf_ticket *ticket, const rf_result *result) 
 
 static void plan_for_doubts(rf_worker *w, rf_listings *all, int32_t partition) {
     size_t cursor = 0;
-    const rf_map *doubts = &w->state->partitions[partition].doubts;
-    for (const rf_doubt *doubt; (doubt = rf_map_next(doubts, &cursor));) {
-        const rf_kind *kind = rf_kind_of_key(w->options.catalog, doubt->resource);
-        const char *config = doubt->identity.config; // the ProviderConfig may have been deleted
+    const rf_map *uncertain_creates = &w->state->partitions[partition].uncertain_creates;
+    for (const rf_uncertain_create *uncertain; (uncertain = rf_map_next(uncertain_creates, &cursor));) {
+        const rf_kind *kind = rf_kind_of_key(w->options.catalog, uncertain->resource);
+        const char *config = uncertain->identity.config; // the ProviderConfig may have been deleted
         bool reachable = rf_blank(config) || rf_exists(rf_resource_find(w->state, config));
         if (kind && kind->listable && reachable)
-            plan_listing(w, all, kind, &doubt->identity);
+            plan_listing(w, all, kind, &uncertain->identity);
     }
 }
 

@@ -199,15 +199,15 @@ bool pass_time(runner *r, const command *c, rf_error *err) {
 // An object with the token of a create that was left in doubt, and that no resource holds.
 static void note_duplicate(runner *r, const sim_object *object) {
     const rf_owner_tags *tags = &object->version->owner_tags;
-    const rf_doubt *doubt = rf_blank(tags->token) ? NULL : rf_doubt_find(sim.state, tags->token);
-    if (!doubt || rf_eq(doubt->identity.id, object->id) ||
+    const rf_uncertain_create *uncertain = rf_blank(tags->token) ? NULL : rf_uncertain_create_find(sim.state, tags->token);
+    if (!uncertain || rf_eq(uncertain->identity.id, object->id) ||
         !sim.setup.kinds[object->kind]->disposable)
         return;
-    const rf_resource *maker = rf_resource_find(sim.state, doubt->resource);
+    const rf_resource *maker = rf_resource_find(sim.state, uncertain->resource);
     for (const rf_object_state *held = maker->objects; held; held = held->next)
         if (rf_eq(held->identity.id, object->id))
             return;
-    rf_duplicate duplicate = {rf_identity_copy(sim.arena, &doubt->identity),
+    rf_duplicate duplicate = {rf_identity_copy(sim.arena, &uncertain->identity),
                               {RF_READY, "{}", object->birth, *tags}};
     duplicate.identity.id = object->id;
     reconcile_of(r, maker)->local.duplicate = rf_memdup(sim.arena, &duplicate, sizeof duplicate);
