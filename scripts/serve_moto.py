@@ -32,10 +32,10 @@ def main(port: str) -> None:
     drop_tags_with_their_bucket()
     os.environ["MOTO_PORT"] = port
     moto = DomainDispatcherApplication(create_backend_app)
-    turn = threading.Lock()
+    lock = threading.Lock()
 
     def one_at_a_time(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        with turn:
+        with lock:
             body: Iterable[bytes] = moto(environ, start)
         return body
 

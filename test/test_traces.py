@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 TRACES = sorted((Path(__file__).parent / "traces").rglob("*.txt"))
-STORY = "# A comment.\napply Net/a\nconverge\n----\n{}\n\ncloud\n----\n"
+TRACE_TEXT = "# A comment.\napply Net/a\nconverge\n----\n{}\n\ncloud\n----\n"
 
 
 def run(build, *arguments):
@@ -23,15 +23,15 @@ def test_trace(build, trace):
 
 
 def test_a_wrong_expectation_fails_until_it_is_rewritten(build, tmp_path):
-    trace = tmp_path / "story.txt"
-    trace.write_text(STORY.format("Net/a     is wrong"))
+    trace = tmp_path / "trace.txt"
+    trace.write_text(TRACE_TEXT.format("Net/a     is wrong"))
     result = run(build, trace)
     assert result.returncode == 1
     assert "line 5\n  expected: Net/a     is wrong\n       got: Net/a     Applied" in result.stderr
 
     assert run(build, "--rewrite", trace).returncode == 0
     assert trace.read_text().startswith(
-        STORY.format("Net/a     Applied\nNet/a     is Available as Net#1.")
+        TRACE_TEXT.format("Net/a     Applied\nNet/a     is Available as Net#1.")
     )
     assert run(build, trace).returncode == 0
 
@@ -46,7 +46,7 @@ def test_a_wrong_expectation_fails_until_it_is_rewritten(build, tmp_path):
     ],
 )
 def test_a_mistake_in_a_trace_is_named_and_rewrites_nothing(build, tmp_path, line, cause):
-    trace = tmp_path / "story.txt"
+    trace = tmp_path / "trace.txt"
     trace.write_text(text := f"apply Net/a\n----\n\n{line}\n")
     result = run(build, "--rewrite", trace)
     assert result.returncode == 1 and cause in result.stderr

@@ -1,3 +1,4 @@
+// Writes a .gitignore in an embedded log's folder, and restricts its files' modes.
 #include "adapters/log/privacy.h"
 
 #include "refold/text.h"

@@ -106,10 +106,10 @@ static const rf_value *keys_to_hand_over(const rf_composer *c) {
     RF_EACH_MEMBER(member, c) {
         const rf_resource *child = member->resource;
         bool conflicts = member->wanted && child->hold && rf_cause_is_conflict(child->hold->why);
-        const rf_key_lock *claim =
+        const rf_key_lock *lock =
             conflicts ? rf_key_lock_find(c->view->state, child->wanted) : NULL;
-        if (claim)
-            rf_set(c->arena, keys, claim->requesters[0].resource, rf_null());
+        if (lock)
+            rf_set(c->arena, keys, lock->requesters[0].resource, rf_null());
     }
     return keys;
 }

@@ -111,7 +111,8 @@ static void build(rf_graph *graph) {
         mark_changed(graph, state->resources[i], true);
     for (int32_t i = 0; i < state->partition_count; i++) {
         size_t cursor = 0;
-        for (const rf_key_lock *lock; (lock = rf_map_next(&state->partitions[i].key_locks, &cursor));)
+        for (const rf_key_lock *lock;
+             (lock = rf_map_next(&state->partitions[i].key_locks, &cursor));)
             for (size_t j = 0; j < lock->count; j++)
                 index_lock(graph, lock->requesters[j].resource, lock->key);
     }

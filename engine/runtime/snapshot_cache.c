@@ -96,7 +96,8 @@ static rf_state *read_file(const rf_snapshot_cache *cache, int32_t partitions, c
 }
 
 // Discards the snapshot if the journal no longer has its events.
-static bool check_against_log(const rf_snapshot_cache *cache, rf_log *log, const rf_bookmark *bookmarks) {
+static bool check_against_log(const rf_snapshot_cache *cache, rf_log *log,
+                              const rf_bookmark *bookmarks) {
     bool held = false;
     rf_error err;
     if (!log->ops->holds(log, bookmarks, &held, &err))

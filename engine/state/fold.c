@@ -109,7 +109,7 @@ static const char *fold_claimed(rf_folding *f) {
             rf_eq(lock.requesters[i].resource, event->resource))
             return "the resource has claimed it already";
     lock.requesters[lock.count++] = (rf_lock_request){event->resource ? event->resource : "",
-                                                        event->uid, event->basis, f->offset};
+                                                      event->uid, event->basis, f->offset};
     store_lock(f, &lock);
     return NULL;
 }

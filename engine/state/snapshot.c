@@ -37,7 +37,8 @@ static void end_page(writer *w, size_t least) {
     w->page.size = 0;
 }
 
-static void write_head(rf_buf *out, const rf_state *state, const rf_bookmark *bookmarks, size_t spread) {
+static void write_head(rf_buf *out, const rf_state *state, const rf_bookmark *bookmarks,
+                       size_t spread) {
     rf_buf_add(out, RF_SNAPSHOT_RELEASE, sizeof RF_SNAPSHOT_RELEASE);
     rf_write_number(out, state->partition_count);
     rf_write_number(out, (int64_t)spread);
@@ -99,7 +100,8 @@ static void write_locks_and_uncertain_creates(writer *w, const rf_partition *par
         end_page(w, USUAL_PAGE);
     }
     cursor = 0;
-    for (const rf_uncertain_create *uncertain; (uncertain = rf_map_next(&partition->uncertain_creates, &cursor));) {
+    for (const rf_uncertain_create *uncertain;
+         (uncertain = rf_map_next(&partition->uncertain_creates, &cursor));) {
         rf_write_uncertain_create(&w->page, uncertain);
         end_page(w, USUAL_PAGE);
     }
@@ -143,8 +145,8 @@ static bool read_checked(const reader *r, uint64_t at, rf_page_checksum sum, cha
 static bool read_directory(reader *r) {
     rf_page_checksum sum;
     uint64_t end = r->source.size - sizeof sum;
-    if (r->source.size < sizeof sum ||
-        !r->source.read(r->source.context, end, &sum, sizeof sum) || sum.size > end)
+    if (r->source.size < sizeof sum || !r->source.read(r->source.context, end, &sum, sizeof sum) ||
+        sum.size > end)
         return false;
     r->pages_size = end - sum.size;
     bool sound = read_checked(r, r->pages_size, sum, &r->directory);
@@ -214,8 +216,7 @@ static bool read_pages(reader *r) {
     for (size_t page = 0; page < pages; page++) {
         rf_page_checksum sum;
         memcpy(&sum, r->head.rest.data + page * sizeof sum, sizeof sum);
-        if (sum.size > r->pages_size - at ||
-            ((!r->keys || wanted[page]) && !read_page(r, at, sum)))
+        if (sum.size > r->pages_size - at || ((!r->keys || wanted[page]) && !read_page(r, at, sum)))
             return false;
         at += sum.size;
     }

@@ -315,7 +315,8 @@ static void free_partition(rf_partition *partition) {
     for (rf_key_lock *lock; (lock = rf_map_next(&partition->key_locks, &cursor));)
         free(lock);
     cursor = 0;
-    for (rf_uncertain_create *uncertain; (uncertain = rf_map_next(&partition->uncertain_creates, &cursor)); free(uncertain)) {
+    for (rf_uncertain_create *uncertain;
+         (uncertain = rf_map_next(&partition->uncertain_creates, &cursor)); free(uncertain)) {
         rf_store_text(&uncertain->token, NULL);
         rf_store_identity(&uncertain->identity, NULL);
     }

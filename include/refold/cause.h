@@ -13,11 +13,11 @@ typedef enum {
     // ReconcileError
     RF_CAUSE_READ_FAILED,
     RF_CAUSE_NO_SUCH_OBJECT, // the object to adopt or observe doesn't exist
-    RF_CAUSE_TOO_LARGE, // the resource exceeds one of refold's documented limits
+    RF_CAUSE_TOO_LARGE,      // the resource exceeds one of refold's documented limits
     RF_CAUSE_FAILED_STATE,   // the cloud says that the object won't become ready
     RF_CAUSE_NOT_CONVERGING, // writes or requests keep succeeding, and change nothing
-    RF_CAUSE_SECRET_TAKEN, // another resource writes the same connection Secret
-    RF_CAUSE_SECRET_LOST, // the create's reply was lost, and only that reply had the secret
+    RF_CAUSE_SECRET_TAKEN,   // another resource writes the same connection Secret
+    RF_CAUSE_SECRET_LOST,    // the create's reply was lost, and only that reply had the secret
     RF_CAUSE_RENDER_FAILED,
     RF_CAUSE_NOT_ALLOWED, // the manifest names something outside its namespace
     RF_CAUSE_IRREVOCABLE, // a grant was removed from the manifest, and the cloud can't revoke it
@@ -50,9 +50,9 @@ typedef enum {
 
     // InUse
     RF_CAUSE_USERS_LEAVING, // the deletion has passed its checks, and the users are deleted first
-    RF_CAUSE_USED, // the subject uses the object, and is not being deleted
+    RF_CAUSE_USED,          // the subject uses the object, and is not being deleted
     RF_CAUSE_BLOCKED,       // the cloud would refuse the delete
-    RF_CAUSE_PARENT_FIRST, // this deletion waits for the subject's deletion
+    RF_CAUSE_PARENT_FIRST,  // this deletion waits for the subject's deletion
 
     RF_CAUSES
 } rf_cause;

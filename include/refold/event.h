@@ -58,13 +58,13 @@ typedef enum {
 // Why a call failed, classified by what to do next.
 typedef enum {
     RF_FAULT_NONE,
-    RF_FAULT_ABSENT, // the object, or an object that it needs, doesn't exist
-    RF_FAULT_CONFLICT, // the object exists already
+    RF_FAULT_ABSENT,    // the object, or an object that it needs, doesn't exist
+    RF_FAULT_CONFLICT,  // the object exists already
     RF_FAULT_THROTTLED, // slow down
-    RF_FAULT_NOT_YET, // likely to pass, as with a new IAM role or a dependency being deleted
+    RF_FAULT_NOT_YET,   // likely to pass, as with a new IAM role or a dependency being deleted
     RF_FAULT_DENIED,    // credentials or permissions
     RF_FAULT_INVALID,   // the request is wrong
-    RF_FAULT_UNSENT, // no byte of the request was sent
+    RF_FAULT_UNSENT,    // no byte of the request was sent
     RF_FAULT_UNKNOWN,   // a time-out, a lost reply, a 5xx
 } rf_fault;
 
@@ -81,8 +81,8 @@ typedef enum {
     RF_BY_EXTERNAL_NAME,
     RF_BY_APPROVAL,
     RF_BY_HAND_OVER,
-    RF_BY_RECOVERY, // the object has this resource's own owner tags
-    RF_BY_WATCHING, // the object is only observed: never locked, tagged or written
+    RF_BY_RECOVERY,  // the object has this resource's own owner tags
+    RF_BY_WATCHING,  // the object is only observed: never locked, tagged or written
     RF_AS_DUPLICATE, // a second object from one create, adopted only to be deleted
 } rf_origin;
 
@@ -103,7 +103,7 @@ typedef struct {
     const char *config;  // the ProviderConfig's resource key; blank for the environment's
     const char *account; // AWS account or GCP project
     const char *region;  // blank for a global service
-    const char *key; // canonical, and what a key lock is on; blank without a natural key
+    const char *key;     // canonical, and what a key lock is on; blank without a natural key
     const char *id;      // the external name; blank until the cloud has given one
     const char *locator; // JSON: the kind's key fields, and whatever else its adapter needs
 } rf_identity;
@@ -131,10 +131,10 @@ typedef struct {
 
 // One value taken from another resource.
 typedef struct {
-    const char *field; // the path under forProvider that received the value
+    const char *field;    // the path under forProvider that received the value
     const char *resource; // the source's key
-    int64_t object; // the serial of the source's object, or RF_NONE
-    int64_t at; // the offset of the source's latest event then, in its own partition
+    int64_t object;       // the serial of the source's object, or RF_NONE
+    int64_t at;           // the offset of the source's latest event then, in its own partition
     rf_bond bond;
 } rf_use;
 

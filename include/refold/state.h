@@ -142,9 +142,9 @@ typedef struct {
     const char *fingerprint;
     int64_t created, deletion_requested; // creationTimestamp, and deletionTimestamp or 0
     int64_t requested, requested_time;   // the offset and time of the latest request's event
-    int64_t source; // on P.desired: where the request that last raised the generation ended
+    int64_t source;         // on P.desired: where the request that last raised the generation ended
     const char *request_id; // of the latest request
-    int64_t approved; // on P.desired: where the latest approval ended, not counting adoptions
+    int64_t approved;       // on P.desired: where the latest approval ended, not counting adoptions
 
     // A manifest that was applied while the resource was being deleted. It calls the deletion off
     // or, if it comes too late for that, starts a new resource afterwards with the uid `next_uid`.
@@ -171,8 +171,8 @@ typedef struct {
     // row the latest of them was made, and `last_change` is that update's rf_change_signature.
     int64_t updates, repeats;
     const char *last_change;
-    // A key lock that the resource asked for when its basis was below `lock_floor` no longer counts,
-    // unless the lock is on `wanted` or on the key of one of the resource's objects.
+    // A key lock that the resource asked for when its basis was below `lock_floor` no longer
+    // counts, unless the lock is on `wanted` or on the key of one of the resource's objects.
     int64_t lock_floor;
     const char *wanted; // the key of an object that the resource still means to get, or ""
 
@@ -236,9 +236,9 @@ typedef struct {
     // When the partition was last swept, and when the next sweep should have finished. The Swept
     // event may be in another partition, so these are not in the digest.
     int64_t swept, sweep_deadline;
-    rf_map resources; // of rf_resource, by resource key
-    rf_map key_locks;    // of rf_key_lock, by object key
-    rf_map uncertain_creates;    // of rf_uncertain_create, by token
+    rf_map resources;         // of rf_resource, by resource key
+    rf_map key_locks;         // of rf_key_lock, by object key
+    rf_map uncertain_creates; // of rf_uncertain_create, by token
     struct rf_digest_cache *digest;
 } rf_partition;
 
@@ -272,9 +272,9 @@ typedef struct {
 rf_state *rf_state_new(int32_t partitions);
 void rf_state_free(rf_state *state);
 
-// Applies one event. The result depends only on the event and on its partition's state. A void event
-// is not a failure. The call fails, with RF_FATAL and no change, only if this release can't follow
-// the journal: for example, if the journal was truncated or has a newer format.
+// Applies one event. The result depends only on the event and on its partition's state. A void
+// event is not a failure. The call fails, with RF_FATAL and no change, only if this release can't
+// follow the journal: for example, if the journal was truncated or has a newer format.
 RF_MUST_CHECK bool rf_fold(rf_state *state, int32_t partition, int64_t offset,
                            const rf_event *event, rf_verdict *verdict, rf_error *err);
 

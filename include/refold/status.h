@@ -7,11 +7,11 @@
 
 // How far a resource has got, for the commands that wait for it.
 typedef enum {
-    RF_PHASE_BUSY, // work is left, and refold will do it without help
+    RF_PHASE_BUSY,    // work is left, and refold will do it without help
     RF_PHASE_WAITING, // waiting for another resource
     RF_PHASE_STUCK,   // failed, or held until a person acts
-    RF_PHASE_PAUSED, // paused by its manifest, `refold pause` or --observe-only
-    RF_PHASE_DONE, // the resource matches its manifest, or has been deleted
+    RF_PHASE_PAUSED,  // paused by its manifest, `refold pause` or --observe-only
+    RF_PHASE_DONE,    // the resource matches its manifest, or has been deleted
 } rf_phase;
 
 typedef struct {

@@ -65,7 +65,7 @@ def test_tags_come_from_the_tagging_api_and_a_change_from_the_service(tasks, pro
     assert sweep(tasks, proxy, made) == ["changed"] + ["same"] * (FEW - 1)
     assert len(proxy.calls_to(LISTED[kind])) == 1
     [listing] = proxy.calls_to("GetResources")
-    assert set(listing.params["TagFilters"][0]["Values"]) == {it.marks["uid"] for it in made}
+    assert set(listing.params["TagFilters"][0]["Values"]) == {it.owner_tags["uid"] for it in made}
 
 
 @pytest.mark.parametrize("kind", ["s3.Bucket", "sqs.Queue"])

@@ -62,7 +62,7 @@ def test_a_region_that_hangs_holds_up_no_other(refold, proxy, freed):
     worker.kill()
 
 
-def test_more_resources_than_a_lane_holds_all_get_their_turn(refold, proxy):
+def test_more_resources_than_the_concurrency_limit_are_all_reconciled(refold, proxy):
     proxy.when("GetUser", times=None).fail("AccessDenied", "No.", 403)
     submit(refold, "apply", *[manifest("iam.User", f"u{i}") for i in range(300)], status=1)
     assert len({call.params["UserName"] for call in proxy.calls_to("GetUser")}) == 300

@@ -9,7 +9,7 @@ import pytest
 from harness import ROOT
 from harness.checks import only
 from harness.field_cases import FORGOTTEN, VARIANTS
-from harness.field_watch import Sightings, Tap, Watched, holds
+from harness.field_watch import SeenFields, Tap, Watched, holds
 from harness.gcp import PROJECT
 from harness.gcp_manifests import ANN, VIEWER, account, email, resource
 from harness.kind_cases import CASES
@@ -112,7 +112,7 @@ def vary(it, variant, cloud):
 @pytest.mark.sampled(4)
 @pytest.mark.parametrize("kind", CASES)
 def test_each_aws_field_is_sent_and_read_back(build, proxy, cloud, kind):
-    tap, seen = Tap(proxy), Sightings()
+    tap, seen = Tap(proxy), SeenFields()
     case, fields = CASES[kind], kind_file(kind)["fields"]
     with closing(Tasks(build, proxy.url)) as tasks:
         parents = case.parents(tasks)

@@ -76,7 +76,7 @@ def test_every_field_is_written_and_read_back(refold, gcp, kind, delivery):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_labels_carry_the_marks_until_it_is_orphaned(refold, gcp, kind):
+def test_labels_carry_the_owner_tags_until_it_is_orphaned(refold, gcp, kind):
     def lose_first_reply(call):
         if call.writes and len(gcp.writes) == 1:
             raise ReplyError(0)
@@ -84,12 +84,12 @@ def test_labels_carry_the_marks_until_it_is_orphaned(refold, gcp, kind):
     gcp.after = lose_first_reply
     keep = {"deletionPolicy": "Orphan"}
     submit(refold, "apply", make(kind, keep, labels={"a": "1", "b": "2"}))
-    marks = {"refold-log", "refold-uid", "refold-token"}
-    marks |= {"crossplane-kind", "crossplane-name", "crossplane-providerconfig"}
-    assert set(only(gcp.writes).body["labels"]) == {"a", "b", *marks}
+    owner_tags = {"refold-log", "refold-uid", "refold-token"}
+    owner_tags |= {"crossplane-kind", "crossplane-name", "crossplane-providerconfig"}
+    assert set(only(gcp.writes).body["labels"]) == {"a", "b", *owner_tags}
     stored(gcp, kind)["labels"] |= {"theirs": "x"}
     submit(refold, "apply", make(kind, keep, labels={"a": "3"}))
-    assert set(stored(gcp, kind)["labels"]) == {"a", "theirs", *marks}
+    assert set(stored(gcp, kind)["labels"]) == {"a", "theirs", *owner_tags}
     submit(refold, "delete", make(kind, keep))
     assert stored(gcp, kind)["labels"] == {"a": "3", "theirs": "x"}
 

@@ -26,8 +26,8 @@ def shown_tags(cloud, it):
     return json.loads(tags)
 
 
-def as_tags(marks):
-    return {f"refold-{name}": value for name, value in marks.items()}
+def as_tags(owner_tags):
+    return {f"refold-{name}": value for name, value in owner_tags.items()}
 
 
 def planned(tasks, kind, **inputs):
@@ -47,8 +47,8 @@ def test_an_object_is_found_and_is_made_and_deleted_only_once(tasks, cloud, kind
     it.create()
     found = it.do("find", identity=unborn)["found"]
     assert (found["id"], found["presence"]) == (it.id, "ready")
-    by_id = {"token": it.marks["token"]} if kind == "secretsmanager.SecretVersion" else None
-    assert found.get("marks") == (it.marks if "tagging" in it.file else by_id)
+    by_id = {"token": it.owner_tags["token"]} if kind == "secretsmanager.SecretVersion" else None
+    assert found.get("marks") == (it.owner_tags if "tagging" in it.file else by_id)
     if it.file.get("listable"):
         assert [each["id"] for each in it.do("list")["listed"]] == [it.id]
         assert it.do("list", marks={"log": "l*"})["listed"] == []
@@ -68,13 +68,13 @@ def test_an_object_is_found_and_is_made_and_deleted_only_once(tasks, cloud, kind
 def test_tags_and_orphaning(tasks, cloud, kind):
     it = planned(tasks, kind, tags=TAGS)
     it.create()
-    assert shown_tags(cloud, it) == TAGS | as_tags(it.marks)
+    assert shown_tags(cloud, it) == TAGS | as_tags(it.owner_tags)
     assert "tags" not in it.converge()
 
     it.do("update", call="tags", changes={"tags": {"to": {"theirs": "kept"}}})
-    it.marks["uid"] = "1-1"
+    it.owner_tags["uid"] = "1-1"
     assert it.converge(tags={"team": "b"}) == ["tags"]
-    assert shown_tags(cloud, it) == {"team": "b", "theirs": "kept"} | as_tags(it.marks)
+    assert shown_tags(cloud, it) == {"team": "b", "theirs": "kept"} | as_tags(it.owner_tags)
 
     it.do("orphan")
     assert shown_tags(cloud, it) == {"team": "b", "theirs": "kept"}
@@ -118,7 +118,7 @@ def test_the_basics_work_on_plain_moto(tasks, cloud, kind):
         assert [each["id"] for each in it.do("list")["listed"]] == [it.id]
     if it.file.get("tagging") == "always":
         it.do("update", call="tags")
-        assert it.read()["found"]["marks"] == it.marks
+        assert it.read()["found"]["marks"] == it.owner_tags
     it.do("delete")
     assert it.read()["found"]["presence"] == "absent"
     assert not shown(cloud, it)
@@ -245,16 +245,16 @@ def test_a_bucket_in_us_east_1_is_never_created_twice(tasks, cloud):
     bucket.create()
     assert bucket.attempt("create")["fault"] == "conflict"
     bucket.converge()
-    assert shown_tags(cloud, bucket) == {"a": "b"} | as_tags(bucket.marks)
+    assert shown_tags(cloud, bucket) == {"a": "b"} | as_tags(bucket.owner_tags)
 
 
-def test_of_twins_the_same_one_is_always_found(tasks, proxy):
+def test_of_duplicates_the_same_one_is_always_found(tasks, proxy):
     vpc = planned(tasks, "ec2.VPC")
     proxy.when("CreateVpc", times=3).drop_reply()
     assert [vpc.attempt("create")["outcome"] for _ in range(3)] == ["unknown"] * 3
-    twins = [each["id"] for each in vpc.do("list")["listed"]]
-    assert len(twins) == 3
-    assert vpc.do("find")["found"]["id"] == min(twins)
+    duplicates = [each["id"] for each in vpc.do("list")["listed"]]
+    assert len(duplicates) == 3
+    assert vpc.do("find")["found"]["id"] == min(duplicates)
 
 
 def test_a_group_without_a_vpc_is_found_in_the_default_one(tasks):
@@ -297,7 +297,7 @@ def test_rules_of_every_protocol_and_source_read_back(tasks):
     ]:
         usual = {"securityGroupId": group.id, "type": "ingress", "fromPort": 0, "toPort": 0}
         rule = tasks.make("ec2.SecurityGroupRule", **usual | inputs)
-        assert rule.read()["found"]["marks"] == rule.marks
+        assert rule.read()["found"]["marks"] == rule.owner_tags
         rule.do("delete")
         assert rule.read()["found"]["presence"] == "absent"
 

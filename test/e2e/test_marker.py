@@ -185,8 +185,8 @@ def test_a_marker_shows_nowhere(refold, cloud, proxy, gcp):
     look_everywhere(refold)
     assert list(refold.home.parent.rglob("*snapshot*"))
     submit(refold, "delete", exported(SECOND), *users)
-    for telling in (MARKER[:12], hashlib.md5(SECOND.encode()).hexdigest()):
-        assert_nowhere(refold, telling)
+    for giveaway in (MARKER[:12], hashlib.md5(SECOND.encode()).hexdigest()):
+        assert_nowhere(refold, giveaway)
 
 
 def function(name, **spec):

@@ -1,6 +1,6 @@
 """Each optional field, block member, list item and map key of every kind, taken away in turn.
 
-The values are those of harness/kind_cases/ and harness/field_cases/. test/unit/core_removal.c does
+The values are those of harness/kind_cases/ and harness/field_cases/. test/unit/diff_removal.c does
 the same without a cloud, also for the members that have no value there.
 """
 

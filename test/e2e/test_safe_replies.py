@@ -56,7 +56,7 @@ SPOILT_ON_GCP = [
 
 
 def looks_at(it):
-    """Each task that only reads. The second of the batch is a twin that doesn't exist."""
+    """Each task that only reads. The second of the batch is a copy that doesn't exist."""
     other = {"identity": it.identity | {"id": re.sub(".$", "0", it.id) + "0"}}
     batch = [it.task("read", background=True), it.task("read", background=True, **other)]
     looks = [[it.task("read")], [it.task("find")]]

@@ -22,7 +22,7 @@ def vpcs(ec2):
     return ec2.describe_vpcs(Filters=[{"Name": "cidr", "Values": [CIDR]}])["Vpcs"]
 
 
-def test_a_sweep_removes_a_twin_and_only_reports_a_stray(refold, ec2, proxy):
+def test_a_sweep_removes_a_duplicate_and_only_reports_a_stray(refold, ec2, proxy):
     proxy.when("CreateVpc").server_error()
     submit(refold, "apply", VPC)
     ours = only(vpcs(ec2))

@@ -1,6 +1,5 @@
-// Reads the input as a snapshot, then as the directory and as the last page of one whose seals are
-// right.
-// Whatever is accepted must keep its digest when it is written and read again.
+// Reads the input as a snapshot, then as the directory and as the last page of one whose checksums
+// are right. Whatever is accepted must keep its digest when it is written and read again.
 #include "test/support/snapshots.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-"""refold at work on either log. Which process does the work differs; tests needn't know."""
+"""Runs refold on either log, and hides from the tests which process does the work."""
 
 import threading
 from abc import ABC, abstractmethod

@@ -56,8 +56,8 @@ def replaced(inputs: Json, name: str, value: Any) -> Json:
 
 
 @dataclass
-class Sightings:
-    """Names of fields."""
+class SeenFields:
+    """The names of the fields that were seen in each way."""
 
     steering: set[str] = field(default_factory=set)  # a write depends on its value
     spelled: set[str] = field(default_factory=set)  # and such a write holds the value
@@ -92,7 +92,7 @@ class Tap:
 class Watched(Managed):
     """An object whose tasks add to `seen`."""
 
-    def __init__(self, tasks: Tasks, kind: str, inputs: Json, tap: Tap, seen: Sightings) -> None:
+    def __init__(self, tasks: Tasks, kind: str, inputs: Json, tap: Tap, seen: SeenFields) -> None:
         super().__init__(tasks, kind, inputs)
         self.tap, self.seen = tap, seen
 

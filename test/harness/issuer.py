@@ -1,4 +1,4 @@
-"""A stand-in for all that gives credentials: STS, a container's agent, IMDSv2, GCP's IAM."""
+"""A fake of each source of credentials: STS, a container's agent, IMDSv2, GCP's IAM."""
 
 import json
 import re

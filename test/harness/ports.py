@@ -16,13 +16,13 @@ PORTS = range(10000, 32000)
 # A lock on byte N reserves port N from other processes. It doesn't from this one, hence the set.
 _reservations = Path(tempfile.gettempdir(), f"refold-ports-{os.getuid()}").open("a")  # noqa: SIM115
 _ours: set[int] = set()
-_turn = threading.Lock()
+_lock = threading.Lock()
 
 
 def free_port(among: Sequence[int] = PORTS) -> int:
     """A port that no other call gets, in any process, until this process ends."""
     start = random.SystemRandom().randrange(len(among))
-    with _turn:
+    with _lock:
         for step in range(len(among)):
             port = among[(start + step) % len(among)]
             if port not in _ours and _reserve(port):

@@ -96,16 +96,16 @@ class Broker(Server):
             return False
 
     def start_shared(self, users: Path, alive: Path) -> None:
-        keeper = Path(__file__).with_name("keeper.py")
-        self._launch([sys.executable, "-P", keeper, users, alive, *self.command()])
+        wrapper = Path(__file__).with_name("run_while_used.py")
+        self._launch([sys.executable, "-P", wrapper, users, alive, *self.command()])
 
 
 @contextmanager
 def shared_broker(folder: Path) -> Iterator[Broker]:
     """One broker for all the processes that name this folder, for as long as any of them uses it.
 
-    Each user holds a shared lock, which even a killed process lets go of, and keeper.py stops the
-    broker when no such lock is left.
+    Each user holds a shared lock, which even a killed process lets go of, and run_while_used.py
+    stops the broker when no such lock is left.
     """
     folder.mkdir(exist_ok=True)
     port, users, alive = folder / "port", folder / "users", folder / "alive"

@@ -59,7 +59,7 @@ class AwsSite:
         return tags_of(seen["Tags"])
 
     def ids(self, it):
-        """Of every object that could be a twin of it, or None where a key rules twins out."""
+        """Of every object that could be a duplicate, or None where a key rules duplicates out."""
         client = self._cloud.client(it.kind.split(".")[0], it.region or REGION)
         if it.file.get("listable"):
             calls = it.file["calls"]
@@ -77,7 +77,7 @@ class AwsSite:
     def rewind(self, it, earlier):
         """Gives the object back some earlier inputs."""
         managed = self._managed(it)
-        managed.marks = managed.read()["found"].get("marks", managed.marks)
+        managed.owner_tags = managed.read()["found"].get("marks", managed.owner_tags)
         managed.converge(**earlier)
 
     def remove(self, it):

@@ -86,8 +86,8 @@ class Managed:
         self.file = tasks.kind or kind_file(kind)
         self.inputs = inputs
         serial = next(tasks.serials)
-        self.marks = {"log": LOG, "uid": f"0-{serial}", "token": f"rf-{LOG}-0-{serial}-n"}
-        self.token = self.marks["token"]
+        self.owner_tags = {"log": LOG, "uid": f"0-{serial}", "token": f"rf-{LOG}-0-{serial}-n"}
+        self.token = self.owner_tags["token"]
         on_aws = ".gcp." not in self.file["group"]
         self.identity: Json = {
             "account": ACCOUNT if on_aws else inputs.get("project", "-"),
@@ -109,7 +109,7 @@ class Managed:
             "inputs": self.inputs,
             "observed": self.fields,
             "result": self.result,
-            "marks": self.marks,
+            "marks": self.owner_tags,
             "token": self.token,
         } | members
 

@@ -1,4 +1,4 @@
-"""What an operator can do to the topics of a log."""
+"""Changes that an operator can make to a log's Kafka topics."""
 
 from confluent_kafka import TopicPartition
 from confluent_kafka.admin import (

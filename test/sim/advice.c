@@ -1,5 +1,5 @@
-// What users do once the faults have stopped: they mend their files, and get out of each hold by
-// its cause and subject.
+// What users do once the faults have stopped: they fix their manifests, and resolve each hold
+// according to its cause and subject.
 #include "test/sim/sim.h"
 
 static bool has_rival(const sim_slot *slot) {
@@ -9,7 +9,8 @@ static bool has_rival(const sim_slot *slot) {
     return false;
 }
 
-// Under these a resource need never come to match its manifest.
+// Removes the settings under which a resource need never match its manifest. Returns whether there
+// were any.
 static bool lift_restraints(sim_spec *spec) {
     bool restrained = spec->pauses || spec->policy == NO_UPDATE || spec->policy == OBSERVES;
     spec->policy = spec->policy >= NO_UPDATE ? MANAGES : spec->policy;
@@ -17,7 +18,7 @@ static bool lift_restraints(sim_spec *spec) {
     return restrained;
 }
 
-// It is applied again, and deleted again if it was.
+// Applies the resource again, and then deletes it again if it had been deleted.
 static bool reapply(sim_slot *slot) {
     bool deleted = !slot->present;
     sim_ask(RF_OP_APPLY, slot->role == ENTRY ? &sim.composition : slot);
@@ -26,7 +27,7 @@ static bool reapply(sim_slot *slot) {
     return true;
 }
 
-static bool mend_family(void) {
+static bool fix_family(void) {
     bool any = false;
     for (int i = sim.entry_count; i--;) {
         sim_spec *spec = &sim.entries[i].spec;
@@ -44,8 +45,8 @@ static bool mend_family(void) {
 }
 
 // Gives each reference a target, and each key a single resource.
-bool sim_mend_manifests(void) {
-    bool changed[SIM_SLOTS] = {0}, any = mend_family();
+bool sim_fix_manifests(void) {
+    bool changed[SIM_SLOTS] = {0}, any = fix_family();
     for (int at = sim.plain_count; at--;) {
         const sim_slot *slot = &sim.slots[at];
         sim_slot *needs[] = {slot->spec.parent, slot->spec.peer};
@@ -66,7 +67,7 @@ bool sim_mend_manifests(void) {
     return any;
 }
 
-static bool lift_bars(sim_slot *slot) {
+static bool remove_protections(sim_slot *slot) {
     sim_spec *spec = &slot->spec;
     if (!spec->protects && !spec->orphans && !spec->policy)
         return false;
@@ -75,7 +76,8 @@ static bool lift_bars(sim_slot *slot) {
     return reapply(slot);
 }
 
-// Only the entry that it came from can take an annotation off a composed resource.
+// An annotation can be removed from a composed resource only through its Composition entry, so this
+// restores an entry that was dropped or renamed.
 static bool put_entry_back(const sim_slot *slot) {
     sim_spec *spec = &slot->entry->spec;
     if (!spec->dropped && spec->version == slot->version)
@@ -85,13 +87,14 @@ static bool put_entry_back(const sim_slot *slot) {
     return reapply(slot->entry);
 }
 
-// Takes away whatever in its file, its claim or its entry forbids a step.
+// Removes whatever forbids a step, in the resource's manifest, its claim or its Composition entry.
 static bool allow_all(sim_slot *slot) {
     if (slot->role == COMPOSITE)
-        return lift_bars(slot->claim);
+        return remove_protections(slot->claim);
     if (slot->role != COMPOSED)
-        return lift_bars(slot);
-    return lift_bars(slot->claim) || lift_bars(slot->entry) || put_entry_back(slot);
+        return remove_protections(slot);
+    return remove_protections(slot->claim) || remove_protections(slot->entry) ||
+           put_entry_back(slot);
 }
 
 static bool is_held_by_anyone(const sim_object *object) {
@@ -103,13 +106,13 @@ static bool is_held_by_anyone(const sim_object *object) {
     return false;
 }
 
-// Whether refold can't know it for a user of that object that it manages.
+// Whether `user` uses `object` in a way that refold can't know of from its own resources.
 static bool is_strange_to(const sim_object *user, const sim_object *object) {
     return object &&
            (!user->owner || object->watched || (user->tainted && !is_held_by_anyone(user)));
 }
 
-// Clears away, by hand, what outsiders and stale calls have left in refold's objects.
+// Deletes, outside refold, what outsiders and stale calls have left inside refold's objects.
 static bool clear_the_way(void) {
     bool any = false;
     SIM_EACH_OBJECT(user) {
@@ -125,7 +128,7 @@ static bool clear_the_way(void) {
     return any;
 }
 
-// The cloud won't delete a locked object. Its owner can unlock it by hand.
+// The cloud won't delete a locked object, so its owner unlocks it outside refold.
 static bool unlock(const sim_slot *slot) {
     const rf_resource *resource = rf_resource_find(sim.state, slot->key);
     bool any = false;
@@ -141,8 +144,8 @@ static bool unlock(const sim_slot *slot) {
     return any;
 }
 
-// Through its manifest where there is one: that calls a deletion off, which is then asked for
-// again.
+// Unblocks a deletion, by editing the manifest if there is one. That calls the deletion off, so the
+// deletion is then asked for again.
 static bool unblock(sim_slot *slot) {
     bool cleared = clear_the_way();
     if (slot->role != PLAIN || slot->kind != VAULT || !slot->spec.locks)
@@ -161,8 +164,8 @@ static bool approve(sim_slot *slot) {
     return true;
 }
 
-// Calls the deletion off, or else makes its user anew.
-static bool part_from(sim_slot *slot, sim_slot *user) {
+// Resolves an InUse hold: calls the deletion off, or else deletes and recreates the object's user.
+static bool resolve_in_use(sim_slot *slot, sim_slot *user) {
     if (slot->role == COMPOSITE) {
         sim_ask(RF_OP_APPLY, slot->claim);
         return true;
@@ -174,8 +177,8 @@ static bool part_from(sim_slot *slot, sim_slot *user) {
         sim_send(&(sim_request){.op = RF_OP_DELETE, .slot = user, .insists = true}, 1);
         return true;
     }
-    // A user that is to move to the successor can't let go of an old object that is in that one's
-    // way.
+    // A deadlock: the user waits to move to the replacement, which can't be created until the old
+    // object has gone.
     const rf_hold *hold = rf_resource_find(sim.state, user->key)->hold;
     bool is_mutual = (user->kind == HOST || !rf_current(rf_resource_find(sim.state, slot->key))) &&
                      hold && rf_eq(hold->subject, slot->key);
@@ -186,7 +189,7 @@ static bool part_from(sim_slot *slot, sim_slot *user) {
         return true;
     }
     if (user->spec.protects)
-        return lift_bars(user);
+        return remove_protections(user);
     sim_ask(RF_OP_DELETE, user);
     sim_settle();
     sim_ask(RF_OP_APPLY, user);
@@ -198,7 +201,7 @@ static bool name_no_object(sim_slot *slot) {
         slot->spec.external_id = NULL;
         return reapply(slot);
     }
-    return slot->spec.policy == NO_CREATE && lift_bars(slot);
+    return slot->spec.policy == NO_CREATE && remove_protections(slot);
 }
 
 static bool answer(sim_slot *slot, const rf_hold *hold) {
@@ -221,7 +224,7 @@ static bool answer(sim_slot *slot, const rf_hold *hold) {
     case RF_CAUSE_BLOCKED:
         return unblock(subject ? subject : slot);
     case RF_CAUSE_USED:
-        return subject && part_from(slot, subject);
+        return subject && resolve_in_use(slot, subject);
     case RF_CAUSE_NO_SUCH_OBJECT:
         return name_no_object(slot);
     default:

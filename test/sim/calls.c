@@ -1,4 +1,4 @@
-// The way between a worker and the model cloud, and all that can go wrong on it.
+// The network between a worker and the model cloud, with its delays, lost replies and stale calls.
 #include "test/sim/sim.h"
 
 #include "engine/worker/common/copy.h"
@@ -8,7 +8,7 @@
 typedef struct {
     sim_process *process;
     void *cookie;
-    rf_task task; // a read's is borrowed, and goes when its process dies
+    rf_task task; // a read's task is borrowed, and is freed when its process dies
     const sim_intent *intent;
     bool answered;
 } call;
@@ -25,9 +25,9 @@ static sim_process *process_of(rf_cloud *cloud) {
 static void answer(call *c, int64_t due, const rf_result *result) {
     if (!c->answered)
         sim_post(c->process, &c->process->from_cloud,
-                 (sim_letter){.due = due,
-                              .cookie = c->cookie,
-                              .result = rf_memdup(sim.arena, result, sizeof *result)});
+                 (sim_message){.due = due,
+                               .cookie = c->cookie,
+                               .result = rf_memdup(sim.arena, result, sizeof *result)});
     c->answered = true;
 }
 
@@ -68,7 +68,8 @@ static void land_read(void *argument) {
 
 static void land_write(void *argument) {
     call *c = argument;
-    // By some worker's clock its deadline has passed, so the others have stopped waiting for it.
+    // A call is stale if its deadline has passed by some worker's clock, so that worker no longer
+    // waits.
     bool stale = sim.now + sim.most_skew >= c->task.deadline;
     rf_result result = sim_write(&c->task, c->intent, stale);
     sim.writes++;
@@ -87,7 +88,7 @@ static void send_write(call *c) {
     }
     int64_t landing = sim.now + latency(last_in_time - sim.now);
     landing = landing < last_in_time || sim.now > last_in_time ? landing : last_in_time;
-    if (sim_chance(sim.faults.stale_call)) { // frozen between its look at the clock and the send
+    if (sim_chance(sim.faults.stale_call)) { // the worker froze just before sending
         landing = sim_between(deadline, deadline + 5 * SIM_WINDOW);
         sim_freeze(c->process, landing);
     }
@@ -119,8 +120,8 @@ static void poll_cloud(rf_cloud *cloud, rf_task_done *done, void *context, int64
                        int64_t *wake) { // NOLINT(readability-non-const-parameter)
     (void)now, (void)wake;
     sim_process *p = process_of(cloud);
-    for (const sim_letter *letter; (letter = sim_collect(p, &p->from_cloud));) {
-        done(context, letter->cookie, letter->result);
+    for (const sim_message *message; (message = sim_collect(p, &p->from_cloud));) {
+        done(context, message->cookie, message->result);
     }
 }
 

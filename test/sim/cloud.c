@@ -35,7 +35,7 @@ sim_object *sim_object_named(sim_kind kind, const char *id) {
     return NULL;
 }
 
-// The live object that keeps one with these values from being made.
+// The live object, if any, that would conflict with a new object with these values.
 sim_object *sim_obstacle(sim_kind kind, const rf_value *values) {
     const rf_field *spot = rf_field_named(&sim.setup.kinds[kind]->for_provider, "spot");
     const char *key = key_of(kind, values);
@@ -125,7 +125,7 @@ void sim_destroy(sim_object *object, int64_t takes) {
     }
 }
 
-// How it was at that time, or NULL if it wasn't there.
+// The object's version at that time, or NULL if it didn't exist.
 static const sim_version *state_at(const sim_object *object, int64_t time) {
     const sim_version *version = time < object->gone ? object->version : NULL;
     while (version && version->since > time)
@@ -181,7 +181,7 @@ static rf_result list_siblings(const rf_task *task, int64_t time) {
     return (rf_result){.found.observation.fields = rf_json(sim.arena, ids)};
 }
 
-static rf_result list_marked(const rf_task *task, int64_t time) {
+static rf_result list_tagged(const rf_task *task, int64_t time) {
     rf_found *listed = RF_NEW(sim.arena, rf_found, (size_t)sim.object_count);
     size_t count = 0;
     SIM_EACH_OBJECT(object) {
@@ -213,7 +213,7 @@ rf_result sim_read(const rf_task *task, int64_t as_of) {
     if (task->type == RF_TASK_CONNECT)
         return (rf_result){.account = "1"};
     if (task->type == RF_TASK_LIST) // nothing here has Crossplane's tags
-        return task->tags ? (rf_result){0} : list_marked(task, as_of);
+        return task->tags ? (rf_result){0} : list_tagged(task, as_of);
     if (task->type == RF_TASK_USERS)
         return list_users(task, as_of);
     bool finds = task->type == RF_TASK_FIND;
@@ -289,7 +289,7 @@ static rf_result destroy(sim_object *object) {
             sim_destroy(object, time_to_change(object->kind));
         return (rf_result){0};
     }
-    // A person clears away what refold can't find, or may not touch and has no way to name.
+    // A person deletes a blocker that refold can't find, or may not touch and has no way to report.
     if (sim.setup.checking && !sim.setup.kinds[object->kind]->stakes.has_users &&
         (!child->owner || (child->tainted && !sim.setup.kinds[child->kind]->listable))) {
         SIM_TRACE("outside", "deletes %s, which is in the way", child->id);

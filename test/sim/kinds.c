@@ -32,14 +32,14 @@ static const struct {
     [ACL] = {NET, KIND("Acl", LISTED "repeat: token, disposable: true, fields: {" PARENT("Net")
                                   SHAPE TAGS "peer: {update: peer, afterCreate: true, reset: '', "
                                              "ref: {to: model.Zone}}, ")},
-    // Like its entries, which carry no tags.
+    // Like a network ACL's entries, which carry no tags.
     [RULE] = {ACL, KIND("Rule", "naming: key, repeat: key, key: [parent, spot], disposable: true, "
                                 "fields: {" PARENT("Acl") SHAPE SPOT)},
     // Like a bucket.
     [STORE] = {SIM_KINDS,
                KIND("Store", "naming: user, repeat: key, key: [_name], tagging: always, " HAS_USERS
                              "stakes: {holds: its items}, fields: {" SHAPE TAGS)},
-    // Like an object in it.
+    // Like an object in a bucket.
     [ITEM] = {STORE, KIND("Item", "naming: key, repeat: key, key: [parent, spot], tagging: always, "
                                   "disposable: true, fields: {" PARENT("Store") SPOT TAGS
                           "content: {update: content, writeOnly: true}, ")},
@@ -78,7 +78,7 @@ rf_catalog *sim_catalog(rf_error *err) {
     for (size_t i = 0; i < RF_COUNT(local); i++)
         sources[SIM_KINDS + i] = (rf_kind_source){local[i], rf_file_find(local[i])};
     rf_catalog *catalog = rf_catalog_new(sources, RF_COUNT(sources), NULL, err);
-    if (catalog) // a catalogue never quite forgets an XRD, and every seed must find it alike
+    if (catalog) // a catalogue keeps traces of an XRD, so define it before the first seed too
         rf_catalog_define(catalog, SIM_XRD_KEY, rf_json(&scratch, sim_xrd(&scratch)), RF_NONE);
     return catalog;
 }
@@ -94,7 +94,8 @@ sim_kind sim_kind_of(const rf_kind *kind) {
     return found;
 }
 
-// Not read from the kinds, so that the checks don't rest on the engine's reading of `stakes`.
+// Deliberately not read from the kinds, so that the checks don't rely on how the engine reads
+// `stakes`.
 bool sim_is_stateful(sim_kind kind) {
     return kind == STORE || kind == VAULT || kind == HOST;
 }

@@ -1,5 +1,5 @@
-// What was asked for and approved. It rests on what users sent and on the manifests' own words,
-// never on the engine's state or on its marking of side effects.
+// The ledger: the simulator's own record of what was asked for and approved. It uses only what
+// users sent and what the manifests say, never the engine's state or its `sideEffect` flags.
 #include "test/sim/sim.h"
 
 #define ANNOTATION(name) "metadata.annotations[" name "]"
@@ -37,7 +37,8 @@ static void check_answer(sim_request *request, const rf_event *event, bool accep
         sim_fail("G3: a valid request was refused: %s", event->rejected.reason);
 }
 
-// A composite may pass on only what a person approved once the resource's step had been asked for.
+// A composite may pass an approval on to a child only if a person gave it after the child's change
+// was requested.
 static void check_passed_on(const sim_request *approval) {
     const sim_slot *slot = approval->slot;
     const sim_request *change = slot->requests;
@@ -60,7 +61,7 @@ void sim_record_request(sim_slot *slot, sim_place place, const rf_event *event, 
         check_answer(request, event, accepted);
     if (!slot || !accepted || event->type == RF_REJECTED)
         return;
-    if (!request) // a composite's
+    if (!request) // the request came from a composite
         request = rf_memdup(sim.arena,
                             &(sim_request){.slot = slot, .op = op_of(event->type), .sent = sim.now},
                             sizeof *request);
@@ -84,7 +85,8 @@ bool sim_knows(const sim_horizon *horizon, sim_place place) {
     return !horizon || place.offset < horizon->next[place.partition];
 }
 
-// A composite deletes a child because its claim was deleted, or else as a side effect.
+// Whether a person asked for this deletion. A composite's deletion of a child counts if a person
+// deleted the claim, and is otherwise a side effect.
 static bool is_asked(const sim_request *deletion) {
     const sim_slot *slot = deletion->slot, *above = slot->composite ? slot->composite : slot->claim;
     if (deletion->by_person)

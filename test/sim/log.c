@@ -1,5 +1,6 @@
-// The log in memory, with Kafka's liberties: appends that are slow, or fail and land all the same,
-// partitions that lag, and a group whose members hear of a change at different times.
+// A log in memory that misbehaves as Kafka may: appends are slow, or report failure and land
+// anyway, partitions lag, and the group's members hear of a change at different times. A stream is
+// one partition of the journal, or P.desired, which is numbered last.
 #include "test/sim/sim.h"
 
 #include <string.h>
@@ -22,16 +23,16 @@ static sim_process *process_of(rf_log *log) {
     return (sim_process *)log;
 }
 
-static int lane_of(rf_topic topic, int32_t partition) {
+static int stream_of(rf_topic topic, int32_t partition) {
     return topic == RF_TOPIC_DESIRED ? sim.partitions : partition;
 }
 
-int64_t sim_log_end(int lane) {
-    return (int64_t)(sim.lanes[lane].size / sizeof(sim_entry *));
+int64_t sim_log_end(int stream) {
+    return (int64_t)(sim.streams[stream].size / sizeof(sim_entry *));
 }
 
-const sim_entry *sim_log_entry(int lane, int64_t offset) {
-    return ((sim_entry **)(void *)sim.lanes[lane].data)[offset];
+const sim_entry *sim_log_entry(int stream, int64_t offset) {
+    return ((sim_entry **)(void *)sim.streams[stream].data)[offset];
 }
 
 static int64_t delay(int chance_of_long) {
@@ -56,16 +57,16 @@ static sim_entry *entry_of(const rf_record *record) {
 static void store(void *argument) {
     sim_entry *entry = argument;
     rf_record *record = &entry->record;
-    int lane = lane_of(record->topic, record->partition);
+    int stream = stream_of(record->topic, record->partition);
     rf_error err;
-    record->offset = sim_log_end(lane);
-    rf_buf_add(&sim.lanes[lane], (const void *)&entry, sizeof(sim_entry *));
+    record->offset = sim_log_end(stream);
+    rf_buf_add(&sim.streams[stream], (const void *)&entry, sizeof(sim_entry *));
     for (int i = 0; i < sim.process_count; i++) {
         sim_process *p = sim.processes[i];
-        if (p->lanes[lane].stalled_until <= sim.now)
-            p->lanes[lane].stalled_until = sim.now + delay(sim.faults.slow_delivery);
-        if (p->lanes[lane].next >= 0)
-            sim_rouse(p, p->lanes[lane].stalled_until);
+        if (p->streams[stream].stalled_until <= sim.now)
+            p->streams[stream].stalled_until = sim.now + delay(sim.faults.slow_delivery);
+        if (p->streams[stream].next >= 0)
+            sim_wake_by(p, p->streams[stream].stalled_until);
     }
     if (record->topic != RF_TOPIC_EVENTS)
         return;
@@ -84,8 +85,8 @@ void sim_log_create(void) {
     rf_record record = {.topic = RF_TOPIC_EVENTS};
     rf_error err;
     sim.state = rf_state_new(sim.partitions);
-    for (int lane = 0; lane <= sim.partitions; lane++)
-        sim.lanes[lane].arena = sim.arena;
+    for (int stream = 0; stream <= sim.partitions; stream++)
+        sim.streams[stream].arena = sim.arena;
     if (!rf_event_encode(sim.setup.codec, sim.arena, &created, &record.value, &err))
         sim_fail("%s", err.text);
     for (; !sim.failure && record.partition < sim.partitions; record.partition++)
@@ -102,46 +103,47 @@ void sim_log_request(const rf_request *request, sim_request *note) {
 static void land(void *argument) {
     const flight *f = argument;
     sim_process *p = f->process;
-    struct sim_lane *lane = &p->lanes[lane_of(f->entry->record.topic, f->entry->record.partition)];
-    bool was_broken = lane->broken;
-    lane->broken |= sim_chance(p->worker ? sim.faults.failed_append : 50);
-    if (!lane->broken)
+    struct sim_stream *stream =
+        &p->streams[stream_of(f->entry->record.topic, f->entry->record.partition)];
+    bool was_broken = stream->broken;
+    stream->broken |= sim_chance(p->worker ? sim.faults.failed_append : 50);
+    if (!stream->broken)
         store(f->entry);
     else if (!was_broken && sim_chance(50))
         sim_at(sim.now + delay(50), store, f->entry);
-    if (lane->broken)
-        SIM_TRACE(p->name, "an append to partition %d fails", (int)(lane - p->lanes));
+    if (stream->broken)
+        SIM_TRACE(p->name, "an append to partition %d fails", (int)(stream - p->streams));
     int64_t due = sim.now + delay(sim.faults.slow_append);
-    lane->last_answer = due > lane->last_answer ? due : lane->last_answer;
+    stream->last_answer = due > stream->last_answer ? due : stream->last_answer;
     sim_post(p, &p->from_log,
-             (sim_letter){.due = lane->last_answer,
-                          .cookie = f->cookie,
-                          .offset = lane->broken ? RF_NONE : f->entry->record.offset});
+             (sim_message){.due = stream->last_answer,
+                           .cookie = f->cookie,
+                           .offset = stream->broken ? RF_NONE : f->entry->record.offset});
 }
 
 static void append(rf_log *log, const rf_record *record, void *cookie) {
     sim_process *p = process_of(log);
     if (record->topic > RF_TOPIC_EVENTS) { // derived, and read by no worker
-        sim_post(p, &p->from_log, (sim_letter){.due = sim.now, .cookie = cookie});
+        sim_post(p, &p->from_log, (sim_message){.due = sim.now, .cookie = cookie});
         return;
     }
     sim_entry *entry = entry_of(record);
     for (int i = 0; i < sim.partitions; i++)
-        entry->horizon.next[i] = p->lanes[i].next;
-    struct sim_lane *lane = &p->lanes[lane_of(record->topic, record->partition)];
+        entry->horizon.next[i] = p->streams[i].next;
+    struct sim_stream *stream = &p->streams[stream_of(record->topic, record->partition)];
     int64_t due = sim.now + sim_between(1, 2) + delay(sim.faults.slow_append);
-    lane->last_landing = due > lane->last_landing ? due : lane->last_landing;
-    sim_at(lane->last_landing, land,
+    stream->last_landing = due > stream->last_landing ? due : stream->last_landing;
+    sim_at(stream->last_landing, land,
            rf_memdup(sim.arena, &(flight){p, entry, cookie}, sizeof(flight)));
 }
 
 static void recover(rf_log *log) {
-    for (int lane = 0; lane <= sim.partitions; lane++)
-        process_of(log)->lanes[lane].broken = false;
+    for (int stream = 0; stream <= sim.partitions; stream++)
+        process_of(log)->streams[stream].broken = false;
 }
 
 static void read_from(rf_log *log, rf_topic topic, int32_t partition, int64_t offset) {
-    process_of(log)->lanes[lane_of(topic, partition)].next = offset;
+    process_of(log)->streams[stream_of(topic, partition)].next = offset;
 }
 
 static void ask_barrier(rf_log *log, uint64_t number) {
@@ -150,15 +152,15 @@ static void ask_barrier(rf_log *log, uint64_t number) {
         last = &(*last)->next;
     *last = RF_NEW(sim.arena, barrier, 1);
     (*last)->number = number;
-    for (int lane = 0; lane < sim.partitions; lane++)
-        (*last)->ends[lane] = sim_log_end(lane);
+    for (int stream = 0; stream < sim.partitions; stream++)
+        (*last)->ends[stream] = sim_log_end(stream);
 }
 
 static bool ends(rf_log *log, rf_topic topic, int32_t partition, int64_t *first, int64_t *next,
                  rf_error *err) {
     (void)log, (void)err;
     *first = 0;
-    *next = sim_log_end(lane_of(topic, partition));
+    *next = sim_log_end(stream_of(topic, partition));
     return true;
 }
 
@@ -170,14 +172,14 @@ void sim_rebalance(void) {
         if (p && p->worker && p->member && !p->evicted)
             members[count++] = i;
     }
-    for (int lane = 0; count && lane < sim.partitions; lane++)
-        owned[members[sim_pick(count)]][lane] = true;
+    for (int stream = 0; count && stream < sim.partitions; stream++)
+        owned[members[sim_pick(count)]][stream] = true;
     for (int i = 0; i < count; i++) {
         sim_process *p = sim.processes[members[i]];
         int64_t due = sim.now + delay(sim.faults.slow_delivery ? 50 : 0);
         p->last_assignment = due > p->last_assignment ? due : p->last_assignment;
         sim_post(p, &p->from_log,
-                 (sim_letter){.due = p->last_assignment, .owned = owned[members[i]]});
+                 (sim_message){.due = p->last_assignment, .owned = owned[members[i]]});
     }
 }
 
@@ -188,17 +190,18 @@ static void join(rf_log *log, bool member) {
 
 static void deliver_records(sim_process *p, const rf_log_sink *sink) {
     for (int i = 0; i <= sim.partitions; i++) {
-        struct sim_lane *lane = &p->lanes[i];
-        if (lane->stalled_until > sim.now)
-            sim_rouse(p, lane->stalled_until);
-        while (lane->stalled_until <= sim.now && lane->next >= 0 && lane->next < sim_log_end(i))
-            sink->record(sink->context, &sim_log_entry(i, lane->next++)->record);
+        struct sim_stream *stream = &p->streams[i];
+        if (stream->stalled_until > sim.now)
+            sim_wake_by(p, stream->stalled_until);
+        while (stream->stalled_until <= sim.now && stream->next >= 0 &&
+               stream->next < sim_log_end(i))
+            sink->record(sink->context, &sim_log_entry(i, stream->next++)->record);
     }
 }
 
 static bool has_passed(const sim_process *p, const barrier *b) {
-    for (int lane = 0; lane < sim.partitions; lane++)
-        if (p->lanes[lane].next < b->ends[lane])
+    for (int stream = 0; stream < sim.partitions; stream++)
+        if (p->streams[stream].next < b->ends[stream])
             return false;
     return true;
 }
@@ -208,12 +211,12 @@ static bool poll_log(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t 
     static const rf_error failed = {RF_UNAVAILABLE, "the append timed out"};
     (void)now, (void)wake, (void)err;
     sim_process *p = process_of(log);
-    for (const sim_letter *letter; (letter = sim_collect(p, &p->from_log));) {
-        if (letter->owned)
-            sink->assigned(sink->context, letter->owned);
+    for (const sim_message *message; (message = sim_collect(p, &p->from_log));) {
+        if (message->owned)
+            sink->assigned(sink->context, message->owned);
         else
-            sink->appended(sink->context, letter->cookie, letter->offset,
-                           letter->offset == RF_NONE ? &failed : NULL);
+            sink->appended(sink->context, message->cookie, message->offset,
+                           message->offset == RF_NONE ? &failed : NULL);
     }
     deliver_records(p, sink);
     for (; p->barriers && has_passed(p, p->barriers); p->barriers = p->barriers->next)

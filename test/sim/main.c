@@ -18,9 +18,9 @@ static bool run(const sim_setup *setup, uint64_t seed) {
     RF_SCRATCH(arena);
     sim =
         (sim_world){.setup = *setup, .arena = &arena, .random = seed, .now = RF_HOUR, .strays = ""};
-    sim_storm();
+    sim_run_faults();
     if (!sim.failure)
-        sim_verdict();
+        sim_final_checks();
     if (sim.failure)
         printf("seed %" PRIu64 " failed: %s\n", seed, sim.failure);
     for (int i = 0; i < sim.process_count; i++)

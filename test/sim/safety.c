@@ -1,5 +1,5 @@
-// G9: no harm as a side effect. Each decision to write is held against the ledger and the model
-// cloud, as far as the worker that made it could know the journal.
+// Checks G9, no harm as a side effect. Each decision to write is compared with the ledger and the
+// model cloud, using only the part of the journal that the deciding worker had seen.
 #include "test/sim/sim.h"
 
 typedef struct {
@@ -7,7 +7,7 @@ typedef struct {
     const rf_event *event;
     const sim_horizon *horizon;
     sim_standing standing;
-    sim_object *object; // that it is about; NULL if that has gone, or is excused
+    sim_object *object; // the object to be written; NULL if it has gone, or is exempt from checks
 } decision;
 
 static bool is_in_use(const decision *d, const sim_object *object) {
@@ -19,8 +19,8 @@ static bool is_approved(const sim_standing *standing) {
     return standing->approval || standing->allows_replace;
 }
 
-// Why its object may not be replaced, or NULL.
-static const char *bar_to_replacing(const sim_object *object, const sim_standing *standing) {
+// Why the object may not be replaced, or NULL if it may.
+static const char *why_not_replaceable(const sim_object *object, const sim_standing *standing) {
     if (standing->protected)
         return "is protected";
     if (standing->paused)
@@ -31,7 +31,8 @@ static const char *bar_to_replacing(const sim_object *object, const sim_standing
                                                                               : "is not approved";
 }
 
-// Whether it lives in the object, and its manifest wants it to stay in that resource.
+// Whether `user` lives in the object and its manifest keeps that parent, so that replacing the
+// object means replacing `user` too.
 static bool must_follow(const decision *d, const sim_object *user, const sim_object *object,
                         const sim_standing *standing) {
     const rf_value *fields = rf_at(standing->applied->manifest, "spec.forProvider");
@@ -43,7 +44,8 @@ static bool must_follow(const decision *d, const sim_object *user, const sim_obj
            rf_eq(named, parent->entry ? parent->entry->name : parent->name);
 }
 
-// An outsider's object that every read made for this decision must have shown.
+// An outsider's object that uses this one, and is so old that every read for this decision must
+// have shown it. NULL if there is none.
 static const sim_object *plain_obstacle(const decision *d, const sim_object *object) {
     const sim_object *user = sim_foreign_user_of(object);
     bool shown = user && !user->used && !user->version->owner_tags.log && !user->version->older &&
@@ -62,7 +64,7 @@ static void check_cascade(const decision *d, const sim_object *object) {
         sim_standing standing = sim_standing_of(user->owner, d->horizon);
         if (!standing.applied || !must_follow(d, user, object, &standing))
             continue;
-        const char *bar = bar_to_replacing(user, &standing);
+        const char *bar = why_not_replaceable(user, &standing);
         if (bar)
             sim_fail("G9: the replacement of %s begins, though %s must follow and %s",
                      d->slot->name, user->owner->name, bar);
@@ -75,7 +77,7 @@ static void check_replacement(const decision *d) {
     if (!object)
         return;
     const sim_object *parent = sim_parent_of(object);
-    const char *bar = bar_to_replacing(object, &d->standing);
+    const char *bar = why_not_replaceable(object, &d->standing);
     if (bar && is_in_use(d, object))
         sim_fail("G9: %s is being replaced, though it %s", d->slot->name, bar);
     if (!(parent && parent->replaced) && !d->standing.orphans)
@@ -130,7 +132,7 @@ static bool has_running_host(const decision *d, const sim_object *net) {
     return false;
 }
 
-// Whether its manifest still names the resource that the field's present object belongs to.
+// Whether the manifest still refers to the resource that owns the field's present target.
 static bool still_names(const decision *d, const char *path, const sim_object *target) {
     return target && target->owner &&
            rf_eq(rf_str(rf_at(d->standing.applied->manifest, path)), target->owner->name);
@@ -143,7 +145,7 @@ static bool has_had(const sim_object *object, const char *field, const rf_value 
     return false;
 }
 
-// What the change does that nobody asked for, or NULL.
+// Describes the harm that the change does without anyone having asked for it, or returns NULL.
 static const char *harm_of_change(const decision *d, const char *field, const rf_value *to) {
     const sim_object *object = d->object, *parent = sim_parent_of(object);
     const rf_value *from = rf_get(object->version->values, field);
@@ -163,13 +165,14 @@ static const char *harm_of_change(const decision *d, const char *field, const rf
     if (rf_equal(from, to) || sim_was_written(d->slot, field, to) ||
         (d->slot->claim && sim_was_withdrawn(d->slot->claim, field, from)))
         return NULL;
-    // It was approved and is sent again, or the resource was last Ready with that very value.
+    // The change is fine if it was approved and is being sent again, or if the resource was last
+    // Ready with this very value.
     if (rf_equal(rf_get(rf_get(object->approved, field), "to"), to) ||
         (rf_equal(rf_get(object->settled, field), to) && has_had(object, field, to)))
         return NULL;
     if (object->kind == HOST && rf_eq(field, "size"))
         return "stops it";
-    // A deletion that may go ahead can't do so with the lock on.
+    // A deletion that is allowed has to remove the lock first.
     if (rf_eq(field, "lock") && d->standing.deletion &&
         (d->standing.deletion_is_asked || d->standing.allows_delete))
         return NULL;
@@ -229,7 +232,7 @@ static sim_object *object_of(const sim_slot *slot, const rf_event *event) {
     return object && object->owner == slot ? object : NULL;
 }
 
-// To adopt an object, or to take an old one back, is to replace any other.
+// Adopting an object, or taking an old one back, replaces any other object of the resource.
 static void check_adoption(decision d) {
     d.standing.may_create = true; // nothing is created
     SIM_EACH_OBJECT(other) {
@@ -252,7 +255,7 @@ void sim_check_safety(sim_slot *slot, const sim_entry *entry) {
     decision d = {slot, event, &entry->horizon, sim_standing_of(slot, &entry->horizon),
                   object_of(slot, event)};
     if ((event->type == RF_RETIRED || rf_event_replaces(event)) && is_approved(&d.standing))
-        slot->lost = NULL; // its data was given up
+        slot->lost = NULL; // the approval accepts the loss of the data
     if (event->type == RF_INTENDED)
         check_intent(&d);
     if (event->type == RF_ADOPTED && event->adopted.origin != RF_AS_DUPLICATE)

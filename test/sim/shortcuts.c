@@ -1,5 +1,6 @@
-// Spares the workers from decoding and parsing the same bytes again and again: the linker sends
-// their calls here. Under the sanitizers JSON is parsed as usual, so that its lifetime is checked.
+// Speeds the simulator up by caching decoded events and parsed JSON. The linker redirects the
+// workers' calls here. Under the sanitizers JSON is parsed as usual, so that its lifetime is
+// checked.
 #include "test/sim/sim.h"
 
 #include <stddef.h>

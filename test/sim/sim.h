@@ -1,5 +1,7 @@
-// A deterministic world around real workers: a clock, a log, a cloud, users and faults, all drawn
-// from one seed. docs/explanation/simulator.md says what is checked.
+// The simulator: real workers in a deterministic world, whose clock, log, cloud, users and faults
+// are all drawn from one seed. docs/explanation/simulator.md says what is checked. Failures are
+// labelled G1 to G9, after the guarantees in docs/explanation/guarantees.md. An "outsider" is
+// someone who changes the cloud without refold.
 #ifndef TEST_SIM_H
 #define TEST_SIM_H
 
@@ -27,48 +29,50 @@ typedef enum {
     SIM_KINDS
 } sim_kind;
 
-// managementPolicies
+// The values of managementPolicies that users choose from.
 typedef enum { MANAGES, NO_DELETE, NO_CREATE, NO_UPDATE, OBSERVES, SIM_POLICIES } sim_policy;
 
 // What a user has written in a manifest. The kinds share their fields' names: see kinds.c.
 typedef struct {
     struct sim_slot *parent, *peer;
-    bool selects; // its parent, by that one's label
+    bool selects; // the manifest finds its parent with a label selector, not by name
     int label, spot, shape, size, extra, tag, content;
     bool flows, weak, locks;
     const char *external_id;
     sim_policy policy;
     bool orphans, protects, pauses, allows_replace, allows_delete;
-    // Of an entry in the Composition.
-    int version; // ends its name
+    // These two are only for an entry of the Composition.
+    int version; // the suffix of the entry's name; raising it renames the entry
     bool dropped;
 } sim_spec;
 
 typedef enum {
     PLAIN,    // a managed resource that a user applies
-    COMPOSED, // one that a composite has asked for
-    ENTRY,    // of the Composition: no resource, but the pattern of some
+    COMPOSED, // a managed resource that a composite has asked for
+    ENTRY,    // an entry of the Composition: a template, not a resource
     CLAIM,
     COMPOSITE,
     XRD,
     COMPOSITION,
 } sim_role;
 
-// One resource, through all its lives.
+// The simulator's record of one resource key. It lasts through deletions and re-creations.
 typedef struct sim_slot {
     sim_role role;
     sim_kind kind; // of a managed resource or an entry
     const char *name, *key;
     bool present, was_deleted;
-    sim_spec spec, applied, previous; // in the file, as last applied, and as applied before that
-    struct sim_slot *claim, *composite, *entry; // that it comes from
-    int version;                                // of that entry's name
-    struct sim_request *requests;               // that the journal has accepted, newest first
-    bool may_adopt, may_orphan;                 // the user has allowed it at some time
-    struct sim_object *lost;                    // it had data, and an outsider deleted it
+    // The spec in the user's file, the one last applied, and the one applied before that.
+    sim_spec spec, applied, previous;
+    struct sim_slot *claim, *composite, *entry; // where a composed resource comes from
+    int version;                  // that entry's version when it composed the resource
+    struct sim_request *requests; // the requests that the journal accepted, newest first
+    bool may_adopt, may_orphan;   // whether the user has ever allowed it
+    struct sim_object *lost;      // an object with data that an outsider deleted
 } sim_slot;
 
-// A place in the journal, and how much of each partition a worker had been given.
+// A sim_place is an event's position in the journal. A sim_horizon is how much of each partition a
+// worker had been given.
 typedef struct {
     int32_t partition;
     int64_t offset;
@@ -84,23 +88,23 @@ typedef struct sim_request {
     rf_op op;
     bool adopts, prunes, insists; // --adopt, --prune and --composed
     bool garbled;                 // its manifest has a misspelt field
-    // The user's, once it is sent.
+    // Set when the user sends the request.
     bool by_person, must_fail;
-    int64_t batch, sent; // the source of the first record that was sent with it, and when
-    // The ledger's, once the journal has it.
+    int64_t batch, sent; // the offset of the first record that was sent with this one, and the time
+    // Set by the ledger, once the request is in the journal.
     bool answered, changes;
     int64_t source, time;
     sim_place place;
     const rf_value *manifest;
 } sim_request;
 
-// What had been asked of a resource, as far as one worker could know. Each may be NULL.
+// What had been asked of a resource, as far as one worker could know. Each pointer may be NULL.
 typedef struct {
     const sim_request *applied;  // the last apply
     const sim_request *deletion; // unless an apply has followed it
     const sim_request *approval; // unless something else has been asked for since
-    bool deletion_is_asked;      // by a person, who named the resource or its claim
-    // These take in its claim's.
+    bool deletion_is_asked;      // a person deleted the resource or its claim by name
+    // These include what is set on the resource's claim.
     bool protected, paused, orphans, allows_replace, allows_delete;
     bool may_create, may_update;
 } sim_standing;
@@ -108,7 +112,7 @@ typedef struct {
 typedef struct sim_version {
     struct sim_version *older;
     int64_t since;
-    const rf_value *values; // write-only ones too
+    const rf_value *values; // including the write-only values
     const char *shown;
     rf_owner_tags owner_tags;
 } sim_version;
@@ -119,17 +123,21 @@ typedef struct sim_object {
     const char *id, *key, *birth, *token;
     int64_t born, ready, doomed, gone;
     sim_version *version;
-    sim_slot *owner;           // NULL: an outsider's
-    bool used;                 // it has been Ready, so it holds data or carries traffic
-    sim_place ready_at;        // where the journal first said so
-    const rf_value *unwritten; // the manifest that adopted it, whose write-only values stay unsent
-    const rf_value *settled, *approved; // its inputs when last Ready, and an update allowed since
-    bool offered;                       // to an heir, so it may outlive its resource
-    bool watched;  // others may use it by way of a resource that only observes it
-    bool replaced; // its replacement has begun, with whatever leave that needed
-    bool usurper;  // an outsider put it in the place of one of refold's
+    sim_slot *owner;    // NULL for an outsider's object
+    bool used;          // the object has been Ready, so it holds data or carries traffic
+    sim_place ready_at; // where the journal first showed the object as Ready
+    // The manifest that adopted the object. Its write-only values have not been sent to the cloud.
+    const rf_value *unwritten;
+    // The object's inputs when it was last Ready, and the changes that have been approved since.
+    const rf_value *settled, *approved;
+    bool offered;  // offered in a hand-over, so it may outlive its resource
+    bool watched;  // some resource only observes the object, and others may use it through that one
+    bool replaced; // its replacement has begun, with any approval that was needed
+    bool impostor; // an outsider created it in place of one of refold's objects
     bool stale;    // a stale call made it
-    bool tainted;  // a call that no engine could have held back has touched it
+    // Something that no engine could have prevented, such as a stale call, has touched the object.
+    // Most checks excuse such an object.
+    bool tainted;
 } sim_object;
 
 // An accepted Intended, as the journal has it.
@@ -140,9 +148,10 @@ typedef struct {
     int attempts, sent;
 } sim_intent;
 
-typedef struct sim_letter sim_letter;
+typedef struct sim_message sim_message;
 
-// One life of one worker. It outlasts a crash, as its calls and appends do.
+// One run of one worker process. This outlasts a crash, since the process's calls and appends may
+// still arrive.
 typedef struct {
     rf_log log;
     rf_cloud cloud;
@@ -150,19 +159,19 @@ typedef struct {
     const char *name;
     int64_t skew, wake, frozen_until;
     bool member, evicted, leaving;
-    sim_letter *from_log, *from_cloud;
-    // By partition; P.desired comes last.
-    struct sim_lane {
+    sim_message *from_log, *from_cloud;
+    // The process's view of each journal partition, followed by P.desired.
+    struct sim_stream {
         int64_t next, stalled_until, last_landing, last_answer;
         bool broken;
-    } lanes[SIM_PARTITIONS + 1];
+    } streams[SIM_PARTITIONS + 1];
     int64_t last_assignment;
     struct sim_barrier *barriers;
 } sim_process;
 
-// Something that a process finds when it polls at or after `due`.
-struct sim_letter {
-    sim_letter *next;
+// A reply from the log or the cloud, which a process receives when it polls at or after `due`.
+struct sim_message {
+    sim_message *next;
     int64_t due;
     void *cookie;
     const rf_result *result;
@@ -174,11 +183,11 @@ typedef struct {
     rf_record record;
     rf_event event;
     sim_horizon horizon;  // of the worker that appended it
-    sim_request *request; // on P.desired
+    sim_request *request; // for a user's record on P.desired
     char bytes[];
 } sim_entry;
 
-// Each is a chance in 100, and a seed leaves many at zero so that the others stand out.
+// Each is a percentage. A seed leaves many at zero, so that the others' effects stand out.
 typedef struct {
     int slow_append, failed_append, slow_delivery;
     int refused_call, lost_call, slow_call, stale_call, stale_read, slow_object;
@@ -189,7 +198,9 @@ typedef struct {
     const rf_kind *kinds[SIM_KINDS];
     rf_codec *codec;
     bool tracing;
-    bool checking; // the guarantees, with a user who clears obstacles; a scripted trace has neither
+    // Whether to check the guarantees, and to have a user clear obstacles away. Off for scripted
+    // traces.
+    bool checking;
 } sim_setup;
 
 typedef struct {
@@ -206,14 +217,14 @@ typedef struct {
     int process_count, lives;
 
     int32_t partitions;
-    rf_buf lanes[SIM_PARTITIONS + 1]; // of sim_entry pointers
-    rf_state *state;                  // folded as each event lands
-    rf_map intents;                   // by token
+    rf_buf streams[SIM_PARTITIONS + 1]; // of sim_entry pointers
+    rf_state *state;                    // folded as each event lands
+    rf_map intents;                     // by token
     bool swept[SIM_PARTITIONS];
 
     sim_object *objects; // newest first, with those that have gone
     int object_count;
-    const char *strays; // all that workers have reported
+    const char *strays; // every note that workers have printed, searched for strays
 
     sim_slot *slots; // of managed resources: the plain ones, then those that were composed
     int slot_count, plain_count;
@@ -224,7 +235,7 @@ typedef struct {
     rf_map slots_by_key;
     bool paused;
 
-    int64_t last_activity; // of a write, or an event about a resource
+    int64_t last_activity; // the time of the last cloud write, or event about a resource
     int64_t events, writes;
 } sim_world;
 
@@ -239,7 +250,7 @@ extern sim_world sim;
 #define SIM_EACH_CLAIM(each)                                                                       \
     for (sim_slot *each = sim.claims; (each) < sim.claims + sim.claim_count; (each)++)
 #define SIM_EACH_OBJECT(each) for (sim_object *each = sim.objects; each; (each) = (each)->older)
-// Its arguments are evaluated only when tracing, so they must not draw from the seed.
+// The arguments are evaluated only when tracing, so they must not draw random numbers.
 #define SIM_TRACE(...) (sim.setup.tracing ? sim_trace(__VA_ARGS__) : (void)0)
 
 // world.c
@@ -249,10 +260,10 @@ bool sim_chance(int percent);
 void sim_trace(const char *who, const char *format, ...) RF_PRINTF(2);
 void sim_fail(const char *format, ...) RF_PRINTF(1); // the first failure is kept
 void sim_at(int64_t time, void (*run)(void *), void *argument);
-void sim_rouse(sim_process *process, int64_t time);
-void sim_post(sim_process *process, sim_letter **box, sim_letter letter);
-const sim_letter *sim_collect(sim_process *process, sim_letter **box); // NULL if none is due
-void sim_start(int seat);
+void sim_wake_by(sim_process *process, int64_t time);
+void sim_post(sim_process *process, sim_message **box, sim_message message);
+const sim_message *sim_collect(sim_process *process, sim_message **box); // NULL if none is due
+void sim_start(int position);
 void sim_kill(sim_process *process);
 void sim_freeze(sim_process *process, int64_t until);
 void sim_run_until(int64_t time);
@@ -263,8 +274,8 @@ extern const rf_log_ops sim_log_ops;
 void sim_log_create(void);
 void sim_log_request(const rf_request *request, sim_request *note);
 void sim_rebalance(void);
-int64_t sim_log_end(int lane);
-const sim_entry *sim_log_entry(int lane, int64_t offset);
+int64_t sim_log_end(int stream);
+const sim_entry *sim_log_entry(int stream, int64_t offset);
 
 // shortcuts.c
 bool sim_decode(sim_entry *entry, rf_error *err);
@@ -282,9 +293,11 @@ bool sim_is_live(const sim_object *object);
 sim_object *sim_object_named(sim_kind kind, const char *id); // a live one, or NULL
 sim_object *sim_obstacle(sim_kind kind, const rf_value *values);
 sim_object *sim_parent_of(const sim_object *object);
-bool sim_pins(const sim_object *user, const sim_object *object); // so that it can't be deleted
+// Whether the user blocks the object's deletion.
+bool sim_pins(const sim_object *user, const sim_object *object);
 sim_object *sim_user_of(const sim_object *object);
-sim_object *sim_foreign_user_of(const sim_object *object); // one that RF_TASK_USERS shows
+// An outsider's object that uses this object and that RF_TASK_USERS shows, or NULL.
+sim_object *sim_foreign_user_of(const sim_object *object);
 sim_object *sim_make(sim_kind kind, const rf_value *values, rf_owner_tags owner_tags);
 void sim_change(sim_object *object, const rf_value *values, rf_owner_tags owner_tags);
 void sim_destroy(sim_object *object, int64_t takes);
@@ -295,19 +308,23 @@ rf_result sim_write(const rf_task *task, const sim_intent *intent, bool stale);
 extern const rf_cloud_ops sim_cloud_ops;
 
 // manifests.c
-rf_value *sim_plain_values(const sim_slot *slot); // those that need no other resource
+rf_value *sim_plain_values(const sim_slot *slot); // the values that need no other resource
 const char *sim_entry_name(const sim_slot *entry);
 const rf_value *sim_names_of(const sim_slot *slot);
 const rf_value *sim_manifest_of(const sim_slot *slot);
 const rf_value *sim_xrd(rf_arena *arena);
 
-// cast.c
-enum { SIM_FIRST_SHARED = 3, SIM_SPOTS = 5 }; // a lower spot is the slot's own
-void sim_cast(void);
+// resources.c
+//
+// A "spot" is the part of an object's key that a user chooses, such as a name or a CIDR. Spots
+// below SIM_FIRST_SHARED are unique to one resource, and the others can collide.
+enum { SIM_FIRST_SHARED = 3, SIM_SPOTS = 5 };
+void sim_choose_resources(void);
 void sim_edit(sim_slot *slot);
 void sim_make_typo(sim_slot *slot); // a valid edit, of a field that can't change in place
 sim_slot *sim_slot_of(const char *key);
-sim_slot *sim_slot_for(const rf_event *event); // makes one for what a composite first applies
+// The event's slot. A new one is made when a composite first applies a resource.
+sim_slot *sim_slot_for(const rf_event *event);
 
 // user.c
 void sim_send(const sim_request *requests, int count); // as one `apply` or `delete`
@@ -318,7 +335,7 @@ void sim_user_acts(void);
 void sim_set_paused(bool paused);
 
 // advice.c. Each returns whether the user did anything.
-bool sim_mend_manifests(void);
+bool sim_fix_manifests(void);
 bool sim_follow_advice(void);
 
 // ledger.c: the simulator's own record of what was asked for and approved
@@ -330,18 +347,18 @@ bool sim_was_written(const sim_slot *slot, const char *field, const rf_value *va
 bool sim_was_withdrawn(const sim_slot *claim, const char *field, const rf_value *value);
 
 // safety.c: G9
-void sim_check_safety(sim_slot *slot, const sim_entry *entry); // for each accepted event
+void sim_check_safety(sim_slot *slot, const sim_entry *entry); // call it for each accepted event
 
-// storm.c
-void sim_storm(void);
+// faults.c
+void sim_run_faults(void);
 
-// watch.c: what must hold at every moment
+// invariants.c: what must hold at every moment
 void sim_watch_event(const sim_entry *entry);
 const sim_intent *sim_watch_send(const rf_task *task);
 void sim_watch_create(sim_object *object, const sim_intent *intent);
 void sim_watch_write(sim_object *object, const sim_intent *intent, bool stale);
 
-// verdict.c: what must hold once the faults have stopped
-void sim_verdict(void);
+// final_checks.c: what must hold once the faults have stopped
+void sim_final_checks(void);
 
 #endif

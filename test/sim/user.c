@@ -1,4 +1,5 @@
-// The people who send requests while the faults last: edits, deletions, mistakes and their undoing.
+// The users who send requests while the faults last: they edit, delete, make mistakes and undo
+// them.
 #include "test/sim/sim.h"
 
 #include <inttypes.h>
@@ -139,7 +140,7 @@ static void make_typo_and_undo(sim_slot *slot) {
     sim_ask(RF_OP_APPLY, file_of(slot));
 }
 
-// `delete -f` or `apply --prune`, of one resource or of them all, and perhaps second thoughts.
+// Runs `delete -f` or `apply --prune` on one resource or all, and sometimes applies them again.
 static void remove_some(sim_slot *slot, bool prunes) {
     sim_request batch[LARGEST_BATCH] = {{.op = RF_OP_DELETE, .slot = slot}};
     int count = sim_chance(30) ? for_all(RF_OP_DELETE, batch) : 1;
@@ -154,7 +155,7 @@ static void remove_some(sim_slot *slot, bool prunes) {
     sim_send(batch, count);
 }
 
-// The other documents are sound, and some are edited.
+// Applies every manifest, with one edited and one misspelt, so the whole request must be refused.
 static void apply_with_misspelling(sim_slot *slot) {
     sim_request batch[LARGEST_BATCH];
     int count = for_all(RF_OP_APPLY, batch), wrong = sim_pick(count);

@@ -1,4 +1,4 @@
-// The virtual clock, and the lives of the worker processes.
+// The virtual clock, and starting, freezing and killing the worker processes.
 #include "test/sim/sim.h"
 
 #include <stdarg.h>
@@ -59,26 +59,26 @@ void sim_at(int64_t time, void (*run)(void *), void *argument) {
     *link = rf_memdup(sim.arena, &(timer){*link, time, run, argument}, sizeof(timer));
 }
 
-void sim_rouse(sim_process *process, int64_t time) {
+void sim_wake_by(sim_process *process, int64_t time) {
     process->wake = time < process->wake ? time : process->wake;
 }
 
-void sim_post(sim_process *process, sim_letter **box, sim_letter letter) {
-    while (*box && (*box)->due <= letter.due)
+void sim_post(sim_process *process, sim_message **box, sim_message message) {
+    while (*box && (*box)->due <= message.due)
         box = &(*box)->next;
-    letter.next = *box;
-    *box = rf_memdup(sim.arena, &letter, sizeof letter);
-    sim_rouse(process, letter.due);
+    message.next = *box;
+    *box = rf_memdup(sim.arena, &message, sizeof message);
+    sim_wake_by(process, message.due);
 }
 
-const sim_letter *sim_collect(sim_process *process, sim_letter **box) {
-    sim_letter *first = *box;
+const sim_message *sim_collect(sim_process *process, sim_message **box) {
+    sim_message *first = *box;
     if (first && first->due <= sim.now) {
         *box = first->next;
         return first;
     }
     if (first)
-        sim_rouse(process, first->due);
+        sim_wake_by(process, first->due);
     return NULL;
 }
 
@@ -88,16 +88,16 @@ static void on_note(void *context, rf_note_level level, const char *line) {
     sim.strays = rf_format(sim.arena, "%s %s", sim.strays, line);
 }
 
-void sim_start(int seat) {
-    sim_process *p = sim.processes[seat] = RF_NEW(sim.arena, sim_process, 1);
+void sim_start(int position) {
+    sim_process *p = sim.processes[position] = RF_NEW(sim.arena, sim_process, 1);
     p->name = rf_format(sim.arena, "w%d", ++sim.lives);
     p->log = (rf_log){&sim_log_ops, "the log", sim.partitions, false, -1};
     p->cloud = (rf_cloud){&sim_cloud_ops, -1};
     p->skew = sim_between(0, sim.most_skew);
-    p->lanes[sim.partitions].next = RF_NONE;
+    p->streams[sim.partitions].next = RF_NONE;
     rf_worker_options options = {.log = &p->log,
                                  .cloud = &p->cloud,
-                                 .catalog = sim.setup.catalogs[seat],
+                                 .catalog = sim.setup.catalogs[position],
                                  .codec = sim.setup.codec,
                                  .name = p->name,
                                  .seed = rf_random(&sim.random),
@@ -139,10 +139,10 @@ static void tick(sim_process *p) {
     if (!rf_worker_tick(p->worker, sim.now + p->skew, &wake, &err))
         sim_fail("%s stopped: %s", p->name, err.text);
     if (wake != RF_NEVER)
-        sim_rouse(p, wake - p->skew);
+        sim_wake_by(p, wake - p->skew);
 }
 
-// Jumps to whatever is next, unless that is after `latest`.
+// Advances the clock to the next timer or worker and runs it, unless that is due after `latest`.
 static bool step(int64_t latest) {
     int64_t time = sim.timers ? sim.timers->time : RF_NEVER;
     sim_process *next = NULL;

@@ -1,3 +1,4 @@
+// Admits a single record to an empty log, for tests.
 #include "test/support/admit.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+// The unit-test harness's checks, and the main function that runs the tests.
 #include "test/support/check.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+// Finds the members of an event that hold offsets, for tests.
 #include "test/support/event_offsets.h"
 
 event_offsets offsets_of(rf_event *event) {

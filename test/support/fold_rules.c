@@ -1,3 +1,4 @@
+// Checks the rules that the fold must keep for any event in any state.
 #include "test/support/fold_rules.h"
 
 #include "test/support/event_offsets.h"

@@ -1,3 +1,4 @@
+// Builds and folds a journal for the tests of the fold.
 #include "test/support/journal.h"
 
 #include "test/support/fold_rules.h"

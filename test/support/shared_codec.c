@@ -1,3 +1,4 @@
+// One event codec that a whole test program shares.
 #include "test/support/shared_codec.h"
 
 #include <stdlib.h>

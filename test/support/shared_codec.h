@@ -1,3 +1,4 @@
+// One event codec that a whole test program shares.
 #ifndef TEST_SHARED_CODEC_H
 #define TEST_SHARED_CODEC_H
 

@@ -1,3 +1,4 @@
+// Writes and reads snapshots in memory, for tests.
 #include "test/support/snapshots.h"
 
 #include <stdlib.h>
@@ -26,12 +27,13 @@ rf_bytes snapshot_of(rf_arena *arena, const rf_state *state) {
     return (rf_bytes){out.data, out.size};
 }
 
-rf_state *snapshot_part(rf_bytes snapshot, int32_t partitions, const rf_value *keys, rf_bookmark *bookmarks,
-                        rf_error *err) {
+rf_state *snapshot_part(rf_bytes snapshot, int32_t partitions, const rf_value *keys,
+                        rf_bookmark *bookmarks, rf_error *err) {
     rf_snapshot_source source = {take, &snapshot, snapshot.size};
     return rf_snapshot_read(source, partitions, keys, bookmarks, err);
 }
 
-rf_state *snapshot_state(rf_bytes snapshot, int32_t partitions, rf_bookmark *bookmarks, rf_error *err) {
+rf_state *snapshot_state(rf_bytes snapshot, int32_t partitions, rf_bookmark *bookmarks,
+                         rf_error *err) {
     return snapshot_part(snapshot, partitions, NULL, bookmarks, err);
 }

@@ -6,12 +6,14 @@
 // they have ended it prints one line: the result, or the list of results in the same order.
 //
 //     {"type": "create", "kind": "ec2.VPC", "identity": {"region": "us-east-1"},
-//      "inputs": {"cidrBlock": "10.0.0.0/16"}, "marks": {"log": "l", "uid": "0-1", "token": "t"}}
+//      "inputs": {"cidrBlock": "10.0.0.0/16"},
+//      "marks": {"log": "l", "uid": "0-1", "token": "t"}}
 //
 // Members are rf_task's and rf_result's, with JSON in place of JSON text, and enums in lower case
 // ("not_yet"). `kind` is "ec2.VPC" or "vpc.ec2.aws.upbound.io". `deadline` is a time in
 // milliseconds, and by default the call time-out from now. The members of `found` and of each of
-// `listed` are id, locator, presence, fields, birth and marks. What is blank is left out.
+// `listed` are id, locator, presence, fields, birth and marks. Blank values are left out.
+// "marks" holds the owner tags, as in the schemas of the events.
 //
 // Inputs are tidied by the kind's rules. Where an object is found, `differs` lists the inputs that
 // it doesn't satisfy, as [FIELD, UPDATE], in the kind's order.

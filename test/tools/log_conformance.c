@@ -71,7 +71,7 @@ static void on_assigned(void *context, const bool *owned) {
 }
 
 // Polls, then sleeps as an event loop would: a log that forgets to wake it runs out of patience.
-static void turn(client *a, client *b, int64_t deadline) {
+static void poll_once(client *a, client *b, int64_t deadline) {
     client *both[] = {a, b};
     struct pollfd files[2] = {{.fd = -1}, {.fd = -1}};
     int64_t wake = deadline, progress = 0;
@@ -96,7 +96,7 @@ static void turn(client *a, client *b, int64_t deadline) {
 
 #define BOTH_UNTIL(a, b, condition)                                                                \
     for (int64_t deadline = now() + PATIENCE; !(condition);)                                       \
-    turn(a, b, deadline)
+    poll_once(a, b, deadline)
 #define UNTIL(c, condition) BOTH_UNTIL(c, NULL, condition)
 
 static rf_log *open_log(rf_arena *arena, const char *suffix, rf_log_mode mode, rf_error *err) {
@@ -225,7 +225,8 @@ TEST(barriers_cover_what_was_durable) {
     for (int round = 1; round <= 30; round++) {
         DO(c, barrier, (uint64_t)(2 * round - 1));
         if (round % 2)
-            turn(c, NULL, now() + PATIENCE); // so that the next one comes while this is under way
+            poll_once(c, NULL,
+                      now() + PATIENCE); // so that the next one comes while this is under way
         put(writer, RF_TOPIC_EVENTS, round % PARTITIONS, "x");
         flush(writer);
         DO(c, barrier, (uint64_t)(2 * round));

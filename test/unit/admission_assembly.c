@@ -1,3 +1,4 @@
+// How admission groups the records on P.desired into requests.
 #include "engine/admission/assembly.h"
 #include "test/support/check.h"
 

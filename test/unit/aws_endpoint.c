@@ -1,3 +1,4 @@
+// Choosing an AWS service's endpoint.
 #include "adapters/aws/endpoint.h"
 #include "test/support/check.h"
 

@@ -1,3 +1,4 @@
+// Classifying AWS's errors, and wording them for users.
 #include "adapters/aws/fault.h"
 #include "test/support/check.h"
 

@@ -1,3 +1,4 @@
+// Reading AWS's settings from the environment and the shared files.
 #include "adapters/aws/ini.h"
 #include "adapters/aws/settings.h"
 #include "test/support/check.h"

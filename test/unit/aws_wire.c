@@ -1,3 +1,4 @@
+// Encoding requests and decoding replies in AWS's wire protocols.
 #include "adapters/aws/wire/codec.h"
 #include "test/support/check.h"
 

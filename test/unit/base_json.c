@@ -1,3 +1,4 @@
+// Printing and parsing JSON.
 #include "refold/map.h"
 #include "test/support/check.h"
 

@@ -1,3 +1,4 @@
+// The hash map, and the random number generator.
 #include "refold/map.h"
 #include "test/support/check.h"
 

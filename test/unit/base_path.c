@@ -1,3 +1,4 @@
+// Reading and writing values by field path.
 #include "test/support/check.h"
 
 TEST(reads_paths) {

@@ -1,3 +1,4 @@
+// Strings, buffers and arenas.
 #include "refold/files.h"
 #include "refold/map.h"
 #include "test/support/check.h"

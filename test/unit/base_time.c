@@ -1,3 +1,4 @@
+// Printing and parsing times and durations.
 #include "refold/map.h"
 #include "test/support/check.h"
 

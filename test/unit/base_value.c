@@ -1,3 +1,4 @@
+// JSON values in memory: lists and objects.
 #include "refold/map.h"
 #include "test/support/check.h"
 

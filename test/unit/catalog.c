@@ -1,3 +1,4 @@
+// Reading kind files, and the catalogue that parses them on first use.
 #include "refold/kind.h"
 #include "refold/yaml.h"
 #include "test/support/check.h"

@@ -350,7 +350,7 @@ TEST(jobs_see_their_peers_and_share_the_account_check) {
     CHECK_INT(foreign->fault, RF_FAULT_DENIED);
 }
 
-TEST(writes_go_first_and_a_lane_gets_a_bounded_share) {
+TEST(writes_go_first_and_a_pool_gets_a_bounded_share) {
     connect_world(arena, one_call);
     for (int i = 0; i < 100; i++)
         start((rf_task){.type = RF_TASK_READ,
@@ -377,7 +377,7 @@ static void start_hanging(const char *region, bool background) {
     step();
 }
 
-TEST(lanes_that_hang_leave_room_for_another) {
+TEST(pools_that_hang_leave_capacity_for_another) {
     connect_world(arena, one_call);
     for (int i = 0; i < 6; i++)
         start_hanging(rf_format(arena, "%d", i), false);
@@ -388,7 +388,7 @@ TEST(lanes_that_hang_leave_room_for_another) {
     CHECK(world.launched.size / strlen("hang ") < RF_HTTP_CALLS);
 }
 
-TEST(a_sweep_gives_up_on_a_silent_lane) {
+TEST(a_sweep_gives_up_on_a_silent_pool) {
     connect_world(arena, one_call);
     ((rf_dispatcher *)world.cloud)->options.call_timeout = 100;
     start_hanging("", true);

@@ -1,3 +1,4 @@
+// Encoding and decoding events as Avro.
 #include "refold/codec.h"
 #include "engine/event/avro_layout.h"
 #include "refold/map.h"

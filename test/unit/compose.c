@@ -1,3 +1,4 @@
+// A Composition's transforms, patches and rendering.
 #include "engine/patch/patch.h"
 #include "engine/patch/transform.h"
 #include "test/support/check.h"

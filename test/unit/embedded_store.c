@@ -1,3 +1,4 @@
+// Trimming the embedded log's database.
 #include "adapters/log/embedded/database.h"
 #include "test/support/check.h"
 #include "test/support/shared_codec.h"

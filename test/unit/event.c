@@ -1,3 +1,4 @@
+// Events' partitions, keys and tokens.
 #include "refold/event.h"
 #include "test/support/check.h"
 
@@ -22,7 +23,7 @@ TEST(partitions_as_java_does) {
                       (cases[i].hash & INT32_MAX) % counts[n]);
 }
 
-TEST(claims_are_filed_under_the_object) {
+TEST(key_locks_are_filed_under_the_object) {
     rf_event event = {.type = RF_CLAIMED, .resource = "r", .claimed.claim = "k"};
     CHECK_STR(rf_event_key(&event), "k");
     event.type = RF_HELD;

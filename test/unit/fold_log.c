@@ -1,4 +1,4 @@
-// The log as a whole: its start, partitions, admission and claims.
+// The log as a whole: its start, partitions, admission and key locks.
 #include "test/support/journal.h"
 
 static const char *refusal(rf_arena *arena, rf_state *state, int64_t offset, rf_event event) {
@@ -108,7 +108,7 @@ TEST(pauses_and_resumes) {
     CHECK(!j.state->paused);
 }
 
-TEST(the_earliest_unreleased_claim_wins) {
+TEST(the_earliest_unreleased_lock_request_wins) {
     JOURNAL_OF(j, 4);
     int64_t first = ACCEPT(j, RF_CLAIMED, .claimed.claim = "k", .resource = "a", .uid = 1);
     int64_t second = ACCEPT(j, RF_CLAIMED, .claimed.claim = "k", .resource = "b", .uid = 1);
@@ -123,7 +123,7 @@ TEST(the_earliest_unreleased_claim_wins) {
     CHECK(!rf_key_lock_find(j.state, "k"));
 }
 
-TEST(a_repeated_release_spares_a_later_claim) {
+TEST(a_repeated_release_spares_a_later_lock_request) {
     JOURNAL(j);
     const char *unclaimed = rf_state_digest(arena, j.state);
     int64_t first = ACCEPT(j, RF_CLAIMED, .claimed.claim = "k");
@@ -135,7 +135,7 @@ TEST(a_repeated_release_spares_a_later_claim) {
     CHECK_INT(rf_key_lock_find(j.state, "k")->count, 1);
 }
 
-TEST(a_claim_leaves_its_resource_alone) {
+TEST(a_lock_request_leaves_its_resource_alone) {
     JOURNAL(j);
     ACCEPT(j, RF_APPLIED, .applied.manifest = "{}");
     ACCEPT(j, RF_CLAIMED, .claimed.claim = "k");

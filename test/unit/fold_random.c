@@ -162,7 +162,8 @@ TEST(a_snapshot_and_the_tail_after_it_give_the_digest_of_a_full_fold) {
                 continue;
             rf_bookmark bookmarks[PARTITIONS];
             rf_error err;
-            rf_state *read = snapshot_state(snapshot_of(arena, j.state), PARTITIONS, bookmarks, &err);
+            rf_state *read =
+                snapshot_state(snapshot_of(arena, j.state), PARTITIONS, bookmarks, &err);
             CHECK(read);
             for (int32_t p = 0; p < PARTITIONS; p++) {
                 CHECK_INT(read->partitions[p].next, j.state->partitions[p].next);

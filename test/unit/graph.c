@@ -86,7 +86,7 @@ TEST(the_first_with_all_the_labels_may_be_first_with_none_of_them) {
     world_free(&w);
 }
 
-TEST(a_claim_may_come_before_its_resource) {
+TEST(a_lock_request_may_come_before_its_resource) {
     world w = world_new(arena, "{}");
     wakes(&w, (rf_event){.type = RF_CLAIMED, .resource = VPCS "a", .claimed.claim = "one"});
     label(&w, VPCS "a", "{}");

@@ -1,3 +1,4 @@
+// The advice that is given for a failed connection to Kafka.
 #include "adapters/log/kafka/advice.h"
 #include "test/support/check.h"
 

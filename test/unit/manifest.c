@@ -1,3 +1,4 @@
+// Validating manifests against their kinds.
 #include "refold/manifest.h"
 #include "refold/suggest.h"
 #include "refold/yaml.h"

@@ -1,3 +1,4 @@
+// Comparing values by meaning, such as two spellings of one IAM policy.
 #include "refold/meaning.h"
 #include "test/support/check.h"
 

@@ -1,3 +1,4 @@
+// Encoding and decoding requests as records on P.desired.
 #include "test/support/admit.h"
 #include "test/unit/manifest_kinds.h"
 

@@ -1,3 +1,4 @@
+// Reading producers' Avro requests, and the limits on the size of records.
 #include "engine/admission/envelope.h"
 #include "engine/worker/status/publish.h"
 #include "test/support/journal.h"

@@ -1,3 +1,4 @@
+// The YAML reader.
 #include "refold/yaml.h"
 #include "refold/manifest.h"
 #include "refold/map.h"

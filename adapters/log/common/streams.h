@@ -24,7 +24,7 @@ typedef struct {
     int32_t partition;
     int64_t position; // the next offset to deliver; negative when it is not being read
     rf_pending_append *first, *last; // unanswered, oldest first
-    rf_pending_append *unsent; // the first append that the log has not taken for writing
+    rf_pending_append *unsent;       // the first append that the log has not taken for writing
     rf_error *failure;               // fails every new append, until recovery
 } rf_stream;
 

@@ -38,9 +38,9 @@ typedef struct {
     rf_streams streams;
     rf_store *store;
     const char *member_path;
-    char member_name[NAME_SIZE]; // the worker that holds worker.lock writes its name there
+    char member_name[NAME_SIZE];          // the worker that holds worker.lock writes its name there
     int write_lock, member_lock, changes; // the locks are -1 for a reader
-    int64_t *heads; // each stream's end offset, as last seen
+    int64_t *heads;                       // each stream's end offset, as last seen
     bool stale;                           // the heads may have moved
     size_t last_read;
     bool member, owner, told_owner;

@@ -118,7 +118,7 @@ static bool check_checksum(exported *e, rf_error *err) {
     const rf_container *container = &e->container;
     e->hashes.digest = rf_strndup(&e->arena, container->digest.data, RF_HASH_DIGITS);
     e->hashes.checksum = rf_container_checksum(&e->arena, e->file,
-                                             (size_t)(container->checksum.data - e->file.data));
+                                               (size_t)(container->checksum.data - e->file.data));
     return (e->hashes.checksum &&
             memcmp(e->hashes.checksum, container->checksum.data, RF_HASH_DIGITS) == 0) ||
            rf_fail(err, RF_BAD_INPUT, "it is torn or altered, as its checksum doesn't match");
@@ -146,8 +146,8 @@ rf_log *rf_export_open(const rf_log_options *options, rf_error *err) {
         rf_fail(err, RF_BAD_INPUT, "%s is an export, so it is read-only; `refold import` it first",
                 e->log.name);
     } else if (!map_file(e, options->location, err) ||
-               !rf_container_parse(&e->arena, e->file, &e->container, err) || !check_checksum(e, err) ||
-               !find_ends(e, err)) {
+               !rf_container_parse(&e->arena, e->file, &e->container, err) ||
+               !check_checksum(e, err) || !find_ends(e, err)) {
         rf_fail(err, err->code, "cannot read the export %s: %s; use another copy, or export again",
                 e->log.name, err->text);
     } else if (rf_streams_init(&e->streams, e->container.partitions, err)) {

@@ -27,7 +27,7 @@ static bool is_hang_up(const char *message) {
 }
 
 const char *rf_kafka_advice(rf_arena *arena, const rf_kafka_settings *settings,
-                             rd_kafka_resp_err_t refusal, const char *message) {
+                            rd_kafka_resp_err_t refusal, const char *message) {
     if (refusal == RD_KAFKA_RESP_ERR__AUTHENTICATION && has_old_scram(settings))
         return rf_format(arena,
                          "librdkafka %s cannot do SCRAM with Kafka 4: build refold against 2.6.1 "

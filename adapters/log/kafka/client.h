@@ -11,7 +11,7 @@ typedef struct {
     const char *brokers, *prefix;
     const char *topics[RF_TOPICS];
     const rf_value *properties; // the user's librdkafka properties
-    const rf_value *secrets; // the properties whose values no message may show
+    const rf_value *secrets;    // the properties whose values no message may show
 } rf_kafka_settings;
 
 typedef enum { RF_KAFKA_PROBE, RF_KAFKA_READER, RF_KAFKA_PRODUCER, RF_KAFKA_MEMBER } rf_kafka_role;

@@ -8,8 +8,9 @@
 
 typedef enum { UNASKED, ASKED, ANSWERED } inquiry;
 
-static rd_kafka_resp_err_t compare_lasts(rf_kafka *k, rd_kafka_queue_t *queue, const rf_bookmark *bookmarks,
-                                         inquiry *stages, bool *held) {
+static rd_kafka_resp_err_t compare_lasts(rf_kafka *k, rd_kafka_queue_t *queue,
+                                         const rf_bookmark *bookmarks, inquiry *stages,
+                                         bool *held) {
     for (int32_t left = k->log.partitions; left && *held;) {
         rd_kafka_message_t *message = rd_kafka_consume_queue(queue, RF_KAFKA_TIMEOUT);
         if (!message)

@@ -124,8 +124,7 @@ static bool seed(rf_kafka *k, rf_bytes event, const int64_t *heads, int32_t coun
             rf_streams_append(&k->streams, &record, NULL);
     const rf_log_sink sink = {.context = err, .appended = keep_failure};
     err->code = RF_OK;
-    for (int64_t deadline = rf_kafka_clock() + SEED_TIMEOUT;
-         k->streams.unanswered && !err->code;) {
+    for (int64_t deadline = rf_kafka_clock() + SEED_TIMEOUT; k->streams.unanswered && !err->code;) {
         int64_t wake = RF_NEVER;
         if (rf_kafka_clock() > deadline)
             return rf_fail(err, RF_UNAVAILABLE,

@@ -23,7 +23,7 @@ typedef struct {
 } rf_kafka_send_state;
 
 typedef struct {
-    rf_kafka_client client; // made for the first append
+    rf_kafka_client client;           // made for the first append
     rf_kafka_send_state *send_states; // one for each stream
     size_t in_flight;
     int64_t waiting_since;

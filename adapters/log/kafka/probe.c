@@ -99,7 +99,8 @@ bool rf_kafka_first_record(rf_kafka_client *probe, rf_arena *arena, rf_bytes *va
     return !code || rf_kafka_unanswered(probe, code, err);
 }
 
-bool rf_kafka_anchor_differs(rf_kafka_client *probe, rf_anchor anchor, bool *differs, rf_error *err) {
+bool rf_kafka_anchor_differs(rf_kafka_client *probe, rf_anchor anchor, bool *differs,
+                             rf_error *err) {
     RF_SCRATCH(arena);
     int64_t first = 0;
     *differs = false;

@@ -27,7 +27,7 @@ RF_MUST_CHECK bool rf_kafka_first_record(rf_kafka_client *probe, rf_arena *arena
 // Whether P.desired has a different record at the anchor's offset, which means that the topic was
 // recreated. The offset must be before the topic's end.
 RF_MUST_CHECK bool rf_kafka_anchor_differs(rf_kafka_client *probe, rf_anchor anchor, bool *differs,
-                                        rf_error *err);
+                                           rf_error *err);
 // RF_FATAL if some partition of the journal no longer starts at offset 0.
 RF_MUST_CHECK bool rf_kafka_check_start(rf_kafka_client *probe, int32_t partitions, rf_error *err);
 // Fails with RF_FATAL if the journal's topic is configured so that it could lose records. Being

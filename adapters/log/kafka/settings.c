@@ -132,7 +132,8 @@ static bool read_file(rf_arena *arena, const char *path, rf_value *properties, r
 }
 
 static bool is_secret(const char *name) {
-    static const char *const secret_parts[] = {"pass", "secret", ".pem", "jaas", "oauthbearer.config"};
+    static const char *const secret_parts[] = {"pass", "secret", ".pem", "jaas",
+                                               "oauthbearer.config"};
     for (size_t i = 0; i < RF_COUNT(secret_parts); i++)
         if (strstr(name, secret_parts[i]))
             return true;

@@ -15,15 +15,15 @@ enum { CHECK_EVERY = 2000, RECHECK = 500, CHECK_VALID_FOR = 500 };
 struct rf_kafka_watch {
     rf_kafka *log; // the thread uses only what never changes, and librdkafka's handles
     pthread_t thread;
-    int64_t desired_end; // used only by the thread: the highest end offset seen on P.desired
-    rf_anchor checked; // used only by the thread: the anchor that the next check looks for
+    int64_t desired_end;   // used only by the thread: the highest end offset seen on P.desired
+    rf_anchor checked;     // used only by the thread: the anchor that the next check looks for
     pthread_mutex_t mutex; // guards all that follows
     pthread_cond_t asked;
     bool stopping, nudge, wants_ends, has_ends;
     bool writes, wants_check; // `writes`: this process is a worker, or appends to the journal
     int64_t checked_until;
     int64_t admitted_end; // how far the journal says that P.desired has reached
-    rf_anchor anchor; // the latest anchor in the journal
+    rf_anchor anchor;     // the latest anchor in the journal
     int64_t ends[RF_MOST_PARTITIONS];
     rf_error finding; // RF_OK, RF_UNAVAILABLE or RF_FATAL
 };
@@ -70,8 +70,9 @@ static bool check_desired(rf_kafka_watch *w, rf_error *err) {
     if (!layout.partitions)
         return rf_fail(err, RF_FATAL, "the topic %s was deleted; " RF_KAFKA_MOVE_ADVICE, name);
     if (layout.partitions != 1)
-        return rf_fail(err, RF_FATAL, "the topic %s had 1 partition and now has %d; " RF_KAFKA_MOVE_ADVICE,
-                       name, layout.partitions);
+        return rf_fail(err, RF_FATAL,
+                       "the topic %s had 1 partition and now has %d; " RF_KAFKA_MOVE_ADVICE, name,
+                       layout.partitions);
     if (!rf_kafka_offsets(&k->probe, RF_TOPIC_DESIRED, 0, 1, RD_KAFKA_OFFSET_END, &end, err))
         return false;
     if (end < w->desired_end)
@@ -81,12 +82,14 @@ static bool check_desired(rf_kafka_watch *w, rf_error *err) {
                        name, w->desired_end, end);
     w->desired_end = end;
     bool differs = w->checked.time && end <= w->checked.offset;
-    if (w->checked.time && !differs && !rf_kafka_anchor_differs(&k->probe, w->checked, &differs, err))
+    if (w->checked.time && !differs &&
+        !rf_kafka_anchor_differs(&k->probe, w->checked, &differs, err))
         return false;
-    return !differs || rf_fail(err, RF_FATAL,
-                               "the topic %s was truncated or recreated: offset %" PRId64
-                               " no longer has the request that was read there; " RF_KAFKA_MOVE_ADVICE,
-                               name, w->checked.offset);
+    return !differs ||
+           rf_fail(err, RF_FATAL,
+                   "the topic %s was truncated or recreated: offset %" PRId64
+                   " no longer has the request that was read there; " RF_KAFKA_MOVE_ADVICE,
+                   name, w->checked.offset);
 }
 
 static bool find_ends(rf_kafka *k, rf_kafka_client *client, int64_t *ends, rf_error *err) {

@@ -114,11 +114,12 @@ static void note_duplicate(rf_listings *all, const rf_task *task, const rf_found
     rf_map_put(&all->duplicates, maker->key, duplicate);
 }
 
-// An uncertain create is a finished create with an attempt whose outcome stayed unknown. An object with
-// that create's token, other than the object that the resource kept, is a duplicate.
+// An uncertain create is a finished create with an attempt whose outcome stayed unknown. An object
+// with that create's token, other than the object that the resource kept, is a duplicate.
 static void classify_unheld(rf_worker *w, rf_listings *all, const rf_task *task,
                             const rf_found *found) {
-    const rf_uncertain_create *uncertain = rf_uncertain_create_find(w->state, found->observation.owner_tags.token);
+    const rf_uncertain_create *uncertain =
+        rf_uncertain_create_find(w->state, found->observation.owner_tags.token);
     const rf_resource *maker = uncertain ? rf_resource_find(w->state, uncertain->resource) : NULL;
     if (maker && task->kind->disposable && !rf_eq(uncertain->identity.id, found->id) &&
         rf_kind_of_key(w->options.catalog, maker->key) == task->kind)
@@ -140,10 +141,11 @@ static void on_listed(rf_worker *w, rf_ticket *ticket, const rf_result *result) 
     all->on_done(w, result->fault != RF_FAULT_NONE, all->strays - strays_before);
 }
 
-static void plan_for_doubts(rf_worker *w, rf_listings *all, int32_t partition) {
+static void plan_for_uncertain_creates(rf_worker *w, rf_listings *all, int32_t partition) {
     size_t cursor = 0;
     const rf_map *uncertain_creates = &w->state->partitions[partition].uncertain_creates;
-    for (const rf_uncertain_create *uncertain; (uncertain = rf_map_next(uncertain_creates, &cursor));) {
+    for (const rf_uncertain_create *uncertain;
+         (uncertain = rf_map_next(uncertain_creates, &cursor));) {
         const rf_kind *kind = rf_kind_of_key(w->options.catalog, uncertain->resource);
         const char *config = uncertain->identity.config; // the ProviderConfig may have been deleted
         bool reachable = rf_blank(config) || rf_exists(rf_resource_find(w->state, config));
@@ -156,7 +158,7 @@ size_t rf_listings_start(rf_worker *w, rf_listings *listings) {
     size_t count = 0;
     for (int32_t i = 0; i < w->state->partition_count; i++)
         if (rf_assignment_is_active(w, i))
-            plan_for_doubts(w, listings, i);
+            plan_for_uncertain_creates(w, listings, i);
     for (listing *one = listings->first; one; one = one->next, count++) {
         one->ticket.done = on_listed;
         w->options.cloud->ops->start(w->options.cloud, &one->task, &one->ticket);

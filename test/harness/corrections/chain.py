@@ -1,4 +1,4 @@
-"""How a call passes through the corrections to moto."""
+"""The chain of corrections that a call passes through on its way to moto."""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The cases of GCP's kinds. Their parents and looks are given the fake itself."""
+"""The cases of GCP's kinds. Their `parents` and `look` functions are passed the fake."""
 
 from harness.gcp import PROJECT, Call
 from harness.gcp_manifests import VIEWER, email

@@ -199,7 +199,8 @@ bool pass_time(runner *r, const command *c, rf_error *err) {
 // An object with the token of a create that was left in doubt, and that no resource holds.
 static void note_duplicate(runner *r, const sim_object *object) {
     const rf_owner_tags *tags = &object->version->owner_tags;
-    const rf_uncertain_create *uncertain = rf_blank(tags->token) ? NULL : rf_uncertain_create_find(sim.state, tags->token);
+    const rf_uncertain_create *uncertain =
+        rf_blank(tags->token) ? NULL : rf_uncertain_create_find(sim.state, tags->token);
     if (!uncertain || rf_eq(uncertain->identity.id, object->id) ||
         !sim.setup.kinds[object->kind]->disposable)
         return;

@@ -1,14 +1,15 @@
-// The resources of a run, and the edits that users make to their files.
+// Chooses the resources of a run, and the edits that users make to their manifests.
 #include "test/sim/sim.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SPOT, SHAPE, PARENT, PEER, LABEL, LEAVE, VALUES, CAUTION };
+enum { SPOT, SHAPE, PARENT, PEER, LABEL, ALLOWANCES, VALUES, CAUTION };
 
-// A letter stands for a kind. A parent comes before its children.
+// In these tables each string is a set of resources, and each letter is a kind. A parent comes
+// before its children.
 static const char letters[] = "NZARSIKVHLG"; // in the order of sim_kind
-static const char *const casts[] = {
+static const char *const resource_sets[] = {
     "N",   "V",    "S",    "SS",    "NZ",   "NZ",   "NZZ",  "NNZ",   "NA",  "NAR",
     "NZA", "NARR", "SI",   "SII",   "SII",  "SSI",  "NSI",  "NNSI",  "SK",  "NV",
     "NZZ", "SS",   "SIII", "NZARR", "SSII", "SSS",  "NAR",  "NNZZA", "SG",  "SG",
@@ -17,7 +18,7 @@ static const char *const casts[] = {
 static const char *const compositions[] = {"S",  "S",  "V",  "SV", "SS",  "SG",
                                            "SG", "SI", "NZ", "NV", "SIG", "NZH"};
 
-// Of the same role as the slot: a Composition's entries refer only to each other.
+// A random slot of the kind. An entry gets another entry, since entries refer only to each other.
 static sim_slot *any_of(const sim_slot *slot, sim_kind kind) {
     sim_slot *all = slot->role == ENTRY ? sim.entries : sim.slots, *chosen = NULL;
     int count = 0;
@@ -74,7 +75,7 @@ static void edit(sim_slot *slot, int what) {
     case LABEL:
         spec->label = sim_chance(30);
         break;
-    case LEAVE:
+    case ALLOWANCES:
         spec->allows_replace = sim_chance(plain ? 35 : 15);
         spec->allows_delete = sim_chance(15);
         spec->orphans = !spec->parent && sim_chance(15);
@@ -95,8 +96,8 @@ static bool is_last_entry(const sim_slot *entry) {
 }
 
 void sim_edit(sim_slot *slot) {
-    static const int mix[] = {SPOT,  SPOT,  SHAPE,  SHAPE,  PARENT, PEER,
-                              LABEL, LEAVE, VALUES, VALUES, VALUES, VALUES};
+    static const int mix[] = {SPOT,  SPOT,       SHAPE,  SHAPE,  PARENT, PEER,
+                              LABEL, ALLOWANCES, VALUES, VALUES, VALUES, VALUES};
     if (slot->role == ENTRY && sim_chance(50)) {
         bool renames = !slot->spec.dropped && (is_last_entry(slot) || sim_chance(40));
         slot->spec.version += renames;
@@ -104,7 +105,7 @@ void sim_edit(sim_slot *slot) {
     } else if (sim_chance(sim.caution)) {
         edit(slot, CAUTION);
     } else if (slot->role == CLAIM) {
-        edit(slot, sim_chance(30) ? LEAVE : VALUES);
+        edit(slot, sim_chance(30) ? ALLOWANCES : VALUES);
     } else {
         edit(slot, mix[sim_pick(RF_COUNT(mix))]);
     }
@@ -133,25 +134,25 @@ static sim_kind kind_for(char letter) {
     return (sim_kind)(strchr(letters, letter) - letters);
 }
 
-static void cast_plain(const char *cast) {
-    for (; *cast; cast++) {
+static void add_plain(const char *set) {
+    for (; *set; set++) {
         sim_slot *slot = &sim.slots[sim.plain_count];
-        const char *name = rf_format(sim.arena, "%c%d", *cast - 'A' + 'a', sim.plain_count++);
-        slot->kind = kind_for(*cast);
+        const char *name = rf_format(sim.arena, "%c%d", *set - 'A' + 'a', sim.plain_count++);
+        slot->kind = kind_for(*set);
         enrol(slot, PLAIN, rf_resource_key(sim.arena, sim.setup.kinds[slot->kind], NULL, name));
         draw_spec(slot);
     }
     sim.slot_count = sim.plain_count;
 }
 
-static void cast_family(const char *cast) {
+static void add_family(const char *set) {
     enrol(&sim.xrd, XRD, SIM_XRD_KEY);
     enrol(&sim.composition, COMPOSITION, RF_COMPOSITION_ID "/app");
     sim.passes_policy = sim_chance(50);
-    for (; *cast; cast++) {
+    for (; *set; set++) {
         sim_slot *entry = &sim.entries[sim.entry_count];
-        *entry = (sim_slot){ENTRY, kind_for(*cast),
-                            .name = rf_format(sim.arena, "e%d", sim.entry_count)};
+        *entry =
+            (sim_slot){ENTRY, kind_for(*set), .name = rf_format(sim.arena, "e%d", sim.entry_count)};
         sim.entry_count++;
         draw_spec(entry);
     }
@@ -163,13 +164,14 @@ static void cast_family(const char *cast) {
     }
 }
 
-void sim_cast(void) {
+void sim_choose_resources(void) {
     sim.slots = RF_NEW(sim.arena, sim_slot, SIM_SLOTS);
     sim.caution = sim_chance(40) ? (int)sim_between(10, 50) : 0;
     if (sim_chance(20))
-        cast_family(compositions[sim_pick(RF_COUNT(compositions))]);
+        add_family(compositions[sim_pick(RF_COUNT(compositions))]);
     else
-        cast_plain(sim_chance(1) ? "NNZZZAARRSSIIIKVHLG" : casts[sim_pick(RF_COUNT(casts))]);
+        add_plain(sim_chance(1) ? "NNZZZAARRSSIIIKVHLG"
+                                : resource_sets[sim_pick(RF_COUNT(resource_sets))]);
 }
 
 sim_slot *sim_slot_of(const char *key) {

@@ -1,4 +1,6 @@
-"""keeper.py USERS ALIVE COMMAND...: runs the command until nobody holds a lock on the file USERS.
+"""Runs a command until nobody holds a lock on the file USERS.
+
+usage: run_while_used.py USERS ALIVE COMMAND...
 
 ALIVE stays locked until the command has ended.
 """

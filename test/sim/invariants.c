@@ -1,5 +1,5 @@
-// What must hold at every moment: checked as each event lands and as each call leaves and arrives.
-// Who owns an object is the model's own record, never the engine's belief.
+// The invariants that must hold at every moment. They are checked as each event lands, and as each
+// call leaves and arrives. Ownership is taken from the model's own record, never from the engine.
 #include "test/sim/sim.h"
 
 #include <inttypes.h>
@@ -83,7 +83,8 @@ static void note_adoption(sim_slot *slot, const rf_event *event) {
     object->owner = slot;
 }
 
-// To ask for leave to adopt an object that refold made itself is to have lost it.
+// If refold needs approval to adopt an object that it created itself, it had lost track of the
+// object.
 static void check_not_lost(const sim_slot *slot, const rf_event *event) {
     SIM_EACH_OBJECT(object)
     if (object->kind == slot->kind && sim_is_live(object) && object->owner && !object->tainted &&
@@ -93,7 +94,8 @@ static void check_not_lost(const sim_slot *slot, const rf_event *event) {
         sim_fail("G1: %s was made for %s and then forgotten", object->id, object->owner->name);
 }
 
-// An untagged object that a read missed, and that matches an open create, passes for its result.
+// If a read missed an outsider's untagged object that matches an open create, refold takes it for
+// the create's result. No engine could do better, so the object is excused.
 static void note_lookalike(const sim_slot *slot, const rf_resource *resource,
                            const rf_event *event) {
     const rf_object_state *made = rf_object_find(resource, rf_event_intent(event));
@@ -104,7 +106,8 @@ static void note_lookalike(const sim_slot *slot, const rf_resource *resource,
         object->tainted = true;
 }
 
-// The object that the event would orphan, or NULL. A guard stays on a store that its resource left.
+// The object that the event would orphan, or NULL. That includes a Guard that is left on its old
+// Store when the Guard's resource moves to another.
 static sim_object *orphan_of(const sim_slot *slot, const rf_event *event) {
     if (event->type != RF_DROPPED || slot->role > COMPOSED)
         return NULL;
@@ -186,8 +189,8 @@ static bool is_orphaned(const sim_object *object) {
 }
 
 void sim_watch_create(sim_object *object, const sim_intent *intent) {
-    // Either of two twins may be the one that the engine finds first. A late reply may even name
-    // one that an outsider has deleted since.
+    // The engine may find either of two duplicates first. A late reply may even name an object that
+    // an outsider has deleted since.
     for (sim_object *duplicate = object->older; duplicate; duplicate = duplicate->older)
         if (rf_eq(duplicate->token, object->token) &&
             (duplicate->stale || object->stale || duplicate->doomed != RF_NEVER))
@@ -199,7 +202,7 @@ void sim_watch_create(sim_object *object, const sim_intent *intent) {
 }
 
 void sim_watch_write(sim_object *object, const sim_intent *intent, bool stale) {
-    bool raced = object->usurper && sim.now < object->born + LONGEST_RACE;
+    bool raced = object->impostor && sim.now < object->born + LONGEST_RACE;
     object->tainted |= stale || (raced && object->owner != intent->slot);
     if (object->owner != intent->slot && !object->tainted)
         sim_fail("G6: %s sends %s to %s, which is %s's", intent->slot->name,

@@ -1,4 +1,4 @@
-// The first half of a run: users, outsiders and faults, in an order drawn from the seed.
+// The first half of a run: users, outsiders and faults act in an order drawn from the seed.
 #include "test/sim/sim.h"
 
 static int rate(int chance_of_any, int most) {
@@ -6,7 +6,7 @@ static int rate(int chance_of_any, int most) {
 }
 
 static void draw_world(void) {
-    static const int crews[] = {1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4, 5};
+    static const int worker_counts[] = {1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4, 5};
     sim.partitions = (int32_t)sim_between(1, SIM_PARTITIONS);
     sim.most_skew = sim_chance(30) ? sim_between(0, SIM_WINDOW / 4) : 0;
     sim.poll = sim_chance(3) ? 50 * RF_SECOND : 0;
@@ -21,7 +21,7 @@ static void draw_world(void) {
     sim.faults.stale_call = rate(15, 25);
     sim.faults.stale_read = rate(40, 70);
     sim.faults.slow_object = rate(20, 60);
-    for (int crew = crews[sim_pick(RF_COUNT(crews))]; sim.process_count < crew;)
+    for (int count = worker_counts[sim_pick(RF_COUNT(worker_counts))]; sim.process_count < count;)
         sim_start(sim.process_count++);
 }
 
@@ -41,7 +41,8 @@ static bool has_made(sim_kind kind) {
     return false;
 }
 
-// Only a read tells refold the birth by which it knows its own object from a namesake.
+// Whether refold has created this object and not read it yet. Until a read gives the object's
+// `birth`, refold can't tell it from another object with the same name.
 static bool is_made_and_unread(const char *id) {
     for (size_t i = 0; i < sim.state->resource_count; i++) {
         const rf_resource *resource = sim.state->resources[i];
@@ -55,21 +56,23 @@ static bool is_made_and_unread(const char *id) {
     return false;
 }
 
-// It differs from every manifest in `size`: one just like an open intent's would pass for ours.
+// Creates an outsider's object. Its `size` differs from every manifest's, because an object that
+// matched an open intent exactly would be taken for refold's own.
 static sim_object *plant(sim_kind kind, const rf_value *values) {
     values = rf_with(sim.arena, values, "size", rf_string(sim.arena, "theirs"));
     sim_object *object = sim_make(kind, values, (rf_owner_tags){0});
-    object->usurper = kind == STORE && has_made(STORE);
-    object->tainted = object->usurper && is_made_and_unread(object->id);
+    object->impostor = kind == STORE && has_made(STORE);
+    object->tainted = object->impostor && is_made_and_unread(object->id);
     SIM_TRACE("outside", "creates %s %s", object->id, object->version->shown);
     return object;
 }
 
-static void squat(sim_slot *slot) {
+static void take_key_of(sim_slot *slot) {
     rf_value *values = sim_plain_values(slot);
     const sim_object *parent = slot->spec.parent ? any_live_object(slot->spec.parent->kind) : NULL;
     rf_set_str(sim.arena, values, "parent", parent ? parent->id : NULL);
-    // Without an id or a birth, nothing tells a newcomer from one of refold's that held the key.
+    // Without an id or a `birth`, nothing tells an outsider's object from one of refold's with that
+    // key.
     bool confusable =
         sim.setup.kinds[slot->kind]->naming == RF_NAMED_BY_KEY && has_made(slot->kind);
     bool overlaps = slot->kind == ZONE && slot->spec.spot < 2;
@@ -81,7 +84,7 @@ static void squat(sim_slot *slot) {
         slot->spec.external_id = object->id;
 }
 
-// Puts something in one of refold's objects, which then can't be deleted.
+// An outsider puts something inside one of refold's objects, which then can't be deleted.
 static void intrude(sim_kind kind) {
     const sim_object *parent = any_live_object(sim_parent_kind(kind));
     const rf_value *values =
@@ -91,14 +94,14 @@ static void intrude(sim_kind kind) {
         plant(kind, values);
 }
 
-static void meddle(sim_kind kind) {
+static void drift_or_delete(sim_kind kind) {
     sim_object *object = any_live_object(kind);
     if (!object || !object->owner)
         return;
     const sim_version *version = object->version;
     if (sim_chance(50) || sim_user_of(object)) {
         const char *path = sim_has(kind, "tags") && sim_chance(40) ? "tags.theirs" : "size";
-        // Until its create is settled, only its values say that an untagged object is refold's.
+        // Until a create is settled, refold can recognise an untagged object only by its values.
         const rf_intent *open = rf_resource_find(sim.state, object->owner->key)->intent;
         object->tainted |= !version->owner_tags.log && open && open->verb == RF_CREATE;
         SIM_TRACE("outside", "changes %s of %s", path, object->id);
@@ -115,14 +118,14 @@ static void meddle(sim_kind kind) {
 }
 
 static void restart(void *argument) {
-    sim_process **seat = argument;
-    SIM_TRACE((*seat)->name, "is replaced");
-    sim_kill(*seat);
-    sim_start((int)(seat - sim.processes));
+    sim_process **position = argument;
+    SIM_TRACE((*position)->name, "is replaced");
+    sim_kill(*position);
+    sim_start((int)(position - sim.processes));
 }
 
-static void upset(int seat) {
-    sim_process *p = sim.processes[seat];
+static void disturb_worker(int position) {
+    sim_process *p = sim.processes[position];
     int roll = sim_pick(100);
     int64_t until = sim.now + sim_between(0, 8 * SIM_TIMEOUT >> sim_pick(6));
     if (!p->worker || !p->member || p->leaving) {
@@ -134,7 +137,7 @@ static void upset(int seat) {
             sim_kill(p);
         else
             rf_worker_stop(p->worker);
-        sim_at(until, restart, (void *)&sim.processes[seat]);
+        sim_at(until, restart, (void *)&sim.processes[position]);
         if (sim_chance(50))
             sim_rebalance();
     } else if (roll < 70) {
@@ -146,7 +149,7 @@ static void upset(int seat) {
         SIM_TRACE(p->name, "is asked to sweep");
         rf_worker_sweep(p->worker);
     }
-    sim_rouse(p, sim.now);
+    sim_wake_by(p, sim.now);
 }
 
 static void outsider_acts(void) {
@@ -154,27 +157,27 @@ static void outsider_acts(void) {
     sim_slot *slot =
         which < sim.plain_count ? &sim.slots[which] : &sim.entries[which - sim.plain_count];
     if (roll < 25 && slot->role == PLAIN)
-        squat(slot);
+        take_key_of(slot);
     else if (roll < 50 && (slot->kind == STORE || slot->kind == ZONE))
         intrude(slot->kind == STORE ? ITEM : HOST);
     else
-        meddle(slot->kind);
+        drift_or_delete(slot->kind);
 }
 
-void sim_storm(void) {
+void sim_run_faults(void) {
     draw_world();
-    sim_cast();
-    int upsets = rate(80, 50), outsiders = rate(40, 35);
+    sim_choose_resources();
+    int disturbances = rate(80, 50), outsiders = rate(40, 35);
     if (outsiders && sim.plain_count && sim_chance(50))
-        squat(&sim.slots[sim_pick(sim.plain_count)]);
+        take_key_of(&sim.slots[sim_pick(sim.plain_count)]);
     sim_apply_all();
     if (sim_chance(40)) // so that there is something to lose
         sim_run_until(sim.now + 4 * SIM_TIMEOUT);
     for (int64_t left = sim_between(2, 8) + sim.plain_count / 2; left && !sim.failure; left--) {
-        // From within one call to beyond every deadline.
+        // The pause ranges from less than one call to longer than every deadline.
         sim_run_until(sim.now + sim_between(0, 8 * SIM_TIMEOUT >> sim_pick(11)));
-        if (sim_chance(upsets))
-            upset(sim_pick(sim.process_count));
+        if (sim_chance(disturbances))
+            disturb_worker(sim_pick(sim.process_count));
         else if (sim_chance(outsiders))
             outsider_acts();
         else

@@ -1,4 +1,5 @@
-// The second half of a run: the faults stop, and everything must come right and then hold still.
+// The second half of a run: the faults stop, and every resource must converge and then stay
+// unchanged.
 #include "test/sim/sim.h"
 
 #include <string.h>
@@ -14,7 +15,8 @@ static const char *id_of(const sim_slot *slot) {
     return object ? object->identity.id : NULL;
 }
 
-// A resource that still has a step to take has missed its wake-up, and `apply` would hang on it.
+// Runs until all is quiet. A resource that then still has a step to take has missed its wake-up,
+// and `apply` would hang on it.
 static void settle(void) {
     RF_SCRATCH(scratch);
     size_t count = 0;
@@ -22,7 +24,7 @@ static void settle(void) {
     if (sim.failure || sim.poll)
         return;
     sim_process *p = sim.processes[0];
-    sim_rouse(p, sim.now); // so that it knows the time
+    sim_wake_by(p, sim.now); // tick once, so that the worker knows the time
     sim_run_until(sim.now);
     const rf_progress *all = rf_worker_progress(p->worker, &scratch, NULL, 0, &count);
     for (size_t i = 0; i < count; i++)
@@ -30,14 +32,14 @@ static void settle(void) {
             sim_fail("G5: %s has work left, and nobody does it", all[i].resource->key);
 }
 
-// Returns whether that led to any event or write.
+// Has every worker sweep. Returns whether that led to any event or write.
 static bool sweep(void) {
     int64_t before = sim.events + sim.writes;
     SIM_TRACE("user", "asks for a sweep");
     memset(sim.swept, 0, sizeof sim.swept);
     for (int i = 0; i < sim.process_count; i++) {
         rf_worker_sweep(sim.processes[i]->worker);
-        sim_rouse(sim.processes[i], sim.now);
+        sim_wake_by(sim.processes[i], sim.now);
     }
     sim_settle();
     for (int32_t i = 0; i < sim.partitions; i++)
@@ -46,13 +48,13 @@ static bool sweep(void) {
     return sim.events + sim.writes != before;
 }
 
-// Ends with a whole sweep that changed nothing.
+// Sweeps and resolves holds, until a whole sweep changes nothing.
 static void converge(void) {
     for (int round = 0; !sim.failure; round++) {
-        bool stirred = sweep();
-        if (sim_mend_manifests() || sim_follow_advice())
+        bool changed = sweep();
+        if (sim_fix_manifests() || sim_follow_advice())
             settle();
-        else if (!stirred)
+        else if (!changed)
             return;
         if (round == MOST_ROUNDS + 2 * sim.slot_count)
             sim_fail("G7: sweeps and approvals never come to an end");
@@ -143,15 +145,15 @@ static void check_not_leaked(const sim_object *object) {
     }
 }
 
-static void check_claims(void) {
+static void check_key_locks(void) {
     for (int32_t i = 0; i < sim.partitions; i++) {
         size_t cursor = 0;
-        for (const rf_key_lock *claim;
-             (claim = rf_map_next(&sim.state->partitions[i].key_locks, &cursor));) {
+        for (const rf_key_lock *lock;
+             (lock = rf_map_next(&sim.state->partitions[i].key_locks, &cursor));) {
             const rf_object_state *object =
-                rf_current(rf_resource_find(sim.state, claim->requesters[0].resource));
-            if (claim->count > 1 || !object || !rf_eq(object->identity.key, claim->key))
-                sim_fail("G6: a claim on %s was never released", claim->key);
+                rf_current(rf_resource_find(sim.state, lock->requesters[0].resource));
+            if (lock->count > 1 || !object || !rf_eq(object->identity.key, lock->key))
+                sim_fail("G6: a claim on %s was never released", lock->key);
         }
     }
 }
@@ -210,7 +212,7 @@ static void check_outcome(void) {
     SIM_EACH_OBJECT(object)
     if (!sim.failure && sim_is_live(object))
         check_not_leaked(object);
-    check_claims();
+    check_key_locks();
 }
 
 // The replay takes the partitions one after another, as no worker did.
@@ -229,12 +231,12 @@ static void check_digests(void) {
     rf_state_free(replay);
 }
 
-void sim_verdict(void) {
+void sim_final_checks(void) {
     SIM_TRACE("calm", "the faults stop");
     sim.faults = (sim_faults){0};
     sim_set_paused(false);
     settle();
-    if (sim_mend_manifests())
+    if (sim_fix_manifests())
         settle();
     converge();
     if (!sim.failure)
