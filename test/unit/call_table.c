@@ -30,11 +30,12 @@ static const char user[] =
     "         call: DeleteAccessKey, each: {AccessKeyId: AccessKeyId}}\n"
     "    users: [{list: ListGroupsForUser, items: Groups, id: GroupName, what: the group}]\n";
 
-static const char *verdict(rf_arena *arena, const char *good, const char *bad) {
-    const char *at = strstr(user, good);
+static const char *verdict_on(rf_arena *arena, const char *file, const char *good,
+                              const char *bad) {
+    const char *at = strstr(file, good);
     if (!at)
         return "the case doesn't fit the file";
-    const char *text = rf_format(arena, "%.*s%s%s", (int)(at - user), user, bad, at + strlen(good));
+    const char *text = rf_format(arena, "%.*s%s%s", (int)(at - file), file, bad, at + strlen(good));
     rf_error err = {0};
     rf_catalog *catalog =
         rf_catalog_new(&(rf_kind_source){"User.yaml", rf_bytes_of(text)}, 1, rf_rules_named, &err);
@@ -42,6 +43,10 @@ static const char *verdict(rf_arena *arena, const char *good, const char *bad) {
     if (catalog)
         rf_catalog_free(catalog);
     return passed ? "passed" : rf_strdup(arena, err.text);
+}
+
+static const char *verdict(rf_arena *arena, const char *good, const char *bad) {
+    return verdict_on(arena, user, good, bad);
 }
 
 TEST(a_good_table_passes) {
@@ -187,4 +192,31 @@ TEST(a_malformed_error_rule_is_refused_by_key) {
         CHECK(!rf_error_rules_parse(arena, rf_json_read(arena, cases[i][0]), &rules, &err));
         CHECK_STR(err.text, cases[i][1]);
     }
+}
+
+TEST(a_mistake_in_a_lookup_is_refused) {
+    static const char queue[] =
+        "kind: Queue\ngroup: sqs.aws.upbound.io\nplural: queues\nversions: [v1]\n"
+        "naming: cloud\nrepeat: key\nkey: [name]\n"
+        "fields: {name: {immutable: true, aws: QueueName}}\n"
+        "calls:\n"
+        "  target: {QueueUrl: $id}\n"
+        "  create: {call: CreateQueue}\n"
+        "  delete: {call: DeleteQueue}\n"
+        "  read:\n"
+        "    call: GetQueueAttributes\n"
+        "    lookup: {call: GetQueueUrl, with: {QueueName: $name}, at: QueueUrl}\n";
+    static const char *const cases[][3] = {
+        {"", "", "passed"},
+        {", at: QueueUrl", "", "calls.read.lookup: the key `at` is missing"},
+        {"at: QueueUrl", "at: Url", "calls.read.lookup: the reply of GetQueueUrl has no Url"},
+        {"{QueueName:", "{Name:", "calls.read.lookup: the request of GetQueueUrl has no Name"},
+        {"at: QueueUrl", "at: QueueUrl, for: size",
+         "calls.read.lookup.for: expected a field of the kind's key"},
+        {"at: QueueUrl", "at: QueueUrl, same: {Size: size}",
+         "calls.read.lookup.same: the kind has no field size"},
+        {"naming: cloud", "naming: key", "calls.read.lookup: needs `naming: cloud`"},
+    };
+    for (size_t i = 0; i < RF_COUNT(cases); i++)
+        CHECK_STR(verdict_on(arena, queue, cases[i][0], cases[i][1]), cases[i][2]);
 }

@@ -75,8 +75,6 @@ static bool amend_table(rf_operation *op, rf_value *params) {
     }
     if (op->task->type != RF_TASK_CREATE)
         return true;
-    if (!rf_op_var(op, "hashKey"))
-        return rf_op_refuse(op, RF_FAULT_INVALID, "a new table needs hashKey: give it a value");
     rf_set(arena, params, "KeySchema",
            key_schema(arena, rf_op_var(op, "hashKey"), rf_op_var(op, "rangeKey")));
     static const char *const lists[] = {"GlobalSecondaryIndexes", "LocalSecondaryIndexes"};
@@ -92,13 +90,6 @@ static bool amend_table(rf_operation *op, rf_value *params) {
 static bool change_table(rf_operation *op, const rf_value *members, bool last) {
     rf_value *target = rf_op_target(op);
     return target && rf_op_step(op, "UpdateTable", rf_merge(op->arena, members, target), last);
-}
-
-static const rf_value *named(const rf_value *list, const char *member, const rf_value *name) {
-    RF_EACH(each, list)
-        if (rf_equal(rf_get(each->value, member), name))
-            return each->value;
-    return NULL;
 }
 
 // Converts an index of the manifest to the API's form.
@@ -129,7 +120,8 @@ static const rf_value *index_change(rf_arena *arena, const char *verb, const rf_
 static const rf_value *capacity_change(rf_operation *op, const rf_value *want,
                                        const rf_value *item) {
     const rf_value *name = rf_get(want, "name");
-    const rf_value *shown = named(rf_get(item, "GlobalSecondaryIndexes"), "IndexName", name);
+    const rf_value *shown =
+        rf_first_with(rf_get(item, "GlobalSecondaryIndexes"), "IndexName", name);
     if (!shown)
         return NULL;
     rf_value *update = rf_object(op->arena);
@@ -190,17 +182,17 @@ static void add_throughput_changes(rf_operation *op, rf_value *changes, const rf
 static const rf_value *index_changes(rf_operation *op, const rf_value *item) {
     rf_arena *arena = op->arena;
     const rf_value *wanted = rf_op_var(op, INDEXES);
-    const rf_value *existing =
-        rf_op_read_field(op, rf_field_named(&op->kind->for_provider, INDEXES), item);
+    const rf_value *existing = rf_op_read_named(op, INDEXES, item);
     rf_value *changes = rf_list(arena);
     RF_EACH(have, wanted ? existing : NULL) {
-        const rf_value *name = rf_get(have->value, "name"), *want = named(wanted, "name", name);
+        const rf_value *name = rf_get(have->value, "name"),
+                       *want = rf_first_with(wanted, "name", name);
         if (!want || needs_rebuilding(op, want, have->value))
             rf_push(arena, changes,
                     index_change(arena, "Delete", rf_with(arena, NULL, "IndexName", name)));
     }
     RF_EACH(want, wanted) {
-        const rf_value *have = named(existing, "name", rf_get(want->value, "name"));
+        const rf_value *have = rf_first_with(existing, "name", rf_get(want->value, "name"));
         if (!have || needs_rebuilding(op, want->value, have))
             rf_push(arena, changes, index_change(arena, "Create", index_to_send(op, want->value)));
         else

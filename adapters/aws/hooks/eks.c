@@ -5,14 +5,6 @@
 
 #define CREATOR_IS_ADMIN "accessConfig.bootstrapClusterCreatorAdminPermissions"
 
-static rf_value *change_request(rf_operation *op) {
-    rf_value *params =
-        rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_UPDATE, op->task->call);
-    if (params)
-        rf_set(op->arena, params, "clientRequestToken", rf_op_var(op, "token"));
-    return params;
-}
-
 // EKS uses this setting only at creation, and reads may omit it. So the value that was first
 // observed is kept.
 static const rf_value *creator_is_admin(const rf_operation *op, const rf_value *cluster) {
@@ -75,9 +67,10 @@ static bool update_network(rf_operation *op, const rf_value *cluster, rf_value *
 
 static bool update_cluster(rf_operation *op, const rf_value *cluster) {
     const char *name = op->task->call, *network = "kubernetesNetworkConfig";
-    rf_value *params = change_request(op);
+    rf_value *params = rf_op_update_params(op);
     if (!params)
         return false;
+    rf_set(op->arena, params, "clientRequestToken", rf_op_var(op, "token"));
     if (rf_eq(name, "logging"))
         return update_logging(op, cluster, params);
     if (rf_eq(name, "network"))

@@ -8,6 +8,8 @@
 bool rf_s3_delete_versions(rf_operation *op, const rf_value *versions, bool bypass_governance,
                            bool last);
 // The versions and delete markers on a page of ListObjectVersions.
-rf_value *rf_s3_versions(rf_arena *arena, const rf_value *page);
+const rf_value *rf_s3_versions(rf_operation *op, const rf_value *page);
+// The value without members that are zero, at any depth. Tags are left as they are.
+const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value);
 
 #endif

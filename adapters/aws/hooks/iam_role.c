@@ -1,17 +1,10 @@
 // Reads an IAM role's inline policies and attached policies, and checks the inline ones.
 #include "adapters/aws/hooks/hooks.h"
 
-static const rf_value *arns_of(rf_arena *arena, const rf_value *policies) {
-    const rf_value *by_arn = rf_group_by(arena, policies, "PolicyArn");
-    rf_value *arns = rf_list(arena);
-    RF_EACH(policy, by_arn)
-        rf_push(arena, arns, rf_string(arena, policy->key));
-    return arns;
-}
-
 static const rf_value *attached_arns(rf_operation *op) {
     const rf_value *output = rf_op_read(op, "ListAttachedRolePolicies", rf_op_target(op));
-    return output ? arns_of(op->arena, rf_get(output, "AttachedPolicies")) : NULL;
+    return output ? rf_sorted_strings(op->arena, rf_get(output, "AttachedPolicies"), "PolicyArn")
+                  : NULL;
 }
 
 // Converts inline policies to the manifest's [{name, policy}], sorted by name.
@@ -32,14 +25,11 @@ static const rf_value *inline_policies(rf_operation *op) {
     const rf_value *output = rf_op_read(op, "ListRolePolicies", rf_op_target(op));
     if (!output)
         return NULL;
-    const rf_value *names = rf_group_by(op->arena, rf_get(output, "PolicyNames"), NULL);
+    const rf_value *names = rf_sorted_strings(op->arena, rf_get(output, "PolicyNames"), NULL);
     rf_value *policies = rf_list(op->arena);
     RF_EACH(name, names) {
-        const rf_value *read = rf_op_read(
-            op, "GetRolePolicy",
-            rf_with(op->arena, rf_op_target(op), "PolicyName", rf_string(op->arena, name->key)));
-        if (read)
-            rf_push(op->arena, policies, read);
+        const rf_value *params = rf_with(op->arena, rf_op_target(op), "PolicyName", name->value);
+        rf_push(op->arena, policies, rf_op_read(op, "GetRolePolicy", params));
     }
     return rf_count(policies) == rf_count(names) ? documents_of(op->arena, policies) : NULL;
 }
@@ -58,7 +48,7 @@ static bool describe_role(rf_operation *op, const rf_value *role, rf_value *fiel
     const rf_value *listed_inline = rf_get(role, "RolePolicyList");
     if (is_needed(op, "managedPolicyArns"))
         rf_set(op->arena, fields, "managedPolicyArns",
-               attached ? arns_of(op->arena, attached) : attached_arns(op));
+               attached ? rf_sorted_strings(op->arena, attached, "PolicyArn") : attached_arns(op));
     if (is_needed(op, "inlinePolicy"))
         rf_set(op->arena, fields, "inlinePolicy",
                listed_inline ? documents_of(op->arena, listed_inline) : inline_policies(op));

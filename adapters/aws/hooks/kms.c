@@ -1,8 +1,6 @@
 // Hooks for KMS keys.
 #include "adapters/aws/hooks/hooks.h"
 
-#include <string.h>
-
 // KMS has no filter by tag, so every key's tags are read.
 static bool seek_keys(rf_operation *op, const rf_value *tags, rf_value *ids) {
     const rf_value *listing = rf_op_read(op, "ListKeys", rf_op_params(op, "{'Limit': 1000}"));
@@ -33,15 +31,11 @@ static bool seek_keys(rf_operation *op, const rf_value *tags, rf_value *ids) {
 
 // If a repeated create made duplicates, every worker picks the one with the lowest id.
 static bool find_by_token(rf_operation *op, const char **id) {
+    const rf_value *token = rf_string(op->arena, op->task->owner_tags.token);
     rf_value *ids = rf_list(op->arena);
-    if (!seek_keys(op,
-                   rf_with(op->arena, NULL, RF_TAG_TOKEN,
-                           rf_string(op->arena, op->task->owner_tags.token)),
-                   ids))
+    if (!seek_keys(op, rf_with(op->arena, NULL, RF_TAG_TOKEN, token), ids))
         return false;
-    RF_EACH(each, ids)
-        if (!*id || strcmp(rf_str(each->value), *id) < 0)
-            *id = rf_str(each->value);
+    *id = rf_str(rf_item(rf_sorted_strings(op->arena, ids, NULL), 0));
     return true;
 }
 
@@ -93,9 +87,7 @@ static bool update_rotation(rf_operation *op, const rf_value *item) {
     const rf_value *rotates = rf_op_var(op, "enableKeyRotation");
     if (!rf_true(rotates ? rotates : rf_get(op->task->observed, "enableKeyRotation")))
         return rf_op_step(op, "DisableKeyRotation", rf_op_target(op), true);
-    return rf_op_step(
-        op, "EnableKeyRotation",
-        rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_UPDATE, "rotation"), true);
+    return rf_op_step(op, "EnableKeyRotation", rf_op_update_params(op), true);
 }
 
 const rf_hooks rf_kms_key_hooks = {.name = "kms.Key",

@@ -60,12 +60,9 @@ static bool amend_function(rf_operation *op, rf_value *params) {
 // Upstream writes "no reservation" as -1.
 static bool update_concurrency(rf_operation *op, const rf_value *function) {
     (void)function;
-    rf_value *params = rf_op_target(op);
     if (rf_num(rf_op_var(op, "reservedConcurrentExecutions")) < 0)
-        return rf_op_step(op, "DeleteFunctionConcurrency", params, true);
-    return rf_op_step(op, "PutFunctionConcurrency",
-                      rf_op_send_fields(op, params, op->task->inputs, RF_IN_UPDATE, "concurrency"),
-                      true);
+        return rf_op_step(op, "DeleteFunctionConcurrency", rf_op_target(op), true);
+    return rf_op_step(op, "PutFunctionConcurrency", rf_op_update_params(op), true);
 }
 
 const rf_hooks rf_function_hooks = {.name = "lambda.Function",

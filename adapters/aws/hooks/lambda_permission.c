@@ -22,9 +22,7 @@ static bool fetch_permission(rf_operation *op, const rf_value **item) {
     const rf_value *policy = rf_json_read(op->arena, rf_get_str(reply->value, "Policy"));
     if (!policy)
         return rf_op_refuse(op, RF_FAULT_UNKNOWN, "GetPolicy: the reply has no policy");
-    RF_EACH(statement, rf_get(policy, "Statement"))
-        if (rf_eq(rf_get_str(statement->value, "Sid"), rf_op_text(op, "sid")))
-            *item = statement->value;
+    *item = rf_first_with(rf_get(policy, "Statement"), "Sid", rf_op_var(op, "sid"));
     return true;
 }
 

@@ -34,9 +34,9 @@ static bool change_records(rf_operation *op, const char *zone, const rf_value *c
 
 static bool find_by_reference(rf_operation *op, const char **id) {
     const rf_value *listing = rf_op_read(op, "ListHostedZones", rf_object(op->arena));
-    RF_EACH(zone, rf_get(listing, "HostedZones"))
-        if (!*id && rf_eq(rf_get_str(zone->value, "CallerReference"), op->task->token))
-            *id = bare_id(rf_get_str(zone->value, "Id"));
+    const rf_value *zone =
+        rf_first_with(rf_get(listing, "HostedZones"), "CallerReference", rf_op_var(op, "token"));
+    *id = bare_id(rf_get_str(zone, "Id"));
     return listing != NULL;
 }
 
@@ -78,17 +78,6 @@ static bool fetch_zone(rf_operation *op, const rf_value **item) {
     return true;
 }
 
-// CreateHostedZone takes no tags. The zone's CallerReference holds the create's token, and stands
-// in for the token tag when refold looks for a zone whose reply was lost.
-static bool describe_zone(rf_operation *op, const rf_value *item, rf_value *fields) {
-    (void)fields;
-    rf_owner_tags *owner_tags = &op->result->found.observation.owner_tags;
-    if (op->task->type == RF_TASK_FIND && rf_blank(owner_tags->token) &&
-        rf_eq(rf_get_str(item, "CallerReference"), op->task->token))
-        owner_tags->token = op->task->token;
-    return true;
-}
-
 static const rf_value *vpc_to_send(rf_operation *op, const rf_value *vpc) {
     const char *region = rf_get_str(vpc, "vpcRegion");
     rf_value *sent = rf_object(op->arena);
@@ -117,10 +106,9 @@ static bool create_zone(rf_operation *op) {
 }
 
 static rf_value *vpcs_missing(rf_arena *arena, const rf_value *these, const rf_value *from) {
-    const rf_value *by_id = rf_group_by(arena, from, "VPCId");
     rf_value *missing = rf_list(arena);
     RF_EACH(vpc, these)
-        if (!rf_get(by_id, rf_text_of(arena, rf_get(vpc->value, "VPCId"))))
+        if (!rf_first_with(from, "VPCId", rf_get(vpc->value, "VPCId")))
             rf_push(arena, missing, vpc->value);
     return missing;
 }
@@ -205,7 +193,6 @@ static bool remove_zone(rf_operation *op, const rf_value *item) {
 const rf_hooks rf_zone_hooks = {.name = "route53.Zone",
                                 .fetch = fetch_zone,
                                 .seek = seek_zones,
-                                .describe = describe_zone,
                                 .amend = amend_zone,
                                 .create = create_zone,
                                 .update = update_vpcs,

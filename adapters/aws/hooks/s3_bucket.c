@@ -12,19 +12,18 @@ static bool explain_refusal(rf_operation *op, const rf_reply *refusal) {
         return false;
     if (ours->fault)
         return rf_op_fail(op, ours->fault == RF_FAULT_DENIED ? refusal : ours);
-    const char *name = rf_op_text(op, RF_NAME_INPUT);
-    RF_EACH(bucket, rf_get(ours->value, "Buckets")) {
-        if (!rf_eq(rf_get_str(bucket->value, "Name"), name))
-            continue;
-        const char *region = rf_get_str(bucket->value, "BucketRegion");
-        if (!region || rf_eq(region, rf_op_text(op, "region")))
-            return rf_op_fail(op, refusal);
-        return rf_op_refuse(op, RF_FAULT_INVALID,
-                            "bucket %s exists in %s: give that region, or another name", name,
-                            region);
+    const rf_value *bucket =
+        rf_first_with(rf_get(ours->value, "Buckets"), "Name", rf_op_var(op, RF_NAME_INPUT));
+    if (!bucket) {
+        op->presence = RF_FOREIGN;
+        return true;
     }
-    op->presence = RF_FOREIGN;
-    return true;
+    const char *region = rf_get_str(bucket, "BucketRegion");
+    if (!region || rf_eq(region, rf_op_text(op, "region")))
+        return rf_op_fail(op, refusal);
+    return rf_op_refuse(op, RF_FAULT_INVALID,
+                        "bucket %s exists in %s: give that region, or another name",
+                        rf_op_text(op, RF_NAME_INPUT), region);
 }
 
 // Asking for the tags also shows whether the bucket exists, and unlike HeadBucket says why not.
@@ -93,16 +92,6 @@ static bool describe_bucket(rf_operation *op, const rf_value *item, rf_value *fi
     return locked != NULL;
 }
 
-// S3 wants the region named in every region but us-east-1, where it refuses that.
-static bool amend_bucket(rf_operation *op, rf_value *params) {
-    static const char member[] = "CreateBucketConfiguration";
-    if (!rf_eq(rf_op_text(op, "region"), "us-east-1"))
-        rf_set(op->arena, params, member,
-               rf_with(op->arena, rf_get(params, member), "LocationConstraint",
-                       rf_op_var(op, "region")));
-    return true;
-}
-
 // In us-east-1, creating a bucket that the account already has succeeds and resets its ACL.
 static bool create_bucket(rf_operation *op) {
     const rf_value *existing = NULL;
@@ -114,13 +103,8 @@ static bool create_bucket(rf_operation *op) {
     return rf_op_create(op);
 }
 
-rf_value *rf_s3_versions(rf_arena *arena, const rf_value *page) {
-    rf_value *versions = rf_list(arena);
-    RF_EACH(version, rf_get(page, "Versions"))
-        rf_push(arena, versions, version->value);
-    RF_EACH(marker, rf_get(page, "DeleteMarkers"))
-        rf_push(arena, versions, marker->value);
-    return versions;
+const rf_value *rf_s3_versions(rf_operation *op, const rf_value *page) {
+    return rf_op_items(op, page, rf_op_params(op, "['Versions', 'DeleteMarkers']"));
 }
 
 bool rf_s3_delete_versions(rf_operation *op, const rf_value *versions, bool bypass_governance,
@@ -129,12 +113,9 @@ bool rf_s3_delete_versions(rf_operation *op, const rf_value *versions, bool bypa
     rf_value *objects = rf_list(arena), *params = rf_op_target(op);
     if (!params)
         return false;
-    RF_EACH(version, versions) {
-        rf_value *object = rf_object(arena);
-        rf_set(arena, object, "Key", rf_get(version->value, "Key"));
-        rf_set(arena, object, "VersionId", rf_get(version->value, "VersionId"));
-        rf_push(arena, objects, object);
-    }
+    const rf_value *members = rf_op_params(op, "{'Key': 'Key', 'VersionId': 'VersionId'}");
+    RF_EACH(version, versions)
+        rf_push(arena, objects, rf_op_pick_all(op, version->value, members));
     rf_set(arena, params, "Key", NULL);
     rf_set(arena, params, "Delete",
            rf_with(arena, rf_op_params(op, "{'Quiet': true}"), "Objects", objects));
@@ -161,7 +142,7 @@ static bool remove_bucket(rf_operation *op, const rf_value *item) {
     const rf_value *locked = lock_enabled(op);
     if (!page || !locked)
         return false;
-    const rf_value *versions = rf_s3_versions(op->arena, page);
+    const rf_value *versions = rf_s3_versions(op, page);
     return rf_count(versions) ? rf_s3_delete_versions(op, versions, rf_true(locked), false)
                               : rf_op_delete(op);
 }
@@ -170,6 +151,5 @@ const rf_hooks rf_bucket_hooks = {.name = "s3.Bucket",
                                   .fetch = fetch_bucket,
                                   .recall = recall_bucket,
                                   .describe = describe_bucket,
-                                  .amend = amend_bucket,
                                   .create = create_bucket,
                                   .remove = remove_bucket};

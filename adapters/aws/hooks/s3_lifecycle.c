@@ -3,7 +3,7 @@
 // The engine leaves alone the members that a manifest omits. Here, a setting that was removed from
 // the manifest would then go on expiring objects. So the inputs spell out every member, and
 // requests drop the zeros.
-#include "adapters/aws/hooks/s3_settings.h"
+#include "adapters/aws/hooks/hooks.h"
 
 #define BLANK_LIMITS "\"prefix\": \"\", \"objectSizeGreaterThan\": \"\", \"objectSizeLessThan\": "
 #define BLANK_NONCURRENT "{\"noncurrentDays\": 0, \"newerNoncurrentVersions\": \"\"}"

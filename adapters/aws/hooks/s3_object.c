@@ -137,9 +137,7 @@ static bool update_object(rf_operation *op, const rf_value *head) {
     head = rf_op_complete(op, head);
     if (!head)
         return false;
-    rf_value *tags = rf_op_tags_of(op, head), *own = rf_op_new_tags(op);
-    RF_EACH(tag, own)
-        rf_set(op->arena, tags, tag->key, tag->value);
+    const rf_value *tags = rf_merge(op->arena, rf_op_tags_of(op, head), rf_op_new_tags(op));
     return put_object(op, settings_to_keep(op, head), tags, "IfMatch", rf_get_str(head, "ETag"));
 }
 
@@ -158,11 +156,7 @@ static bool find_version(rf_operation *op, const rf_value *head, const char **ve
 }
 
 static rf_value *versions_of_key(rf_operation *op, const rf_value *listed) {
-    rf_value *versions = rf_list(op->arena);
-    RF_EACH(version, listed)
-        if (rf_equal(rf_get(version->value, "Key"), rf_op_var(op, "key")))
-            rf_push(op->arena, versions, version->value);
-    return versions;
+    return rf_op_all_with(op, listed, "Key", rf_op_text(op, "key"));
 }
 
 // Drops from the end of a list, newest first, the versions from before this resource's first put.
@@ -190,7 +184,7 @@ static const rf_value *versions_to_delete(rf_operation *op, const rf_value *page
     if (!forced && !spare_older_versions(op, versions))
         return NULL;
     if (versions->count == all)
-        return versions_of_key(op, rf_s3_versions(op->arena, page));
+        return versions_of_key(op, rf_s3_versions(op, page));
     // A marker must stay above the older versions, or the newest of them would be the object.
     bool hidden = rf_count(versions_of_key(op, rf_get(page, "DeleteMarkers"))) > 0;
     return hidden ? versions : rf_list(op->arena);

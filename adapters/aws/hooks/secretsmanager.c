@@ -13,21 +13,14 @@ static bool amend_request(rf_operation *op, rf_value *params) {
     return true;
 }
 
-static const rf_value *in_region(const rf_value *replicas, const char *member,
-                                 const rf_value *region) {
-    RF_EACH(replica, replicas)
-        if (rf_equal(rf_get(replica->value, member), region))
-            return replica->value;
-    return NULL;
-}
-
 // The regions of the replicas that aren't wanted as they are. A replica's key can't be changed.
 static const rf_value *spare_regions(rf_operation *op, const rf_value *item,
                                      const rf_value *wanted) {
     rf_value *spare = rf_list(op->arena);
     RF_EACH(replica, rf_get(item, "ReplicationStatus")) {
         const rf_value *region = rf_get(replica->value, "Region");
-        const rf_value *want = in_region(wanted, "region", region), *key = rf_get(want, "kmsKeyId");
+        const rf_value *want = rf_first_with(wanted, "region", region),
+                       *key = rf_get(want, "kmsKeyId");
         if (!want || (!rf_is_zero(key) && !rf_equal(key, rf_get(replica->value, "KmsKeyId"))))
             rf_push(op->arena, spare, region);
     }
@@ -53,7 +46,7 @@ static bool update_replicas(rf_operation *op, const rf_value *item) {
         rf_value *replica = rf_object(op->arena);
         rf_set(op->arena, replica, "Region", region);
         rf_set(op->arena, replica, "KmsKeyId", rf_is_zero(key) ? NULL : key);
-        if (!in_region(rf_get(item, "ReplicationStatus"), "Region", region))
+        if (!rf_first_with(rf_get(item, "ReplicationStatus"), "Region", region))
             rf_push(op->arena, missing, replica);
     }
     if (!params || !rf_count(missing))
@@ -91,13 +84,12 @@ static bool prepare_version(rf_operation *op) {
 static bool fetch_version(rf_operation *op, const rf_value **item) {
     if (rf_true(rf_get(op->task->result, "released")))
         return true;
-    const rf_reply *reply =
-        rf_op_try(op, "ListSecretVersionIds", rf_op_with(op, &op->table->read.request));
+    const rf_reply *reply = rf_op_try_read(op);
     if (!reply || reply->fault)
-        return reply && (reply->fault == RF_FAULT_ABSENT || rf_op_fail(op, reply));
-    RF_EACH(version, rf_get(reply->value, "Versions"))
-        if (rf_equal(rf_get(version->value, "VersionId"), rf_op_var(op, "versionId")))
-            *item = rf_merge(op->arena, reply->value, version->value);
+        return rf_op_missed(op, reply);
+    const rf_value *version =
+        rf_first_with(rf_get(reply->value, "Versions"), "VersionId", rf_op_var(op, "versionId"));
+    *item = version ? rf_merge(op->arena, reply->value, version) : NULL;
     return true;
 }
 
@@ -114,8 +106,6 @@ static bool describe_version(rf_operation *op, const rf_value *item, rf_value *f
             !is_moved_by_aws(rf_str(stage->value)))
             rf_push(op->arena, stages, stage->value);
     rf_set(op->arena, fields, "versionStages", stages);
-    if (op->task->type == RF_TASK_FIND) // the version's id was made from the token
-        op->result->found.observation.owner_tags.token = op->task->token;
     return true;
 }
 

@@ -2,38 +2,6 @@
 #include "adapters/aws/hooks/hooks.h"
 #include "adapters/cloud/forms/write_forms.h"
 
-// The listing shows no ARN for a subscription that awaits confirmation, so such a subscription
-// counts as absent. Subscribing again then returns its ARN.
-static const rf_value *listed_arn(rf_operation *op, const rf_value *listing) {
-    RF_EACH(each, rf_get(listing, "Subscriptions")) {
-        const rf_value *arn = rf_get(each->value, "SubscriptionArn");
-        if (rf_starts(rf_str(arn), "arn:") &&
-            rf_equal(rf_get(each->value, "Endpoint"), rf_op_var(op, "endpoint")) &&
-            rf_op_same(op, "protocol", rf_get(each->value, "Protocol"), rf_op_var(op, "protocol")))
-            return arn;
-    }
-    return NULL;
-}
-
-static bool fetch_subscription(rf_operation *op, const rf_value **item) {
-    const rf_value *arn = rf_op_var(op, "id");
-    const rf_reply *reply;
-    if (!arn) {
-        reply = rf_op_try(op, "ListSubscriptionsByTopic",
-                          rf_op_params(op, "{'TopicArn': '$topicArn'}"));
-        if (!reply || reply->fault)
-            return rf_op_missed(op, reply);
-        if (!(arn = listed_arn(op, reply->value)))
-            return true;
-    }
-    reply = rf_op_try(op, "GetSubscriptionAttributes",
-                      rf_with(op->arena, NULL, "SubscriptionArn", arn));
-    if (!reply || reply->fault)
-        return rf_op_missed(op, reply);
-    *item = reply->value;
-    return true;
-}
-
 // Readiness waits for a confirmation only if no person has to give it.
 static bool confirms_itself(const rf_operation *op, const char *protocol) {
     if (rf_starts(protocol, "http"))
@@ -79,6 +47,5 @@ static bool update_subscription(rf_operation *op, const rf_value *item) {
 }
 
 const rf_hooks rf_subscription_hooks = {.name = "sns.TopicSubscription",
-                                        .fetch = fetch_subscription,
                                         .describe = describe_subscription,
                                         .update = update_subscription};

@@ -4,17 +4,7 @@
 #include <string.h>
 
 static bool fetch_queue(rf_operation *op, const rf_value **item) {
-    const rf_value *url = rf_op_var(op, "id");
-    const rf_reply *reply;
-    if (!url) {
-        reply = rf_op_try(op, "GetQueueUrl", rf_op_params(op, "{'QueueName': '$name'}"));
-        if (!reply || reply->fault)
-            return rf_op_missed(op, reply);
-        url = rf_get(reply->value, "QueueUrl");
-    }
-    rf_value *params = rf_op_params(op, "{'AttributeNames': ['All']}");
-    rf_set(op->arena, params, "QueueUrl", url);
-    reply = rf_op_try(op, "GetQueueAttributes", params);
+    const rf_reply *reply = rf_op_try_read(op);
     if (!reply || reply->fault)
         return rf_op_missed(op, reply);
     const char *arn = rf_bytes_of(rf_str(rf_at(reply->value, "Attributes.QueueArn"))).data;
@@ -25,7 +15,7 @@ static bool fetch_queue(rf_operation *op, const rf_value **item) {
     if (!strstr(arn, rf_format(op->arena, ":%s:", rf_job_account(op->job))))
         op->presence = RF_FOREIGN;
     rf_value *queue = rf_edit(op->arena, reply->value);
-    rf_set(op->arena, queue, "QueueUrl", url);
+    rf_set(op->arena, queue, "QueueUrl", rf_op_var(op, "id"));
     rf_set_str(op->arena, queue, "QueueName", colon + 1);
     *item = queue;
     return true;

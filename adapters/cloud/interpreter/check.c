@@ -5,6 +5,7 @@
 #include "adapters/cloud/forms/setting.h"
 #include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
+#include "adapters/cloud/table/lookup.h"
 
 static void check_reply_path(rf_table_checker *checker, const rf_call_spec *request,
                              const char *path) {
@@ -63,6 +64,7 @@ static void check_reads(rf_table_checker *checker) {
     rf_check_item_path(checker, request, read->items, read->batch.member);
     RF_EACH(test, read->within ? NULL : read->match)
         rf_check_item_path(checker, request, read->items, test->key);
+    rf_lookup_check(checker, read->lookup);
     rf_sweep_check(checker, table->sweep);
     RF_EACH_OF(also, table->also) {
         rf_check_request(checker, &also->request);

@@ -1,5 +1,6 @@
 // Finds objects whose ids refold doesn't know: after a create whose reply was lost, or by tag.
 #include "adapters/cloud/interpreter/interpreter.h"
+#include "adapters/cloud/table/lookup.h"
 
 // The most values that EC2 takes in one filter.
 enum { VALUES_PER_FILTER = 200 };
@@ -84,6 +85,10 @@ bool rf_op_find(rf_operation *op) {
         return find_newcomer(op);
     if (!op->kind->listable || rf_blank(op->task->owner_tags.token))
         return rf_op_observe_singly(op);
+    // A lookup that refuses the task does so before the search. Only the read can show absence.
+    bool absent;
+    if (!rf_lookup_run(op, &absent))
+        return false;
     const rf_value *tagged = items_tagged(op, RF_TAG_TOKEN, op->task->owner_tags.token);
     if (!tagged)
         return false;

@@ -100,6 +100,15 @@ static bool has_a_pending_part(rf_operation *op, const rf_value *item) {
     return false;
 }
 
+// If a create takes no tags, its client token stands in for the token tag when refold looks for an
+// object whose create's reply was lost.
+static void note_token(rf_operation *op, const rf_value *item, rf_owner_tags *owner_tags) {
+    if (op->task->type != RF_TASK_FIND || !op->table->shows_token || !rf_blank(owner_tags->token))
+        return;
+    if (rf_eq(rf_str(rf_op_pick(op, item, op->table->shows_token)), op->task->token))
+        owner_tags->token = op->task->token;
+}
+
 const rf_value *rf_op_report(rf_operation *op, const rf_value *item) {
     rf_found *found = &op->result->found;
     rf_op_identify(op, item, op->table->id, found);
@@ -112,6 +121,7 @@ const rf_value *rf_op_report(rf_operation *op, const rf_value *item) {
     rf_value *fields = rf_merge(op->arena, extras, rf_op_outline(op, item, found));
     if (!describe(op, item, fields))
         return NULL;
+    note_token(op, item, &found->observation.owner_tags);
     if (op->presence == RF_PENDING || has_a_pending_part(op, item))
         found->observation.presence = RF_PENDING;
     found->observation.fields = rf_json(op->arena, fields);

@@ -5,6 +5,7 @@
 #include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 #include "adapters/cloud/service_file.h"
+#include "adapters/cloud/table/lookup.h"
 #include "adapters/cloud/table/section.h"
 
 #include <string.h>
@@ -109,6 +110,7 @@ static rf_read_step read_read(rf_section *calls) {
     rf_section keys = rf_key_section(calls, "read");
     rf_read_step step = {.request = rf_key_call(&keys, "call"),
                          .list = read_listing(&keys),
+                         .lookup = rf_lookup_parse(&keys),
                          .by_key = rf_key_template(&keys, "byKey"),
                          .items = rf_key_paths(&keys, "items"),
                          .lift = rf_key_path(&keys, "lift"),
@@ -273,6 +275,7 @@ static void read_observation(rf_section *calls, rf_table *table) {
     table->id = rf_key_source(calls, "id");
     table->birth = rf_key_source(calls, "birth");
     table->made = rf_key_source(calls, "made");
+    table->shows_token = rf_key_source(calls, "showsToken");
     table->status = rf_key_sources(calls, "status");
     RF_EACH(entry, table->status)
         rf_section_insist(calls, rf_path_valid(entry->key), "status", "%s is not a path",

@@ -1,4 +1,5 @@
 // Reads one object, and picks its item from the reply.
+#include "adapters/cloud/table/lookup.h"
 #include "adapters/cloud/table/operation.h"
 
 #include <string.h>
@@ -93,6 +94,11 @@ static bool prove_absence(rf_operation *op, const rf_value *items) {
 
 bool rf_op_fetch(rf_operation *op, const rf_value **item) {
     *item = NULL;
+    bool absent;
+    if (!rf_lookup_run(op, &absent))
+        return false;
+    if (absent)
+        return true;
     if (op->hooks->fetch)
         return op->hooks->fetch(op, item);
     return op->table->form_fetch ? op->table->form_fetch(op, item) : rf_op_fetch_plainly(op, item);

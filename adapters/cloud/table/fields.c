@@ -128,6 +128,10 @@ rf_value *rf_op_send_fields(rf_operation *op, rf_value *params, const rf_value *
     return rf_edit(op->arena, filled);
 }
 
+rf_value *rf_op_update_params(rf_operation *op) {
+    return rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_UPDATE, op->task->call);
+}
+
 rf_value *rf_op_body(rf_operation *op, const rf_write_step *step, const rf_value *params) {
     return params ? rf_edit(op->arena, step->into ? rf_at(params, step->into) : params) : NULL;
 }
@@ -143,6 +147,10 @@ const rf_value *rf_op_read_field(rf_operation *op, const rf_field *field, const 
     size_t index = (size_t)(field - op->kind->for_provider.fields);
     assert(index < op->table->mappings.count);
     return take(op, &op->table->mappings.items[index], item);
+}
+
+const rf_value *rf_op_read_named(rf_operation *op, const char *name, const rf_value *item) {
+    return rf_op_read_field(op, rf_field_named(&op->kind->for_provider, name), item);
 }
 
 bool rf_op_same(rf_operation *op, const char *field, const rf_value *a, const rf_value *b) {

@@ -105,14 +105,27 @@ const rf_value *rf_op_items(rf_operation *op, const rf_value *from, const rf_val
 bool rf_op_any_set(const rf_operation *op, const rf_value *names);
 // Puts the value at a path in the object. NULL removes what is there.
 void rf_set_at(rf_arena *arena, rf_value *object, const char *path, const rf_value *value);
+
+// lists.c
+// The first entry that has the value at the path, or NULL.
+const rf_value *rf_first_with(const rf_value *list, const char *path, const rf_value *value);
+// A new list of the entries that have the text at the path. With [*], one match is enough.
+rf_value *rf_op_all_with(rf_operation *op, const rf_value *list, const char *path,
+                         const char *text);
+// The strings at the path in the entries, sorted and each once. A NULL path means the entry itself.
+const rf_value *rf_sorted_strings(rf_arena *arena, const rf_value *list, const char *path);
 // The strings of a list that `others` lacks, each once.
 const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others);
+// Replaces the list under `key` with a copy that ends in the entry. A missing list counts as empty.
+void rf_push_under(rf_arena *arena, rf_value *object, const char *key, const rf_value *entry);
 
 // fields.c
 // Adds each of `values` that has a member in this sort of request. With `update`, adds only the
 // fields of that update.
 rf_value *rf_op_send_fields(rf_operation *op, rf_value *params, const rf_value *values,
                             rf_usage use, const char *update);
+// The target, with the fields of the task's update.
+rf_value *rf_op_update_params(rf_operation *op);
 // A copy of the object in `params` that takes the step's fields: see `into`. NULL if `params` is.
 rf_value *rf_op_body(rf_operation *op, const rf_write_step *step, const rf_value *params);
 // `params` with `body` in that place. NULL if `body` is.
@@ -120,6 +133,8 @@ rf_value *rf_op_with_body(rf_operation *op, const rf_write_step *step, const rf_
                           rf_value *body);
 // `field` is one of the kind's top-level fields.
 const rf_value *rf_op_read_field(rf_operation *op, const rf_field *field, const rf_value *item);
+// The same, by the field's name.
+const rf_value *rf_op_read_named(rf_operation *op, const char *name, const rf_value *item);
 // Whether two values of one of the kind's fields mean the same.
 bool rf_op_same(rf_operation *op, const char *field, const rf_value *a, const rf_value *b);
 

@@ -13,6 +13,7 @@
 
 typedef struct rf_dialect rf_dialect;
 typedef struct rf_hooks rf_hooks;
+typedef struct rf_lookup rf_lookup;
 typedef struct rf_operation rf_operation;
 
 // Named forms, each private to its file in adapters/cloud/forms/.
@@ -70,6 +71,7 @@ typedef struct {
 typedef struct {
     rf_call_spec request;
     rf_listing list;
+    const rf_lookup *lookup;
     const rf_value *by_key; // the parameters while the object has no id
     const rf_value *items;  // paths in the reply; NULL for the whole reply
     const char *lift, *within;
@@ -205,7 +207,7 @@ typedef struct {
     const rf_value *variables; // {NAME: template, or a list of which the first with a value counts}
     const rf_value *needs;     // {VARIABLE: the message that refuses a task if it has no value}
     const rf_value *target;
-    const char *id, *birth, *made; // sources
+    const char *id, *birth, *made, *shows_token; // sources
     const rf_value *locator;
     const rf_value *status; // {NAME in atProvider: source}
     rf_state_tests pending, failed, gone;

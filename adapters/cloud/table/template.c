@@ -147,11 +147,3 @@ void rf_set_at(rf_arena *arena, rf_value *object, const char *path, const rf_val
     if (value || rf_at(object, path))
         *object = *rf_edit(arena, rf_with(arena, object, path, value));
 }
-
-const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const rf_value *others) {
-    rf_value *rest = rf_list(arena);
-    RF_EACH(item, list)
-        if (!rf_has_str(others, rf_str(item->value)) && !rf_has_str(rest, rf_str(item->value)))
-            rf_push(arena, rest, item->value);
-    return rest;
-}

@@ -77,11 +77,8 @@ static bool amend(rf_operation *op, rf_value *params) {
 
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     rf_arena *arena = op->arena;
-    bool retains = rf_eq(rf_str(rf_at(item, "objectRetention.mode")), "Enabled");
-    rf_set(arena, fields, "enableObjectRetention", rf_bool(retains));
     item = map_conditions(arena, item, "lifecycle.rule", condition_from_wire);
-    const rf_field *rules = rf_field_named(&op->kind->for_provider, "lifecycleRule");
-    rf_set(arena, fields, rules->name, rf_op_read_field(op, rules, item));
+    rf_set(arena, fields, "lifecycleRule", rf_op_read_named(op, "lifecycleRule", item));
     return true;
 }
 

@@ -53,12 +53,10 @@ static bool update_association(rf_operation *op, const rf_value *address) {
 
 static bool is_left_by_deleted_nat(rf_operation *op, const rf_value *address,
                                    const rf_value *listing) {
-    RF_EACH(gateway, rf_get(listing, "NatGateways"))
-        RF_EACH(held, rf_op_pick(op, gateway->value, "NatGatewayAddresses"))
-            if (rf_eq(rf_get_str(gateway->value, "State"), "deleted") &&
-                rf_equal(rf_get(held->value, "AssociationId"), rf_get(address, "AssociationId")))
-                return true;
-    return false;
+    const rf_value *deleted =
+        rf_op_all_with(op, rf_get(listing, "NatGateways"), "State", "deleted");
+    return rf_count(rf_op_all_with(op, deleted, "NatGatewayAddresses[*].AssociationId",
+                                   rf_get_str(address, "AssociationId"))) > 0;
 }
 
 // Removes only an association that the manifest asked for. Any other belongs to someone else,

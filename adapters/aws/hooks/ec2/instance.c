@@ -119,12 +119,8 @@ static bool resume(rf_operation *op, const rf_value *instance) {
     return rf_op_step(op, "DeleteTags", rf_op_params(op, STOP_TAG_PARAMS), true);
 }
 
-static rf_value *update_params(rf_operation *op) {
-    return rf_op_send_fields(op, rf_op_target(op), op->task->inputs, RF_IN_UPDATE, op->task->call);
-}
-
 static bool update_attribute(rf_operation *op, const rf_value *instance) {
-    return while_stopped(op, instance, "ModifyInstanceAttribute", update_params(op));
+    return while_stopped(op, instance, "ModifyInstanceAttribute", rf_op_update_params(op));
 }
 
 // Checks that the new instance type exists before stopping the instance. If the worker lacks the
@@ -144,7 +140,7 @@ static bool update_type(rf_operation *op, const rf_value *instance) {
 // An instance must have a security group, so an empty list is sent as the VPC's default group.
 static bool update_groups(rf_operation *op, const rf_value *instance) {
     (void)instance;
-    rf_value *params = update_params(op);
+    rf_value *params = rf_op_update_params(op);
     if (params && !rf_count(rf_get(params, "Groups"))) {
         const rf_value *listed = rf_op_read(
             op, "DescribeSecurityGroups",
@@ -168,12 +164,12 @@ static bool update_user_data(rf_operation *op, const rf_value *instance) {
 
 static bool update_reservation(rf_operation *op, const rf_value *instance) {
     return while_stopped(op, instance, "ModifyInstanceCapacityReservationAttributes",
-                         update_params(op));
+                         rf_op_update_params(op));
 }
 
 // Of the DNS name options, only a change of hostnameType needs the instance to be stopped.
 static bool update_dns_name(rf_operation *op, const rf_value *instance) {
-    rf_value *params = update_params(op);
+    rf_value *params = rf_op_update_params(op);
     const rf_value *type = rf_get(params, "PrivateDnsHostnameType");
     if (type && !rf_equal(type, rf_at(instance, "PrivateDnsNameOptions.HostnameType")))
         return while_stopped(op, instance, "ModifyPrivateDnsNameOptions", params);

@@ -1,21 +1,16 @@
 // An EC2 instance's block devices and their volumes' tags.
 #include "adapters/aws/hooks/ec2/instance.h"
 
-static const rf_field *field_named(const rf_operation *op, const char *name) {
-    return rf_field_named(&op->kind->for_provider, name);
-}
-
 // Joins a block device mapping to its volume's settings, in the shape that RunInstances takes.
 static const rf_value *device_of(rf_operation *op, const rf_value *instance,
                                  const rf_value *mapping) {
-    RF_EACH(volume, rf_get(instance, "Volumes")) {
-        if (!rf_equal(rf_get(volume->value, "VolumeId"), rf_at(mapping, "Ebs.VolumeId")))
-            continue;
-        rf_value *ebs = rf_merge(op->arena, volume->value, rf_get(mapping, "Ebs"));
-        rf_set(op->arena, ebs, "VolumeSize", rf_get(ebs, "Size"));
-        return rf_with(op->arena, mapping, "Ebs", ebs);
-    }
-    return mapping;
+    const rf_value *volume =
+        rf_first_with(rf_get(instance, "Volumes"), "VolumeId", rf_at(mapping, "Ebs.VolumeId"));
+    if (!volume)
+        return mapping;
+    rf_value *ebs = rf_merge(op->arena, volume, rf_get(mapping, "Ebs"));
+    rf_set(op->arena, ebs, "VolumeSize", rf_get(ebs, "Size"));
+    return rf_with(op->arena, mapping, "Ebs", ebs);
 }
 
 // Gives {RootDevice, OtherDevices}, the paths from which the kind's file reads its disk fields.
@@ -34,12 +29,8 @@ static const rf_value *devices_of(rf_operation *op, const rf_value *instance) {
 
 // This instance's volumes. A batched read lists the volumes of other instances too.
 static const rf_value *volumes_of(rf_operation *op, const rf_value *instance) {
-    rf_value *own = rf_list(op->arena);
-    RF_EACH(volume, rf_get(instance, "Volumes"))
-        if (rf_has_str(rf_op_pick(op, volume->value, "Attachments[*].InstanceId"),
-                       rf_get_str(instance, "InstanceId")))
-            rf_push(op->arena, own, volume->value);
-    return own;
+    return rf_op_all_with(op, rf_get(instance, "Volumes"), "Attachments[*].InstanceId",
+                          rf_get_str(instance, "InstanceId"));
 }
 
 // The tags that all of the instance's volumes have in common.
@@ -56,8 +47,7 @@ static const rf_value *volume_tags(rf_operation *op, const rf_value *instance) {
 }
 
 static const rf_value *root_of(rf_operation *op, const rf_value *devices) {
-    rf_value *root =
-        rf_edit(op->arena, rf_op_read_field(op, field_named(op, "rootBlockDevice"), devices));
+    rf_value *root = rf_edit(op->arena, rf_op_read_named(op, "rootBlockDevice", devices));
     rf_set(op->arena, root, "deviceName", rf_at(devices, "RootDevice.DeviceName"));
     rf_set(op->arena, root, "volumeId", rf_at(devices, "RootDevice.Ebs.VolumeId"));
     // EC2 shows a KMS key's ARN even if the manifest gave an id or an alias.
@@ -71,8 +61,7 @@ static const rf_value *root_of(rf_operation *op, const rf_value *devices) {
 void rf_describe_disks(rf_operation *op, const rf_value *instance, rf_value *fields) {
     const rf_value *devices = devices_of(op, instance);
     rf_set(op->arena, fields, "rootBlockDevice", root_of(op, devices));
-    rf_set(op->arena, fields, "ebsBlockDevice",
-           rf_op_read_field(op, field_named(op, "ebsBlockDevice"), devices));
+    rf_set(op->arena, fields, "ebsBlockDevice", rf_op_read_named(op, "ebsBlockDevice", devices));
     rf_set(op->arena, fields, "volumeTags", volume_tags(op, instance));
 }
 
@@ -119,12 +108,9 @@ bool rf_launch_with_disks(rf_operation *op, rf_value *params) {
     rf_set(arena, params, "BlockDeviceMappings", rf_count(mappings) ? mappings : NULL);
 
     const rf_value *tags = rf_tag_list(arena, rf_op_var(op, "volumeTags"));
-    if (rf_count(tags)) {
-        rf_value *specifications = rf_edit(arena, rf_get(params, "TagSpecifications"));
-        rf_push(arena, specifications,
-                rf_with(arena, rf_op_params(op, "{'ResourceType': 'volume'}"), "Tags", tags));
-        rf_set(arena, params, "TagSpecifications", specifications);
-    }
+    if (rf_count(tags))
+        rf_push_under(arena, params, "TagSpecifications",
+                      rf_with(arena, rf_op_params(op, "{'ResourceType': 'volume'}"), "Tags", tags));
     return true;
 }
 

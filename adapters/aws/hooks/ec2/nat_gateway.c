@@ -9,11 +9,8 @@ static const rf_value *addresses_by_zone(rf_arena *arena, const rf_value *addres
         const char *name = rf_get_str(each->value, "AvailabilityZone");
         if (!name)
             continue;
-        rf_value *zone = rf_edit(arena, rf_get(by_name, name)), *ids = rf_list(arena);
-        RF_EACH(id, rf_get(zone, "allocationIds"))
-            rf_push(arena, ids, id->value);
-        rf_push(arena, ids, rf_get(each->value, "AllocationId"));
-        rf_set(arena, zone, "allocationIds", ids);
+        rf_value *zone = rf_edit(arena, rf_get(by_name, name));
+        rf_push_under(arena, zone, "allocationIds", rf_get(each->value, "AllocationId"));
         rf_set_str(arena, zone, "availabilityZone", name);
         rf_set(arena, zone, "availabilityZoneId", rf_get(each->value, "AvailabilityZoneId"));
         rf_set(arena, by_name, name, zone);

@@ -3,23 +3,12 @@
 #include "adapters/aws/hooks/hooks.h"
 
 static const rf_value *subnets_of(rf_operation *op, const rf_value *acl) {
-    const rf_value *by_subnet = rf_group_by(op->arena, rf_get(acl, "Associations"), "SubnetId");
-    rf_value *subnets = rf_list(op->arena);
-    RF_EACH(subnet, by_subnet)
-        rf_push(op->arena, subnets, rf_string(op->arena, subnet->key));
-    return subnets;
+    return rf_sorted_strings(op->arena, rf_get(acl, "Associations"), "SubnetId");
 }
 
 static bool describe_acl(rf_operation *op, const rf_value *acl, rf_value *fields) {
     rf_set(op->arena, fields, "subnetIds", subnets_of(op, acl));
     return true;
-}
-
-static const rf_value *association_of(const rf_value *acl, const char *subnet) {
-    RF_EACH(association, rf_get(acl, "Associations"))
-        if (rf_eq(rf_get_str(association->value, "SubnetId"), subnet))
-            return association->value;
-    return NULL;
 }
 
 static bool move_subnet(rf_operation *op, const rf_value *association, const rf_value *to,
@@ -38,11 +27,11 @@ static bool take_subnet(rf_operation *op, const rf_value *acl, const char *subne
                      "{'Filters': [{'Name': 'association.subnet-id', 'Values': ['$subnet']}]}"));
     if (!holders)
         return false;
-    RF_EACH(holder, rf_get(holders, "NetworkAcls")) {
-        const rf_value *association = association_of(holder->value, subnet);
-        if (association)
-            return move_subnet(op, association, acl, last);
-    }
+    const rf_value *association =
+        rf_first_with(rf_op_pick(op, holders, "NetworkAcls[*].Associations"), "SubnetId",
+                      rf_string(op->arena, subnet));
+    if (association)
+        return move_subnet(op, association, acl, last);
     return rf_op_refuse(op, RF_FAULT_NOT_YET, "subnet %s was not found: check subnetIds", subnet);
 }
 
@@ -58,7 +47,9 @@ static bool release_subnet(rf_operation *op, const rf_value *acl, const char *su
                             "subnet %s can't leave its VPC's default ACL: give it to another "
                             "NetworkACL, or use deletionPolicy: Orphan",
                             subnet);
-    return move_subnet(op, association_of(acl, subnet), rf_at(defaults, "NetworkAcls[0]"), last);
+    const rf_value *association =
+        rf_first_with(rf_get(acl, "Associations"), "SubnetId", rf_string(op->arena, subnet));
+    return move_subnet(op, association, rf_at(defaults, "NetworkAcls[0]"), last);
 }
 
 static bool update_subnets(rf_operation *op, const rf_value *acl) {

@@ -142,16 +142,10 @@ static bool describe_rule(rf_operation *op, const rf_value *item, rf_value *fiel
     sources wanted = sources_of(op, rules);
     for (const source *one = wanted.all; one < wanted.all + wanted.count; one++) {
         const char *field = one->type->field;
-        const rf_value *value = one->given;
-        if (!one->rule)
-            continue;
-        if (rf_is(rf_op_var(op, field), RF_LIST)) {
-            const rf_value *so_far = rf_get(fields, field);
-            rf_value *list = so_far ? rf_edit(arena, so_far) : rf_list(arena);
-            rf_push(arena, list, one->given);
-            value = list;
-        }
-        rf_set(arena, fields, field, value);
+        if (one->rule && rf_is(rf_op_var(op, field), RF_LIST))
+            rf_push_under(arena, fields, field, one->given);
+        else if (one->rule)
+            rf_set(arena, fields, field, one->given);
     }
     // If any rule's description differs from the manifest's, show that one, so that it gets
     // repaired.
@@ -171,10 +165,7 @@ static void add_source(rf_operation *op, rf_value *permission, const source *one
     rf_set_str(arena, entry, one->type->member, one->name);
     rf_set_str(arena, entry, "UserId", one->account);
     rf_set(arena, entry, "Description", rf_op_var(op, "description"));
-    const rf_value *so_far = rf_get(permission, one->type->list);
-    rf_value *list = so_far ? rf_edit(arena, so_far) : rf_list(arena);
-    rf_push(arena, list, entry);
-    rf_set(arena, permission, one->type->list, list);
+    rf_push_under(arena, permission, one->type->list, entry);
 }
 
 // Builds a request for the sources that have an EC2 rule (`existing`), or for those that lack one.

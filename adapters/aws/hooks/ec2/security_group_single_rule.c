@@ -21,8 +21,7 @@ static const char *referenced_group(const rf_operation *op) {
 }
 
 static const rf_value *shown(rf_operation *op, const rf_value *rule, const char *name) {
-    const rf_value *value =
-        rf_op_read_field(op, rf_field_named(&op->kind->for_provider, name), rule);
+    const rf_value *value = rf_op_read_named(op, name, rule);
     bool as_given = value && rf_eq(name, "referencedSecurityGroupId") &&
                     rf_eq(rf_str(value), referenced_group(op));
     return as_given ? rf_op_var(op, name) : value;

@@ -123,7 +123,9 @@ calls:
   target: {TableName: $_name}
   birth: TableId
   tags: {listed: true, keys: TagKeys, set: TagResource, remove: UntagResource, with: {ResourceArn: $item.TableArn}}
-  create: {call: CreateTable}
+  create:
+    call: CreateTable
+    needs: {oneOf: ["KeySchema[0].AttributeName"], refuse: "a new table needs hashKey: give it a value"}
   read: {call: DescribeTable, items: Table}
   also:
     - {call: ListTagsOfResource, justTags: true, with: {ResourceArn: $item.TableArn}}

@@ -28,6 +28,13 @@ calls:
     call: DescribeSecurityGroups
     with: {GroupIds: [$id]}
     byKey: {Filters: [{Name: vpc-id, Values: [$vpcId]}, {Name: group-name, Values: [$name]}]}
+    # EC2 creates a group without a vpcId in the default VPC, so a search by name must look there.
+    lookup:
+      for: vpcId
+      call: DescribeVpcs
+      with: {Filters: [{Name: is-default, Values: ["true"]}]}
+      at: "Vpcs[0].VpcId"
+      refuse: "the region has no default VPC: give a vpcId"
     items: SecurityGroups
     batch: {by: id, member: GroupId, with: {Filters: [{Name: group-id, Values: $batch}]}}
   status:

@@ -28,6 +28,7 @@ calls:
   hooks: route53.Zone
   id: Id
   target: {Id: $id}
+  showsToken: CallerReference # CreateHostedZone takes no tags
   tags:
     create: false
     read: ResourceTagSet.Tags

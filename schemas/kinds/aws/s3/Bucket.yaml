@@ -23,7 +23,11 @@ calls:
     listed: true
     create: CreateBucketConfiguration.Tags
     put: {call: PutBucketTagging, into: Tagging, clear: DeleteBucketTagging}
-  create: {call: CreateBucket, with: {Bucket: $_name}}
+  create:
+    call: CreateBucket
+    with: {Bucket: $_name, CreateBucketConfiguration: {LocationConstraint: $region}}
+    # S3 wants the region named in every region but us-east-1, where it refuses that.
+    instead: {CreateBucketConfiguration.LocationConstraint: {is: us-east-1}}
   status:
     arn: "arn:${partition}:s3:::${_name}"
     bucketRegion: $region

@@ -19,6 +19,7 @@ unsupported: [secretStringWoSecretRef, secretStringWoVersion]
 calls:
   hooks: secretsmanager.SecretVersion
   id: "${secretId}|${versionId}"
+  showsToken: $token # the version's id was made from the token
   target: {SecretId: $secretId}
   create: {call: PutSecretValue}
   read: {call: ListSecretVersionIds, with: {SecretId: $secretId, IncludeDeprecated: true}}

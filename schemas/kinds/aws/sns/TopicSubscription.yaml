@@ -38,6 +38,17 @@ calls:
     id: SubscriptionArn
     overwrites: true
     instead: {Attributes.RawMessageDelivery: {is: "false"}} # some protocols refuse it even when it is false
+  read:
+    call: GetSubscriptionAttributes
+    lookup:
+      call: ListSubscriptionsByTopic
+      with: {TopicArn: $topicArn}
+      items: Subscriptions
+      same: {Endpoint: endpoint, Protocol: protocol}
+      at: SubscriptionArn
+      # The listing shows no ARN for a subscription that awaits confirmation, so such a subscription
+      # counts as absent. Subscribing again then returns its ARN.
+      prefix: "arn:"
   respelled: {filterPolicy: {noneAs: "{}"}}
   switches:
     pendingConfirmation: {at: Attributes.PendingConfirmation, trueFor: ["true"]}

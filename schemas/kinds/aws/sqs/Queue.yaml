@@ -45,6 +45,10 @@ calls:
   target: {QueueUrl: $id}
   tags: {listed: true, map: true, create: tags, keys: TagKeys, set: TagQueue, remove: UntagQueue}
   create: {call: CreateQueue, overwrites: true}
+  read:
+    call: GetQueueAttributes
+    with: {QueueUrl: $id, AttributeNames: [All]}
+    lookup: {call: GetQueueUrl, with: {QueueName: $name}, at: QueueUrl}
   also:
     - {call: ListQueueTags, justTags: true}
   status: {arn: Attributes.QueueArn, url: QueueUrl}

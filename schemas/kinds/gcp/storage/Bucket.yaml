@@ -127,6 +127,8 @@ calls:
     projectNumber: projectNumber
     timeCreated: timeCreated
     updated: updated
+  switches:
+    enableObjectRetention: {at: objectRetention.mode, trueFor: [Enabled]}
   updates:
     settings: &patch {call: storage.buckets.patch, into: body}
   tags: {put: *patch, merges: true}

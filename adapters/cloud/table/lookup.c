@@ -1,0 +1,88 @@
+// The key `read.lookup`: a call that finds a value which the read needs, while refold doesn't know
+// the object's id. SQS, for example, reads a queue only by its URL:
+//
+//     read:
+//       lookup: {call: GetQueueUrl, with: {QueueName: $name}, at: QueueUrl}
+#include "adapters/cloud/table/lookup.h"
+
+struct rf_lookup {
+    const char *variable; // the one that gets the value
+    rf_call_spec request;
+    const rf_value *items; // paths in the reply; NULL for the whole reply
+    const rf_value *same;  // {PATH: field}: an entry counts only if it has these fields' values
+    const char *at;        // the value's path in an entry
+    const char *prefix;    // a value counts only if it starts with this
+    const char *refuse;    // the message if there is no value; NULL if the object is then absent
+};
+
+const rf_lookup *rf_lookup_parse(rf_section *read) {
+    rf_section keys = rf_key_section(read, "lookup");
+    if (!keys.value)
+        return NULL;
+    const rf_kind *kind = read->reader->kind;
+    const char *field = rf_key_text(&keys, "for");
+    rf_lookup *lookup = RF_NEW(read->reader->arena, rf_lookup, 1);
+    *lookup = (rf_lookup){.variable = field ? field : "id",
+                          .request = rf_key_call(&keys, "call"),
+                          .items = rf_key_paths(&keys, "items"),
+                          .same = rf_key_sources(&keys, "same"),
+                          .at = rf_key_path(&keys, "at"),
+                          .prefix = rf_key_text(&keys, "prefix"),
+                          .refuse = rf_key_text(&keys, "refuse")};
+    rf_section_end(&keys);
+    rf_section_require(&keys, "call");
+    rf_section_require(&keys, "with");
+    rf_section_require(&keys, "at");
+    rf_section_insist(&keys, kind->naming == RF_NAMED_BY_CLOUD, NULL, "needs `naming: cloud`");
+    rf_section_insist(&keys, !field || rf_has_str(kind->key, field), "for",
+                      "expected a field of the kind's key");
+    RF_EACH(test, lookup->same)
+        rf_section_insist(&keys, rf_field_named(&kind->for_provider, rf_str(test->value)), "same",
+                          "the kind has no field %s", rf_str(test->value));
+    return lookup;
+}
+
+void rf_lookup_check(rf_table_checker *checker, const rf_lookup *lookup) {
+    if (!lookup)
+        return;
+    const rf_call_spec *request = &lookup->request;
+    rf_check_request(checker, request);
+    RF_EACH(path, lookup->items)
+        rf_check_path(checker, request->where, request->call, RF_API_REPLY, rf_str(path->value));
+    RF_EACH(test, lookup->same)
+        rf_check_item_path(checker, request, lookup->items, test->key);
+    if (lookup->items)
+        rf_check_item_path(checker, request, lookup->items, lookup->at);
+    else
+        rf_check_path(checker, request->where, request->call, RF_API_REPLY, lookup->at);
+}
+
+static bool is_match(rf_operation *op, const rf_lookup *lookup, const rf_value *entry) {
+    RF_EACH(test, lookup->same) {
+        const char *field = rf_str(test->value);
+        if (!rf_op_same(op, field, rf_at(entry, test->key), rf_op_var(op, field)))
+            return false;
+    }
+    const char *value = rf_str(rf_at(entry, lookup->at));
+    return !rf_blank(value) && (!lookup->prefix || rf_starts(value, lookup->prefix));
+}
+
+bool rf_lookup_run(rf_operation *op, bool *absent) {
+    const rf_lookup *lookup = op->table->read.lookup;
+    *absent = false;
+    if (!lookup || !rf_op_lacks_id(op) || rf_op_var(op, lookup->variable))
+        return true;
+    const rf_reply *reply = rf_op_try(op, lookup->request.call, rf_op_with(op, &lookup->request));
+    if (!reply)
+        return false;
+    if (reply->fault && (lookup->refuse || reply->fault != RF_FAULT_ABSENT))
+        return rf_op_fail(op, reply);
+    RF_EACH(entry, reply->fault ? NULL : rf_op_items(op, reply->value, lookup->items)) {
+        if (is_match(op, lookup, entry->value)) {
+            rf_set(op->arena, op->variables, lookup->variable, rf_at(entry->value, lookup->at));
+            return true;
+        }
+    }
+    *absent = true;
+    return !lookup->refuse || rf_op_refuse(op, RF_FAULT_INVALID, "%s", lookup->refuse);
+}
