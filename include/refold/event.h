@@ -119,8 +119,8 @@ typedef struct {
 typedef struct {
     rf_presence presence;
     const char *fields; // JSON: status.atProvider, without refold's own tags
-    // Tells apart two objects that had the same name at different times, as a creation time does.
-    // May be blank.
+    // A value that changes if the object is deleted and created again under the same name, such as
+    // an IAM user's UserId. May be blank.
     const char *birth;
     rf_owner_tags owner_tags;
 } rf_observation;

@@ -117,7 +117,8 @@ typedef struct {
     rf_cause why;
     const char *subject; // the other resource that the hold is about, a selector's scope, or ""
     const char *reason, *message; // of the `Synced` condition
-    // If a cloud read led to the hold: a hash of what the hold was decided on.
+    // A hash of what the hold was decided on, or "". While the hash stays the same, a worker
+    // needn't repeat the reads or requests that led to the hold.
     const char *fingerprint;
     bool needs_person; // the hold won't end by itself
 } rf_hold;
@@ -125,7 +126,7 @@ typedef struct {
 // Everything known about one resource. A deleted resource stays as a tombstone, with a blank
 // manifest.
 typedef struct {
-    const char *key;   // the kind and the name, with the namespace if there is one
+    const char *key;   // such as "vpc.ec2.aws.upbound.io/shop"
     int32_t partition; // of the journal
     // The resource's place in rf_state.resources. It differs between processes, so it is not in the
     // digest.

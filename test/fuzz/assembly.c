@@ -1,5 +1,6 @@
-// However the records of requests are mixed, each comes out in exactly one batch, and a batch that
-// isn't refused counts down to its end. Each two bytes of an input are a record.
+// Fuzzes the grouping of records into requests. However the records are interleaved, each must come
+// out in exactly one batch, and a batch that isn't refused must count down to its last record.
+// Every two bytes of an input describe one record.
 #include "engine/admission/assembly.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-// A registry's reply, a writer's schema and an Avro body may all be any bytes. An input is the
-// reply or the bare schema, a line break, and the body.
+// Fuzzes the reading of Avro requests. An input is a schema registry's reply or a bare schema, then
+// a line break, then the Avro body.
 #include "engine/admission/envelope.h"
 #include "refold/registry.h"
 

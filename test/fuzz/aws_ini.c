@@ -1,4 +1,5 @@
-// A shared file parses to sections of findable settings, or gives one printable line.
+// Fuzzes the parser of AWS's shared config files. It must give settings that can be looked up, or
+// an error of one printable line.
 #include "adapters/aws/ini.h"
 
 #include <assert.h>

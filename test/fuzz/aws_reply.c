@@ -1,6 +1,7 @@
-// Any reply, in any protocol, is a result that survives JSON, an error with a code, or refused.
-// The first byte picks the call and the second the status. Headers follow, each "NAME:VALUE\r",
-// and the rest is the body.
+// Fuzzes the decoding of AWS's replies in every protocol. A reply must give a result that survives
+// conversion to JSON, give an error with a code, or be refused. The input's first byte picks the
+// call, and the second the HTTP status. Headers follow, each "NAME:VALUE\r", and the rest is the
+// body.
 #include "adapters/aws/wire/codec.h"
 
 #include <assert.h>

@@ -1,5 +1,5 @@
-// Any kind's file that the catalogue takes passes the check of its call table, or gets an error.
-// The same text is also tried as the JSON of a service's file.
+// Fuzzes the parser of call tables. Any kind file that the catalogue accepts must pass the check of
+// its call table, or get an error. The same text is also tried as the JSON of a service's file.
 #include "adapters/cloud/table/error_rules.h"
 #include "refold/cloud.h"
 

@@ -1,4 +1,5 @@
-// The command line, with one word a line, and the label selector in it.
+// Fuzzes the parsers of the command line and of its label selector. An input has one argument on
+// each line.
 #include "engine/cli/commands/commands.h"
 #include "engine/cli/common/flags.h"
 #include "engine/query/selector.h"

@@ -1,5 +1,5 @@
-// The input is XRDs, Compositions and claims. Whatever passes validation renders or gives an error,
-// and a second rendering knows the children of the first.
+// Fuzzes rendering. An input is XRDs, Compositions and claims. Whatever passes validation must
+// render or give an error, and a second rendering must recognise the children of the first.
 #include "engine/render/render.h"
 #include "refold/files.h"
 #include "refold/manifest.h"

@@ -1,5 +1,6 @@
-// Any record on P.desired is answered by an event that the journal can hold. An input is a line
-// "NAME:VALUE" for each header, an empty line, and the value; without the empty line it is null.
+// Fuzzes admission. Any record on P.desired must be answered by an event that the journal can hold.
+// An input is a line "NAME:VALUE" for each header, an empty line, and the record's value. Without
+// the empty line, the value is null.
 #include "refold/cloud.h"
 #include "test/support/admit.h"
 #include "test/support/shared_codec.h"

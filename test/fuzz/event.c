@@ -1,4 +1,4 @@
-// Whatever decodes must encode, and decode again to the same event.
+// Fuzzes the event decoder. Whatever decodes must encode, and decode again to the same event.
 #include "test/support/shared_codec.h"
 
 #include <stdlib.h>

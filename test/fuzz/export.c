@@ -1,4 +1,5 @@
-// An export's framing, without the checksum that would stop nearly every input.
+// Fuzzes the parser of an export's container. It skips the checksum, which would stop nearly every
+// input.
 #include "adapters/log/export/container.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
-// Folds any events that decode, by the rules of fold_rules.c, and compares the running digest with
-// that of a second fold. An input is a series of: a byte of options, a byte of size, an event.
+// Fuzzes the fold. It folds any events that decode, checks the rules of fold_rules.c, and compares
+// the running digest with that of a second fold. An input is a series of entries, each a byte of
+// options, a byte of size and an event.
 #include "test/support/event_offsets.h"
 #include "test/support/fold_rules.h"
 #include "test/support/shared_codec.h"

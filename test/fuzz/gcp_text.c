@@ -1,4 +1,5 @@
-// Any reply gives a value or one printable line, and so does any credentials file.
+// Fuzzes the parsers of GCP's replies and credentials files. Each must give a value, or an error of
+// one printable line.
 #include "adapters/gcp/credentials.h"
 #include "adapters/gcp/long_running.h"
 #include "adapters/gcp/reply.h"

@@ -1,4 +1,5 @@
-// Whatever parses prints as JSON that reads back equal, and prints the same the second time.
+// Fuzzes the JSON parser. Whatever parses must print as JSON that reads back equal, and that prints
+// the same the second time.
 #include "refold/value.h"
 
 #include <assert.h>

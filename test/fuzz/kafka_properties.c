@@ -1,4 +1,5 @@
-// A file of Kafka properties never sets what the log's safety rests on, and a refusal is one line.
+// Fuzzes the parser of Kafka properties files. A file must never set a property that the log's
+// safety depends on, and an error must be one line.
 #include "adapters/log/kafka/client.h"
 
 #include <assert.h>

@@ -1,5 +1,5 @@
-// Any bytes give manifests or one-line problems. An accepted manifest, written out as JSON or as
-// YAML, is accepted again and unchanged.
+// Fuzzes manifest validation. Any bytes must give manifests or one-line problems. An accepted
+// manifest, written out as JSON or YAML, must be accepted again unchanged.
 #include "refold/manifest.h"
 
 #include "refold/cloud.h"

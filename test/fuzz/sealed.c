@@ -1,4 +1,5 @@
-// Any text is safe to open, to redact, and to read as a key file, and comes back whole if sealed.
+// Fuzzes sealed secrets. Any text must be safe to unseal, to redact and to read as a key file, and
+// must come back unchanged after being sealed and unsealed.
 #include "engine/patch/derived.h"
 
 #include <assert.h>

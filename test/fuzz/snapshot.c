@@ -1,5 +1,6 @@
-// Reads the input as a snapshot, then as the directory and as the last page of one whose checksums
-// are right. Whatever is accepted must keep its digest when it is written and read again.
+// Fuzzes the snapshot reader. The input is read as a whole snapshot, and then as the directory and
+// as the last page of a snapshot with correct checksums. Whatever is accepted must keep its digest
+// when it is written and read again.
 #include "test/support/snapshots.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-// The base library's small parsers: paths, times, durations, base64 and percent-encoding.
+// Fuzzes the base library's small parsers: paths, times, durations, base64 and percent-encoding.
 #include "refold/value.h"
 
 #include <assert.h>

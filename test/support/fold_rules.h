@@ -4,11 +4,12 @@
 
 #include "refold/state.h"
 
-// Folds the event. Returns the rule that this broke, the fold's own error, or "".
+// Folds the event. Returns the text of the rule that the fold broke, the fold's own error, or "".
 const char *fold_by_the_rules(rf_state *state, int32_t partition, int64_t offset,
                               const rf_event *event, rf_verdict *verdict);
 
-// The event, with the resource's own values in those fields that refer to its state and are zero.
+// A copy of the event in which the fields that refer to the resource's state, if they are zero,
+// have the resource's current values.
 rf_event up_to_date(const rf_state *state, rf_event event);
 
 #endif

@@ -10,7 +10,7 @@ journal journal_new(int32_t partitions) {
                         .created.partitions = partitions,
                         .created.format = RF_FORMAT_VERSION};
     rf_error err;
-    // Not by the rules, which would start the running digest.
+    // Fold directly, because checking the rules would start the running digest.
     for (int32_t partition = 0; partition < partitions; partition++)
         CHECK(rf_fold(j.state, partition, 0, &created, &j.verdict, &err));
     return j;

@@ -1,5 +1,5 @@
-// What every log must do. REFOLD_LOG is the start of a location; each test adds a suffix to get
-// a log of its own.
+// Tests that every kind of log must pass. REFOLD_LOG is the start of a location, and each test adds
+// a suffix to get a log of its own.
 #include "refold/codec.h"
 #include "refold/log.h"
 #include "test/support/check.h"
@@ -70,7 +70,7 @@ static void on_assigned(void *context, const bool *owned) {
         c->owned += c->owns[p] = owned[p];
 }
 
-// Polls, then sleeps as an event loop would: a log that forgets to wake it runs out of patience.
+// Polls, then sleeps as an event loop would, so a log that forgets to wake the loop times out.
 static void poll_once(client *a, client *b, int64_t deadline) {
     client *both[] = {a, b};
     struct pollfd files[2] = {{.fd = -1}, {.fd = -1}};
