@@ -60,26 +60,51 @@ static bool word_names(const char *word, const rf_kind_name *kind) {
     return true;
 }
 
+static bool is_supported(const rf_catalog *catalog, const rf_kind_name *kind) {
+    const rf_kind_index *index = rf_catalog_index(catalog);
+    size_t cursor = 0, position = 0;
+    return rf_index_next(index, &index->by_id, kind->id, &cursor, &position);
+}
+
 static void add_spellings(rf_arena *arena, rf_value *spellings, rf_kind_name kind) {
     rf_push(arena, spellings, rf_string(arena, rf_lower(arena, kind.name)));
     rf_push(arena, spellings, rf_string(arena, kind.plural));
     rf_push(arena, spellings, rf_string(arena, kind.id));
 }
 
+// The manual and the kinds' files name a kind as SERVICE.Kind, such as sqs.Queue, but a command
+// takes queue.sqs. NULL unless the word is one of upstream's kinds in the manual's form.
+static const char *advice_on_order(rf_arena *arena, const rf_catalog *catalog, const char *word) {
+    const char *dot = strchr(word, '.');
+    if (!dot)
+        return NULL;
+    const char *swapped = rf_format(arena, "%s.%.*s", dot + 1, (int)(dot - word), word);
+    const char *advice = NULL;
+    for (const rf_kind_name *kind = rf_upstream_kinds(arena); kind->name; kind++) {
+        if (!word_names(swapped, kind))
+            continue;
+        if (is_supported(catalog, kind))
+            return rf_format(arena, "write the kind before its service, as in %s", swapped);
+        advice = RF_NOT_SUPPORTED_YET;
+    }
+    return advice;
+}
+
 const char *rf_advice_on_kind_word(rf_arena *arena, const rf_catalog *catalog, const char *word) {
     const char *lower = rf_lower(arena, word);
-    const rf_kind_index *index = rf_catalog_index(catalog);
     rf_value *supported = rf_list(arena), *unsupported = rf_list(arena);
     for (size_t i = 0; i < rf_catalog_size(catalog); i++)
         add_spellings(arena, supported, rf_catalog_name_at(catalog, i));
     for (const rf_kind_name *kind = rf_upstream_kinds(arena); kind->name; kind++) {
-        size_t cursor = 0, position = 0;
-        if (rf_index_next(index, &index->by_id, kind->id, &cursor, &position))
+        if (is_supported(catalog, kind))
             continue;
         if (word_names(lower, kind))
             return RF_NOT_SUPPORTED_YET;
         add_spellings(arena, unsupported, *kind);
     }
+    const char *advice = advice_on_order(arena, catalog, lower);
+    if (advice)
+        return advice;
     const char *meant = rf_suggest(lower, supported);
     if (meant)
         return rf_format(arena, RF_NO_SUCH_KIND "; did you mean %s?", meant);
