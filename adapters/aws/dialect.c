@@ -38,8 +38,10 @@ static const void *load_api(rf_arena *arena, const char *name, rf_error *err) {
     rf_bytes table = rf_file_find(path);
     if (table.data)
         return rf_wire_service_parse(arena, table, err);
-    rf_fail(err, RF_BAD_INPUT, "there is no schemas/%s: run scripts/generate-apis; if botocore has another name for "
-"the service, first give that name as `calls.api` in schemas/services/aws.%s.yaml", path, name);
+    rf_fail(err, RF_BAD_INPUT,
+            "there is no schemas/%s: run scripts/generate-apis; if botocore has another name for "
+            "the service, first give that name as `calls.api` in schemas/services/aws.%s.yaml",
+            path, name);
     return NULL;
 }
 

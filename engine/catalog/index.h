@@ -16,7 +16,8 @@ typedef struct {
     uint32_t kind; // a position in `kinds`
 } rf_index_slot;
 
-// A hash table with linear probing, in which several kinds may have the same word.
+// A hash table with linear probing, from a word (a kind's name or id) to the kind. Several kinds
+// may have the same word, as EC2 and RDS both have an "instance".
 typedef struct {
     const rf_index_slot *slots;
     size_t size; // a power of two, at least twice the number of words

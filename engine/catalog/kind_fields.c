@@ -100,8 +100,11 @@ static void read_members(rf_kind_reader *in, rf_field *object, const rf_node *me
     *object = (rf_field){object->name, RF_FIELD_OBJECT, .fields = fields, .field_count = count};
     RF_EACH(name, refused) {
         if (unsupported && rf_field_named(object, rf_str(name->value)))
-            rf_reader_expect(in, false, unsupported,
-                             rf_format(in->arena, "%s is declared twice: it is under `fields`, so remove it here", rf_str(name->value)));
+            rf_reader_expect(
+                in, false, unsupported,
+                rf_format(in->arena,
+                          "%s is declared twice: it is under `fields`, so remove it here",
+                          rf_str(name->value)));
         fields[object->field_count++] = (rf_field){rf_str(name->value), .unsupported = true};
     }
 }

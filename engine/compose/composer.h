@@ -100,9 +100,10 @@ bool rf_defer_while_children_work(rf_composer *c);
 // child_policies.c
 // Annotates each rendered child with the patches that set its policies; see RF_POLICY_PATCHES.
 void rf_note_policy_patches(rf_composer *c);
-// The manifest that a child should have before it is deleted: its rendering, or else its present
-// manifest with the policies that the composite asks for now. out->incomplete is set if there is
-// nothing to apply. False, with a hold, if the policies can't be worked out or applied.
+// The manifest to apply to a child before deleting it, so that a late edit such as deletionPolicy:
+// Orphan still counts. It is the child's rendering, or else its present manifest with the policies
+// that the composite asks for now. If there is nothing to apply, out->incomplete is set. Returns
+// false, and holds the composite, if the policies can't be worked out or applied.
 bool rf_final_manifest(rf_composer *c, const rf_family_member *member, rf_child *out);
 // Names the protection or the Orphan policy that `wanted` would take from the child though no
 // person asked for that. NULL if there is no such loss.

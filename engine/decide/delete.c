@@ -192,7 +192,8 @@ bool rf_is_held_for_users(const rf_decider *d, const rf_object_state *object) {
            d->now >= object->written + LINGERING;
 }
 
-// The edit that turns the field off may have come just before the deletion, too late to be applied.
+// A user may set deletionProtection: false and delete the resource at once, before the edit has
+// reached the cloud. The deletion then has to make that update itself.
 static bool manifest_turns_off(const rf_decider *d, const rf_field *field) {
     const rf_value *wanted = rf_get(d->spec.for_provider, field->name);
     return d->resource->deleting && wanted && rf_is_zero(wanted) && d->spec.may_update;

@@ -104,7 +104,7 @@ RF_RULE rf_wait_for_barrier(rf_decider *d) {
     if (rf_read_named(d, name))
         return RF_GO_ON;
     d->step.read_name = name;
-    // A read follows the barrier. If that read keeps failing, the barrier mustn't look like
-    // progress.
+    // The barrier reports the phase of the read that follows it. Otherwise a resource whose read
+    // keeps failing would look busy, instead of failing, at each barrier.
     return rf_take_step(d, RF_STEP_BARRIER, rf_phase_while_reading(d));
 }

@@ -4,7 +4,8 @@
 
 #include "engine/query/records.h"
 
-// Each partition is cut before its first event that is later than the moment's time.
+// A past moment, given as a time or as an event's position (PARTITION:OFFSET). At that moment, each
+// partition ends just before its first event that is later than the moment's time.
 typedef struct {
     const char *name; // what error messages call it, such as "--at"
     int64_t time;     // unused if there is a position

@@ -33,7 +33,7 @@ typedef struct {
     const rf_catalog *catalog;
     rf_search_target *targets;
     size_t count;
-    size_t catalog_size; // when it was parsed
+    size_t catalog_size; // the number of kinds at parsing; XRDs may add more later
     bool named;          // every target has a name
     const rf_selector *selector;
 

@@ -1,6 +1,6 @@
 // An index over the state: which resources a selector matches, which use which, and which must be
-// decided again after a change. It is a cache that the first flush builds. No answer depends on
-// when that happens.
+// decided again after a change. It is only a cache of the state: the first rf_graph_flush builds
+// it, and it gives the same answers however many events were folded before then.
 #ifndef ENGINE_RESOLVE_GRAPH_H
 #define ENGINE_RESOLVE_GRAPH_H
 

@@ -2,8 +2,9 @@
 //
 // The graph is a collection of named sets (resource_sets.h). A resource is a member of the sets for
 // its kind and namespace, for each of its labels and for its controller. It is also a member of the
-// set named after each resource that it uses. It watches the sets that its references and selectors
-// name. A control character in a set's name keeps that name apart from any resource's key.
+// set named after each resource that it uses. It also watches the sets that its references and
+// selectors name, which means that it is woken when their members change. The name of a label's or
+// a controller's set has a newline or a tab in it, so that it can't equal a resource's key.
 #ifndef ENGINE_RESOLVE_GRAPH_INDEX_H
 #define ENGINE_RESOLVE_GRAPH_INDEX_H
 

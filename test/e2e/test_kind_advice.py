@@ -24,6 +24,10 @@ def test_a_field_that_is_still_listed_as_unsupported(build, tmp_path):
 
 
 def test_a_service_that_botocore_knows_by_another_name(build, tmp_path):
-    text = KIND_PATHS["cloudwatchlogs.Group"].read_text().replace("group: cloudwatchlogs.", "group: cloudwatchevents.")
+    text = (
+        KIND_PATHS["cloudwatchlogs.Group"]
+        .read_text()
+        .replace("group: cloudwatchlogs.", "group: cloudwatchevents.")
+    )
     result = build_index(build, tmp_path, "kinds/aws/cloudwatchevents/Group.yaml", text)
     assert "`calls.api` in schemas/services/aws.cloudwatchevents.yaml" in result.stderr

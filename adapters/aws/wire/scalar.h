@@ -4,8 +4,9 @@
 
 #include "adapters/aws/wire/model.h"
 
-// A string, number or boolean in the type that stands for the shape. NULL if something would be
-// lost. A time may be RFC 3339, an HTTP date or seconds since the epoch. May borrow from `value`.
+// Converts a string, number or boolean to the type that model.h gives for the shape, as "80" to 80
+// for an integer. NULL if the conversion would lose something. A time may be RFC 3339, an HTTP date
+// or seconds since the epoch. The result may borrow from `value`.
 const rf_value *rf_wire_scalar(rf_arena *arena, rf_shape_type type, const rf_value *value);
 // The wire's text for what rf_wire_scalar gave. `usual` applies if the member names no format.
 const char *rf_wire_scalar_text(rf_arena *arena, const rf_member *member, const rf_value *value,

@@ -17,7 +17,7 @@ bool rf_concurrency_is_full(const rf_worker *w, const rf_concurrency_limit *limi
 void rf_concurrency_enter(rf_concurrency_limit *limit);
 void rf_concurrency_leave(rf_worker *w, rf_concurrency_limit *limit);
 
-// Queues a resource under a full limit.
+// Queues the resource until the limit, which is full now, has room for another reconcile.
 void rf_concurrency_wait(rf_worker *w, rf_concurrency_limit *limit, const rf_resource *resource);
 size_t rf_concurrency_waiting(const rf_worker *w); // under all limits
 // Looks for a waiting resource whose limit is no longer full. After true, the next call takes it.
