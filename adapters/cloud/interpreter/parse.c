@@ -242,9 +242,10 @@ static void declare_variables(rf_table_reader *reader, const char *names) {
 static void read_hooks(rf_section *calls, rf_table *table) {
     static const rf_hooks none = {0};
     const char *name = rf_key_text(calls, "hooks");
-    const rf_hooks *hooks = name ? table->dialect->hooks_named(name) : &none;
-    rf_section_insist(calls, hooks, "hooks", "adapters/%s lists no hooks named %s",
-                      table->dialect->cloud, name);
+    const rf_hooks *hooks = name ? table->dialect->hooks_named(name) : NULL;
+    if (name)
+        rf_section_insist(calls, hooks, "hooks", "adapters/%s lists no hooks named %s",
+                          table->dialect->cloud, name);
     table->hooks = hooks ? hooks : &none;
 }
 
