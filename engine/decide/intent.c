@@ -214,6 +214,7 @@ static rf_ruling follow_operation(rf_decider *d, const rf_attempt *attempt) {
         return rf_poll(d, attempt->answered, RF_NEVER);
     case RF_OPERATION_SUCCEEDED:
         end.outcome = polled->outcome;
+        end.result = polled->result;
         break;
     case RF_OPERATION_FAILED:
         if (intent->verb == RF_CREATE && polled->operation_fault != RF_FAULT_CONFLICT)

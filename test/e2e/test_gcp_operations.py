@@ -178,6 +178,18 @@ def test_what_a_failed_create_leaves_behind_is_not_lost(refold, gcp, it):
     assert_worked(refold, gcp, it, "delete", writes=2)
 
 
+@pytest.mark.parametrize("it", ["workflows"], indirect=True)
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_creates_id_and_secret_come_from_its_operations_response(refold, it, at_once):
+    it.service.at_once = at_once
+    submit(refold, "apply", it.manifest() | {
+        "kind": "GeneratedWorkflow", "spec": {"forProvider": {"project": PROJECT}}})
+    shown = only(refold.resources())["status"]["atProvider"]
+    assert shown["id"] == only(list(it.service.objects))
+    assert "revision" in shown
+    assert "shown-only-once" not in str(refold.history())
+
+
 @pytest.mark.parametrize("it", ["compute"], indirect=True)
 @pytest.mark.parametrize("ends", [False, True])
 def test_a_plan_during_an_operation_writes_nothing(refold, gcp, it, ends):

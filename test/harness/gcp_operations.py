@@ -4,7 +4,7 @@ A write has no effect until its operation ends. Only the kinds in test/catalog u
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from harness.gcp import require
 from harness.gcp_services import insist, labelled
@@ -17,6 +17,7 @@ class Operation:
     polls: int = 0
     done: bool = False
     reason: str = ""  # why it failed
+    response: dict = field(default_factory=dict)
 
 
 class LongRunning:
@@ -28,6 +29,7 @@ class LongRunning:
         self.expired = set()  # the names of operations that the service has forgotten
         # Runs when an operation is polled for the second time or later, and may end it.
         self.advance: Callable[[Operation], object] = self.succeed
+        self.at_once = False  # whether an operation has succeeded by the time its write returns
 
     def succeed(self, operation):
         operation.take_effect()
@@ -36,9 +38,12 @@ class LongRunning:
     def fail(self, operation, reason):
         operation.done, operation.reason = True, reason
 
-    def _start(self, prefix, take_effect):
-        self.operations.append(Operation(f"{prefix}operation-{len(self.operations)}", take_effect))
-        return self._show(self.operations[-1])
+    def _start(self, prefix, take_effect, **more):
+        operation = Operation(f"{prefix}operation-{len(self.operations)}", take_effect, **more)
+        self.operations.append(operation)
+        if self.at_once:
+            self.succeed(operation)
+        return self._show(operation)
 
     def _poll(self, name):
         """None if the service doesn't know the operation."""
@@ -61,10 +66,10 @@ class Workflows(LongRunning):
         shown = {"name": operation.name}
         if operation.reason:
             return shown | {"done": True, "error": {"code": 3, "message": operation.reason}}
-        return shown | ({"done": True, "response": {}} if operation.done else {})
+        return shown | ({"done": True, "response": operation.response} if operation.done else {})
 
-    def _write(self, name, take_effect):
-        return self._start(name.split("workflows/")[0] + "operations/", take_effect)
+    def _write(self, name, take_effect, **more):
+        return self._start(name.split("workflows/")[0] + "operations/", take_effect, **more)
 
     def operations_get(self, call):
         require(shown := self._poll(call.target), "Operation not found", 404)
@@ -78,7 +83,8 @@ class Workflows(LongRunning):
         name = f"{call.target}/workflows/{call.query['workflowId']}"
         require(name not in self.objects, f"Resource '{name}' already exists", 409)
         made = labelled(call.body) | {"name": name, "state": "ACTIVE"}
-        return self._write(name, lambda: self.objects.update({name: made}))
+        response = made | {"revisionId": "shown-only-once"}
+        return self._write(name, lambda: self.objects.update({name: made}), response=response)
 
     def workflows_patch(self, call):
         workflow = self.workflows_get(call)

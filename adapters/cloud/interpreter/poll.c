@@ -7,8 +7,11 @@ static void identify_created(rf_operation *op, const rf_value *output) {
     const rf_table *table = op->table;
     rf_result *result = op->result;
     rf_op_identify(op, output, table->create.id ? table->create.id : table->id, &result->found);
-    if (!rf_blank(result->found.id))
+    if (!rf_blank(result->found.id)) {
+        if (table->create.secrets)
+            result->result = rf_json(op->arena, rf_op_pick_all(op, output, table->create.secrets));
         return;
+    }
     result->operation = RF_OPERATION_EXPIRED; // so the engine looks for the object
     result->message = rf_format(op->arena, "%s: the operation's result has no id", result->call);
 }

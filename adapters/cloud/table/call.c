@@ -1,4 +1,5 @@
 // Makes an operation's calls, and ends its task when one fails.
+#include "adapters/cloud/long_running.h"
 #include "adapters/cloud/provider.h"
 #include "adapters/cloud/table/dialect.h"
 
@@ -69,7 +70,13 @@ const rf_value *rf_op_read_page(rf_operation *op, const char *call, const rf_val
 }
 
 const rf_value *rf_op_write(rf_operation *op, const char *call, const rf_value *params) {
-    return output_of(op, reply_to(op, RF_WRITE, call, params));
+    const rf_reply *reply = reply_to(op, RF_WRITE, call, params);
+    const rf_value *output = output_of(op, reply);
+    if (!output)
+        return NULL;
+    // A long-running operation may have ended already. Its output then stands in for the reply.
+    rf_long_running operation = rf_job_operation_in(op->job, reply);
+    return operation.state == RF_OPERATION_SUCCEEDED ? operation.output : output;
 }
 
 bool rf_op_step(rf_operation *op, const char *call, const rf_value *params, bool last) {
