@@ -188,6 +188,19 @@ static RF_RULE look_for_leftover(rf_decider *d, rf_task create, bool *is_left) {
     return RF_GO_ON;
 }
 
+// Journals the attempt's first reply again, which ends the hold that a failed poll has left. That
+// hold would otherwise last as long as the operation, and make a command that waits give up.
+static rf_ruling clear_failed_poll(rf_decider *d, const rf_attempt *attempt) {
+    const rf_intent *intent = d->resource->intent;
+    rf_responded_event running = {.intent = intent->offset,
+                                  .attempt = attempt->offset,
+                                  .outcome = RF_UNKNOWN,
+                                  .message = "polls work again, and the operation is still running",
+                                  .identity = intent->identity,
+                                  .result = attempt->operation};
+    return rf_append(d, (rf_event){.type = RF_RESPONDED, .responded = running});
+}
+
 // Polls the operation that an attempt started. Its end is journalled as that attempt's reply, so
 // success and failure then take the same path as for any other write.
 static rf_ruling follow_operation(rf_decider *d, const rf_attempt *attempt) {
@@ -211,6 +224,8 @@ static rf_ruling follow_operation(rf_decider *d, const rf_attempt *attempt) {
     switch (polled->operation) {
     case RF_NO_OPERATION:
     case RF_OPERATION_RUNNING:
+        if (d->resource->hold)
+            return clear_failed_poll(d, attempt);
         return rf_poll(d, attempt->answered, RF_NEVER);
     case RF_OPERATION_SUCCEEDED:
         end.outcome = polled->outcome;

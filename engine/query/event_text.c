@@ -187,6 +187,8 @@ static const char *intended_text(rf_arena *arena, const rf_event *event) {
 
 static const char *responded_text(rf_arena *arena, const rf_event *event) {
     const char *call = rf_blank(event->responded.call) ? "the call" : event->responded.call;
+    if (rf_event_starts_operation(event) && !rf_blank(event->responded.message))
+        return event->responded.message;
     if (rf_event_starts_operation(event))
         return rf_format(arena, "%s started the operation %s", call,
                          operation_id(arena, event->responded.result));

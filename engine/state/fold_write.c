@@ -194,11 +194,23 @@ static rf_attempt *attempt_to_answer(const rf_intent *intent, const rf_event *ev
     return NULL;
 }
 
+// Whether the event repeats the start of the running operation, to say that a poll has worked.
+static bool confirms_operation(const rf_folding *f) {
+    const rf_attempt *running = rf_running_attempt(f->resource);
+    return running && running->offset == f->event->responded.attempt &&
+           rf_event_starts_operation(f->event);
+}
+
 const char *rf_fold_responded(rf_folding *f) {
     const rf_event *event = f->event;
     if (!is_open(f))
         // A late reply changes no state. If the call made an object, a sweep finds it.
         return NULL;
+    if (f->resource->hold && confirms_operation(f)) {
+        rf_hold_free(&f->resource->hold);
+        f->resource->basis = f->offset;
+        return NULL;
+    }
     const rf_intent *intent = f->resource->intent;
     rf_attempt *attempt = attempt_to_answer(intent, event);
     if (!attempt)

@@ -234,6 +234,27 @@ def test_a_denied_poll_is_shown_and_sends_nothing_again(refold, gcp, it):
     assert_worked(refold, gcp, it, "create")
 
 
+@pytest.mark.parametrize("it", ["compute"], indirect=True)
+def test_a_failed_poll_is_no_longer_shown_once_polls_work_again(refold, gcp, it):
+    def deny_once(call):
+        if "operation-" in call.item:
+            gcp.before = lambda _: None
+            raise refusal(403, "Permission to get operations denied")
+
+    gcp.before = deny_once
+    it.service.advance = lambda _: None
+    submit(refold, "apply", it.manifest(), status=1)
+    worker = refold.start("worker")
+    wait_until(lambda: it.service.operations[0].polls > 2, "three polls")
+    worker.stop()
+    assert condition(only(refold.resources()), "Synced")["status"] == "True"
+    assert refold.run("history").stdout.count("started the operation") == 1
+
+    it.service.advance = it.service.succeed
+    refold.run("worker", "--once")
+    assert_worked(refold, gcp, it, "create")
+
+
 @pytest.mark.parametrize("it", ["workflows"], indirect=True)
 def test_kafka_hands_the_polling_to_another_worker(refold, gcp, it, fleet):
     it.service.advance = lambda _: None
