@@ -178,13 +178,21 @@ static rf_ruling settle_write(rf_decider *d, const rf_object_state *object) {
 }
 
 // A failed create may leave its object behind, as GKE does with a cluster in the state ERROR. Then
-// the create can't count as refused, or the object would be lost.
-static RF_RULE look_for_leftover(rf_decider *d, rf_task create, bool *is_left) {
+// the create can't count as refused, or the object would be lost. So this changes `end` to say that
+// the create has partly worked, with the failure as its result.
+static RF_RULE keep_leftover(rf_decider *d, rf_task create, rf_responded_event *end) {
     const rf_read_result *read = NULL;
     create.type = RF_TASK_FIND;
     RF_TRY(d->kind->repeat == RF_REPEAT_BY_LIST ? rf_find_by_list(d, create, &read)
                                                 : rf_read(d, "find", &create, &read));
-    *is_left = was_made_by(d, &create, &read->result.found.observation);
+    const rf_found *found = &read->result.found;
+    if (!was_made_by(d, &create, &found->observation))
+        return RF_GO_ON;
+    rf_value *result = rf_object(d->arena);
+    rf_set_str(d->arena, result, RF_CREATE_FAILURE, end->message);
+    end->outcome = RF_PARTLY;
+    end->identity = rf_identity_with(&create.identity, found->id, found->locator);
+    end->result = rf_json(d->arena, result);
     return RF_GO_ON;
 }
 
@@ -220,7 +228,6 @@ static rf_ruling follow_operation(rf_decider *d, const rf_attempt *attempt) {
         .message = polled->message,
         .identity = rf_identity_with(&intent->identity, polled->found.id, polled->found.locator)};
     int64_t surely_visible = attempt->answered + d->window;
-    bool is_left = false;
     switch (polled->operation) {
     case RF_NO_OPERATION:
     case RF_OPERATION_RUNNING:
@@ -232,10 +239,10 @@ static rf_ruling follow_operation(rf_decider *d, const rf_attempt *attempt) {
         end.result = polled->result;
         break;
     case RF_OPERATION_FAILED:
-        if (intent->verb == RF_CREATE && polled->operation_fault != RF_FAULT_CONFLICT)
-            RF_TRY(look_for_leftover(d, write, &is_left));
-        end.outcome = is_left ? RF_UNKNOWN : RF_REFUSED;
+        end.outcome = RF_REFUSED;
         end.fault = rf_fault_of_write(&write, polled->operation_fault);
+        if (intent->verb == RF_CREATE && polled->operation_fault != RF_FAULT_CONFLICT)
+            RF_TRY(keep_leftover(d, write, &end));
         break;
     case RF_OPERATION_EXPIRED:
         if (read->asked < surely_visible) // a new operation, like a new object, may not show yet

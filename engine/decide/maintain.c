@@ -195,10 +195,20 @@ RF_RULE rf_hold_if_grant_remains(rf_decider *d, const rf_diff *diff) {
                        grant->key, rf_str(grant->value));
 }
 
+// The object's failed state, or NULL. If the object has never been ready since its create failed,
+// the create's failure is the likely cause, and is added.
+static const char *failure_of_object(const rf_decider *d, const rf_object_state *object) {
+    const char *state = rf_failed_state(d, &object->observation);
+    if (!state || object->settled)
+        return state;
+    const char *cause = rf_get_str(rf_json_read(d->arena, object->result), RF_CREATE_FAILURE);
+    return cause ? rf_format(d->arena, "%s (%s)", state, cause) : state;
+}
+
 rf_ruling rf_settle(rf_decider *d, const rf_object_state *object, const rf_diff *diff) {
     assert(object->standing == RF_CURRENT);
     RF_TRY(rf_confirm_observation(d, object));
-    const char *failed = rf_failed_state(d, &object->observation);
+    const char *failed = failure_of_object(d, object);
     if (failed)
         return rf_standing_hold_for(
             d, RF_CAUSE_FAILED_STATE,

@@ -31,6 +31,9 @@ rf_task rf_read_task(rf_arena *arena, const rf_spec *spec, const rf_object_state
 // refold and which no cloud object has.
 rf_value *rf_with_local_fields(rf_arena *arena, const rf_spec *spec, const rf_value *inputs);
 
+// A member of an object's `result`: why the long-running operation that created the object failed.
+#define RF_CREATE_FAILURE "createFailure"
+
 // ownership.c
 bool rf_is_tagged_by_this_log(const rf_decider *d, const rf_owner_tags *tags);
 bool rf_is_tagged_by_another_log(const rf_decider *d, const rf_owner_tags *tags);

@@ -197,6 +197,8 @@ static const char *responded_text(rf_arena *arena, const rf_event *event) {
         return with_remark(arena, rf_format(arena, "%s succeeded", call),
                            event->responded.identity.id);
     case RF_PARTLY:
+        if (event->responded.fault) // a create's operation failed after it had made the object
+            return join(arena, "created, but not in full", ": ", event->responded.message);
         return rf_format(arena, "%s succeeded, and more calls follow", call);
     case RF_REFUSED:
         return rf_blank(event->responded.message) ? rf_format(arena, "%s was refused", call)

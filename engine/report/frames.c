@@ -64,6 +64,7 @@ static bool is_bookkeeping(int32_t partition, int64_t offset, const rf_event *ev
 static bool is_error(const rf_event *event) {
     if (event->type == RF_RESPONDED)
         return event->responded.outcome == RF_REFUSED ||
+               (event->responded.outcome == RF_PARTLY && event->responded.fault) ||
                (event->responded.outcome == RF_UNKNOWN && !rf_event_starts_operation(event));
     return event->type == RF_REJECTED || (event->type == RF_HELD && event->held.needs_person) ||
            (event->type == RF_SWEPT && event->swept.failed);

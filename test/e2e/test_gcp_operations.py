@@ -171,11 +171,24 @@ def test_what_a_failed_create_leaves_behind_is_not_lost(refold, gcp, it):
         it.service.fail(operation, REASON)
 
     it.service.advance = fail_halfway
-    clear_line(submit(refold, "apply", it.manifest(), status=1), "UNAVAILABLE")
-    assert "The widget is out of range" in refold.run("history").stdout
+    line = clear_line(submit(refold, "apply", it.manifest(), status=1), "UNAVAILABLE")
+    synced = condition(only(refold.resources()), "Synced")["message"]
+    for shown in (line, synced, refold.run("history").stdout):
+        assert "The widget is out of range" in shown
     it.service.advance = it.service.succeed
     submit(refold, "delete", it.manifest())
     assert_worked(refold, gcp, it, "delete", writes=2)
+
+
+@pytest.mark.parametrize("it", ["workflows"], indirect=True)
+def test_a_failed_create_is_shown_even_if_its_object_looks_ready(refold, it):
+    def fail_late(operation):
+        operation.take_effect()
+        it.service.fail(operation, REASON)
+
+    it.service.advance = fail_late
+    submit(refold, "apply", it.manifest())
+    assert "out of range" in only(refold.resources())["status"]["atProvider"]["createFailure"]
 
 
 @pytest.mark.parametrize("it", ["workflows"], indirect=True)
