@@ -103,7 +103,7 @@ const char *rf_resource_activity(rf_arena *arena, const rf_resource *resource) {
     if (rf_has_composite_status(resource))
         return RF_COMPOSING_TEXT;
     const rf_attempt *running = rf_running_attempt(resource);
-    if (running)
+    if (intent && running)
         return with_remark(arena, rf_intent_text(arena, intent),
                            rf_format(arena, "waiting for the operation %s",
                                      operation_id(arena, running->operation)));

@@ -195,8 +195,12 @@ def test_a_failed_create_is_shown_even_if_its_object_looks_ready(refold, it):
 @pytest.mark.parametrize("at_once", [False, True])
 def test_a_creates_id_and_secret_come_from_its_operations_response(refold, it, at_once):
     it.service.at_once = at_once
-    submit(refold, "apply", it.manifest() | {
-        "kind": "GeneratedWorkflow", "spec": {"forProvider": {"project": PROJECT}}})
+    submit(
+        refold,
+        "apply",
+        it.manifest()
+        | {"kind": "GeneratedWorkflow", "spec": {"forProvider": {"project": PROJECT}}},
+    )
     shown = only(refold.resources())["status"]["atProvider"]
     assert shown["id"] == only(list(it.service.objects))
     assert "revision" in shown
