@@ -202,7 +202,7 @@ typedef struct {
 
 // A write may only start a long-running operation. Its attempt then gets two Responded events. The
 // first has an unknown outcome, no fault, and the operation's id in this member of its `result`.
-// The second says how the operation ended.
+// The second says how the operation ended. The first is repeated to end a failed poll's hold.
 #define RF_OPERATION_ID "operation"
 
 typedef struct {
