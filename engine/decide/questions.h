@@ -101,7 +101,8 @@ rf_diff rf_diff_of(const rf_decider *d, const rf_object_state *object);
 bool rf_object_is_at_rest(const rf_decider *d, const rf_object_state *object, const rf_diff *diff);
 
 // side_effects.c
-// Whether that top-level field changes because a resource that it refers to is being replaced.
+// Whether the top-level field `name` changes because a resource that it refers to is being
+// replaced.
 bool rf_follows_source(const rf_decider *d, const rf_object_state *object, const char *name);
 // The guard, in words, that the current object's successor would lack or have in a weaker form
 // although no person asked for that; or NULL.

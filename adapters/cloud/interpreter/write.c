@@ -13,7 +13,8 @@ static void doubt_absence(rf_operation *op, const rf_write_step *step) {
         op->result->fault = RF_FAULT_NOT_YET;
 }
 
-// Makes a step's call. If the step foresees the error, the message gives the step's advice.
+// Makes a step's call. If the cloud refuses it with the code that the step names under `blocked`,
+// the error message ends with the advice that is given there.
 static const rf_value *send(rf_operation *op, const rf_write_step *step, const rf_value *params) {
     const rf_value *output = rf_op_write(op, step->request.call, params);
     const rf_blocked *blocked = &step->blocked;
