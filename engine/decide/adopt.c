@@ -74,7 +74,8 @@ static RF_RULE accept_offer(rf_decider *d, const char *key, const rf_object_read
     rf_offer offer = rf_offer_for(d, key);
     if (!offer.object)
         return RF_GO_ON;
-    // Either this read lags, or the giver is about to see the same and withdraw its offer.
+    // The read doesn't show the offered object. Either the read lags, or the giver will soon read
+    // the same and end its offer.
     if (!shows_offered_object(d, offer, read))
         return rf_poll(d, offer.giver->requested_time, RF_NEVER);
     // An object that refold never created stays "adopted", so that replacing it needs approval.
@@ -98,8 +99,9 @@ static bool has_reappeared(const rf_decider *d, const rf_identity *identity,
     return finding == RF_FOUND_OURS || finding == RF_FOUND_TOO_EARLY;
 }
 
-// Anyone may choose a name that happens to be taken. Nobody writes an id that the cloud chose, or
-// matches Crossplane's tags, by chance.
+// Whether the external name was clearly meant for this object. A user may choose a bucket name that
+// happens to be taken, but nobody writes an id like vpc-0a1b2c3d, or matches Crossplane's tags, by
+// chance.
 static bool is_named_on_purpose(const rf_decider *d, const rf_found *found) {
     const char *name = d->spec.external_name;
     return name && ((d->kind->random_id && rf_eq(name, found->id)) ||
@@ -195,7 +197,8 @@ RF_RULE rf_adopt_by_external_name(rf_decider *d, const char *account, const rf_v
         id, account);
 }
 
-// Whether an object on its way out is just what the manifest wants, as after an edit is undone.
+// Whether an old object that awaits deletion could serve the manifest again, as after the edit that
+// replaced it is undone.
 static bool is_wanted_again(const rf_decider *d, const rf_object_state *object) {
     bool intact = object->standing != RF_CURRENT && object->origin != RF_AS_DUPLICATE &&
                   !object->deleted && !object->orphaned && rf_blank(object->heir) &&
@@ -251,8 +254,9 @@ RF_RULE rf_adopt_duplicate(rf_decider *d) {
     const rf_duplicate *duplicate = d->local->duplicate;
     if (!duplicate || !d->kind->disposable || rf_holds_object(d->resource, &duplicate->identity))
         return RF_GO_ON;
-    // A resource that has locked the duplicate's key may be about to adopt it for good. That goes
-    // for this resource too, unless it is waiting for a reference.
+    // If a resource has locked the duplicate's key, it may be about to adopt the duplicate and keep
+    // it, so don't delete the duplicate. This resource's own lock counts too, unless this resource
+    // is waiting for a reference.
     const rf_lock_request *holder = rf_key_lock_holder(
         d->view->state, rf_key_lock_name(d->arena, d->kind, &duplicate->identity));
     if (holder && !(rf_eq(holder->resource, d->resource->key) && rf_lacks_a_value(d->resource)))

@@ -26,8 +26,8 @@ rf_identity rf_identity_for(const rf_decider *d, const char *account, const rf_v
     return identity;
 }
 
-// Holds inputs that are too large to journal, and backs off after a failed create. Either way the
-// resource keeps the key lock of that create.
+// Holds the resource if its inputs are too large to journal, and backs off after a failed create.
+// In both cases the resource keeps the key lock that a failed create took.
 RF_RULE rf_check_create_inputs(rf_decider *d, const char *inputs) {
     const rf_resource *resource = d->resource;
     const rf_failure *failure =
@@ -51,8 +51,8 @@ RF_RULE rf_reread_absent_object(rf_decider *d) {
     return RF_GO_ON;
 }
 
-// When a read that misses the object is believed. Each earlier create that never showed doubles
-// the wait.
+// The time from which a read that misses the object is taken to prove that it is absent. For an
+// object that no read has ever shown, the wait doubles with each create that never showed.
 static int64_t absence_believed_at(const rf_decider *d, const rf_object_state *absent) {
     if (absent->seen)
         return d->resource->ready_changed +
@@ -63,7 +63,8 @@ static int64_t absence_believed_at(const rf_decider *d, const rf_object_state *a
     return absent->created + wait;
 }
 
-// If the reads only lagged, a create would duplicate the object, unless it has a natural key.
+// Waits until an absence is certain. If the object was missing only because reads lagged, a create
+// would duplicate it. An object with a natural key can't be duplicated, and needs no wait.
 RF_RULE rf_wait_out_absence(rf_decider *d) {
     const rf_object_state *absent = rf_absent_object(d);
     if (!absent || d->kind->repeat == RF_REPEAT_BY_KEY)
@@ -72,8 +73,8 @@ RF_RULE rf_wait_out_absence(rf_decider *d) {
     return d->absent_as_of >= due ? RF_GO_ON : rf_poll(d, absent->created, due);
 }
 
-// A successor makes the fold forget an absent object, so a read must have missed that object after
-// it would surely have shown.
+// The fold may forget an absent object once the resource has a new one. So wait for a read that
+// misses the object after its visibility window has ended.
 RF_RULE rf_wait_before_forgetting(rf_decider *d) {
     const rf_object_state *absent = rf_absent_object(d);
     if (!absent || d->absent_as_of >= absent->created + d->window)
@@ -81,8 +82,8 @@ RF_RULE rf_wait_before_forgetting(rf_decider *d) {
     return rf_poll_until_visible(d, absent);
 }
 
-// Where this stops without a step, the object in the way is an old one, and the same decision goes
-// on to remove it.
+// If an old object is in the way, this rule stops without choosing a step. decide_resource then
+// goes on to remove that object, in the same decision.
 RF_RULE rf_make_room(rf_decider *d, const rf_identity *identity, const rf_value *forced) {
     for (const rf_object_state *object = d->resource->objects; object; object = object->next) {
         if (object == rf_absent_object(d)) {

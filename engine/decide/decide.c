@@ -30,7 +30,8 @@ static rf_ruling create_object(rf_decider *d, const rf_identity *identity, const
     return rf_intend_create(d, identity, inputs, forced, before);
 }
 
-// For a resource with no object, and for the successor of one that `forced` replaces.
+// Adopts or creates an object, either because the resource has none, or because the changes in
+// `forced` replace the current one.
 static rf_ruling obtain_object(rf_decider *d, const rf_value *forced) {
     RF_TRY(rf_resolve_init_provider(d));
     RF_TRY(rf_keep_standing_hold(d));
@@ -52,7 +53,7 @@ static rf_ruling obtain_object(rf_decider *d, const rf_value *forced) {
     if (!forced)
         RF_TRY(rf_avoid_duplicate(d, account));
 
-    // Last, the place where the new object belongs must be this resource's, and empty.
+    // Last, prepare a create: lock the new object's key, and check that no object is in the way.
     rf_identity identity = rf_identity_for(d, account, inputs);
     if (!rf_blank(identity.key))
         RF_TRY(rf_lock_key(d, identity.key));
@@ -112,7 +113,8 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
         RF_TRY(rf_confirm_after_lag(d, object));
     if (!diff.call)
         return rf_settle(d, object, &diff);
-    // The check for rivals may wait for a barrier. If it came first, a held update would look busy.
+    // rf_hold_for_rival may wait for a barrier, which reports the resource as busy. So the check
+    // for harm comes first, or an update that needs approval would look busy instead of held.
     RF_TRY(rf_hold_harmful_update(d, object, &diff));
     RF_TRY(rf_hold_for_rival(d, &diff));
     return update_object(d, object, &diff);
@@ -136,8 +138,8 @@ static rf_ruling decide_current_object(rf_decider *d) {
     return obtain_object(d, NULL);
 }
 
-// The checks between an object and its delete. Only users matter if the object goes to an heir, has
-// had a delete already, or is a duplicate.
+// The checks that must pass before an object is deleted. If the object goes to an heir, has had a
+// delete call already, or is a duplicate, only its users are checked.
 static RF_RULE check_deletion(rf_decider *d, const rf_object_state *object, bool has_heir) {
     if (!has_heir && !object->deleted && object->origin != RF_AS_DUPLICATE) {
         RF_TRY(rf_wait_to_go_with_parent(d, object));
@@ -221,7 +223,8 @@ static rf_ruling decide_resource(rf_decider *d) {
     RF_TRY(rf_hold_if_paused(d));
     RF_TRY(rf_adopt_duplicate(d));
 
-    // An object that only waits doesn't hold up the next. The first that has a step gets it.
+    // Go through the resource's objects until one of them needs a step. An object that is only
+    // waiting doesn't hold up the others.
     if (rf_exists(resource) && !resource->deleting)
         decide_current_object(d);
     for (const rf_object_state *object = resource->objects; object && rf_is_idle(d);
@@ -231,7 +234,8 @@ static rf_ruling decide_resource(rf_decider *d) {
     return resource->deleting && !resource->objects ? rf_finish_deletion(d) : RF_STOP;
 }
 
-// With no step to take, the journal should say why, or else that nothing is wrong any more.
+// Called when there is no step to take. Records the hold that explains why, or clears a hold that
+// no longer applies.
 static void update_hold(rf_decider *d) {
     const rf_resource *resource = d->resource;
     if (d->keeps_hold || !rf_exists(resource))

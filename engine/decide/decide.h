@@ -43,8 +43,8 @@ typedef struct {
     int count;
 } rf_repeats;
 
-// What the deciding process knows and the journal doesn't. All zeros is fine, and is what a
-// process that only follows the log has.
+// What the deciding process knows and the journal doesn't. A zeroed rf_local is valid, and is what
+// a process that only follows the log passes.
 typedef struct {
     // The reads of this reconcile so far. The caller must drop them at a write, at RF_STEP_IDLE,
     // and when another worker's event about the resource is accepted.
@@ -61,8 +61,8 @@ typedef enum {
     RF_STEP_IDLE,    // ask again when something changes, or at `wake`
     RF_STEP_READ,    // run `task`, and add its result to rf_local under the name `read_name`
     RF_STEP_BARRIER, // fold every partition to its end, and add an empty result likewise
-    // Append `event`, after setting its worker and nonce. If it is an Intended or a Retried, and
-    // the fold accepts that very record, run rf_write_task and append the response.
+    // Append `event`, after setting its worker and nonce. If the event is an Intended or a Retried,
+    // and the fold accepts this worker's record of it, run rf_write_task and append the response.
     RF_STEP_APPEND,
     // Append `requests` to P.desired, and ask again once they are admitted. Only claims and
     // composites give this step.
@@ -89,11 +89,11 @@ rf_task_type rf_task_type_of(rf_verb verb);
 // The call for the last attempt of the resource's open intent.
 rf_task rf_write_task(rf_arena *arena, const rf_view *view, const rf_resource *resource);
 
-// What to record of a write's fault. The cloud may answer the first delete of a new object with
-// "not found" only because that object has yet to show.
+// The fault to journal for a failed write. If the first delete of a new object gets "not found",
+// the object may just not be visible yet, so the fault becomes RF_FAULT_NOT_YET.
 rf_fault rf_fault_of_write(const rf_task *task, rf_fault fault);
 
-// How long to wait after `count` such failures in a row. `key` seeds the jitter.
+// How long to wait after `count` failures in a row with this fault. `key` seeds the jitter.
 int64_t rf_backoff(rf_fault fault, int64_t count, const char *key);
 // Whether the same call is likely to succeed later, with nothing changed.
 bool rf_is_transient(rf_fault fault);

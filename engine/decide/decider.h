@@ -74,18 +74,19 @@ typedef struct {
 
 // The functions below end a decision, and all return RF_STOP. step.c has the first group.
 
-// A decision has at most one step. This fills in the event's header, except for a `resource` and
-// `uid` that the caller has set.
+// A decision has at most one step. rf_append fills in the event's header, but keeps a `resource`
+// and `uid` that the caller has set.
 rf_ruling rf_append(rf_decider *d, rf_event event);
 rf_ruling rf_intend(rf_decider *d, rf_intended_event write); // sets the deadline
 rf_ruling rf_drop(rf_decider *d, const rf_object_state *object, const char *reason);
 rf_ruling rf_take_step(rf_decider *d, rf_step_type type, rf_phase phase);
 
-// Waits add up, since each of a resource's objects may wait for something else. The most urgent
-// phase and the earliest time to wake count.
+// One decision may wait several times, since each of a resource's objects may wait for something
+// else. The step gets the most urgent phase and the earliest time to wake.
 rf_ruling rf_idle(rf_decider *d, rf_phase phase, int64_t wake);
 rf_ruling rf_wait_for(rf_decider *d, const char *key); // until that resource changes
-// Decides again soon: the more recent `since`, the sooner, and by `latest` if that is still ahead.
+// Asks for another decision soon. The interval grows with the time that has passed since `since`,
+// and ends no later than `latest` if that time is still ahead.
 rf_ruling rf_poll(rf_decider *d, int64_t since, int64_t latest);
 rf_ruling rf_poll_until_visible(rf_decider *d, const rf_object_state *new_object);
 
@@ -94,14 +95,14 @@ rf_ruling rf_poll_until_visible(rf_decider *d, const rf_object_state *new_object
 // `subject` is the key of the other resource that the hold is about, or NULL.
 rf_ruling rf_hold_on(rf_decider *d, const char *subject, rf_phase phase, rf_cause why,
                      const char *format, ...) RF_PRINTF(5);
-// Makes the hold stand, with no further read of the cloud, until the state that it rests on
-// changes. See rf_keep_standing_hold.
+// Turns the hold into a standing hold: later decisions repeat it without reading the cloud, until
+// the state that it was based on changes. See rf_keep_standing_hold.
 rf_ruling rf_make_hold_stand(rf_decider *d);
 // A hold that needs a person. Both take a cause, a format and its arguments.
 #define rf_hold_for(d, ...) rf_hold_on(d, NULL, RF_PHASE_STUCK, __VA_ARGS__)
 #define rf_standing_hold_for(d, ...) (rf_hold_for(d, __VA_ARGS__), rf_make_hold_stand(d))
 
-// These two end nothing. They ask for another decision when some other resource changes.
+// These two don't end the decision. They ask for another one when some other resource changes.
 void rf_await(rf_decider *d, const char *key);
 void rf_await_credentials(rf_decider *d); // the ProviderConfig and its Secret
 

@@ -30,8 +30,9 @@ RF_RULE rf_reinstate_if_reapplied(rf_decider *d) {
     return rf_append(d, (rf_event){.type = RF_REINSTATED});
 }
 
-// A late write would hit the object's next owner, or the next object of the same name. It can't
-// if the object is deleted and its id is one that the cloud never gives out again.
+// Wait for late writes first: one could hit the object after another resource has taken it, or hit
+// a new object of the same name. Neither can happen to a deleted object whose id the cloud chose,
+// such as a VPC, because that id is never used again.
 rf_ruling rf_let_go(rf_decider *d, const rf_object_state *object, const char *reason) {
     if (d->kind->naming != RF_NAMED_BY_CLOUD || !object->deleted)
         RF_TRY(rf_wait_for_late_writes(d));
@@ -44,7 +45,7 @@ rf_ruling rf_leave_in_place(rf_decider *d, const rf_object_state *object) {
 
 RF_RULE rf_drop_if_not_ours(rf_decider *d, const rf_object_state *object) {
     const rf_object_state *current = rf_current(d->resource);
-    // A delete by this name would hit the current object.
+    // The old object has the same name as the current one, so a delete would hit the current one.
     if (current && current != object && d->kind->naming != RF_NAMED_BY_CLOUD &&
         !rf_blank(object->identity.key) && rf_eq(object->identity.key, current->identity.key))
         return rf_let_go(d, object, "absent");
@@ -62,14 +63,15 @@ RF_RULE rf_wait_for_successor(rf_decider *d, const rf_object_state *object) {
         object->origin == RF_AS_DUPLICATE || !successor ||
         (successor->settled && successor->observation.presence != RF_ABSENT))
         return RF_GO_ON;
-    // The successor may need a source that can't be made again until this object has gone.
+    // Don't wait if this object pins a source that must be deleted before it is made again, as a
+    // subnet pins its VPC. The successor may need the new VPC, so the wait would never end.
     bool blocks_successor =
         successor->observation.presence != RF_PENDING && rf_condemned_source(d, object);
     return blocks_successor ? RF_GO_ON : RF_STOP;
 }
 
-// A duplicate was never wanted, and a delete that has been sent can't be taken back. So neither
-// deletionPolicy nor protection applies to those.
+// deletionPolicy and protection don't apply to a duplicate, which nobody wanted, or to an object
+// whose delete has been sent, which can't be taken back.
 static bool policies_apply_to(const rf_object_state *object) {
     return object->origin != RF_AS_DUPLICATE && !object->deleted;
 }
@@ -109,15 +111,16 @@ static bool went_with_parent(const rf_decider *d, const rf_object_state *object)
     return parent && !parent->has_left_object;
 }
 
-// An old setting has been deleted along with its replaced parent, or stays behind on an orphan.
+// Drops an old setting, such as a bucket's policy, once its parent has dropped the bucket that it
+// was on. The policy was deleted along with that bucket, or stays on it if it was orphaned.
 RF_RULE rf_drop_if_gone_with_parent(rf_decider *d, const rf_object_state *object) {
     if (object->standing == RF_CURRENT || !rf_exists(former_parent(d, object)))
         return RF_GO_ON;
     return rf_let_go(d, object, "absent");
 }
 
-// Whether a read that began then may be older than the write that tagged an adopted object. That
-// write may land as late as its deadline.
+// Whether a read that began at `asked` may not yet show the owner tags that refold wrote to an
+// adopted object. That write may land as late as its deadline.
 static bool owner_tags_may_lag(const rf_decider *d, const rf_object_state *object, int64_t asked) {
     int64_t shown = asked - d->window;
     return object->origin != RF_BY_CREATION &&
@@ -141,8 +144,8 @@ RF_RULE rf_drop_if_gone(rf_decider *d, const rf_object_state *object, rf_object_
         break;
     case RF_FOUND_TOO_EARLY:
     case RF_FOUND_NOTHING: {
-        // A new object gets its delete even if no read has shown it. Orphaning has to wait for the
-        // object to show, and so does a delete while reads show the object's predecessor.
+        // A new object is sent its delete even if no read has shown it yet. But wait for it to show
+        // if it is to be orphaned, or if reads still show an earlier object of the same name.
         bool never_shown = read->finding == RF_FOUND_TOO_EARLY && !object->seen;
         if (never_shown && (!d->spec.may_delete || read->found->observation.presence != RF_ABSENT))
             return rf_poll_until_visible(d, object);
@@ -154,7 +157,8 @@ RF_RULE rf_drop_if_gone(rf_decider *d, const rf_object_state *object, rf_object_
     return rf_let_go(d, object, object->deleted ? "deleted" : "absent");
 }
 
-// A listing showed the duplicate with a create's token. It is deleted only if a read agrees.
+// A sweep's listing showed the duplicate with the token of one of this resource's creates. If a
+// direct read doesn't show the same token, the object is dropped from the record, not deleted.
 RF_RULE rf_drop_if_stray(rf_decider *d, const rf_object_state *object, const rf_object_read *read) {
     if (object->origin != RF_AS_DUPLICATE ||
         rf_eq(read->found->observation.owner_tags.token, object->token))
@@ -172,7 +176,8 @@ RF_RULE rf_drop_if_untagged(rf_decider *d, const rf_object_state *object,
     return rf_let_go(d, object, "orphaned");
 }
 
-// Goes on for an object that has had no delete yet, or that is still there long after one.
+// After a delete call, polls until the object has gone. Goes on if no delete has been sent yet, or
+// if the object is still there long after one, so that the delete is sent again.
 RF_RULE rf_wait_for_earlier_delete(rf_decider *d, const rf_object_state *object) {
     if (!object->deleted)
         return RF_GO_ON;
@@ -210,12 +215,14 @@ RF_RULE rf_hold_if_cloud_protects(rf_decider *d, const rf_object_state *object) 
     const rf_field *field = rf_blocking_field(d->arena, &d->spec, object);
     if (!field || !d->resource->deleting || manifest_turns_off(d, field))
         return RF_GO_ON;
-    // Someone may have turned it off by hand, which a new request or a sweep finds out.
+    // Someone may have turned the field off by hand. The object is read again to find out, after
+    // each new request and in each sweep.
     rf_object_read read;
     RF_TRY(rf_keep_standing_hold(d));
     RF_TRY(rf_read_object(d, object, &read));
     if (read.finding != RF_FOUND_OURS) {
-        // Later rules drop an object that has gone. Its absence is recorded only if they must wait.
+        // Later rules drop an object that has gone. The step that records its absence is
+        // provisional, and is taken only if those rules choose no step of their own.
         d->step_is_provisional = rf_record_news(d, object, &read).stops;
         return RF_GO_ON;
     }

@@ -50,7 +50,8 @@ static const rf_resource *leaving_parent(const rf_decider *d, const rf_resource 
             return parent;
         if (!rf_blank(whole->heir))
             continue;
-        // A guard stays to the end even if its parent was deleted by another request.
+        // A guard, such as a public access block, stays until its bucket has gone, even if another
+        // request deleted the bucket.
         bool waits =
             kind->stakes.guards ? rf_is_leaving(parent) : deleted_together(resource, parent);
         if (waits && policies_allow_delete(d, parent))
@@ -77,8 +78,8 @@ typedef struct {
 
 static bool has_blocking_use(const user_search *search, const rf_uses *uses, const char *inputs) {
     const rf_decider *d = search->d;
-    // A condemned object has no successor yet for an updatable field to move to, so only the users
-    // that must be deleted with it count.
+    // A condemned object is deleted before its successor exists, so most users have nothing to move
+    // to yet. Only the users that pin the object (RF_PINS) block its deletion.
     rf_bond weakest =
         search->object->standing == RF_CONDEMNED && !d->resource->deleting ? RF_PINS : RF_USES;
     for (size_t i = 0; i < uses->count; i++)
@@ -102,12 +103,12 @@ static bool waits_in_vain(const user_search *search, const rf_resource *user) {
     const rf_hold *hold = user->hold;
     if (user->deleting || !hold || !rf_cause_lacks_value(hold->why))
         return false;
-    // The value may be that of a resource whose own deletion waits for this object.
+    // The value may have to come from a resource whose own deletion is waiting for this object.
     if (d->resource->deleting || hold->why == RF_CAUSE_SOURCE_DELETING ||
         hold->why == RF_CAUSE_NO_MATCH)
         return true;
-    // Or it is that of this resource's successor, which only this object keeps from being made: the
-    // decision so far has found nothing else to wait for.
+    // Or the user waits for this resource's next object, which can't be created until this object
+    // has gone. RF_PHASE_DONE means that the decision has found nothing else to wait for.
     return rf_eq(hold->subject, d->resource->key) && search->object->standing == RF_RETIRING &&
            !rf_current(d->resource) && d->step.phase == RF_PHASE_DONE;
 }
@@ -138,8 +139,9 @@ static bool visit_user(void *context, const rf_resource *user) {
         blocks |= uses;
         by_current |= uses && object->standing == RF_CURRENT;
     }
-    // A hand-over can't wait for a user that now refers to the heir, or for a sibling that the
-    // composite leaves as it is: both wait until the heir has the object.
+    // A hand-over ignores two sorts of user: one that lacks a value, as it does if it now refers to
+    // the heir, and a sibling in the same composite. Both may be waiting for the heir to get the
+    // object, so waiting for them would deadlock.
     if (!blocks || user == d->resource ||
         (search->has_heir && (rf_lacks_a_value(user) || is_sibling(d, user))))
         return true;
@@ -181,8 +183,8 @@ rf_ruling rf_hold_while_users_leave(rf_decider *d) {
                       "waiting for the resources that use it");
 }
 
-// The first half of the check needs only the state. It fails for a user whose deletion is
-// forbidden, and for a user that stays.
+// Checks the users that refold manages, from the state alone. Holds if a user's own deletion is
+// blocked, or if a user is going to stay.
 static RF_RULE check_managed_users(rf_decider *d, const users *found) {
     if (!found->leaving && !found->staying)
         return RF_GO_ON;
@@ -191,7 +193,7 @@ static RF_RULE check_managed_users(rf_decider *d, const users *found) {
     return found->staying ? hold_for_staying_user(d, found) : RF_GO_ON;
 }
 
-// The second half reads the cloud, for users that refold doesn't manage.
+// Checks for users that refold doesn't manage, by reading the cloud.
 static RF_RULE check_unmanaged_users(rf_decider *d, const rf_object_state *object) {
     assert(d->resource->deleting);
     RF_TRY(rf_keep_standing_hold(d));
@@ -265,8 +267,9 @@ RF_RULE rf_wait_to_go_with_parent(rf_decider *d, const rf_object_state *object) 
     return parent ? wait_for_deletion_of(d, parent) : RF_GO_ON;
 }
 
-// A stuck user keeps its own hold for as long as the cause lasts. If it only waited for its source,
-// the source would take the way to be clear, and the two would trade holds for ever.
+// A stuck resource keeps its own hold for as long as the cause lasts. Say a subnet is blocked by an
+// unmanaged instance. If the subnet changed its hold to a wait for its VPC, the VPC would conclude
+// that nothing is stuck, and the two would trade holds for ever.
 static RF_RULE stay_stuck_while_blocked(rf_decider *d, const rf_object_state *object) {
     const rf_hold *hold = d->resource->hold;
     if (!hold || !hold->needs_person)
@@ -292,23 +295,25 @@ static bool visit_non_guard(void *context, const rf_resource *user) {
     return !goes_first;
 }
 
-// A guard goes after its source's other users, so a role loses its Allow policies before its Deny
-// policies.
+// A guard is deleted after its source's other users. For example, a role loses its Allow policies
+// before its Deny policies.
 static RF_RULE wait_for_non_guards(rf_decider *d, const rf_resource *source) {
     non_guard_search search = {.d = d};
     rf_graph_users(d->view->graph, source, visit_non_guard, &search);
     return search.found ? rf_wait_for(d, search.found->key) : RF_GO_ON;
 }
 
-// The source of that use, if it is deleted by the same request and has a check to pass. Else NULL.
+// The source of `use`, if the same request deletes that source, so that this resource must wait for
+// the source's check. Else NULL.
 static const rf_resource *source_to_wait_for(const rf_decider *d, const rf_use *use) {
     const rf_resource *source = rf_resource_find(d->view->state, use->resource);
     const rf_object_state *used = rf_object_find(source, use->object);
     if (!used || used->deleted || use->bond == RF_FLOWS || source == d->resource ||
         !deleted_together(d->resource, source))
         return NULL;
-    // A setting doesn't wait for a parent that is to be orphaned. Once that parent is off the
-    // record, the setting would be taken to have gone with it, and never be deleted.
+    // A setting, such as a bucket's policy, doesn't wait for a bucket that is to be orphaned. Once
+    // the bucket was off the record, refold would assume that the policy had gone with it, and
+    // would never delete the policy.
     if (rf_eq(use->field, d->kind->stakes.part_of) && !policies_allow_delete(d, source))
         return NULL;
     return source;

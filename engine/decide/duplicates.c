@@ -41,7 +41,8 @@ static rf_identity identity_of_listed(const rf_decider *d, const char *account,
     return (rf_identity){d->wanted.config, account, .region = d->wanted.region, .id = listed->id};
 }
 
-// If so, the read before the create will find the object.
+// Whether the object has the key that the new object would have. If so, the read before the create
+// will find it anyway.
 static bool has_wanted_key(const rf_decider *d, const rf_identity *where, const rf_found *found) {
     const rf_value *fields = rf_json_read(d->arena, found->observation.fields);
     const char *key = where->key ? where->key : rf_identity_for(d, where->account, fields).key;
@@ -78,7 +79,8 @@ static RF_RULE add_originals(rf_decider *d, const char *account, const rf_value 
     return RF_GO_ON;
 }
 
-// With a generated name, only an object that holds data is worth the search.
+// Whether to search for an object that a create would duplicate. A composed resource with a
+// generated name is worth the search only if its object holds data, as a bucket does.
 static bool may_be_duplicated(const rf_decider *d) {
     if (!rf_count(d->kind->key))
         return !d->spec.external_name;
@@ -114,8 +116,8 @@ static rf_ruling hold_for_original(rf_decider *d, const rf_found *original) {
 
 RF_RULE rf_avoid_duplicate(rf_decider *d, const char *account) {
     const rf_resource *resource = d->resource;
-    // The state keeps only the last approval. The hold for an empty guard comes after this rule, so
-    // an approval of that hold means that this rule has been passed too.
+    // The state keeps only the latest approval. rf_hold_if_guard_empty runs after this rule, so if
+    // its hold (RF_CAUSE_HARMFUL_UPDATE) was approved, the resource had passed this rule already.
     bool is_approved = resource->approved_for == RF_CAUSE_DUPLICATE ||
                        resource->approved_for == RF_CAUSE_HARMFUL_UPDATE;
     if (d->kind->tagging != RF_TAGS_ALWAYS || resource->has_owned || is_approved)
@@ -153,8 +155,9 @@ static bool accounts_for(const rf_decider *d, const rf_resource *resource, const
                                     intent->offset, intent->nonce));
 }
 
-// Whether the object was made by the journal that this one was imported from, after the export.
-// Its token then has this log's id and an offset from `Moved` on, yet no resource knows of it.
+// This log may have been imported from an export. Tells whether the original log created the object
+// after that export. If so, the object's token has this log's id and an offset at or after the
+// `Moved` event, yet no resource knows of the object.
 static bool is_forgotten(const rf_decider *d, const rf_found *found) {
     const rf_state *state = d->view->state;
     const rf_owner_tags *tags = &found->observation.owner_tags;

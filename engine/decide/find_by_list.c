@@ -1,6 +1,7 @@
-// Finds what a create made, for kinds where only a list from before and after can tell
-// (`repeat: list`), such as an IAM user's access keys. Other resources, called rivals here, may
-// have made objects under the same parent meanwhile, and lost their replies too.
+// Finds the object that a create made after its reply was lost. For a kind with `repeat: list`,
+// such as an IAM user's access keys, the only way is to compare lists from before and after the
+// create. Other resources, called rivals here, may have created objects under the same parent
+// meanwhile, and lost their replies too.
 #include "engine/decide/rules.h"
 
 #include "refold/meaning.h"

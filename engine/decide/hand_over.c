@@ -32,8 +32,9 @@ RF_RULE rf_wait_for_giver(rf_decider *d, const rf_object_state *object) {
     return offer.object ? rf_wait_for(d, offer.giver->key) : RF_GO_ON;
 }
 
-// The heir has read that the offered object is absent. It may create one only after the giver has
-// read the same and let go. If the object is there after all, no event says so, hence the poll.
+// The heir's read shows that the offered object is absent. The heir may create a new one only after
+// the giver has also found it absent and dropped it. If the read was wrong, no event will wake the
+// heir, so the heir polls.
 RF_RULE rf_wait_for_offer_to_end(rf_decider *d, const char *key) {
     rf_offer offer = rf_offer_for(d, key);
     return offer.object ? rf_poll(d, offer.giver->requested_time, RF_NEVER) : RF_GO_ON;

@@ -56,8 +56,8 @@ RF_RULE rf_hold_if_paused(rf_decider *d) {
                       "managementPolicies");
 }
 
-// A hash of all that a standing hold rests on, apart from the read that led to it. The account is
-// left out, so that a process without credentials gets the same hash.
+// A hash of everything that a standing hold was based on, apart from the read of the cloud. The
+// account is left out, so that a process without credentials gets the same hash.
 static const char *fingerprint(const rf_decider *d, const char *key) {
     const rf_state *state = d->view->state;
     const rf_resource *resource = d->resource;

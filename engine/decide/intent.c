@@ -74,7 +74,8 @@ static bool has_more_than_a_name(const rf_kind *kind) {
     return kind->naming != RF_NAMED_BY_USER;
 }
 
-// Whether matching values are proof enough that the create made an object that lacks its token.
+// An object was found without the create's token. Tells whether matching field values would be
+// enough to prove that the create made it.
 static bool values_are_proof(const rf_decider *d, const rf_observation *seen) {
     if (rf_is_tagged_as_ours(d, &seen->owner_tags))
         return true;
@@ -99,8 +100,8 @@ static rf_ruling settle_create(rf_decider *d) {
     rf_repeat repeat = d->kind->repeat;
     int64_t replies_due = last_deadline(intent, true);
     int64_t surely_visible = last_deadline(intent, false) + d->window;
-    // For such a kind, wait for a late reply first: only the reply has the new object's secret, and
-    // a list that lags could point to another object.
+    // With `repeat: list`, as for an access key, wait for a late reply first. Only the reply has
+    // the new object's secret, and a list that lags could point to another object.
     if (repeat == RF_REPEAT_BY_LIST)
         RF_TRY(rf_wait_until(d, surely_visible));
 
@@ -145,8 +146,9 @@ static const char *inputs_in_doubt(const rf_decider *d, const rf_object_state *o
                                       rf_json_read(d->arena, intent->changes)));
 }
 
-// The observation to record in the same case. A read that may be of another object leaves the
-// record as it is. After a delete, anything but RF_READY would say that the delete has worked.
+// The observation to record if the intent is closed without knowing whether it had its effect. If
+// the read may show another object, the recorded observation is kept. After a delete the presence
+// must be RF_READY, because the fold takes any other to mean that the delete worked.
 static rf_found found_in_doubt(const rf_decider *d, const rf_object_state *object,
                                const rf_object_read *read) {
     bool deletes = d->resource->intent->verb == RF_DELETE;

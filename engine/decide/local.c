@@ -7,7 +7,8 @@
 
 typedef struct {
     const char *key;
-    // The first by key of the users that will stop using the resource, and of those that won't.
+    // `leaving` is a user that will stop using the resource by itself, and `staying` is one that
+    // won't. Each is the first such user in key order.
     const rf_resource *leaving, *staying;
 } user_search;
 

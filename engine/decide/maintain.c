@@ -61,7 +61,8 @@ static bool may_not_be_reset(const rf_decider *d, const rf_object_state *object,
     return field && (field->clears || rf_at(record, path));
 }
 
-// Whether the last observation still shows a use of `used` that the manifest has dropped.
+// Whether the last observation still has the id of `used` at this path, although the manifest no
+// longer sets the path.
 static bool cloud_still_shows(const rf_decider *d, const rf_object_state *object,
                               const rf_field *top, const char *path, const rf_object_state *used) {
     if (rf_ends(path, "]")) // the cloud has its own order for a list, so search all of it
@@ -73,7 +74,8 @@ static bool cloud_still_shows(const rf_decider *d, const rf_object_state *object
            may_not_be_reset(d, object, top, path);
 }
 
-// A field that isn't reset goes on using another object after the manifest has stopped saying so.
+// Whether a use that was removed from the manifest still exists in the cloud. That happens if the
+// field is immutable, or isn't reset when it is removed.
 static bool outlasts_manifest(const rf_decider *d, const rf_object_state *object,
                               const rf_use *use) {
     const rf_field *top = rf_top_field(d->kind, use->field);
@@ -102,7 +104,8 @@ bool rf_object_is_at_rest(const rf_decider *d, const rf_object_state *object, co
            rf_uses_within(&uses, &object->uses) && rf_uses_within(&object->uses, &uses);
 }
 
-// An observed object is dropped when the manifest names another, or starts to manage it.
+// An object that the resource only observes is dropped from the record when the manifest names
+// another object, or when the management policies start to allow writes.
 RF_RULE rf_stop_watching(rf_decider *d, const rf_object_state *object, const rf_diff *diff) {
     if (object->origin != RF_BY_WATCHING || (!rf_count(diff->forced) && rf_only_watches(&d->spec)))
         return RF_GO_ON;
@@ -146,8 +149,9 @@ RF_RULE rf_confirm_after_lag(rf_decider *d, const rf_object_state *object) {
     return RF_GO_ON;
 }
 
-// The reply to the object's create was lost, and with it a secret, so the object is of no use. Only
-// a list says that refold made it, which is too little to delete it on: a person has to decide.
+// The reply to the create was lost, and with it a secret, such as an access key's. So the object is
+// useless. But the only evidence that refold made it is that it is new in a list, which isn't
+// enough to delete it. A person has to decide.
 RF_RULE rf_hold_if_maker_unknown(rf_decider *d, const rf_object_state *object) {
     if (!rf_has_lost_secret(d->kind, object))
         return RF_GO_ON;

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-// Users beyond this many are checked only when their own deletion comes.
+// At most this many users are checked in advance. The rest are checked when they are deleted.
 enum { MOST_USERS_READ = 200 };
 
 RF_RULE rf_hold_for_obstacle(rf_decider *d, rf_obstacle obstacle, const char *change) {

@@ -84,7 +84,8 @@ const rf_value *rf_origin_tags(const rf_decider *d, const rf_object_state *objec
     rf_set_str(d->arena, tags, RF_TAG_CONFIG,
                as_tag(d, d->spec.config ? d->spec.config : "default"));
     rf_set_str(d->arena, tags, RF_TAG_PLACE, rf_place_tag(d));
-    // refold leaves such a tag alone if the manifest sets it, or did so at an adoption.
+    // If the manifest sets one of these tags, or set it when the object was adopted, leave it
+    // alone.
     const rf_value *others[] = {d->spec.for_provider, d->spec.init_provider,
                                 object ? rf_json_read(d->arena, object->inherited) : NULL};
     for (size_t i = 0; i < RF_COUNT(others); i++)

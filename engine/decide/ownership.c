@@ -41,8 +41,8 @@ static bool is_namesake(const rf_decider *d, const rf_object_state *object,
     const rf_observation *known = &object->observation;
     if (!rf_blank(known->birth) && !rf_blank(now->birth))
         return !rf_eq(known->birth, now->birth);
-    // Without a creation time to compare: the recorded object had our tags and went missing, and
-    // the caller has found that this one lacks them.
+    // There are no creation times to compare, so go by the tags. The caller has found that this
+    // object lacks our owner tags. It is another object if ours had them, and then went missing.
     return known->presence == RF_ABSENT && d->kind->naming != RF_NAMED_BY_CLOUD &&
            rf_is_tagged_as_ours(d, &known->owner_tags);
 }

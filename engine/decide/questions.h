@@ -41,7 +41,7 @@ bool rf_is_tagged_as_ours(const rf_decider *d, const rf_owner_tags *tags); // fo
 bool rf_is_untagged(const rf_owner_tags *tags);
 // The other resource of this log that the owner tags name, if it still holds the object; or NULL.
 const rf_resource *rf_tagged_owner(const rf_decider *d, const rf_found *found);
-// Whether a read that began then may have missed the object only because it is new.
+// Whether a read that began at `asked` may have missed the object only because the object is new.
 bool rf_is_too_early(const rf_decider *d, const rf_object_state *object, int64_t asked);
 rf_finding rf_judge(const rf_decider *d, const rf_object_state *object, const rf_found *found,
                     int64_t asked);
@@ -62,7 +62,8 @@ const rf_value *rf_origin_tags(const rf_decider *d, const rf_object_state *objec
 // `held` is the holder's record of the object, or NULL while it is still creating the object.
 rf_observation rf_without_secrets_of(const rf_decider *d, const rf_resource *holder,
                                      const rf_object_state *held, rf_observation observation);
-// The same for an object that this resource only observes, whichever resource holds it.
+// The observation to record for an object that this resource only observes. If another resource
+// manages the object, that resource's secrets are hidden as by rf_without_secrets_of.
 rf_observation rf_observation_for_watcher(const rf_decider *d, const rf_identity *identity,
                                           const rf_found *found);
 
@@ -72,8 +73,8 @@ bool rf_has_wanted_config(const rf_decider *d, const rf_object_state *object);
 bool rf_credentials_edited_since(const rf_decider *d, int64_t since);
 
 // lock.c
-// Whether the resource has locked a key for a successor that it never made. Such a lock lasts
-// until the resource's next Held, Settled or create.
+// Whether the resource has locked a key for a replacement object that it never created. Such a lock
+// lasts until the resource's next Held, Settled or create.
 bool rf_has_spare_lock(const rf_decider *d);
 
 // hand_over.c
@@ -83,7 +84,8 @@ typedef struct {
 } rf_offer;
 
 rf_offer rf_offer_for(const rf_decider *d, const char *key); // made to the resource being decided
-// The lock request of the resource that gets this object in place of its deletion, or NULL.
+// If another resource is to take this object over, so that the object isn't deleted: that
+// resource's lock request. Else NULL.
 const rf_lock_request *rf_heir_to(const rf_decider *d, const rf_object_state *object);
 // Whether the resource, which may be NULL, manages that object.
 bool rf_holds_object(const rf_resource *resource, const rf_identity *identity);
@@ -104,22 +106,22 @@ bool rf_object_is_at_rest(const rf_decider *d, const rf_object_state *object, co
 // Whether the top-level field `name` changes because a resource that it refers to is being
 // replaced.
 bool rf_follows_source(const rf_decider *d, const rf_object_state *object, const char *name);
-// The guard, in words, that the current object's successor would lack or have in a weaker form
-// although no person asked for that; or NULL.
+// Describes a guard, such as encryption, that a replacement of the current object would drop or
+// weaken although no person asked for that. NULL if there is none.
 const char *rf_guard_lowered_in_successor(const rf_decider *d, const rf_diff *diff);
 
 // replace.c
 // The object of `source` that a recorded use refers to, or NULL. `inputs` were recorded with it.
 const rf_object_state *rf_used_object(const rf_decider *d, const char *inputs, const rf_use *use,
                                       const rf_resource *source);
-// A resource whose object must be deleted before its successor is made, and which `object` refers
-// to in an immutable field, as a subnet does to its VPC; or NULL.
+// A source that is being replaced by deleting its object first, and that `object` refers to in an
+// immutable field, as a subnet refers to its VPC. NULL if there is none.
 const rf_resource *rf_condemned_source(const rf_decider *d, const rf_object_state *object);
 
 // delete.c
 bool rf_is_to_be_orphaned(const rf_decider *d, const rf_object_state *object);
-// Whether the resource is held until its users have gone. An object that has outlasted a delete
-// then needs no polling.
+// Whether the resource is held until its users have gone, and the object's last write isn't recent.
+// If such an object has survived a delete call, there is no need to poll it.
 bool rf_is_held_for_users(const rf_decider *d, const rf_object_state *object);
 // The field, such as deletionProtection, that is on in the cloud and off in the manifest of a
 // resource being deleted; or NULL.

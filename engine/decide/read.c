@@ -16,7 +16,8 @@ static bool is_held_for_read(const rf_resource *resource) {
            rf_is_held_for(resource, RF_CAUSE_TOO_LARGE);
 }
 
-// A command that waits makes no reads, so the journal alone must tell it whether they are failing.
+// A command such as `refold apply` may wait for a worker without reading the cloud itself. So
+// whether reads are failing is worked out from the journal alone.
 rf_phase rf_phase_while_reading(const rf_decider *d) {
     const rf_resource *resource = d->resource;
     if (is_held_for_read(resource)) {
@@ -111,7 +112,8 @@ RF_RULE rf_read_candidate(rf_decider *d, const rf_identity *identity, rf_object_
     rf_task task = {.type = RF_TASK_READ,
                     .identity = *identity,
                     .inputs = rf_merge(d->arena, d->initial.inputs, d->wanted.inputs)};
-    // A setting that has its parent's default values counts as absent, unless the read has its id.
+    // A read without an id reports a setting as absent if the setting has only default values. So
+    // pass the id if the setting is being handed over to this resource.
     if (d->kind->stakes.part_of && !rf_blank(identity->key)) {
         const rf_object_state *offered = rf_offer_for(d, identity->key).object;
         task.identity.id = offered ? offered->identity.id : identity->id;

@@ -22,7 +22,8 @@ static bool must_delete_first(const rf_decider *d, const rf_value *forced) {
 
 // The reasons below complete a sentence, such as "changing x replaces the object, ".
 
-// For a change of name, region or account, or a selector that has moved. NULL for other changes.
+// The reason to ask for approval if the name, region or account changes, or if a selector now
+// matches another resource. NULL for other changes.
 static const char *why_move_needs_approval(const rf_decider *d, const rf_value *forced) {
     RF_EACH(each, forced) {
         if (!rf_field_named(&d->kind->for_provider, each->key) || rf_eq(each->key, "region") ||
@@ -95,7 +96,8 @@ static RF_RULE check_replacement(rf_decider *d, const rf_diff *diff) {
 RF_RULE rf_hold_harmful_replacement(rf_decider *d, const rf_diff *diff) {
     if (!check_replacement(d, diff).stops)
         return RF_GO_ON;
-    // It took a read to learn a new ProviderConfig's account. A standing hold avoids repeating it.
+    // If the ProviderConfig is new, finding its account took a read. A standing hold avoids
+    // repeating that read in each decision.
     return rf_has_wanted_config(d, rf_current(d->resource)) ? RF_STOP : rf_make_hold_stand(d);
 }
 
@@ -147,7 +149,8 @@ rf_ruling rf_retire_first(rf_decider *d, const rf_value *forced) {
     return retire(d, forced, reason, NULL);
 }
 
-// A VPC that must be deleted before it is made again takes its subnets with it.
+// Retires the object if a source that it pins is condemned. For example, if a VPC must be deleted
+// before it is made again, its subnets must be deleted first.
 RF_RULE rf_retire_with_source(rf_decider *d, const rf_object_state *object) {
     const rf_resource *source = rf_condemned_source(d, object);
     if (!source)

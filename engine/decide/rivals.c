@@ -5,8 +5,8 @@
 #include "engine/spec/policy.h"
 #include "refold/meaning.h"
 
-// Holds a change that would write an item of the list that another resource manages, as a
-// RolePolicy does one of a Role's inline policies.
+// Holds a change to a list if it would write an item that another resource manages. For example, a
+// RolePolicy manages one of a Role's inline policies.
 static RF_RULE hold_for_item_holder(rf_decider *d, const rf_field *list, const rf_value *change) {
     RF_EACH(holder, rf_get(d->wanted.holders, list->name)) {
         const rf_value *want = rf_item_named(rf_get(change, "to"), holder->key);
@@ -20,7 +20,8 @@ static RF_RULE hold_for_item_holder(rf_decider *d, const rf_field *list, const r
                           "resource",
                           list->name, holder->key, rf_label(d, key));
     }
-    // An item that the read showed may have a key lock in a partition that this worker lags on.
+    // Another resource may have locked one of the observed items, in a partition that this worker
+    // hasn't caught up with.
     return rf_count(rf_get(change, "from")) ? rf_wait_for_barrier(d) : RF_GO_ON;
 }
 
@@ -51,7 +52,8 @@ static bool keeps_value(const rf_decider *d, const rf_resource *other, const rf_
     return has_value(rf_get(inputs, field->name), value);
 }
 
-// Another resource of the kind that keeps this value of an exclusive field, or NULL.
+// Another resource of the same kind that has this value in an exclusive field and still wants it,
+// or NULL.
 static const rf_resource *value_holder(const rf_decider *d, const rf_field *field,
                                        const char *value) {
     const rf_state *state = d->view->state;

@@ -1,10 +1,10 @@
 // The rules of a decision, by file. decide.c gives their order, and decider.h what a rule is.
 //
-// A rule is named for what it does when it stops. Its results, which it gives through pointers, are
-// valid only if it doesn't stop. A function that returns a plain rf_ruling always stops.
+// A rule is named for what it does when it stops the decision. A rule's output parameters are valid
+// only if the rule doesn't stop. A function that returns a plain rf_ruling always stops.
 //
-// `forced` is the set of changes that need a successor to the current object (rf_diff.forced). It
-// is NULL when the resource has no object to replace.
+// `forced` is the set of changes that force the current object's replacement (rf_diff.forced). It
+// is NULL when the resource has no object to replace. The new object is called the successor.
 #ifndef ENGINE_DECIDE_RULES_H
 #define ENGINE_DECIDE_RULES_H
 
@@ -15,13 +15,14 @@
 
 // wait.c
 RF_RULE rf_wait_until(rf_decider *d, int64_t time);
-// Until no attempt of an earlier write can still reach the cloud.
+// Waits until no attempt of an earlier write can still reach the cloud.
 RF_RULE rf_wait_for_late_writes(rf_decider *d);
-// While writes are paused, or a late write could undo this one.
+// Waits while writes are paused, or while an earlier write could arrive late and undo this one.
 RF_RULE rf_wait_until_writable(rf_decider *d, rf_verb verb);
-// After a failure, which may be NULL. With `inputs`, only if the failed write had the same ones.
+// Backs off after `failure`, which may be NULL. If `inputs` is given, the back-off applies only if
+// the failed write had the same inputs.
 RF_RULE rf_back_off(rf_decider *d, const rf_failure *failure, const char *inputs);
-// Until every partition has been folded to its end, so that no user or lock is overlooked.
+// Waits until every partition has been folded to its end, so that no user or lock is overlooked.
 RF_RULE rf_wait_for_barrier(rf_decider *d);
 rf_ruling rf_wait_for_references(rf_decider *d, const rf_resolution *incomplete);
 RF_RULE rf_resolve_init_provider(rf_decider *d); // sets d->initial
@@ -29,14 +30,14 @@ RF_RULE rf_hold_if_cyclic(rf_decider *d);
 
 // hold.c
 RF_RULE rf_hold_if_paused(rf_decider *d);
-// Repeats the recorded hold if it was made to stand and nothing that it rests on has changed.
+// Repeats a standing hold (rf_make_hold_stand) if nothing that it was based on has changed.
 RF_RULE rf_keep_standing_hold(rf_decider *d);
 void rf_record_hold(rf_decider *d); // appends Held, unless the journal has d->hold already
 
 // read.c. Each stops to ask for the read, or with a hold if the read failed.
 RF_RULE rf_read(rf_decider *d, const char *name, const rf_task *task, const rf_read_result **read);
 RF_RULE rf_read_object(rf_decider *d, const rf_object_state *object, rf_object_read *read);
-// An object that the resource doesn't have on record.
+// Reads an object that the resource doesn't have on record, such as one that it might adopt.
 RF_RULE rf_read_candidate(rf_decider *d, const rf_identity *identity, rf_object_read *read);
 // Appends Observed if the read differs from the journal.
 RF_RULE rf_record_news(rf_decider *d, const rf_object_state *object, const rf_object_read *read);
@@ -45,7 +46,8 @@ RF_RULE rf_refresh(rf_decider *d, const rf_object_state *object, rf_object_read 
 
 // provider_config.c
 RF_RULE rf_find_account(rf_decider *d, const char **account); // of the resource's next object
-// Records a new ProviderConfig for the same account. Another account is added to diff->forced.
+// If the manifest names a new ProviderConfig for the same account, records that config. If the new
+// config is for another account, adds the change of account to diff->forced.
 RF_RULE rf_follow_provider_config(rf_decider *d, const rf_object_state *object, rf_diff *diff);
 
 // lock.c
@@ -55,8 +57,9 @@ void rf_release_dead_lock(rf_decider *d);
 // obstacles.c
 // `change` starts the hold's message: "changing x replaces the object".
 RF_RULE rf_hold_for_obstacle(rf_decider *d, rf_obstacle obstacle, const char *change);
-// Holds if the cloud would refuse to delete the object, or a user's that goes with it, because of
-// something that refold doesn't manage. `heir` gets the object instead, and may be NULL.
+// Holds if something that refold doesn't manage would block the deletion of the object, or of a
+// user that is deleted along with it. An unmanaged instance in a subnet is an example. `heir` is
+// the resource that would take the object over, or NULL.
 RF_RULE rf_hold_for_unmanaged_user(rf_decider *d, const rf_object_state *object,
                                    const rf_resource *heir);
 
@@ -76,7 +79,8 @@ RF_RULE rf_wait_out_absence(rf_decider *d);
 RF_RULE rf_wait_before_forgetting(rf_decider *d);
 // Retires, or waits for, an object of this resource that can't exist beside the new one.
 RF_RULE rf_make_room(rf_decider *d, const rf_identity *identity, const rf_value *forced);
-// Reads what is where the new object would be. `found` stays NULL if no read could tell.
+// Checks whether an object exists already under the new object's key, or lists the existing ids for
+// a kind with `repeat: list`. For other kinds without a key, `read->found` is left unset.
 RF_RULE rf_read_before_create(rf_decider *d, const rf_identity *identity, rf_object_read *read);
 RF_RULE rf_hold_if_create_forbidden(rf_decider *d);
 // `before` is what rf_read_before_create found.
@@ -110,11 +114,14 @@ RF_RULE rf_hold_harmful_deletion(rf_decider *d);
 
 // maintain.c
 RF_RULE rf_stop_watching(rf_decider *d, const rf_object_state *object, const rf_diff *diff);
-// Reads the object, and goes on once it is as the journal has it and ready for a write.
+// Reads the object, and goes on once the read agrees with the journal and the object is ready for a
+// write.
 RF_RULE rf_confirm_observation(rf_decider *d, const rf_object_state *object);
-// The same, but an object at rest may be too new to show.
+// Like rf_confirm_observation, but with `at_rest` it doesn't wait for a new object to show in
+// reads.
 RF_RULE rf_check_for_drift(rf_decider *d, const rf_object_state *object, bool at_rest);
-// The same, once no read can still show a predecessor of the same name.
+// Like rf_confirm_observation, but also waits until a lagging read can no longer show an earlier
+// object of the same name.
 RF_RULE rf_confirm_after_lag(rf_decider *d, const rf_object_state *object);
 RF_RULE rf_hold_if_maker_unknown(rf_decider *d, const rf_object_state *object);
 RF_RULE rf_hold_if_secret_lost(rf_decider *d, const rf_object_state *object);
@@ -145,7 +152,8 @@ RF_RULE rf_hold_for_rival(rf_decider *d, const rf_diff *diff);
 
 // replace.c
 RF_RULE rf_hold_harmful_replacement(rf_decider *d, const rf_diff *diff);
-// Goes on once fresh reads bear out `forced`, and show that the old object could be deleted.
+// Goes on once fresh reads confirm the changes in `forced`, and show that the old object could be
+// deleted.
 RF_RULE rf_confirm_replacement(rf_decider *d, const rf_value *forced);
 // Marks the current object for deletion before its successor is made. `forced` is NULL if the
 // resource is swapping keys with another.
@@ -174,7 +182,7 @@ RF_RULE rf_drop_if_gone_with_parent(rf_decider *d, const rf_object_state *object
 RF_RULE rf_hold_if_protected(rf_decider *d, const rf_object_state *object);
 RF_RULE rf_hold_if_cloud_protects(rf_decider *d, const rf_object_state *object);
 RF_RULE rf_wait_for_earlier_delete(rf_decider *d, const rf_object_state *object);
-// Reads the object, and goes on if it is still the resource's to remove, or may be.
+// Reads the object, and drops it from the record if it has gone or now has another owner.
 RF_RULE rf_drop_if_gone(rf_decider *d, const rf_object_state *object, rf_object_read *read);
 RF_RULE rf_drop_if_stray(rf_decider *d, const rf_object_state *object, const rf_object_read *read);
 RF_RULE rf_drop_if_untagged(rf_decider *d, const rf_object_state *object,
@@ -185,7 +193,8 @@ rf_ruling rf_finish_deletion(rf_decider *d); // of a resource with no objects le
 // delete_order.c
 // A setting, such as a bucket's policy, needs no delete if the object that it is part of goes too.
 RF_RULE rf_wait_to_go_with_parent(rf_decider *d, const rf_object_state *object);
-// Waits until all that is deleted together with the resource has been checked.
+// Waits until the sources and siblings that are deleted together with the resource have found that
+// nothing blocks their own deletion.
 RF_RULE rf_wait_for_deletion_checks(rf_decider *d, const rf_object_state *object);
 RF_RULE rf_wait_for_users(rf_decider *d, const rf_object_state *object, bool has_heir);
 rf_ruling rf_hold_while_users_leave(rf_decider *d);

@@ -55,7 +55,8 @@ static bool refers_to_nothing(const rf_decider *d, const char *name) {
     return false;
 }
 
-// If the export was old, the manifest may have been edited or deleted since, in the original log.
+// Whether the resource's last request came before the log was imported. If so, the manifest may be
+// out of date: someone may have edited or deleted it in the original log after the export.
 static bool was_applied_before_import(const rf_decider *d) {
     return d->resource->requested < d->view->state->partitions[d->resource->partition].moved;
 }
@@ -119,7 +120,8 @@ static bool follows_any_source(const rf_decider *d, const rf_value *forced) {
 }
 
 const char *rf_guard_lowered_in_successor(const rf_decider *d, const rf_diff *diff) {
-    // A policy that changes in order to name its source's new object is no weaker for that.
+    // If the replacement follows that of a source, skip the pending changes. A policy that changes
+    // only to name the source's new object is not weakened.
     RF_EACH(change, follows_any_source(d, diff->forced) ? NULL : diff->pending) {
         const rf_field *field = rf_field_named(&d->kind->for_provider, change->key);
         rf_harm harm = rf_harm_of_change(d->arena, field, rf_get(change->value, "from"),
@@ -133,9 +135,9 @@ const char *rf_guard_lowered_in_successor(const rf_decider *d, const rf_diff *di
 
 // Creates.
 
-// Holds a create for which fieldsFrom leaves a guard empty. The state keeps only the last approval,
-// so the holds for a replacement and for a vanished object name the guard themselves, and their
-// approval covers it.
+// Holds a create for which fieldsFrom leaves a guard empty. The state keeps only the latest
+// approval, so one create can't ask for two. The holds for a replacement and for a vanished object
+// therefore mention the empty guard themselves, and approving them covers it too.
 RF_RULE rf_hold_if_guard_empty(rf_decider *d) {
     const rf_resource *resource = d->resource;
     const rf_object_state *old = rf_current(resource);

@@ -4,8 +4,9 @@
 #include <assert.h>
 #include <string.h>
 
-// An update that succeeds and changes nothing would be repeated for ever without these limits: on
-// the same update in a row, and on all updates since the resource last settled.
+// Without these limits, an update that succeeds and changes nothing would be repeated for ever.
+// MOST_REPEATS counts the same update in a row, and MOST_UPDATES counts all updates since the
+// resource last settled.
 enum { MOST_REPEATS = 3, MOST_UPDATES = 200 };
 enum { LARGEST_UPDATE = 800000 }; // in bytes, to fit a journal record
 
@@ -55,15 +56,16 @@ RF_RULE rf_hold_if_not_converging(rf_decider *d, const rf_update *update) {
                        rf_describe_changes(d->arena, d->kind, diff->changes));
 }
 
-// The same check for a resource that is held already, which needs no read to stay held.
+// Runs rf_hold_if_not_converging before the object is read, if the resource is held already.
+// Staying held then costs no read.
 RF_RULE rf_keep_hold_if_not_converging(rf_decider *d, const rf_update *update) {
     const rf_resource *resource = d->resource;
     bool past_limit = resource->repeats >= MOST_REPEATS || resource->updates >= MOST_UPDATES;
     return resource->hold && past_limit ? rf_hold_if_not_converging(d, update) : RF_GO_ON;
 }
 
-// An instance was stopped for this update, which the cloud then refused. It isn't stopped again
-// until a person applies the manifest again.
+// If an instance was stopped for this update and the cloud then refused the update, the instance
+// isn't stopped again until a person applies the manifest again.
 RF_RULE rf_avoid_second_interruption(rf_decider *d, const rf_update *update) {
     const rf_failure *failure = d->resource->failure;
     if (!rf_is_refused_update(failure) || failure->offset < d->resource->requested ||
@@ -75,8 +77,8 @@ RF_RULE rf_avoid_second_interruption(rf_decider *d, const rf_update *update) {
     return RF_GO_ON;
 }
 
-// If an earlier attempt landed late and undid a write-only field, such as a password, no sweep
-// could see that.
+// Before changing a write-only field, such as a password, waits until no earlier write can arrive.
+// A late write could undo the change, and no sweep could detect that.
 RF_RULE rf_wait_for_late_update(rf_decider *d, const rf_update *update) {
     RF_EACH(change, update->diff->changes)
         if (rf_field_named(&d->kind->for_provider, change->key)->write_only)

@@ -16,9 +16,9 @@ rf_ruling rf_wait_for_references(rf_decider *d, const rf_resolution *incomplete)
     assert(incomplete->waiting);
     RF_EACH(key, incomplete->awaits)
         rf_wait_for(d, rf_str(key->value));
-    // A short wait for a busy source is no reason to report a working object as out of sync. But a
-    // resource with an offer must hold, since that gives up its key locks: the source may be
-    // waiting for the object on offer.
+    // A short wait for a busy source isn't recorded as a hold, which would report a working object
+    // as out of sync. The exception is a resource that is being offered an object. The source may
+    // be waiting for that object, and recording a hold gives up this resource's key locks.
     if (incomplete->only_busy && d->resource->objects && !has_offers(d))
         return rf_idle(d, RF_PHASE_WAITING, RF_NEVER);
     rf_phase phase = incomplete->why == RF_CAUSE_NOT_ALLOWED ? RF_PHASE_STUCK : RF_PHASE_WAITING;
@@ -57,7 +57,8 @@ RF_RULE rf_wait_until_writable(rf_decider *d, rf_verb verb) {
         return rf_idle(d, RF_PHASE_PAUSED, RF_NEVER);
     if (d->resource->intent) // a retry: the intent waited before it was opened
         return RF_GO_ON;
-    // An update waits for less. If a late write undoes it, that is drift, which a sweep repairs.
+    // An update waits only for attempts that got no reply at all. If another late write undoes the
+    // update, a sweep repairs that as drift.
     if (verb == RF_UPDATE)
         return rf_wait_until(d, d->resource->unanswered_until);
     return rf_wait_for_late_writes(d);

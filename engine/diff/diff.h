@@ -21,8 +21,8 @@ typedef struct {
     const rf_value *grants;
 } rf_diff;
 
-// `initial` is initProvider, resolved. With `needs_owner_tags`, the update "tags" is needed in any
-// case.
+// `initial` is initProvider, resolved. With `needs_owner_tags`, the first update is "tags", even if
+// no field differs.
 rf_diff rf_diff_object(rf_arena *arena, const rf_kind *kind, const rf_object_state *object,
                        const rf_resolution *wanted, const rf_value *initial, bool needs_owner_tags);
 

@@ -1,7 +1,7 @@
 // Compares two observations part by part. A part is an item of a list, or else a field's whole
-// value. A new part is refold's doing if a neighbour has the same values, and is then remembered as
-// "reflected". A part that has gone is refold's doing if it was reflected, and no neighbour has it
-// any more.
+// value. A new part isn't drift if a neighbour (see drift.h) has the same values, as when a route
+// in a RouteTable matches a Route resource. Such a part is remembered as "reflected". A part that
+// has gone isn't drift if it was reflected, and no neighbour has it any more.
 #include "engine/diff/drift.h"
 
 #include <inttypes.h>
@@ -23,8 +23,8 @@ typedef struct {
 static void add_strings(rf_arena *arena, rf_value *strings, const rf_value *value) {
     if (rf_is(value, RF_STRING) && !rf_is_zero(value))
         rf_push(arena, strings, value);
-    // Ids and tags are left out. If a neighbour's show up in the observation, a person put them
-    // there.
+    // Ids and tags are left out. If a neighbour's id or tags show up in this object's observation,
+    // a person put them there.
     RF_EACH(member, value)
         if (!rf_eq(member->key, "id") && !rf_eq(member->key, "tags") &&
             !rf_eq(member->key, "tagsAll"))
@@ -150,7 +150,8 @@ static bool explains(neighbour_search *search, const char *field, const rf_value
     return (rf_str(from) || rf_str(to)) && explains_string(search, field, from, to);
 }
 
-// A flag may only say whether another field is set, as associatePublicIpAddress does of publicIp.
+// Whether a boolean field changed only because an explained field did. For example,
+// associatePublicIpAddress just says whether publicIp is set.
 static bool follows_another(const rf_entry *flag, const rf_value *to, const rf_value *explained) {
     const rf_value *value = rf_get(to, flag->key);
     RF_EACH(field, rf_is(value, RF_BOOL) ? explained : NULL)

@@ -52,8 +52,8 @@ const rf_value *rf_inputs_of_found(rf_arena *arena, const rf_kind *kind, const r
     rf_value *credible = rf_edit(arena, inputs);
     RF_EACH_FIELD(field, kind) {
         const rf_value *value = rf_get(inputs, field->name);
-        // A write-only field that isn't recorded gets written once. A zero value would compare
-        // equal to the missing record, so it is recorded as in doubt.
+        // Leaving a write-only field out of the record makes the next diff write it. That fails for
+        // a zero value, which equals a missing one, so a zero is recorded as RF_IN_DOUBT.
         bool written = up_to_date && !rf_starts(rf_str(value), RF_GENERATED);
         if (value && field->write_only && !field->immutable && !written)
             rf_set_str(arena, credible, field->name, rf_is_zero(value) ? RF_IN_DOUBT : NULL);

@@ -160,8 +160,8 @@ rf_removal rf_removal_of(rf_arena *arena, const rf_kind *kind, const rf_field *f
                          rf_sides all) {
     walk w = {.arena = arena, .unmanaged = rf_object(arena), .immutable = field->immutable};
     place at = member_of(&w, (place){.field = &kind->for_provider, .is = all}, field);
-    // An immutable field with a reset value identifies the object. Removing it means that value,
-    // and so may force a replacement.
+    // An immutable field with a reset value identifies the object. Removing the field from the
+    // manifest asks for the reset value, and so may force a replacement.
     if (field->immutable && field->reset && !at.is.wanted && at.is.recorded && !at.is.initial)
         return (rf_removal){.goal = field->reset};
     const rf_value *goal = goal_of(&w, at);
@@ -173,8 +173,8 @@ const rf_value *rf_unmanaged_warnings(rf_arena *arena, const rf_resource *resour
     if (!object || !strstr(object->inputs, RF_UNMANAGED))
         return NULL;
     rf_value *lines = rf_list(arena);
-    // A path that the manifest still has gets no warning: the kind's rules dropped it as having no
-    // effect.
+    // If the manifest still sets the path, give no warning. The kind's own rules removed that path
+    // from the inputs, because it has no effect.
     const rf_value *stated = rf_at(rf_json_read(arena, resource->manifest), "spec.forProvider");
     RF_EACH(each, rf_get(rf_json_read(arena, object->inputs), RF_UNMANAGED))
         if ((int64_t)rf_num(each->value) == resource->generation &&

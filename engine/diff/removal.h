@@ -21,8 +21,8 @@ typedef struct {
     const rf_value *unmanaged;
 } rf_removal;
 
-// `field` is a top-level field. Each member of `all` has the values of all fields, not just this
-// one.
+// `field` is a top-level field. Each member of `all` is a whole forProvider, not just this field's
+// value.
 rf_removal rf_removal_of(rf_arena *arena, const rf_kind *kind, const rf_field *field, rf_sides all);
 
 // One line for each path that the resource's newest manifest has stopped managing.

@@ -30,8 +30,8 @@ bool rf_is_approved(const rf_state *state, const rf_resource *resource, const rf
         resource->approved_for == cause || (!resource->approved_for && (replaces || deletes));
     if (!resource->may_replace || !answers)
         return false;
-    // An approval covers the requests made before it, and no later edit to one of the resource's
-    // sources.
+    // An approval covers only the requests made before it. If one of the resource's sources is
+    // edited afterwards, a replacement or an update needs a new approval.
     rf_map seen = {0};
     bool stands = deletes || cause == RF_CAUSE_VANISHED ||
                   !has_later_source(state, resource, resource->approved, &seen);

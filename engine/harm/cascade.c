@@ -245,8 +245,8 @@ rf_cascade rf_cascade_of_replacement(rf_arena *arena, const rf_view *view,
     return (rf_cascade){s.obstacle, s.interruption};
 }
 
-// A user that stays is an obstacle only from the second level down. `decide` checks the resource's
-// direct users itself.
+// A user that stays counts as an obstacle only if it is an indirect user (depth > 0). engine/decide
+// checks the resource's direct users itself.
 static void survey_deletion(survey *s, const rf_resource *source, int depth) {
     rf_users users = rf_possible_users(s->arena, s->view, source);
     for (size_t i = 0; i < users.count && depth < RF_DEEPEST_CHAIN; i++) {

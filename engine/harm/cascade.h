@@ -18,9 +18,9 @@ typedef struct {
     // The most serious obstacle. Among equals it is the first by key, so that a hold's message is
     // stable.
     rf_obstacle obstacle;
-    // What the replacement interrupts, or NULL: "Instance/web does without it meanwhile, and so do
-    // 2 others".
-    // Resources that need an approval of their own are left out.
+    // What the replacement interrupts, or NULL. For example: "Instance/web does without
+    // SecurityGroup/web meanwhile, and 2 more are affected". Resources that need an approval of
+    // their own are left out.
     const char *interruption;
 } rf_cascade;
 
@@ -31,7 +31,7 @@ rf_cascade rf_cascade_of_replacement(rf_arena *arena, const rf_view *view,
 // What keeps the resource's own current object from being replaced, approvals aside.
 rf_obstacle rf_obstacle_to_replacing(rf_arena *arena, const rf_view *view,
                                      const rf_resource *resource, bool deletes_first);
-// What would stop the deletion of the resource's users, where they are being deleted too.
+// An obstacle to deleting those of the resource's users that are being deleted along with it.
 rf_obstacle rf_obstacle_among_users(rf_arena *arena, const rf_view *view,
                                     const rf_resource *resource);
 

@@ -1,4 +1,5 @@
-// Compares the Deny statements of two IAM policies. When in doubt, the new policy denies less.
+// Compares the Deny statements of two IAM policies. If the comparison can't tell, it assumes that
+// the new policy denies less.
 #include "engine/harm/denials.h"
 
 #include "engine/catalog/meaning_forms.h"

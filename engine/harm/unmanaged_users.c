@@ -10,9 +10,9 @@ typedef struct {
     rf_map seen;
 } search;
 
-// Adds the names by which the cloud may report the resource and its direct and indirect users.
-// Below depth 0 their inputs count too: the cloud reports an attachment as the role or policy it
-// names.
+// Adds the names by which the cloud may report the resource and its direct and indirect users. For
+// a user (depth > 0), its input values count as names too, because the cloud reports an attachment
+// by the role or policy that it names.
 static void gather_names(search *s, const rf_resource *resource, rf_map *names, int depth) {
     const rf_kind *kind = rf_kind_of_key(s->view->catalog, resource->key);
     if (!kind || depth == RF_DEEPEST_CHAIN || rf_map_put(&s->seen, resource->key, (void *)resource))
@@ -21,8 +21,9 @@ static void gather_names(search *s, const rf_resource *resource, rf_map *names, 
         rf_map_put(names, rf_format(s->arena, "service %s", kind->service), s);
     for (const rf_object_state *object = resource->objects; object; object = object->next) {
         rf_map_put(names, object->identity.id, s);
-        // A locator may name what its delete puts back, such as a VPC's first main route table.
-        // An observation names what the cloud made for it, such as a NAT gateway's interface.
+        // The user's locator may name something that its delete restores, such as a VPC's original
+        // main route table. Its observation names what the cloud created for it, such as a NAT
+        // gateway's network interface.
         const char *texts[] = {rf_recorded_text(object), object->identity.locator,
                                object->observation.fields};
         for (size_t i = 0; depth && i < RF_COUNT(texts); i++)

@@ -12,7 +12,8 @@ const char *rf_secret_key(rf_arena *arena, const rf_value *ref, const char *name
 const char *rf_connection_key(rf_arena *arena, const rf_value *manifest);
 // The name of the graph's set of the resources that write that Secret, for use as a query's scope.
 const char *rf_writers_set(rf_arena *arena, const char *secret_key);
-// Of the resources that ask to write that Secret, the one that does: the oldest. NULL for none.
+// If several resources ask to write the same Secret, only one does: the oldest, with those being
+// deleted last. Returns that resource, or NULL if none asks.
 const rf_resource *rf_connection_writer(const rf_resource *const *resources, size_t count,
                                         const char *secret_key);
 // The resource that writes the Secret, or NULL if that is this resource. The key may be NULL.

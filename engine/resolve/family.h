@@ -12,7 +12,7 @@
 #define RF_RENDERED_WITH "renderedWith"
 // The offset on P.desired of an approval that the composite has passed on to its children.
 #define RF_APPROVAL_USED "usedApproval"
-// The children whose deletion was requested by this time are all clear to go.
+// A time. A child whose deletion was requested at or before this time may go ahead with it.
 #define RF_CLEARED "deletionsClearedUpTo"
 // Lists of children's keys. Each list is deleted before the next, and unlisted children go last.
 #define RF_DELETION_ORDER "deletionOrder"
@@ -43,8 +43,9 @@ const rf_resource *rf_first_deleted(rf_arena *arena, const rf_view *view,
                                     const rf_resource *resource);
 // Whether it was the parent that asked for the child's deletion.
 bool rf_goes_with_siblings(const rf_resource *child, const rf_resource *parent);
-// The ancestor that the resource's deletion must wait for, or NULL. It is rf_edited_above, or else
-// the resource's composite until that has found that all its deletions can go through.
+// The ancestor that the resource's deletion must wait for, or NULL. An ancestor with a pending edit
+// (rf_edited_above) comes first. Otherwise the resource waits for its composite, until the
+// composite has found that all the deletions among its children can go through.
 const rf_resource *rf_awaited_above(rf_arena *arena, const rf_view *view,
                                     const rf_resource *resource);
 // A sibling that the composite wants deleted before this resource, or NULL.

@@ -22,7 +22,8 @@ void rf_graph_note(rf_graph *graph, const rf_event *event, const rf_verdict *ver
 // Brings the index up to date, which every question below needs. Calls `wake` for each resource
 // whose decision may have changed since the last flush, perhaps more than once.
 void rf_graph_flush(rf_graph *graph, rf_visitor *wake, void *context);
-// Also wakes the resource when any of these keys changes, until the next call.
+// Makes a change to any of these keys wake the resource too. Each call replaces the resource's
+// previous list.
 void rf_graph_await(rf_graph *graph, const rf_resource *resource, const rf_value *keys);
 
 // The matches that exist, ordered by name.
@@ -53,7 +54,8 @@ bool rf_graph_children(const rf_graph *graph, const rf_resource *resource, rf_vi
 bool rf_graph_givers(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
                      void *context);
 
-// The keys for which the resource has an unreleased lock request, under any uid, for RF_EACH_KEY.
+// The keys for which the resource has an unreleased lock request, under any uid. Loop over them
+// with RF_EACH_KEY.
 const char *rf_graph_locks(const rf_graph *graph, const rf_resource *resource);
 
 #endif

@@ -34,7 +34,8 @@ struct rf_graph {
 // graph_links.c
 // The names of the sets that every match of the query is a member of.
 const rf_value *rf_sets_of_query(rf_arena *arena, const rf_query *query);
-// The one among those sets that is cheapest to scan, or with `count_watchers`, to watch.
+// The set from rf_sets_of_query with the fewest members. With `count_watchers`, a set's watchers
+// count towards its size too.
 const char *rf_smallest_set(const rf_graph *graph, rf_arena *arena, const rf_query *query,
                             bool count_watchers);
 // The name of the set of resources that are offering an object to `heir`.

@@ -31,7 +31,8 @@ const char *rf_smallest_set(const rf_graph *graph, rf_arena *arena, const rf_que
         const rf_graph_set *set = rf_map_get(&graph->sets, rf_str(name->value));
         uint64_t load = set ? set->counts[RF_MEMBER] : 0;
         load += set && count_watchers ? set->counts[RF_WATCHER] : 0;
-        // The whole scope comes last, and is the choice only where there is no other.
+        // The set for the whole scope is last in the list, and is chosen only if it is the only
+        // one.
         if (load < least && (!best || !rf_eq(rf_str(name->value), query->scope))) {
             least = load;
             best = rf_str(name->value);
@@ -50,8 +51,8 @@ static void plan_use(rf_graph *graph, rf_link_plan *plan, const char *key) {
         rf_plan_link(plan, rf_graph_set_need(&graph->sets, key), RF_MEMBER);
 }
 
-// A selector for a single value need only be a picker. Once it has chosen a match, that match is a
-// recorded use, and wakes it on every change.
+// A selector for a single value need only be a picker (see resource_sets.h). The match that it
+// chooses becomes a recorded use, so every change to that match wakes the resource anyway.
 static void plan_selector(rf_graph *graph, rf_link_plan *plan, const rf_spec *spec,
                           const rf_site *site) {
     rf_query query = rf_site_query(plan->arena, spec, site);

@@ -29,7 +29,8 @@ static void queue_set_of_member(rf_graph *graph, rf_graph_set *set, const rf_res
 
 enum { LEVELS_WOKEN = 3 }; // beyond a direct source; the next sweep wakes any further ones
 
-// Whether a change to one of its users could change the resource's decision. At rest, none can.
+// Whether a change to one of the resource's users could change the resource's decision. It can't if
+// the resource is settled, isn't held, and has no old object to delete.
 static bool depends_on_users(const rf_resource *resource) {
     return resource &&
            (!resource->settled || resource->hold || (resource->objects && resource->objects->next));

@@ -15,7 +15,8 @@ const rf_value *rf_item_named(const rf_value *list, const char *name) {
     return NULL;
 }
 
-// This goes by key locks, not by uses, since the holder need not refer to the list's resource.
+// The key of the resource that manages the named item, or NULL. The search goes by key locks, not
+// by uses, because a RolePolicy need not refer to the Role resource.
 static const char *holder_of(rf_arena *arena, const rf_view *view, const rf_kind *adder,
                              const rf_identity *parent, const char *name) {
     rf_value *values = rf_object(arena);

@@ -22,8 +22,8 @@ const rf_object_state *rf_offer_to(const rf_view *view, const rf_kind *kind,
                                    const rf_resource *heir, const char *key,
                                    const rf_resource **giver);
 
-// Whether the resource is in a cycle of resources that each want the next one's key, as when two
-// swap names, and must give up its object to break the cycle. That falls to the first by key.
+// Whether the resource must give up its object to break a cycle in which each resource wants the
+// next one's key, as when two buckets swap names. The resource whose own key sorts first does so.
 bool rf_must_break_swap(const rf_state *state, const rf_resource *resource, const char *key);
 
 // The resource with this value of the tag refold-uid, or NULL. The search scans one partition.

@@ -1,4 +1,4 @@
-// A small set of non-empty strings in one block of the heap, end to end. NULL is the empty set.
+// A small set of non-empty strings, stored end to end in one heap block. NULL is the empty set.
 #ifndef ENGINE_RESOLVE_KEYS_H
 #define ENGINE_RESOLVE_KEYS_H
 

@@ -7,8 +7,9 @@
 // Recorded for a write-only field whose value in the cloud is in doubt. It equals no input.
 #define RF_IN_DOUBT "$unknown"
 
-// In an object's recorded inputs: {PATH: GENERATION} for what its manifest stopped setting in that
-// generation, and was not reset. An entry stays until a manifest sets the path again.
+// A member of an object's recorded inputs: {PATH: GENERATION} for each path that the manifest
+// stopped setting in that generation, and that refold didn't reset. An entry stays until a manifest
+// sets the path again.
 #define RF_UNMANAGED "_unmanaged"
 
 // The inputs as last written, or else as they were at adoption.

@@ -28,9 +28,10 @@ static const rf_use *recorded_use(const rf_resolver *r, const rf_site *site, con
     return NULL;
 }
 
-// Whether the site is to be left empty for now. An updatable field lets go of a condemned object,
-// so that the object can be deleted and made again. A use by one of this resource's old objects
-// counts too, since an old object is deleted only after the current one has settled.
+// Whether the site is to be left empty for now. If the source's object must be deleted before it is
+// made again, an updatable field that pins it is cleared, so that the delete can succeed. A use by
+// one of this resource's old objects counts too, since an old object is deleted only after the
+// current one has settled.
 static bool lets_go(const rf_resolver *r, const rf_site *site, const rf_resource *source) {
     for (const rf_object_state *object = r->object; object; object = object->next) {
         for (size_t i = 0; i < object->uses.count; i++) {
@@ -140,7 +141,8 @@ static void follow_selector(rf_resolver *r, const rf_site *site, rf_value *value
         qsort(values->entries, values->count, sizeof(rf_entry), rf_by_value);
 }
 
-// A literal that is the name of a managed object orders creation and deletion as a reference does.
+// If a literal value names an object that refold manages, as `bucket: logs` may, creation and
+// deletion are ordered as they would be for a reference.
 static void follow_literal(rf_resolver *r, const rf_site *site) {
     const char *key = rf_site_literal_key(r->arena, r->spec, site);
     const rf_resource *source = key ? rf_resource_find(r->view->state, key) : NULL;

@@ -60,8 +60,8 @@ static bool await_if_behind(rf_resolver *r, const rf_resource *source) {
     const rf_uses *recorded = &rf_current(source)->uses;
     if (theirs.waiting ? !theirs.only_busy : rf_uses_within(&theirs.uses, recorded))
         return false;
-    // This process may just lag in the partitions of the source's own sources. The source then
-    // won't change and wake this resource, so await those resources too.
+    // The source may only seem behind because this process lags in the partitions of the source's
+    // own sources. Then no event of the source will wake this resource, so await those too.
     RF_EACH(key, theirs.awaits)
         rf_push(r->arena, r->awaits, key->value);
     RF_EACH(key, theirs.sources)

@@ -7,8 +7,7 @@
 #include "refold/state.h"
 
 // Adds to the spec what the resource's ancestors impose: protection, a pause, Orphan, and the
-// annotations
-// that allow replacement and deletion.
+// annotations that allow replacement and deletion.
 void rf_inherit_policies(rf_arena *arena, const rf_state *state, const rf_catalog *catalog,
                          rf_spec *spec);
 // The spec of the resource's newest manifest, with its inherited policies. The resource's kind must

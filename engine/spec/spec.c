@@ -22,7 +22,7 @@ static void read_policies(rf_spec *spec, const rf_value *written) {
     spec->paused |= actions && !rf_count(actions);
     spec->may_create = all || rf_has_str(actions, "Create");
     spec->may_update = all || rf_has_str(actions, "Update");
-    // As in Crossplane, an explicit Delete beats Orphan.
+    // As in Crossplane, a Delete listed in managementPolicies overrides deletionPolicy: Orphan.
     spec->may_delete = rf_has_str(actions, "Delete") ||
                        (all && !rf_eq(rf_get_str(written, "deletionPolicy"), "Orphan"));
 }

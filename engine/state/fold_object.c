@@ -5,8 +5,8 @@ void rf_make_current(rf_resource *resource, rf_object_state *object) {
     for (rf_object_state *old = resource->objects, *next; old; old = next) {
         next = old->next;
         bool was_current = old->standing == RF_CURRENT;
-        // A new object that no read has shown yet may still appear, so it doesn't count as gone.
-        // That can't happen if the object has a natural key.
+        // A new object that no read has shown yet may still appear, so it doesn't count as gone,
+        // unless it has a natural key.
         bool gone =
             old->observation.presence == RF_ABSENT && (old->seen || !rf_blank(old->identity.key));
         if (rf_same_object(&old->identity, &object->identity) || (was_current && gone)) {
@@ -36,7 +36,8 @@ const char *rf_fold_held(rf_folding *f) {
         return "the resource is gone";
     rf_hold_free(&resource->hold);
     rf_hold *hold = resource->hold = rf_heap_alloc(sizeof *hold);
-    // A hold that was decided before the latest edit is not the answer to that edit.
+    // A hold that was decided before the latest edit may not apply to the new manifest. RF_NONE
+    // marks it as older than every request.
     hold->offset = event->generation == resource->generation ? f->offset : RF_NONE;
     hold->time = event->time;
     hold->needs_person = event->held.needs_person;
@@ -139,7 +140,8 @@ const char *rf_fold_retired(rf_folding *f) {
     const rf_object_state *current = rf_current(resource);
     if (!current || current->serial != f->event->retired.object)
         return "that object is not the current one";
-    // Older objects that were still retiring now have no replacement to wait for either.
+    // The resource now has no current object, so older objects that were waiting for it to settle
+    // are condemned too.
     for (rf_object_state *object = resource->objects; object; object = object->next)
         if (object->origin != RF_AS_DUPLICATE)
             object->standing = RF_CONDEMNED;

@@ -70,8 +70,9 @@ const char *rf_fold_applied(rf_folding *f) {
     }
     if (store_manifest(&resource->manifest, &resource->fingerprint, event)) {
         next_generation(f);
-        resource->side_effect |=
-            event->applied.side_effect; // stays set: a person's later edit doesn't approve this one
+        // `side_effect` stays set, because a person's later edit doesn't approve an earlier one
+        // that nobody asked for.
+        resource->side_effect |= event->applied.side_effect;
         resource->unasked_edit |= event->applied.side_effect;
     }
     resource->may_adopt |= event->applied.adopt && !resource->settled;

@@ -164,8 +164,8 @@ static void note_failure(const rf_folding *f) {
         (*slot)->since = f->event->time;
     }
     rf_failure *failure = *slot;
-    // Record the attempt's offset, not the reply's, because the failure answers only the requests
-    // that came before the attempt.
+    // Record the attempt's offset, not the reply's. A request that arrived between the two wasn't
+    // part of the failed write, and so must count as newer than the failure.
     failure->offset = f->event->responded.attempt;
     failure->time = f->event->time;
     failure->count++;

@@ -130,8 +130,8 @@ static void pack_all(packing *p, const char **const *slots) {
 }
 
 static void pack_object(packing *p, rf_object_state *object) {
-    // On an object that refold created, the token tag equals the token, so the two share one
-    // string.
+    // If refold created the object, the token in its owner tags equals `object->token`, so the two
+    // share one string.
     const char **tag = &object->observation.owner_tags.token, *was = *tag;
     bool shares = rf_eq(was, object->token);
     *tag = shares ? "" : was;
