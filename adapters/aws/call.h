@@ -12,14 +12,14 @@
 // A call without effects. Throttling and transient faults are retried before it answers.
 const rf_reply *rf_aws_read(rf_job *job, const char *service, const char *operation,
                             const rf_value *params);
-// The same, to the last page: the value's top-level lists hold the items of all pages. If a page
-// fails, that is the reply.
+// Like rf_aws_read, but follows every page: the value's top-level lists hold the items of all
+// pages. If a page fails, that page's error is the reply.
 const rf_reply *rf_aws_read_all(rf_job *job, const char *service, const char *operation,
                                 const rf_value *params);
 
 // The task's region; without one, the configured region; without that, us-east-1.
 const char *rf_aws_region(const rf_job *job);
-// That region's partition, as in ARNs: "aws", "aws-cn" or "aws-us-gov".
+// The partition of rf_aws_region, as in ARNs: "aws", "aws-cn" or "aws-us-gov".
 const char *rf_aws_partition(const rf_job *job);
 
 #endif

@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-// Only keys are taken: the file's other settings could run a program or name a local file.
+// The Secret holds an AWS credentials file. Only its access keys are used, because its other
+// settings could run a program or name a file on the worker's machine.
 static bool take_keys(rf_arena *arena, const rf_config *config, rf_aws_settings *settings,
                       rf_error *err) {
     rf_bytes text;

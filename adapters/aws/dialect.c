@@ -14,7 +14,7 @@ static void add_variables(rf_operation *op) {
                rf_eq(partition, "aws-cn") ? "amazonaws.com.cn" : "amazonaws.com");
 }
 
-// Upstream's AWS kinds all show these two in atProvider.
+// Adds `region` and `tagsAll` to atProvider, as upstream's AWS kinds do.
 static void describe(rf_operation *op, rf_value *fields) {
     rf_set(op->arena, fields, "region", op->kind->global ? NULL : rf_op_var(op, "region"));
     if (op->table->tags.field)
@@ -45,7 +45,7 @@ static const void *load_api(rf_arena *arena, const char *name, rf_error *err) {
     return NULL;
 }
 
-// Indices are passed over, and any key is in a map.
+// Whether the path exists in the shape. List indices are ignored, and a map accepts any key.
 static bool has_path(const rf_shape *shape, const char *path) {
     RF_SCRATCH(scratch);
     while (*path) {

@@ -97,8 +97,8 @@ static bool is_label(const char *text) {
     return size > 0 && size < 64 && !text[size] && text[0] != '-' && text[size - 1] != '-';
 }
 
-// A region is two or more words and a number. Accepting any DNS label would be unsafe: with "s3" or
-// "s3-us-west-2" for a region, a service's host would be somebody's bucket.
+// A region is two or more words and a number, as in us-east-1. Accepting any DNS label would be
+// unsafe: the "region" s3 would give the host ec2.s3.amazonaws.com, which is somebody's bucket.
 static bool is_region(const char *text) {
     size_t words = 0;
     for (size_t size; (size = strspn(text, LETTERS)) && text[size] == '-'; text += size + 1)
@@ -126,7 +126,7 @@ static bool address_override(rf_arena *arena, const char *url, const char *sourc
     return true;
 }
 
-// A name with dots stays in the path, since S3's certificate covers only one label.
+// A bucket name with dots stays in the path, since S3's wildcard certificate covers only one label.
 static void move_bucket_to_host(rf_arena *arena, const char *bucket, rf_http_request *request) {
     if (!is_label(bucket) || strlen(bucket) < 3 ||
         !rf_starts(request->path, rf_format(arena, "/%s", bucket)))

@@ -16,7 +16,7 @@ static const char *const USUAL_ADVICE[] = {
     [RF_FAULT_UNKNOWN] = "refold will try again",
 };
 
-// For an error that no rule covers.
+// Classifies an error by its HTTP status, when no error rule applies.
 static rf_error_rule by_status(const rf_aws_error *error) {
     int status = error->status;
     // A page from a proxy or from the wrong server says nothing about any object.
@@ -36,7 +36,8 @@ static rf_error_rule by_status(const rf_aws_error *error) {
     return (rf_error_rule){.fault = RF_FAULT_INVALID, .advice = advice};
 }
 
-// A code is believed only with a 3xx or 4xx status: after a 500, the call may have had its effect.
+// An error code's rule applies only with a 3xx or 4xx status, unless the rule has `anyStatus`.
+// After a 500, the call may have taken effect whatever the code says.
 static rf_error_rule rule_for(rf_error_rule_cache *rules, const rf_aws_error *error) {
     const rf_error_rule *rule = rf_error_rule_for(
         rules, &(rf_error_facts){error->service, error->call, error->code, error->message});
@@ -96,7 +97,7 @@ static bool has_shape(const char *text, const char *shape) {
     return true;
 }
 
-// The length of the time or the encoded blob that starts here, or 0.
+// The length of the timestamp or encoded blob at the start of `text`, or 0 if there is none.
 static size_t varying_length(const char *text) {
     if (has_shape(text, "00000000T000000") || has_shape(text, "0000-00-00T00:00") ||
         has_shape(text, "00:00:00"))

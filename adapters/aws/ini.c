@@ -22,7 +22,7 @@ static char *trim(char *text) {
     return text;
 }
 
-// Cuts the line after its key, and returns its value. NULL if it is no setting.
+// Cuts the line after its key, and returns the value. NULL if the line isn't a setting.
 static char *split(char *line, const char *separators) {
     char *separator = strpbrk(line, separators);
     if (!separator || separator == line)

@@ -108,7 +108,7 @@ static bool begin(void *state, rf_arena *arena, const rf_identity *identity,
 }
 
 static bool fail_sign_in(rf_job *job, const aws_session *aws, rf_result *result) {
-    // A machine that has never given keys is most likely not on EC2.
+    // If the metadata service has never given keys, this machine is most likely not on EC2.
     if (aws->settings.source == RF_AWS_INSTANCE && !aws->lease->keys &&
         rf_eq(result->call, "GetMetadataToken"))
         return rf_job_refuse(job, result, RF_FAULT_DENIED,
@@ -184,7 +184,7 @@ static bool encode(const rf_session *session, rf_arena *arena, const rf_call *ca
                           err);
 }
 
-// This function and those below see only calls that were encoded, so the operation exists.
+// `sign`, `decode` and `next_page` get only calls that `encode` accepted, so operation_of succeeds.
 static bool sign(const rf_session *session, rf_arena *arena, const rf_call *call, int64_t now,
                  rf_http_request *request, rf_error *err) {
     const aws_session *aws = session->own;

@@ -274,7 +274,8 @@ static finding try_source_of_role(const search *s, const profile *chosen, rf_val
     if (source)
         return strcasecmp(source, "Ec2InstanceMetadata") == 0 ? try_instance(s, chosen) : UNSET;
     profile next = profile_named(s->files, name);
-    // A source profile's keys win over its role, so a profile can name itself as its source.
+    // If the source profile has both keys and a role, its keys are used. That lets a profile name
+    // itself as its source_profile.
     if (assumes_role(&next) && !setting(&next, "aws_access_key_id"))
         return try_role(s, &next, roles, depth + 1);
     return try_profile(s, &next);

@@ -48,11 +48,12 @@ RF_MUST_CHECK bool rf_aws_settings_without_credentials(rf_aws_files *files, rf_a
                                                        rf_aws_settings *settings, rf_error *err);
 void rf_aws_files_free(rf_aws_files *files);
 
-// The input of AssumeRole. The last two may be blank.
+// Builds the input of AssumeRole. `session_name` and `external_id` may be blank.
 rf_value *rf_aws_role(rf_arena *arena, const char *arn, const char *session_name,
                       const char *external_id);
 
-// The URL that replaces a service's endpoint, or NULL; *source then names the setting.
+// The URL that overrides a service's endpoint, or NULL if there is none. With a URL, *source names
+// the setting that it came from.
 const char *rf_aws_endpoint_override(rf_arena *arena, const rf_aws_settings *settings,
                                      const char *service_id, const char **source);
 

@@ -8,7 +8,8 @@ typedef struct {
     rf_result *result;
 } signing_in;
 
-// The functions here give NULL both while they wait and when they have set a fault.
+// A function here that returns NULL is either waiting for a reply, or has put a fault in the
+// result.
 
 const rf_value *rf_aws_given_keys(rf_arena *arena, const rf_aws_settings *settings) {
     rf_value *keys = rf_object(arena);
@@ -89,7 +90,8 @@ static const rf_value *served_keys(const signing_in *s, const char *json, const 
     return named;
 }
 
-// The file is read once for a sign-in, since a changed token would restart the sign-in.
+// The token file is read only once for each sign-in. The sign-in runs again after each reply (see
+// job.h), and a token that was rotated meanwhile would make it start over.
 static bool read_token(const signing_in *s, const char **token) {
     const char *path = s->settings->token_file;
     *token = path ? rf_job_memo(s->job, "token") : s->settings->token;

@@ -11,7 +11,8 @@
 
 // Keys are an object with AccessKeyId, SecretAccessKey, and perhaps SessionToken and Expiration.
 const rf_value *rf_aws_given_keys(rf_arena *arena, const rf_aws_settings *settings);
-// An adapter in the sense of job.h. Unless the result has a fault, it sets *keys.
+// Returns false while it waits for a reply, like an adapter in job.h. When it returns true, either
+// *keys is set or the result has a fault.
 bool rf_aws_sign_in(rf_job *job, const rf_aws_settings *settings, const rf_value **keys,
                     rf_result *result);
 // Without keys, the call is not signed.

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-// One tag filter takes at most 20 values. Below 5 objects, a call for each is as cheap.
+// One tag filter takes at most 20 values. For fewer than 5 objects, single reads are just as cheap.
 enum { VALUES_PER_FILTER = 20, FEWEST_TO_LIST = 5, ARN_COLONS = 5 };
 
 // For scripts/generate-apis: resourcegroupstaggingapi:GetResources
@@ -84,7 +84,8 @@ static bool has_sought_tag(rf_operation *op, const rf_value *mapping) {
     return false;
 }
 
-// Only objects that hold data are worth the call, and only refold-place is selective enough.
+// Finds the objects that have the task's refold-place tag. The search is worth a call only for
+// kinds that hold data, and no other tag is selective enough.
 bool rf_aws_seek(rf_operation *op, rf_buf *found) {
     if (!op->kind->stakes.holds || !rf_get(op->task->tags, RF_TAG_PLACE))
         return true;

@@ -187,7 +187,8 @@ static void take_account(rf_batch *leader, const rf_result *result) {
     for (rf_batch *each = STAILQ_FIRST(&leader->followers); each; each = STAILQ_NEXT(each, link)) {
         each->account = account;
         if (result->fault) {
-            // The engine would take "absent" or "conflict" to be about the task's object.
+            // If sign-in failed with "absent" or "conflict", the engine would apply that fault to
+            // the task's object. So it is reported as "denied".
             bool misleads = result->fault == RF_FAULT_ABSENT || result->fault == RF_FAULT_CONFLICT;
             fail_batch(each, misleads ? RF_FAULT_DENIED : result->fault, result->message);
             each->failure.call = rf_strdup(&each->arena, result->call);
@@ -261,7 +262,7 @@ static void poll_cloud(rf_cloud *cloud, rf_task_done *done, void *context, int64
     rf_commands_poll(self, wake);
     open_gates(self, done, context, wake);
     if (!STAILQ_EMPTY(&self->unsealed) || !STAILQ_EMPTY(&self->ready))
-        rf_http_wake(self->http); // rf_http_poll may have used up their wake-up
+        rf_http_wake(self->http); // rf_http_poll may have consumed the wake-up for this work
     if (wait != RF_NEVER && now + wait < *wake)
         *wake = now + wait;
 }

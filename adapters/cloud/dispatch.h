@@ -83,7 +83,7 @@ struct rf_job {
     rf_peers *peers; // NULL in a probe
     rf_arena *arena; // during a run
     size_t awaited;
-    size_t started;           // reads that it was the first to ask for
+    size_t started;           // reads that it started, not counting those it joined
     const rf_reply *too_many; // the reply to every call past the job's limit
     rf_exchange *write;
     const char *lock;      // the name of the lock that it holds or waits for
@@ -135,15 +135,15 @@ void rf_exchange_await(rf_exchange *exchange, rf_job *job);
 void rf_exchange_proceed(rf_exchange *exchange);
 // A reply for a call that refold itself refuses to make.
 rf_reply rf_reply_invalid(rf_arena *arena, const char *operation, const char *reason);
-// The same, with RF_CODE_TOO_LARGE.
+// Like rf_reply_invalid, with the code RF_CODE_TOO_LARGE.
 rf_reply rf_reply_too_large(rf_arena *arena, const char *operation, const char *excess);
 
 bool rf_has_too_many_values(rf_bytes body);
 // The page, with the items of the pages before it at the front of its lists.
 const rf_value *rf_pages_merge(rf_exchange *exchange, const rf_value *page);
-// Counts a page. Gives the limit that forbids asking for the next page, in words, or NULL.
+// Counts a page. If a limit forbids asking for the next page, describes that limit. Otherwise NULL.
 const char *rf_pages_excess(rf_arena *arena, rf_exchange *exchange, const rf_value *next);
-// Adds the exchange's replies to its batch's memory. False if the batch can't afford them.
+// Counts the exchange's replies towards its batch's memory limit. False if they don't fit.
 bool rf_batch_can_keep(rf_exchange *exchange);
 void rf_pages_drop(rf_exchange *exchange);
 

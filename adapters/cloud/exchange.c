@@ -108,7 +108,7 @@ static bool prepare(void *owner, rf_arena *arena, int64_t now, rf_http_request *
     exchange->sent_at = batch->dispatcher->now;
     const rf_http_headers *headers = &exchange->request.headers;
     *request = exchange->request;
-    request->headers = (rf_http_headers){0}; // signing changes them, and a retry starts afresh
+    request->headers = (rf_http_headers){0}; // copied, since signing changes them for each retry
     for (size_t i = 0; i < headers->count; i++)
         rf_http_header_add(arena, &request->headers, headers->items[i].name,
                            headers->items[i].value);
@@ -116,7 +116,8 @@ static bool prepare(void *owner, rf_arena *arena, int64_t now, rf_http_request *
     return batch->provider->sign(&batch->session, arena, &exchange->call, now, request, err);
 }
 
-// A cloud that can't be reached gives the same line for every call, so it can be shown once.
+// Describes a transport failure. The text for an unreachable or untrusted endpoint omits the call's
+// name, so that it is the same for every call and can be shown just once.
 static const char *transport_line(rf_arena *arena, const rf_exchange *exchange,
                                   const rf_http_result *result) {
     const char *call = exchange->call.operation, *origin = exchange->sending.origin;

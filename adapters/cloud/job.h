@@ -72,8 +72,9 @@ bool rf_job_refuse(rf_job *job, rf_result *result, rf_fault fault, const char *f
 //     was refused  anything           RF_REFUSED, with the adapter's fault and message if it has
 //     is unknown   anything           RF_UNKNOWN
 //
-// This makes a refused write count as one that succeeded, for when the refusal shows that nothing
-// was left to do. It holds for this run, and does nothing for an unknown outcome.
+// rf_job_excuse_write makes a refused write count as a success. Use it when the refusal shows that
+// nothing was left to do, as when the thing to delete is gone already. It applies only to this run,
+// and does nothing for an unknown outcome.
 void rf_job_excuse_write(rf_job *job);
 
 // Takes a lock until the job ends, so that writes to a shared document don't invalidate each

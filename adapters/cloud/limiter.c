@@ -126,7 +126,8 @@ bool rf_limiter_enter(rf_limiter *limiter, rf_pass *pass, int64_t now) {
     bool first = true;
     for (int i = 0; i <= (int)pass->type; i++)
         first &= STAILQ_EMPTY(&gate->queues[i]);
-    // A sweep read with a budget always queues, because only rf_limiter_next can report it as shed.
+    // A sweep's read always queues at a gate that has a budget. The read may be shed (dropped
+    // because of throttling), and only rf_limiter_next can report that.
     if (first && !(pass->type == RF_PASS_SWEEP && gate->budgeted) &&
         let_through(limiter, pass, now, &unused))
         return true;

@@ -1,7 +1,8 @@
 // Permits: rate limit capacity that the worker reserves for a write before it records the intent.
 //
-// The adapter hasn't yet chosen its call at that point, so the permit guesses: it takes a token for
-// the call that the last write of this type made, or else for the call in the kind's table.
+// The adapter hasn't yet chosen its call at that point, so the permit guesses. It takes a token for
+// the call that the last write of the same kind and type made. If there was no such write, it uses
+// the call in the kind's table.
 #include "adapters/cloud/dispatch.h"
 
 #include <stdlib.h>
@@ -61,7 +62,7 @@ bool rf_permit_spend(const rf_job *job, const rf_call *call, const rf_gate *gate
         return true;
     const char *name = write_type(&scratch, &job->task);
     const char *text = rf_format(&scratch, "%s>%s %s", name, call->service, call->operation);
-    rf_call *last = rf_map_get(&self->last_writes, text); // allocated once for each call
+    rf_call *last = rf_map_get(&self->last_writes, text); // reused, so the arena stays bounded
     if (!last) {
         last = RF_NEW(&self->arena, rf_call, 1);
         last->service = rf_strdup(&self->arena, call->service);

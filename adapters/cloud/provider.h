@@ -38,7 +38,7 @@ typedef struct {
     const char *no_default_account;
     void *(*open)(void); // state for the life of the rf_cloud
     void (*close)(void *state);
-    // A failure is RF_FAULT_DENIED for the batch's tasks.
+    // Sets up a batch's session. If it fails, the batch's tasks fail with RF_FAULT_DENIED.
     bool (*begin)(void *state, rf_arena *arena, const rf_identity *identity,
                   const rf_config *config, rf_session *session, rf_error *err);
 
@@ -74,11 +74,12 @@ typedef struct {
     rf_bytes output;
 } rf_command_end;
 
-// Runs a shell command, once for the batch. NULL, as for a call without an answer, until it ends.
-// Only `identify` may ask.
+// Runs a shell command, once for the batch. Returns NULL until the command ends, like a call that
+// has no reply yet. Only `identify` may call this.
 const rf_command_end *rf_job_command(rf_job *job, const char *line);
 
-// rf_cloud_open with other providers, which are borrowed. A task without a kind gets the first.
+// Like rf_cloud_open, with the given providers, which are borrowed. A task without a kind goes to
+// the first provider.
 rf_cloud *rf_cloud_open_with(const rf_cloud_options *options, const rf_provider *const *providers,
                              size_t count, rf_error *err);
 

@@ -137,7 +137,8 @@ static const rf_reply *try_read_policy(rf_operation *op) {
     return NULL;
 }
 
-// The item has no etag: with one, each write would change the status of every member of the policy.
+// The item omits the policy's etag. Otherwise a write of one grant would change the status of every
+// other grant in the policy.
 static bool fetch(rf_operation *op, const rf_value **item) {
     const rf_reply *reply = try_read_policy(op);
     if (!reply || reply->fault)
@@ -162,7 +163,8 @@ static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     return true;
 }
 
-// A delete writes even if the member isn't there: the read may be stale, which the etag shows.
+// A delete writes the policy even if the read lacks the member. The read may be stale, and in that
+// case Google refuses the write because of its etag.
 static bool change_policy(rf_operation *op) {
     rf_arena *arena = op->arena;
     const rf_reply *reply = try_read_policy(op);
@@ -205,7 +207,7 @@ static bool write_grant(rf_operation *op) {
         return write_grant(op);
     }
     if (has_stale_etag(op))
-        op->result->fault = RF_FAULT_THROTTLED; // whose back-off stays short
+        op->result->fault = RF_FAULT_THROTTLED; // the engine retries throttled writes soon
     else if (op->result->fault == RF_FAULT_ABSENT && op->task->type == RF_TASK_CREATE)
         op->result->fault = RF_FAULT_NOT_YET; // the policy's holder may be too new to be seen
     return false;

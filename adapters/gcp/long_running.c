@@ -6,7 +6,7 @@
 //     GKE                           "status": "DONE"   error: {code: 3, message}
 #include "adapters/gcp/long_running.h"
 
-enum { FORBIDDEN = 403 }; // a denial by a rule is about permissions, not about the token
+enum { FORBIDDEN = 403 }; // makes rf_gcp_way_out advise on permissions, not on the token
 
 // A row of google.rpc.Code, whose number is the row's index.
 typedef struct {
@@ -60,8 +60,8 @@ static failure failure_in(const rf_value *body) {
     return (failure){code.name, rf_get_str(error, "message"), code.http_status};
 }
 
-// Never RF_FAULT_THROTTLED or RF_FAULT_UNKNOWN. The engine repeats those every minute for ever,
-// whereas an operation that keeps failing should back off to once an hour.
+// Never returns RF_FAULT_THROTTLED or RF_FAULT_UNKNOWN. The engine retries those faults every
+// minute for ever, whereas an operation that keeps failing should back off to once an hour.
 static rf_fault classify(const failure *failed, const char **way_out) {
     double status = failed->http_status;
     rf_fault fault = RF_FAULT_NOT_YET;

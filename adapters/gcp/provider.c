@@ -19,8 +19,8 @@
 #define IMPERSONATE "iamcredentials.generateAccessToken"
 #define GET_PROJECT "metadata.project-id"
 
-// The metadata server hands out its cached token until five minutes before that expires, so to
-// renew any earlier would only fetch the same token.
+// The metadata server hands out its cached token until five minutes before the token expires, so
+// renewing any earlier would only fetch the same token.
 enum {
     RENEW_EARLY_SECONDS = 225,
     RENEW_AGAIN_SECONDS = 10,

@@ -107,7 +107,7 @@ const rf_error_rule *rf_gcp_error_rule(rf_arena *arena, const rf_gcp_asked *aske
     return asked->rules ? rf_error_rule_for(asked->rules, &error) : NULL;
 }
 
-// Lets a service's own rule reclassify the error. Gives the way out.
+// Lets a service's own rule reclassify the error. Returns the advice for the error message.
 static const char *apply_rule(rf_arena *arena, const rf_gcp_asked *asked, int status,
                               rf_reply *reply) {
     const rf_error_rule *rule = rf_gcp_error_rule(arena, asked, reply->code, reply->detail);
@@ -122,7 +122,7 @@ static void read_error(rf_arena *arena, const rf_gcp_asked *asked, int status, c
                        rf_reply *reply) {
     const char *call = asked->call;
     const rf_value *secrets = asked->secrets;
-    const char *oauth = rf_get_str(body, "error"); // the token endpoint's form
+    const char *oauth = rf_get_str(body, "error"); // OAuth errors have a string here
     const char *reason = rf_str(rf_at(body, "error.errors[0].reason"));
     const char *code = oauth ? oauth : rf_str(rf_at(body, "error.status"));
     code = status == 412 ? RF_GCP_ABORTED : code ? code : reason;

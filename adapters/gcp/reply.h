@@ -12,7 +12,7 @@
 // What the decoder must know about the request.
 typedef struct {
     const char *call;           // the method's id, such as "pubsub.projects.topics.get"
-    bool returns_operation;     // a long-running one
+    bool returns_operation;     // the method returns a long-running operation
     const rf_value *secrets;    // a list of strings that must not appear in a message
     rf_error_rule_cache *rules; // may be NULL
 } rf_gcp_asked;
@@ -25,8 +25,8 @@ void rf_gcp_decode(rf_arena *arena, const rf_gcp_asked *asked, const rf_http_res
 const rf_error_rule *rf_gcp_error_rule(rf_arena *arena, const rf_gcp_asked *asked, const char *code,
                                        const char *message);
 
-// The parts of an error line. The first two make Google's text, which may be NULL, safe to show:
-// one short line without secrets.
+// The parts of an error line. rf_gcp_cause and rf_gcp_error_code turn Google's text, which may be
+// NULL, into one short line without secrets. rf_gcp_way_out gives the advice.
 const char *rf_gcp_cause(rf_arena *arena, const char *message, const rf_value *secrets);
 const char *rf_gcp_error_code(rf_arena *arena, const char *code, const rf_value *secrets);
 const char *rf_gcp_way_out(rf_fault fault, int http_status);

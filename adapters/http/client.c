@@ -15,8 +15,8 @@
 #include <unistd.h>
 
 // Each wake-up costs the worker a pass over its work and a commit to the log. So while many calls
-// are in flight, the client delivers their replies in batches, a tenth of a call's usual time
-// apart.
+// are in flight, the client delivers their replies in batches. The interval between batches is a
+// tenth of a call's average duration.
 enum {
     BATCH_FROM = 16, // calls in flight
     BATCHES_PER_CALL = 10,
@@ -298,8 +298,8 @@ static void serve_sockets(rf_http_client *client) {
     curl_multi_socket_action(client->multi, CURL_SOCKET_TIMEOUT, 0, &running);
 }
 
-// Fails the waiting RF_HTTP_LAST calls of a pool that gave no reply for a whole time-out. Sent a
-// few at a time, each group of them would take another time-out to fail.
+// Fails the waiting RF_HTTP_LAST calls of a pool that gave no reply for a whole time-out. Otherwise
+// they would be sent a few at a time, and each group would take another time-out to fail.
 static void fail_background_calls(rf_http_client *client, pool *silent) {
     struct queue shed = TAILQ_HEAD_INITIALIZER(shed);
     TAILQ_CONCAT(&shed, &silent->waiting[RF_HTTP_LAST], link);
@@ -333,7 +333,8 @@ static void finish_completed(rf_http_client *client) {
     }
 }
 
-// A few urgent calls get their replies at once, even if many of a sweep's calls are in flight too.
+// Whether replies are being batched. While any call above RF_HTTP_LAST is in flight, only such
+// calls are counted, so that a large sweep doesn't delay the replies to a few urgent calls.
 static bool is_batching(const rf_http_client *client) {
     size_t urgent = client->in_flight_count - client->in_flight_last;
     return (urgent ? urgent : client->in_flight_last) >= BATCH_FROM;

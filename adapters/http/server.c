@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-// libmicrohttpd's limit is twice ours, since it counts a connection that we have shut down until it
-// closes the socket.
+// libmicrohttpd's connection limit is twice MOST_OPEN, because a connection that cut_oldest has
+// shut down still counts until libmicrohttpd closes its socket.
 enum { MOST_OPEN = 64, MOST_CONNECTIONS = 2 * MOST_OPEN, CONNECTION_BYTES = 32 << 10 };
 enum { BUSY_POLL = 50, LAST_PORT = 65535 };
 #define LONGEST_CONNECTION (10 * RF_SECOND)

@@ -54,7 +54,8 @@ static bool open_task(rf_keys *keys, secret_task *task) {
     for (size_t i = 0; i < RF_COUNT(parts); i++)
         if (!rf_unseal_value(&task->arena, keys, parts[i], &task->why_refused))
             return false;
-    // A secret that only the create's reply shows would be lost if it couldn't be sealed.
+    // Some secrets appear only in a create's reply, and would be lost if they couldn't be sealed.
+    // So such a create is refused unless a key is available.
     return open->type != RF_TASK_CREATE || !open->kind->secrets ||
            rf_key_find(keys, NULL, &task->why_refused);
 }

@@ -57,8 +57,8 @@ static void add_digest(sealer *s, rf_bytes content) {
     add_encoding(s, rf_hex(s->arena, (rf_bytes){(const char *)digest, size}));
 }
 
-// Adds what a cloud may derive from a whole string that holds a secret: its digest, and the same
-// after base64 decoding, since some fields are decoded before they are sent.
+// Adds what a cloud may derive from a whole string that holds a secret: the string's MD5. Some
+// fields are base64-decoded before they are sent, so the decoded text and its MD5 are added too.
 static void add_derived(sealer *s, const char *text) {
     rf_bytes decoded;
     add_digest(s, rf_bytes_of(text));
@@ -149,8 +149,8 @@ static const rf_value *seal_field(const sealer *all, const rf_task *task, const 
     if (at.seen && rf_holds_sealed(at.seen))
         collect_secrets(&own, at.seen);
     collect_secrets(&own, at.written);
-    // Sealing an immutable field because it resembles another field's secret would make it differ
-    // from the manifest, and force a replacement.
+    // An immutable field isn't sealed just because it contains another field's secret. The sealed
+    // value would differ from the manifest, and force a replacement.
     own.other_secrets = at.field && at.field->immutable ? NULL : all->secrets;
     const rf_value *sealed = seal_place(&own, at, read->value);
     // A value that the manifest now gives in clear must stay comparable, even if it was once

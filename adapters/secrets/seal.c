@@ -49,7 +49,7 @@ static bool damaged(rf_error *err) {
 }
 
 // Derives a generated password from its seed. Sealed tokens publish HMACs made with key->hmac, so
-// passwords use a second key, which is the hash of that key.
+// passwords use a separate key: the SHA-256 of key->hmac.
 static bool open_generated(rf_keys *keys, const char *seed, rf_buf *out, rf_error *err) {
     static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
     const rf_key *key = rf_key_find(keys, NULL, err);

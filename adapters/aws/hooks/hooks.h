@@ -9,7 +9,7 @@ bool rf_s3_delete_versions(rf_operation *op, const rf_value *versions, bool bypa
                            bool last);
 // The versions and delete markers on a page of ListObjectVersions.
 const rf_value *rf_s3_versions(rf_operation *op, const rf_value *page);
-// The value without members that are zero, at any depth. Tags are left as they are.
+// A copy of the value without its zero members, at any depth. `Tags` is left unchanged.
 const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value);
 
 #endif

@@ -44,7 +44,7 @@ static bool is_needed(const rf_operation *op, const char *field) {
 }
 
 static bool describe_role(rf_operation *op, const rf_value *role, rf_value *fields) {
-    const rf_value *attached = rf_get(role, "AttachedManagedPolicies"); // only a sweep has it
+    const rf_value *attached = rf_get(role, "AttachedManagedPolicies"); // only in a sweep's listing
     const rf_value *listed_inline = rf_get(role, "RolePolicyList");
     if (is_needed(op, "managedPolicyArns"))
         rf_set(op->arena, fields, "managedPolicyArns",

@@ -56,13 +56,13 @@ static bool fetch_key(rf_operation *op, const rf_value **item) {
         return rf_op_refuse(op, RF_FAULT_INVALID,
                             "%s is not a key id; set crossplane.io/external-name to %s", id,
                             rf_text_of(op->arena, rf_get(key, "KeyId")));
-    // PendingDeletion and PendingReplicaDeletion last for days.
+    // PendingDeletion and PendingReplicaDeletion last for days, so such a key counts as absent.
     if (!rf_ends(rf_get_str(key, "KeyState"), "Deletion"))
         *item = key;
     return true;
 }
 
-// A key that doesn't rotate shows no period.
+// KMS shows no period for a key that doesn't rotate, so show the manifest's period, or else 365.
 static bool describe_key(rf_operation *op, const rf_value *item, rf_value *fields) {
     if (!rf_true(rf_get(item, "KeyRotationEnabled"))) {
         const rf_value *given = rf_op_var(op, "rotationPeriodInDays");
@@ -72,7 +72,7 @@ static bool describe_key(rf_operation *op, const rf_value *item, rf_value *field
     return true;
 }
 
-// Upstream has no field for the key's origin, which follows from the store that it is in.
+// Upstream has no field for the key's Origin, so it is derived from the custom key store's fields.
 static bool amend_key(rf_operation *op, rf_value *params) {
     if (rf_get(params, "CustomKeyStoreId"))
         rf_set_str(op->arena, params, "Origin",

@@ -15,9 +15,10 @@ static const rf_value *newest_version(const rf_value *function) {
     return newest;
 }
 
-// Whether the published version has the function's present code and settings. This is read from
-// Lambda each time, so a crash between an update and PublishVersion can't lose the version. The
-// description is ignored, since whoever published the version may have given their own.
+// Whether the published version has the function's present code and settings. The answer comes from
+// Lambda on every read, so after a crash between an update and PublishVersion, refold still
+// publishes. The description is ignored, since whoever published the version may have set their
+// own.
 static bool is_current(rf_operation *op, const rf_value *function, const rf_value *version) {
     const rf_field *all = &op->kind->for_provider;
     for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {

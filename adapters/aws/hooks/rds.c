@@ -28,8 +28,8 @@ static bool find_instance(rf_operation *op, const rf_value *params, const char *
     return true;
 }
 
-// If the name finds nothing, looks by id: someone may have renamed the instance. Taking it for
-// deleted would make refold create an empty database in its place.
+// If no instance has the name, looks it up by id, because someone may have renamed it. Reporting a
+// renamed instance as absent would make refold create an empty database in its place.
 static bool fetch(rf_operation *op, const rf_value **item) {
     if (!find_instance(op, rf_op_with(op, &op->table->read.request), NULL, item))
         return false;
@@ -52,7 +52,7 @@ static bool version_fits(rf_operation *op, const rf_value *item, const char *wan
 
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     rf_arena *arena = op->arena;
-    // A queued subnet group is at another path than the present one.
+    // `queued` misses a pending subnet group, whose path differs from the present group's path.
     const rf_value *subnet_group = rf_at(item, "PendingModifiedValues.DBSubnetGroupName");
     if (subnet_group)
         rf_set(arena, fields, "dbSubnetGroupName", subnet_group);

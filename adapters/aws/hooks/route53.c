@@ -12,8 +12,8 @@ static const char *bare_id(const char *id) {
     return slash ? slash + 1 : id;
 }
 
-// A DNS name in lower case, without escapes or a final dot. Both kinds have a field `name` with
-// `means: dns`, whose normal form this is.
+// A DNS name in lower case, without escapes or a final dot. This uses the normal form of the field
+// `name`, which has `means: dns` in both Zone and Record.
 static const char *normal_name(rf_operation *op, const rf_value *name) {
     const rf_field *field = rf_field_named(&op->kind->for_provider, "name");
     return rf_bytes_of(rf_str(rf_normal(op->arena, field, name))).data;
@@ -145,8 +145,9 @@ static const char *record_id(rf_arena *arena, const char *zone, const char *name
     return rf_format(arena, "%s_%s_%s%s%s", zone, name, type, set ? "_" : "", set ? set : "");
 }
 
-// Reports a record that blocks the zone's delete. A Record's id holds its name as the manifest
-// wrote it, in full or relative to the zone, so both ids are given.
+// Reports a record that blocks the zone's delete. A Record's id contains its name as the manifest
+// wrote it, either in full (www.example.com) or relative to the zone (www). So the record is
+// reported under both ids.
 static void add_record(rf_operation *op, const rf_value *zone, const rf_value *set) {
     rf_arena *arena = op->arena;
     const char *name = normal_name(op, rf_get(set, "Name")), *id = rf_op_text(op, "id");
@@ -247,7 +248,8 @@ static const rf_value *list_zone(rf_operation *op) {
     return index;
 }
 
-// A sweep lists the zone once for all its records, unless they are a small part of a large zone.
+// A sweep lists the zone once for all of its Records. If the Records are only a small part of a
+// large zone, each is read singly instead.
 static bool recall_record(rf_operation *op, const rf_value **items) {
     size_t peers = op->task->background ? rf_op_peers_alike(op, "zoneId") : 0;
     if (peers < 2)

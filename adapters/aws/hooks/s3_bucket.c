@@ -26,7 +26,8 @@ static bool explain_refusal(rf_operation *op, const rf_reply *refusal) {
                         rf_op_text(op, RF_NAME_INPUT), region);
 }
 
-// Asking for the tags also shows whether the bucket exists, and unlike HeadBucket says why not.
+// GetBucketTagging also shows whether the bucket exists. Unlike HeadBucket, it gives an error code
+// when it fails.
 static bool fetch_bucket(rf_operation *op, const rf_value **item) {
     const rf_reply *reply = rf_op_try(op, "GetBucketTagging", rf_op_target(op));
     if (!reply)
@@ -43,8 +44,8 @@ static bool fetch_bucket(rf_operation *op, const rf_value **item) {
     return rf_op_fail(op, reply);
 }
 
-// If the tagging API gave the bucket's tags, a sweep only has to find it in the account's listing.
-// One page of that is read.
+// If the tagging API gave the bucket's tags, a sweep only has to confirm that the bucket exists. It
+// looks in the first page of ListBuckets, and reads the bucket singly if it isn't there.
 static bool recall_bucket(rf_operation *op, const rf_value **items) {
     if (!op->listed_tags)
         return true;
@@ -68,7 +69,7 @@ static bool recall_bucket(rf_operation *op, const rf_value **items) {
 }
 
 static const rf_value *lock_enabled(rf_operation *op) {
-    // Sweeps don't ask again: the lock can never be turned off.
+    // A sweep reuses the last observed value, since Object Lock can never be turned off.
     const rf_value *known = rf_get(rf_op_remembered(op), "objectLockEnabled");
     if (known)
         return known;

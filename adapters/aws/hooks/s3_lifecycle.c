@@ -1,8 +1,9 @@
 // Hooks and rules for a bucket's lifecycle configuration.
 //
-// The engine leaves alone the members that a manifest omits. Here, a setting that was removed from
-// the manifest would then go on expiring objects. So the inputs spell out every member, and
-// requests drop the zeros.
+// The engine doesn't compare members that a manifest omits. So an expiration that was removed from
+// the manifest would stay on the bucket, and go on deleting objects. To prevent that,
+// tidy_lifecycle gives each omitted member its zero value, and amend_lifecycle drops those zeros
+// from requests.
 #include "adapters/aws/hooks/hooks.h"
 
 #define BLANK_LIMITS "\"prefix\": \"\", \"objectSizeGreaterThan\": \"\", \"objectSizeLessThan\": "
@@ -15,7 +16,7 @@ static const char blank_rule[] =
     "\"and\": {" BLANK_LIMITS "0, \"tags\": {}}},"
     "\"noncurrentVersionExpiration\": " BLANK_NONCURRENT "}";
 
-// Spells the action's date as reads show it.
+// Rewrites the action's date in the format that reads show.
 static const rf_value *with_usual_date(rf_arena *arena, const rf_value *action) {
     int64_t time = 0;
     const char *date = rf_get_str(action, "date");
@@ -32,7 +33,8 @@ static void spell_out(rf_arena *arena, rf_value *rule, const char *list, const c
     rf_set(arena, rule, list, actions);
 }
 
-// A rule's own prefix is the old way to write its filter's, and S3 takes no mixture of the two.
+// A rule's `prefix` is the old spelling of `filter.prefix`. S3 refuses a mixture of the two, so
+// `prefix` is moved into the filter.
 static rf_value *with_prefix_in_filter(rf_arena *arena, const rf_value *given) {
     const rf_value *prefix = rf_get(given, "prefix");
     rf_value *rule =

@@ -1,11 +1,11 @@
-// Hooks and rules for S3 objects. Their content is never read back, or put in a status: the ETag
-// shows a change.
+// Hooks and rules for S3 objects. refold never reads an object's content back, or puts it in a
+// status. It detects a change of content by the ETag.
 #include "adapters/aws/hooks/hooks.h"
 
 #include <openssl/evp.h>
 #include <string.h>
 
-// The content that the inputs give, and whether they give any.
+// Sets *body from `content` or `contentBase64`. False if neither is given, or the base64 is bad.
 static bool content_of(rf_operation *op, rf_bytes *body) {
     const char *text = rf_get_str(op->task->inputs, "content");
     const char *encoded = rf_get_str(op->task->inputs, "contentBase64");
@@ -26,8 +26,8 @@ static const char *etag_of(rf_arena *arena, const rf_value *output) {
     return rf_strndup(arena, quoted, strcspn(quoted, "\""));
 }
 
-// With a KMS key the ETag is not the content's MD5, and only the last write's reply says what it
-// should be.
+// An ETag is usually the content's MD5. With a KMS key it isn't, so the ETag that the last
+// PutObject returned also counts as a match.
 static bool content_matches(rf_operation *op, const char *etag) {
     rf_bytes body;
     return !content_of(op, &body) || rf_eq(etag, rf_hex(op->arena, md5_of(op->arena, body))) ||
@@ -67,7 +67,7 @@ static bool describe_object(rf_operation *op, const rf_value *head, rf_value *fi
         rf_set_str(op->arena, fields, "storageClass", "STANDARD");
     if (same_time(rf_get(fields, until), rf_op_var(op, until)))
         rf_set(op->arena, fields, until, rf_op_var(op, until));
-    // S3 shows no status for an object that was never held.
+    // S3 shows no legal hold status for an object that has never had a legal hold.
     if (!rf_get(fields, "objectLockLegalHoldStatus") && rf_op_var(op, "objectLockLegalHoldStatus"))
         rf_set_str(op->arena, fields, "objectLockLegalHoldStatus", "OFF");
     return true;
@@ -81,7 +81,7 @@ static const char *tag_query(rf_arena *arena, const rf_value *tags) {
     return query.size ? rf_buf_text(&query) : NULL;
 }
 
-// `guard` is the conditional member that keeps the put from overwriting someone else's object.
+// `guard` is "IfNoneMatch" or "IfMatch", and keeps the put from overwriting someone else's object.
 static bool put_object(rf_operation *op, const rf_value *values, const rf_value *tags,
                        const char *guard, const char *condition) {
     rf_arena *arena = op->arena;
@@ -111,7 +111,8 @@ static bool create_object(rf_operation *op) {
     return put_object(op, op->variables, rf_op_new_tags(op), "IfNoneMatch", "*");
 }
 
-// A put replaces everything, so the settings that the manifest leaves out are sent as they are.
+// PutObject replaces all of an object's settings, so a setting that the manifest omits is resent at
+// its present value.
 static const rf_value *settings_to_keep(rf_operation *op, const rf_value *head) {
     rf_value *values = rf_edit(op->arena, op->task->inputs);
     bool encrypts = rf_op_var(op, "serverSideEncryption") || rf_op_var(op, "kmsKeyId") ||
@@ -141,8 +142,9 @@ static bool update_object(rf_operation *op, const rf_value *head) {
     return put_object(op, settings_to_keep(op, head), tags, "IfMatch", rf_get_str(head, "ETag"));
 }
 
-// An object from before versioning has the version "null", which a read may leave unsaid. A plain
-// delete would only hide it. *version stays NULL if the bucket has no versions, or won't tell.
+// Finds the object's current version id. An object that was written before versioning was enabled
+// has the id "null", which HeadObject may omit. A delete without that id would only add a delete
+// marker. *version stays NULL if the bucket was never versioned, or if refold may not ask.
 static bool find_version(rf_operation *op, const rf_value *head, const char **version) {
     *version = rf_get_str(head, "VersionId");
     if (*version)
@@ -159,8 +161,8 @@ static rf_value *versions_of_key(rf_operation *op, const rf_value *listed) {
     return rf_op_all_with(op, listed, "Key", rf_op_text(op, "key"));
 }
 
-// Drops from the end of a list, newest first, the versions from before this resource's first put.
-// A version whose tags can't be read counts as older.
+// `versions` is sorted newest first. Removes from its end the versions that predate this resource's
+// first put, so that the delete spares them. A version whose tags can't be read counts as older.
 static bool spare_older_versions(rf_operation *op, rf_value *versions) {
     for (; versions->count; versions->count--) {
         const rf_value *id = rf_get(rf_item(versions, versions->count - 1), "VersionId");
@@ -185,13 +187,15 @@ static const rf_value *versions_to_delete(rf_operation *op, const rf_value *page
         return NULL;
     if (versions->count == all)
         return versions_of_key(op, rf_s3_versions(op, page));
-    // A marker must stay above the older versions, or the newest of them would be the object.
+    // Older versions will remain, and without a delete marker the newest of them would become the
+    // current object. So if there is no marker yet, this task only adds one.
     bool hidden = rf_count(versions_of_key(op, rf_get(page, "DeleteMarkers"))) > 0;
     return hidden ? versions : rf_list(op->arena);
 }
 
-// Only forceDestroy takes versions that are older than the resource, as all of an adopted object's
-// may be. The current version goes last, since it has the tags that show whose object this is.
+// Versions that predate the resource are deleted only with forceDestroy. Any version of an adopted
+// object may predate it, so without forceDestroy such an object just gets a delete marker. The
+// current version is deleted last, since it carries the owner tags.
 static bool remove_object(rf_operation *op, const rf_value *head) {
     const char *current = NULL;
     if (!find_version(op, head, &current))

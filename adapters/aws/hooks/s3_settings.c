@@ -15,14 +15,14 @@ const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value) {
     return kept;
 }
 
-// The inputs spell out every member, and S3 refuses the empty ones.
+// tidy_encryption gives omitted members their zero values, which S3 refuses, so drop them here.
 static bool amend_encryption(rf_operation *op, rf_value *params) {
     *params = *rf_s3_without_zeros(op->arena, params);
     return true;
 }
 
-// A new bucket blocks SSE-C, so the delete does too if the manifest set the blocked types.
-// Otherwise they stay as they are.
+// A delete restores a new bucket's encryption settings. If the manifest set blockedEncryptionTypes,
+// that includes blocking SSE-C. Otherwise the bucket keeps its present blocked types.
 static bool remove_encryption(rf_operation *op, const rf_value *item) {
     rf_set(op->arena, op->variables, "blockedTypes",
            rf_op_var(op, "rule[0].blockedEncryptionTypes")
@@ -36,7 +36,8 @@ const rf_hooks rf_encryption_hooks = {.name = "s3.BucketServerSideEncryptionConf
                                       .amend = amend_encryption,
                                       .remove = remove_encryption};
 
-// A rule is written whole, so a key that it no longer names must show as a difference.
+// Gives omitted members their zero values. A write replaces the whole rule, so a KMS key that was
+// removed from the manifest must show up as a difference.
 static void tidy_encryption(rf_arena *arena, rf_value *inputs) {
     const rf_value *blank =
         rf_json_read(arena, "{\"applyServerSideEncryptionByDefault\": {\"kmsMasterKeyId\": \"\"},"
@@ -51,7 +52,8 @@ static void tidy_encryption(rf_arena *arena, rf_value *inputs) {
 const rf_rules rf_encryption_rules = {"s3.BucketServerSideEncryptionConfiguration", NULL,
                                       tidy_encryption};
 
-// Object Lock turns versioning on for good, so for a locked bucket Enabled is the stock value.
+// Sets *may if versioning is enabled and can be suspended. Object Lock enables versioning
+// permanently, so for a locked bucket Enabled counts as the stock value (see forms/setting.h).
 static bool may_be_suspended(rf_operation *op, const rf_value *item, bool *may) {
     *may = rf_eq(rf_get_str(item, "Status"), "Enabled");
     if (!*may)
@@ -80,7 +82,8 @@ static bool send_status(rf_operation *op, const char *status) {
                       true);
 }
 
-// S3 has no word for Disabled, and may ask for a one-time code whenever MFADelete is sent.
+// S3's API has no status Disabled, so that status sends nothing. MFADelete is never sent either,
+// because S3 may then ask for a one-time code.
 static bool put_versioning(rf_operation *op, const rf_value *item) {
     const char *status = rf_op_text(op, "versioningConfiguration.status");
     const char *mfa = rf_op_text(op, "versioningConfiguration.mfaDelete");

@@ -13,7 +13,8 @@ static bool amend_request(rf_operation *op, rf_value *params) {
     return true;
 }
 
-// The regions of the replicas that aren't wanted as they are. A replica's key can't be changed.
+// The regions whose replicas must be removed: those that the manifest doesn't list, and those with
+// the wrong KMS key, since a replica's key can't be changed.
 static const rf_value *spare_regions(rf_operation *op, const rf_value *item,
                                      const rf_value *wanted) {
     rf_value *spare = rf_list(op->arena);
@@ -80,7 +81,7 @@ static bool prepare_version(rf_operation *op) {
     return true;
 }
 
-// The item also has the reply's ARN and all the Versions.
+// The item is the version, merged with the whole reply, which adds the secret's ARN and Versions.
 static bool fetch_version(rf_operation *op, const rf_value **item) {
     if (rf_true(rf_get(op->task->result, "released")))
         return true;
@@ -127,7 +128,7 @@ static const rf_value *spare_stage(const rf_value *item, const rf_value *wanted)
     return NULL;
 }
 
-// Labels go on before others come off, since AWS may purge a version that has none.
+// Staging labels are added before any is removed, since AWS may purge a version without labels.
 static bool update_stages(rf_operation *op, const rf_value *item) {
     const rf_value *wanted = rf_get(op->task->inputs, "versionStages");
     const rf_value *own = rf_get(item, "VersionId");

@@ -2,7 +2,8 @@
 #include "adapters/aws/hooks/hooks.h"
 #include "adapters/cloud/forms/write_forms.h"
 
-// Readiness waits for a confirmation only if no person has to give it.
+// Whether the subscription gets confirmed without a person's action. Only then does an unconfirmed
+// subscription count as not ready. An email subscription, for example, is ready at once.
 static bool confirms_itself(const rf_operation *op, const char *protocol) {
     if (rf_starts(protocol, "http"))
         return rf_true(rf_op_var(op, "endpointAutoConfirms"));
@@ -25,8 +26,8 @@ static bool is_no_filter(const rf_value *filter) {
     return rf_is_zero(filter) || rf_eq(rf_str(filter), "{}");
 }
 
-// A nested filter is valid only while the scope is the message's body. So that scope is set before
-// the filter, and the other one after it.
+// A nested filter policy is valid only while the scope is MessageBody. So a change to MessageBody
+// is sent before the new filter, and a change to MessageAttributes after it.
 static bool update_filter(rf_operation *op, const rf_value *shown) {
     const rf_value *filter = rf_get(op->task->inputs, "filterPolicy"),
                    *had = rf_get(shown, "FilterPolicy");

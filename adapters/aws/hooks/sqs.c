@@ -28,7 +28,8 @@ static const rf_value *redrive_policy(rf_arena *arena, const rf_value *text) {
     return policy;
 }
 
-// SQS takes maxReceiveCount as text too, and shows it as a number.
+// SQS accepts maxReceiveCount as "5" or 5, and always shows 5. If that is the only difference, show
+// the manifest's redrivePolicy.
 static bool describe_queue(rf_operation *op, const rf_value *item, rf_value *fields) {
     const rf_value *given = rf_op_var(op, "redrivePolicy");
     const rf_value *shown = rf_at(item, "Attributes.RedrivePolicy");
@@ -38,8 +39,8 @@ static bool describe_queue(rf_operation *op, const rf_value *item, rf_value *fie
     return true;
 }
 
-// Removing a queue's KMS key would leave it unencrypted, so this turns on the encryption that a new
-// queue has.
+// Removing a queue's KMS key would leave the queue unencrypted, so this turns on SQS-managed
+// encryption, which is the default for a new queue.
 static void keep_encrypted(rf_operation *op, rf_value *attributes) {
     static const char managed[] = "SqsManagedSseEnabled";
     const rf_value *key = rf_get(attributes, "KmsMasterKeyId");

@@ -47,7 +47,8 @@ static bool describe_parameter(rf_operation *op, const rf_value *item, rf_value 
 }
 
 // PutParameter needs the value, resets the settings that it isn't given, and would recreate a
-// deleted parameter. So an update reads first, and sends what the manifest leaves out.
+// deleted parameter. So an update reads the parameter first, and resends the present value of
+// whatever the manifest omits.
 static bool amend_put(rf_operation *op, rf_value *params) {
     if (op->task->type != RF_TASK_UPDATE)
         return true;

@@ -24,28 +24,29 @@ RF_MUST_CHECK bool rf_wire_encode(rf_arena *arena, const rf_wire_operation *oper
 
 typedef struct {
     const rf_value *output; // an object; NULL if AWS answered with an error
-    // Of an error; otherwise "". A failing status without a readable error, such as a HEAD's or a
-    // proxy's HTML page, has the status as its code ("404") and the reason phrase as its message.
-    // Both are AWS's text: pass them through rf_one_line before showing them.
+    // An error's code and message; "" for a success. A failing status without a readable error,
+    // such as a HEAD's or a proxy's HTML page, has the status as its code ("404") and the reason
+    // phrase as its message. Both are AWS's text: pass them through rf_one_line before showing
+    // them.
     const char *code, *message;
     const char *request_id; // "" if there is none
-    // Of an error: its other top-level texts by name, such as S3's "Region". May be NULL.
+    // An error's other top-level strings by name, such as S3's "Region". May be NULL.
     const rf_value *details;
     // The body, if it parses in the protocol's syntax.
     const rf_xml *xml;
     const rf_value *json;
 } rf_wire_reply;
 
-// True if the response is either a result or an error; S3 may send an error with status 200.
-// False (RF_UNAVAILABLE) if the status says success but the body is not this operation's reply,
-// so the outcome of the call is unknown. Members that the model lacks are ignored. The reply is
-// the arena's, but for its objects' keys, which live as long as the service.
+// True if the response is either a result or an error; S3 may send an error with status 200. False
+// (RF_UNAVAILABLE) if the status says success but the body is not this operation's reply, so the
+// outcome of the call is unknown. Members that the model lacks are ignored. The reply lives in the
+// arena, except for its objects' keys, which live as long as the service.
 RF_MUST_CHECK bool rf_wire_decode(rf_arena *arena, const rf_wire_operation *operation,
                                   const rf_http_response *response, rf_wire_reply *reply,
                                   rf_error *err);
-// For a reply with an output: false if it holds an error, or if it is of a read or a removal and
-// lacks what AWS always sends. Such a reply proves nothing, and above all not that an object is
-// absent.
+// Checks a reply that has an output. Returns false if the reply contains an error, or if the call
+// reads or removes something and the reply lacks what AWS always sends, as a proxy's `{}` would.
+// Such a reply proves nothing, least of all that an object is absent.
 bool rf_wire_is_whole(rf_arena *arena, const rf_wire_operation *operation,
                       const rf_http_response *response, const rf_wire_reply *reply);
 

@@ -122,13 +122,14 @@ static bool is_web_page(const decoder *d) {
     return strcasestr(start, "<html") || strcasestr(start, "<!DOCTYPE");
 }
 
-// These readers give the members that are in the body, or NULL if it is not the operation's reply.
+// The read_*body functions return the members in the body, or NULL if the body isn't a reply to
+// this operation.
 static const rf_value *read_query_body(decoder *d) {
     const rf_wire_operation *operation = d->operation;
     bool says_nothing = !operation->output->shape->member_count;
     if (!d->xml)
         return says_nothing && !d->response->body.size ? rf_object(d->arena) : NULL;
-    // Another call's reply would read as an empty listing.
+    // Check the root element's name: a reply to another call would decode as an empty listing.
     bool listing = rf_starts(operation->name, "Describe");
     if (!rf_ends(d->xml->name, "Response") ||
         (listing && !rf_starts(d->xml->name, operation->name)))
@@ -156,7 +157,8 @@ static const rf_value *read_body(decoder *d) {
     if (protocol == RF_WIRE_QUERY || protocol == RF_WIRE_EC2)
         return read_query_body(d);
     bool expected = has_body_members(operation->output->shape), s3 = rf_wire_is_s3(operation);
-    // The protocols let an empty body stand for no members, but no listing or reply of S3's does.
+    // The protocols allow an empty body to mean "no members". But a paged listing, or an S3 reply
+    // that has body members, always has a body, so an empty body is refused there.
     bool needed = expected && (s3 || operation->paging) && !rf_wire_is_raw(payload);
     if (!d->response->body.size)
         return needed ? NULL : rf_object(d->arena);
@@ -166,7 +168,7 @@ static const rf_value *read_body(decoder *d) {
         return !d->json && is_web_page(d) ? NULL : rf_object(d->arena);
     if (d->xml && rf_eq(rf_lower(d->arena, d->xml->name), "html"))
         return NULL;
-    // This one reply has its only member as its root.
+    // In GetBucketLocation's reply, the root element is itself the only member.
     if (s3 && d->xml && rf_eq(operation->name, "GetBucketLocation"))
         return rf_with(d->arena, NULL, "LocationConstraint", rf_string(d->arena, d->xml->text));
     const rf_value *value = d->speaks_json ? rf_wire_read_json(&d->reader, root, d->json)
@@ -197,7 +199,7 @@ bool rf_wire_decode(rf_arena *arena, const rf_wire_operation *operation,
                  .response = response,
                  .speaks_json = protocol == RF_WIRE_JSON || protocol == RF_WIRE_REST_JSON};
     bool success = response->status / 100 == 2;
-    // An object's content may look like anything, an error included.
+    // A raw payload, such as an S3 object's content, may look like an error, so it isn't parsed.
     if (!success || !rf_wire_is_raw(operation->output->shape->payload)) {
         rf_error ignored;
         d.json = d.speaks_json ? rf_json_parse(arena, response->body, &ignored) : NULL;

@@ -30,7 +30,7 @@ static const rf_member *member_at(const rf_shape *shape, rf_wire_location locati
     return NULL;
 }
 
-// An empty label would address something else: the bucket, say, in place of an object.
+// An empty URI label is refused. With an empty Key, for example, the path would name the bucket.
 static const char *path_label(encoder *e, char *name) {
     bool greedy = rf_ends(name, "+");
     name[strcspn(name, "+")] = '\0';
@@ -75,7 +75,8 @@ static void add_query(encoder *e, rf_buf *query, const char *name, const rf_memb
         return;
     }
     RF_EACH(entry, value) {
-        // A member that is given wins over a map's entry of the same name.
+        // If a map's entry has the same query name as a member that is set, only the member is
+        // sent.
         const rf_member *named = entry->key ? member_at(e->input, RF_IN_QUERY, entry->key) : NULL;
         bool hidden = named && named != member && rf_get(e->params, named->name);
         if (!hidden && !rf_is(entry->value, RF_NULL))

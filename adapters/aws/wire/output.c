@@ -41,7 +41,8 @@ static const rf_value *read_text(rf_wire_reader *reader, const rf_member *member
     return read_scalar(reader, member, rf_string(reader->arena, text));
 }
 
-// The list or map in the siblings from `first` on. A NULL name takes them all.
+// Reads a list or a map from `first` and its later siblings. With a `name`, only the elements of
+// that name are read.
 static const rf_value *xml_items(rf_wire_reader *reader, const rf_member *member,
                                  const rf_xml *first, const char *name) {
     const rf_member *key = member->shape->key, *item = member->shape->item;

@@ -12,8 +12,8 @@ typedef struct {
     const char *misfit; // the wire name of a member that didn't fit, or NULL
 } rf_wire_reader;
 
-// Whether a reply has the member in its body. Members that a request has in its URL are in a
-// reply's body.
+// Whether the member is in a reply's body. That includes members that the model places in the URL,
+// since a reply has no URL.
 bool rf_wire_in_reply_body(const rf_member *member);
 
 // Each gives NULL for what is absent or doesn't fit.

@@ -5,7 +5,7 @@
 #include "adapters/aws/wire/model.h"
 
 bool rf_wire_is_s3(const rf_wire_operation *operation);
-// XML can't carry every key, so listings are asked for with their keys percent-encoded.
+// XML can't carry every character of an S3 key, so this asks S3 to percent-encode a listing's keys.
 const rf_value *rf_wire_s3_params(rf_arena *arena, const rf_wire_operation *operation,
                                   const rf_value *params);
 // Undoes that encoding, if the reply says that it was applied.

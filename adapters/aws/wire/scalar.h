@@ -1,4 +1,4 @@
-// Scalars between the values that model.h names and the wire.
+// Converts scalars between their wire form and the rf_value types that model.h lists.
 #ifndef ADAPTERS_AWS_WIRE_SCALAR_H
 #define ADAPTERS_AWS_WIRE_SCALAR_H
 

@@ -26,7 +26,8 @@ static int by_name_then_value(const void *left, const void *right) {
     return names ? names : strcmp(a->value, b->value);
 }
 
-// Without empty and dot segments, and encoded a second time, as all services but S3 expect.
+// Removes empty and dot segments, and encodes the path a second time, as all services but S3
+// expect.
 static const char *canonical_path(rf_arena *arena, const char *path) {
     char *normal = rf_alloc(arena, strlen(path) + 2), *end = normal;
     for (char *rest = rf_strdup(arena, path); rest;) {

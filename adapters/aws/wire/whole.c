@@ -5,8 +5,8 @@
 
 enum { NO_CONTENT = 204 };
 
-// Calls whose reply need not have a member in its body. For these, the given member or root element
-// shows that the reply is AWS's.
+// Calls whose genuine reply may have no member in its body. Such a reply is recognised by the
+// member or root element given here. If neither is given, an empty reply is accepted too.
 static const struct exception {
     const char *call, *member, *root;
 } exceptions[] = {
@@ -34,7 +34,8 @@ static bool deletes(const rf_wire_operation *operation) {
     return starts_with_any(operation->name, verbs);
 }
 
-// Whether the call removes something. The last six serve as deletes where an API has none.
+// Whether the call removes something. The last six calls serve as the delete for kinds whose API
+// has no delete call.
 static bool removes(const rf_wire_operation *operation) {
     static const char *const verbs[] = {"Detach",
                                         "Disassociate",
@@ -59,7 +60,7 @@ static bool holds_error(const rf_shape *shape, const rf_value *json, const rf_xm
     for (size_t i = 0; i < RF_COUNT(names); i++)
         if (!rf_shape_member(shape, names[i]) &&
             (rf_get(json, names[i]) || rf_xml_child(xml, names[i])) &&
-            !(rf_eq(names[i], "Error") && rf_shape_member(shape, "Errors"))) // S3 calls those Error
+            !(rf_eq(names[i], "Error") && rf_shape_member(shape, "Errors"))) // an entry of Errors
             return true;
     return false;
 }
@@ -77,7 +78,8 @@ static bool has_empty_item(const rf_shape *shape, const rf_value *output) {
     return false;
 }
 
-// Whether the member is part of what the body is about. In a listing, only the lists are.
+// Whether the member carries the reply's content: any body member, or in a paged listing only a
+// list or a map, since a page token alone shows nothing.
 static bool is_main_member(const rf_wire_operation *operation, const rf_member *member) {
     return rf_wire_in_reply_body(member) && (!operation->paging || member->shape->item);
 }

@@ -13,8 +13,8 @@ struct rf_xml {
     rf_xml *first, *next;       // child and sibling
 };
 
-// NULL unless the text is well formed, nests at most RF_WIRE_DEPTH deep and has no DOCTYPE. Without
-// one, a document can't declare entities.
+// NULL unless the text is well formed, nests at most RF_WIRE_DEPTH deep and has no DOCTYPE.
+// Refusing a DOCTYPE keeps a document from declaring entities.
 const rf_xml *rf_xml_parse(rf_arena *arena, rf_bytes text);
 // The first child with that name, less any prefix. Both give NULL if there is none or no parent.
 const rf_xml *rf_xml_child(const rf_xml *parent, const char *name);

@@ -6,8 +6,9 @@
 //         attach: {call: AddRoleToInstanceProfile, each: {RoleName: .}}
 //         detach: {call: RemoveRoleFromInstanceProfile, each: {RoleName: .}}
 //
-// A field with a single value is detached first, since the object has room for only one. A list is
-// added to first, so that the object never has less than both the old and the new list give it.
+// For a field with a single value, the old value is detached first, since the object has room for
+// only one. For a list, new values are attached first, so that a role, say, never lacks a
+// permission that both its old and its new policies grant. `detachFirst` reverses that order.
 #include "adapters/cloud/forms/write_forms.h"
 #include "refold/meaning.h"
 
@@ -78,8 +79,8 @@ void rf_attachment_check(rf_table_checker *checker, const rf_attachment *attachm
     check_link_call(checker, &attachment->detach);
 }
 
-// The field's values in `these` that `others` lacks, as a list. With `by`, an entry is also counted
-// if `compare` is set and the other entry of that name doesn't satisfy it.
+// The values in `these` that `others` lacks, as a list. With `by`, entries are matched by that
+// member, and `compare` also includes each entry that its match in `others` doesn't satisfy.
 static const rf_value *difference(rf_operation *op, const rf_attachment *attachment,
                                   const rf_value *these, const rf_value *others, bool compare) {
     const rf_field *field = attachment->field;

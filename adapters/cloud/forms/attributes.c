@@ -3,8 +3,8 @@
 //     attributes:
 //       {map: Attributes, set: SetTopicAttributes, name: AttributeName, value: AttributeValue}
 //
-// A field joins the map with `aws: {attribute: NAME}`. With `set`, each update that the table lacks
-// is one call that sets one attribute.
+// A field joins the map with `aws: {attribute: NAME}`. If `set` is given, an update that has no
+// entry in `updates` is made by calling `set` for one attribute.
 #include "adapters/cloud/forms/write_forms.h"
 
 rf_attribute_map rf_attributes_parse(rf_section *calls) {
@@ -28,7 +28,7 @@ void rf_attributes_check(rf_table_checker *checker) {
     rf_check_path(checker, request.where, request.call, RF_API_REQUEST, attributes->value);
 }
 
-// A field that `clears` is cleared also when its update is given no value for it.
+// If a field has `clears` and the inputs omit it, the update sends "" to clear the attribute.
 static const rf_value *values_to_send(rf_operation *op) {
     rf_value *values = rf_edit(op->arena, op->task->inputs);
     RF_EACH_OF(mapping, op->table->mappings)

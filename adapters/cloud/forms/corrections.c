@@ -26,7 +26,7 @@ struct rf_corrections {
     const rf_value *keep;
     bool omit_all_zeros;
     const rf_value *omit_zero;  // the paths at which the API refuses "", 0, false or []
-    const rf_value *omit_with;  // {PATH: another PATH}: the API refuses both, and the other wins
+    const rf_value *omit_with;  // {PATH: OTHER}: PATH is dropped if OTHER is set
     const rf_value *along_with; // {PATH: {PATH: template}}: what the API wants beside a parameter
     RF_ARRAY(dependent) only_if;
     RF_ARRAY(substitute) instead;
@@ -177,7 +177,8 @@ rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *correctio
     if (corrections->keep && !keep_present_values(op, corrections->keep, params))
         return NULL;
     omit_refused(op->arena, corrections, params);
-    // Paths are sorted, so going backwards lets the entry for a member win over that for its block.
+    // Paths are sorted, so A.B comes after A. The first value set wins, so going backwards lets the
+    // entry for the member A.B override the entry for its block A.
     for (size_t i = rf_count(corrections->along_with); i-- > 0;) {
         const rf_entry *each = &rf_begin(corrections->along_with)[i];
         if (rf_at(params, each->key))

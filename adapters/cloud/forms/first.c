@@ -64,7 +64,8 @@ void rf_first_check(rf_table_checker *checker, const rf_first_steps *steps) {
     }
 }
 
-// Sets *from to what holds the step's obstacles. A listing of something that is gone holds none.
+// Sets *from to the item or listing in which to look for obstacles. If the listing says "not
+// found", there are no obstacles and *from stays NULL.
 static bool look(rf_operation *op, const first_step *step, const rf_value **from) {
     if (!step->list) {
         *from = rf_op_var(op, "item"); // NULL in the delete of an object too new for reads to show

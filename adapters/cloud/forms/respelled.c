@@ -12,12 +12,13 @@ typedef struct {
     // Patterns for the values that the cloud resolves, as it does "$Latest" to a number. A pattern
     // that starts with "!" matches what the rest of it doesn't.
     const rf_value *aliases;
-    bool if_shown; // an alias holds only if the cloud shows some value for the field
+    bool if_shown; // an alias counts as matched only if the cloud shows some value for the field
     // The text, such as "{}", that the cloud may show in place of no value, or drop when given it.
     const char *none_as;
     // The member of atProvider that holds the other accepted spelling, such as a key's ARN.
     const char *same_as;
-    // The member of atProvider without which the cloud shows nothing for this field.
+    // Another member of atProvider. While that member is unset, the cloud shows nothing for this
+    // field.
     const char *only_with;
     // Setting either field makes a read show both, as with an instance and its network interface.
     const char *implies;
@@ -81,7 +82,7 @@ static bool given_value_holds(const respelling *how, const rf_value *given,
     return is_alias(how->aliases, rf_str(given)) && (!how->if_shown || rf_at(fields, how->path));
 }
 
-// If the manifest sets one of the two fields and resets the other, hides the one that was reset.
+// If the manifest sets one of the two fields and resets the other, hides the reset field.
 static void hide_implied(rf_operation *op, const respelling *how, rf_value *fields) {
     const rf_value *own = rf_get(op->task->inputs, how->path);
     const rf_value *other = rf_get(op->task->inputs, how->implies);
@@ -97,7 +98,8 @@ static void spell_none(rf_operation *op, const respelling *how, const rf_value *
         rf_set_at(op->arena, fields, how->path, rf_eq(rf_str(given), how->none_as) ? given : NULL);
 }
 
-// Leaves the value where it is if the manifest put it there too.
+// Moves a value that starts with `prefix` from the field `shown_as` back to this field, unless the
+// manifest itself puts that value in `shown_as`.
 static void move_by_prefix(rf_operation *op, const respelling *how, rf_value *fields) {
     const char *shown = rf_get_str(fields, how->shown_as);
     if (!rf_starts(shown, how->prefix) || rf_eq(shown, rf_op_text(op, how->shown_as)))

@@ -2,7 +2,8 @@
 #include "adapters/cloud/forms/setting.h"
 
 struct rf_setting {
-    // {PATH: a value, or a list of values}, all of which a stock item has. null matches no value.
+    // {PATH: a value, or a list of values}. An item is stock if every path has one of its listed
+    // values. null matches a missing member.
     const rf_value *stock;
     const rf_value *keep;    // the paths that a write resets if it isn't given them
     const rf_value *kept_by; // inputs, such as skipDestroy, with which a delete leaves the setting
@@ -22,7 +23,8 @@ static bool is_stock(const rf_setting *setting, const rf_value *item) {
     return true;
 }
 
-// op->task->result is the result of the last write, and so of the delete if there has been one.
+// op->task->result is the result of the last write. After a delete it has "reset" or "kept" (see
+// rf_setting_release).
 bool rf_setting_is_held(const rf_operation *op) {
     if (rf_blank(op->task->identity.id))
         return op->task->type == RF_TASK_READ && rf_op_var(op, RF_NAME_INPUT);

@@ -4,8 +4,9 @@
 //       stock: {"OwnershipControls.Rules[0].ObjectOwnership": BucketOwnerEnforced}
 //
 // The cloud gives every parent this setting, so there is always something to read, and a delete can
-// only put back the stock value. A setting with its stock value therefore counts as absent, unless
-// a resource holds it: from refold's create until its delete, or when an external name asks for it.
+// only put back the stock (default) value. A setting with its stock value therefore counts as
+// absent, unless a resource holds it. A resource holds the setting from refold's create until its
+// delete, and also when the resource's external name asks to adopt it.
 //
 // Functions that take an operation follow the convention in operation.h, and do nothing for a table
 // without this form.

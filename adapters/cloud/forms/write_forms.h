@@ -22,11 +22,12 @@ rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *correctio
 const rf_first_steps *rf_first_parse(rf_section *step);
 bool rf_first_needs_item(const rf_first_steps *steps); // so the caller must read it into $item
 void rf_first_check(rf_table_checker *checker, const rf_first_steps *steps);
-// Sets *clear if nothing is in the way. Otherwise the task's one write has gone to an obstacle, or
-// the run has stopped, and the caller returns this function's result.
+// Sets *clear if no obstacle is left. If *clear is false, either the task has spent its one write
+// on removing an obstacle or the run has stopped, and the caller must return this function's
+// result.
 bool rf_first_run(rf_operation *op, const rf_first_steps *steps, bool *clear);
 
-// attachment.c: `attach` and `detach` keep a field with a call for each value that comes or goes.
+// attachment.c: `attach` and `detach` update a field with one call for each value added or removed.
 const rf_attachment *rf_attachment_parse(rf_section *step);
 void rf_attachment_check(rf_table_checker *checker, const rf_attachment *attachment);
 // `shown` is atProvider as it is now.

@@ -30,8 +30,8 @@ bool rf_op_list_before_create(rf_operation *op) {
     return true;
 }
 
-// Whether the item was made too long after the create's deadline to be that create's. The kind's
-// visibility window also allows for clocks that differ.
+// Whether the item was made so long after the create's deadline that refold's create can't have
+// made it. The margin is the kind's visibility window, which also allows for clock skew.
 static bool was_made_too_late(rf_operation *op, const rf_value *item) {
     const char *text = rf_str(rf_op_pick(op, item, op->table->made));
     int64_t made = 0;
@@ -39,7 +39,8 @@ static bool was_made_too_late(rf_operation *op, const rf_value *item) {
            made - op->kind->visibility > op->task->deadline;
 }
 
-// The object is the one item that the listing from before the create didn't have.
+// Finds a lost create's object: the one item that is listed now and wasn't listed before the
+// create.
 static bool find_newcomer(rf_operation *op) {
     const rf_value *by_id = candidates(op), *before = op->task->observed;
     if (!by_id)
@@ -85,7 +86,8 @@ bool rf_op_find(rf_operation *op) {
         return find_newcomer(op);
     if (!op->kind->listable || rf_blank(op->task->owner_tags.token))
         return rf_op_observe_singly(op);
-    // A lookup that refuses the task does so before the search. Only the read can show absence.
+    // Run the lookup first, so that its refusal ends the task before the search by tag. `absent` is
+    // ignored here, because absence is left to the single read below.
     bool absent;
     if (!rf_lookup_run(op, &absent))
         return false;
@@ -99,7 +101,7 @@ bool rf_op_find(rf_operation *op) {
     return rf_op_report(op, rf_item(rf_begin(by_id)->value, 0)) != NULL;
 }
 
-// The last tag in key order, such as refold-place, is the most selective.
+// Searches use the task's last tag in key order, such as refold-place, which is the most selective.
 const rf_value *rf_op_sought_values(rf_operation *op, size_t size, const char **key) {
     const rf_entry *last = rf_end(op->task->tags) - 1;
     const rf_value *chunk = rf_op_chunk(op, last->key, size);

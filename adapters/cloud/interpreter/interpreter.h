@@ -38,7 +38,7 @@ bool rf_op_observe(rf_operation *op); // RF_TASK_READ
 bool rf_op_observe_singly(rf_operation *op);
 // Makes the further reads, fills in the result for this item, and gives atProvider.
 const rf_value *rf_op_report(rf_operation *op, const rf_value *item);
-// The same from the item alone, into `found`, but for its `fields`.
+// Like rf_op_report, but without further reads. Fills in `found`, except for its `fields`.
 rf_value *rf_op_outline(rf_operation *op, const rf_value *item, rf_found *found);
 // For a write: atProvider as the item shows it, which also becomes the variable $shown. The item
 // needs rf_op_complete first if the fields of interest come from `also` reads. NULL gives NULL.
@@ -50,7 +50,8 @@ bool rf_op_list(rf_operation *op); // RF_TASK_LIST
 // Whether only a listing from before and after its create can identify the object.
 bool rf_op_is_found_by_listing(const rf_operation *op);
 bool rf_op_list_before_create(rf_operation *op);
-// The values of the task's last tag that it and its peers seek, at most `size`. Sets *key.
+// Sets *key to the task's last tag. Returns up to `size` values of that tag to search for in one
+// call: the task's own value, and those of its peers.
 const rf_value *rf_op_sought_values(rf_operation *op, size_t size, const char **key);
 
 // write.c

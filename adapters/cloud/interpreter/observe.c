@@ -7,7 +7,8 @@
 
 enum { LONGEST_REASON = 300 };
 
-// One line on the item's failed state, or NULL if it is in none or is still changing.
+// Describes the item's failed state in one line. NULL if the item hasn't failed, or is also
+// pending.
 static const char *failed_state(rf_operation *op, const rf_value *item) {
     const rf_state_test *failed = rf_state_of(item, op->table->failed);
     if (!failed || rf_state_of(item, op->table->pending))
@@ -90,8 +91,8 @@ const rf_value *rf_op_shown(rf_operation *op, const rf_value *item) {
     return fields;
 }
 
-// Whether a `pending` path with [*] matches, as it does while a table's index is being built.
-// Unlike a change of the whole object, this doesn't hide a failed state.
+// Whether a `pending` path with [*] matches, as it does while a DynamoDB index is being built. A
+// pending part, unlike a pending object, doesn't hide the object's failed state.
 static bool has_a_pending_part(rf_operation *op, const rf_value *item) {
     RF_EACH_OF(test, op->table->pending)
         RF_EACH(state, strstr(test->path, "[*]") ? rf_op_pick(op, item, test->path) : NULL)
@@ -100,8 +101,8 @@ static bool has_a_pending_part(rf_operation *op, const rf_value *item) {
     return false;
 }
 
-// If a create takes no tags, its client token stands in for the token tag when refold looks for an
-// object whose create's reply was lost.
+// Some creates take no tags, so the new object lacks the token tag. When refold looks for such an
+// object after a lost reply, the client token that the item shows (`showsToken`) is used instead.
 static void note_token(rf_operation *op, const rf_value *item, rf_owner_tags *owner_tags) {
     if (op->task->type != RF_TASK_FIND || !op->table->shows_token || !rf_blank(owner_tags->token))
         return;

@@ -188,7 +188,8 @@ static rf_write_step read_delete(rf_section *calls) {
     return step;
 }
 
-// It is called `labels` on GCP. A kind may have other maps of tags, such as `volumeTags`.
+// The name of the field that holds the object's own tags: `tags` on AWS, `labels` on GCP. A kind
+// may have other maps of tags, such as `volumeTags`.
 static const char *tags_field(const rf_kind *kind) {
     const rf_field *all = &kind->for_provider;
     for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)

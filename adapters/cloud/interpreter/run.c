@@ -24,7 +24,7 @@ static rf_value *common_variables(const rf_operation *op) {
     return variables;
 }
 
-// The value of a template, or of the first that has one in a list of templates.
+// Fills a template. Given a list of templates, fills the first whose variables all have values.
 static const rf_value *first_known(rf_operation *op, const rf_value *templates) {
     if (!rf_is(templates, RF_LIST))
         return rf_op_fill_if_known(op, templates);
@@ -47,12 +47,13 @@ static bool set_variables(rf_operation *op) {
     return !op->hooks->prepare || op->hooks->prepare(op);
 }
 
-// Reads may miss an object that is very new, and that is no proof that there is nothing to delete.
+// Handles a delete whose read found no object. Reads may miss a very new object, so that doesn't
+// prove that there is nothing to delete.
 static bool delete_unseen(rf_operation *op) {
     if (!op->task->may_be_unseen || op->result->fault != RF_FAULT_ABSENT ||
         op->kind->stakes.part_of)
         return false;
-    // An id of the cloud's choosing can't be another object's, so the delete needs no read.
+    // An id that the cloud chose can't belong to another object, so delete it without a read.
     if (op->kind->naming == RF_NAMED_BY_CLOUD && !rf_count(op->kind->key) &&
         op->table->remove.request.call) {
         *op->result = (rf_result){0};

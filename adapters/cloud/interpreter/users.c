@@ -25,8 +25,8 @@ static void add_item(rf_operation *op, const rf_users_step *step, const rf_value
             rf_set(op->arena, user, "alias", rf_op_pick(op, item, rf_str(path->value)));
 }
 
-// The reply to the step's `list`, or the object's own item if it has none. NULL if there is
-// nothing.
+// The reply to the step's `list`, or the object's own item if the step has no `list`. NULL if the
+// call failed or has no reply yet.
 static const rf_value *listing_of(rf_operation *op, const rf_users_step *step) {
     const char *call = step->list.call;
     if (!call)

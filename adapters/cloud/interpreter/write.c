@@ -5,8 +5,9 @@
 #include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 
-// "Not found" may be about a part of the object, or about something that the object names, such as
-// a topic that is too new to be seen.
+// A write's "not found" may be about a part of the object, or about something that the object
+// names, such as a topic that is too new to be seen. Where the table says so, the write is retried
+// instead of reporting the object as absent.
 static void doubt_absence(rf_operation *op, const rf_write_step *step) {
     bool doubts = step->about_part || (op->table->retry_not_found && step != &op->table->remove);
     if (doubts && op->result->fault == RF_FAULT_ABSENT)

@@ -67,7 +67,7 @@ size_t rf_op_peers_alike(rf_operation *op, const char *by) {
     return rf_count(rf_get(peers_by(op, by), name_of(op->arena, op->task, by)));
 }
 
-// For each name that a peer asks for, the list of names that it is read with.
+// Splits the peers' names into chunks of at most `size`, one for each call. Gives {NAME: chunk}.
 static const rf_value *chunks_of(rf_operation *op, const char *by, size_t size) {
     const char *memo = rf_format(op->arena, "chunks %s %s %zu", op->kind->id, by, size);
     const rf_value *known = rf_job_memo(op->job, memo);
@@ -151,8 +151,8 @@ bool rf_op_batch(rf_operation *op, const rf_value **items) {
     return true;
 }
 
-// Only a sweep lists, since a listing may lag further behind a write than a single read does. If
-// the listing fails or lacks the object, the object is read singly.
+// Only a sweep uses the listing, since a listing may lag further behind a write than a single read
+// does. If the listing fails or lacks the object, the object is read singly.
 bool rf_op_listed(rf_operation *op, const rf_value **items) {
     enum { FEWEST_PEERS = 4 };
     const rf_listing *list = &op->table->read.list;

@@ -20,12 +20,12 @@ bool rf_check_that(rf_table_checker *checker, bool condition, const char *where,
 // Checks that the API has the call, and each key of `params` as a parameter. NULL calls pass.
 void rf_check_call(rf_table_checker *checker, const char *where, const char *call,
                    const rf_value *params);
-// The same, with the step's `with` or else the table's `target`.
+// Like rf_check_call, with the step's `with` or else the table's `target` as the parameters.
 void rf_check_request(rf_table_checker *checker, const rf_call_spec *request);
 // Checks that the call's request or reply has the path. NULL, "." and templates pass.
 void rf_check_path(rf_table_checker *checker, const char *where, const char *call, rf_api_part part,
                    const char *path);
-// The same for a path inside each of the `items` that the call lists.
+// Like rf_check_path, for a path inside each of the `items` that the call lists.
 void rf_check_item_path(rf_table_checker *checker, const rf_call_spec *request,
                         const rf_value *items, const char *path);
 

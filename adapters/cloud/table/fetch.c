@@ -77,8 +77,8 @@ const rf_reply *rf_op_try_read(rf_operation *op) {
                      by_key ? rf_op_fill(op, read->by_key) : rf_op_with(op, &read->request));
 }
 
-// An item that lacks its id may be the object, and an item that lacks its `within` list may hold
-// the object. Such a reply doesn't prove that the object is absent.
+// Refuses a reply with an incomplete item. An item without its id could be the object, and an item
+// without its `within` list could contain the object, so neither proves that the object is absent.
 static bool prove_absence(rf_operation *op, const rf_value *items) {
     const rf_read_step *read = &op->table->read;
     const char *id = op->kind->naming == RF_NAMED_BY_CLOUD ? op->table->id : NULL;
@@ -141,7 +141,7 @@ const rf_reply *rf_op_read_further(rf_operation *op, const rf_further_read *step
     const rf_reply *reply = rf_op_try(op, step->request.call, rf_op_with(op, &step->request));
     if (!reply || !reply->fault || rf_has_str(step->empty, reply->code))
         return reply;
-    bool is_extra = step->name != NULL; // it only adds to the status, so it may be denied
+    bool is_extra = step->name != NULL; // `extras` only add to the status, so denial is tolerated
     if (is_extra && reply->fault == RF_FAULT_DENIED)
         return reply;
     rf_op_fail(op, reply);

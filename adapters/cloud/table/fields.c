@@ -118,7 +118,7 @@ rf_value *rf_op_send_fields(rf_operation *op, rf_value *params, const rf_value *
             continue;
         if (op->table->protobuf_json)
             value = rf_as_protobuf_json(op->arena, field, value, update != NULL);
-        else if (!update && is_empty(value)) // in an update it clears what the object has
+        else if (!update && is_empty(value)) // an update sends "" or [] to clear a value
             value = NULL;
         if (!value)
             continue;

@@ -6,7 +6,7 @@
 #include "adapters/cloud/table/lookup.h"
 
 struct rf_lookup {
-    const char *variable; // the one that gets the value
+    const char *variable; // the variable that receives the value
     rf_call_spec request;
     const rf_value *items; // paths in the reply; NULL for the whole reply
     const rf_value *same;  // {PATH: field}: an entry counts only if it has these fields' values

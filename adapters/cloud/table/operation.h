@@ -60,9 +60,9 @@ struct rf_operation {
 };
 
 // call.c
-// Calls to the kind's API. NULL parameters, as from a template that failed, stop the run. The `try`
-// forms give an error as a reply; the others end the task with it. `page` reads the first page
-// only.
+// Calls to the kind's API. NULL parameters, as from a template that failed, stop the run. If the
+// call fails, the `try` functions return the failed reply, and the others end the task with that
+// error. The `page` functions read only the first page.
 const rf_reply *rf_op_try(rf_operation *op, const char *call, const rf_value *params);
 const rf_reply *rf_op_try_page(rf_operation *op, const char *call, const rf_value *params);
 const rf_value *rf_op_read(rf_operation *op, const char *call, const rf_value *params);
@@ -70,10 +70,11 @@ const rf_value *rf_op_read_page(rf_operation *op, const char *call, const rf_val
 const rf_value *rf_op_write(rf_operation *op, const char *call, const rf_value *params);
 // A write that completes the task if it is the `last`, and otherwise ends it as RF_PARTLY.
 bool rf_op_step(rf_operation *op, const char *call, const rf_value *params, bool last);
-// The same for a call about a part of the object, such as a rule or an attachment. Its "not found"
-// says nothing of the object itself, so the task is tried again.
+// Like rf_op_step, for a call about a part of the object, such as a rule or an attachment. That
+// call's "not found" says nothing of the object itself, so the task is tried again.
 bool rf_op_step_on_part(rf_operation *op, const char *call, const rf_value *params, bool last);
-// For a read that gave no value: true if the reply says that the object is absent.
+// For a reply that is NULL or has a fault. Returns true if it says that the object is absent. Any
+// other fault ends the task.
 bool rf_op_missed(rf_operation *op, const rf_reply *reply);
 // Both end the task and return false.
 bool rf_op_fail(rf_operation *op, const rf_reply *reply);
@@ -83,9 +84,10 @@ bool rf_op_refuse(rf_operation *op, rf_fault fault, const char *format, ...) RF_
 // A variable's value, or NULL if it is missing, null or "". The name may be a path.
 const rf_value *rf_op_var(const rf_operation *op, const char *name);
 const char *rf_op_text(const rf_operation *op, const char *name);
-// Refuses the task if a variable has no value: a request that names nothing may mean everything.
+// Fills a template. Refuses the task if a variable has no value, because a request without its id
+// or filter could apply to every object.
 rf_value *rf_op_fill(rf_operation *op, const rf_value *template);
-// The same, for a template in JSON with ' for ".
+// Like rf_op_fill, for a template written as JSON text with single quotes: "{'VpcId': '$id'}".
 rf_value *rf_op_params(rf_operation *op, const char *template);
 // The filled template, or NULL and no refusal if a variable has no value.
 const rf_value *rf_op_fill_if_known(rf_operation *op, const rf_value *template);
@@ -99,7 +101,8 @@ rf_value *rf_op_with_each(rf_operation *op, const rf_call_spec *request, const r
 const rf_value *rf_op_pick(rf_operation *op, const rf_value *item, const char *source);
 // The same for each entry of {NAME: source}, as an object.
 rf_value *rf_op_pick_all(rf_operation *op, const rf_value *item, const rf_value *sources);
-// What is at a path, or at each of a list of paths, as one list. NULL stands for `from` itself.
+// Gathers the values at a path, or at several paths, into one list. NULL `paths` means `from`
+// itself.
 const rf_value *rf_op_items(rf_operation *op, const rf_value *from, const rf_value *paths);
 // Whether the inputs give any of these fields a value other than zero.
 bool rf_op_any_set(const rf_operation *op, const rf_value *names);
@@ -120,18 +123,19 @@ const rf_value *rf_strings_without(rf_arena *arena, const rf_value *list, const 
 void rf_push_under(rf_arena *arena, rf_value *object, const char *key, const rf_value *entry);
 
 // fields.c
-// Adds each of `values` that has a member in this sort of request. With `update`, adds only the
-// fields of that update.
+// Adds the fields in `values` to `params`, each at the member that its mapping gives for `use`.
+// With `update`, adds only the fields of that update.
 rf_value *rf_op_send_fields(rf_operation *op, rf_value *params, const rf_value *values,
                             rf_usage use, const char *update);
 // The target, with the fields of the task's update.
 rf_value *rf_op_update_params(rf_operation *op);
-// A copy of the object in `params` that takes the step's fields: see `into`. NULL if `params` is.
+// A copy of the part of `params` that receives the step's fields: the object at the step's `into`,
+// or else all of `params`. NULL if `params` is NULL.
 rf_value *rf_op_body(rf_operation *op, const rf_write_step *step, const rf_value *params);
-// `params` with `body` in that place. NULL if `body` is.
+// The reverse of rf_op_body: `params` with `body` put back. NULL if `body` is NULL.
 rf_value *rf_op_with_body(rf_operation *op, const rf_write_step *step, const rf_value *params,
                           rf_value *body);
-// `field` is one of the kind's top-level fields.
+// Reads one of the kind's top-level fields from an item.
 const rf_value *rf_op_read_field(rf_operation *op, const rf_field *field, const rf_value *item);
 // The same, by the field's name.
 const rf_value *rf_op_read_named(rf_operation *op, const char *name, const rf_value *item);
@@ -141,7 +145,8 @@ bool rf_op_same(rf_operation *op, const char *field, const rf_value *a, const rf
 // fetch.c
 // The single read. Leaves *item NULL for an absent object.
 bool rf_op_fetch(rf_operation *op, const rf_value **item);
-// The same by the table's `read` alone, for the hooks and forms that replace the single read.
+// Like rf_op_fetch, but uses only the table's `read`. For hooks and forms that replace the single
+// read.
 bool rf_op_fetch_plainly(rf_operation *op, const rf_value **item);
 // Reads the object for a write, which is refused with RF_FAULT_ABSENT if it isn't there.
 const rf_value *rf_op_existing(rf_operation *op);
@@ -170,19 +175,20 @@ const rf_value *rf_op_remembered(const rf_operation *op);
 // batch.c. An object's peers are the objects of its kind that are read in the same batch.
 // A listing that can't be filtered is read only if it has at most this many items for each peer.
 enum { RF_MOST_LISTED_PER_PEER = 10 };
-// The items that a read shared with the peers gives for this object; NULL if there was none.
+// Reads the object in one call with its peers, and sets *items to the items for this object. If
+// there are none, or no shared read was made, *items is NULL.
 bool rf_op_batch(rf_operation *op, const rf_value **items);
-// The same from the table's `read.list`, which only a sweep with enough peers reads.
+// Like rf_op_batch, using the table's `read.list`. Only a sweep with enough peers reads that list.
 bool rf_op_listed(rf_operation *op, const rf_value **items);
-// The names, at most `size`, that this object is read with, its own among them. `by` is "id", a key
-// field or RF_TAG_UID. NULL if the object has no such name, or no peers.
+// The names to ask for in one shared call: this object's and its peers', at most `size` in all.
+// `by` is "id", a key field or RF_TAG_UID. NULL if the object has no such name, or no peers.
 const rf_value *rf_op_chunk(rf_operation *op, const char *by, size_t size);
 // How many peers, the object itself among them, have its value of a key field.
 size_t rf_op_peers_alike(rf_operation *op, const char *by);
-// Makes a step's call for this object and its peers. Leaves *output NULL to have it read singly.
+// Makes one call for this object and its peers. A NULL *output means: read the object singly.
 bool rf_op_read_shared(rf_operation *op, const char *call, const rf_batching *batch,
                        const rf_value **output);
-// An object of lists: the items by the string at `path` in each.
+// Groups the items by the string at `path` in each. Gives {STRING: [ITEM, ...]}.
 const rf_value *rf_group_by(rf_arena *arena, const rf_value *items, const char *path);
 
 // tags.c

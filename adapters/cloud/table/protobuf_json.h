@@ -4,9 +4,10 @@
 
 #include "refold/kind.h"
 
-// A field's value with each scalar in the field's own type, since such an API refuses "3" for 3. An
-// empty string is left out, which may give NULL. With `clears`, it becomes the null by which a
-// patch removes a member. Empty lists and objects stay: `textConfig: {}` chooses a format.
+// Converts each scalar in a field's value to the field's own type, since such an API refuses "3"
+// for 3. An empty string is left out, so the result may be NULL. With `clears`, an empty string
+// becomes null instead, which makes a patch remove the member. Empty lists and objects stay,
+// because they can carry meaning: `textConfig: {}` chooses a format.
 const rf_value *rf_as_protobuf_json(rf_arena *arena, const rf_field *field, const rf_value *value,
                                     bool clears);
 

@@ -75,7 +75,7 @@ typedef struct {
     const rf_value *by_key; // the parameters while the object has no id
     const rf_value *items;  // paths in the reply; NULL for the whole reply
     const char *lift, *within;
-    const rf_value *match; // {PATH: template}: the values that tell this object's item
+    const rf_value *match; // {PATH: template}: the values that identify this object's item
     rf_batching batch;
     const char *filters; // the parameter that takes tag filters
     size_t page_size;    // of a search by tag; 0 if the call has no pages
@@ -120,8 +120,9 @@ typedef struct {
     const char *what, *name, *id;
     const rf_value *alias;
     bool idle;
-    // The users are the owners of the network interfaces for which this filter has the value at the
-    // source `of`.
+    // If `interfaces` is set, it names a filter of DescribeNetworkInterfaces, and `of` is the
+    // source of the filter's value. The users are then the owners of the matching network
+    // interfaces.
     const char *interfaces, *of;
     bool only_public;
 } rf_users_step;
@@ -177,12 +178,12 @@ typedef enum { RF_IN_CREATE, RF_IN_READ, RF_IN_UPDATE, RF_IN_DELETE, RF_USAGE_CO
 // Where a field is in requests and replies. It comes from the field's `aws` or `gcp` key.
 typedef struct rf_mapping {
     const rf_field *field;
-    // A path for each use, or NULL where the field has no part.
+    // The field's path for each use. NULL where the field isn't sent or read.
     const char *member[RF_USAGE_COUNT];
     bool text, single;
     const rf_value *otherwise;
     const rf_value *when_empty;       // a template for what an update sends in place of ""
-    const char *prefix;               // a template for what makes a short name the full one
+    const char *prefix;               // a template for the prefix that completes a short name
     const struct rf_mapping *element; // of a list
     const struct rf_mapping *parts;   // of an object: one for each of its fields
 } rf_mapping;

@@ -163,7 +163,7 @@ static bool change_tags(rf_operation *op, const rf_value *wanted, const rf_value
         return true;
     if (op->table->tags.put.request.call)
         return put_tags(op, op->table->tags.merges ? merge_patch(arena, set, gone) : tags);
-    // Removal goes first, so that a full set of tags has room for the new ones.
+    // Tags are removed first, so that an object at its tag limit has room for the new tags.
     const rf_value *now = for_one_call(op, rf_count(gone) ? gone : set);
     bool last = rf_count(now) == rf_count(gone) + rf_count(set);
     return rf_count(gone) ? remove_tags(op, now, last) : set_tags(op, now, last);

@@ -1,7 +1,8 @@
 // What a Cloud Storage bucket needs beyond its table: lifecycle conditions, and forceDestroy.
 #include "adapters/cloud/table/operation.h"
 
-// A zero in a condition matches every object, so it is sent only with its `send...IfZero` switch.
+// A zero in a condition, such as `age: 0`, matches every object. So a zero is sent only if the
+// manifest also sets its switch, such as sendAgeIfZero.
 static const rf_value *condition_to_wire(rf_arena *arena, const rf_value *given) {
     static const char *const zeros[][2] = {
         {"sendAgeIfZero", "age"},
@@ -67,7 +68,7 @@ static void tidy_lifecycle(rf_arena *arena, rf_value *inputs) {
 
 static bool amend(rf_operation *op, rf_value *params) {
     rf_value *body = rf_edit(op->arena, rf_get(params, "body"));
-    // This one field is a query parameter.
+    // enableObjectRetention is a query parameter, unlike the other fields.
     rf_set(op->arena, params, "enableObjectRetention", rf_get(body, "enableObjectRetention"));
     rf_set(op->arena, body, "enableObjectRetention", NULL);
     rf_set(op->arena, params, "body",

@@ -9,7 +9,8 @@
 // Encodes a `Created` event with a new log id, unless *out holds an event already.
 RF_MUST_CHECK bool rf_created_make(rf_arena *arena, int32_t partitions, rf_bytes *out,
                                    rf_error *err);
-// Whether the journal's first record fits a log of this many partitions, and this refold.
+// Checks that the journal's first record is a `Created` event with this partition count, and in a
+// format that this build reads.
 RF_MUST_CHECK bool rf_created_check(rf_bytes first, int32_t partitions, rf_error *err);
 
 void rf_log_warn(const rf_log_options *options, const char *line);

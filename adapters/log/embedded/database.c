@@ -15,7 +15,8 @@ enum { UNCHECKED_LAYOUT = 1, LAYOUT = 2 }; // layout 2 added the column `checksu
 _Static_assert(RF_MOST_PARTITIONS <= 1 << RF_PARTITION_BITS && RF_TOPIC_STATUS == 2,
                "see `tables`");
 
-// The unique index is what compacts P.status.
+// The unique index compacts P.status: a new record replaces the partition's older record for its
+// key.
 static const char tables[] =
     "CREATE TABLE log (partitions INTEGER NOT NULL, ballast BLOB);"
     "CREATE TABLE heads (stream INTEGER PRIMARY KEY, next INTEGER NOT NULL);"
@@ -161,7 +162,8 @@ static bool create(rf_store *store, int32_t partitions, rf_bytes first, rf_error
     return rf_db_run(store, "COMMIT", err);
 }
 
-// Scans trust `heads` to say where each partition ends, and so would miss what lies beyond.
+// Scans stop at the end offset in `heads`, and would silently miss later records. So a record past
+// that offset counts as damage. Also checks that each journal partition starts at offset 0.
 static bool check_ends(rf_store *store, rf_error *err) {
     int64_t overruns = 0;
     if (!ask(store,

@@ -43,7 +43,7 @@ bool rf_db_run(rf_store *store, const char *sql, rf_error *err);
 int rf_db_step(rf_store *store, sqlite3_stmt *statement);
 // Ends a statement, and tells whether its steps went well.
 bool rf_db_finish(rf_store *store, sqlite3_stmt *statement, rf_error *err);
-// Starts a transaction that writes, in whichever layout the file has by now.
+// Starts a write transaction. Rechecks an old file's layout, since another process may upgrade it.
 bool rf_db_begin(rf_store *store, rf_error *err);
 // Commits the transaction if `written` is true, and otherwise rolls it back.
 bool rf_db_end(rf_store *store, bool written, rf_error *err);

@@ -258,7 +258,7 @@ typedef struct {
     bool stopped;
 } delivery;
 
-// A callback that moves a position makes the heads stale, which ends this poll's reading.
+// If a callback changes a read position, `stale` is set, and this poll delivers no more records.
 static bool may_deliver(const delivery *d) {
     return d->records < RF_POLL_RECORDS && d->bytes < RF_POLL_BYTES && !d->log->stale;
 }

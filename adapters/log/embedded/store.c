@@ -95,7 +95,7 @@ bool rf_store_ends(rf_store *store, const rf_stream *stream, int64_t *first, int
     return true;
 }
 
-// The offset of P.desired before which admission will never read again.
+// The lowest offset of P.desired that admission may still read. Earlier records may be trimmed.
 static int64_t admitted_end(rf_store *store) {
     rf_error ignored;
     rf_event event = {.type = RF_CREATED};

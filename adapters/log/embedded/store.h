@@ -24,15 +24,16 @@ typedef bool rf_store_visitor(void *context, const rf_record *record);
 RF_MUST_CHECK bool rf_store_scan(rf_store *store, const rf_stream *stream, int64_t end,
                                  rf_store_visitor *visit, void *context, rf_error *err);
 
-// Gives the records of release 0.1 their checksums, all or none. That release can't write to the
-// database afterwards, so its worker must have stopped.
+// Adds checksums to a database that release 0.1 made, in one transaction. That release can't write
+// to the database afterwards, so its worker must have stopped.
 RF_MUST_CHECK bool rf_store_upgrade(rf_store *store, rf_error *err);
 // Takes every unsent append, gives it its offset, and makes them all durable at once.
 RF_MUST_CHECK bool rf_store_commit(rf_store *store, rf_streams *streams, int64_t now,
                                    rf_error *err);
 // Whether this many bytes could be written now.
 bool rf_store_has_space(rf_store *store, size_t size);
-// Removes some of the rejections and admitted requests from before a time. True if more may be due.
+// Deletes a batch of the rejections and admitted requests that are older than `before`. True if
+// more may be left.
 bool rf_store_trim(rf_store *store, int64_t before);
 
 #endif

@@ -15,7 +15,7 @@ enum { RF_SYNC_SIZE = 16, RF_HASH_DIGITS = 64, RF_FINGERPRINT_SIZE = 8 };
 // A parsed header. Its byte ranges point into the file.
 typedef struct {
     int32_t partitions;
-    rf_bytes fingerprints; // of the union's branches, as in a single object's header
+    rf_bytes fingerprints; // the schema fingerprint of each branch of the union of events
     rf_bytes digest, checksum, sync, blocks;
 } rf_container;
 
@@ -33,7 +33,7 @@ typedef struct {
     rf_bytes body;
 } rf_container_entry;
 
-// Any bytes are safe to pass to these two. Neither looks at the checksum.
+// rf_container_parse and rf_container_next are safe on any bytes. Neither verifies the checksum.
 RF_MUST_CHECK bool rf_container_parse(rf_arena *arena, rf_bytes file, rf_container *container,
                                       rf_error *err);
 // Returns false at the end of the file, and at damage, which also sets cursor->damaged.

@@ -5,7 +5,7 @@
 
 enum { SCRAM_FIXED = 0x02060100 };
 
-// Before 2.6.1, librdkafka repeats its nonce, which Kafka 4 takes for a wrong password.
+// Before 2.6.1, librdkafka repeats its SCRAM nonce, which Kafka 4 reports as a wrong password.
 static bool has_old_scram(const rf_kafka_settings *settings) {
     const char *mechanism = rf_get_str(settings->properties, "sasl.mechanism");
     mechanism = mechanism ? mechanism : rf_get_str(settings->properties, "sasl.mechanisms");

@@ -48,12 +48,14 @@ static const setting fixed[] = {
     {CONSUMERS, "auto.offset.reset", "error"},
     {CONSUMERS, "check.crcs", "true"},
     {ROLE(READER), "enable.partition.eof", "true"},
-    // A barrier must also wait for records behind someone's open transaction.
+    // read_committed would end a partition at another producer's open transaction. A barrier must
+    // wait for the records after that point too.
     {ROLE(PROBE), "isolation.level", "read_uncommitted"},
     // The probe fetches one record, and its other requests queue behind that fetch.
     {ROLE(PROBE), "fetch.wait.max.ms", "0"},
     {ROLE(PROBE), "fetch.message.max.bytes", "1024"},
-    // librdkafka's internal messages count towards this, and a full queue stalls it for a second.
+    // librdkafka's internal messages count towards this limit, and a full queue stops its fetching
+    // for a second.
     {ROLE(PROBE), "queued.min.messages", "4"},
     {ROLE(MEMBER), "partition.assignment.strategy", "cooperative-sticky"},
 };
@@ -141,8 +143,9 @@ static void *destroy(void *handle) {
     return NULL;
 }
 
-// Destroys a client, waiting only so long. librdkafka 2.0.2 can hang here, for example after a
-// topic that it has read is deleted, and a process that has lost its journal must still exit.
+// Destroys a client, waiting at most DESTROY_SECONDS. librdkafka 2.0.2 can hang here, for example
+// after a topic that it has read is deleted, and a process that has lost its journal must still
+// exit.
 static void destroy_or_abandon(rd_kafka_t *handle) {
     pthread_t thread;
     if (pthread_create(&thread, NULL, destroy, handle)) {

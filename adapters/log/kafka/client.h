@@ -30,8 +30,8 @@ RF_MUST_CHECK bool rf_kafka_settings_read(rf_arena *arena, const rf_log_options 
 RF_MUST_CHECK bool rf_kafka_properties_parse(rf_arena *arena, const char *file, rf_bytes text,
                                              rf_value *properties, rf_error *err);
 
-// Takes ownership of `conf`, which may be NULL. Use it for what only code can set, such as
-// callbacks.
+// Takes ownership of `conf`, which may be NULL. Pass a `conf` for settings that aren't properties,
+// such as callbacks.
 RF_MUST_CHECK bool rf_kafka_client_open(rf_kafka_client *client, const rf_kafka_settings *settings,
                                         rf_kafka_role role, rd_kafka_conf_t *conf, rf_error *err);
 void rf_kafka_client_close(rf_kafka_client *client);
@@ -40,8 +40,8 @@ void rf_kafka_client_close(rf_kafka_client *client);
 rd_kafka_topic_t *rf_kafka_topic(rf_kafka_client *client, rf_topic topic);
 // Makes librdkafka signal an eventfd whenever the queue stops being empty.
 void rf_kafka_wake_on(rd_kafka_queue_t *queue, int wake_fd);
-// Stops that signalling and releases the queue, which librdkafka may keep after the eventfd is
-// closed.
+// Undoes rf_kafka_wake_on, and releases the queue. librdkafka may keep the queue alive, and must
+// not signal an eventfd that has been closed.
 void rf_kafka_queue_close(rd_kafka_queue_t *queue);
 // Drains the client's error events, and leaves the most informative one in `err`. On entry, `err`
 // is zeroed or holds an earlier error. Returns the error's code, or 0 if it is only a lost

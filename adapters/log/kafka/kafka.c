@@ -139,8 +139,8 @@ static bool seed(rf_kafka *k, rf_bytes event, const int64_t *heads, int32_t coun
     return !err->code;
 }
 
-// The first `Created` in partition 0 wins, so two runs of `refold init` may race, and one that died
-// may be repeated.
+// Whichever `Created` event is first in partition 0 defines the log, and is copied to the other
+// partitions. So two runs of `refold init` can safely race, and a run that died can be repeated.
 static bool open_journal(rf_kafka *k, const rf_log_options *options, rf_error *err) {
     rf_log_mode mode = options->mode;
     const char *name = k->settings.topics[RF_TOPIC_EVENTS];
@@ -212,8 +212,8 @@ static rf_log *try_open(const rf_log_options *options, bool *lapsed, rf_error *e
     return &k->log;
 }
 
-// Retries for a while, because a cluster that has just lost a broker names it as a leader for some
-// seconds more.
+// Retries for a while, because a cluster that has just lost a broker goes on naming that broker as
+// a leader for some seconds.
 rf_log *rf_kafka_open(const rf_log_options *options, rf_error *err) {
     enum { FAILOVER = 20000, PAUSE_US = 250000 };
     for (int64_t deadline = rf_kafka_clock() + FAILOVER;; usleep(PAUSE_US)) {

@@ -9,8 +9,8 @@
 // The advice for when P.desired has lost offsets that the journal refers to.
 #define RF_KAFKA_MOVE_ADVICE "export the journal and import it under a new prefix"
 
-// A passing error in one part of the log. It is over when that part succeeds, or at `until` if the
-// error has not recurred.
+// A transient error in one part of the log. It is cleared when that part succeeds, or at `until` if
+// the error has not recurred.
 typedef struct {
     rf_error error;
     int64_t until;

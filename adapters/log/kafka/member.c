@@ -48,7 +48,7 @@ static void start_leaving(rf_kafka_member *m, int64_t now) {
     m->leaving = true;
     m->leave_by = now + LEAVE_TIMEOUT;
     memset(m->owned, 0, sizeof m->owned);
-    // Closing forwards the consumer's queue to this one.
+    // rd_kafka_consumer_close_queue forwards the consumer's events to a queue, so make a new queue.
     rf_kafka_queue_close(m->queue);
     m->queue = rd_kafka_queue_new(m->client.handle);
     rd_kafka_error_destroy(rd_kafka_consumer_close_queue(m->client.handle, m->queue));

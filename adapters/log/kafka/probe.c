@@ -48,7 +48,7 @@ static rd_kafka_resp_err_t ask_offsets(rf_kafka_client *client, rf_topic topic, 
 bool rf_kafka_offsets(rf_kafka_client *client, rf_topic topic, int32_t first, int32_t count,
                       int64_t which, int64_t *offsets, rf_error *err) {
     rd_kafka_resp_err_t code = RD_KAFKA_RESP_ERR_NO_ERROR;
-    // A partition that is new, or changing its leader, refuses for a moment.
+    // A partition that is new, or is changing its leader, briefly refuses the request, so retry.
     for (int64_t left = RF_KAFKA_TIMEOUT, deadline = rf_kafka_clock() + left; left > 0;
          left = deadline - rf_kafka_clock()) {
         code = ask_offsets(client, topic, first, count, which, offsets, (int)left);
@@ -75,7 +75,7 @@ static rd_kafka_resp_err_t take(rd_kafka_queue_t *queue, rf_arena *arena, rf_rec
     return code;
 }
 
-// Reads the first record at or after the given one's offset, in partition 0 of its topic.
+// Reads the first record at or after record->offset, in partition 0 of record->topic.
 static rd_kafka_resp_err_t fetch(rf_kafka_client *probe, rf_arena *arena, rf_record *record) {
     rd_kafka_topic_t *topic = rf_kafka_topic(probe, record->topic);
     // Use a separate queue. A message left in the partition's own queue makes rd_kafka_destroy hang
@@ -111,7 +111,8 @@ bool rf_kafka_anchor_differs(rf_kafka_client *probe, rf_anchor anchor, bool *dif
     rf_record found = {.topic = RF_TOPIC_DESIRED, .offset = anchor.offset};
     rd_kafka_resp_err_t code = fetch(probe, &arena, &found);
     *differs = !code && found.offset == anchor.offset && found.time != anchor.time;
-    // Any other failure is the reader's to report, and mustn't stop the journal's appends.
+    // Only a time-out fails this check. The reader reports any other failure of the fetch, which
+    // must not stop appends to the journal.
     return code != RD_KAFKA_RESP_ERR__TIMED_OUT || rf_kafka_unanswered(probe, code, err);
 }
 

@@ -46,7 +46,8 @@ static void take_report(rf_kafka *k, const rd_kafka_message_t *report, int64_t n
     sending->in_flight--;
     p->in_flight--;
     p->waiting_since = now;
-    // A retry that the broker knows as a duplicate may be acknowledged without its offset.
+    // If the broker recognises a retry as a duplicate, it may acknowledge the record without an
+    // offset. That counts as a failure.
     if (report->err || report->offset < 0) {
         break_down(k, stream->topic,
                    report->err ? report->err : RD_KAFKA_RESP_ERR_DUPLICATE_SEQUENCE_NUMBER, now);

@@ -121,8 +121,8 @@ static void take_error(rf_kafka *k, const rf_stream *stream, const rd_kafka_mess
         rf_kafka_note(&reader_for(k, stream->topic)->trouble, &err, now);
 }
 
-// Reports the first records of an unreadable batch and its last record, and resumes after the
-// batch.
+// Tells the sink that a batch's records are unreadable, and resumes after the batch. Of a very
+// large batch, only the first MOST_UNREADABLE_TOLD records and the last record are reported.
 static void pass_unreadable(rf_kafka *k, rf_stream *stream, const rf_log_sink *sink) {
     const rf_kafka_search found = k->requests.search;
     int64_t first = found.base > stream->position ? found.base : stream->position;
@@ -182,7 +182,8 @@ static void take(rf_kafka *k, const rf_kafka_reader *r, const rd_kafka_message_t
     if (!stream || stream->position < 0 ||
         (topic == RF_TOPIC_DESIRED && work_round_unreadable(k, stream, message, sink)))
         return;
-    // The end of a partition counts as progress, so that barriers pass over a gap at the end.
+    // An end-of-partition message also advances the position. Otherwise a barrier would wait for
+    // ever if the partition's last offsets hold no records, as with a transaction marker.
     if (message->err && message->err != RD_KAFKA_RESP_ERR__PARTITION_EOF)
         take_error(k, stream, message, now);
     else if (advance(k, stream, message->offset) && !message->err)

@@ -161,7 +161,7 @@ bool rf_kafka_check_settings(rf_kafka_client *probe, bool writes, rf_error *err)
     return safe;
 }
 
-// `replication` is 0 until the first topic that has to be made.
+// *replication is 0 until a topic first has to be created. It is chosen then, and reused.
 static bool find_topic(rf_kafka_client *probe, const rf_log_options *options, rf_topic topic,
                        int32_t partitions, int32_t *replication, rf_kafka_layout *layout,
                        rf_error *err) {

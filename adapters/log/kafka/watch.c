@@ -136,8 +136,9 @@ static void nudge(rf_kafka_watch *w) {
 static bool check(rf_kafka_watch *w, bool *suspected) {
     rf_error finding = {0};
     bool writes = w->writes;
-    // A newer anchor may come from a recreated topic, so it replaces the old anchor only after a
-    // check has found the old one.
+    // If P.desired was recreated, a newer anchor may come from the new topic and would pass the
+    // check. So the newer anchor replaces the old anchor only after a check has found the old
+    // anchor's record.
     rf_anchor latest = w->anchor;
     w->checked = w->checked.time ? w->checked : latest;
     w->desired_end = w->admitted_end > w->desired_end ? w->admitted_end : w->desired_end;

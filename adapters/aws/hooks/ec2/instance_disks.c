@@ -77,8 +77,8 @@ static const rf_value *root_mapping(rf_operation *op, const rf_value *root) {
                      rf_op_text(op, "ami"));
         return NULL;
     }
-    // rootBlockDevice has the same members as an entry of ebsBlockDevice, so that mapping is
-    // reused.
+    // rootBlockDevice has the same members as an entry of ebsBlockDevice, so it is converted with
+    // ebsBlockDevice's field mapping.
     const rf_value *given =
         rf_with(op->arena, NULL, "ebsBlockDevice[0]", rf_with(op->arena, root, "deviceName", name));
     return rf_at(rf_op_send_fields(op, rf_object(op->arena), given, RF_IN_CREATE, NULL),

@@ -7,7 +7,7 @@ static const rf_value *point_at(rf_operation *op, const rf_value *association, c
     rf_set(op->arena, params, "AssociationId", rf_get(association, "RouteTableAssociationId"));
     rf_set_str(op->arena, params, "RouteTableId", table);
     const rf_value *output = rf_op_write(op, "ReplaceRouteTableAssociation", params);
-    // Each move gives the association a new id, so "not found" doesn't show that it is gone.
+    // Each replacement gives the association a new id, so "not found" may only mean a stale id.
     if (op->result->fault == RF_FAULT_ABSENT)
         op->result->fault = RF_FAULT_NOT_YET;
     return output;
@@ -34,8 +34,9 @@ static bool is_untouched(const rf_value *table) {
     return !rf_count(rf_get(table, "Tags"));
 }
 
-// The table that was the main one before refold's create. After an adoption or a lost reply none is
-// recorded, so this takes the VPC's only untouched table. NULL if there isn't exactly one.
+// The route table that was the main one before refold's create. After an adoption or a lost reply
+// that table isn't recorded, so this returns the VPC's only untouched table, or NULL if there isn't
+// exactly one.
 static const char *original_table(rf_operation *op, const rf_value *tables) {
     const char *untouched = NULL;
     size_t count = 0;

@@ -95,8 +95,8 @@ static const char *owner_of(rf_operation *op, const rf_value *rule) {
                                     : rf_format(op->arena, "%s %s", owner_tags.log, owner_tags.uid);
 }
 
-// The EC2 rule whose owner tags count for the whole resource: a rule that this resource owns, else
-// a rule with any owner, else the first.
+// Chooses the EC2 rule whose owner tags stand for the whole resource. It prefers a rule that this
+// resource owns, then a rule with any owner, and then the first rule.
 static const rf_value *leading_rule(rf_operation *op, sources wanted) {
     const rf_owner_tags *owner_tags = &op->task->owner_tags;
     const rf_value *leader = NULL;
@@ -111,7 +111,8 @@ static const rf_value *leading_rule(rf_operation *op, sources wanted) {
     return leader;
 }
 
-// The item is the leading rule, plus Rules and RuleIds: the rules that have its owner or no owner.
+// Builds the item: the leading rule, with the members Rules and RuleIds added. Those list the
+// manifest's EC2 rules that have either the leading rule's owner or no owner.
 static const rf_value *choose_rules(rf_operation *op, const rf_value *listed) {
     rf_arena *arena = op->arena;
     rf_value *alike = rf_list(arena), *rules = rf_list(arena), *ids = rf_list(arena);
@@ -147,8 +148,8 @@ static bool describe_rule(rf_operation *op, const rf_value *item, rf_value *fiel
         else if (one->rule)
             rf_set(arena, fields, field, one->given);
     }
-    // If any rule's description differs from the manifest's, show that one, so that it gets
-    // repaired.
+    // If any rule's description differs from the manifest's, show the differing description, so
+    // that the engine repairs it.
     RF_EACH(rule, rules) {
         const rf_value *description = rf_get(rule->value, "Description");
         if (!rf_op_same(op, "description", description, rf_op_var(op, "description")))

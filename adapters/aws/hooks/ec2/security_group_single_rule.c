@@ -52,7 +52,8 @@ static bool describe_rule(rf_operation *op, const rf_value *rule, rf_value *fiel
     return true;
 }
 
-// Splits ACCOUNT/GROUP. An update replaces the whole rule, so it also keeps the description.
+// Splits a referenced group that is written ACCOUNT/GROUP. An update replaces the whole rule, so if
+// the manifest has no description, the update resends the rule's present description.
 static bool amend_rule(rf_operation *op, rf_value *params) {
     rf_arena *arena = op->arena;
     const char *given = rf_op_text(op, "referencedSecurityGroupId"), *group = referenced_group(op);

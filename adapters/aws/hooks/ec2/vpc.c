@@ -22,7 +22,8 @@ static bool block_fits(rf_operation *op, const rf_value *item) {
             !rf_op_same(op, shown->key, want, shown->value))
             return false;
     }
-    // No read shows the IPAM pool, so only the change can tell that the block came from another.
+    // No read shows a block's IPAM pool. If the task changes ipv6IpamPoolId from an earlier value,
+    // the present block came from the old pool and must be replaced.
     return rf_is_zero(rf_at(op->task->changes, "ipv6IpamPoolId.from"));
 }
 
