@@ -15,7 +15,8 @@ const char *rf_lasting_problem(const rf_resource *resource) {
     const rf_hold *hold = resource->hold;
     const rf_failure *failure = rf_failure_of(resource);
     if (hold) {
-        // Other holds pass by themselves, or have their cause in another resource.
+        // These holds last until someone acts. Any other hold either ends by itself or is caused by
+        // another resource.
         bool lasts = hold->needs_person || hold->why == RF_CAUSE_CHILD_HELD ||
                      hold->why == RF_CAUSE_PAUSED || needs_approval(hold->why) ||
                      (!resource->deleting && hold->why != RF_CAUSE_SOURCE_NOT_READY);
@@ -78,8 +79,8 @@ bool rf_inherit_problem(rf_composer *c) {
                             rf_lasting_problem(worst->resource));
 }
 
-// The composite's next status marks the approval as used, so it never reaches a child that is held
-// later.
+// The composite's next status records that the approval has been used. So a child that is held
+// later doesn't get the old approval.
 bool rf_is_newly_approved(const rf_composer *c) {
     const rf_resource *resource = c->resource;
     return resource->may_replace && resource->approved_for &&

@@ -58,8 +58,8 @@ static const rf_kind *kind_of(const rf_composer *c, const rf_family_member *memb
     return rf_kind_of_key(c->view->catalog, member->resource->key);
 }
 
-// Anyone can write the annotation that holds these patches, so they are validated as a
-// Composition's are.
+// The patches come from an annotation, which anyone can write. So they get the same validation as
+// the patches of a Composition.
 static bool are_valid(const rf_composer *c, const rf_family_member *member, const rf_value *patches,
                       rf_error *err) {
     const char *text = rf_format(
@@ -142,8 +142,9 @@ bool rf_is_update_approved(const rf_composer *c) {
 const char *rf_lost_policy(const rf_composer *c, const rf_family_member *member,
                            const rf_child *wanted) {
     bool patched = rf_at(member->manifest, RF_POLICY_PATCHES) != NULL;
-    // Until the composite has recorded a revision, a child's Orphan policy may have come from
-    // anywhere.
+    // Until the composite has recorded which definitions it was rendered with, refold can't tell
+    // where a child's Orphan policy came from. So the child is checked even if it has no policy
+    // patches.
     bool unknown = !rf_get(c->parent.status, RF_RENDERED_WITH);
     if (!c->composition || wanted->incomplete || !(patched || unknown) ||
         rf_is_direct_edit(c, member->resource) || rf_is_update_approved(c))

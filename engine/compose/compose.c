@@ -9,8 +9,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-// Admission also ignores a request if something that it was rendered from has just changed, so a
-// few repeats are normal.
+// How often a composite sends the same requests before it gives up. A few repeats are normal,
+// because admission ignores a request if something that it was rendered from has just changed.
 enum { MOST_REPEATS = 5 };
 
 bool rf_is_definition(const char *key) {
@@ -77,8 +77,9 @@ rf_event *rf_compose_append(rf_composer *c, rf_event_type type) {
     return event;
 }
 
-// Appends the hold, unless the journal has the same one since the last request. A hold for requests
-// that have no effect is recorded again each time that they have been tried again.
+// Appends the hold, unless the journal already has the same hold since the last request. The
+// exception is a hold for requests that have no effect: it is appended again after each retry of
+// those requests.
 static void record_hold(rf_composer *c) {
     const rf_hold *had = c->resource->hold, *hold = &c->hold;
     if (had && had->offset > c->resource->requested && had->why == hold->why &&
@@ -128,7 +129,7 @@ static bool should_give_up(const rf_composer *c, const rf_child_requests *reques
            (repeats.signature == requests->signature && repeats.count >= MOST_REPEATS);
 }
 
-// Replaces any other hold with one that says that the requests have no effect.
+// Holds the composite because its requests have no effect. This hold replaces any other.
 static void give_up(rf_composer *c, const rf_child_requests *requests) {
     const rf_hold *standing = standing_refusal(c, requests);
     const char *child = requests->items->key;

@@ -63,7 +63,7 @@ bool rf_compose_hold(rf_composer *c, const char *subject, bool needs_person, rf_
                      const char *format, ...) RF_PRINTF(5);
 // Makes the step an append, and gives the event for the caller to complete.
 rf_event *rf_compose_append(rf_composer *c, rf_event_type type);
-// Has the composite decided again when the resource with this key changes.
+// Makes the engine decide the composite's step again when the resource with this key changes.
 void rf_compose_await(rf_composer *c, const char *key);
 const char *rf_compose_label(const rf_composer *c, const char *key); // a key as messages show it
 
@@ -87,8 +87,9 @@ const rf_child *rf_child_named(const rf_composer *c, const char *name);
 // Assigns each dropped child to the new entry that is clearly the same resource under a new name.
 // Returns whether there was such a child, in which case the caller must render again.
 bool rf_follow_renames(rf_composer *c, const rf_rendering *rendering);
-// Whether a new entry may be a dropped child that holds data and whose deletion isn't approved yet.
-// Creating the entry would move that child's users to an empty object.
+// Whether a new entry may be a dropped child under a new name, where that child holds data and its
+// deletion isn't approved yet. If the child is a bucket, for example, creating the entry would move
+// the bucket's users to a new, empty bucket.
 bool rf_may_be_a_rename(const rf_composer *c, const rf_child *entry);
 
 // limits.c
@@ -105,11 +106,11 @@ void rf_note_policy_patches(rf_composer *c);
 // that the composite asks for now. If there is nothing to apply, out->incomplete is set. Returns
 // false, and holds the composite, if the policies can't be worked out or applied.
 bool rf_final_manifest(rf_composer *c, const rf_family_member *member, rf_child *out);
-// Names the protection or the Orphan policy that `wanted` would take from the child though no
-// person asked for that. NULL if there is no such loss.
+// If applying `wanted` would remove the child's protection or its Orphan policy, and no person
+// asked for that, gives words for what would be lost. Otherwise NULL.
 const char *rf_lost_policy(const rf_composer *c, const rf_family_member *member,
                            const rf_child *wanted);
-// Checks that no child would have such a loss.
+// Checks that rf_lost_policy finds no loss for any child.
 bool rf_check_policies_kept(rf_composer *c);
 // Whether a person has approved a harmful update since the Composition last changed.
 bool rf_is_update_approved(const rf_composer *c);
@@ -117,7 +118,8 @@ bool rf_is_update_approved(const rf_composer *c);
 bool rf_check_unprotected(rf_composer *c, const rf_resource *child);
 
 // upgrade.c
-// Checks that no child would change just because a patch that release 0.1 got wrong is now right.
+// Release 0.1 evaluated some patches differently from Crossplane. Checks that no child would change
+// merely because those patches are now evaluated correctly.
 bool rf_check_values_of_0_1(rf_composer *c);
 
 // child_holds.c
@@ -125,11 +127,12 @@ bool rf_check_values_of_0_1(rf_composer *c);
 bool rf_is_at_rest(const rf_resource *child);
 // The message of a hold or a failure that won't pass until someone acts, or NULL.
 const char *rf_lasting_problem(const rf_resource *resource);
-// Sets a hold that repeats the most urgent such problem of any child. False if no child has one.
+// Holds the composite with the most urgent rf_lasting_problem among its children. False if no child
+// has such a problem.
 bool rf_inherit_problem(rf_composer *c);
 // Whether the composite has an approval that it has yet to pass on.
 bool rf_is_newly_approved(const rf_composer *c);
-// Passes that approval on to the children that were waiting for one.
+// Passes the composite's new approval on to the children that were waiting for approval.
 void rf_pass_approval(rf_composer *c);
 
 // requests.c
@@ -139,8 +142,8 @@ const char *rf_rendered_hash(rf_arena *arena, const rf_manifest *manifest); // f
 // Compares two values. A sealed part of `stored` can't be read, and counts as equal to anything.
 bool rf_is_stored_as(const rf_value *wanted, const rf_value *stored);
 bool rf_differs(const rf_composer *c, const rf_family_member *member, const rf_child *wanted);
-// Whether a change to this child now can come only from a person's edit of the claim. Any other
-// change is a side effect, and is held if it is harmful.
+// Whether a person's edit of the claim is the only possible cause of a change to this child now.
+// Any other change is a side effect, and is held if it is harmful.
 bool rf_is_direct_edit(const rf_composer *c, const rf_resource *child);
 // Whether the composite has had a request that it has yet to pass on to the child.
 bool rf_owes_request_to(const rf_composer *c, const rf_resource *child);
@@ -152,8 +155,9 @@ void rf_request_deletion(rf_composer *c, rf_family_member *member, bool side_eff
 void rf_request_approval(rf_composer *c, rf_family_member *member);
 
 // status.c
-// True if the journal shows that the composite uses its XRD and its Composition, which keeps those
-// from being deleted. Otherwise makes the step an event that records this.
+// True if the journal already records that the composite uses its XRD and its Composition. That
+// record keeps them from being deleted. Otherwise makes the step an event that records the uses,
+// and returns false.
 bool rf_ensure_uses_recorded(rf_composer *c);
 // Makes the step an event that updates only the progress fields of the status, such as
 // RF_PASSED_ON. False if they are up to date, or if requests must go first.

@@ -9,14 +9,14 @@
 #include "engine/spec/lineage.h"
 
 static bool should_delete(const rf_composer *c, const rf_family_member *member) {
-    // A child that was applied without its owner reference during the deletion is being taken out
-    // of the composite, and stays.
+    // If a user applies a child without its owner reference during the deletion, they are taking
+    // the child out of the composite. That child is not deleted.
     return (c->resource->deleting || !member->wanted) &&
            rf_eq(rf_parent_key(c->arena, c->view->catalog, member->manifest), c->resource->key);
 }
 
-// An edit, such as to Orphan or forceDestroy, must reach a child for as long as the child has its
-// cloud object. False, with a hold, if the edit can't be passed on.
+// An edit, such as setting Orphan or forceDestroy, must reach a child for as long as the child has
+// its cloud object. Holds the composite and returns false if the edit can't be passed on.
 static bool pass_last_edit(rf_composer *c, rf_family_member *member) {
     const rf_resource *child = member->resource;
     const rf_object_state *object = rf_current(child);
@@ -43,8 +43,9 @@ static bool pass_last_edit(rf_composer *c, rf_family_member *member) {
     return true;
 }
 
-// Whether a nested composite has yet to pass its last edit on. A deletion request would overwrite
-// the record of whether a person asked for that edit.
+// Whether the child is a nested composite that has yet to pass its last edit on to its own
+// children. Its deletion must wait, because the deletion request would overwrite the record of
+// whether a person asked for that edit.
 static bool has_edit_to_pass(const rf_composer *c, const rf_resource *child) {
     const rf_kind *kind = rf_kind_of_key(c->view->catalog, child->key);
     return kind && kind->definition && rf_current(child) && !child->deleting &&
@@ -66,8 +67,8 @@ static bool prepare_deletions(rf_composer *c) {
     return true;
 }
 
-// Asks again after each new request for the composite. That retries what has failed, and keeps all
-// the deletions under one request id.
+// Requests the child's deletion, and repeats it after each new request for the composite. The
+// repeat retries whatever has failed, and keeps all the deletions under one request id.
 static void request_deletion(rf_composer *c, rf_family_member *member) {
     const rf_resource *child = member->resource;
     bool side_effect = !c->resource->deleting || c->resource->side_effect;
@@ -84,8 +85,8 @@ static bool has_passed_checks(const rf_composer *c, const rf_resource *child) {
             (hold->why == RF_CAUSE_PARENT_FIRST || hold->why == RF_CAUSE_USERS_LEAVING));
 }
 
-// If all children that wait for the composite have passed their checks, the time at which the last
-// of their deletions was requested. Otherwise 0.
+// Looks at the children whose deletion the composite requested. If all have passed their checks,
+// gives the time of the latest of those requests. Otherwise 0.
 static int64_t checked_until(const rf_composer *c) {
     int64_t latest = 0;
     RF_EACH_MEMBER(member, c) {
@@ -124,8 +125,8 @@ static bool lacks_a_successor(const rf_composer *c) {
     }
     RF_EACH_CHILD(child, &c->rendering) {
         const rf_resource *made = rf_resource_of(c, child);
-        // A child that wants the deleted child's object can't come to rest until that is handed
-        // over.
+        // If this child wants a dropped child's cloud object, it can't settle until the deletion
+        // hands the object over. So the deletion must not wait for it.
         bool awaits_hand_over = made && made->hold && made->hold->why == RF_CAUSE_OWNED_HERE;
         if (!child->incomplete && rf_get(kinds, child->manifest.kind->id) && !rf_is_at_rest(made) &&
             !awaits_hand_over)

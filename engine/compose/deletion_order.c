@@ -1,7 +1,7 @@
 // The order in which a composite's children are deleted. rf_decide orders deletions by references,
-// but can't see a value that one child takes from another through the composite's status. So the
-// children are put in waves, in which a child that takes a value goes before the child that gives
-// it.
+// but it can't see a value that one child takes from another through the composite's status, such
+// as a subnet's vpcId that is patched from a VPC. So the children are deleted in waves, with the
+// subnet in an earlier wave than the VPC.
 #include "engine/compose/composer.h"
 
 #include "engine/spec/lineage.h"
@@ -43,7 +43,8 @@ static bool uses_none_placed(void *context, const rf_resource *resource) {
            rf_graph_children(below.c->view->graph, resource, uses_none_placed, &below);
 }
 
-// Among the children that are in no wave yet, those that take a sibling's value and give none.
+// Among the children that are in no wave yet, finds each child that takes a value from another of
+// them and gives a value to none.
 static const rf_value *last_readers(const ordering *order) {
     const rf_composer *c = order->c;
     rf_value *readers = rf_object(c->arena), *read = rf_list(c->arena);
@@ -63,7 +64,8 @@ static const rf_value *last_readers(const ordering *order) {
     return readers;
 }
 
-// A wave is those readers, and every child that refers to something in this wave or an earlier one.
+// A wave has the children from last_readers, and every child that refers to something in this wave
+// or an earlier wave.
 static const rf_value *next_wave(ordering *order, bool *done) {
     const rf_composer *c = order->c;
     const rf_value *readers = last_readers(order);

@@ -9,8 +9,9 @@
 
 #define ENTRY_NAME "metadata.annotations[" RF_TEMPLATE_NAME "]"
 
-// The value for rf_parent.life. It is recorded with the first status. A composite that release 0.1
-// began has none on record, and goes on without one, so that its children keep their names.
+// The value for rf_parent.life, which is recorded with the composite's first status. A composite
+// that was created by release 0.1 has no recorded value and never gets one, so that its children
+// keep their names.
 static const char *life_of(const rf_composer *c) {
     const rf_resource *resource = c->resource;
     const rf_object_state *object = rf_current(resource);
@@ -77,7 +78,8 @@ static bool choose(rf_composer *c) {
     rf_error err;
     c->parent.composition = rf_choose_composition(c->arena, c->parent.kind, c->parent.manifest,
                                                   manifests, in_use, &err);
-    // the Composition in use still sets policies
+    // If no Composition fits a composite that is being deleted, ignore its manifest and choose
+    // again: the Composition in use still sets the children's policies.
     if (!c->parent.composition && c->resource->deleting)
         c->parent.composition =
             rf_choose_composition(c->arena, c->parent.kind, NULL, manifests, in_use, &err);

@@ -66,8 +66,8 @@ typedef struct {
     int depth;
 } family_size;
 
-// Counts a resource and all below it. Other composites with the same Composition are about to grow
-// too, so each counts with at least the new size.
+// Counts a resource and all the resources below it. Other composites that use the same Composition
+// are about to grow too, so each is counted as having at least `own` resources below it.
 static bool add_to_size(void *context, const rf_resource *resource) {
     family_size *total = context;
     const rf_composer *c = total->c;

@@ -7,8 +7,9 @@
 
 #include <inttypes.h>
 
-// The fold clears may_adopt when a composite adopts its stand-in object. So rf_ensure_uses_recorded
-// saves the generation that may adopt in that object's inputs.
+// A composite has no cloud object, so it adopts a stand-in object to hold its status, and the fold
+// then clears may_adopt. To remember --adopt after that, rf_ensure_uses_recorded saves the
+// generation in the stand-in's inputs.
 bool rf_is_adopting(rf_arena *arena, const rf_resource *resource) {
     const rf_object_state *object = rf_current(resource);
     return resource->may_adopt || (rf_has_composite_status(resource) &&
@@ -33,8 +34,8 @@ const char *rf_rendered_hash(rf_arena *arena, const rf_manifest *manifest) {
     return rf_sha256_hex(arena, rf_bytes_of(rf_sealed_meaning(arena, manifest->json)));
 }
 
-// The manifest to apply, with RF_RENDERED if it has secrets. Whether a nested composite has any
-// shows only once admission has sealed them.
+// The manifest to apply. If it has secrets, it gets the RF_RENDERED annotation. For a nested
+// composite, that is known only after admission has sealed its secrets once.
 static const rf_value *as_applied(rf_arena *arena, const rf_family_member *member,
                                   const rf_manifest *manifest) {
     bool was_sealed = member && manifest->kind->definition && rf_holds_sealed(member->manifest);
@@ -63,8 +64,8 @@ static const char *cause_at(rf_arena *arena, const rf_resource *resource, int64_
     return rf_format(arena, "%s@%" PRId64, resource->key, offset);
 }
 
-// Deletions with one request id are checked together. A Kafka producer may have sent no id, so one
-// is made up.
+// Deletions that share a request id are checked together, so the children's requests need an id. If
+// a Kafka producer sent the composite's request without an id, this makes one up.
 static const char *request_id_of(const rf_composer *c) {
     const rf_resource *parent = c->resource;
     if (!rf_blank(parent->request_id))

@@ -3,8 +3,9 @@
 
 #include "engine/spec/lineage.h"
 
-// A composite that was exported from Crossplane lists its children in resourceRefs, and a claim its
-// composite in resourceRef. Rendering before those are applied would create each a second time.
+// A composite that was exported from Crossplane lists its children in resourceRefs, and an exported
+// claim names its composite in resourceRef. The step waits until the listed resources have been
+// applied, or it would create each a second time.
 static bool check_named_children_exist(rf_composer *c) {
     rf_value *refs = rf_list(c->arena);
     RF_EACH(ref,
@@ -33,7 +34,8 @@ static bool check_named_children_exist(rf_composer *c) {
     return true;
 }
 
-// Checks that a new child's key is not that of another resource, unless --adopt may take that over.
+// Checks that no other resource has a new child's key. With --adopt, the composite may take over
+// such a resource if it has no owner.
 static bool check_name_is_free(rf_composer *c, const rf_child *child) {
     const rf_resource *holder = child->observed || child->incomplete
                                     ? NULL
@@ -78,8 +80,9 @@ static bool waits_for(const rf_composer *c, const rf_child *child, const char *n
     return false;
 }
 
-// Whether no child can go on by itself, and one is held because its reference finds no resource of
-// a kind that a sibling yet to be created has.
+// Detects a deadlock: no child can go on by itself, and some child is held because it refers to a
+// kind of resource that the composite has yet to create. For example, a Subnet selects a VPC, and
+// the VPC's entry is still waiting to be created.
 static bool awaits_uncreated_sibling(const rf_composer *c) {
     const rf_child *all = c->rendering.children, *end = all + c->rendering.count;
     bool needs = false;
@@ -96,9 +99,9 @@ static bool awaits_uncreated_sibling(const rf_composer *c) {
     return needs;
 }
 
-// With an optional patch, a child could be created without a sibling's value and then be changed a
-// moment later. So the child waits for the value. If the two may be waiting for each other, the
-// child goes ahead without it.
+// Whether the child should wait for a sibling's value. If the patch is optional, the child could be
+// created without the value, but would have to be changed a moment later. If the child and the
+// sibling may be waiting for each other, the child goes ahead without the value.
 static bool should_wait(const rf_composer *c, const rf_child *child) {
     RF_EACH(name, child->sources) {
         const rf_child *sibling = rf_child_named(c, name->key);
@@ -114,8 +117,9 @@ static bool should_wait(const rf_composer *c, const rf_child *child) {
     return false;
 }
 
-// Whether to call off a child's deletion. A child that a person deleted is deleted and then created
-// again, unless the composite is applied in the meantime.
+// Whether to call off a child's deletion. If a person deleted the child directly, the deletion
+// finishes and the composite then creates the child again. Applying the composite in the meantime
+// calls that deletion off.
 static bool should_reinstate(const rf_composer *c, const rf_resource *child) {
     return rf_is_leaving(child) && (child->side_effect || child->source < c->resource->source ||
                                     rf_owes_request_to(c, child));

@@ -1,5 +1,6 @@
-// Release 0.1 gave some patches another meaning than Crossplane does. A child that still has such a
-// value keeps it until a person approves the correction, or makes an edit that changes the value.
+// Release 0.1 evaluated some patches differently from Crossplane. If a child still has a value that
+// 0.1 computed that way, it keeps the value until a person approves the correction or makes an edit
+// that changes the value.
 #include "engine/compose/composer.h"
 
 #include "engine/harm/approval.h"
@@ -45,7 +46,7 @@ bool rf_check_values_of_0_1(rf_composer *c) {
         versions all = {wanted->in_0_1->value, wanted->manifest.value, member->manifest};
         bool untouched = rf_eq(rf_rendered_hash(c->arena, wanted->in_0_1),
                                rf_str(rf_at(member->manifest, RF_RENDERED)));
-        // refold adds this annotation, not a patch
+        // refold adds this annotation after rendering, so it is left out of the comparison.
         all.now = rf_with(c->arena, all.now, RF_POLICY_PATCHES, NULL);
         const char *path = corrected_path(c->arena, all, "", untouched);
         if (!path)

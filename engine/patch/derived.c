@@ -24,8 +24,9 @@ const rf_value *rf_derive(rf_arena *arena, const rf_value *settings, const rf_va
         arena, rf_format(arena, RF_DERIVED "%.32s:%s}", hash, rf_base64(arena, rf_bytes_of(json))));
 }
 
-// Discards the transform's error, which would quote the secret. FromBase64 is handled separately
-// because it alone may give bytes that aren't text.
+// Runs a `string` transform on unsealed inputs. The transform's error is discarded, because it
+// would quote the secret. FromBase64 is handled separately because it alone may give bytes that
+// aren't text.
 static bool transform(rf_arena *arena, const rf_value *settings, const rf_value *inputs,
                       rf_bytes *result) {
     rf_error unused;

@@ -72,9 +72,9 @@ static const char *decoded_later(rf_arena *arena, const char *text, void *contex
     return rf_has_sealed(text) ? rf_str(derived(arena, settings, text)) : text;
 }
 
-// A Secret's `data` is base64, but a sealed token there stands for the decoded bytes. A sealed
-// value from a composite's spec or from a transform still holds base64, so a step that decodes it
-// is added.
+// A Secret's `data` is base64, but a sealed token in `data` stands for the decoded bytes. A sealed
+// value that comes from the composite's spec or from a transform is still base64. So it is wrapped
+// in a derived token, which admission decodes.
 static const rf_value *for_data(rf_patching *p, const rf_value *patch, const rf_value *value) {
     const char *source = rf_str(rf_item(rf_patch_sources(p->arena, patch), 0));
     bool encoded = rf_starts(source, "spec") || strstr(rf_json(p->arena, value), RF_DERIVED);

@@ -12,7 +12,8 @@ const char *rf_patch_lacks(rf_arena *arena, const rf_value *patch, const rf_valu
 // has every path.
 const rf_value *rf_patch(rf_patching *p, const rf_value *patch, const rf_value *source,
                          const rf_value *target);
-// As rf_at, but a null is no value, and an object is the same as a list of that one object.
+// As rf_at, except that a null counts as missing, and an object is treated the same as a list that
+// has only that object.
 const rf_value *rf_patch_read(const rf_value *source, const char *path);
 // For a Secret, moves the sealed entries of stringData to data, where a sealed token stands for the
 // decoded bytes. Any other manifest is returned as it is.

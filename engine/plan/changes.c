@@ -25,7 +25,7 @@ void rf_plan_problem(rf_plan *plan, const char *key, const char *reason, const c
     rf_set_str(&plan->arena, entry, "message", rf_model_readable(plan, message));
 }
 
-// The subject's change, which starts with this action if there is none yet.
+// Gives the subject's current change. If there is none, starts a change with this action.
 static rf_plan_change *change_of(rf_plan *plan, rf_plan_subject *subject, const char *action) {
     bool after_approval = rf_count(plan->approvals) > 0;
     if (subject->change && subject->change->after_approval == after_approval)
@@ -189,7 +189,8 @@ static void record_adoption(rf_plan *plan, rf_plan_subject *subject, const rf_ev
         begin_replacement(plan, change, rf_current(subject->resource), NULL);
 }
 
-// Adds to a create the fields that its call can't set and that already had the wanted value.
+// Completes the fields that the plan shows for a create. A field that the create call can't set,
+// and that already had the wanted value, appears only in the Settled event.
 static void record_settled(rf_plan *plan, rf_plan_change *change, const rf_event *event) {
     rf_arena *arena = &plan->arena;
     if (change->after_approval == (rf_count(plan->approvals) > 0))

@@ -216,8 +216,9 @@ const char *rf_model_write(rf_plan *plan, const rf_resource *resource) {
     *kept = rf_result_copy(&plan->arena, &(rf_result){.found = found}).found;
     task.identity.id = kept->id;
     rf_map_put(&plan->written, kept->id, kept);
-    // The cloud lists an attachment as the role or the policy that it names, so deleting the
-    // attachment removes those from lists of users.
+    // In a list of an object's users, the cloud shows an attachment as the role or the policy that
+    // the attachment names. So a deletion marks its inputs as written too, which removes them from
+    // those lists.
     RF_EACH(input, task.type == RF_TASK_DELETE ? task.inputs : NULL)
         if (rf_str(input->value))
             rf_map_put(&plan->written, rf_strdup(&plan->arena, rf_str(input->value)), kept);

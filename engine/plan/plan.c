@@ -205,8 +205,9 @@ static void start_read(rf_plan *plan, rf_plan_subject *subject, const rf_step *s
     plan->cloud->ops->start(plan->cloud, &subject->task, subject);
 }
 
-// Makes the open intent's write in the model, and folds a successful reply. A create's reply has a
-// result, since `decide` would otherwise take the reply's secrets for lost.
+// Makes the open intent's write in the model, and folds a successful reply. The reply to a create
+// gets an empty result, because with no result `decide` would conclude that the reply's secrets
+// were lost.
 static void respond(rf_plan *plan, const rf_resource *resource) {
     RF_SCRATCH(scratch);
     const rf_intent *intent = resource->intent;

@@ -56,7 +56,8 @@ struct rf_plan {
 
     rf_map objects; // the model: an rf_found for each place that has been written to
     rf_map written; // the ids of those objects
-    // {KIND ID: {atProvider PATH that another resource reads: whether by a reference}}
+    // The status.atProvider fields that other resources read, as {KIND ID: {PATH: bool}}. True
+    // means that a reference reads the field.
     rf_value *consumed;
     rf_value *unknowns; // for each placeholder, the label of the resource that gives its value
 

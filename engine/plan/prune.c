@@ -69,8 +69,8 @@ static const char *label(const rf_prune *prune, const char *key) {
     return rf_resource_label(prune->applied->arena, prune->applied->catalog, key);
 }
 
-// Follows what the resource waits for, to one that awaits a hand-over. That may be the resource
-// itself. NULL if there is none.
+// Follows the chain of holds from this resource, and gives the first resource in it that awaits a
+// hand-over. That may be this resource itself. NULL if there is none.
 static const rf_resource *awaited_heir(const rf_state *state, const rf_resource *resource,
                                        const rf_value *prunable) {
     enum { LONGEST_CHAIN = 32 };

@@ -9,8 +9,8 @@
 typedef struct {
     const rf_manifests *applied; // its arena and catalogue are used too
     bool (*selects)(const void *context, const rf_value *labels);
-    // The manifests in subfolders that the user's input didn't descend into. Pruning one of their
-    // resources is probably a mistake.
+    // Gives the manifests in subfolders that weren't read because -R was missing. Pruning a
+    // resource that one of them declares is probably a mistake.
     rf_manifests (*unread_manifests)(const void *context);
     const void *context;
 } rf_prune;
@@ -21,9 +21,9 @@ bool rf_prune_matches_applied(const rf_prune *prune);
 // An object whose keys are those of the resources to delete. Only namespaces that the applied
 // manifests use are pruned, and never a resource that a composite controls.
 const rf_value *rf_prune_keys(const rf_prune *prune, const rf_state *state);
-// Why those resources may not be deleted yet, as an error line; or NULL. The applied resources must
-// be ready first, so that nothing goes before its successor works, and a renamed resource has asked
-// for its cloud object. Signs that the input is incomplete also stop it.
+// An error line that says why nothing may be pruned yet, or NULL. The applied resources must be
+// ready first, so that no resource is deleted before its successor works. A renamed resource need
+// only have asked for its cloud object. Signs that the input is incomplete also stop the pruning.
 const char *rf_prune_obstacle(const rf_prune *prune, const rf_state *state);
 // As much of the resource's manifest as identifies it, for a request to delete or approve it.
 const char *rf_naming_manifest(rf_arena *arena, const rf_resource *resource);

@@ -10,7 +10,8 @@ typedef struct {
 } rf_offline_rendering;
 
 // Renders each claim and composite in the set, down through nested composites, with the set's own
-// Compositions. No resource exists, so a value that one takes from another's status is missing.
+// Compositions. No resource exists yet, so any value that a child takes from a sibling's status is
+// missing.
 RF_MUST_CHECK bool rf_render_offline(const rf_manifests *set, rf_offline_rendering *result,
                                      rf_error *err);
 

@@ -5,8 +5,8 @@
 #include "refold/manifest.h"
 #include "refold/state.h"
 
-// False if nothing is under way that an approval could be for. An approval recorded at such a time
-// would stay, and allow some later replacement that nobody has seen.
+// False if nothing is under way that could need this resource's approval. An approval given at such
+// a time would stay on record, and could allow a later replacement that nobody has reviewed.
 bool rf_may_need_approval(const rf_state *state, const rf_resource *resource);
 // A list of warnings: one for each manifest that edits a composed resource directly, since its
 // claim or composite would undo the edit.

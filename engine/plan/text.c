@@ -72,7 +72,7 @@ static rf_value *lines_of(rf_arena *arena, const char *text) {
     return lines;
 }
 
-// Shows what lies between the lines that both texts start and end with.
+// Prints the lines that differ, leaving out those that both texts start with or end with.
 static void put_text_change(page *p, const char *from, const char *to) {
     const rf_value *old = lines_of(p->arena, from), *new = lines_of(p->arena, to);
     size_t start = 0, old_end = rf_count(old), new_end = rf_count(new);

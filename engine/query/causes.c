@@ -97,7 +97,8 @@ static const rf_history_entry *as_of(const cause_search *s, const char *key, int
     return entry;
 }
 
-// A request that a composite made records its cause as PARENT-KEY@OFFSET.
+// A request that a composite made records its cause as KEY@OFFSET. The key is that of the
+// composite, of its Composition, or of a sibling whose value changed.
 static void add_parent(cause_search *s) {
     RF_SCRATCH(scratch);
     const char *cause = s->effect->trace->cause, *at = strrchr(cause, '@');
@@ -168,8 +169,8 @@ static void add_triggers(cause_search *s) {
         add_sources(s);
     if (!s->found.size)
         add(s, since_settled(s, is_drift), NULL);
-    // For example, the manifest was applied again while the resource of that name was being
-    // deleted.
+    // The cause is then older than the resource's last deletion. For example, the manifest was
+    // applied again while the previous resource of that name was being deleted.
     if (!s->found.size && !s->settled)
         add(s, rf_latest_entry(s->effect->earlier, rf_entry_is_change_request), NULL);
 }

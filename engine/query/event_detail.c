@@ -57,8 +57,8 @@ static const rf_value *asked_for(rf_arena *arena, const char *text) {
     return asked;
 }
 
-// The object's fields as they should be compared. tagsAll is left out when it only repeats tags.
-// For drift, so are the changes that refold's own writes explain.
+// The object's fields as they should be compared. tagsAll is left out when it only repeats tags. If
+// the event shows drift, the changes that refold's own writes explain are left out too.
 static const rf_value *as_read(rf_arena *arena, const rf_event_context *folded, const char *text) {
     const rf_value *read = rf_json_read(arena, text);
     rf_value *fields =

@@ -72,8 +72,8 @@ typedef struct {
 rf_worker_hooks rf_history_hooks(rf_history *history, const rf_worker *worker,
                                  const rf_state *state);
 // Removes and returns the oldest entry that the search selects, keeping each partition's own order.
-// NULL if there is none for now. Labels are those that the resource has last had, even if it is
-// deleted.
+// NULL if there is none for now. The selector is matched against each resource's latest labels,
+// even if the resource has been deleted.
 rf_history_entry *rf_history_next(rf_history *history);
 // The resource's newest entry, from which `earlier` leads to the others; or NULL.
 rf_history_entry *rf_history_latest(const rf_history *history, const char *key);

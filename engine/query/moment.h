@@ -9,8 +9,8 @@
 typedef struct {
     const char *name; // what error messages call it, such as "--at"
     int64_t time;     // unused if there is a position
-    // A position means just after that event. Its own partition is cut there, and the moment's time
-    // is the latest of that partition's events so far.
+    // If there is a position, the moment is just after that event, and the event's partition is cut
+    // there. The moment's time is then the latest time among that partition's events up to the cut.
     int32_t partition; // negative if there is no position
     int64_t offset;
 } rf_moment;

@@ -64,10 +64,10 @@ RF_MUST_CHECK bool rf_search_run(const rf_search *search, const rf_state *state,
 
 // The rest are for a search with names.
 
-// Every key that it may mean, as a list.
+// A list of every resource key that the search may mean.
 const rf_value *rf_search_keys(rf_arena *arena, const rf_search *search);
-// Whether each KIND fits just one kind, or just one of those that the state, if given, has ever
-// had.
+// Whether each KIND fits just one kind. If `state` isn't NULL, it is enough that the state has ever
+// had resources of just one of the kinds that fit.
 bool rf_search_is_unambiguous(const rf_search *search, const rf_state *state);
 bool rf_search_finds_all(const rf_search *search, const rf_state *state);
 

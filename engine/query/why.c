@@ -65,7 +65,8 @@ static void add_identified(rf_buf *found, const rf_history *history, const char 
                 add(found, entry->intent ? entry->intent : entry);
 }
 
-// Writes record an object's id, and only reads show its ARN. So a read turns the ARN into the id.
+// Writes record an object's id, and only reads show its ARN. So this finds a read with the ARN, and
+// then looks up that read's id.
 static void add_by_arn(rf_buf *found, const rf_history *history, const char *arn) {
     for (size_t i = 0; i < history->state->resource_count; i++) {
         const rf_history_entry *entry =

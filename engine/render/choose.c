@@ -35,8 +35,8 @@ const rf_value *rf_choose_composition(rf_arena *arena, const rf_kind *kind,
         rf_get(rf_composite_setting(manifest, "compositionSelector"), "matchLabels");
     const char *name = rf_str(rf_at(xrd, "enforcedCompositionRef.name"));
     name = name ? name : rf_get_str(rf_composite_setting(manifest, "compositionRef"), "name");
-    // Another Composition may drop every resource, so a change of labels alone never switches to
-    // one.
+    // Switching to another Composition could drop every child. So a composite keeps the Composition
+    // that it uses, and fails if only the labels have stopped matching.
     const rf_value *kept = name || !in_use ? NULL : named(compositions, in_use);
     if (kept)
         return has_labels(kept, labels)

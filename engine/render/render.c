@@ -29,8 +29,9 @@ static const char *entry_name_of(const rf_observed *child) {
     return rf_get_str(rf_get(rf_get(child->object, "metadata"), "annotations"), RF_TEMPLATE_NAME);
 }
 
-// Checks that each existing child names its entry, and that no two name the same. A guess could
-// create an object twice, or delete the one that is in use.
+// Checks that each existing child has the annotation that names its entry, and that no two children
+// of a kind name the same entry. Guessing a child's entry could create an object twice, or delete
+// an object that is in use.
 static bool check_entry_names(rf_arena *arena, const rf_parent *parent, rf_error *err) {
     rf_value *seen = rf_object(arena);
     for (size_t i = 0; i < parent->observed_count; i++) {
@@ -60,8 +61,9 @@ static const rf_observed *observed_for(const rf_parent *parent, const rf_value *
     return NULL;
 }
 
-// If the child lacks the value, the composite keeps the last one. So siblings that read the value
-// don't change while the child is replaced or deleted.
+// Runs one patch from a child to the composite. If the child lacks the value, the composite keeps
+// its previous value. So siblings that read the value don't change while the child is replaced or
+// deleted.
 static bool patch_composite(renderer *r, const rf_value *patch, const rf_child *child) {
     const char *target = rf_patch_target(patch);
     const rf_value *object = child->observed ? child->observed->object : NULL;
@@ -132,7 +134,8 @@ static const rf_value *labelled(const renderer *r, const rf_value *manifest) {
     return manifest;
 }
 
-// A child that exists keeps its name, and an external name that the Composition doesn't give.
+// A child that exists keeps its name. It also keeps its external name, unless the Composition sets
+// one.
 static const rf_value *with_metadata(const renderer *r, const rf_child *child,
                                      const rf_value *manifest) {
     rf_arena *arena = r->arena;

@@ -44,8 +44,8 @@ typedef struct {
     const rf_value *sources;
     bool ready;
     const rf_value *template; // as rf_templates_of gives it; NULL for a claim's composite
-    // What release 0.1 rendered from the same inputs, if a patch was one that it got wrong. Else
-    // NULL.
+    // The manifest that release 0.1 would render from the same inputs. NULL unless the Composition
+    // has a patch that 0.1 evaluated differently from Crossplane.
     const rf_manifest *in_0_1;
     // Only while the parent is being deleted: a message about an unknown field in the rendered
     // child. The field may be a mistyped policy that was meant to keep the cloud object.

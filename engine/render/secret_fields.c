@@ -114,8 +114,8 @@ static const rf_field *member_at(const rf_field *object, const char **path) {
     return object->element ? object->element : rf_field_named(object, name);
 }
 
-// Whether the field may hold a sealed value: the engine never needs to read the field, and sealing
-// it anew never replaces the object.
+// Whether the field may hold a sealed value. That requires that the engine never needs to read the
+// field, and that sealing the value again can't force a replacement of the object.
 static bool can_hold_sealed(const rf_kind *kind, const rf_field *field) {
     bool read = field->meaning != RF_MEANS_ITSELF && field->meaning != RF_MEANS_JSON;
     bool scalar = field->type != RF_FIELD_STRING && field->type < RF_FIELD_LIST;

@@ -139,8 +139,8 @@ static bool compare_last(void *context, const rf_record *record, rf_error *err) 
            fail_as_taken(im, err);
 }
 
-// The new log must be empty, or an unfinished import of this export. That includes P.desired, since
-// any requests there would all be admitted again after `Moved`.
+// The new log must be empty, or an unfinished import of this export. Its P.desired must be empty in
+// either case, since any requests there would be admitted after `Moved`.
 static bool check_target(importer *im, rf_error *err) {
     rf_log *log = im->target;
     int64_t first = 0, next = 0;
@@ -220,8 +220,9 @@ static bool mark_moved(importer *im, int32_t from, int32_t to, rf_error *err) {
     return drain(im, err);
 }
 
-// Partition 0 is copied first and gets its `Moved` last. In between, its `Admitted` events refer to
-// requests that P.desired lacks, and that stops a worker which is started too soon.
+// Partition 0 is copied first, and gets its `Moved` event last. In between, its `Admitted` events
+// refer to requests that P.desired lacks. A worker that is started too soon notices that, and
+// stops.
 static bool copy_journal(importer *im, rf_error *err) {
     im->in_zero = true;
     if (!visit_offsets(im, copy, err) || !drain(im, err))

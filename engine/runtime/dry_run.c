@@ -53,7 +53,8 @@ static void request_pruning(const planning *p) {
     }
 }
 
-// Each round supposes the approvals that the last one waited for, which may let the pruning go on.
+// Each round assumes the approvals that the previous round waited for. Those approvals may remove
+// an obstacle to pruning.
 static bool run_stages(planning *p, rf_error *err) {
     rf_dry_run *run = p->run;
     request_manifests(run);

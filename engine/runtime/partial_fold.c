@@ -6,8 +6,8 @@
 bool rf_fold_named(rf_log *log, const rf_search *search, const rf_snapshot_options *snapshots,
                    int64_t deadline, rf_state **found, rf_error *err) {
     RF_SCRATCH(scratch);
-    // A word such as "bucket" fits several kinds, and means the one that is in use. Any partition
-    // could bring another into use, so all of them must then be folded.
+    // A word such as "bucket" fits several kinds, and means the kind that is in use. Any partition
+    // could hold a resource of another of those kinds, so all partitions must then be folded.
     bool ambiguous = !rf_search_is_unambiguous(search, NULL);
     const rf_value *keys = rf_search_keys(&scratch, search);
     *found = NULL;

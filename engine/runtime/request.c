@@ -7,12 +7,12 @@
 
 #include <stdlib.h>
 
-// With no_wait on an embedded log: how long another process that has the lock gets to admit the
-// request, or to exit so that this one can.
+// With no_wait on an embedded log, another process may hold the log's lock. This is how long to
+// wait for that process to admit the request, or to exit so that this process can admit it.
 #define LOCK_HOLDER_GRACE (RF_SECOND / 4)
 // If admission takes this long, check whether any worker is running.
 #define PROMPT_ADMISSION (RF_SECOND / 2)
-// If it takes this long, tell the user what the wait is for.
+// If admission takes this long, tell the user what the wait is for.
 #define SLOW_ADMISSION (3 * RF_SECOND)
 
 void rf_tracked_add(rf_tracked_request *request, const char *key, const char *manifest,

@@ -54,9 +54,9 @@ typedef struct {
 void rf_tracked_add(rf_tracked_request *request, const char *key, const char *manifest,
                     int64_t generation);
 void rf_tracked_free(rf_tracked_request *request);
-// Whether it pauses or resumes all cloud writes, and so names no resource.
+// Whether the request pauses or resumes all cloud writes, and so names no resource.
 bool rf_tracked_is_switch(const rf_tracked_request *request);
-// Whether rf_tracked_wait is to follow its admission.
+// Whether the caller should call rf_tracked_wait once the request is admitted.
 bool rf_tracked_waits(const rf_tracked_request *request);
 
 // Submits the items added since the last call, and runs the loop until they are admitted or an

@@ -41,7 +41,8 @@ bool rf_log_is_unmade(const char *location) {
     return empty;
 }
 
-// A server that is stopping has a deadline and gives up on trouble, as any other writer does.
+// Whether this is a server that isn't stopping. Once a server is stopping, it has a deadline and
+// gives up on lasting trouble with the log, as any other writer does.
 static bool is_serving(const rf_runtime *runtime) {
     return runtime->options.role == RF_RUNTIME_SERVER && !runtime->stopping;
 }
@@ -177,7 +178,8 @@ static bool start_writer(rf_runtime *runtime) {
            open_cloud(runtime) && start_worker(runtime);
 }
 
-// A reader that needs less than a worker gives may get its state by a faster way.
+// A reader that needs only the state, or only some named resources, first tries a faster fold that
+// needs no worker.
 static bool start_reader(rf_runtime *runtime) {
     const rf_runtime_options *options = &runtime->options;
     if (options->moment)

@@ -54,8 +54,9 @@ static bool seal_from(const rf_manifests *set, size_t first, rf_keys *keys, rf_e
     return true;
 }
 
-// An XRD says which fields of a claim are passwords. The catalogue has the log's XRDs by now, so
-// those in the set replace them while sealing, and the log's are put back afterwards.
+// An XRD says which fields of a claim are passwords, and the set may have a newer XRD than the log.
+// So the set's XRDs replace the log's in the catalogue while sealing, and the log's are put back
+// afterwards.
 bool rf_seal_manifests(const rf_manifests *set, rf_catalog *catalog, rf_keys *keys, rf_error *err) {
     size_t xrds = 0;
     while (xrds < set->count && rf_eq(set->manifests[xrds].kind->id, RF_XRD_ID))

@@ -7,9 +7,9 @@
 #include "refold/secret.h"
 #include "refold/state.h"
 
-// An embedded log makes its key file when one is first needed. This stops that while the state
-// holds sealed secrets: the old file has then been lost, and a new key could open none of them.
-// A NULL state ends the guard. `keys` may be NULL.
+// An embedded log creates its key file when a key is first needed. This guard forbids that while
+// the state holds sealed secrets: a missing file has then been lost, and a new key couldn't unseal
+// them. A NULL state ends the guard. `keys` may be NULL.
 void rf_guard_key_file(rf_keys *keys, const rf_state *state);
 // Opens the real clouds, wrapped so that secrets are clear only on the cloud's side.
 rf_cloud *rf_open_cloud_with_keys(const rf_cloud_options *options, rf_keys *keys, rf_error *err);

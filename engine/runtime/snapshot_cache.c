@@ -18,7 +18,8 @@ enum {
     // A snapshot holds every resource, so writing one pays off only after one new event for each
     // ten resources.
     RESOURCES_PER_EVENT = 10,
-    // A worker does nothing else while it writes, so it then waits 100 times as long as that took.
+    // A worker does nothing else while it writes a snapshot. So the time until its next snapshot
+    // grows by 100 times as long as the write took.
     PAUSE_PER_WRITE = 100,
 };
 

@@ -23,7 +23,8 @@ void rf_wait_free(rf_wait *wait) {
     rf_map_free(&wait->stuck_before);
 }
 
-// Checks take at most a tenth of the time, and those made only to show progress a hundredth.
+// Spaces out the checks of progress, so that they take at most a tenth of the elapsed time. Checks
+// made only to update the display aim for a hundredth.
 static void space_out_checks(rf_wait *wait, int64_t cost) {
     bool counts = cost > 1; // one millisecond may be just rounding
     int64_t pause = counts ? 99 * cost : 0;
@@ -127,8 +128,8 @@ static bool names_a_composition(const rf_wait *wait) {
     return false;
 }
 
-// Whether a change that a Composition makes to this resource is forbidden or awaits approval.
-// Applying that Composition fails for as long as this is so, even if it was so before.
+// Whether a change that a Composition makes to this resource is forbidden or awaits approval. An
+// apply of that Composition then fails, even if the resource was already held before the apply.
 static bool blocks_composed_change(const rf_resource *resource) {
     const rf_hold *hold = resource->hold;
     return hold && (rf_cause_is_approvable(hold->why) || hold->why == RF_CAUSE_FORBIDDEN) &&

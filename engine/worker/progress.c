@@ -11,7 +11,8 @@
 #include <stdlib.h>
 
 typedef struct rf_progress_memory {
-    rf_per_resource reported; // of bool: an earlier call was asked for it, or found it dependent
+    // A bool for each resource: whether an earlier call listed it, as asked for or as a dependent.
+    rf_per_resource reported;
 } memory;
 
 typedef struct {

@@ -65,8 +65,8 @@ void rf_inbox_free(rf_inbox *inbox) {
     rf_assembly_free(inbox->assembly);
 }
 
-// Kafka's transaction markers also leave gaps between offsets, but only expired records leave a gap
-// before the topic's first offset.
+// Warns if records expired before any worker read them. A gap between offsets doesn't prove that,
+// since Kafka's transaction markers leave gaps too. A gap before the topic's first offset does.
 static void warn_of_expiry(rf_worker *w, const rf_inbox *inbox, const rf_record *record) {
     int64_t first = 0, end = 0, next = inbox->next_read;
     rf_error err;

@@ -10,8 +10,8 @@
 void rf_refusals_event(rf_worker *w, int32_t partition, const rf_event *event,
                        const rf_verdict *verdict);
 bool rf_refusals_are_owed(const rf_worker *w);
-// Whether an answer is owed for a `Rejected` event in the partition, of the request that ends at
-// this offset of P.desired.
+// Whether this partition has a `Rejected` event that is yet to be answered, for the request that
+// ends at offset `request_end` of P.desired.
 bool rf_was_rejected(const rf_worker *w, int32_t partition, int64_t request_end);
 // Appends the answers owed to requests that end at or before `up_to`. Returns how many.
 size_t rf_refusals_answer(rf_worker *w, int64_t up_to, rf_ticket *ticket);

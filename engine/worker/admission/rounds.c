@@ -164,7 +164,8 @@ static bool take_batch(rf_worker *w, int64_t *wake) {
     }
 }
 
-// False if the request depends on a change of this round, which must then end first.
+// Judges the batch. False if the request depends on a change that this round has made, in which
+// case the round must end first.
 static bool judge(rf_worker *w) {
     admission *a = w->admission;
     rf_admission_gate gate = gate_of(w);
@@ -189,7 +190,8 @@ static bool follow_verdict(rf_worker *w) {
     if (!rf_is_repeat(&w->state->partitions[partition], &first))
         return false;
     a->batch.refused = rf_was_rejected(w, partition, a->batch.end);
-    // Another worker has finished the request, and the marker has made this one forget the verdict.
+    // If another worker has already finished this request, its marker made this worker drop the
+    // verdict. Nothing is left to append.
     if (a->batch.end <= w->state->admitted)
         a->next_part = NULL;
     a->batch_stage = DECIDED;
@@ -247,8 +249,8 @@ static void append_round(rf_worker *w, int64_t *wake) {
         end_round(a);
 }
 
-// The answers go before the marker. If they fail, whoever resumes from the last marker owes them
-// still.
+// The answers are appended before the marker. So if appending them fails, whichever worker resumes
+// from the last marker still owes them.
 static void answer_refusals(rf_worker *w) {
     admission *a = w->admission;
     for (int32_t i = 0; i < w->state->partition_count; i++)

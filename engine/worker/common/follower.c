@@ -14,8 +14,9 @@ typedef struct rf_follower {
     uint64_t catch_up_barrier; // see rf_worker_catch_up
 
     int64_t covered;
-    // The marker that is being waited for: its offset on P.desired, which equals `covered` if there
-    // is no such marker, and the position that it lists for each partition.
+    // The `Admitted` marker that the follower is waiting to reach. `awaited` is the marker's offset
+    // on P.desired, or equals `covered` if there is no such marker. `awaited_ends` has the position
+    // that the marker lists for each partition.
     int64_t awaited;
     int64_t awaited_ends[];
 } follower;
@@ -75,7 +76,8 @@ bool rf_follower_fold(rf_worker *w, rf_arena *arena, const rf_record *record, rf
     move_bookmark(&w->follower->bookmarks[record->partition], record);
     if (verdict->new_generation)
         rf_learn_kinds(w->options.catalog, verdict->resource);
-    else if (event->type == RF_MOVED) // offsets on P.desired, which order definitions, start again
+    else if (event->type == RF_MOVED)
+        // An import restarts the offsets on P.desired, by which definitions are ranked.
         learn_all_kinds(w);
     rf_graph_note(w->graph, event, verdict);
     return true;

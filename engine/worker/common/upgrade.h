@@ -1,6 +1,6 @@
 // Raises the format of a journal that an earlier release began, by appending a new `Created` event
 // to each partition. Workers of the earlier release stop when they read that event, so they never
-// meet a later one that they couldn't decode.
+// reach the newer events, which they couldn't decode.
 #ifndef ENGINE_WORKER_COMMON_UPGRADE_H
 #define ENGINE_WORKER_COMMON_UPGRADE_H
 

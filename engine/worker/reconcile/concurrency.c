@@ -7,8 +7,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
-// A reconcile has at most one step in flight, so these also bound cloud calls and appends. With
-// more than BUSY_WORKER foreground reconciles in all, every limit drops to the lower number.
+// A reconcile has at most one step in flight, so these limits also bound cloud calls and appends.
+// While the worker has more than BUSY_WORKER foreground reconciles, every limit drops from
+// USUAL_LIMIT to BUSY_LIMIT.
 enum { USUAL_LIMIT = 256, BUSY_LIMIT = 8, BUSY_WORKER = 4096 };
 
 struct rf_concurrency_limit {

@@ -86,7 +86,8 @@ static bool holds_or_is_creating(const rf_resource *resource, const char *id) {
 }
 
 // Whether a listed object is held by a resource, was created during the sweep, or is for another
-// worker to judge. The token in its tags names a partition; without a token, that is partition 0.
+// worker to judge. The object is judged by the owner of the partition that its token tag names, or
+// of partition 0 if it has no token.
 static bool is_accounted_for(const rf_worker *w, const rf_listings *all, const rf_found *found) {
     const rf_owner_tags *tags = &found->observation.owner_tags;
     int32_t partition = 0;
@@ -114,8 +115,10 @@ static void note_duplicate(rf_listings *all, const rf_task *task, const rf_found
     rf_map_put(&all->duplicates, maker->key, duplicate);
 }
 
-// An uncertain create is a finished create with an attempt whose outcome stayed unknown. An object
-// with that create's token, other than the object that the resource kept, is a duplicate.
+// An uncertain create is a create that has finished, although the outcome of one of its attempts
+// stayed unknown. If an object has that create's token and isn't the object that the resource kept,
+// it is a duplicate. Duplicates of disposable kinds are removed; any other object is reported as a
+// stray.
 static void classify_unheld(rf_worker *w, rf_listings *all, const rf_task *task,
                             const rf_found *found) {
     const rf_uncertain_create *uncertain =

@@ -42,7 +42,7 @@ void rf_reconcile_to_foreground(rf_worker *w, rf_reconcile *r) {
     r->background = false;
 }
 
-// Gives up all that the reconcile holds, so that its resource can have another.
+// Releases everything that the reconcile holds, so that its resource can start a new reconcile.
 static void detach(rf_worker *w, rf_reconcile *r) {
     rf_reconcile_slot *slot = rf_reconcile_slot_of(w, r->resource);
     assert(slot->current == r);

@@ -113,7 +113,8 @@ rf_reconcile *rf_reconcile_begin(rf_worker *w, const rf_resource *resource, bool
 // Asserts that the transition is allowed, and does what entering the new state involves: READY
 // queues the resource for its next step, and ENDED frees the reconcile.
 void rf_reconcile_enter(rf_worker *w, rf_reconcile *r, rf_reconcile_state next);
-// Work that a sweep has found is as urgent as any other change.
+// Gives a sweep's reconcile the usual priority. Work that a sweep has found is as urgent as any
+// other change.
 void rf_reconcile_to_foreground(rf_worker *w, rf_reconcile *r);
 
 // read.c

@@ -19,7 +19,7 @@ void rf_reconcile_forget_reads(rf_reconcile *r) {
     r->reads.basis = r->resource->basis;
 }
 
-// A basis that has moved means that another worker has acted on the resource since the reads.
+// If the resource's basis has changed since the reads, another worker has acted on the resource.
 bool rf_reconcile_lacks_fresh_reads(const rf_worker *w, const rf_reconcile *r) {
     return !r->reads.results || r->reads.basis != r->resource->basis ||
            w->now > r->reads.since + RESULT_LIFETIME_IN_CALL_TIMEOUTS * w->options.call_timeout;
@@ -55,7 +55,8 @@ void rf_reconcile_start_read(rf_worker *w, rf_reconcile *r, const rf_step *step)
     r->asked_at = w->now;
     r->task = rf_task_copy(&r->arena, &step->task);
     r->task.background = r->background;
-    // Run this read first: the earlier results expire while it waits, and a permit lies unused.
+    // If the reconcile already has read results or a permit, this read gets priority. While it
+    // waits, those results expire and the permit goes unused.
     r->task.sequel = r->reads.of_objects || r->permit;
     w->options.cloud->ops->start(w->options.cloud, &r->task, &r->ticket);
 }

@@ -21,7 +21,8 @@ static rf_reconcile *begin(rf_worker *w, const rf_resource *resource) {
 
 static rf_step decide(rf_worker *w, rf_reconcile *r, rf_arena *scratch) {
     rf_reconcile_slot *slot = rf_reconcile_slot_of(w, r->resource);
-    // A read that is owed must start after it was asked for, so earlier results can't stand for it.
+    // A required read must start after it was required, so earlier results can't satisfy it. It is
+    // therefore taken on only when the reconcile has no fresh results.
     if (rf_reconcile_lacks_fresh_reads(w, r)) {
         rf_reconcile_forget_reads(r);
         r->recheck |= slot->owes_read;
@@ -38,7 +39,8 @@ static rf_step decide(rf_worker *w, rf_reconcile *r, rf_arena *scratch) {
     return rf_next_step(scratch, &view, r->resource, &local);
 }
 
-// No event may rest on a listing, which may lag. If one would, the object itself is read first.
+// A listing may be out of date, so no event may be based on one. If the next step is an event and a
+// result came from a listing, the object itself is read first.
 static rf_step decide_firsthand(rf_worker *w, rf_reconcile *r, rf_arena *scratch) {
     rf_step step = decide(w, r, scratch);
     if (step.type != RF_STEP_APPEND || !rf_reconcile_has_secondhand_read(r))

@@ -21,13 +21,14 @@ void rf_reconcile_end(rf_worker *w, const rf_resource *resource);
 // read has other work to do, this abandons the read, so that a foreground reconcile can start.
 void rf_reconcile_overtake_sweep(rf_worker *w, const rf_resource *resource);
 
-// Has the resource read from the cloud afresh, even if the journal shows nothing to do.
+// Requires a fresh read of the resource's object, even if the journal shows nothing to do.
 void rf_reconcile_require_read(rf_worker *w, const rf_resource *resource);
 // Whether such a read has been required and no reconcile has taken it on yet.
 bool rf_reconcile_owes_read(const rf_worker *w, const rf_resource *resource);
 // Cuts short the wait after a failed read.
 void rf_reconcile_skip_backoff(rf_worker *w, const rf_resource *resource);
-// A user's request does both, and makes the back-off start from its shortest wait again.
+// Call for a user's request. Requires a read, skips the back-off, and makes the back-off start from
+// its shortest wait again.
 void rf_reconcile_note_request(rf_worker *w, const rf_resource *resource);
 
 bool rf_reconcile_is_under_way(const rf_worker *w, const rf_resource *resource);

@@ -11,7 +11,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-// After a longer wait for a permit, the object is read again before the write.
+// If the wait for a permit is longer than this, the object is read again before the write.
 #define SHORT_WAIT (5 * RF_SECOND)
 
 bool rf_announces_write(const rf_event *event) {

@@ -72,7 +72,8 @@ void rf_schedule_partition(rf_worker *w, int32_t partition) {
 
 void rf_schedule_at(rf_worker *w, const rf_resource *resource, int64_t time) {
     entry *e = entry_of(w, resource);
-    // A caller's 0 is a time in the past, such as a cleared back-off. An entry's 0 is no timer.
+    // To a caller, 0 is a time in the past, such as a cleared back-off. In an entry, 0 means no
+    // timer. So a caller's 0 is stored as the current time.
     int64_t wake = time == RF_NEVER ? 0 : time ? time : w->now;
     if (wake && wake != e->wake)
         rf_timers_push(&w->scheduler->timers, (rf_timer){wake, resource->index});
@@ -121,7 +122,8 @@ void rf_schedule_covered(rf_worker *w) {
     while (s->uncovered.count) {
         const rf_resource *resource = pop(w, &s->uncovered);
         entry_of(w, resource)->uncovered = false;
-        // rf_schedule ignores a lost partition, but a reconcile or a sweep there must still end.
+        // rf_schedule ignores a resource whose partition this worker has lost. Its reconcile, or
+        // the sweep's wait for it, must still end, so it goes through `resumed`.
         if (rf_reconcile_is_under_way(w, resource) || rf_sweep_awaits(w, resource))
             rf_queue_push(&s->resumed, resource->index);
         else
@@ -168,7 +170,7 @@ static void run(rf_worker *w, const rf_resource *resource) {
 static void run_woken(rf_worker *w, const rf_resource *resource) {
     entry *e = entry_of(w, resource);
     e->queued = false;
-    // A reconcile that was under way has already seen the change that woke the resource.
+    // If the resource has been decided since it was woken, that decision already saw the change.
     if (e->decided && !rf_reconcile_owes_read(w, resource) && !rf_sweep_awaits(w, resource))
         return;
     rf_reconcile_overtake_sweep(w, resource);

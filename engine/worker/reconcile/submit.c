@@ -22,7 +22,9 @@ void rf_reconcile_start_submit(rf_worker *w, rf_reconcile *r, const rf_child_req
 }
 
 void rf_reconcile_on_submitted(rf_worker *w, rf_reconcile *r, int64_t offset, const rf_error *err) {
-    if (err) // admission never saw the request, so this try doesn't count as one without effect
+    // If the append failed, admission never saw the request. So this attempt doesn't count towards
+    // giving up on requests that have no effect.
+    if (err)
         r->repeats = (rf_repeats){0};
     else
         r->submitted.last_offset = offset;

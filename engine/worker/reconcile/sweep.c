@@ -16,11 +16,12 @@
 enum { WINDOW = 2000 };
 // How long a sweep that doesn't advance waits for resources that are busy with other work.
 enum { PATIENCE_IN_CALL_TIMEOUTS = 4 };
-// A sweep is late if it takes longer than LEAST_GRACE, and than this multiple of the last sweep.
+// A sweep is late if it takes longer than both LEAST_GRACE and TIMES_THE_LAST times the last
+// sweep's duration.
 enum { TIMES_THE_LAST = 3 };
 #define LEAST_GRACE (5 * RF_MINUTE)
-// A sweep earns the time that it yields by running. It can save up this much, and needs this much
-// before it yields again.
+// A sweep earns credit while it runs, and spends that credit while it yields to changes. It can
+// save up MOST_CREDIT, and needs more than LEAST_CREDIT to start yielding.
 #define MOST_CREDIT (RF_SECOND / 4)
 #define LEAST_CREDIT (RF_SECOND / 20)
 
@@ -145,7 +146,8 @@ static void on_listed(rf_worker *w, bool failed, int64_t strays) {
     finish_one(w);
 }
 
-// The reconcile of the resource that made a duplicate adopts it, and then deletes it.
+// Wakes each resource that made a duplicate. Its reconcile adopts the duplicate, and then deletes
+// it.
 static void remove_duplicates(rf_worker *w, sweep *s) {
     if (!rf_listings_have_duplicates(s->listings))
         return;

@@ -16,7 +16,8 @@
 // A status waits this long, so that a resource that changes many times is published once.
 #define SHORTEST_LINGER (RF_SECOND / 10)
 #define LONGEST_LINGER RF_SECOND
-// Most reconciles end within this time, so the passing statuses of a younger one aren't published.
+// Most reconciles end within this time. While a reconcile is younger than this, its resource's
+// intermediate statuses aren't published.
 #define BRIEF_RECONCILE RF_SECOND
 // A failed append holds up all others for seconds, so a failing status is retried ever more rarely.
 #define FIRST_RETRY RF_SECOND

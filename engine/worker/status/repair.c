@@ -61,8 +61,8 @@ static uint64_t hash_of(rf_bytes value) {
                       : 0;
 }
 
-// Whether the resource's partition has been read, and this worker has neither written the last
-// record under the resource's key nor is about to.
+// Whether the resource's last record on P.status may differ from the fold. That can be so once its
+// partition has been read, unless this worker wrote that record or is about to write another.
 static bool may_differ(const rf_worker *w, const rf_resource *resource) {
     const entry *e = entry_of(w, resource);
     return w->repairer->readers[resource->partition].state == FOLLOWING &&
