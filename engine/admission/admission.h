@@ -56,14 +56,15 @@ void rf_batch_refuse(rf_batch *batch, rf_refusal refusal, const char *reason);
 // folded state, so fold a change to an XRD before admitting the next batch.
 RF_MUST_CHECK bool rf_admit(const rf_admission_gate *gate, rf_batch *batch);
 // The journal event for a part: the event that it requests, or `Rejected`. The caller sets the
-// event's time. If the journal already has the outcome of some of the batch, the caller may set
-// `refused` to match before calling this.
+// event's time. If the journal already shows that an earlier record of the batch was admitted or
+// rejected, the caller may first set `refused` to match, so that the whole request gets one
+// verdict.
 rf_event rf_part_event(rf_arena *arena, const rf_batch *batch, const rf_part *part);
 
-// Fences the requests that composites make. True if the composite, the composed resource, either's
-// XRD or the Composition has changed since the request was made. A late request from a worker that
-// was thought dead could recreate a deleted resource, or delete a resource that is wanted again, so
-// a stale request gets no event.
+// Fences the requests that composites make. True if the composite, the composed resource, the XRD
+// of either, or the Composition has changed since the request was made. A stale request gets no
+// event. Otherwise a late request from a worker that was thought dead could recreate a deleted
+// resource, or delete a resource that is wanted again.
 bool rf_is_stale(const rf_admission_gate *gate, const rf_part *part);
 
 #endif

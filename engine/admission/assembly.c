@@ -14,8 +14,8 @@ enum { MOST_HELD_MIB = 512, MOST_REMEMBERED = 10000 };
 
 #define INCOMPLETE "its request is incomplete: %s; send it all again"
 
-// A request whose last record hasn't arrived. Once refused it has no batch, and is kept only so
-// that its late records are refused too.
+// A request whose last record hasn't arrived. Once the request is refused, its batch is empty, and
+// the entry is kept only so that the request's late records are refused too.
 typedef struct pending {
     TAILQ_ENTRY(pending) by_age, by_silence;
     char *id;
@@ -83,8 +83,8 @@ static const char *id_of(rf_arena *arena, const rf_request *request) {
     if (request->parent)
         return rf_format(arena, "parent %" PRId64 " %" PRId64 " %s", request->records,
                          request->seen, request->parent);
-    // rf_decode truncates a long id, and may truncate it differently when it comes back in an
-    // `abandon` record. Only the first 250 bytes are safe to compare.
+    // rf_decode truncates a long id. An `abandon` record carries the truncated id, which may be cut
+    // again at a different place, so only the first 250 bytes are safe to compare.
     return rf_blank(request->request_id)
                ? NULL
                : rf_format(arena, "id %" PRId64 " %.250s", request->records, request->request_id);

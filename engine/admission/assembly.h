@@ -1,7 +1,7 @@
 // Gathers the records of each request, which may be interleaved with other requests' records. A
 // request takes effect at its last record, so an unfinished request delays no other. The outcome
 // doesn't depend on any clock: a worker that gives up waiting appends an `abandon` record to the
-// desired topic, so every replay sees the same.
+// desired topic, so every replay groups the records in the same way.
 #ifndef ENGINE_ADMISSION_ASSEMBLY_H
 #define ENGINE_ADMISSION_ASSEMBLY_H
 

@@ -76,7 +76,8 @@ rf_record rf_request_record(rf_arena *arena, const rf_request *request) {
                        .header_count = count};
 }
 
-// A header's bytes as a string of bounded length. A NUL must not make "delete\0x" a deletion.
+// A header's bytes as a string of bounded length. Each NUL becomes '?', so that "delete\0x" isn't
+// read as "delete".
 static const char *header_text(rf_arena *arena, rf_bytes value) {
     size_t size = !value.data ? 0 : value.size > LONGEST_KEY ? LONGEST_KEY : value.size;
     char *text = rf_strndup(arena, value.data, size);
@@ -202,8 +203,8 @@ rf_part rf_decode(rf_arena *arena, const rf_record *record, const rf_writer_sche
     const char *in_value =
         request->op < RF_OP_PAUSE ? read_value(arena, record->value, schema, &part) : NULL;
     fault = fault ? fault : in_value;
-    // This includes a request's last record, which without an id would look like a complete
-    // request.
+    // Every record of a multi-record request needs a request id. That includes the last record,
+    // which without an id would look like a complete request.
     bool has_siblings = texts[FOLLOWING] || request->records > 1;
     if (!fault && has_siblings && !request->parent && !*request->request_id)
         fault = rf_format(arena, "header %s: it needs a request-id, which all the records share",

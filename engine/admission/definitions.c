@@ -28,8 +28,9 @@ static const char *dropped_field(rf_arena *arena, const rf_catalog *catalog, con
     return line ? rf_strndup(arena, line, strcspn(line, ":")) : NULL;
 }
 
-// Skips a resource that this request applies too, since validation checks it against the new XRD.
-// It also skips a composite whose claim is applied, since the claim will rewrite the composite.
+// Whether the new XRD still has every field that `user`, a claim or a composite, sets. A resource
+// that the same request applies is skipped, since validation checks it against the new XRD. So is a
+// composite whose claim the request applies, since the claim will rewrite the composite.
 static bool keeps_fields_of(const rf_catalog *catalog, const rf_map *later, const rf_kind *kind,
                             const rf_resource *user, rf_error *err) {
     RF_SCRATCH(scratch);

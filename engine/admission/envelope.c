@@ -48,7 +48,7 @@ static const char *read_avro(rf_arena *arena, rf_bytes schema, rf_bytes body,
             *member = fields[i].bytes;
         else if (member)
             refusal = rf_format(arena, "Avro field %s: expected a string", name);
-        else if (rf_eq(name, "op")) // to ignore the field could turn a delete into an apply
+        else if (rf_eq(name, "op")) // ignoring the field could turn a delete into an apply
             refusal = "Avro field op: only the header op is read; remove the field";
     }
     return refusal || envelope->manifest.data

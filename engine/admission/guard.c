@@ -79,8 +79,8 @@ static void guard_delete(const guard *g, rf_part *part) {
     const rf_resource *parent = staying_parent(&scratch, g, resource);
     if (!parent || part->request.composed)
         return;
-    // Any client can send a composite's headers. Marking the delete as a side effect means that,
-    // like the composite's own deletes, it needs approval if it does harm.
+    // The delete says that it comes from the parent composite, but any client can send those
+    // headers. So the delete is marked as a side effect, and needs approval if it does harm.
     if (rf_eq(part->request.parent, parent->key))
         part->request.side_effect = true;
     else

@@ -48,7 +48,8 @@ static const rf_value *convert(rf_arena *arena, const cJSON *node, int depth, rf
     return NULL;
 }
 
-// cJSON cuts a string short at a \u escape that is zero or not hexadecimal. Finds the first.
+// Finds the first \u escape that is zero or not hexadecimal, because cJSON would cut the string
+// short there.
 static const char *lossy_escape(const char *text) {
     for (const char *c = text; (c = strchr(c, '\\')) && c[1]; c += 2) {
         if (c[1] != 'u')
@@ -62,7 +63,8 @@ static const char *lossy_escape(const char *text) {
 }
 
 // cJSON makes two or three allocations for each value, which cost more than the parsing, so its
-// hooks allocate from this arena. The hooks are global, so while this is NULL they use the heap.
+// hooks allocate from `tree_arena`. The hooks apply to the whole process, so they fall back on the
+// heap while `tree_arena` is NULL.
 static _Thread_local rf_arena *tree_arena;
 
 static void *tree_alloc(size_t size) {

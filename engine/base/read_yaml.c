@@ -113,8 +113,8 @@ static bool advance(reader *in) {
                    MOST_DIRECTIVES);
 }
 
-// Errors quote neither tags nor aliases, since an unquoted password that starts with ! or * is read
-// as one.
+// YAML reads an unquoted password that starts with ! as a tag, and one that starts with * as an
+// alias. So errors never quote a tag or an alias.
 static bool check_tag(reader *in, const yaml_char_t *tag) {
     static const char *const known[] = {"!",          YAML_STR_TAG,  YAML_INT_TAG, YAML_FLOAT_TAG,
                                         YAML_MAP_TAG, YAML_BOOL_TAG, YAML_SEQ_TAG, YAML_NULL_TAG};

@@ -16,7 +16,8 @@ char *rf_time_text(rf_arena *arena, int64_t time, bool with_millis) {
     return with_millis ? rf_format(arena, "%s.%03dZ", text, millis) : rf_format(arena, "%sZ", text);
 }
 
-// strptime takes the 31st of any month, and timegm rolls it over.
+// strptime accepts the 31st of any month. timegm moves such a date into the next month, which
+// reveals that the day doesn't exist.
 static bool day_exists(struct tm date) {
     int day = date.tm_mday;
     (void)timegm(&date);

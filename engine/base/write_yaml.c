@@ -19,7 +19,7 @@ static bool looks_typed(const char *text) {
 }
 
 static yaml_scalar_style_t style_of(const char *text) {
-    // These three end a line in YAML 1.1 only.
+    // U+0085, U+2028 and U+2029 end a line in YAML 1.1, but not in 1.2.
     bool odd_break =
         strstr(text, "\xC2\x85") || strstr(text, "\xE2\x80\xA8") || strstr(text, "\xE2\x80\xA9");
     if (odd_break || looks_typed(text))
@@ -78,8 +78,8 @@ const char *rf_yaml(rf_arena *arena, const rf_value *value) {
     yaml_emitter_set_output(&out, append, &text);
     RF_SCRATCH(scratch);
     const char *json = rf_json(&scratch, value);
-    // libyaml can't escape only the unsafe characters, such as U+202E. If the value has any,
-    // everything that isn't ASCII is escaped.
+    // libyaml escapes either all non-ASCII text or none of it. So if the value has a character that
+    // is unsafe for a terminal, such as U+202E, everything that isn't ASCII is escaped.
     yaml_emitter_set_unicode(&out, rf_visible(&scratch, json) == json);
     yaml_emitter_set_width(&out, -1);
     bool ok = yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING) &&

@@ -7,8 +7,8 @@
 // Gives the value of rf_definition's `fault` for an XRD's JSON.
 typedef const char *rf_xrd_validator(rf_arena *arena, const char *manifest);
 
-// The body of rf_catalog_define (refold/manifest.h). Validation is in a higher layer than the
-// catalogue, so that function hands it in.
+// Implements rf_catalog_define (refold/manifest.h). Validation is in a higher layer than the
+// catalogue, so rf_catalog_define passes it in as `validate`.
 void rf_catalog_store(rf_catalog *catalog, const char *key, const char *manifest, int64_t rank,
                       rf_xrd_validator *validate);
 

@@ -81,7 +81,7 @@ static const char *protobuf_duration(rf_arena *arena, const char *text) {
                      (3 - decimals % 3) % 3, "00");
 }
 
-// NULL removes the input.
+// The text in the given format, or NULL if the input should be removed.
 static const char *formatted(rf_arena *arena, text_format format, const char *text) {
     switch (format) {
     case LOWER_CASE:

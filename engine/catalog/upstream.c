@@ -43,8 +43,9 @@ const rf_kind_name *rf_upstream_kind(rf_arena *arena, const char *id) {
     return NULL;
 }
 
-// Whether the word is the kind's name or plural, and then the first labels of its group. A version
-// (v1beta1) and the "m" of a namespaced group are skipped.
+// Whether the word names the kind, as "queue", "queues.sqs" and "queue.sqs.aws" do: the kind's name
+// or plural, optionally followed by the first labels of its group. A version (v1beta1) and the "m"
+// of a namespaced group are skipped.
 static bool word_names(const char *word, const rf_kind_name *kind) {
     RF_SCRATCH(scratch);
     char *typed = rf_strdup(&scratch, word), *group = rf_strdup(&scratch, kind->group);
@@ -73,7 +74,8 @@ static void add_spellings(rf_arena *arena, rf_value *spellings, rf_kind_name kin
 }
 
 // The manual and the kinds' files name a kind as SERVICE.Kind, such as sqs.Queue, but a command
-// takes queue.sqs. NULL unless the word is one of upstream's kinds in the manual's form.
+// takes queue.sqs. Returns advice for a user who typed one of upstream's kinds as SERVICE.Kind, and
+// NULL for any other word.
 static const char *advice_on_order(rf_arena *arena, const rf_catalog *catalog, const char *word) {
     const char *dot = strchr(word, '.');
     if (!dot)

@@ -9,7 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
-// A reference may be to a kind that refold lacks, but then refold says that upstream has that kind.
+// A reference may point to a kind that refold doesn't support, but that kind must exist upstream,
+// because refold's messages will say that it does.
 static bool check_references(const rf_catalog *catalog, const rf_kind *kind, const rf_field *field,
                              rf_error *err) {
     RF_SCRATCH(scratch);

@@ -1,5 +1,5 @@
-// What the files of manifest validation share. They turn parsed nodes into typed values. After
-// reporting a problem they carry on, so that one run shows every problem.
+// Declarations that the source files of manifest validation share. Validation turns parsed nodes
+// into typed values. It carries on after reporting a problem, so that one run shows every problem.
 #ifndef ENGINE_MANIFEST_CHECKER_H
 #define ENGINE_MANIFEST_CHECKER_H
 
@@ -70,8 +70,8 @@ typedef struct {
     const rf_value *fields_from; // a typed spec.fieldsFrom
 } rf_suppliers;
 
-// Reports the required fields that the value lacks, at any depth. `initial` is the same place in
-// initProvider; it and `suppliers` may be NULL.
+// Reports the required fields that the value lacks, at any depth. `initial` is the node at the same
+// path in initProvider. `initial` and `suppliers` may be NULL.
 void rf_check_required(rf_checker *check, const rf_field *field, const rf_place *at,
                        const rf_node *initial, const rf_suppliers *suppliers);
 // Whether fieldsFrom fills the field at the path, one of its members, or an object that contains

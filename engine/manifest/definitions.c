@@ -67,8 +67,9 @@ static const rf_value *typed_input(rf_checker *check, const rf_field *spec, cons
     RF_SCRATCH(scratch);
     rf_place input = rf_place_of(step, "input"), function = rf_place_of(step, "functionRef");
     const char *name = rf_node_text(rf_place_of(&function, "name").node);
-    // function-patch-and-transform ignores its input's group, and may be installed under any name,
-    // so either sign identifies it.
+    // function-patch-and-transform ignores its input's API group, and may be installed under any
+    // name. So a step counts as that function if either the input's group or the function's name
+    // says so.
     bool patches = rf_starts(rf_node_text(rf_place_of(&input, "apiVersion").node), "pt.") ||
                    strstr(name, "patch-and-transform");
     if (!patches) {

@@ -117,7 +117,7 @@ static const text_format formats[] = {
     {.name = "uuid3", UUID("3", HEX)},
     {.name = "uuid4", UUID("4", "[89abAB]")},
     {.name = "uuid5", UUID("5", "[89abAB]")},
-    // Of numbers.
+    // The formats of numbers.
     {.name = "int32"},
     {.name = "int64"},
     {.name = "float"},

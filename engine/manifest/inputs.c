@@ -107,8 +107,8 @@ static void read_again(const rf_inputs *inputs, bool defers) {
         read_file(inputs, files[i]);
 }
 
-// Reads the documents whose kinds were unknown the first time. The files' own XRDs are tried
-// first, and they win over the log's.
+// Reads the documents whose kinds were unknown the first time. The XRDs in the files are tried
+// first, and take precedence over the XRDs in the log.
 static void read_deferred(const rf_inputs *inputs, rf_kind_learner learn_kinds) {
     if (!inputs->set->deferred || inputs->incomplete)
         return;

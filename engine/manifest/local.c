@@ -14,7 +14,7 @@ static const char *unwrapped(rf_arena *arena, const char *base64) {
     return rf_buf_text(&out);
 }
 
-// As in Kubernetes, stringData is written into data, and wins.
+// As in Kubernetes, stringData is merged into data, and overrides a key that both have.
 static void merge_secret(rf_checker *check, const rf_place *root, rf_value *body) {
     rf_arena *arena = check->set->arena;
     rf_place data_at = rf_place_of(root, "data");

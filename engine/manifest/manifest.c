@@ -9,8 +9,8 @@
 
 enum { LONGEST_NAME = 253, LONGEST_NAMESPACE = 63 };
 
-// For deletes, which must work even if the XRD no longer serves the version in which the resource
-// was applied.
+// Finds an XRD's kind whatever the version. A delete must work even if the XRD no longer serves the
+// version in which the resource was applied.
 static const rf_kind *in_any_version(const rf_catalog *catalog, const char *api_version,
                                      const char *name) {
     RF_SCRATCH(scratch);
@@ -120,7 +120,8 @@ static const rf_value *users_annotations(rf_arena *arena, const rf_value *annota
 }
 
 static void add_metadata(rf_checker *check, const rf_place *at, rf_value *metadata) {
-    // The first two are checked with the key. The API server adds the rest.
+    // checked_key checks the name and the namespace. The rest are Kubernetes' own metadata, which
+    // refold drops.
     static const char *const others[] = {"name",
                                          "namespace",
                                          "generateName",

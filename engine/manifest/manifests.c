@@ -28,7 +28,8 @@ static bool is_rendered_composite(const rf_node *document) {
 }
 
 // Skips a document that only a Kubernetes cluster or its tools need, such as a Namespace or a
-// Crossplane package, with a warning or an error for some. Returns whether it did.
+// Crossplane package, and reports a warning or an error for some of them. Returns whether the
+// document was skipped.
 static bool skip_if_for_cluster(rf_checker *check, const rf_node *document) {
     rf_place root = {.node = document}, kind = rf_place_of(&root, "kind");
     const char *api_version = rf_node_text(rf_node_get(document, "apiVersion"));
@@ -115,7 +116,7 @@ bool rf_manifests_finish(rf_manifests *set) {
             rf_map_put(&seen, next->key, &set->manifests[kept++]);
         } else if (set->reading == RF_READ_WHOLE && !rf_eq(first->json, next->json)) {
             refuse_duplicate(set, first, next);
-            // A delete obeys the safeguards of both copies.
+            // A delete may name a resource twice. Merge the copies, to keep the safeguards of both.
         } else if (!rf_eq(first->json, next->json)) {
             first->value = rf_merge(set->arena, first->value, next->value);
             first->json = rf_json(set->arena, first->value);

@@ -5,7 +5,7 @@
 
 static bool holds(const char *outer, const char *inner) {
     size_t size = strlen(outer);
-    // Strchr also matches the NUL.
+    // strchr also finds the terminating NUL, so equal paths match too.
     return strncmp(outer, inner, size) == 0 && strchr(".[", inner[size]);
 }
 

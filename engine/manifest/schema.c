@@ -126,8 +126,9 @@ static const char *broken_form(rf_arena *arena, const rf_value *schema, const rf
                                                     : rf_format(arena, "the format %s", format);
 }
 
-// This file makes places without their nodes, and looks a node up only to report a problem. Sets
-// *nearest to the deepest node on the path that the document has.
+// Finds the document's node for a place. This file builds each rf_place without its node, and looks
+// the node up only to report a problem. Sets *nearest to the deepest node that exists along the
+// path.
 static const rf_node *node_at(const rf_place *at, const rf_node **nearest) {
     const rf_node *node = at->node, *holder = node ? NULL : node_at(at->parent, nearest);
     if (holder && at->key)

@@ -72,8 +72,8 @@ static rf_value *checked_settings(rf_checker *check, const rf_kind *kind, const 
     fold_provider_ref(check, at, spec);
     rf_place policies = rf_place_of(at, "managementPolicies");
     rf_place flows = rf_place_of(at, "fieldsFrom"), deletion = rf_place_of(at, "deletionPolicy");
-    // For other fields, "" means "not set". Here that would mean Delete, when a template may have
-    // failed to fill in Orphan.
+    // For other fields, "" means "not set". An unset deletionPolicy means Delete, but the "" may
+    // come from a template that failed to fill in Orphan, so it is refused.
     if (rf_get(spec, "deletionPolicy") && rf_blank(rf_get_str(spec, "deletionPolicy")))
         rf_expected(check, &deletion, "one of Delete, Orphan");
     if (!is_supported_policy(rf_get(spec, "managementPolicies")))

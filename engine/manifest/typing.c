@@ -48,7 +48,8 @@ static const rf_value *typed_string(rf_checker *check, rf_meaning meaning, const
     bool is_document = meaning == RF_MEANS_POLICY || meaning == RF_MEANS_JSON;
     if (!text)
         return rf_expected(check, at, is_document ? "JSON in a string (put | before it)" : "text");
-    // An empty string is how Crossplane writes back a setting that is off.
+    // An empty string is accepted, because Crossplane writes "" into the spec for a setting that is
+    // off.
     if (*text && is_document && !rf_starts(text, RF_SEALED) && !check_document(check, meaning, at))
         return NULL;
     if (*text && meaning == RF_MEANS_CIDR && !rf_is_cidr(text))
@@ -174,7 +175,7 @@ static void refuse_key(rf_checker *check, const rf_field *object, const rf_place
     for (size_t i = 0; i < object->field_count; i++) {
         const rf_field *field = &object->fields[i];
         if (field->unsupported && is_sibling_of(field, at->key)) {
-            // An empty selector is not zero: it matches everything.
+            // Unlike other empty values, the selector {} is refused, because it matches everything.
             if (at->node->type == RF_NODE_MAP || !is_zero(at->node))
                 rf_unsupported_key(check, at);
             return;

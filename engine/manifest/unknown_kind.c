@@ -37,7 +37,7 @@ static bool is_in_misspelt_group(rf_arena *arena, const rf_kind *kind, const cha
 
 // The catalogue's kinds that the manifest may have meant. Either may be NULL.
 typedef struct {
-    const rf_kind *same_name;    // so the apiVersion is what is wrong
+    const rf_kind *same_name;    // the name is right, so the apiVersion is wrong
     const rf_kind *similar_name; // in the manifest's group
 } near_kinds;
 
@@ -74,7 +74,7 @@ static bool is_unsupported(const rf_catalog *catalog, const rf_kind_name *upstre
     return !rf_kind_of_key(catalog, upstream->id);
 }
 
-// For a group that the list covers, and a kind that upstream lacks too.
+// Advice for a kind that neither refold nor upstream has, in one of upstream's AWS or GCP groups.
 static const char *suggest_upstream_kind(rf_arena *arena, const rf_catalog *catalog,
                                          const char *group, const char *name) {
     for (const rf_kind_name *kind = rf_upstream_kinds(arena); kind->name; kind++) {

@@ -20,7 +20,7 @@ void *rf_memdup(rf_arena *arena, const void *data, size_t size);
 size_t rf_arena_size(const rf_arena *arena); // in bytes; walks the arena's 64 KiB chunks
 void rf_arena_free(rf_arena *arena);         // leaves it empty and usable
 
-// Heap memory, for data that no arena outlives. Release it with free().
+// Heap memory, for data that lives longer than any arena. Release it with free().
 void *rf_heap_alloc(size_t size); // zeroed
 void *rf_heap_resize(void *memory, size_t size);
 char *rf_heap_strdup(const char *text);

@@ -22,7 +22,7 @@ typedef enum {
     RF_CAUSE_NOT_ALLOWED, // the manifest names something outside its namespace
     RF_CAUSE_IRREVOCABLE, // a grant was removed from the manifest, and the cloud can't revoke it
 
-    // WaitingForReference. The subject is the source, or the scope of a selector.
+    // WaitingForReference. The hold's `subject` is the source, or the scope of a selector.
     RF_CAUSE_SOURCE_MISSING,
     RF_CAUSE_SOURCE_NOT_READY,
     RF_CAUSE_SOURCE_DELETING,
@@ -63,8 +63,8 @@ const char *rf_cause_reason(rf_cause cause);
 bool rf_cause_lacks_value(rf_cause cause);
 // Whether the held resource wants an object that it doesn't own.
 bool rf_cause_is_conflict(rf_cause cause);
-// Whether `refold approve` on the held resource allows the step that it waits for. Adoptions are
-// not counted: those are conflicts.
+// Whether `refold approve` on the held resource allows the step that it waits for. False for a hold
+// that waits for an adoption, which counts as a conflict.
 bool rf_cause_is_approvable(rf_cause cause);
 
 #endif

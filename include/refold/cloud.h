@@ -9,21 +9,20 @@
 typedef enum {
     // Gives result.account for identity.config.
     RF_TASK_CONNECT,
-    // Reads one object: by identity.id where there is one and the cloud names the kind, else by
-    // the key fields in identity.locator. An absence is confirmed by a single read, never taken
-    // from a batch. For RF_REPEAT_BY_LIST without an id, it gives RF_ABSENT with a list of the ids
-    // that exist as observation.fields.
+    // Reads one object. The read uses identity.id if that is set and the cloud chooses the kind's
+    // ids, and otherwise the key fields in identity.locator. If a batched read misses the object,
+    // the object is read again by itself. For an RF_REPEAT_BY_LIST kind without an id, the result
+    // is RF_ABSENT, and observation.fields lists the ids that exist.
     RF_TASK_READ,
-    // Looks for what a create may have made: the object whose tags carry owner_tags.token, checked
-    // on
-    // the client; failing that, whatever holds the natural key. For RF_REPEAT_BY_LIST, `observed`
-    // lists the ids to rule out, and the object is one with another id that wasn't made long after
-    // `deadline`.
+    // Looks for the object that a create with an unknown outcome may have made. That is the object
+    // whose tags carry owner_tags.token (the adapter checks the tags itself), or else the object
+    // that has the natural key. For RF_REPEAT_BY_LIST, `observed` lists the ids from before the
+    // create, and the task looks for a new id whose object wasn't made long after `deadline`.
     RF_TASK_FIND,
-    // Lists the kind's objects in the region whose tags carry owner_tags.log. With `tags`, gives
-    // instead the id or the locator of each object that carries all of those tags, or nothing if
-    // the kind can't be found by tag. Tasks that also have those tags as their locator may share
-    // calls.
+    // Lists the kind's objects in the region whose tags carry owner_tags.log. If `tags` is set, the
+    // task instead gives the id or the locator of each object that has all of `tags`, or nothing if
+    // the kind can't be found by tag. Such searches may share calls if each also has `tags` as its
+    // identity.locator.
     RF_TASK_LIST,
     // Says what would make the cloud refuse to delete the object, for a kind with `has_users`.
     // result.result is a JSON list of users, each with these members:
@@ -32,14 +31,15 @@ typedef enum {
     //     service  if the cloud gives no id: the service that it belongs to, such as "rds"
     //     alias    another spelling of the id
     //     idle     true if no traffic depends on it
-    // The engine ignores the users that it manages itself. What the delete clears away by itself,
-    // as with forceDestroy, is left out.
+    // The engine ignores the users that it manages itself. The list omits whatever the delete
+    // itself removes, such as a bucket's objects with forceDestroy.
     RF_TASK_USERS,
     // Asks about the long-running operation that a write started. task.result is that write's
     // result, and the answer is in result.operation.
     RF_TASK_POLL,
-    // Each write makes at most one mutating call, and may read first. It never repeats the call,
-    // except that a GCP policy write that is refused for a stale etag reads and sends again.
+    // The remaining tasks are writes. Each makes at most one mutating call, and may read first. A
+    // write never repeats its call, with one exception: if GCP refuses a policy for a stale etag,
+    // the task reads the policy and sends the call again.
     RF_TASK_CREATE,
     RF_TASK_UPDATE, // the update named by `call`; RF_PARTLY if that needs a further call
     RF_TASK_DELETE, // RF_PARTLY if the call only cleared the way, such as by emptying a bucket
@@ -59,11 +59,12 @@ typedef struct {
     rf_task_type type;
     const rf_kind *kind;
     rf_identity identity;
-    // The spec of the ProviderConfig identity.config, with the value that its secretRef names as
-    // RF_CONFIG_SECRET. NULL if there is none.
+    // The spec of the ProviderConfig that identity.config names, or NULL if there is none. The
+    // extra member RF_CONFIG_SECRET holds the value that the spec's secretRef points to.
     const rf_value *config;
-    // What the object should be; for a read, a delete or an orphaning, what was last written.
-    // Always has the `local` fields of the newest manifest. A field being reset has its `reset`.
+    // For a create or an update, the values that the object should have. For a read, a delete or an
+    // orphaning, the values that were last written. `local` fields, such as forceDestroy, always
+    // come from the newest manifest. A field that is being reset has its `reset` value.
     const rf_value *inputs;
     const rf_value *observed; // the last observation's fields, or NULL
     const rf_value *result;   // the last result that a write gave, or NULL
@@ -73,9 +74,12 @@ typedef struct {
     // sets `owner_tags`, and may be asked to do only that.
     const rf_value *changes;
     // For a write: the origin tags, which tell people what resource the object belongs to. They are
-    // added with new owner tags if they fit, and are removed with them.
+    // added along with new owner tags if the cloud's limit on tags leaves room, and are removed
+    // along with the owner tags.
     const rf_value *tags;
-    const rf_value *stated;   // for a read: forProvider and initProvider, if the kind `has_private`
+    // For a read of a kind with `has_private`: forProvider merged with initProvider. A private
+    // value that appears here in clear needn't be sealed when it is read.
+    const rf_value *stated;
     rf_owner_tags owner_tags; // refold's tags for this object; in a read, only the uid last seen
     const char *token;        // the intent's: the client token, and part of the User-Agent
     int64_t deadline;         // of a write: nothing is sent after it, and no reply is awaited
@@ -83,7 +87,7 @@ typedef struct {
     bool may_be_unseen;
     bool background;   // part of a sweep: batch it, and let other tasks go first
     bool sequel;       // run this read first: the reconcile's earlier reads expire while it waits
-    bool adopted;      // of a write: the object is older than its resource
+    bool adopted;      // of a write: the object was adopted, by external name or approval
     rf_permit *permit; // of a write: what `reserve` gave for it, or NULL
 } rf_task;
 
@@ -114,7 +118,8 @@ typedef struct {
     const char *request_id;
     const char *account;
     rf_found found; // of a read; a create gives only the id and the locator
-    // The read used a listing that may lag, and saw no change. Don't record an event from it.
+    // The read used a listing that may lag, and saw no change. Read the object itself before
+    // recording any event.
     bool secondhand;
     // JSON: atProvider fields that only this write's reply shows. A write that has started a
     // long-running operation is RF_UNKNOWN without a fault, and names the operation here.
@@ -135,15 +140,16 @@ typedef struct {
     // Borrows the task until its result is delivered, by a later poll. Reads that are started
     // between two polls may share calls; no read is answered from a call sent before it started.
     void (*start)(rf_cloud *cloud, const rf_task *task, void *cookie);
-    // Never waits. Lowers *wake to when it wants to be polled again even if `fd` stays quiet.
+    // Never waits. Lowers *wake to the time by which the cloud must be polled again, even if `fd`
+    // stays quiet.
     void (*poll)(rf_cloud *cloud, rf_task_done *done, void *context, int64_t now, int64_t *wake);
     // Abandons unfinished tasks.
     void (*close)(rf_cloud *cloud);
 
-    // The rest may be NULL, for a cloud without budgets.
+    // The remaining operations may be NULL, for a cloud without rate limits.
     // Asks for a permit to make a write, before the write's deadline starts to run. Only the task's
-    // type, kind, identity and call are read. If *granted is false, a later poll grants the permit
-    // by giving the cookie an empty result.
+    // type, kind, identity and call are read. If *granted is false, a later poll grants the permit,
+    // and signals that by calling `done` with the cookie and an empty result.
     rf_permit *(*reserve)(rf_cloud *cloud, const rf_task *task, void *cookie, int64_t now,
                           bool *granted);
     // Gives back a granted permit, when its write has a result or won't be made.
@@ -163,16 +169,17 @@ struct rf_cloud {
 typedef struct {
     int64_t call_timeout; // for each call of a read
     bool rate_limit;
-    bool config_files;     // a ProviderConfig may name this machine's files and variables
-    bool config_endpoints; // and may send this machine's credentials to its own endpoint
-    size_t most_calls;     // in flight at once; 0 for the default
+    bool config_files; // a ProviderConfig may name this machine's files and variables
+    // A ProviderConfig may send this machine's credentials to an endpoint that it names.
+    bool config_endpoints;
+    size_t most_calls; // in flight at once; 0 for the default
     // May be NULL. Called at the end of each request, retries and pages included. The names come
     // from refold's own tables, so they are few enough to be metric labels.
     void (*called)(void *context, const char *cloud, const char *service, rf_fault fault);
     void *context;
 } rf_cloud_options;
 
-// The real clouds' rf_rules_lookup, for the catalogue.
+// The rf_rules_lookup to give the catalogue: it finds the C rules of the AWS and GCP kinds.
 const rf_rules *rf_rules_named(const char *name);
 
 // The real clouds. Cheap: credentials, TLS and API tables are loaded when first needed.

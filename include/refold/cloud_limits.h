@@ -1,4 +1,5 @@
-// What reading the cloud may cost, so that one bad object or reply harms only itself.
+// Limits on the memory, calls and time that a read of the cloud may use, so that one oversized
+// object or reply can't harm other resources.
 // docs/reference/cloud-limits.md states these.
 #ifndef REFOLD_CLOUD_LIMITS_H
 #define REFOLD_CLOUD_LIMITS_H
@@ -10,7 +11,8 @@ enum {
     RF_MOST_PAGES = 1000,
     RF_LISTING_TIMEOUTS = 4, // a listing's pages together may take this many call time-outs
     RF_LISTING_MIB = 128,    // of memory
-    // A batch that keeps more than this takes only small replies.
+    // Once a batch holds more than RF_BATCH_MIB of replies, it keeps a further reply only if that
+    // reply is within RF_SMALL_REPLY_KIB.
     RF_BATCH_MIB = 256,
     RF_SMALL_REPLY_KIB = 128,
 };

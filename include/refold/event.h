@@ -134,7 +134,8 @@ typedef struct {
     const char *field;    // the path under forProvider that received the value
     const char *resource; // the source's key
     int64_t object;       // the serial of the source's object, or RF_NONE
-    int64_t at;           // the offset of the source's latest event then, in its own partition
+    // The offset of the source's latest event when the value was taken, in the source's partition.
+    int64_t at;
     rf_bond bond;
 } rf_use;
 
@@ -201,8 +202,10 @@ typedef struct {
 } rf_responded_event;
 
 // A write may only start a long-running operation. Its attempt then gets two Responded events. The
-// first has an unknown outcome, no fault, and the operation's id in this member of its `result`.
-// The second says how the operation ended. The first is repeated to end a failed poll's hold.
+// first has an unknown outcome, no fault, and the operation's id in the member RF_OPERATION_ID of
+// its `result`.
+// The second says how the operation ended. If a poll fails and a later poll works, the worker
+// repeats the first event, to end the hold that the failed poll caused.
 #define RF_OPERATION_ID "operation"
 
 typedef struct {

@@ -87,14 +87,16 @@ typedef struct rf_field {
     const rf_value *reset;
     bool clears; // send "", so that the cloud or the adapter puts in its default
     bool whole;  // the update replaces the whole value, which resets any removed member
-    // Another kind whose resources add items to this list, as iam.RolePolicy adds to a Role's
-    // inlinePolicy. That kind's natural key is this object's name and then the item's name. refold
-    // leaves those items alone, and a reset removes only the items that this manifest had.
+    // The name of another kind whose resources add items to this list, as iam.RolePolicy adds to a
+    // Role's inlinePolicy. The other kind's natural key is this object's name and then the item's
+    // name. refold leaves such items alone when it updates this list, and a reset removes only the
+    // items that this manifest had.
     const char *others_add;
-    // Sibling fields that replace this field, so that no reset is needed.
+    // Sibling fields that can take this field's place, as `records` does for a DNS record's
+    // `alias`. While such a sibling is set, this field is not reset.
     const rf_value *gives_way_to;
-    // The access that the field gives, in words. Without a reset, removing the field holds the
-    // resource.
+    // The access that the field gives, in words. If the field has no reset, the access would
+    // outlast its removal from the manifest, so the resource is held.
     const char *grants;
     const char *warning; // printed when a manifest gives the field a non-zero value
     // For a top-level secret_ref field: the name of the boolean field that asks refold to generate
@@ -118,7 +120,9 @@ typedef struct rf_field {
     bool local;        // only steers refold and is never compared, such as forceDestroy
     bool internal;     // manifests can't set it; refold sets a new object's to `default`
     bool sensitive;
-    bool exclusive;     // only one object can have a value, so a write takes it from another
+    // Each value can belong to only one object, so writing the value takes it from any other
+    // object. An example is a subnet in a network ACL's list.
+    bool exclusive;
     bool in_id;         // appears in the object's id or ARN, so it can't hold a secret
     bool shared;        // another kind's read shows it, so it can't hold a secret
     bool secret_ref;    // a manifest gives {name, namespace, key}; the input is that Secret's value
@@ -172,8 +176,8 @@ typedef struct {
     const char *holds;  // the data that is lost with the object: "its items"
     const char *guards; // the protection that is lost: "the bucket's public access block"
     // `holds` and `guards` apply only if the object has the field `only_if` set, or set to the
-    // value `is`. A policy counts as set only with a Deny statement, and a reference only if its
-    // target guards something.
+    // value `is`. A policy counts as set only if it has a Deny statement. A reference counts as set
+    // only if its target guards something.
     const char *only_if, *is;
     // The reference field that names this object's parent, if the object is only a setting of that
     // parent and disappears with it. An example is a BucketPolicy's `bucket`.
@@ -261,13 +265,13 @@ typedef struct {
     rf_bytes text;
 } rf_kind_source;
 
-// Finds the C rules that a kind's `rules` key names, or gives NULL. The catalogue is below the
-// adapters, so its creator hands this in.
+// Finds the C rules that a kind's `rules` key names, or gives NULL. The rules live in the adapters,
+// which the catalogue may not depend on, so whoever creates a catalogue passes this function in.
 typedef const rf_rules *rf_rules_lookup(const char *name);
 
-// The compiled-in kinds, with rf_rules_named from refold/cloud.h. It can't fail, since the build
-// has checked every kind, and it parses a kind only on first use. Threads may share a catalogue as
-// long as none of them defines an XRD or a Composition.
+// The catalogue of the compiled-in kinds. Pass rf_rules_named from refold/cloud.h. The call can't
+// fail, since the build has checked every kind. Each kind is parsed on first use. Threads may share
+// a catalogue as long as none of them defines an XRD or a Composition.
 rf_catalog *rf_catalog_builtin(rf_rules_lookup *rules_named);
 // Parses and checks all the sources at once. `rules_named` may be NULL if no kind names rules.
 rf_catalog *rf_catalog_new(const rf_kind_source *sources, size_t count,
@@ -277,7 +281,7 @@ void rf_catalog_free(rf_catalog *catalog);
 const rf_definition *rf_definition_at(const rf_catalog *catalog, const char *key); // NULL if gone
 // Whether an XRD once defined the kind, and no XRD does now.
 bool rf_kind_is_gone(const rf_kind *kind);
-// Whether an XRD may define kinds in that group, which rules out the groups of providers,
+// Whether an XRD may define kinds in the apiVersion's group. False for the groups of providers,
 // Crossplane and Kubernetes.
 bool rf_may_be_defined(const char *api_version);
 

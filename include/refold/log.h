@@ -1,6 +1,7 @@
 // The log: four topics of ordered, durable records. Kafka, SQLite and the simulator's memory all
-// stand behind this interface, and the engine cannot tell them apart. No operation but open, ends,
-// holds, group and close waits for the network: results arrive through the sink, during poll.
+// stand behind this interface, and the engine cannot tell them apart. Only `open`, `ends`, `holds`,
+// `group` and `close` wait for the network. The other operations deliver their results to the
+// sink's callbacks, during `poll`.
 #ifndef REFOLD_LOG_H
 #define REFOLD_LOG_H
 
@@ -46,8 +47,8 @@ typedef struct {
     // Once for each append, in order within a partition. On failure `err` is set, and the record
     // may or may not be in the log.
     void (*appended)(void *context, void *cookie, int64_t offset, const rf_error *err);
-    // Once for each barrier, in order: every journal record that was durable when it was asked
-    // for has been delivered.
+    // Once for each barrier, in order: the log has now delivered every journal record that was
+    // durable when the barrier was requested.
     void (*barrier_passed)(void *context, uint64_t barrier);
     // This member's whole share of the journal's partitions, whenever it changes.
     void (*assigned)(void *context, const bool *owned);
@@ -84,8 +85,8 @@ typedef struct {
     // Lets appends succeed again. Call it only when every earlier append has been answered.
     void (*recover)(rf_log *log);
     // Starts, or restarts, delivering a partition at an offset. A negative offset stops delivery.
-    // If the journal lacks the offset, that is fatal. The other topics start at their earliest
-    // record.
+    // If the partition lacks the offset, that is fatal for the journal, and any other topic starts
+    // at its earliest record instead.
     void (*read)(rf_log *log, rf_topic topic, int32_t partition, int64_t offset);
     // Asks for a `barrier_passed` callback. Each call must give a higher number than the last. A
     // barrier doesn't wait for a partition that isn't being read.
@@ -103,8 +104,9 @@ typedef struct {
     // Joins or leaves the workers' group. In an embedded log one member at a time gets every
     // partition, and another takes over when that one leaves or dies.
     void (*join)(rf_log *log, bool member);
-    // Does a bounded amount of work and calls the sink. Lowers *wake to when it wants to be polled
-    // again even if `fd` stays quiet. False means RF_FATAL: the log must not be used any more.
+    // Does a bounded amount of work and calls the sink. Lowers *wake to the time by which the log
+    // must be polled again, even if `fd` stays quiet. False means RF_FATAL: the log must not be
+    // used any more.
     bool (*poll)(rf_log *log, const rf_log_sink *sink, int64_t now, int64_t *wake, rf_error *err);
     // Leaves the group and frees the log. Appends that are unanswered may or may not be in it.
     void (*close)(rf_log *log);
@@ -137,13 +139,14 @@ typedef struct {
     const char *const *properties;   // librdkafka's, as "key=value"
     size_t property_count;
     const char *properties_file;
-    rf_bytes created;        // for a new log: its `Created` event, in place of one with a new id
-    const char *member_name; // in the workers' group; may be NULL
+    // For a new log: the `Created` event to start it with. If this is empty, the log gets a new id.
+    rf_bytes created;
+    const char *member_name;        // in the workers' group; may be NULL
     void (*warn)(const char *line); // may be NULL
 } rf_log_options;
 
-// Refuses a journal that could lose records. A log that this call makes is returned with its
-// `Created` events durable in every partition.
+// Opens the log, and fails if the journal is configured so that it could lose records. If the call
+// creates the log, every partition's `Created` event is durable before the call returns.
 rf_log *rf_log_open(const rf_log_options *options, rf_error *err);
 
 #endif

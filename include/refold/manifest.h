@@ -34,7 +34,8 @@ typedef struct {
     // read whole. `rendered` says that a composite made the manifests, and no user wrote them.
     bool defers, rendered;
     size_t deferred;
-    // The groups of invalid XRDs. Their kinds are not also reported as unknown.
+    // The API groups of the XRDs that failed validation. A manifest in such a group gets no second
+    // error for its unknown kind.
     rf_value *refused_groups;
     rf_manifest *manifests;
     size_t count, capacity;
@@ -61,10 +62,10 @@ typedef struct {
 rf_stray_fields rf_stray_fields_of(rf_arena *arena, const rf_catalog *catalog,
                                    const rf_value *manifest);
 
-// Adds or renews the kinds of a validated XRD, or withdraws them if the manifest is blank. Kinds
-// keep their addresses. `rank` is the request's offset: an XRD older than the one that the
-// catalogue has is ignored, and RF_NONE overrides any. A Composition is stored too, whatever its
-// rank.
+// Adds or updates the kinds of a validated XRD, or withdraws them if the manifest is blank.
+// Pointers to the kinds stay valid. `rank` is the offset of the request that applied the XRD. The
+// call is ignored if the catalogue has a newer version of the XRD, unless `rank` is RF_NONE. The
+// function also stores Compositions, for which `rank` doesn't matter.
 void rf_catalog_define(rf_catalog *catalog, const char *key, const char *manifest, int64_t rank);
 
 // The kind's manifests as a JSON Schema, for completion and validation in editors.

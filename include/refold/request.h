@@ -47,7 +47,8 @@ rf_record rf_request_record(rf_arena *arena, const rf_request *request);
 // A schema registry's answer for one schema id. Exactly one member is set.
 typedef struct {
     const char *json;
-    const char *refusal; // continues "the value names schema id 7, but "
+    // Why the record is rejected, worded to follow "the value names schema id 7, but ".
+    const char *refusal;
 } rf_writer_schema;
 
 // Whether a value is in the Confluent wire format, and so needs its writer's schema.

@@ -7,14 +7,14 @@
 #include "refold/cloud.h"
 
 #define RF_SEALED "${sealed:"
-// `${sealed:generated:SEED}` opens to a password that follows from the seed and the key file.
+// `${sealed:generated:SEED}` decrypts to a password that is derived from the seed and the key file.
 #define RF_GENERATED RF_SEALED "generated:"
 // Stands for a private value that was read with no key to seal it. It can't be opened.
 #define RF_WITHHELD RF_SEALED "withheld}"
 #define RF_REDACTED "(secret)"
 #define RF_SECRET_ID "secret.v1" // of the kind `v1 Secret`
 
-// Pure. Text or a value that holds no token is returned as it is.
+// The next functions need no key. Text or a value that holds no token is returned as it is.
 bool rf_has_sealed(const char *text);
 bool rf_holds_sealed(const rf_value *value); // at any depth
 const char *rf_redacted(rf_arena *arena, const char *text);
@@ -22,7 +22,8 @@ const rf_value *rf_redacted_value(rf_arena *arena, const rf_value *value);
 // The text with each token reduced to its HMAC, which a key rotation doesn't change.
 const char *rf_sealed_meaning(rf_arena *arena, const char *text);
 
-// The value with each string replaced. NULL if `change` gives NULL for any.
+// rf_change_strings gives the value with `change` applied to each string in it. The result is NULL
+// if `change` gives NULL for any.
 typedef const char *rf_text_change(rf_arena *arena, const char *text, void *context);
 const rf_value *rf_change_strings(rf_arena *arena, const rf_value *value, rf_text_change *change,
                                   void *context);
@@ -38,10 +39,11 @@ typedef enum {
 } rf_keys_mode;
 
 rf_keys *rf_keys_at(rf_arena *arena, const char *path, rf_keys_mode mode);
-// While `needed` says that the log holds sealed secrets, a missing key file is an error instead of
-// being made anew. A NULL `needed` removes the guard.
+// While `needed` says that the log holds sealed secrets, a missing key file is an error, and refold
+// doesn't create a new file. A NULL `needed` removes the guard.
 void rf_keys_guard(rf_keys *keys, bool (*needed)(const void *context), const void *context);
-// Each gives the id of the key that seals from now on. Generating never overwrites a file.
+// Both return the id of the key that will seal new secrets. rf_keys_generate never overwrites a
+// file.
 const char *rf_keys_generate(rf_arena *arena, const char *path, rf_error *err);
 const char *rf_keys_rotate(rf_arena *arena, const char *path, rf_error *err);
 
@@ -60,8 +62,8 @@ const char *rf_seal_manifest(rf_arena *arena, rf_keys *keys, const rf_kind *kind
 // A hash that stays the same when a manifest is sealed again. NULL if the manifest has no secret.
 const char *rf_sealed_fingerprint(rf_arena *arena, const char *manifest);
 
-// A cloud that opens each task's secrets for `inner`, and seals those in its results. It owns
-// `inner`, and borrows the keys.
+// Wraps the cloud `inner`: decrypts the secrets in each task before passing the task on, and seals
+// the secrets in each result. The wrapper owns `inner`, and borrows the keys.
 rf_cloud *rf_cloud_sealing(rf_cloud *inner, rf_keys *keys);
 
 #endif

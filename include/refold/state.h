@@ -61,7 +61,7 @@ typedef struct rf_object_state {
     rf_uses uses;
     rf_observation observation; // the latest recorded read
     // The observed values that are there because of other resources, such as a rule that a separate
-    // resource added to a security group. Each is kept as its field and a hash.
+    // resource added to a security group. Each value is stored as its field's name and a hash.
     const char *reflected;
     int64_t created; // when refold learnt that the create had worked, or adopted the object
     int64_t written; // when a write to the object last succeeded, or may have succeeded
@@ -101,7 +101,7 @@ typedef struct {
     const char *inputs;  // JSON: the object's inputs once the write is done
     const char *changes; // JSON: the fields that differ, or that force the replacement
     // The ids that existed before a create, for a kind that has no client token, key or tags. If
-    // the reply is lost, refold looks for an id that is not among these.
+    // the reply is lost, refold looks for an id that is not in this list.
     const char *before;
     rf_uses uses;
     rf_attempt *attempts; // oldest first; there is at least one
@@ -147,10 +147,11 @@ typedef struct {
     const char *request_id; // of the latest request
     int64_t approved;       // on P.desired: where the latest approval ended, not counting adoptions
 
-    // A manifest that was applied while the resource was being deleted. It calls the deletion off
-    // or, if it comes too late for that, starts a new resource afterwards with the uid `next_uid`.
-    // If the user then asks for deletion again, `next_uid` goes back to RF_NONE, and this manifest
-    // only guides the deletion, for example with its deletion policy.
+    // A manifest that was applied while the resource was being deleted. Normally it calls the
+    // deletion off. If it comes too late for that, the deletion finishes, and the manifest starts a
+    // new resource with the uid `next_uid`. If the user asks for deletion again in the meantime,
+    // `next_uid` goes back to RF_NONE, and the manifest only supplies settings for the deletion,
+    // such as its deletion policy.
     const char *next_manifest, *next_fingerprint;
     int64_t next_uid;
 
@@ -164,16 +165,18 @@ typedef struct {
     rf_intent *intent;        // the open intent, or NULL
     rf_failure *failure;      // of a create or an update, or NULL
     rf_hold *hold;            // or NULL
-    // A call may still reach the cloud after its intent has closed. These are the latest deadlines
-    // of such calls: of attempts that got no Responded, and of attempts with an unknown outcome.
+    // A call may still reach the cloud after its intent has closed. `unanswered_until` is the
+    // latest deadline of any attempt that got no Responded, and `uncertain_until` the latest of any
+    // attempt with an unknown outcome.
     int64_t unanswered_until, uncertain_until;
     // These detect updates that succeed and never bring the object in line. `updates` counts the
     // successful updates since the last Settled or request. `repeats` counts how many times in a
-    // row the latest of them was made, and `last_change` is that update's rf_change_signature.
+    // row the latest update was made, and `last_change` is that update's rf_change_signature.
     int64_t updates, repeats;
     const char *last_change;
-    // A key lock that the resource asked for when its basis was below `lock_floor` no longer
-    // counts, unless the lock is on `wanted` or on the key of one of the resource's objects.
+    // An offset that expires the resource's older key locks. Each request for a lock records the
+    // resource's basis. If that basis is below `lock_floor`, the lock no longer counts, unless its
+    // key is `wanted`, or belongs to the resource's open intent or to one of its objects.
     int64_t lock_floor;
     const char *wanted; // the key of an object that the resource still means to get, or ""
 
@@ -185,8 +188,8 @@ typedef struct {
     // No person asked for the pending deletion or edit, so any harm in it needs approval. For
     // example, the resource was pruned, or its Composition changed.
     bool side_effect;
-    // An edit that no person asked for has not settled yet. If a deletion comes and is called off,
-    // this restores `side_effect`.
+    // An edit that no person asked for has not settled yet. A deletion request overwrites
+    // `side_effect`, so if the deletion is called off, `side_effect` is restored from this flag.
     bool unasked_edit;
     // Approvals, which last for this generation at most: to adopt an existing object, and to take a
     // harmful step such as a replacement.
@@ -228,8 +231,9 @@ typedef struct {
 // The state of one partition of the journal.
 typedef struct {
     int64_t next; // the offset after the last event folded
-    // On P.desired: the record behind the last request event folded, and where that record's
-    // request ended. The fold drops repeated requests by these. `request_end` is not in the digest.
+    // Two offsets on P.desired, for the last request event folded: `source` is the event's record,
+    // and `request_end` is the last record of the same request. The fold uses them to recognise and
+    // drop a repeated request. `request_end` is not in the digest.
     int64_t source, request_end;
     int64_t moved;      // the offset of the first Moved (an import), or 0; not in the digest
     int32_t format;     // the journal's format version: the highest that a Created has given
@@ -253,7 +257,8 @@ typedef struct {
 
     bool paused;      // `refold pause` has stopped all cloud writes
     int64_t admitted; // P.desired is admitted up to and including this offset
-    // For each partition, the position by which the events of all those requests have been folded.
+    // For each partition, how far it must be folded to include the events of every request up to
+    // `admitted`.
     int64_t *admitted_ends;
     // How many offsets up to `admitted` the next admitting worker must read again, to find the
     // records of unfinished requests. Not in the digest.

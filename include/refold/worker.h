@@ -1,7 +1,8 @@
 // A worker folds the journal into the state. As a member of the workers' consumer group, it also
 // admits requests and reconciles the resources of its partitions. It does no I/O and reads no clock
 // of its own: the log, the cloud and the time are handed in, so the simulator runs this very code.
-// Every command that reads the log runs a worker, which only follows until rf_worker_join.
+// Every command that reads the log runs a worker, which only folds the journal until rf_worker_join
+// is called.
 #ifndef REFOLD_WORKER_H
 #define REFOLD_WORKER_H
 
@@ -94,8 +95,8 @@ int64_t rf_worker_sweep_stall(const rf_worker *worker, int64_t now);
 
 rf_state *rf_worker_state(const rf_worker *worker);
 const rf_bookmark *rf_worker_bookmarks(const rf_worker *worker); // how far each partition is folded
-// Whether a snapshot may be taken now. False while an answer is owed on P.rejected, since a worker
-// that resumed from the snapshot would not know of it.
+// Whether a snapshot may be taken now. False while a rejection has yet to be published on
+// P.rejected, since a worker that resumed from the snapshot would never publish it.
 bool rf_worker_resumable(const rf_worker *worker);
 rf_codec *rf_worker_codec(const rf_worker *worker);
 
@@ -105,10 +106,11 @@ typedef struct {
     bool asked; // its key was passed in; otherwise it is only related to such a resource
 } rf_progress;
 
-// The phases of these resources, of all that depend on them, and of all that they wait for. Nothing
-// is left to do when none is RF_PHASE_BUSY. NULL keys means every resource. Unknown keys are left
-// out, and the keys and dependents of earlier calls are included again. Each resource costs one
-// decision, so don't call this at every tick of a large apply.
+// The phases of the resources in `keys`, of their dependents, and of the resources that they wait
+// for. Nothing is left to do when no phase is RF_PHASE_BUSY. If `keys` is NULL, every resource is
+// included. Unknown keys are left out. The result also includes the resources that earlier calls
+// asked for, and their dependents. Each resource costs one decision, so don't call this at every
+// tick of a large apply.
 rf_progress *rf_worker_progress(rf_worker *worker, rf_arena *arena, const char *const *keys,
                                 size_t key_count, size_t *count);
 

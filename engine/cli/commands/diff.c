@@ -84,8 +84,8 @@ cli_status cli_diff(const cli_args *args) {
     search.all_namespaces |=
         !rf_count(args->operands) && !args->texts[FLAG_NAMESPACE] && !search.selector;
     side before = {.search = &search}, after = {.search = &search};
-    // Read the later moment first. It has seen every kind in use, so it decides what an ambiguous
-    // KIND means.
+    // Read the later moment first. Its state has every kind that either moment uses, so that state
+    // decides which kind an ambiguous KIND, such as `bucket`, means.
     cli_status status = read_side(args, FLAG_TO, &after);
     status = status ? status : read_side(args, FLAG_FROM, &before);
     if (status)

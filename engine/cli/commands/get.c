@@ -130,7 +130,9 @@ typedef struct {
     const cli_args *args;
     const rf_runtime *runtime;
     rf_watch watch;
-    cli_table table; // keeps its widths between batches; they are zero until it has had its heading
+    // The table keeps its column widths between batches. The widths are zero until the heading has
+    // been added.
+    cli_table table;
 } watcher;
 
 static void print_batch(watcher *watching, const rf_matches *found) {

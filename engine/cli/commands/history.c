@@ -57,7 +57,8 @@ static cli_status print_history(const cli_args *args, rf_runtime *runtime, void 
         }
         return cli_follow(runtime, print_new_entries, printer);
     }
-    // A name whose every request was rejected has events but no resource, so it isn't missing.
+    // If every request for a name was rejected, the name has events but no resource. Don't report
+    // such a name as missing.
     if (printer->printed && search && search->count == 1)
         return CLI_DONE;
     if (!printer->printed && !printer->history.json && !rf_count(found.missing))
@@ -82,7 +83,7 @@ cli_status cli_history(const cli_args *args) {
                     .until = args->texts[FLAG_UNTIL] ? args->numbers[FLAG_UNTIL] : RF_NEVER,
                     .json = rf_eq(cli_text(args, FLAG_OUTPUT), "json"),
                     .with_void = cli_on(args, FLAG_VOID),
-                    // Only the flag filters: $REFOLD_ACTOR just says who the user is.
+                    // Only --actor filters the history. $REFOLD_ACTOR just says who the user is.
                     .actor = args->texts[FLAG_ACTOR] ? cli_text(args, FLAG_ACTOR) : NULL,
                     .request_id = cli_text(args, FLAG_REQUEST_ID)}};
     rf_error err;

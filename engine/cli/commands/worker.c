@@ -16,15 +16,15 @@
 
 typedef struct {
     rf_runtime runtime;
-    bool following; // it has caught up, so the events that it folds are new
-    bool working;   // it has partitions
+    bool following; // the worker has caught up, so the events that it folds are new
+    bool working;   // the worker has partitions
 
     int64_t explain_at;
     rf_map failures; // by resource key: the last error message that was logged, on the heap
 } service;
 
-// A worker logs the events that it wrote itself, apart from bookkeeping, and those that concern
-// every worker.
+// A worker logs every rejection, pause and resume. Of the other events, it logs only those that it
+// wrote itself, and skips bookkeeping such as key locks.
 static bool is_worth_logging(const service *serving, const rf_event *event) {
     switch (event->type) {
     case RF_REJECTED:

@@ -103,7 +103,8 @@ static bool take_operand(parser *p, const char *word, rf_error *err) {
         return true;
     }
     args->command = cli_command_named(args->commands, word, err);
-    // After an unknown flag, this word may be that flag's value, so blame the flag.
+    // If the word is not a command and follows an unknown flag, it may be that flag's value. So the
+    // error names the flag.
     return args->command || (p->unknown && refuse_flag(args, p->unknown, err));
 }
 
@@ -132,7 +133,8 @@ static bool is_one_of(const char *text, const char *choices) {
 }
 
 static const char *check_text(cli_flag flag, const char *text) {
-    // With $X unset, `-l "$X"` must not select everything, nor `--log "$X"` another log.
+    // An empty value usually comes from an unset shell variable. `-l "$X"` must not select
+    // everything, and `--log "$X"` must not fall back on another log.
     if (rf_blank(text))
         return "a value";
     size_t length = strlen(text);

@@ -126,7 +126,8 @@ static rf_inputs new_inputs(const cli_args *args, rf_reading reading, rf_manifes
     return rf_inputs_new(set, args->arena, args->catalog, reading, cli_text(args, FLAG_NAMESPACE));
 }
 
-// What -R would have found in the folders, as far as it can be read. Empty if -R was given.
+// The manifests that -R would have found in the folders that -f names, as far as they can be read.
+// Empty if -R was given.
 static rf_manifests unread_manifests(const void *context) {
     const cli_args *args = ((const cli_apply_inputs *)context)->args;
     rf_manifests set;

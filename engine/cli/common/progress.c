@@ -122,8 +122,8 @@ static void draw_counts(rf_buf *frame, const cli_progress *progress,
                   rf_age_text(frame->arena, progress->runtime->now - progress->started));
 }
 
-// The order of the rows: stuck resources, calls in flight, other work, and then resources that wait
-// for those. -1 gets no row.
+// The order of the rows: stuck resources, calls in flight, other work, and last the resources that
+// are waiting. Returns -1 for a resource that gets no row.
 static int urgency(const rf_progress *item) {
     if (item->phase == RF_PHASE_BUSY)
         return item->resource->intent ? 1 : 2;

@@ -235,8 +235,8 @@ static cli_status carry_out_given(request *req, rf_runtime *runtime) {
     return carry_out(req, runtime);
 }
 
-// If the user is in the wrong folder, "paused" or "already gone" would be true only of a new log
-// that nobody uses.
+// In the wrong folder, `pause` or `delete` would create an empty log and report "paused" or
+// "already gone", while the real log is untouched. So warn that the log is new.
 static void warn_of_new_log(const request *req) {
     const char *log = cli_text(req->args, FLAG_LOG);
     if (req->tracked.header.op != RF_OP_APPLY && rf_log_is_unmade(log))
@@ -301,7 +301,8 @@ cli_status cli_request_named(const cli_args *args, rf_op op) {
         return cli_report(&err);
     if (!req.search.named)
         return cli_misuse(args, "no resource named");
-    // The `refold approve` command that a status message suggests has the kind without its group.
+    // Status messages suggest `refold approve KIND NAME` without the kind's group. So if KIND fits
+    // several kinds, take the kind that has a resource called NAME.
     req.search.name_picks_kind = op == RF_OP_APPROVE;
     warn_of_new_log(&req);
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_WRITER);

@@ -89,7 +89,8 @@ static rf_cloud_options cloud_options(const cli_args *args) {
 rf_runtime_options cli_runtime_options(const cli_args *args, rf_runtime_role role) {
     const char *log = cli_text(args, FLAG_LOG);
     bool serves = role == RF_RUNTIME_SERVER;
-    // On an embedded log `apply` does a worker's job too, but it skips what would make it slow.
+    // On an embedded log `apply` does a worker's job too, but to stay fast it doesn't repair
+    // P.status or use a schema registry.
     bool is_worker = serves || cli_on(args, FLAG_ONCE);
     return (rf_runtime_options){
         .role = role,

@@ -10,7 +10,8 @@
 
 rf_log_options cli_log_options(const cli_args *args, rf_log_mode mode);
 rf_log *cli_log_open(const cli_args *args, rf_log_mode mode, rf_error *err);
-// --key-file, or else an embedded log's own; NULL for any other log.
+// The key file's path: --key-file, or else the file in an embedded log's folder. NULL if neither
+// applies.
 const char *cli_key_file(const cli_args *args);
 // The keys in that file, or NULL. With `may_make_file`, an embedded log's file is made when it is
 // first needed.
@@ -19,7 +20,8 @@ struct rf_keys *cli_keys_of(const cli_args *args, bool may_make_file);
 const char *cli_actor(const cli_args *args);
 // The flag's moment, or NULL if the flag wasn't given.
 const rf_moment *cli_moment(const cli_args *args, cli_flag flag);
-// All that the flags say, --at included. What depends on the command, such as hooks, is left zero.
+// The runtime's options as the flags give them, including --at. Options that depend on the command,
+// such as hooks, are left zero.
 rf_runtime_options cli_runtime_options(const cli_args *args, rf_runtime_role role);
 
 // What a command does once the runtime has caught up.

@@ -6,7 +6,7 @@
 
 #define CLI_MOST_COLUMNS 12
 
-// Set the first two and zero the rest.
+// Set `arena` and `indent`, and zero the other members.
 typedef struct {
     rf_arena *arena;
     int indent;
