@@ -20,6 +20,7 @@ def test_trace(build, trace):
     # --rewrite would accept these too.
     assert "NEVER COMES TO REST" not in trace.read_text()
     assert " CAME\n" not in trace.read_text()
+    assert "unknown field" not in trace.read_text()
 
 
 def test_a_wrong_expectation_fails_until_it_is_rewritten(build, tmp_path):
@@ -42,6 +43,7 @@ def test_a_wrong_expectation_fails_until_it_is_rewritten(build, tmp_path):
         ("aply Net/a", "no such command"),
         ("run Net/b", "no resource is named 'Net/b'"),
         ("reply Net/a write lsot", "no such reply"),
+        ("run for 5", "needs a duration"),
         ("apply Net/b", "need a line ---- after them"),
     ],
 )

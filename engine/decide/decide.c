@@ -33,6 +33,7 @@ static rf_ruling create_object(rf_decider *d, const rf_identity *identity, const
 // Adopts or creates an object, either because the resource has none, or because the changes in
 // `forced` replace the current one.
 static rf_ruling obtain_object(rf_decider *d, const rf_value *forced) {
+    RF_TRY(rf_hold_if_field_unknown(d));
     RF_TRY(rf_resolve_init_provider(d));
     RF_TRY(rf_keep_standing_hold(d));
     const rf_value *inputs = rf_inputs_for_create(d);
@@ -108,6 +109,7 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
     if (at_rest)
         return RF_STOP;
 
+    RF_TRY(rf_hold_if_field_unknown(d));
     RF_TRY(rf_hold_if_cyclic(d));
     if (diff.edited_to_match)
         RF_TRY(rf_confirm_after_lag(d, object));

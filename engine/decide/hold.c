@@ -41,6 +41,16 @@ rf_ruling rf_hold_on(rf_decider *d, const char *subject, rf_phase phase, rf_caus
     return rf_idle(d, phase, RF_NEVER);
 }
 
+// After a rollback, or in a fleet of mixed releases, going on would ignore the field.
+RF_RULE rf_hold_if_field_unknown(rf_decider *d) {
+    const char *path = rf_unknown_field(d->arena, &d->spec);
+    if (!path)
+        return RF_GO_ON;
+    return rf_hold_on(d, NULL, RF_PHASE_STUCK, RF_CAUSE_NOT_ALLOWED,
+                      "this worker's release doesn't support the field %s; upgrade the workers, or "
+                      "remove the field", path);
+}
+
 RF_RULE rf_hold_if_paused(rf_decider *d) {
     const char *ancestor = d->spec.paused_by;
     if (ancestor) {

@@ -30,6 +30,7 @@ RF_RULE rf_hold_if_cyclic(rf_decider *d);
 
 // hold.c
 RF_RULE rf_hold_if_paused(rf_decider *d);
+RF_RULE rf_hold_if_field_unknown(rf_decider *d);
 // Repeats a standing hold (rf_make_hold_stand) if nothing that it was based on has changed.
 RF_RULE rf_keep_standing_hold(rf_decider *d);
 void rf_record_hold(rf_decider *d); // appends Held, unless the journal has d->hold already

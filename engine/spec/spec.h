@@ -76,5 +76,8 @@ rf_query rf_flow_query(rf_arena *arena, const rf_catalog *catalog, const rf_spec
 
 // The field of forProvider that a path starts with, or NULL.
 const rf_field *rf_top_field(const rf_kind *kind, const char *path);
+// The path of a field that the manifest sets and its kind doesn't support, or NULL. Only a release
+// with more fields can have admitted such a manifest.
+const char *rf_unknown_field(rf_arena *arena, const rf_spec *spec);
 
 #endif

@@ -69,6 +69,21 @@ bool apply_manifest(runner *r, const command *c, rf_error *err) {
     return request.manifest != NULL;
 }
 
+bool apply_unchecked(runner *r, const command *c, rf_error *err) {
+    const char *manifest = labelled_manifest(c->words[1], c->fields, err);
+    if (!manifest)
+        return false;
+    const rf_value *parsed = rf_json_read(sim.arena, manifest);
+    const rf_kind *kind = rf_kind_of_manifest(r->catalog, SIM_VERSION, rf_get_str(parsed, "kind"));
+    if (!kind)
+        return rf_fail(err, RF_BAD_INPUT, "there is no such kind");
+    const char *key = rf_resource_key(sim.arena, kind, NULL, rf_str(rf_at(parsed, "metadata.name")));
+    rf_event event = {RF_APPLIED, .resource = key, .source = ++r->source, .applied.manifest = manifest};
+    rf_verdict verdict = record(r, &event);
+    note_request(r, &verdict);
+    return true;
+}
+
 static const rf_value *composition_entry(const char *name, const rf_value *fields) {
     rf_value *base = rf_edit(sim.arena, fields), *entry = rf_object(sim.arena);
     rf_set(sim.arena, base, "kind", NULL);

@@ -62,7 +62,7 @@ command_handler print_status;
 
 // requests.c
 void admit(runner *r, const rf_request *requests, size_t count);
-command_handler apply_manifest, apply_composition, request_for_each;
+command_handler apply_manifest, apply_unchecked, apply_composition, request_for_each;
 
 // calls.c
 rf_result answer_read(runner *r, reconcile *rec, const rf_task *task);
