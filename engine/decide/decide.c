@@ -247,6 +247,8 @@ static void update_hold(rf_decider *d) {
         rf_diff diff = rf_diff_of(d, rf_current(resource));
         rf_settle(d, rf_current(resource), &diff);
     }
+    if (!d->hold.why && rf_is_idle(d) && d->step.phase == RF_PHASE_BUSY)
+        rf_end_hold_if_reads_work(d);
     if (d->hold.why && rf_is_idle(d))
         rf_record_hold(d);
 }

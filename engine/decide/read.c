@@ -159,6 +159,26 @@ RF_RULE rf_record_news(rf_decider *d, const rf_object_state *object, const rf_ob
     return RF_STOP;
 }
 
+static bool has_only_good_reads(const rf_decider *d) {
+    for (const rf_read_result *read = d->local->reads; read; read = read->next)
+        if (read->result.fault)
+            return false;
+    return d->local->reads != NULL;
+}
+
+// A slow create or delete may go for minutes with no event that would end the hold. Meanwhile a
+// waiting command would take one throttled read for a lasting failure, and give up.
+void rf_end_hold_if_reads_work(rf_decider *d) {
+    const rf_object_state *object = d->resource->objects;
+    if (!object || !rf_is_held_for(d->resource, RF_CAUSE_READ_FAILED) || !has_only_good_reads(d))
+        return;
+    rf_append(d, (rf_event){.type = RF_OBSERVED,
+                            .observed = {.object = object->serial,
+                                         .intent = RF_NONE,
+                                         .identity = object->identity,
+                                         .observation = object->observation}});
+}
+
 RF_RULE rf_refresh(rf_decider *d, const rf_object_state *object, rf_object_read *read) {
     RF_TRY(rf_read_object(d, object, read));
     return rf_record_news(d, object, read);

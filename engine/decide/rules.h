@@ -44,6 +44,8 @@ RF_RULE rf_read_candidate(rf_decider *d, const rf_identity *identity, rf_object_
 RF_RULE rf_record_news(rf_decider *d, const rf_object_state *object, const rf_object_read *read);
 // rf_read_object, then rf_record_news.
 RF_RULE rf_refresh(rf_decider *d, const rf_object_state *object, rf_object_read *read);
+// Repeats the last observation if reads have recovered, since Observed ends a failed read's hold.
+void rf_end_hold_if_reads_work(rf_decider *d);
 
 // provider_config.c
 RF_RULE rf_find_account(rf_decider *d, const char **account); // of the resource's next object

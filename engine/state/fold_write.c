@@ -285,6 +285,8 @@ const char *rf_fold_observed(rf_folding *f) {
     if (!object)
         return "that object is gone";
     record_observation(resource, object, event);
+    if (resource->hold && resource->hold->why == RF_CAUSE_READ_FAILED)
+        rf_hold_free(&resource->hold);
     if (!settles)
         return NULL;
     if (resource->intent->verb == RF_UPDATE) {
