@@ -48,7 +48,8 @@ RF_RULE rf_hold_if_field_unknown(rf_decider *d) {
         return RF_GO_ON;
     return rf_hold_on(d, NULL, RF_PHASE_STUCK, RF_CAUSE_NOT_ALLOWED,
                       "this worker's release doesn't support the field %s; upgrade the workers, or "
-                      "remove the field", path);
+                      "remove the field",
+                      path);
 }
 
 RF_RULE rf_hold_if_paused(rf_decider *d) {

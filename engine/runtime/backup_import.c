@@ -47,7 +47,7 @@ static bool fold_record(void *context, const rf_record *record, rf_error *err) {
            rf_record_fold(im->codec, &scratch, im->state, record, &event, err);
 }
 
-static bool has_the_digest(importer *im, rf_log *log, rf_record_visitor *visit, rf_error *err) {
+static bool check_digest(importer *im, rf_log *log, rf_record_visitor *visit, rf_error *err) {
     im->state = rf_state_new(log->partitions);
     bool read = rf_scan(log, visit, im, err) || rf_wrap(err, "%s", log->name);
     const char *digest = rf_state_digest(im->arena, im->state);
@@ -75,7 +75,7 @@ static bool check_source(importer *im, rf_error *err) {
             return false;
         offsets += im->copies[i].end;
     }
-    return has_the_digest(im, im->source, fold_source, err) &&
+    return check_digest(im, im->source, fold_source, err) &&
            (offsets - im->events <= im->events + MOST_GAPS ||
             rf_fail(err, RF_BAD_INPUT, "%s skips %" PRId64 " offsets, which is too many to fill",
                     im->source->name, offsets - im->events));
@@ -229,7 +229,7 @@ static bool copy_journal(importer *im, rf_error *err) {
         return false;
     im->in_zero = false;
     return visit_offsets(im, copy, err) && drain(im, err) &&
-           has_the_digest(im, im->target, fold_record, err) &&
+           check_digest(im, im->target, fold_record, err) &&
            mark_moved(im, 1, im->source->partitions, err) && mark_moved(im, 0, 1, err);
 }
 

@@ -2,7 +2,8 @@
 #include "engine/spec/spec.h"
 
 static bool is_reference_key(const rf_field *object, const char *key) {
-    for (const rf_field *field = object->fields; field < object->fields + object->field_count; field++)
+    for (const rf_field *field = object->fields; field < object->fields + object->field_count;
+         field++)
         if (field->reference && !field->unsupported &&
             (rf_eq(key, field->reference->ref) || rf_eq(key, field->reference->selector)))
             return true;
@@ -21,7 +22,8 @@ static const char *unknown_within(rf_arena *arena, const rf_field *shape, const 
             const char *inner = unknown_within(arena, field, entry->value, false);
             if (inner)
                 return is_object ? rf_format(arena, "%s.%s", entry->key, inner) : inner;
-        } else if (!is_reference_key(shape, entry->key) && !(is_root && rf_eq(entry->key, "region")) &&
+        } else if (!is_reference_key(shape, entry->key) &&
+                   !(is_root && rf_eq(entry->key, "region")) &&
                    (rf_is(entry->value, RF_OBJECT) || !rf_is_zero(entry->value))) {
             return entry->key;
         }
@@ -37,5 +39,6 @@ const char *rf_unknown_field(rf_arena *arena, const rf_spec *spec) {
             return path;
     }
     const char *path = unknown_within(arena, &spec->kind->for_provider, spec->for_provider, true);
-    return path ? path : unknown_within(arena, &spec->kind->for_provider, spec->init_provider, true);
+    return path ? path
+                : unknown_within(arena, &spec->kind->for_provider, spec->init_provider, true);
 }

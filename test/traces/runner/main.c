@@ -19,7 +19,8 @@ static const struct {
 } commands[] = {
     {"apply", apply_manifest},
     {"adopt", apply_manifest},
-    {"compose", apply_composition}, {"admitted", apply_unchecked},
+    {"compose", apply_composition},
+    {"admitted", apply_unchecked},
     {"delete", request_for_each},
     {"prune", request_for_each},
     {"approve", request_for_each},

@@ -77,8 +77,10 @@ bool apply_unchecked(runner *r, const command *c, rf_error *err) {
     const rf_kind *kind = rf_kind_of_manifest(r->catalog, SIM_VERSION, rf_get_str(parsed, "kind"));
     if (!kind)
         return rf_fail(err, RF_BAD_INPUT, "there is no such kind");
-    const char *key = rf_resource_key(sim.arena, kind, NULL, rf_str(rf_at(parsed, "metadata.name")));
-    rf_event event = {RF_APPLIED, .resource = key, .source = ++r->source, .applied.manifest = manifest};
+    const char *key =
+        rf_resource_key(sim.arena, kind, NULL, rf_str(rf_at(parsed, "metadata.name")));
+    rf_event event = {RF_APPLIED, .resource = key, .source = ++r->source,
+                      .applied.manifest = manifest};
     rf_verdict verdict = record(r, &event);
     note_request(r, &verdict);
     return true;

@@ -167,7 +167,8 @@ bool run_steps(runner *r, const command *c, rf_error *err) {
         if (rf_eq(*word, "until") && word[1]) {
             how.until = *++word;
         } else if (rf_eq(*word, "for")) {
- if (!word[1] || !rf_duration_parse(word[1], &how.end)) return rf_fail(err, RF_BAD_INPUT, "'for' needs a duration, such as 90s");
+            if (!word[1] || !rf_duration_parse(word[1], &how.end))
+                return rf_fail(err, RF_BAD_INPUT, "'for' needs a duration, such as 90s");
             how.end += sim.now;
             word++;
         } else if (!(how.only[how.count++] = reconcile_named(r, *word, err))) {
