@@ -33,7 +33,7 @@ typedef struct {
     STAILQ_HEAD(, rf_job) ready;
     rf_arena arena;
     rf_map accounts; // by a session's credentials
-    rf_map probing;  // the batch that is asking for its account, by its probe_key
+    rf_map probing;  // by probe_key: the batch that is asking which account its credentials are for
     rf_map locks;    // by lock name: the last job in the queue for that lock
     rf_limiter *limiter;
     int64_t now; // the time of the current poll

@@ -42,7 +42,8 @@ typedef struct {
     bool (*begin)(void *state, rf_arena *arena, const rf_identity *identity,
                   const rf_config *config, rf_session *session, rf_error *err);
 
-    // Adapters, as job.h describes them. `identify` gives result->account.
+    // `run` performs a task, and `identify` puts the credentials' account in result->account. Both
+    // return false while they await replies, and are then run again; see job.h.
     bool (*identify)(rf_job *job, rf_result *result);
     bool (*run)(rf_job *job, rf_result *result);
 

@@ -120,8 +120,8 @@ RF_RULE rf_stop_watching(rf_decider *d, const rf_object_state *object, const rf_
 // Reads the object, and goes on once the read agrees with the journal and the object is ready for a
 // write.
 RF_RULE rf_confirm_observation(rf_decider *d, const rf_object_state *object);
-// Like rf_confirm_observation, but with `at_rest` it doesn't wait for a new object to show in
-// reads.
+// Like rf_confirm_observation. But if the object is settled and unchanged (`at_rest`), this goes on
+// even when the object is too new to show in reads.
 RF_RULE rf_check_for_drift(rf_decider *d, const rf_object_state *object, bool at_rest);
 // Like rf_confirm_observation, but also waits until a lagging read can no longer show an earlier
 // object of the same name.

@@ -120,8 +120,8 @@ static bool follows_any_source(const rf_decider *d, const rf_value *forced) {
 }
 
 const char *rf_guard_lowered_in_successor(const rf_decider *d, const rf_diff *diff) {
-    // If the replacement follows that of a source, skip the pending changes. A policy that changes
-    // only to name the source's new object is not weakened.
+    // If a source's replacement forces this replacement, no pending change counts. Otherwise a
+    // policy that changes only to name the source's new object would look weakened.
     RF_EACH(change, follows_any_source(d, diff->forced) ? NULL : diff->pending) {
         const rf_field *field = rf_field_named(&d->kind->for_provider, change->key);
         rf_harm harm = rf_harm_of_change(d->arena, field, rf_get(change->value, "from"),

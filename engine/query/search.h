@@ -15,7 +15,7 @@ typedef struct {
     const char *namespace; // NULL: cluster scope, and the namespace "default"
     bool all_namespaces;
     const char *selector;    // may be NULL
-    rf_kind_learner learner; // for a KIND that the catalogue lacks
+    rf_kind_learner learner; // loads the kinds of the log's XRDs, if the catalogue lacks KIND
 } rf_search_terms;
 
 // One KIND, with or without a NAME.

@@ -21,8 +21,9 @@ struct rf_graph {
     const rf_state *state;
     const rf_catalog *catalog;
     bool built;
-    size_t kinds;       // the size of the catalogue when the graph was built
-    rf_map sets, early; // early: the locks of resources that aren't folded yet
+    size_t kinds; // the size of the catalogue when the graph was built
+    rf_map sets;
+    rf_map early; // by resource key: lock requests that were folded before their resource
     rf_graph_node *nodes;
     size_t node_capacity;
     rf_arena pending;     // holds the three lists below until the next flush

@@ -58,9 +58,10 @@ static bool holds_error(const rf_shape *shape, const rf_value *json, const rf_xm
                                         "error",   "Errors",       "errors",   "Message",
                                         "message", "errorMessage", "errorType"};
     for (size_t i = 0; i < RF_COUNT(names); i++)
+        // If the output has a list `Errors`, then `Error` is one of its items, not a failed call.
         if (!rf_shape_member(shape, names[i]) &&
             (rf_get(json, names[i]) || rf_xml_child(xml, names[i])) &&
-            !(rf_eq(names[i], "Error") && rf_shape_member(shape, "Errors"))) // an entry of Errors
+            !(rf_eq(names[i], "Error") && rf_shape_member(shape, "Errors")))
             return true;
     return false;
 }

@@ -2,8 +2,8 @@
 #include "adapters/cloud/forms/setting.h"
 
 struct rf_setting {
-    // {PATH: a value, or a list of values}. An item is stock if every path has one of its listed
-    // values. null matches a missing member.
+    // The cloud's default setting, as {PATH: a value, or a list of values}. An item is the default
+    // if every path has one of the listed values. null matches a missing member.
     const rf_value *stock;
     const rf_value *keep;    // the paths that a write resets if it isn't given them
     const rf_value *kept_by; // inputs, such as skipDestroy, with which a delete leaves the setting

@@ -56,8 +56,8 @@ static bool check_journal(rf_kafka *k, bool writes, rf_error *err) {
     return true;
 }
 
-// Checks that P.desired still has one partition and all its offsets. Admission reads one partition
-// and resumes by offset, so it would otherwise skip requests.
+// Checks that P.desired still has one partition, and hasn't been cut short or recreated. Admission
+// reads one partition and resumes by offset, so it would otherwise skip requests.
 static bool check_desired(rf_kafka_watch *w, rf_error *err) {
     rf_kafka *k = w->log;
     const char *name = k->settings.topics[RF_TOPIC_DESIRED];
