@@ -42,7 +42,16 @@ static bool update_filter(rf_operation *op, const rf_value *shown) {
                              !(new_filter && new_scope));
 }
 
+// SNS refuses an empty redrive policy. A call without a value removes the policy.
+static bool remove_redrive_policy(rf_operation *op) {
+    return rf_op_step(
+        op, "SetSubscriptionAttributes",
+        rf_op_params(op, "{'SubscriptionArn': '$id', 'AttributeName': 'RedrivePolicy'}"), true);
+}
+
 static bool update_subscription(rf_operation *op, const rf_value *item) {
+    if (rf_eq(op->task->call, "redrive") && !rf_op_var(op, "redrivePolicy"))
+        return remove_redrive_policy(op);
     return rf_eq(op->task->call, "filter") ? update_filter(op, rf_get(item, "Attributes"))
                                            : rf_attributes_set(op, NULL, true);
 }

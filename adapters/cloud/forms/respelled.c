@@ -25,6 +25,9 @@ typedef struct {
     // The cloud shows this field's value, which starts with `prefix`, in the field `shown_as`. With
     // `in`, both fields are members of the entries of that list.
     const char *shown_as, *prefix, *in;
+    // The field is a JSON document, to which the cloud adds the members that it lacks. Each is
+    // null, or has the value that this map gives for its name.
+    const rf_value *filled_in;
 } respelling;
 
 struct rf_respellings {
@@ -43,12 +46,15 @@ static respelling parse_respelling(rf_section *keys) {
                       .implies = rf_key_text(keys, "implies"),
                       .shown_as = rf_key_text(keys, "shownAs"),
                       .prefix = rf_key_text(keys, "prefix"),
-                      .in = rf_key_text(keys, "in")};
+                      .in = rf_key_text(keys, "in"),
+                      .filled_in = rf_key_any(keys, "filledIn")};
+    rf_section_insist(keys, !how.filled_in || rf_is(how.filled_in, RF_OBJECT), "filledIn",
+                      "expected a mapping");
     int ways = !!how.aliases + !!how.none_as + !!how.same_as + !!how.only_with + !!how.implies +
-               !!how.shown_as;
-    rf_section_insist(
-        keys, ways == 1, NULL,
-        "give one of `aliases`, `noneAs`, `sameAs`, `onlyWith`, `implies` and `shownAs`");
+               !!how.shown_as + !!how.filled_in;
+    rf_section_insist(keys, ways == 1, NULL,
+                      "give one of `aliases`, `noneAs`, `sameAs`, `onlyWith`, `implies`, `shownAs` "
+                      "and `filledIn`");
     rf_section_insist(keys, !how.shown_as == !how.prefix, NULL,
                       "`shownAs` and `prefix` go together");
     const char *field = rf_strndup(keys->reader->arena, path, strcspn(path, ".["));
@@ -73,8 +79,36 @@ static bool is_alias(const rf_value *patterns, const char *text) {
     return false;
 }
 
+static bool is_unset(const rf_value *value) {
+    return !value || rf_is(value, RF_NULL);
+}
+
+// Whether `shown` is `given` with nothing added but nulls and `defaults`. Both are the member
+// `name` of a JSON document.
+static bool is_filled_in(const rf_value *defaults, const char *name, const rf_value *given,
+                         const rf_value *shown) {
+    if (!rf_is(shown, RF_OBJECT) || !(is_unset(given) || rf_is(given, RF_OBJECT)))
+        return is_unset(given) ? is_unset(shown) || rf_equal(shown, rf_get(defaults, name))
+                               : rf_equal(given, shown);
+    RF_EACH(member, given)
+        if (!is_unset(member->value) && !rf_get(shown, member->key))
+            return false;
+    RF_EACH(member, shown)
+        if (!is_filled_in(defaults, member->key, rf_get(given, member->key), member->value))
+            return false;
+    return true;
+}
+
+static bool is_same_document(const respelling *how, const char *given, const char *shown) {
+    RF_SCRATCH(scratch);
+    const rf_value *wanted = rf_json_read(&scratch, given), *had = rf_json_read(&scratch, shown);
+    return wanted && had && is_filled_in(how->filled_in, "", wanted, had);
+}
+
 static bool given_value_holds(const respelling *how, const rf_value *given,
                               const rf_value *fields) {
+    if (how->filled_in)
+        return is_same_document(how, rf_str(given), rf_str(rf_at(fields, how->path)));
     if (how->same_as)
         return rf_equal(given, rf_at(fields, how->same_as));
     if (how->only_with)

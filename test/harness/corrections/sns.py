@@ -1,10 +1,11 @@
 """SNS as AWS runs it."""
 
+from dataclasses import replace
 from xml.etree.ElementTree import SubElement
 
 from harness.corrections.chain import Moto, corrects
 from harness.proxy.calls import Call
-from harness.proxy.replies import Reply, add_children
+from harness.proxy.replies import Reply, add_children, error
 
 
 @corrects("SetTopicAttributes", "GetTopicAttributes", "DeleteTopic")
@@ -24,3 +25,14 @@ def a_topic_shows_every_attribute_that_was_set(call: Call, moto: Moto) -> Reply:
             for name in kept.keys() - shown:
                 add_children(SubElement(attributes, "entry"), key=name, value=kept[name])
     return reply
+
+
+@corrects("SetSubscriptionAttributes")
+def a_redrive_policy_is_removed_by_giving_no_value(call: Call, moto: Moto) -> Reply:
+    if call.params["AttributeName"] != "RedrivePolicy":
+        return moto.send(call)
+    if call.params.get("AttributeValue") == "":
+        return error(call, "InvalidParameter", "Invalid parameter: RedrivePolicy", 400)
+    if "AttributeValue" not in call.params:  # moto wants a value
+        call = replace(call, body=call.body + b"&AttributeValue=")
+    return moto.send(call)

@@ -86,5 +86,10 @@ calls:
     - {call: ListTagsForResource, justTags: true, with: {ResourceArn: $item.Attributes.TopicArn}}
   status:
     {id: Attributes.TopicArn, arn: Attributes.TopicArn, owner: Attributes.Owner, beginningArchiveTime: Attributes.BeginningArchiveTime}
-  respelled: {archivePolicy: {noneAs: "{}"}}
+  respelled:
+    archivePolicy: {noneAs: "{}"}
+    deliveryPolicy:
+      filledIn:
+        {disableSubscriptionOverrides: false, backoffFunction: linear,
+         numNoDelayRetries: 0, numMinDelayRetries: 0, numMaxDelayRetries: 0}
   delete: {call: DeleteTopic, readsFirst: true}

@@ -49,7 +49,12 @@ calls:
       # The listing shows no ARN for a subscription that awaits confirmation, so such a subscription
       # counts as absent. Subscribing again then returns its ARN.
       prefix: "arn:"
-  respelled: {filterPolicy: {noneAs: "{}"}}
+  respelled:
+    filterPolicy: {noneAs: "{}"}
+    deliveryPolicy:
+      filledIn:
+        {guaranteed: false, backoffFunction: linear,
+         numNoDelayRetries: 0, numMinDelayRetries: 0, numMaxDelayRetries: 0}
   switches:
     pendingConfirmation: {at: Attributes.PendingConfirmation, trueFor: ["true"]}
     confirmationWasAuthenticated: {at: Attributes.ConfirmationWasAuthenticated, trueFor: ["true"]}
