@@ -4,6 +4,7 @@
 #include "refold/meaning.h"
 
 #define INDEXES "globalSecondaryIndex"
+#define WARM "warmThroughput"
 
 static rf_value *without_capacity(rf_arena *arena, const rf_value *object) {
     rf_value *rest = rf_edit(arena, object);
@@ -87,6 +88,48 @@ static bool amend_table(rf_operation *op, rf_value *params) {
     return true;
 }
 
+// DynamoDB raises warm throughput by itself and refuses to lower it, so the manifest's figures are
+// minimums. This gives a table or an index with each figure replaced by what `pick` chooses from it
+// and the same figure of `other`.
+static rf_value *with_warmth(rf_arena *arena, const rf_value *own, const rf_value *other,
+                             double (*pick)(double, double)) {
+    rf_value *result = rf_edit(arena, own), *figures = rf_edit(arena, rf_get(own, WARM));
+    RF_EACH(figure, rf_get(own, WARM)) {
+        const rf_value *rival = rf_get(rf_get(other, WARM), figure->key);
+        if (rival)
+            rf_set(arena, figures, figure->key,
+                   rf_number(arena, pick(rf_num(figure->value), rf_num(rival))));
+    }
+    if (rf_count(figures))
+        rf_set(arena, result, WARM, figures);
+    return result;
+}
+
+static double lower(double a, double b) {
+    return a < b ? a : b;
+}
+
+static double higher(double a, double b) {
+    return a > b ? a : b;
+}
+
+// Shows the manifest's warm throughput wherever the table or an index has at least that much.
+static bool describe_table(rf_operation *op, const rf_value *item, rf_value *fields) {
+    (void)item;
+    rf_arena *arena = op->arena;
+    const rf_value *inputs = op->task->inputs;
+    rf_set(arena, fields, WARM, rf_get(with_warmth(arena, fields, inputs, lower), WARM));
+    rf_value *indexes = rf_list(arena);
+    RF_EACH(have, rf_get(fields, INDEXES)) {
+        const rf_value *want =
+            rf_first_with(rf_get(inputs, INDEXES), "name", rf_get(have->value, "name"));
+        rf_push(arena, indexes, with_warmth(arena, have->value, want, lower));
+    }
+    if (rf_count(indexes))
+        rf_set(arena, fields, INDEXES, indexes);
+    return true;
+}
+
 static bool change_table(rf_operation *op, const rf_value *members, bool last) {
     rf_value *target = rf_op_target(op);
     return target && rf_op_step(op, "UpdateTable", rf_merge(op->arena, members, target), last);
@@ -164,7 +207,7 @@ static bool needs_rebuilding(rf_operation *op, const rf_value *want, const rf_va
 static void add_throughput_changes(rf_operation *op, rf_value *changes, const rf_value *want,
                                    const rf_value *have, const rf_value *item) {
     static const char *const limits[][2] = {{"onDemandThroughput", "OnDemandThroughput"},
-                                            {"warmThroughput", "WarmThroughput"}};
+                                            {WARM, "WarmThroughput"}};
     if (differs_in(op, want, have, "readCapacity") || differs_in(op, want, have, "writeCapacity"))
         rf_push(op->arena, changes, capacity_change(op, want, item));
     for (size_t i = 0; i < RF_COUNT(limits); i++) {
@@ -196,7 +239,8 @@ static const rf_value *index_changes(rf_operation *op, const rf_value *item) {
         if (!have || needs_rebuilding(op, want->value, have))
             rf_push(arena, changes, index_change(arena, "Create", index_to_send(op, want->value)));
         else
-            add_throughput_changes(op, changes, want->value, have, item);
+            add_throughput_changes(op, changes, with_warmth(arena, want->value, have, higher), have,
+                                   item);
     }
     return changes;
 }
@@ -257,8 +301,10 @@ static bool is_on_aws_key_already(const rf_operation *op, const rf_value *item) 
 
 static bool update_table(rf_operation *op, const rf_value *item) {
     const char *update = op->task->call;
-    rf_value *members =
-        rf_op_send_fields(op, rf_object(op->arena), op->task->inputs, RF_IN_UPDATE, update);
+    rf_value *shown = rf_object(op->arena);
+    rf_set(op->arena, shown, WARM, rf_op_read_named(op, WARM, item));
+    const rf_value *inputs = with_warmth(op->arena, op->task->inputs, shown, higher);
+    rf_value *members = rf_op_send_fields(op, rf_object(op->arena), inputs, RF_IN_UPDATE, update);
     if (rf_eq(update, "capacity"))
         return update_capacity(op, item, members);
     if (rf_eq(update, "indexes"))
@@ -271,5 +317,7 @@ static bool update_table(rf_operation *op, const rf_value *item) {
            (amend_table(op, members) && change_table(op, members, true));
 }
 
-const rf_hooks rf_table_hooks = {
-    .name = "dynamodb.Table", .amend = amend_table, .update = update_table};
+const rf_hooks rf_table_hooks = {.name = "dynamodb.Table",
+                                 .describe = describe_table,
+                                 .amend = amend_table,
+                                 .update = update_table};

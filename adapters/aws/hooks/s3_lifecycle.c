@@ -43,6 +43,15 @@ static rf_value *with_prefix_in_filter(rf_arena *arena, const rf_value *given) {
     return rule;
 }
 
+// S3 refuses expiredObjectDeleteMarker beside days or a date, so the expiry is kept and the switch
+// is turned off.
+static const rf_value *usual_expiration(rf_arena *arena, const rf_value *given) {
+    if (rf_is_zero(rf_get(given, "days")) && rf_is_zero(rf_get(given, "date")))
+        return given;
+    return rf_with(arena, with_usual_date(arena, given), "expiredObjectDeleteMarker",
+                   rf_bool(false));
+}
+
 static void tidy_lifecycle(rf_arena *arena, rf_value *inputs) {
     const rf_value *blank = rf_json_read(arena, blank_rule);
     rf_value *rules = rf_list(arena);
@@ -50,7 +59,7 @@ static void tidy_lifecycle(rf_arena *arena, rf_value *inputs) {
         rf_value *rule = rf_merge(arena, blank, with_prefix_in_filter(arena, given->value));
         if (rf_is_zero(rf_get(rule, "id")))
             rf_set(arena, rule, "id", NULL);
-        rf_set(arena, rule, "expiration", with_usual_date(arena, rf_get(rule, "expiration")));
+        rf_set(arena, rule, "expiration", usual_expiration(arena, rf_get(rule, "expiration")));
         spell_out(arena, rule, "transition", "{\"date\": \"\", \"days\": 0}");
         spell_out(arena, rule, "noncurrentVersionTransition", BLANK_NONCURRENT);
         rf_push(arena, rules, rule);

@@ -58,6 +58,24 @@ static bool update_replicas(rf_operation *op, const rf_value *item) {
     return rf_op_step(op, "ReplicateSecretToRegions", params, true);
 }
 
+// Replication fails after the call that asked for it has succeeded, and the replica stays listed.
+// So a secret counts as failed while a replica that the manifest lists has failed.
+static bool describe_secret(rf_operation *op, const rf_value *item, rf_value *fields) {
+    enum { LONGEST_REASON = 300 };
+    RF_EACH(replica, rf_op_all_with(op, rf_get(item, "ReplicationStatus"), "Status", "Failed")) {
+        const rf_value *region = rf_get(replica->value, "Region");
+        if (!rf_str(region) || !rf_first_with(rf_op_var(op, "replica"), "region", region))
+            continue;
+        const char *reason = rf_get_str(replica->value, "StatusMessage");
+        rf_set_str(op->arena, fields, RF_FAILED_STATE,
+                   rf_format(op->arena, "its replica in %s has failed%s%s", rf_str(region),
+                             reason ? ": " : "", rf_one_line(op->arena, reason, LONGEST_REASON)));
+        op->presence = RF_PENDING;
+        break;
+    }
+    return true;
+}
+
 // A secret can't be deleted while it has replicas.
 static bool remove_secret(rf_operation *op, const rf_value *item) {
     const rf_value *replicas = spare_regions(op, item, NULL);
@@ -65,6 +83,7 @@ static bool remove_secret(rf_operation *op, const rf_value *item) {
 }
 
 const rf_hooks rf_secretsmanager_secret_hooks = {.name = "secretsmanager.Secret",
+                                                 .describe = describe_secret,
                                                  .amend = amend_request,
                                                  .update = update_replicas,
                                                  .remove = remove_secret};

@@ -29,6 +29,8 @@ def each_qualifier_has_its_own_invoke_configuration(call: Call, moto: Moto) -> R
     configurations = moto.memory.setdefault((call.region, name), {})
     if qualifier not in configurations and call.method != "PUT":
         return error(call, "ResourceNotFoundException", f"{name} has no EventInvokeConfig", 404)
+    if call.method in ("PUT", "POST") and not json.loads(call.body or "{}"):
+        return error(call, "InvalidParameterValueException", "Specify at least one setting.", 400)
     if call.method == "GET":
         return Reply(200, [], json.dumps(configurations[qualifier]).encode())
 

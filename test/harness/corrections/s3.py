@@ -75,6 +75,14 @@ def a_blank_tag_stays_blank(call: Call, moto: Moto) -> Reply:
     return reply
 
 
+@corrects("PutBucketLifecycleConfiguration")
+def an_expiry_excludes_the_marker_switch(call: Call, moto: Moto) -> Reply:
+    for expiration in ElementTree.fromstring(call.body).findall("{*}Rule/{*}Expiration"):
+        if len(expiration) > 1:
+            return error(call, "MalformedXML", "The XML you provided was not well-formed", 400)
+    return moto.send(call)
+
+
 @corrects("*BucketLifecycleConfiguration")
 def lifecycle_rules_come_back_whole(call: Call, moto: Moto) -> Reply:
     """moto loses sizes, counts of versions, and whatever is zero or blank."""

@@ -23,7 +23,11 @@ fields:
 calls:
   id: "${functionName}:${qualifier}"
   target: {FunctionName: $functionName, Qualifier: $qualifier}
-  create: {call: PutFunctionEventInvokeConfig, overwrites: true}
+  create:
+    call: PutFunctionEventInvokeConfig
+    overwrites: true
+    # Lambda refuses a configuration without settings, so its own default is spelt out.
+    alongWith: {FunctionName: {MaximumRetryAttempts: 2}}
   read: {call: GetFunctionEventInvokeConfig}
   updates:
     settings: {call: UpdateFunctionEventInvokeConfig}
