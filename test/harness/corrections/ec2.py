@@ -300,6 +300,13 @@ def user_data_is_encoded_once(call: Call, moto: Moto) -> Reply:
     return moto.send(call.with_form(call.params | {"UserData.Value": twice}))
 
 
+@corrects("ModifyVpcTenancy")
+def a_tenancy_changes_only_to_default(call: Call, moto: Moto) -> Reply:
+    if call.params["InstanceTenancy"] != "default":
+        return error(call, "InvalidParameterValue", "The tenancy can only be set to default.")
+    return moto.send(call)
+
+
 @corrects("ReplaceIamInstanceProfileAssociation")
 def a_replaced_profile_shows_on_its_instance(call: Call, moto: Moto) -> Reply:
     old = moto.client.disassociate_iam_instance_profile(AssociationId=call.params["AssociationId"])

@@ -24,20 +24,45 @@ static const char *profile_of(const rf_value *instance) {
     return slash ? slash + 1 : NULL;
 }
 
+// The text without its line breaks if that is padded base64, and otherwise NULL. This is stricter
+// than rf_unbase64, which skips spaces and so would take some sentences for base64.
+static const char *as_base64(rf_arena *arena, const char *text) {
+    char *joined = rf_strdup(arena, rf_bytes_of(text).data);
+    size_t size = 0;
+    for (const char *c = joined; *c; c++)
+        if (*c != '\r' && *c != '\n')
+            joined[size++] = *c;
+    joined[size] = '\0';
+    size_t digits =
+        strspn(joined, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
+    size_t padding = strspn(joined + digits, "=");
+    return size && size % 4 == 0 && digits + padding == size && padding <= 2 ? joined : NULL;
+}
+
+// The user data as EC2 takes it. Like upstream, this doesn't encode a userData that is base64
+// already.
 static const char *wanted_user_data(rf_operation *op) {
-    const char *encoded = rf_op_text(op, "userDataBase64");
-    return encoded ? encoded : rf_base64(op->arena, rf_bytes_of(rf_op_text(op, "userData")));
+    const char *encoded = rf_op_text(op, "userDataBase64"), *text = rf_op_text(op, "userData");
+    if (encoded)
+        return encoded;
+    rf_bytes data = rf_bytes_of(text), decoded;
+    encoded = as_base64(op->arena, text);
+    return rf_base64(op->arena,
+                     encoded && rf_unbase64(op->arena, encoded, &decoded) ? decoded : data);
 }
 
 // Shows the user data as userData or as userDataBase64, whichever the manifest uses. A manifest
-// that switches between the two then needs no update.
+// that switches between the two then needs no update. A base64 userData also matches an instance
+// that holds that very text, so no instance is stopped only to change the encoding.
 static void describe_user_data(rf_operation *op, const rf_value *instance, rf_value *fields) {
     const char *encoded = rf_str(rf_at(instance, "UserData.Value"));
     rf_bytes text;
     if (rf_blank(encoded))
         return;
-    if (!rf_op_text(op, "userDataBase64") && rf_unbase64(op->arena, encoded, &text) &&
-        strlen(text.data) == text.size && rf_is_utf8(text))
+    if (rf_op_text(op, "userData") && rf_eq(encoded, wanted_user_data(op)))
+        rf_set(op->arena, fields, "userData", rf_op_var(op, "userData"));
+    else if (!rf_op_text(op, "userDataBase64") && rf_unbase64(op->arena, encoded, &text) &&
+             strlen(text.data) == text.size && rf_is_utf8(text))
         rf_set_str(op->arena, fields, "userData", text.data);
     else
         rf_set_str(op->arena, fields, "userDataBase64", encoded);
@@ -202,7 +227,32 @@ static bool update_instance(rf_operation *op, const rf_value *instance) {
            rf_op_refuse(op, RF_FAULT_INVALID, "Instance has no update %s", op->task->call);
 }
 
+static bool would_launch_again(const rf_value *request) {
+    const char *state = rf_get_str(request, "State");
+    return rf_eq(rf_get_str(request, "Type"), "persistent") &&
+           (rf_eq(state, "open") || rf_eq(state, "active") || rf_eq(state, "disabled"));
+}
+
+// A persistent Spot request replaces an instance that is terminated, so it is cancelled first.
+static bool remove_instance(rf_operation *op, const rf_value *instance) {
+    if (rf_is_zero(rf_get(instance, "SpotInstanceRequestId")))
+        return rf_op_delete(op);
+    const rf_value *params =
+        rf_op_params(op, "{'SpotInstanceRequestIds': ['$item.SpotInstanceRequestId']}");
+    const rf_reply *reply = rf_op_try(op, "DescribeSpotInstanceRequests", params);
+    if (!reply || (reply->fault && !rf_op_missed(op, reply)))
+        return false;
+    const rf_value *request = reply->fault ? NULL : rf_at(reply->value, "SpotInstanceRequests[0]");
+    if (!request && op->task->may_be_unseen)
+        return rf_op_refuse(op, RF_FAULT_NOT_YET,
+                            "the instance's Spot request is too new to be seen");
+    return would_launch_again(request)
+               ? rf_op_step_on_part(op, "CancelSpotInstanceRequests", params, false)
+               : rf_op_delete(op);
+}
+
 const rf_hooks rf_instance_hooks = {.name = "ec2.Instance",
                                     .describe = describe_instance,
                                     .amend = amend_instance,
-                                    .update = update_instance};
+                                    .update = update_instance,
+                                    .remove = remove_instance};

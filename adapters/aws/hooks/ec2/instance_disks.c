@@ -65,16 +65,42 @@ void rf_describe_disks(rf_operation *op, const rf_value *instance, rf_value *fie
     rf_set(op->arena, fields, "volumeTags", volume_tags(op, instance));
 }
 
+// The AMI that the launch will use: the manifest's, or else the launch template's.
+static const rf_value *image_of(rf_operation *op, const rf_value *launch) {
+    const rf_value *image = rf_get(launch, "ImageId"), *template = rf_get(launch, "LaunchTemplate");
+    if (!image && rf_count(template)) {
+        const char *version = rf_op_text(op, "launchTemplate.version");
+        rf_value *params = rf_edit(op->arena, template);
+        rf_set(op->arena, params, "Version", NULL);
+        rf_push_under(op->arena, params, "Versions",
+                      rf_string(op->arena, version ? version : "$Default"));
+        // A template may name its image by an SSM parameter.
+        rf_set(op->arena, params, "ResolveAlias", rf_bool(true));
+        const rf_value *listed = rf_op_read(op, "DescribeLaunchTemplateVersions", params);
+        if (!listed)
+            return NULL;
+        image = rf_at(listed, "LaunchTemplateVersions[0].LaunchTemplateData.ImageId");
+    }
+    if (!image)
+        rf_op_refuse(op, RF_FAULT_INVALID,
+                     "the instance has no image: give ami, or a launchTemplate that has one");
+    return image;
+}
+
 // The root volume's entry in BlockDeviceMappings. Its device name comes from the AMI.
-static const rf_value *root_mapping(rf_operation *op, const rf_value *root) {
+static const rf_value *root_mapping(rf_operation *op, const rf_value *launch,
+                                    const rf_value *root) {
+    const rf_value *image = image_of(op, launch);
+    if (!image)
+        return NULL;
     const rf_value *images =
-        rf_op_read(op, "DescribeImages", rf_op_params(op, "{'ImageIds': ['$ami']}"));
+        rf_op_read(op, "DescribeImages", rf_with(op->arena, NULL, "ImageIds[0]", image));
     if (!images)
         return NULL;
     const rf_value *name = rf_at(images, "Images[0].RootDeviceName");
     if (!name) {
         rf_op_refuse(op, RF_FAULT_INVALID, "the image %s has no root volume: check ami",
-                     rf_op_text(op, "ami"));
+                     rf_str(image));
         return NULL;
     }
     // rootBlockDevice has the same members as an entry of ebsBlockDevice, so it is converted with
@@ -85,17 +111,25 @@ static const rf_value *root_mapping(rf_operation *op, const rf_value *root) {
                  "BlockDeviceMappings[0]");
 }
 
+// Like upstream, a launch marks each volume that the manifest describes for deletion with the
+// instance, unless the manifest says otherwise. EC2's own default depends on the AMI.
+static const rf_value *with_default_deletion(rf_arena *arena, const rf_value *mapping) {
+    if (!mapping || rf_at(mapping, "Ebs.DeleteOnTermination"))
+        return mapping;
+    return rf_with(arena, mapping, "Ebs.DeleteOnTermination", rf_bool(true));
+}
+
 bool rf_launch_with_disks(rf_operation *op, rf_value *params) {
     rf_arena *arena = op->arena;
     rf_value *mappings = rf_list(arena);
     const rf_value *root = rf_op_var(op, "rootBlockDevice");
     if (rf_count(root)) {
-        rf_push(arena, mappings, root_mapping(op, root));
+        rf_push(arena, mappings, with_default_deletion(arena, root_mapping(op, params, root)));
         if (!rf_count(mappings))
             return false;
     }
     RF_EACH(mapping, rf_get(params, "BlockDeviceMappings"))
-        rf_push(arena, mappings, mapping->value);
+        rf_push(arena, mappings, with_default_deletion(arena, mapping->value));
     RF_EACH(device, rf_op_var(op, "ephemeralBlockDevice")) {
         rf_value *mapping = rf_object(arena);
         rf_set(arena, mapping, "DeviceName", rf_get(device->value, "deviceName"));

@@ -1,4 +1,4 @@
-// A VPC's IPv6 block, which EC2 treats as an association with calls of its own.
+// A VPC's tenancy, and its IPv6 block, which EC2 treats as an association with calls of its own.
 #include "adapters/aws/hooks/hooks.h"
 
 #include <stdlib.h>
@@ -45,4 +45,16 @@ static bool update_ipv6(rf_operation *op, const rf_value *item) {
                       rf_op_send_fields(op, rf_op_target(op), given, RF_IN_UPDATE, "ipv6"), true);
 }
 
-const rf_hooks rf_vpc_hooks = {.name = "ec2.VPC", .describe = describe_vpc, .update = update_ipv6};
+// EC2 changes a VPC's tenancy only to default. The other direction is refused and not made a
+// replacement, since a VPC is replaced without approval, and drift alone could then cause that.
+static bool amend_vpc(rf_operation *op, rf_value *params) {
+    if (op->task->type == RF_TASK_CREATE ||
+        !rf_eq(rf_get_str(params, "InstanceTenancy"), "dedicated"))
+        return true;
+    return rf_op_refuse(op, RF_FAULT_INVALID,
+                        "only a new VPC can be made dedicated: set instanceTenancy to default, or "
+                        "delete the VPC and apply it again");
+}
+
+const rf_hooks rf_vpc_hooks = {
+    .name = "ec2.VPC", .describe = describe_vpc, .amend = amend_vpc, .update = update_ipv6};

@@ -49,6 +49,8 @@ calls:
     instance: {implies: networkInterface}
   delete:
     call: ReleaseAddress
+    readsFirst: true
+    optional: {NetworkBorderGroup: $item.NetworkBorderGroup} # an address in a Local Zone needs it
     blocked: {code: InvalidIPAddress.InUse, passes: true, advice: "if this lasts, disassociate the address"}
     users:
       # An association that the manifest didn't ask for is someone else's, so the delete leaves it.
