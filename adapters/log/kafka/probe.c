@@ -11,6 +11,14 @@ int64_t rf_kafka_clock(void) {
     return now.tv_sec * RF_SECOND + now.tv_nsec / 1000000;
 }
 
+static int32_t fewest_replicas(const rd_kafka_metadata_topic_t *topic) {
+    int32_t fewest = 0;
+    for (int i = 0; i < topic->partition_cnt; i++)
+        if (i == 0 || topic->partitions[i].replica_cnt < fewest)
+            fewest = topic->partitions[i].replica_cnt;
+    return fewest;
+}
+
 bool rf_kafka_layout_of(rf_kafka_client *probe, rf_topic topic, rf_kafka_layout *layout,
                         rf_error *err) {
     const rd_kafka_metadata_t *metadata = NULL;
@@ -21,6 +29,7 @@ bool rf_kafka_layout_of(rf_kafka_client *probe, rf_topic topic, rf_kafka_layout 
     code = metadata->topic_cnt ? metadata->topics[0].err : RD_KAFKA_RESP_ERR__BAD_MSG;
     *layout = (rf_kafka_layout){.brokers = metadata->broker_cnt,
                                 .partitions = code ? 0 : metadata->topics[0].partition_cnt,
+                                .replicas = code ? 0 : fewest_replicas(&metadata->topics[0]),
                                 .denied = code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED};
     rd_kafka_metadata_destroy(metadata);
     return !code || layout->denied || code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART ||

@@ -10,6 +10,7 @@ enum { RF_KAFKA_TIMEOUT = 4500 }; // how long to wait for one answer, in millise
 typedef struct {
     int32_t brokers;
     int32_t partitions; // 0 if the topic is missing or denied
+    int32_t replicas;   // the fewest that any partition has
     bool denied;
 } rf_kafka_layout;
 

@@ -2,11 +2,16 @@
 #include "adapters/log/kafka/probe.h"
 
 #include "adapters/log/common/open.h"
+#include "adapters/log/kafka/replicas.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { REPLICATION = 3, CREATION_TIMEOUT = 30000 };
+
+#define UNCLEAN_ELECTION "unclean.leader.election.enable"
+#define MIN_IN_SYNC "min.insync.replicas"
 
 static const struct {
     const char *name, *value, *danger;
@@ -14,8 +19,14 @@ static const struct {
     {"retention.ms", "-1", "finite retention"},
     {"retention.bytes", "-1", "finite retention"},
     {"cleanup.policy", "delete", "compaction"},
-    {"unclean.leader.election.enable", "false", "unclean leader election"},
+    {UNCLEAN_ELECTION, "false", "unclean leader election"},
 };
+
+// What the cluster says of the journal's settings, besides those that are wrong.
+typedef struct {
+    bool hidden[RF_COUNT(journal_settings)];
+    int32_t in_sync; // 0 if it is unknown
+} findings;
 
 static rd_kafka_AdminOptions_t *admin_options(const rf_kafka_client *probe, int timeout) {
     rd_kafka_AdminOptions_t *options =
@@ -35,16 +46,18 @@ static rd_kafka_event_t *admin_result(rd_kafka_AdminOptions_t *options, rd_kafka
     return result;
 }
 
+// Two replicas must both be in sync, although a restart then stops appends. With one in sync, a
+// failure could lose an intent whose cloud write has been sent.
 static void describe(rd_kafka_NewTopic_t *request, rf_topic topic, int32_t replication) {
     RF_SCRATCH(arena);
-    rd_kafka_NewTopic_set_config(request, "min.insync.replicas", replication > 1 ? "2" : "1");
+    rd_kafka_NewTopic_set_config(request, MIN_IN_SYNC, replication > 1 ? "2" : "1");
     if (topic == RF_TOPIC_EVENTS) {
         for (size_t i = 0; i < RF_COUNT(journal_settings); i++)
-            rd_kafka_NewTopic_set_config(request, journal_settings[i].name,
-                                         journal_settings[i].value);
+            if (!rf_eq(journal_settings[i].name, UNCLEAN_ELECTION))
+                rd_kafka_NewTopic_set_config(request, journal_settings[i].name,
+                                             journal_settings[i].value);
         return;
     }
-    rd_kafka_NewTopic_set_config(request, "unclean.leader.election.enable", "false");
     rd_kafka_NewTopic_set_config(request, "cleanup.policy",
                                  topic == RF_TOPIC_STATUS ? "compact" : "delete");
     if (topic != RF_TOPIC_STATUS)
@@ -52,7 +65,8 @@ static void describe(rd_kafka_NewTopic_t *request, rf_topic topic, int32_t repli
                                      rf_format(&arena, "%" PRId64, RF_REQUEST_RETENTION));
 }
 
-static bool check_creation(rf_kafka_client *probe, rd_kafka_event_t *result, rf_error *err) {
+static bool check_creation(rf_kafka_client *probe, rd_kafka_event_t *result, bool *refused,
+                           rf_error *err) {
     if (rd_kafka_event_error(result))
         return rf_kafka_unanswered(probe, rd_kafka_event_error(result), err);
     size_t count = 0;
@@ -61,6 +75,9 @@ static bool check_creation(rf_kafka_client *probe, rd_kafka_event_t *result, rf_
     rd_kafka_resp_err_t code = rd_kafka_topic_result_error(answer);
     if (!code || code == RD_KAFKA_RESP_ERR_TOPIC_ALREADY_EXISTS)
         return true;
+    *refused = code == RD_KAFKA_RESP_ERR_POLICY_VIOLATION ||
+               code == RD_KAFKA_RESP_ERR_INVALID_CONFIG ||
+               code == RD_KAFKA_RESP_ERR_INVALID_REQUEST;
     const char *why = rd_kafka_topic_result_error_string(answer);
     rf_kafka_fail(probe->settings, err, RF_UNAVAILABLE, why ? why : rd_kafka_err2str(code));
     return rf_fail(err, RF_UNAVAILABLE,
@@ -68,23 +85,37 @@ static bool check_creation(rf_kafka_client *probe, rd_kafka_event_t *result, rf_
                    rd_kafka_topic_result_name(answer), err->text);
 }
 
-// Creates a topic. Another `refold init` may be doing the same, so *layout is what the cluster
-// reports afterwards, which may differ from what was asked for.
-static bool create(rf_kafka_client *probe, rf_topic topic, int32_t partitions, int32_t replication,
-                   rf_kafka_layout *layout, rf_error *err) {
+// Sets *refused if the cluster objects to the topic's settings.
+static bool ask_to_create(rf_kafka_client *probe, rf_topic topic, int32_t partitions,
+                          int32_t replication, bool sets_election, bool *refused, rf_error *err) {
     char why[256];
     rd_kafka_NewTopic_t *request = rd_kafka_NewTopic_new(probe->settings->topics[topic], partitions,
                                                          replication, why, sizeof why);
     if (!request)
         return rf_fail(err, RF_BAD_INPUT, "cannot create a topic: %s", why);
     describe(request, topic, replication);
+    if (sets_election)
+        rd_kafka_NewTopic_set_config(request, UNCLEAN_ELECTION, "false");
     rd_kafka_AdminOptions_t *options = admin_options(probe, CREATION_TIMEOUT);
     rd_kafka_queue_t *queue = rd_kafka_queue_new(probe->handle);
     rd_kafka_CreateTopics(probe->handle, &request, 1, options, queue);
     rd_kafka_event_t *result = admin_result(options, queue);
-    bool created = check_creation(probe, result, err);
+    bool created = check_creation(probe, result, refused, err);
     rd_kafka_event_destroy(result);
     rd_kafka_NewTopic_destroy(request);
+    return created;
+}
+
+// Creates a topic. Another `refold init` may be doing the same, so *layout is what the cluster
+// reports afterwards, which may differ from what was asked for.
+static bool create(rf_kafka_client *probe, rf_topic topic, int32_t partitions, int32_t replication,
+                   rf_kafka_layout *layout, rf_error *err) {
+    bool refused = false;
+    bool created = ask_to_create(probe, topic, partitions, replication, true, &refused, err);
+    // Some managed clusters let no topic choose how its leader is elected. The topic then takes the
+    // cluster's default, which the check of the journal's settings goes on to judge.
+    if (refused)
+        created = ask_to_create(probe, topic, partitions, replication, false, &refused, err);
     for (int64_t deadline = rf_kafka_clock() + CREATION_TIMEOUT; created; usleep(20000)) {
         bool answered = rf_kafka_layout_of(probe, topic, layout, err);
         if ((answered && layout->partitions) || rf_kafka_clock() > deadline)
@@ -111,28 +142,37 @@ static bool choose_replication(const rf_log_options *options, int32_t brokers, i
     return true;
 }
 
-static bool check_entries(const char *topic, const rd_kafka_ConfigResource_t *resource,
-                          rf_error *err) {
-    RF_SCRATCH(arena);
+// Returns NULL if the cluster leaves the setting out, or withholds its value.
+static const char *value_of(const rd_kafka_ConfigResource_t *resource, const char *name) {
     size_t count = 0;
     const rd_kafka_ConfigEntry_t **entries = rd_kafka_ConfigResource_configs(resource, &count);
-    for (size_t s = 0; s < RF_COUNT(journal_settings); s++)
-        for (size_t i = 0; i < count; i++) {
-            const char *name = journal_settings[s].name,
-                       *value = rd_kafka_ConfigEntry_value(entries[i]);
-            if (rf_eq(rd_kafka_ConfigEntry_name(entries[i]), name) &&
-                !rf_eq(value, journal_settings[s].value))
-                return rf_fail(
-                    err, RF_FATAL,
-                    "the journal %s has %s (%s=%s) and could lose records; set %s=%s on the topic",
-                    topic, journal_settings[s].danger, name, rf_one_line(&arena, value, 60), name,
-                    journal_settings[s].value);
-        }
+    for (size_t i = 0; i < count; i++)
+        if (rf_eq(rd_kafka_ConfigEntry_name(entries[i]), name))
+            return rd_kafka_ConfigEntry_value(entries[i]);
+    return NULL;
+}
+
+static bool check_entries(const char *topic, const rd_kafka_ConfigResource_t *resource,
+                          findings *found, rf_error *err) {
+    RF_SCRATCH(arena);
+    for (size_t s = 0; s < RF_COUNT(journal_settings); s++) {
+        const char *name = journal_settings[s].name, *value = value_of(resource, name);
+        found->hidden[s] = !value;
+        if (value && !rf_eq(value, journal_settings[s].value))
+            return rf_fail(
+                err, RF_FATAL,
+                "the journal %s has %s (%s=%s) and could lose records; set %s=%s on the topic",
+                topic, journal_settings[s].danger, name, rf_one_line(&arena, value, 60), name,
+                journal_settings[s].value);
+    }
+    const char *in_sync = value_of(resource, MIN_IN_SYNC);
+    long number = in_sync ? strtol(in_sync, NULL, 10) : 0;
+    found->in_sync = number > 0 && number <= INT32_MAX ? (int32_t)number : 0;
     return true;
 }
 
 static bool check_description(rf_kafka_client *probe, rd_kafka_event_t *result, bool writes,
-                              rf_error *err) {
+                              findings *found, rf_error *err) {
     if (rd_kafka_event_error(result))
         return rf_kafka_unanswered(probe, rd_kafka_event_error(result), err);
     const char *topic = probe->settings->topics[RF_TOPIC_EVENTS];
@@ -145,20 +185,50 @@ static bool check_description(rf_kafka_client *probe, rd_kafka_event_t *result, 
                rf_fail(err, RF_UNAVAILABLE,
                        "cannot check that %s keeps its records; grant DescribeConfigs on it",
                        topic);
-    return code ? rf_kafka_unanswered(probe, code, err) : check_entries(topic, resource, err);
+    return code ? rf_kafka_unanswered(probe, code, err)
+                : check_entries(topic, resource, found, err);
 }
 
-bool rf_kafka_check_settings(rf_kafka_client *probe, bool writes, rf_error *err) {
+static bool read_settings(rf_kafka_client *probe, bool writes, findings *found, rf_error *err) {
     rd_kafka_ConfigResource_t *request = rd_kafka_ConfigResource_new(
         RD_KAFKA_RESOURCE_TOPIC, probe->settings->topics[RF_TOPIC_EVENTS]);
     rd_kafka_AdminOptions_t *options = admin_options(probe, RF_KAFKA_TIMEOUT);
     rd_kafka_queue_t *queue = rd_kafka_queue_new(probe->handle);
     rd_kafka_DescribeConfigs(probe->handle, &request, 1, options, queue);
     rd_kafka_event_t *result = admin_result(options, queue);
-    bool safe = check_description(probe, result, writes, err);
+    bool safe = check_description(probe, result, writes, found, err);
     rd_kafka_event_destroy(result);
     rd_kafka_ConfigResource_destroy(request);
     return safe;
+}
+
+bool rf_kafka_check_settings(rf_kafka_client *probe, bool writes, rf_error *err) {
+    return read_settings(probe, writes, &(findings){0}, err);
+}
+
+// This is no error, because a broker that replicates in another way may not have the setting.
+static void warn_of_hidden(const rf_log_options *options, const char *journal, const char *name,
+                           const char *wanted) {
+    RF_SCRATCH(arena);
+    rf_log_warn(options, rf_format(&arena,
+                                   "the cluster does not show %s for the journal %s; make sure "
+                                   "that it acts as %s=%s, or the journal could lose records",
+                                   name, journal, name, wanted));
+}
+
+static bool check_at_opening(rf_kafka_client *probe, const rf_log_options *options,
+                             int32_t replicas, rf_error *err) {
+    const char *journal = probe->settings->topics[RF_TOPIC_EVENTS];
+    bool init = options->mode == RF_LOG_INIT;
+    findings found = {0};
+    if (!read_settings(probe, init, &found, err))
+        return false;
+    for (size_t s = 0; init && s < RF_COUNT(journal_settings); s++)
+        if (found.hidden[s])
+            warn_of_hidden(options, journal, journal_settings[s].name, journal_settings[s].value);
+    if (init && !found.in_sync && replicas > 1)
+        warn_of_hidden(options, journal, MIN_IN_SYNC, "2");
+    return rf_kafka_check_replicas(options, journal, replicas, found.in_sync, err);
 }
 
 // *replication is 0 until a topic first has to be created. It is chosen then, and reused.
@@ -188,7 +258,7 @@ bool rf_kafka_topics_open(rf_kafka_client *probe, const rf_log_options *options,
             asked = options->partitions ? options->partitions : RF_DEFAULT_PARTITIONS;
     rf_kafka_layout layout = {0};
     if (!find_topic(probe, options, RF_TOPIC_EVENTS, asked, &replication, &layout, err) ||
-        !rf_kafka_check_settings(probe, options->mode == RF_LOG_INIT, err))
+        !check_at_opening(probe, options, layout.replicas, err))
         return false;
     *partitions = layout.partitions;
     if (*partitions > RF_MOST_PARTITIONS)
