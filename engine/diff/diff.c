@@ -106,10 +106,18 @@ static void compare_tags(comparison *c, const rf_field *field, const rf_value *w
     rf_set(c->arena, c->pending, field->name, pair);
 }
 
+// A create records its inputs with initProvider merged in, which is no edit of the manifest.
+static bool is_as_recorded(const comparison *c, const rf_field *field, const rf_value *want) {
+    const rf_value *recorded = rf_get(c->recorded, field->name);
+    const rf_value *created = rf_with_initial(c->arena, want, rf_get(c->initial, field->name));
+    return rf_means_same(c->arena, field, want, recorded) ||
+           (created != want && rf_means_same(c->arena, field, created, recorded));
+}
+
 static void compare_immutable(comparison *c, const rf_field *field, const rf_value *want) {
     const rf_value *recorded = rf_get(c->recorded, field->name);
     const rf_value *have = rf_get(c->observed, field->name);
-    bool edited = !rf_means_same(c->arena, field, want, recorded);
+    bool edited = !is_as_recorded(c, field, want);
     bool shown = !field->write_only && rf_satisfies(c->arena, field, want, have);
     bool forces;
     if (field->write_only)
@@ -132,7 +140,7 @@ static void compare_mutable(comparison *c, const rf_field *field, const rf_value
     const rf_value *want = removal->goal;
     const rf_value *have = rf_get(field->write_only ? c->recorded : c->observed, field->name);
     bool matches = field->write_only
-                       ? rf_means_same(c->arena, field, want, have) && (have || !field->internal)
+                       ? is_as_recorded(c, field, want) && (have || !field->internal)
                        : rf_satisfies(c->arena, field, want, have);
     if (matches && !removal->rewrite)
         return;
@@ -152,7 +160,7 @@ static const rf_value *wanted_value(const comparison *c, const rf_field *field,
         !rf_get(c->recorded, field->name))
         return NULL;
     bool finishing_create = field->after_create && !c->object->settled && was_made_here(c->object);
-    return want || !finishing_create ? want : rf_get(c->initial, field->name);
+    return finishing_create ? rf_with_initial(c->arena, want, rf_get(c->initial, field->name)) : want;
 }
 
 static void compare_field(comparison *c, const rf_field *field, const rf_value *inputs) {

@@ -6,7 +6,11 @@
 
 const rf_value *rf_create_inputs(rf_arena *arena, const rf_spec *spec, const rf_value *wanted,
                                  const rf_value *initial) {
-    rf_value *inputs = rf_merge(arena, initial, wanted);
+    rf_value *inputs = rf_edit(arena, rf_with_initial(arena, wanted, initial));
+    // initProvider may give a setting that forProvider makes void, such as the capacity of a table
+    // that is billed per request.
+    if (rf_count(initial))
+        rf_kind_normalize(arena, spec->kind, inputs);
     RF_EACH_FIELD(field, spec->kind) {
         if (field->after_create)
             rf_set(arena, inputs, field->name, NULL);

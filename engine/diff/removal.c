@@ -84,6 +84,8 @@ static const rf_value *goal_of_removed(walk *w, place at) {
         return NULL;
     if (!set_by_refold || w->immutable)
         return stop_managing(w, at, set_by_refold);
+    if (at.in_whole && at.is.initial) // only what initProvider doesn't give has been removed
+        return goal_of_block(w, at);
     if (at.in_whole) {
         w->rewrite = true;
         return NULL;
@@ -130,7 +132,7 @@ static const rf_value *goal_of_list(walk *w, place at) {
                        rf_format(w->arena, "%s[%zu]", at.path, i),
                        {item, counterpart(at.field, item, i, at.is.recorded),
                         counterpart(at.field, item, i, at.is.observed),
-                        counterpart(at.field, item, i, at.is.inherited), NULL},
+                        counterpart(at.field, item, i, at.is.inherited), rf_item(at.is.initial, i)},
                        NULL,
                        at.in_whole || at.field->whole};
         rf_push(w->arena, goal, goal_of(w, inner));

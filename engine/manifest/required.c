@@ -72,8 +72,8 @@ void rf_check_required(rf_checker *check, const rf_field *field, const rf_place 
     if (!field->element || field->element->type < RF_FIELD_LIST)
         return;
     bool lone_item = field->type == RF_FIELD_LIST && rf_node_is(at->node, RF_NODE_MAP);
-    // initProvider can't supply a field of a list's item, because a list in forProvider replaces
-    // the whole list in initProvider.
+    // initProvider can't supply a required field of a list's item, because an update sends the
+    // items as forProvider has them.
     if (lone_item) {
         rf_place here = {at, .node = at->node};
         rf_check_required(check, field->element, &here, NULL, suppliers);

@@ -2,6 +2,8 @@
 // them.
 #include "engine/manifest/checker.h"
 
+#include "engine/spec/spec.h"
+
 #include <string.h>
 
 static bool is_aws(const rf_kind *kind) {
@@ -91,7 +93,7 @@ static void check_rules(rf_checker *check, const rf_kind *kind, const rf_place *
     const rf_value *fields = rf_get(spec, "forProvider"), *initial = rf_get(spec, "initProvider");
     const char *field = NULL;
     rf_error err;
-    if (rf_kind_check(kind, initial ? rf_merge(&scratch, initial, fields) : fields, &field, &err))
+    if (rf_kind_check(kind, rf_with_initial(&scratch, fields, initial), &field, &err))
         return;
     if (rf_blank(field)) {
         rf_problem(check, for_provider, "%s", err.text);

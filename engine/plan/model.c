@@ -86,7 +86,7 @@ void rf_model_learn(rf_plan *plan, const rf_resource *resource) {
     if (rf_eq(kind->id, RF_COMPOSITION_ID))
         RF_EACH(template, rf_templates_of(&scratch, spec.manifest, &unused))
             learn_template(plan, &scratch, template->value);
-    const rf_value *fields = rf_merge(&scratch, spec.init_provider, spec.for_provider);
+    const rf_value *fields = rf_with_initial(&scratch, spec.for_provider, spec.init_provider);
     for (const rf_site *site = rf_sites(&scratch, catalog, &spec, fields); site; site = site->next)
         note_consumed(plan, site->target, site->field->reference->path, true);
     RF_EACH(flow, spec.flows) {

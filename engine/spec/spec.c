@@ -175,3 +175,21 @@ const rf_field *rf_top_field(const rf_kind *kind, const char *path) {
             return field;
     return NULL;
 }
+
+const rf_value *rf_with_initial(rf_arena *arena, const rf_value *given, const rf_value *initial) {
+    if (!given)
+        return initial;
+    if (!rf_count(initial) || initial->type != given->type)
+        return given;
+    if (given->type == RF_LIST) {
+        rf_value *items = rf_list(arena);
+        for (size_t i = 0; i < given->count; i++)
+            rf_push(arena, items, rf_with_initial(arena, rf_item(given, i), rf_item(initial, i)));
+        return items;
+    }
+    rf_value *members = rf_edit(arena, given);
+    RF_EACH(member, initial)
+        rf_set(arena, members, member->key,
+               rf_with_initial(arena, rf_get(given, member->key), member->value));
+    return members;
+}

@@ -32,6 +32,10 @@ typedef struct {
 // manifest.
 rf_spec rf_spec_recall(rf_spec_memo *memo, const rf_kind *kind, const char *manifest);
 bool rf_only_watches(const rf_spec *spec); // its policies allow no write, as with [Observe]
+// A value of forProvider, with what it omits taken from the same place in initProvider. As in
+// upjet, lists are merged by position, and forProvider's list decides the length. Either may be
+// NULL.
+const rf_value *rf_with_initial(rf_arena *arena, const rf_value *given, const rf_value *initial);
 
 // The resources of one kind and namespace that have these labels and this controller.
 typedef struct {
