@@ -6,6 +6,7 @@
 #include "engine/resolve/holders.h"
 #include "refold/meaning.h"
 #include "refold/secret.h"
+#include "refold/tag_limit.h"
 
 #include <string.h>
 
@@ -80,8 +81,11 @@ static void compare_tags(comparison *c, const rf_field *field, const rf_value *w
     const rf_value *have = rf_get(c->observed, field->name);
     rf_value *from = rf_object(c->arena), *to = rf_object(c->arena), *gone = rf_list(c->arena);
     rf_value *left = rf_object(c->arena);
+    const rf_value *all = rf_with_initial(c->arena, want, rf_get(c->initial, field->name));
     RF_EACH(tag, want) {
         const rf_value *had = rf_get(have, tag->key);
+        if (!had && rf_eq(field->update, "tags") && rf_tag_gives_way(c->kind, all, tag->key))
+            continue;
         if (had && rf_satisfies(c->arena, field->element, tag->value, had))
             continue;
         rf_set(c->arena, from, tag->key, rf_get(have, tag->key));
@@ -139,9 +143,8 @@ static void compare_mutable(comparison *c, const rf_field *field, const rf_value
                             const rf_removal *removal) {
     const rf_value *want = removal->goal;
     const rf_value *have = rf_get(field->write_only ? c->recorded : c->observed, field->name);
-    bool matches = field->write_only
-                       ? is_as_recorded(c, field, want) && (have || !field->internal)
-                       : rf_satisfies(c->arena, field, want, have);
+    bool matches = field->write_only ? is_as_recorded(c, field, want) && (have || !field->internal)
+                                     : rf_satisfies(c->arena, field, want, have);
     if (matches && !removal->rewrite)
         return;
     rf_value *pair = change(c->arena, have, want);
@@ -160,7 +163,8 @@ static const rf_value *wanted_value(const comparison *c, const rf_field *field,
         !rf_get(c->recorded, field->name))
         return NULL;
     bool finishing_create = field->after_create && !c->object->settled && was_made_here(c->object);
-    return finishing_create ? rf_with_initial(c->arena, want, rf_get(c->initial, field->name)) : want;
+    return finishing_create ? rf_with_initial(c->arena, want, rf_get(c->initial, field->name))
+                            : want;
 }
 
 static void compare_field(comparison *c, const rf_field *field, const rf_value *inputs) {

@@ -3,6 +3,7 @@
 #include "engine/manifest/checker.h"
 
 #include "engine/spec/spec.h"
+#include "refold/tag_limit.h"
 
 #include <string.h>
 
@@ -93,7 +94,8 @@ static void check_rules(rf_checker *check, const rf_kind *kind, const rf_place *
     const rf_value *fields = rf_get(spec, "forProvider"), *initial = rf_get(spec, "initProvider");
     const char *field = NULL;
     rf_error err;
-    if (rf_kind_check(kind, rf_with_initial(&scratch, fields, initial), &field, &err))
+    fields = rf_with_initial(&scratch, fields, initial);
+    if (rf_kind_check(kind, fields, &field, &err) && rf_check_tag_count(kind, fields, &field, &err))
         return;
     if (rf_blank(field)) {
         rf_problem(check, for_provider, "%s", err.text);

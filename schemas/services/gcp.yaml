@@ -4,4 +4,4 @@ calls:
   protobufJson: true
   patch: true
   retryNotFound: true
-  tags: {member: labels, map: true, most: 64}
+  tags: {member: labels, map: true}

@@ -231,19 +231,12 @@ const rf_hooks rf_s3_object_hooks = {.name = "s3.Object",
                                      .remove = remove_object};
 
 static bool check_object(const rf_value *fields, const char **field, rf_error *err) {
-    enum { MOST_TAGS = 7 };
     RF_SCRATCH(arena);
     rf_bytes body;
     const char *encoded = rf_get_str(fields, "contentBase64");
     if (encoded && !rf_unbase64(&arena, encoded, &body)) {
         *field = "contentBase64";
         return rf_fail(err, RF_BAD_INPUT, "is not base64: put plain text in content");
-    }
-    if (rf_count(rf_get(fields, "tags")) > MOST_TAGS) {
-        *field = "tags";
-        return rf_fail(err, RF_BAD_INPUT,
-                       "S3 allows an object 10 tags and refold needs 3: give at most %d",
-                       MOST_TAGS);
     }
     return true;
 }

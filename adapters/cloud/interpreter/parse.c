@@ -7,11 +7,12 @@
 #include "adapters/cloud/service_file.h"
 #include "adapters/cloud/table/lookup.h"
 #include "adapters/cloud/table/section.h"
+#include "refold/tag_limit.h"
 
 #include <string.h>
 
 // 200 is the most values that EC2 takes in the filters of one request.
-enum { USUAL_BATCH = 200, USUAL_PAGE = 1000, USUAL_MOST_TAGS = 50 };
+enum { USUAL_BATCH = 200, USUAL_PAGE = 1000 };
 
 static const char *or_else(const char *given, const char *usual) {
     return given ? given : usual;
@@ -188,16 +189,6 @@ static rf_write_step read_delete(rf_section *calls) {
     return step;
 }
 
-// The name of the field that holds the object's own tags: `tags` on AWS, `labels` on GCP. A kind
-// may have other maps of tags, such as `volumeTags`.
-static const char *tags_field(const rf_kind *kind) {
-    const rf_field *all = &kind->for_provider;
-    for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)
-        if (field->meaning == RF_MEANS_TAGS && rf_eq(field->update, "tags"))
-            return field->name;
-    return NULL;
-}
-
 static rf_write_step read_put(rf_section *tags) {
     rf_section keys = rf_key_section(tags, "put");
     rf_write_step step = {.request = rf_key_call(&keys, "call"),
@@ -212,7 +203,7 @@ static rf_write_step read_put(rf_section *tags) {
 static rf_tag_style read_tags(rf_section *calls) {
     rf_section keys = rf_key_section(calls, "tags");
     const char *member = or_else(rf_key_path(&keys, "member"), "Tags");
-    rf_tag_style style = {.field = tags_field(calls->reader->kind),
+    rf_tag_style style = {.field = rf_tags_field(calls->reader->kind),
                           .member = member,
                           .read = rf_key_member(&keys, "read", member),
                           .create = rf_key_member(&keys, "create", member),
@@ -227,7 +218,7 @@ static rf_tag_style read_tags(rf_section *calls) {
                           .merges = rf_key_flag(&keys, "merges"),
                           .keys = rf_key_path(&keys, "keys"),
                           .with = rf_key_template(&keys, "with"),
-                          .most = rf_key_count(&keys, "most", USUAL_MOST_TAGS),
+                          .most = rf_key_count(&keys, "most", rf_most_tags(calls->reader->kind)),
                           .per_call = rf_key_count(&keys, "perCall", 0),
                           .listed = rf_key_flag(&keys, "listed")};
     rf_section_end(&keys);

@@ -2,6 +2,7 @@
 #include "adapters/cloud/table/operation.h"
 
 #include "adapters/cloud/origin.h"
+#include "refold/tag_limit.h"
 
 static const char *const owner_keys[] = {RF_TAG_LOG, RF_TAG_UID, RF_TAG_TOKEN};
 
@@ -35,9 +36,16 @@ static void fit_origin(rf_operation *op, const rf_value *before, rf_value *tags)
 }
 
 rf_value *rf_op_new_tags(rf_operation *op) {
-    rf_value *tags = with_owner_tags(op, rf_get(op->task->inputs, op->table->tags.field));
-    if (op->task->type == RF_TASK_CREATE)
+    const rf_value *given = rf_get(op->task->inputs, op->table->tags.field);
+    rf_value *tags = with_owner_tags(op, given);
+    if (op->task->type == RF_TASK_CREATE) {
         fit_origin(op, NULL, tags);
+        return tags;
+    }
+    // An object that exists already has as many of these tags as it has room for.
+    RF_EACH(tag, given)
+        if (rf_tag_gives_way(op->kind, given, tag->key))
+            rf_set(op->arena, tags, tag->key, NULL);
     return tags;
 }
 
