@@ -134,5 +134,6 @@ rf_aws_verdict rf_aws_classify(rf_arena *arena, rf_error_rule_cache *rules,
     return (rf_aws_verdict){rule.fault,
                             rf_format(arena, "%s: %s%s%s; %s", rf_bytes_of(error->call).data, code,
                                       *cause ? ": " : "", cause,
-                                      rule.advice ? rule.advice : USUAL_ADVICE[rule.fault])};
+                                      rule.advice ? rule.advice : USUAL_ADVICE[rule.fault]),
+                            rule.refused_with && rule.refused_with == (size_t)error->status};
 }

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     rf_fault fault;
     const char *line; // "CALL: CODE: CAUSE; ADVICE", the same for every repeat of the error
+    bool refused;     // the call was not carried out, although its status is a 5xx
 } rf_aws_verdict;
 
 // Goes by the rules in schemas/services/, and failing those by the HTTP status.

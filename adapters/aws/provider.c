@@ -244,6 +244,7 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
     };
     rf_aws_verdict verdict = rf_aws_classify(arena, &aws->state->error_rules, &error);
     reply->fault = verdict.fault;
+    reply->refused = verdict.refused;
     reply->code = error.code;
     reply->detail = wire.message;
     reply->message = verdict.line;

@@ -18,6 +18,7 @@ static rf_reply keep_reply(rf_arena *arena, const rf_reply *reply) {
         .message = rf_one_line(arena, reply->message, LINE),
         .request_id = rf_strdup(arena, reply->request_id),
         .status = reply->status,
+        .refused = reply->refused,
     };
 }
 
@@ -241,8 +242,8 @@ static void take_result(void *owner, const rf_http_result *result) {
     }
     if (paged && ask_next_page(exchange, page))
         return;
-    exchange->harmless =
-        !result->sent || (reply.status / 100 == 4 && reply.fault != RF_FAULT_UNKNOWN);
+    exchange->harmless = !result->sent || reply.refused ||
+                         (reply.status / 100 == 4 && reply.fault != RF_FAULT_UNKNOWN);
     rf_reply kept = keep_reply(arena, &reply);
     kept.value = value;
     kept.headers = keep_headers(arena, &result->response.headers);

@@ -34,6 +34,7 @@ typedef struct {
     const char *message; // the line for users, as in rf_result.message
     const char *request_id;
     int status;              // HTTP; 0 without a reply
+    bool refused;            // the code proves that the call had no effect, despite a 5xx status
     const rf_value *headers; // an object of strings, by lower-case name
     const rf_value *value;   // the decoded output of a success
 } rf_reply;

@@ -7,6 +7,8 @@ calls:
     with: {Resources: [$id]}
 
 errors:
+  # EC2 throttles with status 503, and does so before it acts on a request.
+  - {codes: [RequestLimitExceeded], is: throttled, anyStatus: true, refusedWith: 503}
   - {codes: [InvalidGroup.InUse], is: not yet, advice: "if this lasts, remove what still uses it"}
   - {codes: [Incorrect*State, InvalidState, ConcurrentTagAccess, Gateway.NotAttached], is: not yet}
   - codes: [InvalidParameterValue]

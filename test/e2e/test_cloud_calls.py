@@ -138,7 +138,10 @@ def test_a_write_carries_its_token_and_names_its_call(run, server):
         ((307, PAGE), "unknown", "invalid"),
         ((403, PAGE), "refused", "denied"),
         (error(400, "Throttling"), "refused", "throttled"),
-        (error(503, "RequestLimitExceeded"), "unknown", "throttled"),
+        (error(503, "RequestLimitExceeded"), "refused", "throttled"),
+        (error(500, "RequestLimitExceeded"), "unknown", "throttled"),
+        (error(503, "Throttling"), "unknown", "throttled"),
+        (error(503, "Unavailable"), "unknown", "unknown"),
         (error(400, "VpcLimitExceeded"), "refused", "invalid"),
     ],
 )

@@ -57,6 +57,13 @@ def test_init_provider_gives_an_on_demand_table_no_capacity(refold, proxy):
     assert [b"CapacityUnits" in call.body for call in proxy.writes] == [False]
 
 
+def test_a_throttled_create_does_not_wait_out_the_visibility_window(refold, proxy):
+    refold.env["REFOLD_VISIBILITY_WINDOW"] = "1h"
+    proxy.when("CreateVpc").throttle()
+    submit(refold, "apply", manifest("ec2.VPC", "v", cidrBlock="10.0.0.0/16"))
+    assert [call.status for call in proxy.calls_to("CreateVpc")] == [503, 200]
+
+
 def some_tags(count):
     return {f"k{n}": "v" for n in range(count)}
 

@@ -31,7 +31,8 @@ static rf_error_rule read_rule(rf_section *keys) {
                            .saying = rf_key_text(keys, "saying"),
                            .fault = read_fault(keys),
                            .advice = rf_key_text(keys, "advice"),
-                           .any_status = rf_key_flag(keys, "anyStatus")};
+                           .any_status = rf_key_flag(keys, "anyStatus"),
+                           .refused_with = rf_key_count(keys, "refusedWith", 0)};
 }
 
 bool rf_error_rules_parse(rf_arena *arena, const rf_value *file, rf_error_rules *rules,

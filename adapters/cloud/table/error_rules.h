@@ -13,6 +13,7 @@ typedef struct {
     rf_fault fault;        // the key `is`
     const char *advice;    // NULL for the usual advice for that fault
     bool any_status; // it holds even where the HTTP status leaves the outcome open, as a 500 does
+    size_t refused_with; // a 5xx status with which this code proves that nothing was done; or 0
 } rf_error_rule;
 
 typedef RF_ARRAY(rf_error_rule) rf_error_rules;
