@@ -19,6 +19,9 @@ struct rf_normalizer {
     const char *or_else;    // the input whose value replaces a zero or missing one
     const char *strip_prefix;
     text_format format;
+    // What the default "$name" must end in, while `suffix_when` holds.
+    const char *name_suffix;
+    rf_condition suffix_when;
 };
 
 // Paths go through objects only, not through lists or maps.
@@ -31,8 +34,22 @@ static bool is_input_path(const rf_kind_reader *in, const char *path) {
     return field && !field->unsupported;
 }
 
+static void read_name_suffix(rf_kind_reader *in, const rf_node *node, rf_normalizer *normalizer) {
+    if (!node)
+        return;
+    rf_reader_allow_keys(in, node, "text when", NULL);
+    normalizer->name_suffix = rf_reader_text(in, node, "text");
+    normalizer->suffix_when = rf_reader_condition(in, rf_node_get(node, "when"));
+    rf_reader_expect(in, normalizer->name_suffix && normalizer->suffix_when.field, node,
+                     "expected `text` and `when`");
+    const rf_field *field = rf_field_named(&in->kind->for_provider, normalizer->path);
+    rf_reader_expect(in, field && rf_eq(rf_str(field->fallback), "$name"), node,
+                     "the field's default must be $name");
+}
+
 static rf_normalizer read_normalizer(rf_kind_reader *in, const rf_node *node) {
-    rf_reader_allow_keys(in, node, "always onlyWith omitIfZero orElse stripPrefix format", NULL);
+    rf_reader_allow_keys(in, node,
+                         "always onlyWith omitIfZero orElse stripPrefix format nameSuffix", NULL);
     rf_reader_expect(in, is_input_path(in, node->key), node, "there is no such field");
     rf_normalizer normalizer = {
         .path = rf_strdup(in->arena, node->key),
@@ -45,6 +62,7 @@ static rf_normalizer read_normalizer(rf_kind_reader *in, const rf_node *node) {
         .format = (text_format)rf_reader_choice(in, rf_node_get(node, "format"), FORMATS)};
     rf_reader_expect(in, !normalizer.or_else || rf_reader_is_input(in, normalizer.or_else), node,
                      "`orElse` names a field that isn't there");
+    read_name_suffix(in, rf_node_get(node, "nameSuffix"), &normalizer);
     return normalizer;
 }
 
@@ -124,6 +142,17 @@ void rf_kind_normalize(rf_arena *arena, const rf_kind *kind, rf_value *inputs) {
     }
     if (kind->rules && kind->rules->tidy)
         kind->rules->tidy(arena, inputs);
+}
+
+const char *rf_default_name(rf_arena *arena, const rf_kind *kind, const rf_field *field,
+                            const char *name, const rf_value *inputs) {
+    for (size_t i = 0; i < kind->normalizer_count; i++) {
+        const rf_normalizer *how = &kind->normalizers[i];
+        if (how->name_suffix && rf_eq(how->path, field->name) && !rf_ends(name, how->name_suffix) &&
+            rf_condition_holds(arena, &how->suffix_when, inputs))
+            return rf_format(arena, "%s%s", name, how->name_suffix);
+    }
+    return name;
 }
 
 bool rf_check_formats(const rf_kind *kind, const rf_value *for_provider, const char **field,

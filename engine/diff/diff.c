@@ -35,7 +35,9 @@ static bool was_made_here(const rf_object_state *object) {
 
 static bool is_default(const comparison *c, const rf_field *field, const rf_value *value) {
     if (c->resource && rf_eq(rf_str(field->fallback), "$name"))
-        return rf_eq(rf_str(value), strrchr(c->resource->key, '/') + 1);
+        return rf_eq(rf_str(value),
+                     rf_default_name(c->arena, c->kind, field, strrchr(c->resource->key, '/') + 1,
+                                     c->recorded));
     return field->fallback && rf_equal(value, field->fallback);
 }
 

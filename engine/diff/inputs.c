@@ -15,7 +15,8 @@ const rf_value *rf_create_inputs(rf_arena *arena, const rf_spec *spec, const rf_
         if (field->after_create)
             rf_set(arena, inputs, field->name, NULL);
         else if (!rf_get(inputs, field->name) && rf_eq(rf_str(field->fallback), "$name"))
-            rf_set_str(arena, inputs, field->name, spec->name);
+            rf_set_str(arena, inputs, field->name,
+                       rf_default_name(arena, spec->kind, field, spec->name, inputs));
         else if (!rf_get(inputs, field->name))
             rf_set(arena, inputs, field->name, field->fallback);
     }

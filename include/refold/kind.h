@@ -320,5 +320,9 @@ bool rf_kind_check(const rf_kind *kind, const rf_value *for_provider, const char
                    rf_error *err);
 // Applies the kind's `normalize` section and then its C rules to resolved inputs.
 void rf_kind_normalize(rf_arena *arena, const rf_kind *kind, rf_value *inputs);
+// The value of a field whose default is "$name": metadata.name, with any suffix that the inputs
+// call for.
+const char *rf_default_name(rf_arena *arena, const rf_kind *kind, const rf_field *field,
+                            const char *name, const rf_value *inputs);
 
 #endif

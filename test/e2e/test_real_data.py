@@ -75,6 +75,25 @@ def test_a_redrive_policy_is_removed_without_a_value(tasks, proxy):
     assert "AttributeValue" not in proxy.writes[-1].params
 
 
+@pytest.mark.parametrize("name", ["payments", "payments.fifo"])
+def test_a_fifo_queue_without_a_name_gets_the_suffix_once(refold, proxy, cloud, name):
+    submit(refold, "apply", manifest("sqs.Queue", name, fifoQueue=True))
+    [url] = cloud.client("sqs", REGION).list_queues()["QueueUrls"]
+    assert url.endswith("/payments.fifo")
+    edited = submit(refold, "apply", manifest("sqs.Queue", name, fifoQueue=True, delaySeconds=1))
+    assert "no longer managed" not in edited.stdout + edited.stderr
+    refold.run("worker", "--once")
+    assert [call.operation for call in proxy.writes] == ["CreateQueue", "SetQueueAttributes"]
+
+
+def test_a_queue_that_becomes_fifo_is_replaced_under_a_fifo_name(refold, cloud):
+    submit(refold, "apply", manifest("sqs.Queue", "jobs"))
+    submit(refold, "apply", manifest("sqs.Queue", "jobs", fifoQueue=True), status=None)
+    refold.run("approve", "Queue", "jobs")
+    [url] = cloud.client("sqs", REGION).list_queues()["QueueUrls"]
+    assert url.endswith("/jobs.fifo")
+
+
 @pytest.mark.parametrize("expiry", [{"days": 3}, {"date": "2040-01-01T00:00:00Z"}])
 def test_an_expiry_is_sent_without_the_marker_switch(refold, proxy, cloud, expiry):
     cloud.client("s3", REGION).create_bucket(Bucket="short-lived")
@@ -133,3 +152,11 @@ def test_warm_throughput_is_a_minimum(tasks, proxy):
     table.attempt("update", call="indexes")
     [change] = proxy.writes[-1].params["GlobalSecondaryIndexUpdates"]
     assert change["Update"]["WarmThroughput"] == raised
+
+
+def test_an_advanced_parameter_is_not_made_standard(tasks, proxy):
+    parameter = make(tasks, "ssm.Parameter", tier="Advanced")
+    parameter.inputs["tier"] = "Standard"
+    proxy.calls.clear()
+    assert "delete the parameter and apply" in parameter.attempt("update", call="put")["message"]
+    assert proxy.writes == []

@@ -46,6 +46,17 @@ static bool describe_parameter(rf_operation *op, const rf_value *item, rf_value 
     return true;
 }
 
+// SSM can't make an advanced parameter standard. That is refused and not made a replacement, which
+// would lose the parameter's history, and its value too if the manifest has none.
+static bool check_tier(rf_operation *op, const rf_value *params, const rf_value *listed) {
+    if (!rf_eq(rf_get_str(params, "Tier"), "Standard") ||
+        !rf_eq(rf_get_str(listed, "Tier"), "Advanced"))
+        return true;
+    return rf_op_refuse(op, RF_FAULT_INVALID,
+                        "an Advanced parameter can't become Standard: set tier to Advanced, or "
+                        "delete the parameter and apply it again");
+}
+
 // PutParameter needs the value, resets the settings that it isn't given, and would recreate a
 // deleted parameter. So an update reads the parameter first, and resends the present value of
 // whatever the manifest omits.
@@ -53,7 +64,7 @@ static bool amend_put(rf_operation *op, rf_value *params) {
     if (op->task->type != RF_TASK_UPDATE)
         return true;
     const rf_value *item = rf_op_existing(op), *listed = item ? settings_of(op) : NULL;
-    if (!listed)
+    if (!listed || !check_tier(op, params, listed))
         return false;
     if (!rf_get(params, "Value"))
         rf_set(op->arena, params, "Value", rf_get(item, "Value"));

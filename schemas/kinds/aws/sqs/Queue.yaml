@@ -11,6 +11,8 @@ tagging: always
 visibility: 2m
 connection: {url: url}
 stakes: {holds: its messages}
+normalize:
+  name: {nameSuffix: {text: .fifo, when: {fifoQueue: true}}}
 fields:
   name: {immutable: true, default: $name, aws: QueueName}
   fifoQueue: {type: boolean, immutable: true, aws: {attribute: FifoQueue, otherwise: false}}
