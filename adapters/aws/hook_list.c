@@ -12,6 +12,7 @@ extern const rf_hooks rf_security_group_rule_hooks;
 extern const rf_hooks rf_single_rule_hooks;
 extern const rf_hooks rf_vpc_hooks;
 extern const rf_hooks rf_cluster_hooks;
+extern const rf_hooks rf_node_group_hooks;
 extern const rf_hooks rf_policy_hooks;
 extern const rf_hooks rf_role_hooks;
 extern const rf_hooks rf_kms_key_hooks;
@@ -43,6 +44,7 @@ static const rf_hooks *const all_hooks[] = {
     &rf_single_rule_hooks,
     &rf_vpc_hooks,
     &rf_cluster_hooks,
+    &rf_node_group_hooks,
     &rf_policy_hooks,
     &rf_role_hooks,
     &rf_kms_key_hooks,

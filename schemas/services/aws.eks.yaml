@@ -1,5 +1,7 @@
 calls:
   camelCase: true
+  shortestToken: 33 # EKS refuses a shorter client token, although its model states no limit
+  ready: {status: [ACTIVE]}
   tags: {member: tags, map: true, keys: tagKeys, set: TagResource, remove: UntagResource}
 
 errors:

@@ -1,17 +1,24 @@
-// The updates of EKS clusters that the call table can't express. One call can change only one group
-// of settings.
+// The updates of EKS clusters and node groups that the call table can't express. One call can
+// change only one group of settings.
 #include "adapters/aws/hooks/hooks.h"
 #include "refold/meaning.h"
 
 #define CREATOR_IS_ADMIN "accessConfig.bootstrapClusterCreatorAdminPermissions"
 
+// Whether this is the first read of a cluster that refold made with an accessConfig. Such a create
+// turns the creator's access off unless the manifest asks for it.
+static bool is_new_with_access_config(rf_operation *op, const rf_value *cluster) {
+    return !rf_count(op->task->observed) && rf_count(rf_op_var(op, "accessConfig")) &&
+           rf_get(rf_op_tags_of(op, cluster), RF_TAG_TOKEN);
+}
+
 // EKS uses this setting only at creation, and reads may omit it. So the value that was first
 // observed is kept.
-static const rf_value *creator_is_admin(const rf_operation *op, const rf_value *cluster) {
+static const rf_value *creator_is_admin(rf_operation *op, const rf_value *cluster) {
     const rf_value *known = rf_at(op->task->observed, CREATOR_IS_ADMIN);
     known = known ? known : rf_op_var(op, CREATOR_IS_ADMIN);
     known = known ? known : rf_at(cluster, CREATOR_IS_ADMIN);
-    return known ? known : rf_bool(true); // EKS's default
+    return known ? known : rf_bool(!is_new_with_access_config(op, cluster));
 }
 
 static bool describe_cluster(rf_operation *op, const rf_value *cluster, rf_value *fields) {
@@ -91,3 +98,21 @@ static bool update_cluster(rf_operation *op, const rf_value *cluster) {
 
 const rf_hooks rf_cluster_hooks = {
     .name = "eks.Cluster", .describe = describe_cluster, .update = update_cluster};
+
+// EKS refuses limits that exclude a group's desired size. If the manifest leaves that size to an
+// autoscaler, the update moves it to the nearer limit.
+static bool keep_size_within_limits(rf_operation *op, rf_value *params) {
+    const char *path = "scalingConfig.desiredSize";
+    const rf_value *size = rf_at(rf_op_var(op, "item"), path);
+    const rf_value *least = rf_at(params, "scalingConfig.minSize");
+    const rf_value *most = rf_at(params, "scalingConfig.maxSize");
+    if (!size || rf_at(params, path))
+        return true;
+    if (least && rf_num(size) < rf_num(least))
+        rf_set_at(op->arena, params, path, least);
+    else if (most && rf_num(size) > rf_num(most))
+        rf_set_at(op->arena, params, path, most);
+    return true;
+}
+
+const rf_hooks rf_node_group_hooks = {.name = "eks.NodeGroup", .amend = keep_size_within_limits};

@@ -1,8 +1,11 @@
-// RDS database instances: finding one that was renamed, and the settings that RDS changes by
-// itself.
+// RDS database instances: finding one that was renamed, the settings that RDS changes by
+// itself, and its rules for storage.
 #include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
+
+// What gp3 storage gives at no extra cost. RDS stripes large storage over several volumes.
+enum { BASE_IOPS = 3000, BASE_THROUGHPUT = 125, STRIPED_BASE_IOPS = 12000 };
 
 static bool prepare(rf_operation *op) {
     const char *id = rf_op_text(op, "id");
@@ -38,44 +41,161 @@ static bool fetch(rf_operation *op, const rf_value **item) {
            find_instance(op, rf_op_params(op, by_id), op->task->owner_tags.uid, item);
 }
 
+// Whether two versions differ only in their minor parts. A major version is one number for
+// PostgreSQL, and two for the other engines, as in 8.0.36, 15.00.4236.7.v1 and 19.0.0.0.ru-2024-04.
+static bool same_major_version(const char *engine, const char *a, const char *b) {
+    const char *end = strchr(a, '.');
+    if (end && !rf_eq(engine, "postgres"))
+        end = strchr(end + 1, '.');
+    return end && strncmp(a, b, (size_t)(end - a) + 1) == 0;
+}
+
 // A wanted version of 16 is satisfied by any 16.x. With automatic minor upgrades, 16.3 is satisfied
 // by any later 16.x too, since RDS can't downgrade.
 static bool version_fits(rf_operation *op, const rf_value *item, const char *want,
                          const char *have) {
     if (!want || !have)
         return false;
-    const char *minor = strrchr(want, '.');
     return rf_starts(have, rf_format(op->arena, "%s.", want)) ||
-           (minor && rf_true(rf_get(item, "AutoMinorVersionUpgrade")) &&
-            strncmp(have, want, (size_t)(minor - want) + 1) == 0 && strverscmp(have, want) > 0);
+           (rf_true(rf_get(item, "AutoMinorVersionUpgrade")) &&
+            same_major_version(rf_get_str(item, "Engine"), want, have) &&
+            strverscmp(have, want) > 0);
+}
+
+// A member's value once RDS has made the changes that it has queued.
+static const rf_value *coming(const rf_value *item, const char *member) {
+    const rf_value *queued = rf_get(rf_get(item, "PendingModifiedValues"), member);
+    return queued ? queued : rf_get(item, member);
+}
+
+// RDS stripes gp3 storage from a size in GiB that depends on the engine.
+static bool is_striped(const char *engine, double size) {
+    return !strcasestr(engine, "sqlserver") && size >= (strcasestr(engine, "oracle") ? 200 : 400);
+}
+
+static const char *engine_of(const rf_value *instance) {
+    const char *engine = rf_get_str(instance, "Engine");
+    return engine ? engine : "";
+}
+
+// Small gp3 storage has the baseline performance, and RDS refuses a request that states any. Only
+// SQL Server takes figures at every size.
+static bool has_fixed_performance(const rf_value *instance) {
+    const char *engine = engine_of(instance);
+    return rf_eq(rf_str(coming(instance, "StorageType")), "gp3") &&
+           !strcasestr(engine, "sqlserver") &&
+           !is_striped(engine, rf_num(coming(instance, "AllocatedStorage")));
+}
+
+// The form `queued` misses these changes, whose paths differ from those of the present values.
+static void describe_queued(rf_arena *arena, const rf_value *queued, rf_value *fields) {
+    if (rf_get(queued, "DBSubnetGroupName"))
+        rf_set(arena, fields, "dbSubnetGroupName", rf_get(queued, "DBSubnetGroupName"));
+    if (rf_get(queued, "Port"))
+        rf_set(arena, fields, "port", rf_get(queued, "Port"));
+}
+
+// Whether autoscaling is on, or has reached its limit. Storage can't shrink, so a smaller wanted
+// size then counts as satisfied.
+static bool may_have_grown(rf_operation *op, const rf_value *item) {
+    const rf_value *limit = rf_op_var(op, "maxAllocatedStorage");
+    return rf_num(rf_get(item, "MaxAllocatedStorage")) > 0 ||
+           (limit && rf_equal(limit, coming(item, "AllocatedStorage")));
+}
+
+// Whether the manifest turns autoscaling off, with a limit of 0 or one that leaves no room to grow.
+static bool wants_no_autoscaling(rf_operation *op, const rf_value *instance) {
+    const rf_value *limit = rf_op_var(op, "maxAllocatedStorage");
+    return limit && (rf_is_zero(limit) || rf_equal(limit, rf_op_var(op, "allocatedStorage")) ||
+                     rf_equal(limit, coming(instance, "AllocatedStorage")));
+}
+
+static void describe_storage(rf_operation *op, const rf_value *item, rf_value *fields) {
+    rf_arena *arena = op->arena;
+    const rf_value *size = rf_op_var(op, "allocatedStorage");
+    if (size && rf_num(size) < rf_num(rf_get(fields, "allocatedStorage")) &&
+        may_have_grown(op, item))
+        rf_set(arena, fields, "allocatedStorage", size);
+    // RDS shows no limit while autoscaling is off.
+    if (!rf_get(item, "MaxAllocatedStorage") && wants_no_autoscaling(op, item))
+        rf_set(arena, fields, "maxAllocatedStorage", rf_op_var(op, "maxAllocatedStorage"));
+    // The baseline is never sent, so a queued change to gp3 may not show it.
+    if (has_fixed_performance(item) && rf_num(rf_op_var(op, "iops")) == BASE_IOPS)
+        rf_set(arena, fields, "iops", rf_op_var(op, "iops"));
+    if (has_fixed_performance(item) &&
+        rf_num(rf_op_var(op, "storageThroughput")) == BASE_THROUGHPUT)
+        rf_set(arena, fields, "storageThroughput", rf_op_var(op, "storageThroughput"));
 }
 
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
-    rf_arena *arena = op->arena;
-    // `queued` misses a pending subnet group, whose path differs from the present group's path.
-    const rf_value *subnet_group = rf_at(item, "PendingModifiedValues.DBSubnetGroupName");
-    if (subnet_group)
-        rf_set(arena, fields, "dbSubnetGroupName", subnet_group);
+    describe_queued(op->arena, rf_get(item, "PendingModifiedValues"), fields);
     const char *version = rf_op_text(op, "engineVersion");
     if (version_fits(op, item, version, rf_get_str(fields, "engineVersion")))
-        rf_set_str(arena, fields, "engineVersion", version);
-    // Storage that autoscaling has grown can't shrink, so a smaller wanted size counts as
-    // satisfied.
-    const rf_value *size = rf_op_var(op, "allocatedStorage");
-    if (size && rf_num(rf_get(item, "MaxAllocatedStorage")) > 0 &&
-        rf_num(size) < rf_num(rf_get(fields, "allocatedStorage")))
-        rf_set(arena, fields, "allocatedStorage", size);
+        rf_set_str(op->arena, fields, "engineVersion", version);
+    describe_storage(op, item, fields);
     return true;
 }
 
-// An update of storage must state the size. If autoscaling has grown the storage past the
-// manifest's size, the present size is sent, since RDS can't shrink it.
-static bool amend(rf_operation *op, rf_value *params) {
+// An update of storage must state the size. If the manifest has none, or autoscaling has grown the
+// storage past it, the present size is sent.
+static void state_size(rf_operation *op, const rf_value *item, rf_value *params) {
     const rf_value *size = rf_get(params, "AllocatedStorage");
-    const rf_value *present = rf_op_var(op, "item.AllocatedStorage");
-    if (size && rf_num(size) < rf_num(present) &&
-        rf_num(rf_op_var(op, "item.MaxAllocatedStorage")) > 0)
+    const rf_value *present = coming(item, "AllocatedStorage");
+    if (size ? rf_num(size) < rf_num(present) && may_have_grown(op, item)
+             : rf_get(params, "Iops") || rf_get(params, "StorageThroughput"))
         rf_set(op->arena, params, "AllocatedStorage", present);
+}
+
+// The instance's engine and storage as they will be after the request. A create has no `item`.
+static const rf_value *storage_after(rf_arena *arena, const rf_value *item,
+                                     const rf_value *params) {
+    static const char *const members[] = {"Engine", "StorageType", "AllocatedStorage", "Iops"};
+    rf_value *after = rf_object(arena);
+    for (size_t i = 0; i < RF_COUNT(members); i++) {
+        const rf_value *sent = rf_get(params, members[i]);
+        rf_set(arena, after, members[i], sent ? sent : coming(item, members[i]));
+    }
+    return after;
+}
+
+// Other figures are left in the request, so that RDS says why it can't provide them.
+static void omit_baseline(rf_arena *arena, rf_value *params) {
+    if (rf_num(rf_get(params, "Iops")) == BASE_IOPS)
+        rf_set(arena, params, "Iops", NULL);
+    if (rf_num(rf_get(params, "StorageThroughput")) == BASE_THROUGHPUT)
+        rf_set(arena, params, "StorageThroughput", NULL);
+}
+
+// An update of storage with provisioned IOPS must state them. The present figure is kept, unless
+// the new storage's baseline is higher.
+static void state_iops(rf_arena *arena, const rf_value *after, rf_value *params) {
+    const char *type = rf_get_str(after, "StorageType");
+    const rf_value *iops = rf_get(after, "Iops");
+    if (rf_get(params, "Iops") ||
+        !(rf_get(params, "AllocatedStorage") || rf_get(params, "StorageType")))
+        return;
+    if (rf_eq(type, "gp3")) {
+        bool striped = is_striped(engine_of(after), rf_num(rf_get(after, "AllocatedStorage")));
+        int base = striped ? STRIPED_BASE_IOPS : BASE_IOPS;
+        rf_set(arena, params, "Iops", rf_num(iops) > base ? iops : rf_number(arena, base));
+    } else if (rf_eq(type, "io1") || rf_eq(type, "io2")) {
+        rf_set(arena, params, "Iops", iops);
+    }
+}
+
+static bool amend(rf_operation *op, rf_value *params) {
+    const rf_value *item = op->task->type == RF_TASK_CREATE ? NULL : rf_op_var(op, "item");
+    if (item)
+        state_size(op, item, params);
+    const rf_value *after = storage_after(op->arena, item, params);
+    if (has_fixed_performance(after))
+        omit_baseline(op->arena, params);
+    else if (item)
+        state_iops(op->arena, after, params);
+    // RDS refuses a limit of 0. An update turns autoscaling off with a limit that equals the size.
+    if (rf_get(params, "MaxAllocatedStorage") && wants_no_autoscaling(op, after))
+        rf_set(op->arena, params, "MaxAllocatedStorage",
+               item ? rf_get(after, "AllocatedStorage") : NULL);
     return true;
 }
 

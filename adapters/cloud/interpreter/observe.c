@@ -7,10 +7,20 @@
 
 enum { LONGEST_REASON = 300 };
 
+// The first entry of `ready` that doesn't list the state that the item shows, or NULL. Clouds add
+// states, and one that the table doesn't know must not pass for a good one.
+static const rf_state_test *unlisted_state(const rf_operation *op, const rf_value *item) {
+    RF_EACH_OF(test, op->table->ready)
+        if (rf_at(item, test->path) && !rf_state_of(item, (rf_state_tests){test, 1}))
+            return test;
+    return NULL;
+}
+
 // Describes the item's failed state in one line. NULL if the item hasn't failed, or is also
 // pending.
 static const char *failed_state(rf_operation *op, const rf_value *item) {
     const rf_state_test *failed = rf_state_of(item, op->table->failed);
+    failed = failed ? failed : unlisted_state(op, item);
     if (!failed || rf_state_of(item, op->table->pending))
         return NULL;
     if (failed->words)

@@ -250,6 +250,7 @@ static void read_variables(rf_section *calls, rf_table *table) {
     declare_variables(reader,
                       RF_NAME_INPUT " id account token item shown observed batch operation");
     declare_variables(reader, table->dialect->variables);
+    table->shortest_token = rf_key_count(calls, "shortestToken", 0);
     table->locator = rf_key_texts(calls, "locator");
     table->variables = rf_key_template(calls, "variables");
     RF_EACH(variable, table->variables)
@@ -274,6 +275,7 @@ static void read_observation(rf_section *calls, rf_table *table) {
         rf_section_insist(calls, rf_path_valid(entry->key), "status", "%s is not a path",
                           entry->key);
     rf_section reasons = rf_key_section(calls, "reasons");
+    table->ready = read_states(calls, "ready", NULL);
     table->pending = read_states(calls, "pending", NULL);
     table->failed = read_states(calls, "failed", &reasons);
     table->gone = read_states(calls, "gone", NULL);

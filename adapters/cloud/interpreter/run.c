@@ -3,6 +3,19 @@
 #include "adapters/cloud/forms/setting.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 
+#include <string.h>
+
+// The intent's token, padded if the API refuses one so short. The result still starts with the
+// token, so `refold why` finds it. A token that is long enough must stay as it is, because an
+// earlier release may have sent it for an intent that is still open.
+static const char *client_token(const rf_operation *op) {
+    const char *token = op->task->token;
+    if (rf_blank(token) || strlen(token) >= op->table->shortest_token)
+        return token;
+    int zeros = (int)(op->table->shortest_token - strlen(token) - 1);
+    return rf_format(op->arena, "%s-%0*d", token, zeros, 0);
+}
+
 static rf_value *common_variables(const rf_operation *op) {
     rf_arena *arena = op->arena;
     rf_value *variables = rf_edit(arena, op->task->inputs);
@@ -19,7 +32,7 @@ static rf_value *common_variables(const rf_operation *op) {
     if (op->kind->naming == RF_NAMED_BY_USER && !rf_blank(id) && !rf_get(locator, RF_NAME_INPUT))
         rf_set_str(arena, variables, RF_NAME_INPUT, id);
     rf_set_str(arena, variables, "account", rf_job_account(op->job));
-    rf_set_str(arena, variables, "token", op->task->token);
+    rf_set_str(arena, variables, "token", client_token(op));
     rf_set(arena, variables, "observed", op->task->observed);
     return variables;
 }

@@ -93,7 +93,7 @@ typedef struct {
     const char *name, *at;
 } rf_further_read;
 
-// An entry of `pending`, `failed` or `gone`.
+// An entry of `ready`, `pending`, `failed` or `gone`.
 typedef struct {
     const char *path;
     const rf_value *values; // a list of strings; NULL matches any value but zero
@@ -207,11 +207,12 @@ typedef struct {
 
     const rf_value *variables; // {NAME: template, or a list of which the first with a value counts}
     const rf_value *needs;     // {VARIABLE: the message that refuses a task if it has no value}
+    size_t shortest_token;     // $token is padded to this length
     const rf_value *target;
     const char *id, *birth, *made, *shows_token; // sources
     const rf_value *locator;
     const rf_value *status; // {NAME in atProvider: source}
-    rf_state_tests pending, failed, gone;
+    rf_state_tests ready, pending, failed, gone;
     const rf_picks *picks;
     const rf_switches *switches;
     const char *queued; // a path in the item

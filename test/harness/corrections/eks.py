@@ -6,7 +6,30 @@ from urllib.parse import parse_qs, unquote, urlencode, urlsplit
 
 from harness.corrections.chain import Moto, corrects
 from harness.proxy.calls import Call
-from harness.proxy.replies import Reply
+from harness.proxy.replies import Reply, error
+
+
+@corrects("Create*", "Update*", "Associate*")
+def a_client_token_has_33_to_126_characters(call: Call, moto: Moto) -> Reply:
+    token = json.loads(call.body).get("clientRequestToken")
+    if token is not None and not 33 <= len(token) <= 126:
+        return error(call, "InvalidParameterException", "The token needs 33 to 126 characters.")
+    return moto.send(call)
+
+
+@corrects("UpdateNodegroupConfig")
+def the_desired_size_stays_within_the_limits(call: Call, moto: Moto) -> Reply:
+    body = json.loads(call.body)
+    if "scalingConfig" not in body:
+        return moto.send(call)
+    group = moto.client.describe_nodegroup(
+        clusterName=call.params["name"], nodegroupName=call.params["nodegroupName"]
+    )
+    sizes = group["nodegroup"]["scalingConfig"] | body["scalingConfig"]
+    size = sizes.get("desiredSize", 0)
+    if "desiredSize" in sizes and not sizes.get("minSize", 0) <= size <= sizes.get("maxSize", size):
+        return error(call, "InvalidParameterException", "The desired size is outside the limits.")
+    return moto.send(replace(call, body=json.dumps(body | {"scalingConfig": sizes}).encode()))
 
 
 @corrects("TagResource", "UntagResource", "DescribeNodegroup")

@@ -67,3 +67,23 @@ def databases_keep_their_subnet_group(call: Call, moto: Moto) -> Reply:
         if database.get("DBSubnetGroup", {}).get("DBSubnetGroupName") == name:
             return error(call, "InvalidDBSubnetGroupStateFault", f"'{name}' is still in use.")
     return moto.send(call)
+
+
+@corrects("CreateDBInstance", "ModifyDBInstance")
+def storage_settings_must_fit_the_size(call: Call, moto: Moto) -> Reply:
+    sent, present = call.params, {}
+    if call.operation == "ModifyDBInstance":
+        for each in moto.client.describe_db_instances()["DBInstances"]:
+            if each["DBInstanceIdentifier"] == sent["DBInstanceIdentifier"]:
+                present = each
+    after = present | sent
+    size, engine = int(after.get("AllocatedStorage", 0)), after.get("Engine", "")
+    if int(sent.get("MaxAllocatedStorage", size)) < size:
+        return error(call, "InvalidParameterCombination", "The storage limit is below the size.")
+    if after.get("StorageType") == "gp3" and "sqlserver" not in engine:
+        is_small = size < (200 if "oracle" in engine else 400)
+        if is_small and sent.keys() & {"Iops", "StorageThroughput"}:
+            return error(call, "InvalidParameterCombination", "This size has fixed performance.")
+        if not is_small and present and "AllocatedStorage" in sent and "Iops" not in sent:
+            return error(call, "InvalidParameterCombination", "A new size needs its IOPS.")
+    return moto.send(call)

@@ -40,6 +40,7 @@ DATABASE = {
     "kmsKeyId": KEY,
     "engineVersion": "16.3",
     "engineLifecycleSupport": "open-source-rds-extended-support-disabled",
+    "allocatedStorage": 400,
     "maxAllocatedStorage": 500,
     "storageType": "gp3",
     "iops": 12000,

@@ -75,6 +75,7 @@ fields:
   forceUpdateVersion: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
+  hooks: eks.NodeGroup
   target: {clusterName: $clusterName, nodegroupName: $_name}
   tags: {with: {resourceArn: $item.nodegroupArn}}
   birth: nodegroupArn

@@ -30,7 +30,7 @@ fields:
   engineVersion: {update: settings, interrupts: restarts the database}
   engineLifecycleSupport: {update: settings}
   allocatedStorage: {type: integer, update: settings}
-  maxAllocatedStorage: {type: integer, update: settings}
+  maxAllocatedStorage: {type: integer, update: settings, reset: 0}
   storageType: {update: settings}
   iops: {type: integer, update: settings}
   storageThroughput: {type: integer, update: settings}
@@ -121,16 +121,18 @@ calls:
     with: {DBInstanceIdentifier: $identifier}
     items: DBInstances
     batch: {by: identifier, member: DBInstanceIdentifier, size: 100, with: {Filters: [{Name: db-instance-id, Values: $batch}]}}
+  ready:
+    DBInstanceStatus: [available, backing-up, stopped, storage-config-upgrade, storage-initialization, storage-optimization]
   pending:
     DBInstanceStatus:
       [creating, modifying, deleting, starting, stopping, rebooting, renaming, upgrading, maintenance,
        moving-to-vpc, resetting-master-credentials, configuring-enhanced-monitoring, configuring-iam-database-auth,
-       configuring-log-exports, converting-to-vpc, deleted]
+       configuring-log-exports, configuring-activity-stream, converting-to-vpc, delete-precheck, deleted]
   failed:
     DBInstanceStatus:
       [failed, inaccessible-encryption-credentials, inaccessible-encryption-credentials-recoverable,
        incompatible-network, incompatible-option-group, incompatible-parameters, incompatible-restore,
-       insufficient-capacity, restore-error, storage-full]
+       incompatible-create, insufficient-capacity, restore-error, storage-full, upgrade-failed]
   status:
     address: Endpoint.Address
     arn: DBInstanceArn

@@ -1,0 +1,194 @@
+"""What EKS and RDS refuse or show, where moto alone would not."""
+
+import json
+from xml.etree.ElementTree import SubElement
+
+import pytest
+
+from harness.kind_cases import CASES
+from harness.kind_cases.eks import CLUSTER, ROLE, SUBNETS
+from harness.manifests import REGION, manifest, submit
+from harness.proxy.replies import add_children
+from harness.refold import condition
+from harness.tasks import Managed
+
+CREATOR_IS_ADMIN = "bootstrapClusterCreatorAdminPermissions"
+DATABASE = {
+    "engine": "postgres",
+    "instanceClass": "db.t3.micro",
+    "allocatedStorage": 20,
+    "username": "app",
+    "manageMasterUserPassword": True,
+    "applyImmediately": True,
+}
+
+
+def made_database(tasks, **inputs):
+    return tasks.make("rds.Instance", **CASES["rds.Instance"].inputs(0) | inputs)
+
+
+def show_database(proxy, queued=None, **shown):
+    """From now on, RDS's reads have these members, and these changes are queued."""
+
+    def action(_, act):
+        reply = act()
+        with reply.editing() as root:
+            for instance in root.findall(".//DBInstances/*"):
+                replaced = {*shown, "PendingModifiedValues"}
+                instance[:] = [each for each in instance if each.tag not in replaced]
+                add_children(instance, **shown)
+                add_children(SubElement(instance, "PendingModifiedValues"), **queued or {})
+        return reply
+
+    proxy.when("DescribeDBInstances", times=None).do(action)
+
+
+def show_cluster(proxy, **shown):
+    def action(_, act):
+        reply = act()
+        if reply.ok:
+            reply.body = json.dumps({"cluster": json.loads(reply.body)["cluster"] | shown}).encode()
+        return reply
+
+    proxy.when("DescribeCluster", times=None).do(action)
+
+
+def last_body(proxy, operation):
+    return json.loads(proxy.calls_to(operation)[-1].body)
+
+
+def test_a_padded_token_is_repeated_and_can_be_traced(refold, proxy):
+    proxy.when("CreateCluster").drop_request()
+    submit(refold, "apply", manifest("eks.Cluster", "traced", **CLUSTER))
+    calls = proxy.calls_to("CreateCluster")
+    [token] = {json.loads(call.body)["clientRequestToken"] for call in calls}
+    assert len(calls) == 2
+    assert len(token) >= 33
+    assert "traced" in refold.run("why", token).stdout
+
+
+@pytest.mark.parametrize(("length", "padding"), [(30, "-00"), (32, "-0"), (33, "")])
+def test_only_a_token_that_eks_would_refuse_is_padded(tasks, proxy, length, padding):
+    cluster = Managed(tasks, "eks.Cluster", CLUSTER | {"_name": "c"})
+    cluster.token = cluster.token.ljust(length, "n")
+    cluster.create()
+    assert last_body(proxy, "CreateCluster")["clientRequestToken"] == cluster.token + padding
+
+
+@pytest.mark.parametrize("state", ["incompatible-create", "upgrade-failed", "unheard-of"])
+def test_a_database_in_an_unlisted_state_is_not_ready(refold, proxy, state):
+    database = manifest("rds.Instance", "db", **DATABASE)
+    submit(refold, "apply", database)
+    show_database(proxy, DBInstanceStatus=state)
+    assert state in submit(refold, "apply", database, status=1).stderr
+    assert condition(refold.get("Instance.rds", "db"), "Ready")["status"] == "False"
+
+
+@pytest.mark.parametrize("state", ["backing-up", "stopped", "storage-optimization"])
+def test_a_database_that_serves_while_it_works_is_ready(refold, proxy, state):
+    show_database(proxy, DBInstanceStatus=state)
+    submit(refold, "apply", manifest("rds.Instance", "db", **DATABASE))
+
+
+def test_a_cluster_in_an_unlisted_state_is_not_ready(refold, proxy):
+    show_cluster(proxy, status="UNHEARD_OF")
+    cluster = manifest("eks.Cluster", "c", **CLUSTER)
+    assert "UNHEARD_OF" in submit(refold, "apply", cluster, status=1).stderr
+
+
+def test_small_gp3_storage_is_not_sent_its_baseline(tasks):
+    database = made_database(tasks, storageType="gp3", iops=3000, storageThroughput=125)
+    assert database.converge(allocatedStorage=50) == ["settings"]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "size", "sent"),
+    [
+        ({"storageType": "gp3"}, 399, None),
+        ({"storageType": "gp3"}, 400, "12000"),
+        ({"storageType": "gp3", "engine": "oracle-se2"}, 200, "12000"),
+        ({"storageType": "gp3", "engine": "sqlserver-se"}, 400, "3000"),
+        ({"storageType": "gp3", "allocatedStorage": 400, "iops": 15000}, 500, "15000"),
+        ({"storageType": "io1", "allocatedStorage": 100, "iops": 2000}, 200, "2000"),
+    ],
+)
+def test_growing_storage_states_the_iops_where_rds_needs_them(tasks, proxy, inputs, size, sent):
+    made_database(tasks, **inputs).converge(allocatedStorage=size, iops=None)
+    assert proxy.writes[-1].params.get("Iops") == sent
+
+
+@pytest.mark.parametrize("off", [{"maxAllocatedStorage": 0}, {"maxAllocatedStorage": 20}, {}])
+def test_storage_autoscaling_is_turned_off(refold, proxy, off):
+    submit(refold, "apply", manifest("rds.Instance", "db", **DATABASE, maxAllocatedStorage=100))
+    for _ in range(2):
+        submit(refold, "apply", manifest("rds.Instance", "db", **DATABASE, **off))
+    [call] = proxy.calls_to("ModifyDBInstance")
+    assert call.params["MaxAllocatedStorage"] == "20"
+
+
+def test_a_create_without_autoscaling_sends_no_limit(tasks, proxy):
+    made_database(tasks, maxAllocatedStorage=0)
+    [call] = proxy.writes
+    assert "MaxAllocatedStorage" not in call.params
+
+
+@pytest.mark.parametrize(
+    ("engine", "wanted", "shown", "fits"),
+    [
+        (
+            "oracle-se2",
+            "19.0.0.0.ru-2024-04.rur-2024-04.r1",
+            "19.0.0.0.ru-2024-10.rur-2024-10.r1",
+            True,
+        ),
+        ("sqlserver-se", "15.00.4236.7.v1", "15.00.4316.3.v1", True),
+        ("sqlserver-se", "15.00.4316.3.v1", "15.00.4236.7.v1", False),
+        ("sqlserver-se", "15.00.4236.7.v1", "16.00.4085.2.v1", False),
+        ("mysql", "8.0.36", "8.0.40", True),
+        ("mysql", "8.0", "8.4.3", False),
+    ],
+)
+def test_only_a_later_minor_version_satisfies_the_manifest(
+    tasks, proxy, engine, wanted, shown, fits
+):
+    database = made_database(
+        tasks, engine=engine, engineVersion=wanted, autoMinorVersionUpgrade=True
+    )
+    show_database(proxy, EngineVersion=shown)
+    assert (database.read()["differs"] == []) == fits
+
+
+def test_a_queued_port_is_not_sent_again(tasks, proxy):
+    database = made_database(tasks, port=5432)
+    show_database(proxy, queued={"Port": "5433"})
+    assert database.converge(port=5433) == []
+
+
+def test_an_access_config_makes_the_creator_an_admin_only_if_it_says_so(refold, proxy):
+    def cluster(name, **flag):
+        access = {"authenticationMode": "API"} | flag
+        return manifest("eks.Cluster", name, **CLUSTER, accessConfig=access)
+
+    show_cluster(proxy, accessConfig={"authenticationMode": "API"})
+    for name, flag in (("a", {}), ("b", {CREATOR_IS_ADMIN: True})):
+        submit(refold, "apply", cluster(name, **flag))
+        assert last_body(proxy, "CreateCluster")["accessConfig"][CREATOR_IS_ADMIN] is bool(flag)
+    submit(refold, "apply", cluster("a", **{CREATOR_IS_ADMIN: False}))
+    assert len(proxy.writes) == 2
+
+
+def test_new_limits_move_a_size_that_an_autoscaler_owns(refold, cloud):
+    cluster = manifest("eks.Cluster", "c", **CLUSTER)
+    for least, most, size in ((1, 6, 1), (3, 6, 3), (1, 6, 3), (1, 2, 2)):
+        group = manifest(
+            "eks.NodeGroup",
+            "n",
+            spec={"initProvider": {"scalingConfig": {"desiredSize": 1}}},
+            clusterNameRef={"name": "c"},
+            nodeRoleArn=ROLE,
+            subnetIds=SUBNETS,
+            scalingConfig={"minSize": least, "maxSize": most},
+        )
+        submit(refold, "apply", cluster, group)
+        shown = cloud.client("eks", REGION).describe_nodegroup(clusterName="c", nodegroupName="n")
+        assert shown["nodegroup"]["scalingConfig"]["desiredSize"] == size
