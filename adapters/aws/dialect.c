@@ -14,11 +14,23 @@ static void add_variables(rf_operation *op) {
                rf_eq(partition, "aws-cn") ? "amazonaws.com.cn" : "amazonaws.com");
 }
 
+// Just after a create, IAM may show a unique id, such as AROA..., in place of the ARN. Other
+// services refuse that value, so it is withheld and the object isn't ready.
+static void await_arn(rf_operation *op, rf_value *fields) {
+    const char *arn = rf_get_str(fields, "arn");
+    if (!arn || rf_starts(arn, "arn:"))
+        return;
+    rf_set(op->arena, fields, "arn", NULL);
+    op->presence = RF_PENDING;
+}
+
 // Adds `region` and `tagsAll` to atProvider, as upstream's AWS kinds do.
 static void describe(rf_operation *op, rf_value *fields) {
     rf_set(op->arena, fields, "region", op->kind->global ? NULL : rf_op_var(op, "region"));
     if (op->table->tags.field)
         rf_set(op->arena, fields, "tagsAll", rf_get(fields, op->table->tags.field));
+    if (rf_eq(op->kind->service, "iam"))
+        await_arn(op, fields);
 }
 
 // Without a page size, EC2 sends all that matches in one reply, which could be too large.

@@ -14,6 +14,10 @@ errors:
     saying: execution role does not have
     is: not yet
     advice: if this lasts, check the role, its trust policy and its permissions
+  - codes: *bad-value
+    saying: KMS key is invalid for CreateGrant
+    is: not yet
+    advice: if this lasts, check the role and the policy of the KMS key
   # In reply to a create, this code means either "the function is busy" or "it exists".
   - {codes: [ResourceConflictException], saying: in progress, is: not yet}
   - {codes: [ResourceConflictException], saying: concurrent update, is: not yet}
