@@ -125,15 +125,51 @@ static const char *cause_of(rf_arena *arena, const rf_aws_error *error) {
     return rf_one_line(arena, rf_buf_text(&cause), LONGEST_CAUSE);
 }
 
+// The IAM action that allows a call. Most actions have the name of their call.
+static const char *action_of(rf_arena *arena, const char *service, const char *call) {
+    static const char *const renamed_in_s3[][2] = {
+        {"DeleteBucketLifecycle", "PutLifecycleConfiguration"},
+        {"DeleteBucketTagging", "PutBucketTagging"},
+        {"DeleteObjects", "DeleteObjectVersion"}, // refold always names the versions
+        {"GetBucketEncryption", "GetEncryptionConfiguration"},
+        {"GetBucketLifecycleConfiguration", "GetLifecycleConfiguration"},
+        {"GetObjectLockConfiguration", "GetBucketObjectLockConfiguration"},
+        {"GetPublicAccessBlock", "GetBucketPublicAccessBlock"},
+        {"HeadBucket", "ListBucket"},
+        // Without the second action, S3 answers 403 for a key that doesn't exist.
+        {"HeadObject", "GetObject and s3:ListBucket"},
+        {"ListBuckets", "ListAllMyBuckets"},
+        {"ListObjectVersions", "ListBucketVersions"},
+        {"PutBucketEncryption", "PutEncryptionConfiguration"},
+        {"PutBucketLifecycleConfiguration", "PutLifecycleConfiguration"},
+        {"PutPublicAccessBlock", "PutBucketPublicAccessBlock"},
+    };
+    for (size_t i = 0; rf_eq(service, "s3") && i < RF_COUNT(renamed_in_s3); i++)
+        if (rf_eq(renamed_in_s3[i][0], call))
+            return rf_format(arena, "s3:%s", renamed_in_s3[i][1]);
+    const char *prefix = rf_eq(service, "resourcegroupstaggingapi") ? "tag" : service;
+    return rf_format(arena, "%s:%s", prefix, call);
+}
+
+// A call may need more actions than its own, such as iam:PassRole. So if AWS names the action that
+// it denied, the advice names no other.
+static const char *usual_advice(rf_arena *arena, const rf_aws_error *error, rf_fault fault,
+                                const char *cause) {
+    if (fault != RF_FAULT_DENIED || !error->service || !error->call || strstr(cause, "perform: "))
+        return USUAL_ADVICE[fault];
+    return rf_format(arena, "check that the credentials are allowed %s",
+                     action_of(arena, error->service, error->call));
+}
+
 rf_aws_verdict rf_aws_classify(rf_arena *arena, rf_error_rule_cache *rules,
                                const rf_aws_error *error) {
     rf_error_rule rule = rule_for(rules, error);
     const char *code = rf_blank(error->code) ? rf_format(arena, "HTTP %d", error->status)
                                              : rf_one_line(arena, error->code, 80);
     const char *cause = cause_of(arena, error);
+    const char *advice = rule.advice ? rule.advice : usual_advice(arena, error, rule.fault, cause);
     return (rf_aws_verdict){rule.fault,
                             rf_format(arena, "%s: %s%s%s; %s", rf_bytes_of(error->call).data, code,
-                                      *cause ? ": " : "", cause,
-                                      rule.advice ? rule.advice : USUAL_ADVICE[rule.fault]),
+                                      *cause ? ": " : "", cause, advice),
                             rule.refused_with && rule.refused_with == (size_t)error->status};
 }
