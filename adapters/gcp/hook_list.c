@@ -2,10 +2,11 @@
 #include "adapters/gcp/provider.h"
 
 extern const rf_hooks rf_gcp_bucket_hooks;
+extern const rf_hooks rf_gcp_service_account_hooks;
 extern const rf_rules rf_gcp_bucket_rules;
 extern const rf_rules rf_gcp_service_account_member_rules;
 
-static const rf_hooks *const all_hooks[] = {&rf_gcp_bucket_hooks};
+static const rf_hooks *const all_hooks[] = {&rf_gcp_bucket_hooks, &rf_gcp_service_account_hooks};
 
 static const rf_rules *const all_rules[] = {
     &rf_gcp_bucket_rules,

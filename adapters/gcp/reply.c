@@ -118,6 +118,12 @@ static const char *apply_rule(rf_arena *arena, const rf_gcp_asked *asked, int st
     return applies && rule->advice ? rule->advice : rf_gcp_way_out(reply->fault, status);
 }
 
+// Cloud Storage doesn't say ABORTED. Writing a policy creates nothing, so a 409 there can't mean
+// that something exists already.
+static bool means_stale_etag(const char *call, int status) {
+    return status == 412 || (status == 409 && rf_ends(call, ".setIamPolicy"));
+}
+
 static void read_error(rf_arena *arena, const rf_gcp_asked *asked, int status, const rf_value *body,
                        rf_reply *reply) {
     const char *call = asked->call;
@@ -125,7 +131,7 @@ static void read_error(rf_arena *arena, const rf_gcp_asked *asked, int status, c
     const char *oauth = rf_get_str(body, "error"); // OAuth errors have a string here
     const char *reason = rf_str(rf_at(body, "error.errors[0].reason"));
     const char *code = oauth ? oauth : rf_str(rf_at(body, "error.status"));
-    code = status == 412 ? RF_GCP_ABORTED : code ? code : reason;
+    code = means_stale_etag(call, status) ? RF_GCP_ABORTED : code ? code : reason;
     reply->code = rf_gcp_error_code(arena, code, secrets);
     reply->detail =
         rf_strdup(arena, rf_str(rf_at(body, oauth ? "error_description" : "error.message")));

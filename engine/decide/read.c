@@ -90,11 +90,13 @@ RF_RULE rf_read(rf_decider *d, const char *name, const rf_task *task, const rf_r
 }
 
 rf_task rf_read_task(rf_arena *arena, const rf_spec *spec, const rf_object_state *object) {
+    bool is_unseen = object->origin == RF_BY_CREATION && rf_blank(object->observation.fields);
     return (rf_task){.type = RF_TASK_READ,
                      .identity = object->identity,
                      .inputs = rf_with_local_fields(arena, spec, rf_recorded_inputs(arena, object)),
                      .owner_tags.uid = object->observation.owner_tags.uid,
                      .observed = rf_json_read(arena, object->observation.fields),
+                     .may_be_unseen = is_unseen,
                      .result = rf_json_read(arena, object->result)};
 }
 

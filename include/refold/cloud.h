@@ -84,6 +84,7 @@ typedef struct {
     const char *token;        // the intent's: the client token, and part of the User-Agent
     int64_t deadline;         // of a write: nothing is sent after it, and no reply is awaited
     // Of a delete: the object is so new that reads may miss it, so a miss doesn't prove it absent.
+    // Of a read: refold has created the object, and no read has shown it yet.
     bool may_be_unseen;
     bool background;   // part of a sweep: batch it, and let other tasks go first
     bool sequel;       // run this read first: the reconcile's earlier reads expire while it waits

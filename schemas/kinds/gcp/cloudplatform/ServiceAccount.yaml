@@ -20,6 +20,7 @@ fields:
   disabled: {type: boolean, update: disabled, reset: false, afterCreate: true, gcp: {update: false}}
 unsupported: [createIgnoreAlreadyExists]
 calls:
+  hooks: service_account
   target: {name: &name "projects/${project}/serviceAccounts/${_name}@${projectDomain}.iam.gserviceaccount.com"}
   birth: uniqueId
   create:
