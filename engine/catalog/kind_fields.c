@@ -11,7 +11,7 @@
     "type of fields choices means ref update default reset required immutable unordered "          \
     "afterCreate writeOnly local internal secretRef sensitive inId shared generatedIf warning "    \
     "private unsupported interrupts guards retains weak blocksDelete clears whole othersAdd "      \
-    "givesWayTo exclusive grants"
+    "givesWayTo exclusive grants byPresence"
 #define REFERENCE_KEYS "to path name selector pins"
 
 // Reads a `default`, a `reset` or one of the `choices`. As in a manifest, the field's type decides
@@ -141,6 +141,7 @@ static void read_flags(rf_kind_reader *in, rf_field *field, const rf_node *node)
     field->blocks_delete = rf_reader_flag(in, node, "blocksDelete");
     field->clears = rf_reader_flag(in, node, "clears");
     field->whole = rf_reader_flag(in, node, "whole");
+    field->by_presence = rf_reader_flag(in, node, "byPresence");
     field->others_add = rf_reader_text(in, node, "othersAdd");
     field->unsupported = rf_reader_flag(in, node, "unsupported");
 }
@@ -150,6 +151,8 @@ static void check_field(rf_kind_reader *in, const rf_field *field, const rf_node
                      "`of` needs a list or a map");
     rf_reader_expect(in, field->type == RF_FIELD_OBJECT || !rf_node_get(node, "fields"), node,
                      "`fields` needs `type: object`");
+    rf_reader_expect(in, field->type == RF_FIELD_OBJECT || !field->by_presence, node,
+                     "`byPresence` needs `type: object`");
     rf_reader_expect(in, field->type == RF_FIELD_LIST || !field->unordered, node,
                      "`unordered` needs a list");
     rf_reader_expect(in, field->type == RF_FIELD_MAP || field->meaning != RF_MEANS_TAGS, node,

@@ -78,6 +78,7 @@ typedef struct rf_field {
     // in one call, and updates run in the order of their first fields. If the field is also
     // immutable, an edit replaces the object, and the update only repairs drift.
     const char *update;
+    bool by_presence; // the block turns something on even if all of its members are zero
     // The key `default`: the value for a create, and for the natural key, if the manifest gives
     // none. "$name" stands for metadata.name.
     const rf_value *fallback;

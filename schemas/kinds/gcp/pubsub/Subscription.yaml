@@ -31,7 +31,12 @@ fields:
   messageRetentionDuration: {update: settings, reset: 604800s, retains: its older messages}
   expirationPolicy: {type: object, update: settings, reset: {ttl: 2678400s}, whole: true, fields: {ttl: {}}}
   retryPolicy:
-    {type: object, update: settings, reset: {minimumBackoff: "", maximumBackoff: ""}, whole: true, fields: {minimumBackoff: {}, maximumBackoff: {}}}
+    type: object
+    update: settings
+    whole: true
+    byPresence: true
+    reset: {minimumBackoff: "", maximumBackoff: ""}
+    fields: {minimumBackoff: {}, maximumBackoff: {}}
   deadLetterPolicy:
     type: object
     update: settings
@@ -46,7 +51,7 @@ fields:
     fields:
       pushEndpoint: {private: url}
       attributes: {type: map, of: string}
-      noWrapper: {type: object, fields: {writeMetadata: {type: boolean}}}
+      noWrapper: {type: object, byPresence: true, fields: {writeMetadata: {type: boolean}}}
       oidcToken: {type: object, fields: {audience: {private: url}, serviceAccountEmail: {}}}
   bigqueryConfig:
     type: object
@@ -75,7 +80,7 @@ fields:
       maxBytes: {type: integer}
       maxDuration: {}
       maxMessages: {type: integer}
-      avroConfig: {type: object, fields: {useTopicSchema: {type: boolean}, writeMetadata: {type: boolean}}}
+      avroConfig: {type: object, byPresence: true, fields: {useTopicSchema: {type: boolean}, writeMetadata: {type: boolean}}}
       textConfig: {type: object}
   messageTransforms:
     type: list

@@ -69,9 +69,9 @@ fields:
           bucket: {}
           matchGlob: {}
           minimumObjectCreateTime: {}
-          avroFormat: {type: object}
-          pubsubAvroFormat: {type: object}
-          textFormat: {type: object, fields: {delimiter: {}}}
+          avroFormat: {type: object, byPresence: true}
+          pubsubAvroFormat: {type: object, byPresence: true}
+          textFormat: {type: object, byPresence: true, fields: {delimiter: {}}}
       confluentCloud:
         type: object
         fields: {bootstrapServer: {}, clusterId: {}, gcpServiceAccount: {}, identityPoolId: {}, topic: {}}
