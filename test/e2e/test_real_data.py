@@ -153,6 +153,11 @@ def test_warm_throughput_is_a_minimum(tasks, proxy):
     [change] = proxy.writes[-1].params["GlobalSecondaryIndexUpdates"]
     assert change["Update"]["WarmThroughput"] == raised
 
+    ask_for(warmth(11000, 4000))
+    proxy.calls.clear()
+    table.do("update", call="indexes", changes={"globalSecondaryIndex": {}})
+    assert not proxy.writes
+
 
 def test_an_advanced_parameter_is_not_made_standard(tasks, proxy):
     parameter = make(tasks, "ssm.Parameter", tier="Advanced")

@@ -177,6 +177,20 @@ def test_an_access_config_makes_the_creator_an_admin_only_if_it_says_so(refold, 
     assert len(proxy.writes) == 2
 
 
+def test_the_config_map_mode_keeps_the_creator_an_admin(refold, proxy):
+    access = {"authenticationMode": "CONFIG_MAP"}
+    show_cluster(proxy, accessConfig=access)
+    submit(refold, "apply", manifest("eks.Cluster", "c", **CLUSTER, accessConfig=access))
+    assert last_body(proxy, "CreateCluster")["accessConfig"] == access
+
+
+def test_added_iops_come_with_the_size(tasks, proxy):
+    database = made_database(tasks, storageType="gp2", allocatedStorage=500)
+    database.converge(storageType="gp3", allocatedStorage=None, iops=None)
+    sent = proxy.writes[-1].params
+    assert (sent["Iops"], sent["AllocatedStorage"]) == ("12000", "500")
+
+
 def test_new_limits_move_a_size_that_an_autoscaler_owns(refold, cloud):
     cluster = manifest("eks.Cluster", "c", **CLUSTER)
     for least, most, size in ((1, 6, 1), (3, 6, 3), (1, 6, 3), (1, 2, 2)):

@@ -246,7 +246,10 @@ static const rf_value *index_changes(rf_operation *op, const rf_value *item) {
 }
 
 static bool update_indexes(rf_operation *op, const rf_value *item, const rf_value *members) {
-    const rf_value *changes = index_changes(op, item);
+    const rf_value *changes = index_changes(op, item), *asked = op->task->changes;
+    // An edit may only raise an index's warm throughput to a figure that the index already has.
+    if (!rf_count(changes) && rf_get(asked, INDEXES) && !rf_get(asked, "attribute"))
+        return true;
     if (!rf_count(changes))
         return rf_op_refuse(op, RF_FAULT_INVALID,
                             "attribute must list just the keys of the table and its indexes, "

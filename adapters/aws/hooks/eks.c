@@ -5,10 +5,22 @@
 
 #define CREATOR_IS_ADMIN "accessConfig.bootstrapClusterCreatorAdminPermissions"
 
-// Whether this is the first read of a cluster that refold made with an accessConfig. Such a create
-// turns the creator's access off unless the manifest asks for it.
-static bool is_new_with_access_config(rf_operation *op, const rf_value *cluster) {
-    return !rf_count(op->task->observed) && rf_count(rf_op_var(op, "accessConfig")) &&
+// Crossplane sends false in an accessConfig that lacks the flag, though EKS's default is true. But
+// EKS accepts false only in the modes that have access entries.
+static bool creator_is_off_by_default(rf_operation *op) {
+    return rf_starts(rf_str(rf_op_var(op, "accessConfig.authenticationMode")), "API");
+}
+
+static bool amend_cluster(rf_operation *op, rf_value *params) {
+    if (op->task->type == RF_TASK_CREATE && creator_is_off_by_default(op) &&
+        !rf_at(params, CREATOR_IS_ADMIN))
+        rf_set_at(op->arena, params, CREATOR_IS_ADMIN, rf_bool(false));
+    return true;
+}
+
+// Whether this is the first read of a cluster that refold made with the creator's access off.
+static bool is_new_without_creator(rf_operation *op, const rf_value *cluster) {
+    return !rf_count(op->task->observed) && creator_is_off_by_default(op) &&
            rf_get(rf_op_tags_of(op, cluster), RF_TAG_TOKEN);
 }
 
@@ -18,7 +30,7 @@ static const rf_value *creator_is_admin(rf_operation *op, const rf_value *cluste
     const rf_value *known = rf_at(op->task->observed, CREATOR_IS_ADMIN);
     known = known ? known : rf_op_var(op, CREATOR_IS_ADMIN);
     known = known ? known : rf_at(cluster, CREATOR_IS_ADMIN);
-    return known ? known : rf_bool(!is_new_with_access_config(op, cluster));
+    return known ? known : rf_bool(!is_new_without_creator(op, cluster));
 }
 
 static bool describe_cluster(rf_operation *op, const rf_value *cluster, rf_value *fields) {
@@ -96,8 +108,10 @@ static bool update_cluster(rf_operation *op, const rf_value *cluster) {
     return rf_op_step(op, "UpdateClusterConfig", params, true);
 }
 
-const rf_hooks rf_cluster_hooks = {
-    .name = "eks.Cluster", .describe = describe_cluster, .update = update_cluster};
+const rf_hooks rf_cluster_hooks = {.name = "eks.Cluster",
+                                   .describe = describe_cluster,
+                                   .amend = amend_cluster,
+                                   .update = update_cluster};
 
 // EKS refuses limits that exclude a group's desired size. If the manifest leaves that size to an
 // autoscaler, the update moves it to the nearer limit.

@@ -192,6 +192,8 @@ static bool amend(rf_operation *op, rf_value *params) {
         omit_baseline(op->arena, params);
     else if (item)
         state_iops(op->arena, after, params);
+    if (item) // IOPS that were just added need the size too
+        state_size(op, item, params);
     // RDS refuses a limit of 0. An update turns autoscaling off with a limit that equals the size.
     if (rf_get(params, "MaxAllocatedStorage") && wants_no_autoscaling(op, after))
         rf_set(op->arena, params, "MaxAllocatedStorage",

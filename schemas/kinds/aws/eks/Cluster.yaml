@@ -109,8 +109,6 @@ calls:
     with: {name: $_name, clientRequestToken: $token}
     alongWith:
       logging: {"logging.clusterLogging[0].enabled": true}
-      # EKS's default is true, but Crossplane sends false in a block that lacks the flag.
-      accessConfig: {accessConfig.bootstrapClusterCreatorAdminPermissions: false}
     overwrites: true
   read: {call: DescribeCluster, items: cluster}
   pending: {status: [CREATING, UPDATING, DELETING, PENDING]}
