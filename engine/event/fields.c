@@ -58,7 +58,7 @@ const rf_observation *rf_event_observation(const rf_event *event) {
     return event->type == RF_ADOPTED ? &event->adopted.observation : &none;
 }
 
-const rf_use *rf_event_uses(const rf_event *event, size_t *count) {
+static const rf_use *uses_of(const rf_event *event, size_t *count) {
     switch (event->type) {
     case RF_INTENDED:
         *count = event->intended.use_count;
@@ -73,6 +73,17 @@ const rf_use *rf_event_uses(const rf_event *event, size_t *count) {
         *count = 0;
         return NULL;
     }
+}
+
+rf_use *rf_event_uses_copy(rf_arena *arena, const rf_event *event, size_t *count) {
+    const rf_use *borrowed = uses_of(event, count);
+    rf_use *uses = RF_NEW(arena, rf_use, *count + 1);
+    for (size_t i = 0; i < *count; i++) {
+        uses[i] = borrowed[i];
+        uses[i].field = rf_strdup(arena, uses[i].field);
+        uses[i].resource = rf_strdup(arena, uses[i].resource);
+    }
+    return uses;
 }
 
 const rf_position *rf_event_positions(const rf_event *event, size_t *count) {

@@ -144,13 +144,7 @@ static rf_write_purpose purpose_of(const rf_event *event, const rf_verdict *verd
 static rf_entry_trace *trace_of(rf_arena *arena, const rf_event *event, const rf_verdict *verdict) {
     RF_SCRATCH(scratch);
     size_t use_count = 0;
-    const rf_use *borrowed = rf_event_uses(event, &use_count);
-    rf_use *uses = RF_NEW(arena, rf_use, use_count + 1);
-    for (size_t i = 0; i < use_count; i++) {
-        uses[i] = borrowed[i];
-        uses[i].field = keep(arena, uses[i].field);
-        uses[i].resource = keep(arena, uses[i].resource);
-    }
+    rf_use *uses = rf_event_uses_copy(arena, event, &use_count);
     rf_entry_trace *trace = RF_NEW(arena, rf_entry_trace, 1);
     *trace = (rf_entry_trace){
         .changes_something = verdict->new_generation || event->type == RF_APPROVED,

@@ -316,7 +316,7 @@ int64_t rf_event_object(const rf_event *event);
 int64_t rf_event_intent(const rf_event *event);
 const rf_identity *rf_event_identity(const rf_event *event);
 const rf_observation *rf_event_observation(const rf_event *event);
-const rf_use *rf_event_uses(const rf_event *event, size_t *count);
+rf_use *rf_event_uses_copy(rf_arena *arena, const rf_event *event, size_t *count); // with strings
 const rf_position *rf_event_positions(const rf_event *event, size_t *count);
 const char *rf_event_lock(const rf_event *event);    // the field `claim`
 const char *rf_event_changes(const rf_event *event); // of Intended and Retired

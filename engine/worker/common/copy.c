@@ -22,18 +22,6 @@ rf_observation rf_observation_copy(rf_arena *arena, const rf_observation *from) 
                             .owner_tags = owner_tags_copy(arena, &from->owner_tags)};
 }
 
-static const rf_use *uses_copy(rf_arena *arena, const rf_event *from) {
-    size_t count = 0;
-    const rf_use *borrowed = rf_event_uses(from, &count);
-    rf_use *uses = RF_NEW(arena, rf_use, count + 1);
-    for (size_t i = 0; i < count; i++) {
-        uses[i] = borrowed[i];
-        uses[i].field = rf_strdup(arena, uses[i].field);
-        uses[i].resource = rf_strdup(arena, uses[i].resource);
-    }
-    return uses;
-}
-
 static void own(rf_arena *arena, const char **text) {
     *text = rf_strdup(arena, *text);
 }
@@ -45,7 +33,7 @@ static void own_object_fields(rf_arena *arena, rf_event *event) {
         event->responded.identity = identity;
     } else if (event->type == RF_INTENDED) {
         event->intended.identity = identity;
-        event->intended.uses = uses_copy(arena, event);
+        event->intended.uses = rf_event_uses_copy(arena, event, &event->intended.use_count);
         own(arena, &event->intended.inputs);
         own(arena, &event->intended.reason);
     } else if (event->type == RF_OBSERVED) {
@@ -54,12 +42,12 @@ static void own_object_fields(rf_arena *arena, rf_event *event) {
         own(arena, &event->observed.inputs);
     } else if (event->type == RF_SETTLED) {
         event->settled.identity = identity;
-        event->settled.uses = uses_copy(arena, event);
+        event->settled.uses = rf_event_uses_copy(arena, event, &event->settled.use_count);
         own(arena, &event->settled.inputs);
     } else if (event->type == RF_ADOPTED) {
         event->adopted.identity = identity;
         event->adopted.observation = rf_observation_copy(arena, &event->adopted.observation);
-        event->adopted.uses = uses_copy(arena, event);
+        event->adopted.uses = rf_event_uses_copy(arena, event, &event->adopted.use_count);
         own(arena, &event->adopted.inputs);
     }
 }
