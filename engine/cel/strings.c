@@ -144,7 +144,8 @@ static const cel_value *split(const cel_call *call) {
     rf_bytes text = call->a->text, separator = call->b->text;
     cel_value *pieces = rf_cel_new(call->run, CEL_LIST);
     size_t from = 0;
-    while (from + !separator.size <= text.size && is_below(pieces->count, call->c)) {
+    while (from + !separator.size <= text.size && is_below(pieces->count, call->c) &&
+           rf_cel_spend(call->run, 0)) {
         size_t to = separator.size ? search(text, from, separator) : next_character(text, from);
         if (to == SIZE_MAX || !is_below(pieces->count + 1, call->c))
             to = text.size;
@@ -175,14 +176,16 @@ static const cel_value *find(const cel_call *call) {
     rf_bytes text = call->a->text;
     cel_value *found = rf_cel_new(run, CEL_LIST);
     size_t from = 0, last_end = SIZE_MAX;
+    rf_cel_spend(run, text.size / 10);
     while (from <= text.size && is_below(found->count, call->c) &&
-           rf_cel_spend(run, STEPS_OF_A_MATCH + (text.size + call->b->text.size) / 10)) {
+           rf_cel_spend(run, STEPS_OF_A_MATCH + call->b->text.size / 10)) {
         rf_bytes match;
         rf_error unused; // it quotes the pattern, which may be a value
-        if (!rf_pattern_find(call->b->text.data, text, from, &match, &unused)) {
-            rf_cel_spend(run, RF_CEL_MOST_STEPS / 10);
+        size_t work = 0;
+        bool searched = rf_pattern_find(call->b->text.data, text, from, &match, &work, &unused);
+        rf_cel_spend(run, searched ? work / 10 : work / 10 + RF_CEL_MOST_STEPS / 10);
+        if (!searched)
             return rf_cel_error(run, "a pattern is invalid, or takes too long");
-        }
         if (call->variant == MATCHES)
             return rf_cel_bool(match.data != NULL);
         if (call->variant == FIND)

@@ -9,8 +9,9 @@
 const rf_value *rf_pattern_groups(rf_arena *arena, const char *pattern, const char *text,
                                   rf_error *err);
 // The first match at or after the offset `from`, as a part of `text`; match->data is NULL if there
-// is none. Fails as rf_pattern_groups does.
+// is none. Fails as rf_pattern_groups does. The text is checked to be UTF-8 only if `from` is 0, so
+// start there. *work is about how many of the pattern's items were tried, and is always set.
 RF_MUST_CHECK bool rf_pattern_find(const char *pattern, rf_bytes text, size_t from, rf_bytes *match,
-                                   rf_error *err);
+                                   size_t *work, rf_error *err);
 
 #endif

@@ -179,6 +179,23 @@ def test_limits(refold, rule, words):
     assert words in validate(refold, guarded, instance("Team", "a", l=list(range(100))))
 
 
+@pytest.mark.parametrize(
+    ("rule", "texts", "words"),
+    [
+        ("!t.matches('^([a-z]+)*$')", ["a" * 17 + "!"] * 100, "takes too long"),
+        ("!t.matches('[a-z]+[0-9]{2}')", ["a" * 40_000 + "1"], "takes too long"),
+        ("t.matches('^([a-z]+-?)*$')", ["a" * 60 + "!"], "breaks the XRD's rule"),
+        ("size(t.findAll('[a-zé]+')) != 3000", ["abé " * 3000], "breaks the XRD's rule"),
+        ("!t.matches('^([a-z]|[0-9]|-){1,600}$')", ["a-1" * 100], "breaks the XRD's rule"),
+    ],
+    ids=["many", "quadratic", "exponential", "linear", "large"],
+)
+def test_a_pattern_costs_the_work_that_it_does(refold, rule, texts, words):
+    schema = {"type": "array", "items": {"type": "string"}}
+    guarded = team_of({"rule": f"self.l.all(t, {rule})"}, l=schema)
+    assert words in validate(refold, guarded, instance("Team", "a", l=texts))
+
+
 def test_a_stored_claim_that_breaks_a_new_rule_is_held(refold):
     feeding = composition("XTeam", template("secret", SECRET))
     submit(refold, "apply", team_of(port=NUMBER), feeding, instance("Team", "a", port=22))
