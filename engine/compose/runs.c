@@ -3,6 +3,7 @@
 
 #include "engine/compose/composer.h"
 #include "engine/pipeline/sources.h"
+#include "engine/render/children.h"
 #include "engine/spec/policy.h"
 #include "refold/log.h"
 
@@ -20,6 +21,8 @@ struct rf_job {
     const char *revision;
     const rf_value *last; // the journal's answer, or NULL
     bool has_children;
+    // While an approval is awaited or is being used, the entries that have a child. Else NULL.
+    const rf_value *made;
 
     rf_run *run;
     const rf_value *answer;
@@ -31,6 +34,22 @@ struct rf_job {
     rf_run *control; // runs that manifest; NULL if there is no edit to credit
     bool edit_is_cause;
 };
+
+static bool is_up_for_approval(const rf_composer *c) {
+    const rf_hold *hold = c->resource->hold;
+    return rf_is_newly_approved(c) ||
+           (hold && rf_cause_is_approvable(hold->why) && hold->offset > c->resource->requested);
+}
+
+static const rf_value *entries_with_children(rf_arena *arena, const rf_parent *parent) {
+    rf_value *names = rf_object(arena);
+    for (size_t i = 0; i < parent->observed_count; i++) {
+        const char *name = rf_entry_name_of(&parent->observed[i]);
+        if (name)
+            rf_set(arena, names, rf_strdup(arena, name), rf_null());
+    }
+    return names;
+}
 
 rf_job *rf_job_new(const rf_view *view, const rf_resource *resource, rf_keys *keys) {
     RF_SCRATCH(scratch);
@@ -47,6 +66,7 @@ rf_job *rf_job_new(const rf_view *view, const rf_resource *resource, rf_keys *ke
     job->revision = rf_strdup(&job->arena, c.revision);
     job->last = last ? rf_json_read(&job->arena, last->json) : NULL;
     job->has_children = c.parent.observed_count > 0;
+    job->made = is_up_for_approval(&c) ? entries_with_children(&job->arena, &c.parent) : NULL;
     job->run = rf_run_new(&c.parent, job->last, keys, remote);
     if (last && rf_has_unseen_edit(resource) && rf_eq(last->revision, c.revision) &&
         !last->side_effect && !resource->side_effect) {
@@ -153,6 +173,22 @@ static bool is_same_answer(rf_arena *arena, const rf_value *a, const rf_value *b
     return a && rf_equal(rf_with(arena, a, "ttl", NULL), rf_with(arena, b, "ttl", NULL));
 }
 
+// A function may draw a name or a password anew at each run, until it observes the child that has
+// it. If an approval holds that child back, each such answer would void the approval and count as
+// churn. So the answer that is up for approval stands.
+static bool only_draws_again(rf_job *job) {
+    const rf_answer *known = job->resource->answer;
+    if (!job->made || !job->last || !rf_eq(known->inputs, job->inputs) ||
+        !rf_eq(known->revision, job->revision))
+        return false;
+    const rf_value *old = rf_get(job->last, "resources"), *new = rf_get(job->answer, "resources");
+    RF_EACH(entry, new)
+        if (!rf_get(old, entry->key) ||
+            (rf_get(job->made, entry->key) && !rf_equal(entry->value, rf_get(old, entry->key))))
+            return false;
+    return rf_count(old) == rf_count(new);
+}
+
 void rf_job_finish(rf_job *job, const rf_view *view, rf_run_memory *memory) {
     rf_arena_free(&memory->arena);
     *memory = (rf_run_memory){.again = memory->again,
@@ -169,7 +205,7 @@ void rf_job_finish(rf_job *job, const rf_view *view, rf_run_memory *memory) {
              job->failure.text);
     else if (fatal)
         refuse(job, memory, RF_CAUSE_FUNCTION_FAILED, fatal);
-    else if (is_same_answer(&job->arena, job->last, job->answer))
+    else if (is_same_answer(&job->arena, job->last, job->answer) || only_draws_again(job))
         record_same_answer(job, memory);
     else
         record_new_answer(job, view->now, memory);

@@ -211,6 +211,25 @@ def test_only_an_edit_may_take_orphan_away(refold, function, redeployed):
     assert user["spec"]["deletionPolicy"] == "Delete"
 
 
+def test_a_random_value_for_a_new_resource_does_not_void_an_approval(refold, function, cloud):
+    def redeployed(request):
+        made = observed(request).get("b", {}).get("resource", {})
+        tags = made["spec"]["forProvider"]["tags"] if made else {"luck": uuid.uuid4().hex}
+        new = unnamed("iam.User", "b", tags={"luck": tags["luck"]})
+        return wanting(request, {"a": unnamed("iam.User", "a"), "b": new})
+
+    submit(refold, "apply", TEAM, PIPELINE, team("a", policy="Orphan"))
+    function.answer = redeployed
+    submit(refold, "apply", team("a", policy="Orphan"), status=1)
+    assert "would lose the policy that keeps its object" in trouble(refold)
+    before = events(refold)
+    refold.run("worker", "--once", status=None)
+    quiet = events(refold) == before
+    refold.run("approve", "team", "one")
+    assert users(cloud) == ["a", "b"]
+    assert quiet
+
+
 def test_a_deletion_waits_for_an_edit_that_no_function_saw(refold, function, cloud):
     submit(refold, "apply", TEAM, PIPELINE, team("a"))
     del refold.env["REFOLD_FUNCTIONS"]
