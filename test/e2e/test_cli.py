@@ -225,6 +225,21 @@ def test_no_folder_is_made_where_kafka_was_meant(refold, proxy):
     refold.run("pause", "--log", "./127.0.0.1:1")
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "get -X sasl.password hunter2",
+        "status -X sasl.password= hunter2",
+        "status -X sasl.password = hunter2",
+        "status -X sasl.password:hunter2",
+        "-X sasl.password hunter2 get",
+        "--kafka-property=sasl.oauthbearer.client.secret= hunter2 get",
+    ],
+)
+def test_a_split_property_is_not_quoted(refold, words):
+    assert "hunter2" not in clear_line(refold.run(*words.split(), status=2), "takes KEY=VALUE")
+
+
 def test_pause_and_resume(refold, cloud):
     in_a_new_folder = refold.run("pause")
     assert in_a_new_folder.stdout == "cloud writes paused\n"

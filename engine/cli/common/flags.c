@@ -35,6 +35,18 @@ bool cli_on(const cli_args *args, cli_flag flag) {
     return args->numbers[flag] == 1;
 }
 
+// Whether a space has split a Kafka property. Its value would then be read as an operand, which
+// errors quote, though it may be a secret. An empty value is allowed where it can't be that.
+static bool is_split_property(const parser *p, const char *text) {
+    const char *next = p->next < p->count ? p->words[p->next] : "-";
+    if (!strchr(text, '='))
+        return true;
+    bool lacks_secret =
+        !strchr(text, '=')[1] && (strstr(text, "password") || strstr(text, "secret"));
+    return lacks_secret && next[0] != '-' &&
+           (p->args->command || !cli_command_named(p->args->commands, next, &(rf_error){0}));
+}
+
 // `attached` is the value in `--flag=VALUE` or `-fVALUE`, or NULL.
 static bool take_value(parser *p, cli_flag flag, const char *attached, rf_error *err) {
     const cli_flag_spec *spec = &cli_flags[flag];
@@ -46,6 +58,9 @@ static bool take_value(parser *p, cli_flag flag, const char *attached, rf_error 
         text = p->words[p->next++];
     if (!text)
         return rf_fail(err, RF_BAD_INPUT, "--%s needs a value: %s", spec->name, spec->placeholder);
+    if (flag == FLAG_PROPERTY && is_split_property(p, text))
+        return rf_fail(err, RF_BAD_INPUT,
+                       "--%s takes KEY=VALUE, with no space around the =", spec->name);
     if (!p->args->texts[flag])
         p->args->texts[flag] = rf_list(arena);
     rf_push(arena, p->args->texts[flag], rf_string(arena, text));
