@@ -3,6 +3,7 @@
 
 #include "engine/harm/approval.h"
 #include "engine/harm/in_use.h"
+#include "engine/harm/users.h"
 #include "engine/resolve/family.h"
 #include "engine/spec/lineage.h"
 #include "engine/state/composite.h"
@@ -36,9 +37,23 @@ RF_RULE rf_hold_if_usage_stays(rf_decider *d, const rf_object_state *object) {
                       rf_in_use_words(d->arena, d->view, use.link));
 }
 
+// Whether the resource is a Usage that protects `usage`, directly or through other Usages.
+static bool protects(const rf_decider *d, const rf_resource *usage) {
+    const rf_resource *next = d->resource;
+    for (int depth = 0; next && rf_is_usage(next->key) && depth < RF_DEEPEST_CHAIN; depth++) {
+        next = rf_read_usage(d->arena, d->view, next).used;
+        if (next == usage)
+            return true;
+    }
+    return false;
+}
+
 RF_RULE rf_wait_for_usages(rf_decider *d, const rf_object_state *object) {
     const rf_usage_link *link =
         usages_apply_to(d, object) ? rf_usages_with(d->arena, d->view, d->resource, RF_USED) : NULL;
+    // Usages that protect each other, and are all being deleted, would wait for ever.
+    while (link && rf_is_leaving(link->usage) && protects(d, link->usage))
+        link = link->next;
     if (!link)
         return RF_GO_ON;
     await_usage(d, link);
@@ -49,16 +64,18 @@ RF_RULE rf_wait_for_usages(rf_decider *d, const rf_object_state *object) {
 
 // Records what the ends resolve to, if that has changed.
 static RF_RULE record_ends(rf_decider *d, const rf_usage_link *link) {
+    const rf_object_state *had = rf_current(d->resource);
     rf_value *keys = rf_object(d->arena), *written = rf_object(d->arena);
     rf_set_str(d->arena, keys, RF_USED, link->used ? link->used->key : NULL);
     rf_set_str(d->arena, keys, RF_USER, link->user ? link->user->key : NULL);
-    rf_set(d->arena, written, RF_USED, rf_at(d->spec.manifest, "spec." RF_USED));
+    rf_set(d->arena, written, RF_USED,
+           link->keeps_former ? rf_get(rf_json_read(d->arena, had->inputs), RF_USED)
+                              : rf_at(d->spec.manifest, "spec." RF_USED));
     rf_set(d->arena, written, RF_USER, rf_at(d->spec.manifest, "spec." RF_USER));
     rf_adopted_event record = {.identity = rf_usage_identity(),
                                .origin = RF_BY_WATCHING,
                                .observation = {RF_READY, .fields = rf_json(d->arena, keys)},
                                .inputs = rf_json(d->arena, written)};
-    const rf_object_state *had = rf_current(d->resource);
     if (had && rf_eq(had->observation.fields, record.observation.fields) &&
         rf_eq(had->inputs, record.inputs))
         return RF_GO_ON;
@@ -69,7 +86,9 @@ static RF_RULE hold_if_unresolved(rf_decider *d, const rf_usage_link *link, cons
     rf_usage_end end = rf_usage_end_of(d->arena, d->view->catalog, &d->spec, name);
     bool is_used = rf_eq(name, RF_USED);
     const char *effect = is_used ? "it protects nothing" : "it orders no deletion";
-    if (!end.written || (is_used ? link->used : link->user))
+    if (is_used && link->keeps_former)
+        effect = rf_format(d->arena, "it still protects %s", rf_label(d, link->used->key));
+    else if (!end.written || (is_used ? link->used : link->user))
         return RF_GO_ON;
     if (end.fault)
         return rf_hold_for(d, RF_CAUSE_NOT_ALLOWED, "%s: spec.%s: %s", effect, name, end.fault);

@@ -150,11 +150,21 @@ static void plan_usage_end(rf_graph *graph, rf_link_plan *plan, const rf_resourc
     plan_watch(graph, plan, key ? key : rf_smallest_set(graph, arena, &end.query, true));
 }
 
+// A Usage goes on protecting the resource on record until an edited `of` resolves.
+static void plan_last_used(rf_graph *graph, rf_link_plan *plan, const rf_resource *usage) {
+    const char *key = rf_last_used(plan->arena, usage);
+    if (!key)
+        return;
+    plan_use(graph, plan, rf_usages_set(plan->arena, key));
+    plan_watch(graph, plan, key);
+}
+
 void rf_plan_recorded_links(rf_graph *graph, rf_link_plan *plan, const rf_resource *resource) {
     if (rf_is_usage(resource->key) && rf_exists(resource) &&
         rf_kind_of_key(graph->catalog, resource->key)) {
         plan_usage_end(graph, plan, resource, RF_USED);
         plan_usage_end(graph, plan, resource, RF_USER);
+        plan_last_used(graph, plan, resource);
     }
     for (const rf_object_state *object = resource->objects; object; object = object->next) {
         plan_uses(graph, plan, &object->uses);

@@ -19,6 +19,11 @@ const char *rf_recorded_end(rf_arena *arena, const rf_resource *usage, const rf_
     return rf_get_str(rf_json_read(arena, record->observation.fields), name);
 }
 
+const char *rf_last_used(rf_arena *arena, const rf_resource *usage) {
+    const rf_object_state *record = rf_current(usage);
+    return record ? rf_get_str(rf_json_read(arena, record->observation.fields), RF_USED) : NULL;
+}
+
 static const rf_resource *existing(const rf_view *view, const char *key) {
     const rf_resource *resource = key ? rf_resource_find(view->state, key) : NULL;
     return rf_exists(resource) ? resource : NULL;
@@ -26,12 +31,13 @@ static const rf_resource *existing(const rf_view *view, const char *key) {
 
 // The first match by name. One that is being deleted is chosen only if there is no other.
 static const rf_resource *first_match(rf_arena *arena, const rf_view *view, const rf_query *query,
-                                      const rf_resource *except) {
+                                      const rf_usage_link *link) {
     size_t count = 0;
     const rf_resource **matches = rf_graph_select(view->graph, arena, query, &count);
     const rf_resource *best = NULL;
     for (size_t i = 0; i < count; i++)
-        if (matches[i] != except && (!best || (best->deleting && !matches[i]->deleting)))
+        if (matches[i] != link->used && matches[i] != link->usage &&
+            (!best || (best->deleting && !matches[i]->deleting)))
             best = matches[i];
     return best;
 }
@@ -51,7 +57,7 @@ static const rf_resource *resolve_end(rf_arena *arena, const rf_view *view, rf_u
     // Only a composed Usage that stays looks for another user, as its composite may make one.
     bool is_spent = link->user_has_gone && (!link->is_composed || link->usage->deleting);
     if (!found && !end.key && !is_spent)
-        found = first_match(arena, view, &end.query, link->used);
+        found = first_match(arena, view, &end.query, link);
     return found == link->used ? NULL : found;
 }
 
@@ -60,6 +66,10 @@ rf_usage_link rf_read_usage(rf_arena *arena, const rf_view *view, const rf_resou
                           .spec = rf_spec_in_force(arena, view->state, view->catalog, usage)};
     link.is_composed = rf_parent_key(arena, view->catalog, link.spec.manifest) != NULL;
     link.used = resolve_end(arena, view, &link, RF_USED);
+    if (!link.used) {
+        link.used = existing(view, rf_last_used(arena, usage));
+        link.keeps_former = link.used != NULL;
+    }
     link.user = resolve_end(arena, view, &link, RF_USER);
     return link;
 }

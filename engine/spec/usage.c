@@ -51,6 +51,8 @@ rf_usage_end rf_usage_end_of(rf_arena *arena, const rf_catalog *catalog, const r
     if (found.fault)
         return found;
     found.key = rf_blank(name) ? NULL : rf_resource_key(arena, kind, usage->namespace, name);
+    if (found.key && kind == usage->kind && rf_eq(name, usage->name))
+        return (rf_usage_end){written, .fault = "that is this Usage itself; name another resource"};
     found.query = (rf_query){rf_resource_key(arena, kind, usage->namespace, ""),
                              rf_get(choice, "matchLabels"), NULL};
     if (rf_true(rf_get(choice, "matchControllerRef")))

@@ -212,12 +212,52 @@ def test_a_claim_is_protected_only_in_the_usages_namespace(refold, cloud):
 
 
 def test_a_usage_that_protects_nothing_is_not_ready(refold, cloud):
-    submit(refold, "apply", user("db"), usage(named("db")))
+    submit(refold, "apply", user("db"))
     said = submit(refold, "apply", usage(named("bd")), status=1).stderr
     assert "it protects nothing, as User/bd doesn't exist" in said
     assert condition(refold.get("clusterusage", "keep"), "Ready")["status"] == "False"
     submit(refold, "apply", user("bd"))
     assert_all_ready(refold, 3)
+
+
+@pytest.mark.parametrize("typo", [named("bd"), sibling("bd")])
+def test_a_typo_in_an_edit_lifts_no_protection(refold, cloud, typo):
+    submit(refold, "apply", user("db"), usage(named("db"), replayDeletion=True))
+    submit(refold, "delete", user("db"), status=1)
+    said = submit(refold, "apply", usage(typo, replayDeletion=True), status=1).stderr
+    refold.run("worker", "--once", status=1)
+    assert users(cloud) == ["db"]
+    assert "it still protects User/db, as " in said
+    submit(refold, "apply", user("bd"), usage(named("bd")))
+    refold.run("worker", "--once")
+    assert users(cloud) == ["bd"]
+
+
+def test_an_edited_usage_moves_on_once_its_resource_exists(refold, cloud):
+    submit(refold, "apply", user("old"), usage(named("old")))
+    submit(refold, "apply", usage(named("new")), status=1)
+    submit(refold, "delete", user("old"), status=1)
+    submit(refold, "apply", user("new"))
+    submit(refold, "delete", user("old"))
+    assert users(cloud) == ["new"]
+
+
+USAGES = ("ClusterUsage", "protection.crossplane.io/v1beta1")
+
+
+def test_usages_that_protect_each_other_go_together(refold):
+    one = usage(named("other", *USAGES))
+    other = usage(named("keep", *USAGES)) | {"metadata": {"name": "other"}}
+    submit(refold, "apply", one, other)
+    submit(refold, "delete", one, status=1)
+    submit(refold, "delete", one, other)
+    assert refold.resources() == []
+
+
+def test_a_selector_passes_over_its_own_usage(refold):
+    keep = usage({"kind": USAGES[0], "apiVersion": USAGES[1], "resourceSelector": {}})
+    assert "it protects nothing" in submit(refold, "apply", keep, status=1).stderr
+    submit(refold, "delete", keep)
 
 
 SECRET = named("a", "Secret", "v1")
@@ -229,6 +269,7 @@ SECRET = named("a", "Secret", "v1")
         (usage(named("db", "Usr")), "spec.of.kind: unknown kind Usr"),
         (usage({"apiVersion": IAM, "kind": "User"}), "spec.of: it names no resource"),
         (usage(named("db"), kind="Usage"), "use a ClusterUsage"),
+        (usage(named("keep", *USAGES)), "spec.of: that is this Usage itself"),
         (usage(SECRET), "that kind is namespaced"),
         (usage(named("db"), reason=None), "needs `by` or `reason`"),
         (
