@@ -83,8 +83,10 @@ TEST(cuts_and_joins_strings) {
               "\"a,1\"");
     CHECK_STR(as_string(arena, "{'type': 'Replace', 'replace': {'search': '.'}}", "'a.b.c'"),
               "\"abc\"");
-    CHECK_HAS(as_string(arena, "{'type': 'Regexp', 'regexp': {'match': '(a+)+$'}}",
-                        "'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!'"),
+    const char *backtracks = "{'type': 'Regexp', 'regexp': {'match': '(a+)+$'}}";
+    CHECK_HAS(as_string(arena, backtracks, "'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!'"),
+              "no match");
+    CHECK_HAS(as_string(arena, backtracks, "'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!a'"),
               "limit exceeded");
 }
 
