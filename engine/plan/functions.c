@@ -40,8 +40,11 @@ void rf_plan_start_run(rf_plan *plan, rf_plan_subject *subject) {
         rf_plan_note(plan, UNFORESEEN);
 }
 
+// It polls even with no run under way. A function may close an idle connection, and the loop would
+// spin until that was read.
 void rf_plan_poll_functions(rf_plan *plan, int64_t *wake) {
     for (const rf_function_reply *reply;
-         plan->runs && (reply = plan->functions->ops->poll(plan->functions, plan->clock, wake));)
+         plan->functions &&
+         (reply = plan->functions->ops->poll(plan->functions, plan->clock, wake));)
         advance(plan, reply->caller, reply);
 }

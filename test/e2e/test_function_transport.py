@@ -11,9 +11,12 @@ from pathlib import Path
 import pytest
 
 from harness.certificates import certify, tls_folder
+from harness.compositions import composition, instance, xrd
 from harness.functions import StatusError, passing_on
+from harness.manifests import manifest
 from harness.ports import HOST
 from harness.real_functions import real_function
+from harness.waiting import wait_until
 
 VALUES = {
     "null": None,
@@ -147,6 +150,29 @@ def test_a_connection_is_made_again_after_a_failure(functions, client):
     }
     server.start()
     assert "response" in calling.call()
+
+
+def test_plan_lets_go_of_a_function_that_stops_while_it_reads(refold, functions, proxy):
+    """A socket that its peer has closed stays readable, so the loop would spin on it."""
+    desired = {"resources": {"ada": {"resource": manifest("iam.User", "ada")}}}
+    server = functions("fn", lambda request: passing_on(request, desired=desired))
+    half_closed = f":{int(server.address.split(':')[1]):04X} 08 "
+    closed = []
+
+    def restart():
+        server.stop()
+        server.start()
+        sockets = Path("/proc/net/tcp")
+        closed.append(wait_until(lambda: half_closed not in sockets.read_text(), "the close"))
+
+    made = composition("XThing")
+    del made["spec"]["resources"]
+    step = {"step": "only", "functionRef": {"name": "fn"}}
+    made["spec"] |= {"mode": "Pipeline", "pipeline": [step]}
+    given = "\n---\n".join(map(json.dumps, [xrd("XThing"), made, instance("XThing", "one")]))
+    proxy.when("GetUser").hold_request(restart)
+    assert "create User/ada" in refold.run("plan", "-f", "-", *server.flags, stdin=given).stdout
+    assert closed
 
 
 def test_a_call_ends_at_its_deadline_and_its_connection_is_not_trusted_again(functions, client):
