@@ -1,6 +1,9 @@
 // Checks that each function can be reached, and that Compositions and --function agree on names.
 #include "engine/builtin/builtin.h"
 #include "engine/doctor/checks.h"
+#include "engine/query/revisions.h"
+#include "engine/spec/key_parts.h"
+#include "engine/state/revisions.h"
 
 typedef struct {
     rf_doctor *doctor;
@@ -39,22 +42,32 @@ static const rf_value *probe_all(rf_doctor *doctor, rf_functions *functions) {
     return all.failures;
 }
 
-// The functions that the log's Compositions name. Each maps to a Composition that needs an address
-// for it, or to "" if every such step is built in.
+static void note_steps(rf_arena *arena, rf_value *named, const char *manifest, const char *label) {
+    RF_EACH(step, rf_at(rf_json_read(arena, manifest), "spec.pipeline")) {
+        const char *name = rf_str(rf_at(step->value, "functionRef.name"));
+        if (name && rf_blank(rf_get_str(named, name)))
+            rf_set_str(arena, named, name, rf_builtin_for(step->value) ? "" : label);
+    }
+}
+
+// The functions that the log's Compositions name, now or in a revision that a composite follows.
+// Each maps to the label of one that needs an address for it, or to "" if every such step is built
+// in.
 static const rf_value *named_functions(const rf_doctor *doctor) {
     rf_arena *arena = doctor->arena;
+    const rf_value *followers = rf_revision_followers(arena, doctor->state);
     rf_value *named = rf_object(arena);
     for (size_t i = 0; i < doctor->state->resource_count; i++) {
         const rf_resource *resource = doctor->state->resources[i];
         if (!rf_exists(resource) || !rf_starts(resource->key, RF_COMPOSITION_ID "/"))
             continue;
-        const rf_value *composition = rf_json_read(arena, resource->manifest);
-        RF_EACH(step, rf_at(composition, "spec.pipeline")) {
-            const char *name = rf_str(rf_at(step->value, "functionRef.name"));
-            if (name && rf_blank(rf_get_str(named, name)))
-                rf_set_str(
-                    arena, named, name,
-                    rf_builtin_for(step->value) ? "" : rf_str(rf_at(composition, "metadata.name")));
+        note_steps(arena, named, resource->manifest,
+                   rf_format(arena, "Composition %s", rf_key_name(resource->key)));
+        for (const rf_revision *each = resource->revisions; each; each = each->older) {
+            const char *name = rf_revision_name(arena, resource, each);
+            if (rf_get(followers, name))
+                note_steps(arena, named, each->manifest,
+                           rf_format(arena, "CompositionRevision %s", name));
         }
     }
     return named;
@@ -95,8 +108,8 @@ void rf_doctor_functions(rf_doctor *doctor) {
             continue;
         any = true;
         rf_doctor_say(doctor, RF_CHECK_FAILED,
-                      "Composition %s needs %s; run it, and pass --function %s=HOST:PORT",
-                      rf_str(each->value), each->key, each->key);
+                      "%s needs %s; run it, and pass --function %s=HOST:PORT", rf_str(each->value),
+                      each->key, each->key);
     }
     if (!any)
         rf_doctor_say(doctor, RF_CHECK_SKIPPED, "none is given, and no Composition needs one");

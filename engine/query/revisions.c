@@ -8,9 +8,7 @@
 
 #include <inttypes.h>
 
-// {REVISION NAME: how many composites follow it}
-static const rf_value *count_followers(const rf_search *search, const rf_state *state) {
-    rf_arena *arena = search->arena;
+const rf_value *rf_revision_followers(rf_arena *arena, const rf_state *state) {
     rf_value *counts = rf_object(arena);
     for (size_t i = 0; i < state->resource_count; i++) {
         RF_SCRATCH(scratch);
@@ -26,7 +24,7 @@ static const rf_value *count_followers(const rf_search *search, const rf_state *
 // An object whose keys sort the revisions by Composition and number.
 static const rf_value *all_revisions(const rf_search *search, const rf_state *state) {
     rf_arena *arena = search->arena;
-    const rf_value *followers = count_followers(search, state);
+    const rf_value *followers = rf_revision_followers(arena, state);
     rf_value *all = rf_object(arena);
     for (size_t i = 0; i < state->resource_count; i++) {
         const rf_resource *resource = state->resources[i];

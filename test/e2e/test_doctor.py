@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness.checks import only
 from harness.cloud import ACCOUNT
-from harness.compositions import composition, xrd
+from harness.compositions import composition, instance, xrd
 from harness.gcp_manifests import account
 from harness.manifests import manifest, submit
 from harness.ports import HOST, free_port
@@ -152,3 +152,22 @@ def test_functions_are_probed_and_matched_with_compositions(refold, functions):
     found = doctor(refold, "--function", "no-address", status=1)
     assert_says(found["functions"], "failed", "NAME=HOST:PORT")
     assert_says(found["log"], "ok")
+
+
+def test_a_function_of_a_revision_that_a_composite_still_follows_is_needed(refold, functions):
+    def calling(name):
+        made = composition("XThing")
+        del made["spec"]["resources"]
+        step = {"step": "only", "functionRef": {"name": name}}
+        made["spec"] |= {"mode": "Pipeline", "pipeline": [step]}
+        return made
+
+    old, new = functions("function-old"), functions("function-new")
+    pinned = instance("XThing", "pinned", compositionUpdatePolicy="Manual")
+    submit(refold, "apply", xrd("XThing"), calling("function-unused"))
+    submit(refold, "apply", calling("function-old"), pinned, flags=old.flags)
+    submit(refold, "apply", calling("function-new"), flags=[*old.flags, *new.flags])
+    found = doctor(refold, *new.flags, status=1)["functions"]
+    assert_says(found, "failed: CompositionRevision xthing-", "needs function-old")
+    assert len(found) == 2
+    assert_says(doctor(refold, *old.flags, *new.flags)["functions"], "ok: function-old")
