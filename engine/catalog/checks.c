@@ -4,16 +4,26 @@
 #include "engine/catalog/normalize.h"
 #include "refold/meaning.h"
 
-typedef enum { AT_MOST_ONE, EXACTLY_ONE, FORBID, REQUIRE, PORTS_ONLY_WITH, FORMS } check_form;
+typedef enum {
+    AT_MOST_ONE,
+    EXACTLY_ONE,
+    FORBID,
+    REQUIRE,
+    PORTS_ONLY_WITH,
+    ENDS_WITH,
+    FORMS
+} check_form;
 
-static const char *const form_keys[FORMS] = {"atMostOne", "exactlyOne", "forbid", "require",
-                                             "portsOnlyWith"};
-#define CHECK_KEYS "atMostOne exactlyOne forbid require portsOnlyWith when unless message"
+static const char *const form_keys[FORMS] = {"atMostOne", "exactlyOne",    "forbid",
+                                             "require",   "portsOnlyWith", "endsWith"};
+#define FORM_KEYS "atMostOne exactlyOne forbid require portsOnlyWith endsWith"
+#define CHECK_KEYS FORM_KEYS " when unless message"
 
 struct rf_field_check {
     check_form form;
-    const rf_value *fields; // names of top-level fields
-    rf_condition protocols; // for PORTS_ONLY_WITH, in place of `fields`
+    const rf_value *fields;     // names of top-level fields
+    rf_condition protocols;     // for PORTS_ONLY_WITH, in place of `fields`
+    const char *input, *suffix; // for ENDS_WITH, in place of `fields`
     rf_condition when, unless;
     const char *message; // in place of the form's own message, or NULL
 };
@@ -25,6 +35,18 @@ static void read_field_names(rf_kind_reader *in, rf_field_check *check, const rf
     bool compares = check->form == AT_MOST_ONE || check->form == EXACTLY_ONE;
     rf_reader_expect(in, rf_count(check->fields) >= (compares ? 2 : 1), node,
                      "names too few fields");
+}
+
+static void read_suffix(rf_kind_reader *in, rf_field_check *check, const rf_node *node) {
+    size_t count = 0;
+    RF_CHILDREN(entry, node) {
+        count++;
+        check->input = entry->key ? rf_strdup(in->arena, entry->key) : NULL;
+        check->suffix = entry->key ? rf_reader_text(in, node, entry->key) : NULL;
+    }
+    if (rf_reader_expect(in, count == 1 && check->suffix, node, "expected {FIELD: TEXT}") &&
+        !rf_eq(check->input, RF_NAME_INPUT))
+        rf_reader_field(in, node, check->input);
 }
 
 static rf_field_check read_check(rf_kind_reader *in, const rf_node *node) {
@@ -41,11 +63,12 @@ static rf_field_check read_check(rf_kind_reader *in, const rf_node *node) {
         check.form = form;
         if (form == PORTS_ONLY_WITH)
             check.protocols = rf_reader_condition(in, argument);
+        else if (form == ENDS_WITH)
+            read_suffix(in, &check, argument);
         else
             read_field_names(in, &check, argument);
     }
-    rf_reader_expect(in, forms == 1, node,
-                     "a check needs one of: atMostOne exactlyOne forbid require portsOnlyWith");
+    rf_reader_expect(in, forms == 1, node, "a check needs one of: " FORM_KEYS);
     rf_reader_expect(in, check.form != FORBID || check.when.field || check.message, node,
                      "`forbid` needs `when` or `message`");
     return check;
@@ -165,13 +188,20 @@ static bool ports_have_effect(const check_run *run, const rf_field_check *check)
                             all ? "the all-protocols value" : "this protocol"));
 }
 
+static bool has_suffix(const check_run *run, const rf_field_check *check) {
+    const char *text = rf_get_str(run->values, check->input);
+    return rf_blank(text) || rf_ends(text, check->suffix) ||
+           refuse(run, check, check->input, rf_format(run->arena, "must end in %s", check->suffix));
+}
+
 static bool passes(const check_run *run, const rf_field_check *check) {
     static bool (*const tests[FORMS])(const check_run *, const rf_field_check *) = {
         [AT_MOST_ONE] = at_most_one,
         [EXACTLY_ONE] = exactly_one,
         [FORBID] = none_given,
         [REQUIRE] = all_given,
-        [PORTS_ONLY_WITH] = ports_have_effect};
+        [PORTS_ONLY_WITH] = ports_have_effect,
+        [ENDS_WITH] = has_suffix};
     bool applies =
         (!check->when.field || rf_condition_holds(run->arena, &check->when, run->values)) &&
         (!check->unless.field || !rf_condition_holds(run->arena, &check->unless, run->values));

@@ -2,6 +2,7 @@
 // them.
 #include "engine/manifest/checker.h"
 
+#include "engine/patch/transform.h"
 #include "engine/spec/spec.h"
 #include "refold/tag_limit.h"
 
@@ -88,6 +89,17 @@ static rf_value *checked_settings(rf_checker *check, const rf_kind *kind, const 
     return spec;
 }
 
+// Where the object's name is written: the external name, or else the resource's own.
+static const rf_place *place_of_name(rf_arena *arena, const rf_place *root) {
+    rf_place *at = RF_NEW(arena, rf_place, 3);
+    at[0] = rf_place_of(root, "metadata");
+    at[1] = rf_place_of(&at[0], "annotations");
+    at[2] = rf_place_of(&at[1], "crossplane.io/external-name");
+    if (rf_blank(rf_node_text(at[2].node)))
+        at[2] = rf_place_of(&at[0], "name");
+    return &at[2];
+}
+
 static void check_rules(rf_checker *check, const rf_kind *kind, const rf_place *for_provider,
                         const rf_value *spec) {
     RF_SCRATCH(scratch);
@@ -95,6 +107,10 @@ static void check_rules(rf_checker *check, const rf_kind *kind, const rf_place *
     const char *field = NULL;
     rf_error err;
     fields = rf_with_initial(&scratch, fields, initial);
+    const rf_place *name_at = place_of_name(&scratch, for_provider->parent->parent);
+    const char *name = rf_node_text(name_at->node);
+    if (name && kind->naming == RF_NAMED_BY_USER)
+        fields = rf_with(&scratch, fields, RF_NAME_INPUT, rf_string(&scratch, name));
     if (rf_kind_check(kind, fields, &field, &err) && rf_check_tag_count(kind, fields, &field, &err))
         return;
     if (rf_blank(field)) {
@@ -103,6 +119,13 @@ static void check_rules(rf_checker *check, const rf_kind *kind, const rf_place *
     }
     if (rf_is_supplied(rf_get(spec, "fieldsFrom"), field))
         return; // fieldsFrom supplies the field, so the check couldn't see its value
+    const char *text = rf_get_str(fields, field);
+    if (text && strstr(text, RF_UNKNOWN_VALUE))
+        return; // a plan's placeholder for a value that doesn't exist yet
+    if (rf_eq(field, RF_NAME_INPUT)) {
+        rf_problem(check, name_at, "%s", err.text);
+        return;
+    }
     rf_place top = rf_place_of(for_provider, rf_strndup(&scratch, field, strcspn(field, ".[")));
     const rf_node *blamed = top.node             ? top.node
                             : for_provider->node ? for_provider->node

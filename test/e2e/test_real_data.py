@@ -86,6 +86,29 @@ def test_a_fifo_queue_without_a_name_gets_the_suffix_once(refold, proxy, cloud, 
     assert [call.operation for call in proxy.writes] == ["CreateQueue", "SetQueueAttributes"]
 
 
+def fifo_topic(name, external=None):
+    annotations = {"crossplane.io/external-name": external} if external else None
+    return manifest("sns.Topic", name, annotations, fifoTopic=True)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "field"),
+    [
+        (
+            manifest("sqs.Queue", "a", spec={"initProvider": {"name": "b"}}, fifoQueue=True),
+            manifest("sqs.Queue", "a", spec={"initProvider": {"name": "b.fifo"}}, fifoQueue=True),
+            "spec.forProvider.name",
+        ),
+        (fifo_topic("a"), fifo_topic("a.fifo"), "metadata.name"),
+        (fifo_topic("a.fifo", "b"), fifo_topic("a", "b.fifo"), "external-name]"),
+    ],
+)
+def test_a_fifo_name_needs_its_suffix(refold, wrong, right, field):
+    refused = refold.run("validate", "-f", "-", stdin=json.dumps(wrong), status=2)
+    assert f"{field}: a FIFO " in refused.stderr
+    refold.run("validate", "-f", "-", stdin=json.dumps(right))
+
+
 def test_a_queue_that_becomes_fifo_is_replaced_under_a_fifo_name(refold, cloud):
     submit(refold, "apply", manifest("sqs.Queue", "jobs"))
     submit(refold, "apply", manifest("sqs.Queue", "jobs", fifoQueue=True), status=None)

@@ -71,6 +71,10 @@ fields:
   sqsSuccessFeedbackSampleRate:
     {type: integer, update: sqsRate, afterCreate: true, reset: 0, aws: {attribute: SQSSuccessFeedbackSampleRate}}
   tags: {type: map, of: string, means: tags, update: tags}
+checks:
+  - when: {fifoTopic: true}
+    endsWith: {_name: .fifo}
+    message: a FIFO topic's name must end in .fifo; add that, or remove fifoTopic
 calls:
   target: {TopicArn: "arn:${partition}:sns:${region}:${account}:${_name}"}
   tags: {listed: true, keys: TagKeys, set: TagResource, remove: UntagResource, with: {ResourceArn: $item.Attributes.TopicArn}}

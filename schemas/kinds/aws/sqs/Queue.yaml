@@ -41,6 +41,10 @@ fields:
   redrivePolicy: {means: json, update: attributes, reset: "", aws: {attribute: RedrivePolicy}}
   redriveAllowPolicy: {means: json, update: attributes, reset: "", aws: {attribute: RedriveAllowPolicy}}
   tags: {type: map, of: string, means: tags, update: tags}
+checks:
+  - when: {fifoQueue: true}
+    endsWith: {name: .fifo}
+    message: a FIFO queue's name must end in .fifo; add that, or remove fifoQueue
 calls:
   hooks: sqs.Queue
   id: QueueUrl
