@@ -17,6 +17,7 @@ static const annotation known[] = {
     {"refold.io/delete", {"allow"}, "allow"},
     {RF_UNCHECKED_RULES, {"allow"}, "allow"},
     {.name = "refold.io/rendered"},
+    {.name = "refold.io/policy-patches"},
     {.name = "crossplane.io/external-name"},
 };
 
