@@ -92,6 +92,47 @@ static const char *advice_on_order(rf_arena *arena, const rf_catalog *catalog, c
     return advice;
 }
 
+// Kinds that only install software in a cluster, or configure that.
+static const struct {
+    const char *name, *plural, *group;
+} packages[] = {
+    {"Provider", "providers", "pkg.crossplane.io"},
+    {"ProviderRevision", "providerrevisions", "pkg.crossplane.io"},
+    {"Function", "functions", "pkg.crossplane.io"},
+    {"FunctionRevision", "functionrevisions", "pkg.crossplane.io"},
+    {"Configuration", "configurations", "pkg.crossplane.io"},
+    {"ConfigurationRevision", "configurationrevisions", "pkg.crossplane.io"},
+    {"DeploymentRuntimeConfig", "deploymentruntimeconfigs", "pkg.crossplane.io"},
+    {"ControllerConfig", "controllerconfigs", "pkg.crossplane.io"},
+    {"ImageConfig", "imageconfigs", "pkg.crossplane.io"},
+    {"Lock", "locks", "pkg.crossplane.io"},
+    {"Provider", "providers", "meta.pkg.crossplane.io"},
+    {"Function", "functions", "meta.pkg.crossplane.io"},
+    {"Configuration", "configurations", "meta.pkg.crossplane.io"},
+    {"Project", "projects", "meta.dev.upbound.io"},
+    {"ManagedResourceActivationPolicy", "managedresourceactivationpolicies",
+     "apiextensions.crossplane.io"},
+};
+
+const rf_value *rf_package_kinds(rf_arena *arena, const char *api_version) {
+    rf_value *names = rf_list(arena);
+    for (size_t i = 0; i < RF_COUNT(packages); i++)
+        if (rf_starts(api_version, packages[i].group) &&
+            api_version[strlen(packages[i].group)] == '/')
+            rf_push(arena, names, rf_string(arena, packages[i].name));
+    return names;
+}
+
+static bool names_package(const char *word) {
+    for (size_t i = 0; i < RF_COUNT(packages); i++) {
+        rf_kind_name kind = {
+            .name = packages[i].name, .plural = packages[i].plural, .group = packages[i].group};
+        if (word_names(word, &kind))
+            return true;
+    }
+    return false;
+}
+
 const char *rf_advice_on_kind_word(rf_arena *arena, const rf_catalog *catalog, const char *word) {
     const char *lower = rf_lower(arena, word);
     rf_value *supported = rf_list(arena), *unsupported = rf_list(arena);
@@ -104,6 +145,9 @@ const char *rf_advice_on_kind_word(rf_arena *arena, const rf_catalog *catalog, c
             return RF_NOT_SUPPORTED_YET;
         add_spellings(arena, unsupported, *kind);
     }
+    if (names_package(lower))
+        return "refold installs no packages, so the log has none; `refold validate -f` says what "
+               "takes the place of each";
     const char *advice = advice_on_order(arena, catalog, lower);
     if (advice)
         return advice;

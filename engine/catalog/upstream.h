@@ -15,6 +15,10 @@ const rf_kind_name *rf_upstream_kinds(rf_arena *arena);
 // The entry with that id, such as "cluster.rds.aws.upbound.io", or NULL.
 const rf_kind_name *rf_upstream_kind(rf_arena *arena, const char *id);
 
+// The names of the kinds in that API group that are Crossplane's packages or their settings. The
+// list is empty for most groups, and for NULL. This one is cheap.
+const rf_value *rf_package_kinds(rf_arena *arena, const char *api_version);
+
 // Says why a command line's NAME[.VERSION][.GROUP] names none of the catalogue's kinds, and what
 // may have been meant.
 const char *rf_advice_on_kind_word(rf_arena *arena, const rf_catalog *catalog, const char *word);

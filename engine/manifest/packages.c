@@ -71,12 +71,14 @@ static const char *about(rf_arena *arena, const rf_catalog *catalog, const rf_no
         return about_provider(arena, catalog, package_name(arena, document));
     if (rf_eq(kind, "Function"))
         return about_function(arena, name);
-    if (rf_eq(kind, "Configuration"))
+    if (rf_eq(kind, "Configuration") || rf_eq(kind, "Project"))
         return NOT_INSTALLED "apply its XRDs and Compositions as manifests, and those of the "
                              "Configurations that it depends on";
     if (rf_eq(kind, "DeploymentRuntimeConfig") || rf_eq(kind, "ControllerConfig"))
         return "has no effect: refold starts no pods, so give the worker or the function its "
                "credentials and settings yourself";
+    if (rf_eq(kind, "ManagedResourceActivationPolicy"))
+        return "has no effect: all of refold's kinds are always active";
     return "has no effect: refold installs no packages";
 }
 
@@ -85,8 +87,9 @@ bool rf_report_package(rf_checker *check, const rf_node *document) {
     rf_place root = {.node = document}, kind_at = rf_place_of(&root, "kind");
     const char *api_version = rf_node_text(rf_node_get(document, "apiVersion"));
     const char *kind = rf_node_text(kind_at.node);
-    if (!kind || !(rf_starts(api_version, "pkg.crossplane.io/") ||
-                   rf_starts(api_version, "meta.pkg.crossplane.io/")))
+    // Any other kind in such a group is a mistake. To skip it would let a prune delete its
+    // resource.
+    if (!kind || !rf_has_str(rf_package_kinds(&scratch, api_version), kind))
         return false;
     const char *name = rf_node_text(rf_node_get(rf_node_get(document, "metadata"), "name"));
     name = rf_blank(name) ? "NAME" : rf_one_line(&scratch, name, LONGEST_QUOTE);

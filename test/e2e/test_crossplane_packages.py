@@ -46,3 +46,27 @@ def test_the_rest_of_the_input_is_applied(refold):
     text = yaml.safe_dump_all([package("Function", "function-kcl"), SECRET])
     refold.run("apply", "-f", "-", stdin=text)
     assert [each["kind"] for each in refold.resources()] == ["Secret"]
+
+
+@pytest.mark.parametrize(
+    ("group", "kind", "said"),
+    [
+        ("apiextensions.crossplane.io", "ManagedResourceActivationPolicy", "are always active"),
+        ("meta.dev.upbound.io", "Project", "apply its XRDs and Compositions as manifests"),
+    ],
+)
+def test_so_is_what_lies_beside_them(refold, group, kind, said):
+    text = yaml.safe_dump(package(kind, "a") | {"apiVersion": f"{group}/v1alpha1"})
+    assert said in refold.run("validate", "-f", "-", stdin=text).stderr
+
+
+@pytest.mark.parametrize("kind", ["Funtion", "Composition"])
+def test_another_kind_in_their_group_is_refused(refold, kind):
+    text = yaml.safe_dump(package(kind, "a"))
+    said = refold.run("apply", "-f", "-", stdin=text, status=2).stderr
+    assert kind in said and "warning" not in said
+
+
+@pytest.mark.parametrize("word", ["providers", "function.pkg"])
+def test_get_says_why_there_are_none(refold, word):
+    assert "refold installs no packages" in refold.run("get", word, status=2).stderr
