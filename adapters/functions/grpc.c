@@ -10,6 +10,7 @@
 
 #define PREFIX 5 // before each message: whether it is compressed, and its length
 #define CHUNKS_AT_ONCE 64
+#define LARGEST_HEADERS 65536 // nghttp2 ends the whole connection for a longer value
 #define LAST_STREAM (1 << 30) // well before HTTP/2 runs out of numbers
 
 struct rf_grpc {
@@ -17,6 +18,7 @@ struct rf_grpc {
     rf_socket *sock;
     nghttp2_session *session;
     rf_grpc_call *calls; // under way
+    bool greeted;        // the server has sent its settings, so it speaks HTTP/2
     bool retired;        // it takes no more calls
     bool used;           // a call has had a status on it
 };
@@ -127,6 +129,7 @@ static int on_frame(nghttp2_session *session, const nghttp2_frame *frame, void *
     rf_grpc *grpc = context;
     rf_grpc_call *call = nghttp2_session_get_stream_user_data(session, frame->hd.stream_id);
     uint8_t type = frame->hd.type;
+    grpc->greeted |= type == NGHTTP2_SETTINGS;
     grpc->retired |= type == NGHTTP2_GOAWAY;
     if (call && (type == NGHTTP2_HEADERS || type == NGHTTP2_DATA) &&
         frame->hd.flags & NGHTTP2_FLAG_END_STREAM)
@@ -163,9 +166,11 @@ static bool start_session(rf_grpc *grpc) {
     nghttp2_session_callbacks_set_error_callback2(callbacks, on_error);
     int status = nghttp2_session_client_new(&grpc->session, callbacks, grpc);
     nghttp2_session_callbacks_del(callbacks);
-    // With the default window of 64 KiB, a large response would take many round trips.
+    // With the default window of 64 KiB, a large response would take many round trips. A server
+    // that heeds the limit on headers, as Go's does, fails only the call whose error exceeds it.
     const nghttp2_settings_entry settings[] = {
         {NGHTTP2_SETTINGS_ENABLE_PUSH, 0},
+        {NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE, LARGEST_HEADERS},
         {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, RF_LARGEST_MESSAGE}};
     return status == 0 &&
            nghttp2_submit_settings(grpc->session, 0, settings, RF_COUNT(settings)) == 0 &&
@@ -230,7 +235,11 @@ void rf_grpc_start(rf_grpc *grpc, rf_grpc_call *call, int64_t now) {
     grpc->calls = call;
 }
 
-static bool not_http2(rf_error *err) {
+static bool protocol_error(const rf_grpc *grpc, rf_error *err) {
+    if (grpc->greeted)
+        return rf_fail(err, RF_UNAVAILABLE,
+                       "it broke the HTTP/2 connection, as an error message over 64 KiB does; see "
+                       "its log");
     return rf_fail(err, RF_UNAVAILABLE,
                    "it doesn't speak HTTP/2; check the address in --function, and pass "
                    "--function-tls if it serves TLS");
@@ -244,7 +253,7 @@ static bool read_frames(rf_grpc *grpc, int64_t now, int64_t *wake, rf_error *err
         if (!bytes.size)
             return true;
         if (nghttp2_session_mem_recv(grpc->session, (const uint8_t *)bytes.data, bytes.size) < 0)
-            return not_http2(err);
+            return protocol_error(grpc, err);
     }
     *wake = now; // the rest may be inside OpenSSL, where epoll doesn't see it
     return true;
@@ -259,7 +268,8 @@ static bool write_frames(rf_grpc *grpc, rf_error *err) {
         const uint8_t *data = NULL;
         ssize_t size = nghttp2_session_mem_send(grpc->session, &data);
         if (size <= 0) // after a protocol error, nghttp2 says goodbye and stops reading
-            return (size == 0 && nghttp2_session_want_read(grpc->session)) || not_http2(err);
+            return (size == 0 && nghttp2_session_want_read(grpc->session)) ||
+                   protocol_error(grpc, err);
         if (!rf_socket_write(grpc->sock, (rf_bytes){(const char *)data, (size_t)size}, err))
             return false;
     }
@@ -268,8 +278,12 @@ static bool write_frames(rf_grpc *grpc, rf_error *err) {
 static void end_late_calls(rf_grpc *grpc, int64_t now, int64_t *wake) {
     for (rf_grpc_call *call = grpc->calls; call; call = call->next) {
         if (now >= call->deadline) {
-            rf_fail(&call->failure, RF_UNAVAILABLE,
-                    "it gave no answer in time; see its log, or raise --call-timeout");
+            rf_fail(
+                &call->failure, RF_UNAVAILABLE,
+                grpc->greeted
+                    ? "it gave no answer in time; see its log, or raise --call-timeout"
+                    : "no connection was made in time; check that it is running, the address in "
+                      "--function, and the network");
             cancel(grpc, call);
             grpc->retired = true;
         } else if (call->deadline < *wake) {

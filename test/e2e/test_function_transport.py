@@ -207,6 +207,17 @@ def test_a_status_says_whether_another_try_may_work(functions, client, status, w
     assert len(server.calls) == 1
 
 
+def test_an_error_too_long_for_a_header_is_not_blamed_on_the_address(functions, client):
+    def answer(_):
+        raise StatusError("INTERNAL", "x" * 70_000)
+
+    server = functions("fn", answer)
+    calling = client(server.address)
+    assert "an error message over 64 KiB does; see its log" in calling.call()["error"]
+    server.answer = passing_on
+    assert "response" in calling.call()
+
+
 def test_a_name_without_an_address_gets_a_reply(functions, client):
     reply = client(functions("fn").address).call(name="other")
     assert "pass --function other=HOST:PORT" in reply["error"]
@@ -358,7 +369,7 @@ def test_calls_that_were_never_sent_end_at_their_deadline(client, authorities, t
     with socket.create_server((HOST, 0)) as silent:
         calling = client(f"{HOST}:{silent.getsockname()[1]}", tls=own, timeout=100)
         for reply in calling.call_all([{}] * 3):
-            assert "no answer in time" in reply["error"]
+            assert "no connection was made in time" in reply["error"]
 
 
 def test_grpcs_go_server_takes_many_calls_and_survives_doctor(refold, client):
