@@ -285,13 +285,16 @@ bool rf_search_finds_all(const rf_search *search, const rf_state *state) {
     return true;
 }
 
+// The state has no resource for a revision.
+#define NO_REVISIONS "only `refold get` takes a CompositionRevision; name its Composition instead"
+
 // The error line for a name that was not found, with the most useful hint.
 static const char *why_missing(const rf_search *search, const rf_search_target *target,
                                const rf_state *state) {
     rf_arena *arena = search->arena;
     const rf_kind *kind = kind_of_id(search, rf_str(rf_item(target->ids, 0)));
     if (rf_eq(kind->id, RF_REVISION_ID))
-        return "only `refold get` takes a CompositionRevision; name its Composition instead";
+        return NO_REVISIONS;
     const char *hint = NULL;
     rf_value *names = rf_list(arena);
     for (size_t i = 0; i < state->resource_count && !hint; i++) {
@@ -352,6 +355,9 @@ bool rf_search_run(const rf_search *search, const rf_state *state, rf_matches *f
         find_all_named(search, state, found);
         return true;
     }
+    for (size_t i = 0; i < search->count; i++)
+        if (rf_has_str(search->targets[i].ids, RF_REVISION_ID))
+            rf_push(arena, found->missing, rf_string(arena, NO_REVISIONS));
     for (size_t i = 0; i < state->resource_count; i++) {
         const rf_resource *resource = state->resources[i];
         if (is_included(search, resource) && rf_search_may_match(search, resource->key) &&

@@ -72,3 +72,10 @@ def test_trace_shows_the_tree_and_where_the_trouble_is(refold):
     at = f"{last['partition']}:{last['offset']}"
     assert len(rows(refold, "team", "shop", "--at", at)) == len(healthy)
     assert "did you mean shop" in refold.run("trace", "team", "shoq", status=1).stderr
+
+
+def test_a_command_that_cannot_show_revisions_does_not_say_that_there_are_none(refold):
+    submit(refold, "apply", *platform()[:-1])
+    for command in ("trace", "describe", "history"):
+        said = refold.run(command, "compositionrevisions", status=1).stderr
+        assert said.startswith("error: only `refold get` takes")

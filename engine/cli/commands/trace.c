@@ -64,18 +64,14 @@ static cli_status trace_found(const cli_args *args, rf_runtime *runtime, void *s
     } else if (found.count) {
         print_table(args, trees, found.count);
     }
-    if (!found.count && !rf_count(found.missing))
-        cli_say("No resources found");
-    return cli_report_missing(args, &found);
+    return cli_report_none_or_missing(args, &found);
 }
 
 cli_status cli_trace(const cli_args *args) {
     rf_search search;
-    rf_error err;
-    if (!rf_count(args->operands))
-        return cli_misuse(args, "no kind given");
-    if (!cli_search_parse(args, &search, &err))
-        return cli_report(&err);
+    cli_status parsed = cli_search_parse_kinds(args, &search);
+    if (parsed != CLI_DONE)
+        return parsed;
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
     options.from_snapshot = true;
     return cli_with_runtime(args, &options, trace_found, &search);

@@ -16,6 +16,13 @@ bool cli_search_parse(const cli_args *args, rf_search *search, rf_error *err) {
     return rf_search_parse(args->arena, args->catalog, &terms, search, err);
 }
 
+cli_status cli_search_parse_kinds(const cli_args *args, rf_search *search) {
+    rf_error err;
+    if (!rf_count(args->operands))
+        return cli_misuse(args, "no kind given");
+    return cli_search_parse(args, search, &err) ? CLI_DONE : cli_report(&err);
+}
+
 cli_status cli_report_missing(const cli_args *args, const rf_matches *found) {
     if (!rf_count(found->missing) || cli_on(args, FLAG_IGNORE_NOT_FOUND))
         return CLI_DONE;
@@ -23,4 +30,10 @@ cli_status cli_report_missing(const cli_args *args, const rf_matches *found) {
         cli_error("%s", rf_str(line->value));
     }
     return CLI_FAILED;
+}
+
+cli_status cli_report_none_or_missing(const cli_args *args, const rf_matches *found) {
+    if (!found->count && !rf_count(found->missing))
+        cli_say("No resources found");
+    return cli_report_missing(args, found);
 }
