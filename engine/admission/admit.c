@@ -78,11 +78,8 @@ static void check_transitions(const rf_admission_gate *gate, rf_batch *batch) {
     for (rf_part *part = batch->first; part; part = part->next) {
         if (part->request.op != RF_OP_APPLY || !part->request.manifest)
             continue;
-        const rf_resource *stored = rf_resource_find(gate->state, part->key);
-        const char *old = NULL;
+        const char *old = rf_admitted_manifest(gate, part->key);
         rf_error err;
-        if (rf_exists(stored))
-            old = rf_blank(stored->next_manifest) ? stored->manifest : stored->next_manifest;
         if (!rf_check_transition(rf_kind_of_key(gate->catalog, part->key), old,
                                  part->request.manifest, &err))
             rf_refuse(batch, part, RF_REFUSAL_INVALID, err.text);
@@ -98,12 +95,13 @@ static void give_verdict(rf_batch *batch) {
 bool rf_admit(const rf_admission_gate *gate, rf_batch *batch) {
     RF_SCRATCH(scratch);
     undo *undos = NULL;
-    for (rf_part *part = batch->first; part; part = part->next) {
-        rf_validate_part(gate->catalog, batch, part);
-        if (rf_applies_xrd(part)) // later records of the batch may use its kinds
+    bool validated = true;
+    for (rf_part *part = batch->first; part && validated; part = part->next) {
+        validated = rf_validate_part(gate, batch, part);
+        if (validated && rf_applies_xrd(part)) // later records of the batch may use its kinds
             undos = define_temporarily(&scratch, gate->catalog, part, undos);
     }
-    bool judged = !lacks_old_manifest(gate, batch) && rf_guard_batch(gate, batch);
+    bool judged = validated && !lacks_old_manifest(gate, batch) && rf_guard_batch(gate, batch);
     if (judged) {
         seal_batch(gate, batch);
         check_transitions(gate, batch);

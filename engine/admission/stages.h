@@ -6,8 +6,11 @@
 
 // Refuses a part, unless it is already refused. The reason is copied.
 void rf_refuse(rf_batch *batch, rf_part *part, rf_refusal refusal, const char *reason);
-// Sets the part's key if that can be read, and its canonical manifest if that is valid.
-void rf_validate_part(const rf_catalog *catalog, rf_batch *batch, rf_part *part);
+// Sets the part's key if that can be read, and its canonical manifest if that is valid. Returns
+// false, and refuses nothing, if that depends on a change that is not yet folded.
+bool rf_validate_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *part);
+// The manifest that was last admitted for the key, or NULL.
+const char *rf_admitted_manifest(const rf_admission_gate *gate, const char *key);
 bool rf_applies_xrd(const rf_part *part); // false if the XRD is invalid
 // Refuses the parts that the current state forbids. Returns false, and refuses nothing, if that
 // depends on a change that is not yet folded.

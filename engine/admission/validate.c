@@ -2,6 +2,7 @@
 #include "engine/admission/stages.h"
 
 #include "engine/manifest/checker.h"
+#include "engine/resolve/family.h"
 
 enum { LONGEST_KEY = 512 };
 
@@ -61,23 +62,44 @@ static const char *read_manifest(rf_manifests *set, rf_bytes text, rf_manifest *
                : rf_format(set->arena, "%s (and more, which `refold validate` lists)", first);
 }
 
-void rf_validate_part(const rf_catalog *catalog, rf_batch *batch, rf_part *part) {
+const char *rf_admitted_manifest(const rf_admission_gate *gate, const char *key) {
+    const rf_resource *stored = rf_resource_find(gate->state, key);
+    return rf_exists(stored) ? rf_newest_manifest(stored) : NULL;
+}
+
+// Reads a refused claim or composite again, beside its stored manifest.
+static const char *read_as_edit(const rf_admission_gate *gate, rf_arena *arena, rf_bytes text,
+                                rf_manifest *manifest) {
+    rf_value *stored = rf_object(arena);
+    rf_set(arena, stored, manifest->key,
+           rf_json_read(arena, rf_admitted_manifest(gate, manifest->key)));
+    rf_manifests set = {arena, gate->catalog, .stored = {stored, gate->keys}};
+    return read_manifest(&set, text, manifest);
+}
+
+bool rf_validate_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *part) {
     RF_SCRATCH(scratch);
     rf_op op = part->request.op;
     if (!part->text.data)
-        return;
+        return true;
     // A refused record is read only for its key.
     bool whole = op == RF_OP_APPLY && !part->refusal;
-    rf_manifests set = {&scratch, catalog, .reading = whole ? RF_READ_WHOLE : RF_READ_NAMES,
+    rf_manifests set = {&scratch, gate->catalog, .reading = whole ? RF_READ_WHOLE : RF_READ_NAMES,
                         .defers = op == RF_OP_DELETE};
     rf_manifest manifest = {0};
     const char *fault = read_manifest(&set, part->text, &manifest);
+    if (set.refused_instance && manifest.key) {
+        if (gate->unfolded && rf_map_get(gate->unfolded, manifest.key))
+            return false;
+        fault = read_as_edit(gate, &scratch, part->text, &manifest);
+    }
     part->key = manifest.key ? rf_strdup(&batch->arena, manifest.key) : part->key;
     if (fault)
         rf_refuse(batch, part, RF_REFUSAL_INVALID, fault);
     if (part->refusal)
-        return;
+        return true;
     part->request.manifest = manifest.json ? rf_strdup(&batch->arena, manifest.json) : "";
     part->protect =
         rf_eq(rf_str(rf_at(manifest.value, "metadata.annotations[refold.io/protect]")), "true");
+    return true;
 }

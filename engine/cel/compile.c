@@ -13,6 +13,7 @@ typedef struct type {
     cel_kind kind;
     const struct type *key, *item;
     const rf_value *properties; // of an object
+    bool is_manifest;
 } type;
 
 typedef struct scope {
@@ -43,7 +44,7 @@ static const type *unsupported(compiler *c, const char *what) {
 }
 
 static const type *new_type(compiler *c, cel_kind kind, const type *key, const type *item) {
-    return rf_memdup(c->arena, &(type){kind, key, item, NULL}, sizeof(type));
+    return rf_memdup(c->arena, &(type){kind, key, item, NULL, false}, sizeof(type));
 }
 
 static const type *optional_of(compiler *c, const type *item) {
@@ -55,7 +56,7 @@ static const type *type_of_schema(compiler *c, const rf_value *schema, bool is_m
         "{\"apiVersion\": {\"type\": \"string\"}, \"kind\": {\"type\": \"string\"}, \"metadata\": "
         "{\"properties\": {\"name\": {\"type\": \"string\"}, "
         "\"generateName\": {\"type\": \"string\"}}}}";
-    type own = {rf_cel_kind_of(schema), .properties = rf_get(schema, "properties")};
+    type own = {rf_cel_kind_of(schema), .properties = rf_get(schema, "properties"), is_manifest};
     if (own.kind == CEL_LIST)
         own.item = type_of_schema(c, rf_get(schema, "items"), false);
     if (own.kind == CEL_MAP)
@@ -120,6 +121,8 @@ static const type *field_type(compiler *c, const type *holder, const char *name)
         return holder->item ? holder->item : &any;
     if (holder->kind != CEL_OBJECT)
         return mismatch(c, rf_format(c->arena, ".%s needs an object or a map", name), holder);
+    if (holder->is_manifest && rf_eq(name, "status"))
+        return unsupported(c, "a rule that reads status from the schema's root");
     const rf_value *schema = rf_get(holder->properties, rf_cel_unescaped(c->arena, name));
     if (schema)
         return type_of_schema(c, schema, false);

@@ -87,13 +87,19 @@ bool rf_fits_format(const char *name, const rf_value *value); // true if the for
 
 // Checks a typed manifest, with its defaults filled in, against an XRD's schema. Pass false for
 // `whole` if earlier problems made validation drop some values. Rules that would be misled by the
-// gaps, such as `required`, are then skipped.
+// gaps, such as `required`, are then skipped. `old` is the stored manifest, or NULL.
 void rf_check_schema(rf_checker *check, const rf_value *schema, const rf_place *root,
-                     const rf_value *manifest, bool whole);
+                     const rf_value *manifest, const rf_value *old, bool whole);
 // Fills in the schema's defaults. Subtracts each default's size from *budget, and stops once that
 // is 0.
 const rf_value *rf_with_defaults(rf_arena *arena, const rf_field *field, const rf_value *value,
                                  size_t *budget);
+
+// ratchet.c
+
+// The version of a claim or a composite that set->stored has, with today's defaults. Or NULL.
+const rf_value *rf_stored_version(const rf_manifests *set, const rf_kind *kind,
+                                  const rf_value *manifest);
 
 // definitions.c, xrd_schema.c and composition.c: checks of an XRD or a Composition whose fields
 // already have the right types.

@@ -101,8 +101,9 @@ static bool define_kinds(const rf_inputs *inputs) {
 static void read_again(const rf_inputs *inputs, bool defers) {
     rf_manifests *set = inputs->set;
     const input_file *files = (const void *)inputs->files.data;
-    *set = (rf_manifests){set->arena, set->catalog, set->reading, .defers = defers,
-                          .refused_groups = set->refused_groups};
+    *set = (rf_manifests){
+        set->arena,       set->catalog,          set->reading,
+        .defers = defers, .stored = set->stored, .refused_groups = set->refused_groups};
     for (size_t i = 0; i < inputs->files.size / sizeof *files; i++)
         read_file(inputs, files[i]);
 }
@@ -119,6 +120,18 @@ static void read_deferred(const rf_inputs *inputs, rf_kind_learner learn_kinds) 
     learn_kinds.learn(learn_kinds.context);
     define_kinds(inputs);
     read_again(inputs, false);
+}
+
+// Gives refused claims and composites a second chance, beside their stored manifests.
+static void read_as_edits(const rf_inputs *inputs) {
+    rf_manifests *set = inputs->set;
+    if (!set->refused_instance || !inputs->load_stored || inputs->incomplete)
+        return;
+    set->stored = inputs->load_stored(inputs->context);
+    set->stored.namespace = inputs->namespace;
+    define_kinds(inputs);
+    if (rf_count(set->stored.manifests))
+        read_again(inputs, false);
 }
 
 // Admission takes manifests in order, and must know a kind before it meets a resource of that kind.
@@ -148,6 +161,7 @@ static void check_secret_namespaces(rf_inputs *inputs) {
 
 bool rf_inputs_finish(rf_inputs *inputs, rf_kind_learner learn_kinds) {
     read_deferred(inputs, learn_kinds);
+    read_as_edits(inputs);
     put_xrds_first(inputs->set);
     check_secret_namespaces(inputs);
     return rf_manifests_finish(inputs->set) && !rf_count(inputs->set->problems);

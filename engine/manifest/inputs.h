@@ -12,6 +12,10 @@ typedef struct {
     const char *namespace; // NULL, or where namespaced manifests go; naming another is a problem
     rf_buf files;          // private: the texts so far
     bool incomplete;       // private: some file could not be read
+    // Optional. Called at most once, and only if a claim or a composite is refused. It may add the
+    // log's XRDs to the catalogue.
+    rf_stored (*load_stored)(const void *context);
+    const void *context;
 } rf_inputs;
 
 // Empties *set.

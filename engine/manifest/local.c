@@ -37,7 +37,7 @@ static void merge_secret(rf_checker *check, const rf_place *root, rf_value *body
 }
 
 static void add_defaults(rf_checker *check, const rf_field *shape, const rf_place *root,
-                         rf_value *body) {
+                         rf_value *body, bool is_stored) {
     const rf_field *spec = rf_field_named(shape, "spec");
     size_t budget = RF_LARGEST_MANIFEST;
     rf_set(check->set->arena, body, "spec",
@@ -45,7 +45,7 @@ static void add_defaults(rf_checker *check, const rf_field *shape, const rf_plac
     if (!budget)
         rf_problem(check, root, "larger than %d KiB with its defaults", RF_LARGEST_MANIFEST >> 10);
     rf_place missing = rf_place_of(root, "spec");
-    if (!missing.node)
+    if (!missing.node && !is_stored)
         rf_check_required(check, spec, &missing, NULL, NULL);
 }
 
@@ -57,9 +57,12 @@ void rf_add_local_body(rf_checker *check, const rf_kind *kind, const rf_place *r
     top.secret = rf_eq(kind->id, RF_SECRET_ID);
     const rf_field *shape = rf_shape_of(kind, rf_get_str(manifest, "apiVersion"));
     rf_value *body = rf_typed_object(check, shape, &top, common);
-    rf_check_required(check, shape, &top, NULL, NULL);
+    // rf_check_schema finds missing fields too, and excuses those of an unchanged object.
+    const rf_value *old = rf_stored_version(check->set, kind, manifest);
+    if (!old)
+        rf_check_required(check, shape, &top, NULL, NULL);
     if (kind->definition)
-        add_defaults(check, shape, &top, body);
+        add_defaults(check, shape, &top, body, old != NULL);
     if (top.secret)
         merge_secret(check, &top, body);
     const char *field = NULL;
@@ -73,7 +76,8 @@ void rf_add_local_body(rf_checker *check, const rf_kind *kind, const rf_place *r
     if (kind->definition && kind->definition->fault && !check->set->rendered)
         rf_problem(check, root, "correct its XRD first: %s", kind->definition->fault);
     else if (kind->definition)
-        rf_check_schema(check, shape->schema, root, manifest, check->faults == faults_before);
+        rf_check_schema(check, shape->schema, root, manifest, old, check->faults == faults_before);
+    check->set->refused_instance |= kind->definition && check->faults != faults_before;
     if (check->faults != faults_before || !rf_at(manifest, "metadata.name"))
         return;
     if (rf_is_usage(kind->id))

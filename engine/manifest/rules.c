@@ -13,6 +13,7 @@ enum { MOST_STEPS = 10 * RF_CEL_MOST_STEPS, LONGEST_QUOTE = 300 };
 typedef struct {
     rf_checker *check;
     bool transitions; // run the rules that use oldSelf, and no others
+    bool unchanged;   // the value is as stored, so a false rule gives only a warning
     size_t steps;
 } rule_check;
 
@@ -40,13 +41,13 @@ static const char *message_of(rule_check *r, rf_arena *arena, const rf_value *ru
     return rf_blank(fixed) ? rf_format(arena, "breaks the XRD's rule %s", text) : fixed;
 }
 
+// `rule` is NULL if it ended in an error, which Kubernetes never excuses.
 static void report(rule_check *r, rf_arena *arena, const rf_value *rule, const rf_place *at,
                    const char *cause) {
     RF_EACH(key, rf_rule_field_path(arena, rf_get_str(rule, "fieldPath")))
         at = rf_memdup(arena, &(rf_place){at, .key = rf_str(key->value)}, sizeof *at);
-    rf_place here = *at;
-    rf_node_at(at, &here.node);
-    rf_problem(r->check, &here, "%s", rf_one_line(arena, cause, 2 * LONGEST_QUOTE));
+    rf_report_broken(r->check, at, rule && r->unchanged,
+                     rf_one_line(arena, cause, 2 * LONGEST_QUOTE));
 }
 
 static void check_rule(rule_check *r, const rf_value *schema, const rf_value *rule,
@@ -69,42 +70,27 @@ static void check_rule(rule_check *r, const rf_value *schema, const rf_value *ru
                          rf_one_line(&scratch, source.text, LONGEST_QUOTE)));
 }
 
-// What identifies an item in a list that is a map.
-static const char *identity_of(rf_arena *arena, const rf_value *keys, const rf_value *item) {
-    rf_value *identity = rf_object(arena);
-    RF_EACH(key, keys)
-        if (rf_str(key->value))
-            rf_set(arena, identity, rf_str(key->value), rf_get(item, rf_str(key->value)));
-    return rf_sealed_meaning(arena, rf_json(arena, identity));
-}
-
-static const rf_value *by_identity(rf_arena *arena, const rf_value *keys, const rf_value *list) {
-    rf_value *items = rf_object(arena);
-    RF_EACH(item, list)
-        rf_add_unsorted(arena, items, identity_of(arena, keys, item->value), item->value);
-    rf_sort_keys(items);
-    return items;
-}
-
 static void check_value(rule_check *r, const rf_value *schema, const rf_place *at,
                         const rf_value *value, const rf_value *old) {
     if (!rf_is(schema, RF_OBJECT) || rf_is(value, RF_NULL))
         return;
-    rf_cel_input input = {value, rf_is(old, RF_NULL) ? NULL : old,
+    if (!r->transitions && rf_is_unchanged(r->check->set, schema, at, value, old)) {
+        r->unchanged = true;
+        check_value(r, schema, at, value, NULL);
+        r->unchanged = false;
+        return;
+    }
+    rf_cel_input input = {value, !r->transitions || rf_is(old, RF_NULL) ? NULL : old,
                           r->check->set->rendered ? RF_UNKNOWN_VALUE : NULL};
     RF_EACH(rule, rf_get(schema, RF_RULES))
         if (r->steps <= MOST_STEPS && !rf_problems_full(r->check->set))
             check_rule(r, schema, rule->value, at, input);
     RF_SCRATCH(scratch);
-    const rf_value *keys = rf_get(schema, "x-kubernetes-list-map-keys");
-    const rf_value *old_items = keys && old ? by_identity(&scratch, keys, old) : NULL;
+    rf_old_parts before = rf_old_parts_of(&scratch, schema, old);
     RF_EACH(part, value) {
         rf_place here;
         const rf_value *own = rf_schema_of_part(schema, at, value, part, &here);
-        const rf_value *before = part->key ? rf_get(old, part->key) : NULL;
-        if (!part->key && old_items)
-            before = rf_get(old_items, identity_of(&scratch, keys, part->value));
-        check_value(r, own, &here, part->value, before);
+        check_value(r, own, &here, part->value, rf_old_part(&before, part));
     }
 }
 
@@ -116,8 +102,8 @@ static void check_manifest(rule_check *r, const rf_value *schema, const rf_place
 }
 
 void rf_check_rules(rf_checker *check, const rf_value *schema, const rf_place *root,
-                    const rf_value *manifest) {
-    check_manifest(&(rule_check){.check = check}, schema, root, manifest, NULL);
+                    const rf_value *manifest, const rf_value *old) {
+    check_manifest(&(rule_check){.check = check}, schema, root, manifest, old);
 }
 
 bool rf_has_transition_rules(const rf_kind *kind) {
@@ -129,17 +115,29 @@ bool rf_check_transition(const rf_kind *kind, const char *old, const char *json,
     if (!rf_has_transition_rules(kind) ||
         (old && rf_eq(rf_sealed_meaning(&scratch, old), rf_sealed_meaning(&scratch, json))))
         return true;
-    const rf_value *manifest = rf_json_read(&scratch, json), *before = rf_json_read(&scratch, old);
+    const rf_value *manifest = rf_json_read(&scratch, json);
     const rf_field *shape = rf_shape_of(kind, rf_get_str(manifest, "apiVersion"));
-    size_t budget = RF_LARGEST_MANIFEST;
-    if (before) // the XRD may have gained a default since
-        before = rf_with(&scratch, before, "spec",
-                         rf_with_defaults(&scratch, rf_field_named(shape, "spec"),
-                                          rf_get(before, "spec"), &budget));
+    const rf_value *before = rf_with_new_defaults(&scratch, shape, rf_json_read(&scratch, old));
     rf_manifests set = {.arena = &scratch};
     rule_check r = {&(rf_checker){&set, .file = ""}, .transitions = true};
     check_manifest(&r, shape->schema, &(rf_place){.node = &(rf_node){.type = RF_NODE_MAP}},
                    manifest, before);
     return !set.problems || rf_fail(err, RF_BAD_INPUT, "%s",
                                     rf_str(rf_item(rf_without_lines(&scratch, set.problems), 0)));
+}
+
+void rf_check_status(rf_arena *arena, const rf_kind *kind, const rf_value *manifest,
+                     const rf_value *old, const rf_value *status, rf_value *warnings) {
+    if (!rf_count(status) || !strstr(kind->definition->manifest, RF_RULES))
+        return;
+    const rf_value *schema =
+        rf_at(rf_shape_of(kind, rf_get_str(manifest, "apiVersion"))->schema, "properties.status");
+    rf_manifests set = {.arena = arena, .rendered = true};
+    rf_checker check = {&set, .file = ""};
+    rf_place root = {.node = &(rf_node){.type = RF_NODE_MAP}}, at = {&root, .key = "status"};
+    check_manifest(&(rule_check){.check = &check}, schema, &at, status, NULL);
+    check_manifest(&(rule_check){&check, .transitions = true}, schema, &at, status,
+                   rf_count(old) ? old : NULL);
+    RF_EACH(line, rf_without_lines(arena, set.problems))
+        rf_push(arena, warnings, line->value);
 }

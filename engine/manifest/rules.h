@@ -11,4 +11,9 @@ bool rf_has_transition_rules(const rf_kind *kind);
 RF_MUST_CHECK bool rf_check_transition(const rf_kind *kind, const char *old, const char *json,
                                        rf_error *err);
 
+// Adds a line to `warnings` for each rule under `status` that a composite's new status breaks.
+// `old` is its status so far, or NULL.
+void rf_check_status(rf_arena *arena, const rf_kind *kind, const rf_value *manifest,
+                     const rf_value *old, const rf_value *status, rf_value *warnings);
+
 #endif

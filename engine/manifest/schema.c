@@ -16,6 +16,7 @@ typedef struct {
     bool whole;
     // The depth inside oneOf, anyOf and not, where a failed rule is not reported.
     int alternatives;
+    bool unchanged; // the value is as stored, so a failed rule gives only a warning
     size_t steps;
     size_t unreadable; // counts the values that can't be checked, such as sealed secrets
 } schema_check;
@@ -139,16 +140,19 @@ const rf_node *rf_node_at(const rf_place *at, const rf_node **nearest) {
     return node;
 }
 
-// Reports "expected WANTED" or else `cause`, and returns false.
+// Reports "expected WANTED" or else `cause`, and returns whether the value is excused.
 static bool refuse(const schema_check *j, const rf_place *at, const char *wanted,
                    const char *cause) {
     if (j->alternatives || j->steps > MOST_STEPS)
         return false;
     rf_place here = *at;
     const rf_node *written = rf_node_at(at, &here.node);
-    if (wanted && written && written->text)
+    if (wanted && written && written->text && !j->unchanged)
         return rf_expected(j->check, &here, wanted);
-    return rf_problem(j->check, &here, "%s%s", wanted ? "expected " : "", wanted ? wanted : cause);
+    RF_SCRATCH(scratch);
+    rf_report_broken(j->check, at, j->unchanged,
+                     wanted ? rf_format(&scratch, "expected %s", wanted) : cause);
+    return j->unchanged;
 }
 
 static bool obeys_own_rules(schema_check *j, const rf_value *schema, const rf_place *at,
@@ -173,7 +177,7 @@ static bool obeys_own_rules(schema_check *j, const rf_value *schema, const rf_pl
 }
 
 static bool obeys(schema_check *j, const rf_value *schema, const rf_place *at,
-                  const rf_value *value);
+                  const rf_value *value, const rf_value *old);
 
 const rf_value *rf_schema_of_part(const rf_value *schema, const rf_place *at, const rf_value *value,
                                   const rf_entry *part, rf_place *here) {
@@ -186,19 +190,22 @@ const rf_value *rf_schema_of_part(const rf_value *schema, const rf_place *at, co
 }
 
 static bool parts_obey(schema_check *j, const rf_value *schema, const rf_place *at,
-                       const rf_value *value) {
+                       const rf_value *value, const rf_value *old) {
+    RF_SCRATCH(scratch);
+    rf_old_parts before = rf_old_parts_of(&scratch, schema, old);
     bool all = true;
     RF_EACH(name, j->whole && rf_is(value, RF_OBJECT) ? rf_get(schema, "required") : NULL) {
         const char *key = rf_str(name->value);
         j->steps++;
         if (key && !rf_get(value, key))
-            all = refuse(j, &(rf_place){at, .key = key}, NULL, "is required");
+            all &= refuse(j, &(rf_place){at, .key = key}, NULL, "is required");
     }
     RF_EACH(part, value) {
         rf_place here;
         const rf_value *own = rf_schema_of_part(schema, at, value, part, &here);
-        all &= rf_equal(own, rf_bool(false)) ? refuse(j, &here, NULL, "unknown field")
-                                             : obeys(j, own, &here, part->value);
+        all &= rf_equal(own, rf_bool(false))
+                   ? refuse(j, &here, NULL, "unknown field")
+                   : obeys(j, own, &here, part->value, rf_old_part(&before, part));
     }
     return all;
 }
@@ -214,7 +221,7 @@ static bool fits_alternatives(schema_check *j, const rf_value *schema, const cha
     j->alternatives++;
     for (size_t i = 0; i < (negated ? 1 : rf_count(rule)); i++) {
         size_t unreadable = j->unreadable;
-        bool fits = obeys(j, negated ? rule : rf_item(rule, i), at, value);
+        bool fits = obeys(j, negated ? rule : rf_item(rule, i), at, value, NULL);
         perhaps += fits;
         surely += fits && j->unreadable == unreadable;
     }
@@ -234,26 +241,32 @@ static bool fits_alternatives(schema_check *j, const rf_value *schema, const cha
 }
 
 static bool obeys(schema_check *j, const rf_value *schema, const rf_place *at,
-                  const rf_value *value) {
+                  const rf_value *value, const rf_value *old) {
     if (!rf_is(schema, RF_OBJECT) || rf_is(value, RF_NULL))
         return true;
     if (++j->steps > MOST_STEPS)
         return false;
+    if (rf_is_unchanged(j->check->set, schema, at, value, old)) {
+        j->unchanged = true;
+        bool excused = obeys(j, schema, at, value, NULL);
+        j->unchanged = false;
+        return excused;
+    }
     bool judged = j->whole || !rf_count(value);
     bool all = !judged || obeys_own_rules(j, schema, at, value);
-    all &= parts_obey(j, schema, at, value);
+    all &= parts_obey(j, schema, at, value, old);
     RF_EACH(each, rf_get(schema, "allOf"))
-        all &= obeys(j, each->value, at, value);
+        all &= obeys(j, each->value, at, value, NULL);
     return all && (!j->whole || (fits_alternatives(j, schema, "oneOf", at, value) &&
                                  fits_alternatives(j, schema, "anyOf", at, value) &&
                                  fits_alternatives(j, schema, "not", at, value)));
 }
 
 void rf_check_schema(rf_checker *check, const rf_value *schema, const rf_place *root,
-                     const rf_value *manifest, bool whole) {
+                     const rf_value *manifest, const rf_value *old, bool whole) {
     schema_check j = {check, .whole = whole};
-    if (obeys(&j, schema, root, manifest) && whole)
-        rf_check_rules(check, schema, root, manifest);
+    if (obeys(&j, schema, root, manifest, old) && whole)
+        rf_check_rules(check, schema, root, manifest, old);
     if (j.steps > MOST_STEPS)
         rf_problem(check, root, "its XRD's rules take too long to check; shorten its lists");
 }

@@ -1,6 +1,7 @@
 // Turns an answer into the children that engine/compose keeps.
 #include "engine/pipeline/pipeline.h"
 
+#include "engine/manifest/rules.h"
 #include "engine/render/children.h"
 #include "engine/spec/lineage.h"
 
@@ -160,6 +161,8 @@ static bool render(renderer *r, const rf_value *answer, rf_rendering *out) {
                           rf_merge(arena, rf_get(answer, "connection"), NULL),
                           .warnings = r->warnings};
     warn_of_results(r, answer);
+    rf_check_status(arena, parent->kind, parent->manifest, parent->status, out->status,
+                    r->warnings);
     RF_EACH(entry, entries) {
         rf_child *child = &out->children[entry - rf_begin(entries)];
         child->name = entry->key;

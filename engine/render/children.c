@@ -91,6 +91,11 @@ const rf_value *rf_with_child_metadata(rf_arena *arena, const rf_parent *parent,
 bool rf_validate_child(rf_arena *arena, const rf_catalog *catalog, rf_child *child,
                        rf_value *warnings, rf_error *err) {
     rf_manifests set = {arena, catalog, .rendered = true};
+    if (child->observed) {
+        rf_value *stored = rf_object(arena);
+        rf_set(arena, stored, child->observed->key, child->observed->manifest);
+        set.stored.manifests = stored;
+    }
     rf_manifests_read(&set, "", rf_bytes_of(rf_json(arena, child->manifest.value)));
     RF_EACH(line, rf_without_lines(arena, set.warnings))
         rf_push(arena, warnings,

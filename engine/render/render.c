@@ -4,6 +4,7 @@
 #include "engine/render/renderer.h"
 
 #include "engine/builtin/builtin.h"
+#include "engine/manifest/rules.h"
 #include "engine/patch/observed.h"
 #include "engine/patch/patch.h"
 #include "engine/patch/templates.h"
@@ -148,6 +149,7 @@ static bool render_composite(rf_patching *patching, const rf_parent *parent, rf_
         if (!patch_to_child(&r, rf_item(templates, i), &out->children[i]))
             return rf_wrap(err, "resource %s", out->children[i].name);
     out->status = rf_merge(arena, rf_get(r.composite, "status"), NULL);
+    rf_check_status(arena, parent->kind, parent->manifest, parent->status, out->status, r.warnings);
     out->connection = published(&r);
     *patching = r.patching;
     return parent->leaving || rf_check_distinct_names(arena, out, err);

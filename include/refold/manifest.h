@@ -24,6 +24,14 @@ typedef enum {
     RF_READ_TO_RENDER, // whole, but a Composition may compose kinds that refold lacks
 } rf_reading;
 
+// The claims and composites that exist. A value that is the same as in the stored manifest gets
+// only a warning for breaking its XRD's schema.
+typedef struct {
+    const rf_value *manifests; // {KEY: manifest}, or NULL
+    struct rf_keys *keys;      // to compare a secret in clear with a sealed one; may be NULL
+    const char *namespace;     // where namespaced manifests will be moved to, or NULL
+} rf_stored;
+
 // Collects manifests and problems over any number of inputs. Set the first three members and zero
 // the rest. A problem is one line: "FILE:LINE: FIELD: CAUSE".
 typedef struct {
@@ -34,7 +42,9 @@ typedef struct {
     // kind that an XRD might define is counted in `deferred` instead of being refused, and XRDs are
     // read whole. `rendered` says that a composite made the manifests, and no user wrote them.
     bool defers, rendered;
+    rf_stored stored; // optional
     size_t deferred;
+    bool refused_instance; // a claim or a composite had a problem, which `stored` might excuse
     size_t packages; // Crossplane's packages, which get a warning and aren't among `manifests`
     // The API groups of the XRDs that failed validation. A manifest in such a group gets no second
     // error for its unknown kind.

@@ -240,3 +240,50 @@ stories:
       maxProperties: 9
       additionalProperties: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf, message: is fixed}]}
     steps: [[{a: 1}, {a: 1, b: 2}, null], [{a: 1}, {a: 2}, [spec.v, is fixed]]]
+
+# Stories in which the old value is stored first, and the schema gains its rules afterwards.
+ratcheting:
+  fields:
+    schema:
+      type: object
+      properties:
+        a: &even {type: integer, x-kubernetes-validations: [{rule: self % 2 == 0, message: is odd}]}
+        b: {type: integer, maximum: 5}
+        c: {type: object, required: [d], properties: {d: {type: integer}, e: {type: integer}}}
+    steps:
+      - [{a: 1}, {a: 3}, [spec.v.a, is odd]]
+      - [{a: 1}, {a: 1}, null]
+      - [{a: 1, b: 9}, {a: 1, b: 2}, null]
+      - [{a: 1, b: 9}, {a: 2, b: 9}, null]
+      - [{b: 9}, {b: 8}, [spec.v.b]]
+      - [{b: 1}, {a: 1, b: 1}, [spec.v.a, is odd]]
+      - [{c: {e: 1}}, {b: 1, c: {e: 1}}, null]
+      - [{c: {e: 1}}, {c: {e: 2}}, [spec.v.c.d]]
+  objects:
+    schema:
+      type: object
+      properties:
+        a: {type: object, properties: {p: *even, q: {type: integer}}, x-kubernetes-validations: [{rule: self.q > 5, message: is small}]}
+        b: {type: integer, x-kubernetes-validations: [{rule: self > oldSelf, message: must grow}]}
+        c: {type: integer}
+    steps:
+      - [{a: {q: 1}}, {a: {p: 2, q: 1}}, [spec.v.a, is small]]
+      - [{a: {q: 1}}, {a: {q: 1}, c: 1}, null]
+      - [{a: {p: 2}}, {a: {p: 2}, c: 1}, [spec.v.a]]
+      - [{b: 1}, {b: 1, c: 1}, [spec.v.b, must grow]]
+  lists:
+    schema:
+      type: object
+      properties:
+        plain: {type: array, maxItems: 9, items: *even}
+        keyed:
+          type: array
+          maxItems: 9
+          x-kubernetes-list-type: map
+          x-kubernetes-list-map-keys: [name]
+          items: {type: object, properties: {name: {type: string, default: a}, size: *even}}
+    steps:
+      - [{plain: [1]}, {plain: [1, 2]}, ["spec.v.plain[0]", is odd]]
+      - [{plain: [1]}, {plain: [1], keyed: []}, null]
+      - [{keyed: [{size: 1}]}, {keyed: [{name: b}, {size: 1}]}, null]
+      - [{keyed: [{size: 1}]}, {keyed: [{name: b, size: 1}]}, ["spec.v.keyed[0].size", is odd]]

@@ -1,5 +1,6 @@
 """The CEL rules of XRDs. refold and a real kube-apiserver give the verdicts of cel_verdicts.yaml."""
 
+import itertools
 import json
 import os
 import re
@@ -61,7 +62,8 @@ class Kubernetes:
         return refusal
 
     def put(self, manifest):
-        return self._kubectl("apply", "--server-side", "-f", "-", stdin=json.dumps(manifest))
+        words = ["apply", "--server-side", "--warnings-as-errors=false", "-f", "-"]
+        return self._kubectl(*words, stdin=json.dumps(manifest))
 
 
 @pytest.fixture(scope="module")
@@ -112,6 +114,28 @@ def test_stories(judge, story):
             assert judge.put(instance(kind, f"n{number}", v=old)) == ""
         refusal = judge.put(instance(kind, f"n{number}", v=new))
         assert all(part in refusal for part in verdict) if verdict else refusal == ""
+
+
+def without_rules(schema):
+    if not isinstance(schema, dict):
+        return schema
+    rules = (RULES, "maximum", "required")
+    return {key: without_rules(part) for key, part in schema.items() if key not in rules}
+
+
+@pytest.mark.parametrize("name", TABLE["ratcheting"])
+def test_ratcheting(judge, name):
+    kind, story = f"Old{name}x", TABLE["ratcheting"][name]
+    spec = {"type": "object", "properties": {"v": story["schema"]}}
+    assert judge.define(kind, without_rules(spec)) == ""
+    for number, (old, _, _) in enumerate(story["steps"]):
+        assert judge.put(instance(kind, f"n{number}", v=old)) == ""
+    judge.define(kind, spec)
+    broken, names = story["steps"][0][1], (f"probe{i}" for i in itertools.count())
+    wait_until(lambda: judge.put(instance(kind, next(names), v=broken)), "the new rules")
+    for number, (_, new, verdict) in enumerate(story["steps"]):
+        refusal = judge.put(instance(kind, f"n{number}", v=new))
+        assert all(part in refusal for part in verdict) if verdict else refusal == "", number
 
 
 def team_of(*rules, **properties):
@@ -196,13 +220,43 @@ def test_a_pattern_costs_the_work_that_it_does(refold, rule, texts, words):
     assert words in validate(refold, guarded, instance("Team", "a", l=texts))
 
 
-def test_a_stored_claim_that_breaks_a_new_rule_is_held(refold):
-    feeding = composition("XTeam", template("secret", SECRET))
-    submit(refold, "apply", team_of(port=NUMBER), feeding, instance("Team", "a", port=22))
-    submit(refold, "apply", team_of({"rule": "self.port != 22"}, port=NUMBER), status=None)
-    refold.run("worker", "--once", status=None)
-    assert "rule self.port != 22" in json.dumps(refold.get("team", "a")["status"])
-    submit(refold, "apply", instance("Team", "a", port=23))
+def test_a_stored_claim_that_breaks_a_new_rule_still_works(refold):
+    holder = template("secret", SECRET, down("spec.note", "stringData.p"))
+    holder["base"]["metadata"] = {"name": "db", "namespace": "default"}
+    fields = {"port": NUMBER, "note": {"type": "string"}}
+    fields["word"] = {"type": "string", "format": "password"}
+    elsewhere = ["-n", "b"]
+    claim = instance("Team", "a", port=22, note="one", word="tiny")
+    submit(refold, "apply", team_of(**fields), composition("XTeam", holder), claim, flags=elsewhere)
+    fields["port"] = NUMBER | {RULES: [{"rule": "self != 22", "message": "is for ssh"}]}
+    fields["word"]["minLength"] = 8
+    claim["spec"]["note"] = "two"
+    for command in ("plan", "apply"):
+        done = submit(refold, command, team_of(**fields), claim, flags=elsewhere, status=None)
+        assert "spec.port: is for ssh (allowed while it is unchanged)" in done.stderr
+    assert done.status == 0
+    assert revealed(refold, "db") == {"p": b"two"}
+    assert "at least 8" in submit(refold, "apply", claim, status=2).stderr  # another namespace
+    claim["spec"]["word"] = "tinier"
+    assert "at least 8" in submit(refold, "apply", claim, flags=elsewhere, status=2).stderr
+
+
+def test_a_status_that_breaks_a_rule_gives_a_warning(refold):
+    guarded = team_of(port=NUMBER)
+    root = guarded["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    port = {"type": "string", RULES: [{"rule": "self != '22'", "message": "is for ssh"}]}
+    root["properties"]["status"] = {"type": "object", "properties": {"port": port}}
+    label = "metadata.labels.port"
+    up = {"type": "ToCompositeFieldPath", "fromFieldPath": label, "toFieldPath": "status.port"}
+    text = {"transforms": [{"type": "convert", "convert": {"toType": "string"}}]}
+    feeding = composition("XTeam", template("secret", SECRET, down("spec.port", label) | text, up))
+    for port in (22, 23):
+        submit(refold, "apply", guarded, feeding, instance("XTeam", "a", port=port))
+        status = refold.get("xteam", "a")["status"]
+        assert status["port"] == str(port)
+        assert ("status.port: is for ssh" in json.dumps(status)) == (port == 22)
+    root[RULES] = [{"rule": "!has(self.status)"}]
+    assert "reads status from the schema's root" in validate(refold, guarded)
 
 
 def test_a_sealed_field_is_checked_and_never_shown(refold, tmp_path):
@@ -242,13 +296,18 @@ def test_a_producer_meets_the_rules(refold, broker):
     claims = [instance("Team", "a", port=port) for port in (22, 5, 7, 6)]
     _, _, servers, prefix = refold.log.split("/")
     producer = Producer({"bootstrap.servers": servers})
-    for record in [team_of(*rules, port=NUMBER), *claims]:
+    # The last edit is judged against the one just before it, which is not folded yet.
+    edits = [instance("Team", "b", port=port, note=note) for note, port in enumerate((9, 9, 8, 9))]
+    loose, strict = (team_of(port=NUMBER | more, note=NUMBER) for more in ({}, {"maximum": 8}))
+    for record in [team_of(*rules, port=NUMBER), *claims, loose, edits[0], strict, *edits[1:]]:
         producer.produce(f"{prefix}.desired", json.dumps(record))
     assert producer.flush(PATIENCE) == 0
     refold.run("worker", "--once", status=None)
-    ssh, shrunk = (json.dumps(event) for event in refold.history("--type", "Rejected"))
+    ssh, shrunk, back = (json.dumps(event) for event in refold.history("--type", "Rejected"))
     assert "is for ssh" in ssh
     assert "may only grow" in shrunk
+    assert "at most 8" in back
+    assert refold.get("team", "b")["spec"]["note"] == 2
     assert refold.get("team", "a")["spec"]["port"] == 7
 
 

@@ -162,8 +162,8 @@ static size_t documents_and_problems(const rf_manifests *set) {
     return set->count + set->deferred + set->packages + rf_count(set->problems);
 }
 
-bool cli_read_inputs(const cli_args *args, rf_reading reading, rf_manifests *set) {
-    rf_inputs inputs = new_inputs(args, reading, set);
+static bool read_all(const cli_args *args, rf_inputs inputs) {
+    const rf_manifests *set = inputs.set;
     if (!args->texts[FLAG_FILENAME]) {
         cli_misuse(args, "no manifests given");
         return false;
@@ -193,6 +193,22 @@ bool cli_read_inputs(const cli_args *args, rf_reading reading, rf_manifests *set
     return false;
 }
 
+bool cli_read_inputs(const cli_args *args, rf_reading reading, rf_manifests *set) {
+    return read_all(args, new_inputs(args, reading, set));
+}
+
+static rf_stored load_stored(const void *context) {
+    const cli_args *args = context;
+    return (rf_stored){cli_stored_instances(args), .keys = args->keys};
+}
+
+static bool read_edits(const cli_args *args, rf_manifests *set) {
+    rf_inputs inputs = new_inputs(args, RF_READ_WHOLE, set);
+    inputs.load_stored = load_stored;
+    inputs.context = args;
+    return read_all(args, inputs);
+}
+
 static const char *prune_misuse(const cli_args *args) {
     const char *selector = cli_text(args, FLAG_SELECTOR);
     if (!cli_on(args, FLAG_PRUNE))
@@ -216,7 +232,7 @@ static bool read_to_prune(const cli_args *args, cli_apply_inputs *inputs) {
         cli_report(&err);
         return false;
     }
-    if (!cli_read_inputs(args, RF_READ_WHOLE, &inputs->set))
+    if (!read_edits(args, &inputs->set))
         return false;
     rf_prune prune = {&inputs->set, selects, unread_manifests, inputs};
     inputs->prune = rf_memdup(args->arena, &prune, sizeof prune);
@@ -235,6 +251,5 @@ bool cli_read_apply_inputs(const cli_args *args, cli_apply_inputs *inputs) {
         cli_misuse(args, misuse);
         return false;
     }
-    return cli_on(args, FLAG_PRUNE) ? read_to_prune(args, inputs)
-                                    : cli_read_inputs(args, RF_READ_WHOLE, &inputs->set);
+    return cli_on(args, FLAG_PRUNE) ? read_to_prune(args, inputs) : read_edits(args, &inputs->set);
 }

@@ -4,6 +4,7 @@
 #include "engine/base/phrases.h"
 #include "engine/cli/common/flags.h"
 #include "engine/cli/common/output.h"
+#include "engine/resolve/family.h"
 #include "refold/export.h"
 #include "refold/secret.h"
 
@@ -188,10 +189,21 @@ cli_status cli_follow(rf_runtime *runtime, void (*print)(void *context), void *c
     return result == RF_RUN_REACHED ? CLI_DONE : cli_report(&runtime->error);
 }
 
-bool cli_learn_kinds(const cli_args *args) {
-    size_t before = rf_catalog_size(args->catalog);
+static void copy_instances(const cli_args *args, const rf_state *state, rf_value *into) {
+    for (size_t i = 0; i < state->resource_count; i++) {
+        const rf_resource *each = state->resources[i];
+        const rf_kind *kind = rf_kind_of_key(args->catalog, each->key);
+        if (kind && kind->definition && rf_exists(each))
+            rf_add_unsorted(args->arena, into, rf_strdup(args->arena, each->key),
+                            rf_json_read(args->arena, rf_newest_manifest(each)));
+    }
+    rf_sort_keys(into);
+}
+
+// Adds the log's XRDs to the catalogue, and its claims and composites to `instances` if given.
+static void read_log(const cli_args *args, rf_value *instances) {
     if (rf_log_is_unmade(cli_text(args, FLAG_LOG)))
-        return false;
+        return;
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
     options.from_snapshot = options.frees_state = true;
     options.functions = (rf_functions_options){0}; // the command itself reports a bad one
@@ -199,9 +211,22 @@ bool cli_learn_kinds(const cli_args *args) {
     bool open = rf_runtime_open(&runtime, &options);
     if (!open || !rf_runtime_catch_up(&runtime)) // the worker adds each XRD's kinds as it folds
         cli_warning("the log's XRDs are unknown: %s", runtime.error.text);
+    else if (instances)
+        copy_instances(args, runtime.state, instances);
     if (open)
         rf_runtime_close(&runtime);
+}
+
+bool cli_learn_kinds(const cli_args *args) {
+    size_t before = rf_catalog_size(args->catalog);
+    read_log(args, NULL);
     return rf_catalog_size(args->catalog) != before;
+}
+
+const rf_value *cli_stored_instances(const cli_args *args) {
+    rf_value *instances = rf_object(args->arena);
+    read_log(args, instances);
+    return instances;
 }
 
 static bool learn_kinds(const void *args) {

@@ -45,5 +45,7 @@ cli_status cli_follow(rf_runtime *runtime, void (*print)(void *context), void *c
 // the log. Returns whether any is new. A log that can't be read gives a warning.
 bool cli_learn_kinds(const cli_args *args);
 rf_kind_learner cli_kind_learner(const cli_args *args); // the same, as a callback
+// Learns the kinds too, and gives the log's claims and composites as {KEY: manifest}.
+const rf_value *cli_stored_instances(const cli_args *args);
 
 #endif
