@@ -23,6 +23,17 @@ is_port() {
   [[ $1 =~ ^[1-9][0-9]{0,4}$ ]] && (($1 <= 65535))
 }
 
+# Prints the Python to use: the system's if it will do. Distributions build theirs with profile-guided
+# optimisation, and version managers don't, which makes moto a third slower.
+best_python() {
+  local suits='import ensurepip, sys; sys.exit(sys.version_info < (3, 11))'
+  if /usr/bin/python3 -c "$suits" 2>/dev/null; then
+    echo /usr/bin/python3
+  else
+    "$root/scripts/setup" python >&2 && echo python3
+  fi
+}
+
 # Prints a port and leaves it in TIME_WAIT. For a minute the kernel then gives it to no one who asks
 # for any port, while a server that names it and sets SO_REUSEADDR can have it.
 free_port() {
@@ -65,7 +76,7 @@ install_python_group() {
   lint) packages=(ruff mypy types-PyYAML boto3 confluent-kafka) ;;
   esac
   say "installing ${packages[*]} in $venv"
-  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  [[ -x $venv/bin/pip ]] || "$python" -m venv "$venv"
   "$venv/bin/pip" install --quiet --disable-pip-version-check \
     --constraint "$root/scripts/pins/python.txt" \
     --constraint "$root/scripts/pins/avro.txt" \
@@ -76,9 +87,9 @@ install_python_group() {
 
 # need_python GROUP...: sets $venv to a virtual environment that holds those groups of packages.
 need_python() {
-  local group
-  "$root/scripts/setup" python
-  venv=$(cached "python$(python3 -c 'import sys; print(*sys.version_info[:2], sep=".")')" python.txt)
+  local group python
+  python=$(best_python)
+  venv=$(cached "venv$("$python" -c 'import sys; print(*sys.version_info[:2], sep=".")')" python.txt)
   for group in "$@"; do
     [[ -e $root/scripts/pins/$group.txt ]] && group=$(basename "$(cached "$group" "$group.txt")")
     once "$venv/has-$group" install_python_group "$group"
@@ -87,7 +98,7 @@ need_python() {
 
 install_own_venv() {
   say "installing $1 in $own_venv"
-  python3 -m venv "$own_venv"
+  "$(best_python)" -m venv "$own_venv"
   "$own_venv/bin/pip" install --quiet --disable-pip-version-check \
     --requirement "$root/scripts/pins/$1.txt"
 }
@@ -95,7 +106,6 @@ install_own_venv() {
 # need_own_venv NAME: sets $own_venv to a virtual environment with just the packages of
 # pins/NAME.txt, for a program whose pins would clash with the tests'.
 need_own_venv() {
-  "$root/scripts/setup" python
   own_venv=$(cached "$1" "$1.txt")
   once "$own_venv/complete" install_own_venv "$1"
 }
