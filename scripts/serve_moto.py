@@ -3,13 +3,19 @@
 moto is not thread-safe, and refold makes many calls at once.
 """
 
+import gc
 import os
 import signal
 import sys
 import threading
 from collections.abc import Iterable
+from functools import cache
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+import botocore.session
+from flask import Flask
+from moto import backends
+from moto.core import responses
 from moto.core.responses import ActionResult
 from moto.iam.responses import IamResponse
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
@@ -35,11 +41,29 @@ def list_no_service_credentials(_: IamResponse) -> ActionResult:
     return ActionResult({"ServiceSpecificCredentials": []})
 
 
+def remember_constants() -> None:
+    """moto works these out again for each request, which is much of what a request costs."""
+    modules = frozenset(backends.list_of_moto_modules())
+    backends.list_of_moto_modules = lambda: modules
+    responses.method_names_from_class = cache(responses.method_names_from_class)
+    botocore.session.create_loader = cache(botocore.session.create_loader)
+
+
+def create_app(service: str) -> Flask:
+    """Without Flask's debug mode, which defines a class for each request."""
+    app: Flask = create_backend_app(service)
+    app.debug = False
+    app.config["PROPAGATE_EXCEPTIONS"] = True
+    return app
+
+
 def main(port: str) -> None:
+    gc.set_threshold(100_000)  # each full collection walks every service's model
+    remember_constants()
     drop_tags_with_their_bucket()
     IamResponse.list_service_specific_credentials = list_no_service_credentials
     os.environ["MOTO_PORT"] = port
-    moto = DomainDispatcherApplication(create_backend_app)
+    moto = DomainDispatcherApplication(create_app)
     lock = threading.Lock()
 
     def one_at_a_time(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:

@@ -1,5 +1,6 @@
 """What every suite shares. Because this file is here, pytest puts test/ on sys.path."""
 
+import gc
 import hashlib
 import os
 from collections import defaultdict
@@ -10,6 +11,9 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("REFOLD_BUILD", "build")
 SHARED = os.environ.get("REFOLD_SHARED")
+
+# At the default of 700, collections that walk botocore's models take a quarter of Python's time.
+gc.set_threshold(100_000)
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 # A sanitizer's default exit status, 1, would pass for one of refold's own failures.

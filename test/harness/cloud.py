@@ -1,6 +1,6 @@
 """Stock boto3 clients, which tests use to check the cloud and to change it by hand."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import boto3
@@ -37,29 +37,29 @@ class Cloud:
         self.url = url
         self._key = key
         self._secret = secret
-        self._clients: dict[tuple[str, str, str], Any] = {}
 
     def client(self, service: str, region: str = "us-east-1", account: str = ACCOUNT) -> Any:
-        if (service, region, account) not in self._clients:
-            self._clients[service, region, account] = self._connect(service, region, account)
-        return self._clients[service, region, account]
+        return _client(self.url, self._key, self._secret, service, region, account)
 
-    def _connect(self, service: str, region: str, account: str) -> Any:
-        client = _session().client(
-            API_NAMES.get(service, service),
-            region_name=region,
-            endpoint_url=self.url,
-            aws_access_key_id=self._key,
-            aws_secret_access_key=self._secret,
-            config=Config(retries={"total_max_attempts": 1}, proxies={}),
-        )
 
-        def choose_account(request: Any, **_: Any) -> None:
-            request.headers["x-moto-account-id"] = account
+@lru_cache(maxsize=128)
+def _client(url: str, key: str, secret: str, service: str, region: str, account: str) -> Any:
+    """Shared between tests, since making one costs as much as ten calls."""
+    client = _session().client(
+        API_NAMES.get(service, service),
+        region_name=region,
+        endpoint_url=url,
+        aws_access_key_id=key,
+        aws_secret_access_key=secret,
+        config=Config(retries={"total_max_attempts": 1}, proxies={}),
+    )
 
-        if account != ACCOUNT:
-            client.meta.events.register("before-sign", choose_account)
-        return client
+    def choose_account(request: Any, **_: Any) -> None:
+        request.headers["x-moto-account-id"] = account
+
+    if account != ACCOUNT:
+        client.meta.events.register("before-sign", choose_account)
+    return client
 
 
 def tags_of(tags: list[dict[str, str]]) -> dict[str, str]:
