@@ -19,7 +19,7 @@ class FastClock:
         self._file.write_bytes(struct.pack("q", 0))
         refold.env |= {
             "CLOCK_FILE": str(self._file),
-            "LD_PRELOAD": str(refold.binary.parent / "tools" / "clock_fast.so"),
+            "LD_PRELOAD": str(refold.tools / "clock_fast.so"),
             "ASAN_OPTIONS": f"{os.environ['ASAN_OPTIONS']}:verify_asan_link_order=0",
         }
 

@@ -91,6 +91,7 @@ class Refold:
 
     def __init__(self, binary: Path, folder: Path, endpoint: str, log: str | None = None) -> None:
         self.binary = binary.resolve()
+        self.tools = self.binary.parent / "tools"  # stays when a test changes the binary
         self.home = folder / "home"  # also the working directory
         self.processes: list[Process] = []
         self.flags: Sequence[Argument] = ()  # added to every run
@@ -121,7 +122,7 @@ class Refold:
         """Later runs find that much more time gone by. A proxy needs its `max_skew` raised."""
         self.env |= {
             "CLOCK_AHEAD": str(int(self.env.get("CLOCK_AHEAD", 0)) + seconds),
-            "LD_PRELOAD": str(self.binary.parent / "tools" / "clock_ahead.so"),
+            "LD_PRELOAD": str(self.tools / "clock_ahead.so"),
             "ASAN_OPTIONS": f"{os.environ['ASAN_OPTIONS']}:verify_asan_link_order=0",
         }
 
@@ -162,6 +163,9 @@ class Refold:
             process.kill()
         crashes = [str(process) for process in self.processes if process.crashed]
         assert not crashes, "refold crashed:\n" + "\n".join(crashes)
+        # The loader only warns, and the test would then run on the real clock.
+        unloaded = [str(each) for each in self.processes if "cannot be preloaded" in each.stderr]
+        assert not unloaded, unloaded[0]
 
 
 def condition(resource: Any, name: str) -> Any:
