@@ -20,14 +20,15 @@ PACKAGES := rdkafka avro-c libcurl libcjson libcrypto yaml-0.1 expat sqlite3 lib
 SANITIZERS := -DRF_SANITIZE -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
 
+# A sanitizer's report needs only -g1, which compiles a fifth faster. For a debugger, set CFLAGS=-g.
 ifneq ($(filter fuzzers build/fuzz/%,$(MAKECMDGOALS)),)
 CC := clang
 BUILD := build/fuzz
-CFLAGS ?= -O1 -g
+CFLAGS ?= -O1 -g1
 MODE := $(SANITIZERS) -fsanitize=fuzzer-no-link
 else ifdef SANITIZE
 BUILD ?= build/sanitize
-CFLAGS ?= -O1 -g
+CFLAGS ?= -O1 -g1
 MODE := $(SANITIZERS)
 else
 BUILD ?= build
