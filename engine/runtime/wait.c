@@ -36,10 +36,12 @@ static void space_out_checks(rf_wait *wait, int64_t cost) {
 }
 
 // An error that should pass is waited for until the time-out, unless it is an old one of a resource
-// that the user didn't name.
+// that the user didn't name. A function that is down is not what made a composite stuck before.
 static bool is_worth_waiting_for(const rf_wait *wait, const rf_progress *item) {
-    return item->may_pass &&
-           (item->asked || !wait->keys || !rf_map_get(&wait->stuck_before, item->resource->key));
+    const rf_hold *hold = item->resource->hold;
+    bool is_old = rf_map_get(&wait->stuck_before, item->resource->key) &&
+                  !(hold && hold->why == RF_CAUSE_FUNCTION_DOWN);
+    return item->may_pass && (item->asked || !wait->keys || !is_old);
 }
 
 static void check_progress(rf_wait *wait) {

@@ -4,8 +4,10 @@ from datetime import timedelta
 
 import pytest
 
+from harness.compositions import instance, pipeline, xrd
 from harness.lag import FastClock
 from harness.manifests import manifest, submit
+from harness.ports import HOST, free_port
 
 MINUTE = 60
 
@@ -84,3 +86,13 @@ def test_lifecycle_rules_get_longer_to_show_than_a_new_bucket(refold, proxy, clo
     proxy.when(until(clock, 170, "GetBucketLifecycleConfiguration"), times=None).do(as_before)
     submit(refold, "apply", rules(9), flags=("--timeout", "1h"))
     assert len(proxy.writes) == 2
+
+
+@pytest.mark.parametrize("forgot_the_flag", [False, True])
+def test_apply_waits_until_its_timeout_for_a_function_that_is_down(refold, clock, forgot_the_flag):
+    manifests = xrd("XTeam", "Team"), pipeline("XTeam", "function-team"), instance("Team", "one")
+    if forgot_the_flag:
+        submit(refold, "apply", *manifests, status=1)
+    flags = ("--function", f"function-team={HOST}:{free_port()}", "--timeout", "3m")
+    run = submit(refold, "apply", *manifests, flags=flags, status=1)
+    assert "timed out after 3m" in run.stderr

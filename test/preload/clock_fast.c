@@ -50,7 +50,10 @@ int clock_gettime(clockid_t clock, struct timespec *now) {
 }
 
 ssize_t send(int fd, const void *data, size_t size, int flags) {
-    awaiting_reply |= UINT64_C(1) << fd % SOCKETS;
+    struct sockaddr peer = {0};
+    // No reply comes between threads, or on a connection that was refused.
+    if (!getpeername(fd, &peer, &(socklen_t){sizeof peer}) && peer.sa_family != AF_UNIX)
+        awaiting_reply |= UINT64_C(1) << fd % SOCKETS;
     return syscall(SYS_sendto, fd, data, size, flags, NULL, 0);
 }
 
