@@ -176,6 +176,7 @@ static const rf_value *credentials_of(rf_run *run, rf_error *err) {
     rf_value *credentials = rf_object(arena);
     RF_EACH(each, rf_credential_selectors(arena, run->step.spec)) {
         const rf_value *secret = rf_item(select_once(run, arena, each->value), 0);
+        rf_set(arena, run->step.asked, rf_json(arena, each->value), each->value);
         if (!secret)
             set_fatal(
                 run,

@@ -144,6 +144,7 @@ static void fold_request(rf_plan *plan, const rf_part *part) {
     subject->run.again = plan->functions != NULL;
     subject->change = NULL; // this request starts a change of its own
     subject->edited |= verdict.new_generation;
+    plan->has_edit |= verdict.new_generation;
     rf_model_learn(plan, verdict.resource);
     enqueue(plan, verdict.resource);
 }
@@ -280,6 +281,11 @@ static bool take_step(rf_plan *plan, rf_plan_subject *subject) {
     if (subject->failure)
         return false;
     rf_graph_flush(plan->graph, enqueue, plan);
+    // The journal doesn't say what a failed run read, so only another run can tell if an edit
+    // helps.
+    const rf_hold *hold = subject->resource->hold;
+    if (plan->has_edit && hold && hold->why == RF_CAUSE_FUNCTION_FAILED && !subject->run.ended)
+        subject->run.again = true;
     rf_local local = {.reads = subject->results,
                       .recheck = subject->recheck,
                       .repeats = subject->repeats,

@@ -54,6 +54,7 @@ struct rf_plan {
     rf_view view;   // the view's clock jumps ahead over waits
     int64_t clock;  // the real time
     int64_t source; // the last offset on P.desired, real or made up
+    bool has_edit;  // a request has given some resource a new generation
     rf_batch batch; // the records of the request that is being made
 
     rf_map subjects;

@@ -50,7 +50,8 @@ static inline bool rf_stop_at_any(void *context, const rf_resource *resource) {
 // The resources whose objects or open intent record a use of this one.
 bool rf_graph_users(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
                     void *context);
-// The resource's users, its rivals for a key lock, and those whose manifests may refer to it.
+// The resource's users, its rivals for a key lock, and those whose manifests may refer to it or
+// whose functions require it.
 bool rf_graph_dependents(const rf_graph *graph, const rf_resource *resource, rf_visitor *visit,
                          void *context);
 // The resources that have this one as their claim or composite.

@@ -44,6 +44,9 @@ const char *rf_offers_set(rf_arena *arena, const char *heir);
 void rf_plan_written_links(rf_graph *graph, rf_link_plan *plan, const rf_resource *resource);
 void rf_plan_recorded_links(rf_graph *graph, rf_link_plan *plan, const rf_resource *resource);
 
+// graph_required.c
+void rf_plan_required_links(rf_graph *graph, rf_link_plan *plan, const rf_resource *resource);
+
 // graph_wake.c
 void rf_graph_wake_changed(rf_graph *graph, rf_visitor *wake, void *context);
 

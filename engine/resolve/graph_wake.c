@@ -91,6 +91,7 @@ static void reindex(const waker *f, const rf_resource *resource) {
     }
     rf_link_plan recorded = {.arena = &scratch};
     rf_plan_recorded_links(graph, &recorded, resource);
+    rf_plan_required_links(graph, &recorded, resource);
     rf_links_replace(&graph->sets, &own->recorded, resource->index, &recorded);
     own->changed = own->rewritten = false;
     wake_linked(f, resource);

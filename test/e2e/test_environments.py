@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 
 from harness.compositions import composition, down, instance, template, up, xrd
 from harness.manifests import EXTERNAL_NAME, manifest, submit
@@ -60,9 +61,43 @@ def test_an_edit_of_the_environment_reaches_the_cloud(refold, cloud, mode):
     assert refold.get("team", "one")["status"]["owner"] == "grace"
 
 
+def planned_for_users(refold, *manifests):
+    plan = refold.run("plan", "-f", "-", "-o", "json", stdin=yaml.safe_dump_all(manifests))
+    changes = json.loads(plan.stdout)["changes"]
+    return [each["action"] for each in changes if each["resource"].startswith("User/")]
+
+
+BY_LABEL = {"type": "Selector", "selector": {"mode": "Multiple"}}
+BY_LABEL["selector"]["matchLabels"] = [{"key": "tier", "type": "Value", "value": "gold"}]
+
+
+@pytest.mark.parametrize("source", [{"ref": {"name": "shared"}}, BY_LABEL], ids=["name", "label"])
+def test_the_plan_of_a_config_alone_shows_what_its_composites_would_do(refold, source):
+    def gold(owner):
+        return config(owner=owner) | {"metadata": {"name": "shared", "labels": {"tier": "gold"}}}
+
+    made = team(USER, environmentConfigs=[source])
+    submit(refold, "apply", TEAM, made, gold("ada"), instance("Team", "one"))
+    assert planned_for_users(refold, gold("ada")) == []
+    assert planned_for_users(refold, gold("grace")) == ["update"]
+
+
+def test_the_apply_of_a_config_alone_waits_for_its_composites(engine, cloud, tmp_path):
+    file = tmp_path / "team.yaml"
+    first = [TEAM, team(USER, **SOURCES), config(owner="ada"), instance("Team", "one")]
+    file.write_text(yaml.safe_dump_all(first))
+    engine.apply(file)
+    file.write_text(yaml.safe_dump(config(owner={"not": "text"})))
+    assert "tags.owner" in engine.apply(file, status=1).stderr
+    file.write_text(yaml.safe_dump(config(owner="grace")))
+    engine.apply(file)
+    assert owner(cloud) == "grace"
+
+
 def test_a_missing_config_holds_its_composite_until_it_comes(refold, cloud):
     held = submit(refold, "apply", TEAM, team(USER, **SOURCES), instance("Team", "one"), status=1)
     assert "EnvironmentConfig shared: doesn't exist" in held.stdout + held.stderr
+    assert planned_for_users(refold, config(owner="ada")) == ["create"]
     submit(refold, "apply", config(owner="ada"))
     assert owner(cloud) == "ada"
 

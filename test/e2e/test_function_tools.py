@@ -12,6 +12,9 @@ from harness.manifests import EXTERNAL_NAME, manifest, submit
 
 ENVIRONMENT = {"apiVersion": "apiextensions.crossplane.io/v1beta1", "kind": "EnvironmentConfig"}
 PASSWORD = "correct-horse-battery"
+CREDENTIALS = [
+    {"name": "db", "source": "Secret", "secretRef": {"name": "db", "namespace": "default"}}
+]
 
 
 def platform():
@@ -232,6 +235,20 @@ def test_plan_follows_values_through_a_function_and_shows_its_failure(refold, fu
     assert "step members: no such team" in failed.stdout
 
 
+def test_the_plan_of_a_steps_credentials_shows_what_they_change(refold, function):
+    def answer(request):
+        encoded = request["credentials"]["db"]["credentialData"]["data"]["password"]
+        name = "ada" if base64.b64decode(encoded).decode() == PASSWORD else "bob"
+        return desiring(request, {name: manifest("iam.User", name)})
+
+    function.answer = answer
+    manifests = [*platform(), secret("db", PASSWORD), team()]
+    manifests[1]["spec"]["pipeline"][0]["credentials"] = CREDENTIALS
+    submit(refold, "apply", *manifests)
+    found, _ = changes(refold, secret("db", "another-password"))
+    assert found == {"User/ada": "delete", "User/bob": "create"}
+
+
 def test_no_command_shows_a_secret_that_a_function_copies(refold, function):
     def answer(request):
         encoded = request["credentials"]["db"]["credentialData"]["data"]["password"]
@@ -245,9 +262,7 @@ def test_no_command_shows_a_secret_that_a_function_copies(refold, function):
 
     function.answer = answer
     manifests = [*platform(), secret("db", PASSWORD), team()]
-    manifests[1]["spec"]["pipeline"][0]["credentials"] = [
-        {"name": "db", "source": "Secret", "secretRef": {"name": "db", "namespace": "default"}}
-    ]
+    manifests[1]["spec"]["pipeline"][0]["credentials"] = CREDENTIALS
     runs = [offline(refold, command, *manifests) for command in ("render", "plan", "apply")]
     runs.append(submit(refold, "apply", team("ada")))
     runs += [refold.run(command, "composite") for command in ("history", "describe", "trace")]
