@@ -5,6 +5,7 @@
 #include "adapters/functions/messages.h"
 #include "adapters/functions/tls.h"
 #include "adapters/http/message.h"
+#include "refold/suggest.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -87,6 +88,18 @@ static void send_call(client *self, call *c, int64_t now) {
     (void)eventfd_write(self->started, 1);
 }
 
+static void fail_without_address(const client *self, const char *name, rf_error *err) {
+    RF_SCRATCH(scratch);
+    rf_value *given = rf_list(&scratch);
+    for (size_t i = 0; i < self->count; i++)
+        rf_push(&scratch, given, rf_string(&scratch, self->functions[i].name));
+    // A user who has given an address under another name needs to see that the names differ.
+    const char *similar = rf_suggest(name, given);
+    rf_fail(err, RF_BAD_INPUT,
+            "function %s has no address; run it, and pass --function %s=HOST:PORT%s", name, name,
+            similar ? rf_format(&scratch, " (there is an address for %s)", similar) : "");
+}
+
 static void start(rf_functions *functions, const char *name, const rf_value *request, int64_t now,
                   void *caller) {
     client *self = (client *)functions;
@@ -101,8 +114,7 @@ static void start(rf_functions *functions, const char *name, const rf_value *req
     c->grpc.request = rf_bytes_of("\xFF");
     rf_error err;
     if (!c->function) {
-        rf_fail(&c->grpc.failure, RF_BAD_INPUT,
-                "function %s has no address; run it, and pass --function %s=HOST:PORT", name, name);
+        fail_without_address(self, name, &c->grpc.failure);
     } else if (request && !rf_function_request_pack(&c->arena, request, &c->grpc.request, &err)) {
         rf_fail(&c->grpc.failure, err.code, "the request %s", err.text);
     } else {

@@ -96,6 +96,12 @@ def test_render_calls_functions(refold, function):
     assert "--function function-team=" in failed.stderr
 
 
+def test_an_address_under_a_mistyped_name_is_pointed_out(refold, function):
+    refold.env["REFOLD_FUNCTIONS"] = f"function-taem={function.address}\r"  # from a CRLF file
+    said = offline(refold, "render", *platform(), team("ada"), status=2).stderr
+    assert "function-team has no address" in said and "an address for function-taem" in said
+
+
 def test_render_and_why_know_what_functions_require(refold, function):
     def answer(request):
         selector = ENVIRONMENT | {"matchLabels": {"labels": {"stage": "prod"}}}

@@ -92,7 +92,7 @@ static rf_cloud_options cloud_options(const cli_args *args) {
 // Adds each NAME=ADDRESS of a list with commas. A later address for a name replaces an earlier one.
 static void add_addresses(rf_arena *arena, rf_value *addresses, const char *list) {
     char *rest = rf_strdup(arena, list);
-    for (char *item = NULL; (item = strsep(&rest, ", \n"));) {
+    for (char *item = NULL; (item = strsep(&rest, ", \t\r\n"));) {
         const char *name = *item ? strsep(&item, "=") : NULL;
         if (name)
             rf_set_str(arena, addresses, name, item ? item : "");
