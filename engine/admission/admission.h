@@ -19,7 +19,8 @@ typedef struct rf_part {
     const char *fingerprint;
     bool protect;
     rf_refusal refusal; // what is wrong with this record itself, if anything
-    const char *reason;
+    bool skipped;       // it has a document that every client may send and refold doesn't keep
+    const char *reason; // for the refusal; if skipped, a warning or NULL
 } rf_part;
 
 // The records of one request, in order. Start with a zeroed batch, and free its arena when done.
@@ -30,6 +31,7 @@ typedef struct {
     int64_t end; // the offset of the request's last record, where the request takes effect
     bool refused;
     const rf_part *culprit; // the first part that has a refusal of its own, or NULL
+    rf_part *skipped;       // the parts that rf_admit has moved out of the list; they get no event
 } rf_batch;
 
 // What admission checks a batch against.
@@ -57,7 +59,8 @@ void rf_batch_refuse(rf_batch *batch, rf_refusal refusal, const char *reason);
 
 // Validates, guards and seals the batch, and sets `refused`. Returns false if the outcome depends
 // on a change that is not yet folded; call again once it is. The catalogue learns XRDs from the
-// folded state, so fold a change to an XRD before admitting the next batch.
+// folded state, so fold a change to an XRD before admitting the next batch. Skipping may leave
+// the batch with no part.
 RF_MUST_CHECK bool rf_admit(const rf_admission_gate *gate, rf_batch *batch);
 // The journal event for a part: the event that it requests, or `Rejected`. The caller sets the
 // event's time. If the journal already shows that an earlier record of the batch was admitted or

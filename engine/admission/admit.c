@@ -86,6 +86,23 @@ static void check_transitions(const rf_admission_gate *gate, rf_batch *batch) {
     }
 }
 
+static void set_skipped_aside(rf_batch *batch) {
+    rf_part **link = &batch->first, **end = &batch->skipped;
+    batch->last = NULL;
+    for (rf_part *part; (part = *link);) {
+        if (!part->skipped) {
+            batch->last = part;
+            link = &part->next;
+            continue;
+        }
+        *link = part->next;
+        part->next = NULL;
+        *end = part;
+        end = &part->next;
+        batch->count--;
+    }
+}
+
 static void give_verdict(rf_batch *batch) {
     for (const rf_part *part = batch->first; part && !batch->culprit; part = part->next)
         batch->culprit = part->refusal ? part : NULL;
@@ -103,6 +120,7 @@ bool rf_admit(const rf_admission_gate *gate, rf_batch *batch) {
     }
     bool judged = validated && !lacks_old_manifest(gate, batch) && rf_guard_batch(gate, batch);
     if (judged) {
+        set_skipped_aside(batch);
         seal_batch(gate, batch);
         check_transitions(gate, batch);
     }

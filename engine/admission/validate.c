@@ -2,6 +2,7 @@
 #include "engine/admission/stages.h"
 
 #include "engine/manifest/checker.h"
+#include "engine/manifest/packages.h"
 #include "engine/resolve/family.h"
 
 enum { LONGEST_KEY = 512 };
@@ -11,6 +12,7 @@ typedef struct {
     rf_manifest manifest;
     size_t documents;
     bool several;
+    bool may_skip, skipped;
 } reading;
 
 // The key for a delete whose kind the catalogue lacks. A delete must be safe to repeat, even after
@@ -39,18 +41,24 @@ static bool take_only(void *context, const rf_node *document) {
     in->several = in->documents++ > 0 || rf_list_items(document);
     if (in->several)
         return false;
+    in->skipped = in->may_skip && rf_skip_cluster_setup(&in->check, document);
+    if (in->skipped)
+        return true;
     rf_checked_manifest(&in->check, document, &in->manifest);
     if (!in->manifest.kind && in->check.set->deferred)
         in->manifest.key = key_of_undefined(&in->check, document);
     return true;
 }
 
-// Returns why the text is refused, or NULL.
-static const char *read_manifest(rf_manifests *set, rf_bytes text, rf_manifest *manifest) {
-    reading in = {.check = {.set = set, .file = "record", .discreet = true}};
+// Returns why the part's text is refused, or NULL.
+static const char *read_manifest(rf_manifests *set, rf_part *part, rf_manifest *manifest) {
+    reading in = {.check = {.set = set, .file = "record", .discreet = true},
+                  .may_skip =
+                      !part->refusal && !part->request.parent && part->request.op != RF_OP_APPROVE};
     rf_syntax_error why;
-    if (!rf_read_documents(text, take_only, &in, &why))
+    if (!rf_read_documents(part->text, take_only, &in, &why))
         rf_problem_on_line(&in.check, why.line, why.error.text);
+    part->skipped = in.skipped && !in.several && !in.check.faults;
     if (in.several)
         return "the value holds a List or several documents; send one manifest in each record";
     *manifest = in.manifest;
@@ -68,13 +76,13 @@ const char *rf_admitted_manifest(const rf_admission_gate *gate, const char *key)
 }
 
 // Reads a refused claim or composite again, beside its stored manifest.
-static const char *read_as_edit(const rf_admission_gate *gate, rf_arena *arena, rf_bytes text,
+static const char *read_as_edit(const rf_admission_gate *gate, rf_arena *arena, rf_part *part,
                                 rf_manifest *manifest) {
     rf_value *stored = rf_object(arena);
     rf_set(arena, stored, manifest->key,
            rf_json_read(arena, rf_admitted_manifest(gate, manifest->key)));
     rf_manifests set = {arena, gate->catalog, .stored = {stored, gate->keys}};
-    return read_manifest(&set, text, manifest);
+    return read_manifest(&set, part, manifest);
 }
 
 bool rf_validate_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *part) {
@@ -87,11 +95,16 @@ bool rf_validate_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *p
     rf_manifests set = {&scratch, gate->catalog, .reading = whole ? RF_READ_WHOLE : RF_READ_NAMES,
                         .defers = op == RF_OP_DELETE};
     rf_manifest manifest = {0};
-    const char *fault = read_manifest(&set, part->text, &manifest);
+    const char *fault = read_manifest(&set, part, &manifest);
+    if (part->skipped) {
+        const char *warning = rf_str(rf_item(rf_without_lines(&scratch, set.warnings), 0));
+        part->reason = warning ? rf_strdup(&batch->arena, warning) : NULL;
+        return true;
+    }
     if (set.refused_instance && manifest.key) {
         if (gate->unfolded && rf_map_get(gate->unfolded, manifest.key))
             return false;
-        fault = read_as_edit(gate, &scratch, part->text, &manifest);
+        fault = read_as_edit(gate, &scratch, part, &manifest);
     }
     part->key = manifest.key ? rf_strdup(&batch->arena, manifest.key) : part->key;
     if (fault)

@@ -115,11 +115,6 @@ void rf_check_composition(rf_checker *check, const rf_kind *kind, const rf_place
 void rf_check_usage(rf_checker *check, const rf_kind *kind, const rf_place *root,
                     const rf_value *manifest);
 
-// packages.c
-
-// If the document is one of Crossplane's packages, warns of what takes its place and returns true.
-bool rf_report_package(rf_checker *check, const rf_node *document);
-
 // pipeline_steps.c
 
 // The step, with a built-in function's input typed. `spec` is the shape of a Composition's spec.

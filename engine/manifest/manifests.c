@@ -1,6 +1,7 @@
 // Collects the manifests of many inputs, and finds duplicates among them.
 #include "engine/manifest/checker.h"
 
+#include "engine/manifest/packages.h"
 #include "refold/map.h"
 
 #include <string.h>
@@ -33,9 +34,7 @@ static bool is_rendered_composite(const rf_node *document) {
 static bool skip_if_for_cluster(rf_checker *check, const rf_node *document) {
     rf_place root = {.node = document}, kind = rf_place_of(&root, "kind");
     const char *api_version = rf_node_text(rf_node_get(document, "apiVersion"));
-    if (rf_eq(api_version, "v1") && rf_eq(rf_node_text(kind.node), "Namespace"))
-        return true;
-    if (rf_report_package(check, document))
+    if (rf_skip_cluster_setup(check, document))
         return true;
     if (rf_starts(api_version, "kustomize.config.k8s.io/") ||
         (!kind.node && rf_ends(check->file, "kustomization.yaml"))) {

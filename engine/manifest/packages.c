@@ -1,6 +1,6 @@
 // Crossplane's packages and their runtime settings. refold installs none and journals none, so each
 // gets a warning that says what takes its place.
-#include "engine/manifest/checker.h"
+#include "engine/manifest/packages.h"
 
 #include "engine/builtin/builtin.h"
 #include "engine/catalog/upstream.h"
@@ -82,11 +82,13 @@ static const char *about(rf_arena *arena, const rf_catalog *catalog, const rf_no
     return "has no effect: refold installs no packages";
 }
 
-bool rf_report_package(rf_checker *check, const rf_node *document) {
+bool rf_skip_cluster_setup(rf_checker *check, const rf_node *document) {
     RF_SCRATCH(scratch);
     rf_place root = {.node = document}, kind_at = rf_place_of(&root, "kind");
     const char *api_version = rf_node_text(rf_node_get(document, "apiVersion"));
     const char *kind = rf_node_text(kind_at.node);
+    if (rf_eq(api_version, "v1") && rf_eq(kind, "Namespace"))
+        return true;
     // Any other kind in such a group is a mistake. To skip it would let a prune delete its
     // resource.
     if (!kind || !rf_has_str(rf_package_kinds(&scratch, api_version), kind))

@@ -108,6 +108,32 @@ def test_each_bad_record_is_answered_and_the_next_proceeds(fleet, topics, refold
     assert sum(not each["IsDefault"] for each in cloud.client("ec2").describe_vpcs()["Vpcs"]) == 2
 
 
+def test_packages_are_skipped_as_on_the_command_line(fleet, topics, refold):
+    package = {"apiVersion": "pkg.crossplane.io/v1", "kind": "Function", "metadata": {"name": "f"}}
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "shop"}}
+
+    def send(name, *values):
+        last = len(values) - 1
+        return [
+            topics.send(value, {"request-id": name, "refold-following": str(last - i)})
+            for i, value in enumerate(values)
+        ]
+
+    topics.send(package)
+    topics.send(package, DELETE)
+    send("only", namespace, package)
+    *_, sibling, typo = send("bad", package, vpc("never"), package | {"kind": "Funtion"})
+    send("good", package, vpc("a"), namespace, vpc("b"), package)
+    worker = fleet.worker()
+    assert "unknown kind Funtion" in topics.rejection_of(typo)["reason"]
+    assert topics.rejection_of(sibling)["cause"] == "sibling"
+    topics.status_of("good")
+    await_fold_on_status(refold, topics)
+    assert [each["metadata"]["name"] for each in refold.resources()] == ["a", "b"]
+    assert sorted(topics.rejections()) == [sibling, typo]
+    assert "--function f=HOST:PORT" in worker.stderr
+
+
 def test_confluent_avro_is_read_with_the_writers_schema(fleet, topics, registry, refold):
     node = {"type": "record", "name": "Node", "fields": [{"name": "n", "type": ["null", "Node"]}]}
     extra = {

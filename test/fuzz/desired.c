@@ -43,6 +43,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     rf_request read;
     rf_event event = admit_alone(&arena, catalog, &record, &read), decoded;
+    if (event.source == RF_NONE)
+        return 0;
     require(rf_event_is_request(event.type) && event.source == OFFSET && read.following >= 0);
     require(event.type != RF_REJECTED ||
             (event.rejected.refusal && !rf_blank(event.rejected.reason)));

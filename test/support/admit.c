@@ -13,6 +13,8 @@ rf_event admit_alone(rf_arena *arena, const rf_catalog *catalog, const rf_record
         abort();
     rf_state_free(state);
     *arena = batch.arena;
+    if (!batch.first)
+        return (rf_event){.source = RF_NONE};
     *request = batch.first->request;
     return rf_part_event(arena, &batch, batch.first);
 }

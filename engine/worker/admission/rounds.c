@@ -18,6 +18,7 @@
 #include "engine/worker/common/per_resource.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define START_RETRY RF_SECOND
@@ -202,6 +203,10 @@ static bool judge(rf_worker *w) {
     rf_admission_gate gate = gate_of(w);
     if (!rf_admit(&gate, &a->batch))
         return false;
+    for (const rf_part *part = a->batch.skipped; part; part = part->next)
+        if (part->reason)
+            rf_note(w, RF_NOTE_WARNING, "desired record %" PRId64 ": %s", part->offset,
+                    part->reason);
     a->next_part = a->batch.first;
     a->batch_stage = DECIDED;
     if (a->batch.count > 1 && !a->batch.first->request.parent) {
