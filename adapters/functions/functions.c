@@ -278,6 +278,17 @@ static bool split_address(rf_arena *arena, rf_socket_target *target) {
                       is_v6 ? "0123456789abcdef:." : "0123456789abcdefghijklmnopqrstuvwxyz.-_");
 }
 
+// Splits the target's address. Returns NULL, or the words that say which rule NAME=ADDRESS breaks.
+static const char *fault_of_setting(rf_arena *arena, const char *name, rf_socket_target *target) {
+    if (!*name || !*target->address)
+        return " as one word, with both a name and an address";
+    if (!is_made_of(name, "0123456789abcdefghijklmnopqrstuvwxyz.-"))
+        return " with NAME of lower-case letters, digits, dots and hyphens";
+    if (strstr(target->address, "://"))
+        return " with no scheme before HOST";
+    return split_address(arena, target) ? NULL : " with a host and a port from 1 to 65535";
+}
+
 static bool add_function(client *self, const rf_entry *given, const rf_functions_options *options,
                          rf_error *err) {
     rf_arena *arena = &self->arena;
@@ -285,12 +296,11 @@ static bool add_function(client *self, const rf_entry *given, const rf_functions
                *address = rf_strdup(arena, rf_str(given->value));
     const char *folder = options->tls_folder ? rf_strdup(arena, options->tls_folder) : NULL;
     rf_socket_target target = {address, .tls_folder = folder, .epoll = self->base.fd};
-    if (!is_made_of(name, "0123456789abcdefghijklmnopqrstuvwxyz.-") ||
-        !split_address(arena, &target))
+    const char *fault = fault_of_setting(arena, name, &target);
+    if (fault)
         return rf_fail(err, RF_BAD_INPUT,
-                       "--function and $REFOLD_FUNCTIONS take NAME=HOST:PORT with NAME in lower "
-                       "case, not \"%s%s%s\"",
-                       name, *address ? "=" : "", address);
+                       "--function and $REFOLD_FUNCTIONS take NAME=HOST:PORT%s, not \"%s%s%s\"",
+                       fault, name, *address ? "=" : "", address);
     if (!folder && !options->insecure && !rf_http_is_loopback(target.host) &&
         !rf_eq(target.host, "::1"))
         return rf_fail(err, RF_BAD_INPUT,

@@ -344,11 +344,12 @@ def test_each_side_must_trust_the_other_and_renewed_files_are_read(
 @pytest.mark.parametrize(
     ("flags", "complaint"),
     [
-        ("--function fn", 'NAME=HOST:PORT with NAME in lower case, not "fn"'),
+        ("--function fn", 'with both a name and an address, not "fn"'),
+        ("--function Fn=localhost:9443", "NAME of lower-case letters"),
         ("--function =localhost:9443", "NAME=HOST:PORT"),
-        ("--function fn=localhost", "NAME=HOST:PORT"),
+        ("--function fn=localhost", "a host and a port"),
         ("--function fn=localhost:94430", "NAME=HOST:PORT"),
-        ("--function fn=http://localhost:9443", "NAME=HOST:PORT"),
+        ("--function fn=http://localhost:9443", "no scheme"),
         ("--function fn=fn.invalid:9443", "would get secrets in clear"),
         ("--function fn=fn.invalid:9443 --function-insecure", None),
         ("--function a=[::1]:9443,b=localhost:9443", None),
