@@ -96,7 +96,8 @@ static ranked *sorted(rf_arena *arena, const rf_value *items, const char *path, 
 
 static bool check_count(const rf_value *source, bool optional, size_t count, rf_error *err) {
     if (!is_selector(source))
-        return count || optional || rf_fail(err, RF_BAD_INPUT, "doesn't exist; apply it");
+        return count || optional ||
+               rf_fail(err, RF_BAD_INPUT, "doesn't exist; apply it, or correct the name");
     if (!rf_eq(rf_str(rf_at(source, "selector.mode")), "Multiple"))
         return count == 1 || rf_fail(err, RF_BAD_INPUT,
                                      "%zu match, and exactly one must; check the labels", count);

@@ -6,6 +6,7 @@
 #include "engine/patch/templates.h"
 #include "engine/spec/lineage.h"
 #include "refold/map.h"
+#include "refold/suggest.h"
 
 #include <string.h>
 
@@ -170,6 +171,73 @@ static const rf_kind *composite_kind(rf_checker *check, const rf_place *spec, co
     return NULL;
 }
 
+typedef struct {
+    bool reads, writes;
+} environment_use;
+
+// `input` is a patch-and-transform step's.
+static environment_use environment_use_of(const rf_value *input) {
+    RF_SCRATCH(scratch);
+    environment_use use = {0};
+    RF_EACH(patch, rf_at(input, "environment.patches"))
+        *(rf_reads_environment(patch->value) ? &use.reads : &use.writes) = true;
+    rf_error unused; // rf_templates_check has passed
+    RF_EACH(template, rf_templates_in(&scratch, input, &unused))
+        RF_EACH(patch, rf_get(template->value, "patches"))
+            if (rf_involves_environment(patch->value))
+                *(rf_reads_resource(patch->value) ? &use.writes : &use.reads) = true;
+    return use;
+}
+
+// An optional patch from an empty environment is skipped without a word, so a step that is missing
+// or out of order would only show as an unset field.
+static void review_environment(const review *r, const rf_place *at, const rf_value *composition) {
+    const char *reader = NULL;
+    bool written = false;
+    RF_EACH(step, rf_steps_of(r->arena, composition)) {
+        const rf_builtin *builtin = rf_builtin_for(step->value);
+        const char *name = rf_get_str(step->value, "step");
+        if (!reader && (!builtin || builtin == &rf_environment_configs))
+            return; // any remote function may fill the environment
+        if (builtin == &rf_environment_configs) {
+            rf_warn(r->check, at,
+                    rf_format(r->arena,
+                              "step %s reads the environment before step %s has filled it; "
+                              "change their order",
+                              reader, name));
+            return;
+        }
+        if (builtin != &rf_patch_and_transform || reader)
+            continue;
+        environment_use use = environment_use_of(rf_get(step->value, "input"));
+        reader = use.reads ? name : NULL;
+        written |= use.writes;
+    }
+    if (reader && !written)
+        rf_warn(r->check, at,
+                "patches from the environment never apply, as nothing fills it before them; "
+                "choose EnvironmentConfigs in an earlier environment-configs step, or in "
+                "spec.environment");
+}
+
+// `names` has the names of the earlier steps.
+static void review_step(const review *r, const rf_place *at, const rf_value *step, rf_map *names) {
+    static const rf_builtin *const builtins[] = {&rf_patch_and_transform, &rf_auto_ready,
+                                                 &rf_environment_configs};
+    const char *name = rf_get_str(step, "step"),
+               *function = rf_str(rf_at(step, "functionRef.name"));
+    if (name && rf_map_get(names, name))
+        rf_warn(r->check, at,
+                rf_format(r->arena, "the step name %s is used twice; both steps run", name));
+    else if (name)
+        rf_map_put(names, name, r->arena);
+    for (size_t i = 0; function && !rf_builtin_for(step) && i < RF_COUNT(builtins); i++)
+        if (rf_is_typo(function, builtins[i]->name))
+            rf_warn(r->check, at,
+                    rf_format(r->arena, "%s is not built in; did you mean %s?", function,
+                              builtins[i]->name));
+}
+
 void rf_check_composed(rf_checker *check, const rf_place *spec, const rf_value *composition) {
     RF_SCRATCH(scratch);
     review r = {check, &scratch, .pure = rf_renders_purely(composition),
@@ -177,15 +245,19 @@ void rf_check_composed(rf_checker *check, const rf_place *spec, const rf_value *
                     composite_kind(check, spec, rf_at(composition, "spec.compositeTypeRef"))};
     rf_place pipeline = rf_place_of(spec, "pipeline");
     size_t index = 0;
+    rf_map step_names = {0};
     locate_resources(&r, spec);
     RF_CHILDREN(step, pipeline.node) {
         rf_place *places = RF_NEW(&scratch, rf_place, 2);
         places[0] = rf_place_in(&pipeline, step, index++);
         places[1] = rf_place_of(&places[0], "input");
-        if (rf_builtin_for(rf_item(rf_at(composition, "spec.pipeline"), index - 1)) ==
-            &rf_patch_and_transform)
+        const rf_value *typed = rf_item(rf_at(composition, "spec.pipeline"), index - 1);
+        review_step(&r, &places[0], typed, &step_names);
+        if (rf_builtin_for(typed) == &rf_patch_and_transform)
             locate_resources(&r, &places[1]);
     }
+    rf_map_free(&step_names);
+    review_environment(&r, pipeline.node ? &pipeline : spec, composition);
     rf_error unused; // rf_templates_check has passed
     RF_EACH(template, rf_templates_of(&scratch, composition, &unused))
         review_template(&r, template->value);

@@ -94,6 +94,35 @@ def test_the_apply_of_a_config_alone_waits_for_its_composites(engine, cloud, tmp
     assert owner(cloud) == "grace"
 
 
+def warnings_of(refold, made):
+    return refold.run("validate", "-f", "-", stdin=yaml.safe_dump_all([TEAM, made])).stderr
+
+
+def test_patches_from_an_environment_that_nothing_has_filled_give_a_warning(refold):
+    made = team(USER, mode="Pipeline", **SOURCES)
+    choose, patch = made["spec"]["pipeline"]
+    remote = {"step": "own", "functionRef": {"name": "function-own"}}
+
+    def said(*steps):
+        return warnings_of(refold, made | {"spec": made["spec"] | {"pipeline": list(steps)}})
+
+    assert "before step environment-configs has filled it" in said(patch, choose)
+    for text in (said(patch), said(patch, remote), warnings_of(refold, team(USER))):
+        assert "nothing fills it" in text
+    from_claim = team(USER, patches=[down("spec.owner", "owner")])
+    for text in (said(choose, patch), said(remote, patch), warnings_of(refold, from_claim)):
+        assert "warning" not in text
+
+
+def test_a_repeated_step_name_and_a_mistyped_built_in_give_warnings(refold):
+    made = team(USER, mode="Pipeline", **SOURCES)
+    step = {"step": "patch-and-transform", "functionRef": {"name": "function-auto-redy"}}
+    made["spec"]["pipeline"].append(step)
+    said = warnings_of(refold, made)
+    assert "patch-and-transform is used twice" in said
+    assert "did you mean function-auto-ready?" in said
+
+
 def test_a_missing_config_holds_its_composite_until_it_comes(refold, cloud):
     held = submit(refold, "apply", TEAM, team(USER, **SOURCES), instance("Team", "one"), status=1)
     assert "EnvironmentConfig shared: doesn't exist" in held.stdout + held.stderr
