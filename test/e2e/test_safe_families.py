@@ -393,7 +393,9 @@ def test_a_claim_that_would_fan_out_is_held_alone(kafka_in_full, refold, cloud):
 def test_nested_composites_cannot_grow_past_the_limit_together(refold):
     submit(refold, "apply", APP, xrd("XPart"), composition("XPart", *secrets(1)))
     submit(refold, "apply", app(*fan("XPart", 25)), claim())
-    submit(refold, "apply", composition("XPart", *secrets(500)), status=1)
+    submit(refold, "apply", composition("XPart", *secrets(500)), flags=("--no-wait",))
+    held = refold.run("worker", "--once", status=1)
+    assert "would have more than 10000 resources" in held.stderr
     assert len(names_of(refold, "Secret")) == 25
 
 
