@@ -16,6 +16,7 @@ SHARED = os.environ.get("REFOLD_SHARED")
 gc.set_threshold(100_000)
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+os.environ["NO_GCE_CHECK"] = "true"
 # A sanitizer's default exit status, 1, would pass for one of refold's own failures.
 os.environ.setdefault("ASAN_OPTIONS", "exitcode=99")
 os.environ.setdefault("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1")

@@ -47,6 +47,7 @@ class Tasks:
             "AWS_SECRET_ACCESS_KEY": SECRET_KEY,
             "AWS_ENDPOINT_URL": endpoint,
             "AWS_EC2_METADATA_DISABLED": "true",
+            "NO_GCE_CHECK": "true",
         } | settings
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
