@@ -1,14 +1,12 @@
 // function-auto-ready: a resource that no earlier step has judged is ready if its Ready condition
-// says so.
+// says so, or if it is a healthy Kubernetes object.
 #include "engine/builtin/steps.h"
 
+#include "engine/builtin/health.h"
 #include "engine/patch/observed.h"
 
 bool rf_looks_ready(const rf_value *object) {
-    // Functions see a Secret as Kubernetes has it, without conditions.
-    return (rf_eq(rf_get_str(object, "apiVersion"), "v1") &&
-            rf_eq(rf_get_str(object, "kind"), "Secret")) ||
-           rf_passes_checks(NULL, object);
+    return rf_is_healthy(object) || rf_passes_checks(NULL, object);
 }
 
 const rf_value *rf_run_auto_ready(rf_arena *arena, const rf_value *request) {

@@ -91,6 +91,21 @@ static const rf_value *environment_input(rf_checker *check, const rf_field *spec
     return typed;
 }
 
+// The real function ignores CEL health checks too, unless it is started with an alpha feature.
+static const rf_value *readiness_input(rf_checker *check, const rf_place *input,
+                                       const rf_value *given) {
+    static const rf_field members[] = {
+        {"ttl", .type = RF_FIELD_STRING},
+        {"celHealthCheckCustomization", .type = RF_FIELD_ANY},
+        {"celHealthCheckCustomizationFrom", .type = RF_FIELD_STRING}};
+    const rf_value *typed = typed_members(check, members, RF_COUNT(members), input);
+    if (rf_get(typed, members[1].name) || rf_get(typed, members[2].name))
+        rf_warn(check, input,
+                "the built-in auto-ready ignores CEL health checks; to use them, run the real "
+                "function and give its address with --function");
+    return given;
+}
+
 // Only a remote function knows what its input should be, so that is kept as it is.
 static const rf_value *typed_input(rf_checker *check, const rf_field *spec, const rf_place *at,
                                    const rf_value *step) {
@@ -101,8 +116,8 @@ static const rf_value *typed_input(rf_checker *check, const rf_field *spec, cons
     if (builtin == &rf_environment_configs)
         return environment_input(check, spec, &input);
     if (builtin == &rf_auto_ready && input.node)
-        rf_problem(check, &input, "has no effect, as auto-ready takes no input here");
-    else if (rf_get(step, "input") && !rf_is(rf_get(step, "input"), RF_OBJECT))
+        return readiness_input(check, &input, rf_get(step, "input"));
+    if (rf_get(step, "input") && !rf_is(rf_get(step, "input"), RF_OBJECT))
         rf_expected(check, &input, "a mapping");
     return rf_get(step, "input");
 }
