@@ -90,6 +90,8 @@ bool rf_count_churn(rf_arena *arena, const rf_resource *resource, const rf_value
     bool endless = count(&t, "answers") > MOST_ADDITIONS + 4 * t.limit;
     if (!rf_equal(rf_get(old, "connection"), rf_get(new, "connection")))
         note_change(&t, "the connection details");
+    if (!rf_equal(rf_get(old, "ready"), rf_get(new, "ready")))
+        note_change(&t, "the composite's readiness");
     compare_children(&t, rf_get(old, "resources"), children);
     compare(&t, "the composite", "status", rf_get(old, "status"), rf_get(new, "status"));
     if (t.excess || endless)

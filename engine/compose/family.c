@@ -2,6 +2,7 @@
 #include "engine/compose/composer.h"
 
 #include "engine/resolve/connection.h"
+#include "engine/resolve/resolved_status.h"
 #include "engine/spec/lineage.h"
 
 #include <stdlib.h>
@@ -33,7 +34,7 @@ void rf_gather_family(rf_composer *c) {
         const rf_kind *kind = rf_kind_of_key(c->view->catalog, child->key);
         const rf_value *manifest = rf_json_read(arena, rf_newest_manifest(child));
         c->members[i] = (rf_family_member){child, .manifest = manifest};
-        const rf_value *shown = rf_sealed_status(arena, child);
+        const rf_value *shown = rf_resolved_status(arena, c->view->catalog, child);
         if (child->deleting) // the child's entry may have been renamed during the deletion
             shown = rf_with(arena, shown, ENTRY_NAME, rf_at(manifest, ENTRY_NAME));
         c->observed[i] =
@@ -49,7 +50,10 @@ void rf_gather_family(rf_composer *c) {
                     .observed = c->observed,
                     .observed_count = count,
                     .leaving = c->resource->deleting,
-                    .life = life_of(c)};
+                    .life = life_of(c),
+                    .generation = c->resource->generation,
+                    .created = c->resource->created,
+                    .ready = object && object->observation.presence == RF_READY};
     c->cleared = c->parent.kind->claim ? 0 : (int64_t)rf_num(rf_get(c->parent.status, RF_CLEARED));
 }
 

@@ -101,6 +101,7 @@ bool rf_choose_revision(rf_composer *c) {
     if (!chosen)
         return hold_for_revision(c, wish);
     c->followed = chosen;
+    c->parent.revision = name_of(c, chosen);
     if (chosen != c->composition->revisions)
         c->parent.composition = rf_json_read(c->arena, chosen->manifest);
     return true;

@@ -5,6 +5,7 @@
 #include "engine/render/children.h"
 #include "engine/resolve/family.h"
 #include "engine/spec/lineage.h"
+#include "refold/status.h"
 
 bool rf_is_legacy(const rf_kind *kind) {
     const char *scope = rf_get_str(kind->definition->spec, "scope");
@@ -59,18 +60,52 @@ static const rf_value *references_to_children(rf_arena *arena, const rf_parent *
     return refs;
 }
 
+// Synced is always true. A failed run makes it false, and that must not be a cause to run again.
+static const rf_value *status_with_conditions(rf_arena *arena, const rf_parent *parent) {
+    static const char synced[] =
+        "{\"type\": \"Synced\", \"status\": \"True\", \"reason\": \"ReconcileSuccess\"}";
+    rf_value *conditions = rf_list(arena), *ready = rf_object(arena);
+    rf_set_str(arena, ready, "type", "Ready");
+    rf_set_str(arena, ready, "status", parent->ready ? "True" : "False");
+    rf_set_str(arena, ready, "reason", parent->ready ? "Available" : "Creating");
+    rf_push(arena, conditions, rf_json_read(arena, synced));
+    rf_push(arena, conditions, ready);
+    RF_EACH(each, rf_get(parent->status, "conditions"))
+        rf_push(arena, conditions, each->value);
+    return rf_with(arena, parent->status, "conditions", conditions);
+}
+
+// The fields that Crossplane keeps in a composite's spec, or in its spec.crossplane.
+static const rf_value *filled_settings(rf_arena *arena, const rf_parent *parent,
+                                       const rf_value *given) {
+    bool manual = rf_revision_wish_of(parent->kind, parent->manifest).manual;
+    rf_value *settings = rf_edit(arena, given);
+    rf_set(arena, settings, "compositionRef",
+           rf_with(arena, NULL, "name", rf_at(parent->composition, "metadata.name")));
+    rf_set_str(arena, settings, "compositionUpdatePolicy", manual ? "Manual" : "Automatic");
+    if (parent->revision)
+        rf_set(arena, settings, "compositionRevisionRef",
+               rf_with(arena, NULL, "name", rf_string(arena, parent->revision)));
+    if (parent->observed_count)
+        rf_set(arena, settings, "resourceRefs", references_to_children(arena, parent));
+    return settings;
+}
+
 static const rf_value *shown_composite(rf_arena *arena, const rf_parent *parent) {
     static const char label[] = "metadata.labels[crossplane.io/composite]";
     const char *settings = rf_is_legacy(parent->kind) ? "spec" : "spec.crossplane";
-    const rf_value *object =
-        rf_with(arena, rf_composite_as_read(arena, parent), "status", parent->status);
+    const rf_value *object = rf_with(arena, rf_composite_as_read(arena, parent), "status",
+                                     status_with_conditions(arena, parent));
     if (!rf_at(object, label))
         object = rf_with(arena, object, label, rf_at(object, "metadata.name"));
-    object = rf_with(arena, object, rf_format(arena, "%s.compositionRef.name", settings),
-                     rf_at(parent->composition, "metadata.name"));
-    if (parent->observed_count)
-        object = rf_with(arena, object, rf_format(arena, "%s.resourceRefs", settings),
-                         references_to_children(arena, parent));
+    object =
+        rf_with(arena, object, settings, filled_settings(arena, parent, rf_at(object, settings)));
+    if (parent->generation) {
+        object = rf_with(arena, object, "metadata.generation",
+                         rf_number(arena, (double)parent->generation));
+        object = rf_with(arena, object, "metadata.creationTimestamp",
+                         rf_string(arena, rf_time_text(arena, parent->created, false)));
+    }
     return rf_as_shown(arena, object);
 }
 
@@ -125,7 +160,8 @@ static void add_required(rf_buf *text, const rf_run_inputs *inputs, rf_resource_
     }
 }
 
-// The composite's own connection details and conditions are left out: they are its last answer's.
+// The composite's own connection details and custom conditions are left out: they are its last
+// answer's.
 const char *rf_hash_inputs(rf_arena *arena, const rf_run_inputs *inputs, rf_resource_source source,
                            const rf_value *answer) {
     RF_SCRATCH(scratch);
@@ -134,6 +170,9 @@ const char *rf_hash_inputs(rf_arena *arena, const rf_run_inputs *inputs, rf_reso
     rf_buf_str(&text, inputs->definition);
     add_value(&text, inputs->steps);
     add_value(&text, rf_with_answer_conditions(&scratch, rf_get(composite, "status"), NULL));
+    RF_EACH(each, rf_at(composite, "status.conditions"))
+        if (!rf_is_custom_condition(rf_get_str(each->value, "type")))
+            add_value(&text, each->value);
     add_value(&text, rf_with(&scratch, composite, "status", NULL));
     RF_EACH(child, rf_get(inputs->observed, "resources")) {
         add_resource(&text, rf_get(child->value, "resource"));

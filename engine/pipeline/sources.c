@@ -1,6 +1,7 @@
 #include "engine/pipeline/sources.h"
 
 #include "engine/resolve/connection.h"
+#include "engine/resolve/resolved_status.h"
 #include "engine/spec/lineage.h"
 #include "refold/status.h"
 
@@ -26,7 +27,7 @@ static void await(const view_source *s, const char *name) {
 static const rf_value *shown(const view_source *s, rf_arena *arena, const rf_resource *resource) {
     if (s->last_applied && !resource->deleting && resource->requested_time > *s->last_applied)
         *s->last_applied = resource->requested_time;
-    return rf_sealed_status(arena, resource);
+    return rf_resolved_status(arena, s->view->catalog, resource);
 }
 
 // The values that resources write to the Secret with this key, or generate for it.

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define EXTERNAL_NAME "metadata.annotations[crossplane.io/external-name]"
+#define COMPOSITE_LABEL "metadata.labels[crossplane.io/composite]"
 
 static bool is_same_kind(const rf_catalog *catalog, const rf_value *base, const char *key) {
     return rf_kind_of_key(catalog, key) ==
@@ -59,7 +60,7 @@ static const rf_value *owners_for(rf_arena *arena, const rf_parent *parent) {
 
 static const rf_value *labelled(rf_arena *arena, const rf_parent *parent,
                                 const rf_value *manifest) {
-    static const char *const paths[] = {"metadata.labels[crossplane.io/composite]",
+    static const char *const paths[] = {COMPOSITE_LABEL,
                                         "metadata.labels[crossplane.io/claim-name]",
                                         "metadata.labels[crossplane.io/claim-namespace]"};
     manifest = rf_with(arena, manifest, paths[0], rf_at(parent->manifest, "metadata.name"));
@@ -166,6 +167,10 @@ bool rf_finish_child(rf_arena *arena, const rf_parent *parent, rf_child *child, 
 const rf_value *rf_composite_as_read(rf_arena *arena, const rf_parent *parent) {
     const rf_value *uid = rf_parent_uid(arena, parent);
     const rf_value *composite = rf_with(arena, parent->manifest, "metadata.uid", uid);
+    // Release 0.1 skipped a patch from this label, and a new value might replace what it made.
+    bool begun_in_0_1 = parent->status && !parent->life;
+    if (!begun_in_0_1 && !rf_at(composite, COMPOSITE_LABEL))
+        composite = rf_with(arena, composite, COMPOSITE_LABEL, rf_at(composite, "metadata.name"));
     const rf_value *namespace =
         rf_at(parent->composition, "spec.writeConnectionSecretsToNamespace");
     if (!namespace || rf_at(composite, "spec.writeConnectionSecretToRef"))

@@ -32,6 +32,10 @@ typedef struct {
     // between logs, and after a resource is deleted and applied again. NULL for `refold render`,
     // and for a resource that release 0.1 began.
     const char *life;
+    // What only the log knows, and so is zero for `refold render`.
+    int64_t generation, created;
+    const char *revision; // the name of the Composition's revision
+    bool ready;           // as of the last rendering
 } rf_parent;
 
 typedef struct {

@@ -180,7 +180,7 @@ TEST(only_what_crossplane_would_show_is_an_input) {
     CHECK(!rf_eq(hashes[1], hashes[2]));
     start(&w);
     const rf_value *composite = rf_at(w.at.request, "observed.composite.resource");
-    CHECK_JSON(rf_get(composite, "status"), "{'own': 1}");
+    CHECK_JSON(rf_with(arena, rf_get(composite, "status"), "conditions", NULL), "{'own': 1}");
     CHECK_JSON(rf_at(composite, "spec.resourceRefs"), "[{" QUEUE ", 'name': 'old'}]");
     CHECK_INT(strlen(rf_str(rf_at(composite, "metadata.uid"))), 36);
     CHECK_STR(rf_str(rf_at(w.at.request, "observed.resources.q.connectionDetails.word")),

@@ -1,0 +1,109 @@
+"""What patches and functions find in a composite and its resources, as they would in Crossplane."""
+
+import pytest
+import yaml
+
+from e2e.test_functions import events, observed, wanting
+from harness.checks import only
+from harness.compositions import composition, down, instance, pipeline, template, up, xrd
+from harness.manifests import manifest, submit
+from harness.refold import condition
+
+NAME = "function-site"
+SITE = (xrd("XSite"), pipeline("XSite", NAME, "function-auto-ready"), instance("XSite", "one"))
+SIBLING = {"matchControllerRef": True}
+NETWORK = {
+    "vpc": manifest("ec2.VPC", "main", cidrBlock="10.0.0.0/16"),
+    "subnet": manifest("ec2.Subnet", "a", cidrBlock="10.0.1.0/24", vpcIdSelector=SIBLING),
+    "group": manifest("rds.SubnetGroup", "db", subnetIdSelector=SIBLING),
+    "gateway": manifest("ec2.InternetGateway", "out", vpcIdRef={"name": "main"}),
+}
+
+
+@pytest.fixture
+def serve(functions, refold):
+    def start(answer):
+        server = functions(NAME, answer)
+        refold.env["REFOLD_FUNCTIONS"] = server.setting
+        return server
+
+    return start
+
+
+def composite_of(request):
+    return request["observed"]["composite"]["resource"]
+
+
+def is_ready(request):
+    return condition(composite_of(request), "Ready")["status"] == "True"
+
+
+def assert_at_rest(refold):
+    before = events(refold)
+    refold.run("worker", "--once")
+    assert events(refold) == before
+
+
+def test_a_function_sees_its_composite_become_ready(refold, serve):
+    user = {"user": manifest("iam.User", "ann")}
+    function = serve(lambda request: wanting(request, user, status={"up": is_ready(request)}))
+    submit(refold, "apply", *SITE)
+    site, seen = refold.get("XSite", "one"), composite_of(function.calls[-1])
+    assert not is_ready(function.calls[0])
+    assert site["status"]["up"] is True
+    assert condition(seen, "Synced")["status"] == "True"
+    for field in ("generation", "creationTimestamp"):
+        assert seen["metadata"][field] == site["metadata"][field]
+    for field in ("compositionRef", "compositionRevisionRef", "resourceRefs"):
+        assert seen["spec"][field] == site["status"][field]
+    assert seen["spec"]["compositionUpdatePolicy"] == "Automatic"
+    assert_at_rest(refold)
+
+
+def test_a_function_that_contradicts_its_own_readiness_is_held(refold, serve):
+    def contrary(request):
+        response = wanting(request, {})
+        ready = "READY_FALSE" if is_ready(request) else "READY_TRUE"
+        response["desired"]["composite"] = {"ready": ready}
+        return response
+
+    function = serve(contrary)
+    assert "never settle" in submit(refold, "apply", *SITE, status=1).stderr
+    assert len(function.calls) < 20
+
+
+@pytest.mark.parametrize("echoes", [False, True])
+def test_a_function_sees_what_references_resolved_to(refold, serve, cloud, echoes):
+    def network(request):
+        seen = {name: each["resource"]["spec"] for name, each in observed(request).items()}
+        specs = seen if echoes else {}
+        return wanting(
+            request, {n: each | {"spec": specs.get(n, each["spec"])} for n, each in NETWORK.items()}
+        )
+
+    function = serve(network)
+    submit(refold, "apply", *SITE)
+    seen = {n: each["resource"] for n, each in observed(function.calls[-1]).items()}
+    ids = {name: each["status"]["atProvider"]["id"] for name, each in seen.items()}
+    subnet, group, gateway = (seen[n]["spec"]["forProvider"] for n in list(NETWORK)[1:])
+    assert (subnet["vpcId"], subnet["vpcIdRef"]) == (ids["vpc"], {"name": "main"})
+    assert (group["subnetIds"], group["subnetIdRefs"]) == ([ids["subnet"]], [{"name": "a"}])
+    assert gateway["vpcId"] == ids["vpc"]
+    assert_at_rest(refold)
+
+
+def test_a_patch_reads_a_resolved_reference(refold):
+    subnet = template("subnet", NETWORK["subnet"], up("spec.forProvider.vpcId", "status.vpc"))
+    made = composition("XSite", template("vpc", NETWORK["vpc"]), subnet)
+    submit(refold, "apply", SITE[0], made, SITE[2])
+    vpc = only([each for each in refold.resources() if each["kind"] == "VPC"])
+    assert refold.get("XSite", "one")["status"]["vpc"] == vpc["status"]["atProvider"]["id"]
+    assert_at_rest(refold)
+
+
+def test_a_patch_reads_the_label_of_a_composite_without_a_claim(refold):
+    label = down("metadata.labels[crossplane.io/composite]", "spec.forProvider.tags.site")
+    made = composition("XSite", template("vpc", NETWORK["vpc"], label))
+    text = yaml.safe_dump_all([SITE[0], made, SITE[2]])
+    vpc = yaml.safe_load(refold.run("render", "-f", "-", stdin=text).stdout)
+    assert vpc["spec"]["forProvider"]["tags"] == {"site": "one"}
