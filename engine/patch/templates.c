@@ -294,6 +294,16 @@ static bool check_mode(rf_arena *arena, const rf_value *spec, rf_error *err) {
     return check_input(arena, spec, err);
 }
 
+// Such a Composition needs no resources: its whole job may be to fill a status.
+static bool has_environment_patches(const rf_value *spec) {
+    if (rf_in_resources_mode(spec))
+        return rf_count(rf_at(spec, "environment.patches")) > 0;
+    RF_EACH(step, rf_get(spec, "pipeline"))
+        if (rf_count(rf_at(patching_input(step->value), "environment.patches")))
+            return true;
+    return false;
+}
+
 bool rf_templates_check(rf_arena *arena, const rf_value *composition, const rf_value *remote,
                         rf_error *err) {
     const rf_value *templates = rf_templates_of(arena, composition, err);
@@ -306,6 +316,6 @@ bool rf_templates_check(rf_arena *arena, const rf_value *composition, const rf_v
     }
     // A Composition without resources, such as a faulty Helm template might leave, would delete
     // everything that its composites have composed.
-    return rf_count(templates) || remote ||
+    return rf_count(templates) || remote || has_environment_patches(rf_get(composition, "spec")) ||
            rf_fail(err, RF_BAD_INPUT, "it has no resources; check mode and the indentation");
 }

@@ -39,7 +39,7 @@ fields:
                     fields:
                       variables: {type: list, required: true, of: {type: object, fields: {fromFieldPath: {required: true}}}}
                       strategy: {required: true, choices: [string]}
-                      string: {type: object, required: true, fields: {fmt: {required: true}}}
+                      string: {type: object, required: true, fields: {fmt: {required: true}, type: {choices: [Format]}}}
                   policy:
                     type: object
                     fields:

@@ -1,5 +1,7 @@
 """What patches and functions find in a composite and its resources, as they would in Crossplane."""
 
+import json
+
 import pytest
 import yaml
 
@@ -107,3 +109,49 @@ def test_a_patch_reads_the_label_of_a_composite_without_a_claim(refold):
     text = yaml.safe_dump_all([SITE[0], made, SITE[2]])
     vpc = yaml.safe_load(refold.run("render", "-f", "-", stdin=text).stdout)
     assert vpc["spec"]["forProvider"]["tags"] == {"site": "one"}
+
+
+def test_a_pipeline_of_built_ins_may_only_fill_a_status(refold):
+    made = pipeline("XSite", "environment-configs", "patch-and-transform", "auto-ready")
+    combine = {
+        "strategy": "string",
+        "variables": [{"fromFieldPath": "zone"}],
+        "string": {"type": "Format", "fmt": "in %s"},
+    }
+    patch = {"type": "CombineToComposite", "combine": combine, "toFieldPath": "status.place"}
+    inputs = [
+        {"spec": {"defaultData": {"zone": "north"}}},
+        {"environment": {"patches": [patch]}},
+        {"ttl": "5m"},
+    ]
+    for step, given in zip(made["spec"]["pipeline"], inputs, strict=True):
+        step["input"] = given
+    submit(refold, "apply", SITE[0], made, SITE[2])
+    site = refold.get("XSite", "one")
+    assert (site["status"]["place"], condition(site, "Ready")["status"]) == ("in north", "True")
+    rendered = refold.run("render", "-f", "-", stdin=yaml.safe_dump_all([SITE[0], made, SITE[2]]))
+    assert (rendered.stdout, "compose no resources" in rendered.stderr) == ("", True)
+
+
+@pytest.mark.parametrize("function", ["auto-ready", "patch-and-transform"])
+def test_a_pipeline_of_built_ins_that_does_nothing_is_refused(refold, function):
+    made = pipeline("XSite", function)
+    if function == "patch-and-transform":
+        made["spec"]["pipeline"][0]["input"] = {"resources": []}
+    refused = refold.run("validate", "-f", "-", stdin=json.dumps(made), status=2)
+    assert "it has no resources" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("given", "status", "words"),
+    [
+        ({"celHealthCheckCustomization": {"a": "true"}}, 0, "ignores CEL health"),
+        ({"tll": "5m"}, 2, "tll: unknown field"),
+    ],
+)
+def test_an_input_that_auto_ready_ignores_is_reported(refold, given, status, words):
+    made = pipeline("XSite", "patch-and-transform", "auto-ready")
+    patching, readiness = made["spec"]["pipeline"]
+    patching["input"] = {"resources": [template("vpc", NETWORK["vpc"])]}
+    readiness["input"] = given
+    assert words in refold.run("validate", "-f", "-", stdin=json.dumps(made), status=status).stderr

@@ -9,6 +9,13 @@
 
 #include <stdio.h>
 
+static bool has_claim_or_composite(const rf_manifests *set) {
+    for (size_t i = 0; i < set->count; i++)
+        if (set->manifests[i].kind->definition)
+            return true;
+    return false;
+}
+
 cli_status cli_render(const cli_args *args) {
     rf_manifests set;
     if (!cli_read_inputs(args, RF_READ_TO_RENDER, &set))
@@ -21,8 +28,10 @@ cli_status cli_render(const cli_args *args) {
         cli_warn(rf_str(line->value));
     if (!rendered)
         return cli_report(&err);
-    if (!rf_count(result.resources))
+    if (!has_claim_or_composite(&set))
         return cli_misuse(args, "the manifests have no claim or composite");
+    if (!rf_count(result.resources))
+        cli_warn("the composites compose no resources");
     rf_value *list = rf_object(args->arena);
     rf_set_str(args->arena, list, "apiVersion", "v1");
     rf_set_str(args->arena, list, "kind", "List");
