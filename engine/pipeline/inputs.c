@@ -2,6 +2,7 @@
 #include "engine/pipeline/inputs.h"
 
 #include "engine/builtin/builtin.h"
+#include "engine/pipeline/blocks.h"
 #include "engine/render/children.h"
 #include "engine/resolve/family.h"
 #include "engine/spec/lineage.h"
@@ -119,7 +120,8 @@ static const rf_value *shown_children(rf_arena *arena, const rf_parent *parent) 
         if (!name || (rf_get(children, name) && rf_at(child->object, "metadata.deletionTimestamp")))
             continue;
         rf_value *shown = rf_object(arena);
-        rf_set(arena, shown, "resource", rf_as_shown(arena, child->object));
+        const rf_value *object = rf_with_versioned_blocks(arena, parent->catalog, child->object);
+        rf_set(arena, shown, "resource", rf_as_shown(arena, object));
         rf_set(arena, shown, "connectionDetails",
                rf_count(child->connection) ? child->connection : NULL);
         rf_set(arena, children, name, shown);

@@ -1,5 +1,6 @@
 #include "engine/pipeline/sources.h"
 
+#include "engine/pipeline/blocks.h"
 #include "engine/resolve/connection.h"
 #include "engine/resolve/resolved_status.h"
 #include "engine/spec/lineage.h"
@@ -27,7 +28,8 @@ static void await(const view_source *s, const char *name) {
 static const rf_value *shown(const view_source *s, rf_arena *arena, const rf_resource *resource) {
     if (s->last_applied && !resource->deleting && resource->requested_time > *s->last_applied)
         *s->last_applied = resource->requested_time;
-    return rf_resolved_status(arena, s->view->catalog, resource);
+    const rf_catalog *catalog = s->view->catalog;
+    return rf_with_versioned_blocks(arena, catalog, rf_resolved_status(arena, catalog, resource));
 }
 
 // The values that resources write to the Secret with this key, or generate for it.

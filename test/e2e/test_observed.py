@@ -94,6 +94,30 @@ def test_a_function_sees_what_references_resolved_to(refold, serve, cloud, echoe
     assert_at_rest(refold)
 
 
+@pytest.mark.parametrize(("version", "listed"), [("v1beta1", True), ("v1beta2", False)])
+def test_a_function_sees_blocks_in_the_form_of_their_version(refold, serve, cloud, version, listed):
+    def block(**members):
+        return [members] if listed else members
+
+    scanning = block(scanOnPush=True)
+    rule = {"applyServerSideEncryptionByDefault": block(sseAlgorithm="AES256")}
+    encryption = "s3.BucketServerSideEncryptionConfiguration"
+    wanted = {
+        "images": manifest("ecr.Repository", "images", imageScanningConfiguration=scanning),
+        "bucket": manifest("s3.Bucket", "files"),
+        "encryption": manifest(encryption, "files", bucketSelector=SIBLING, rule=[rule]),
+    }
+    for each in wanted.values():
+        each["apiVersion"] = each["apiVersion"].replace("v1beta1", version)
+    function = serve(lambda request: wanting(request, wanted))
+    submit(refold, "apply", *SITE)
+    seen = {name: each["resource"] for name, each in observed(function.calls[-1]).items()}
+    assert seen["images"]["spec"]["forProvider"]["imageScanningConfiguration"] == scanning
+    assert seen["images"]["status"]["atProvider"]["imageScanningConfiguration"] == scanning
+    assert seen["encryption"]["spec"]["forProvider"]["rule"] == [rule]
+    assert_at_rest(refold)
+
+
 def test_a_patch_reads_a_resolved_reference(refold):
     subnet = template("subnet", NETWORK["subnet"], up("spec.forProvider.vpcId", "status.vpc"))
     made = composition("XSite", template("vpc", NETWORK["vpc"]), subnet)
