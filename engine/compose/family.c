@@ -1,8 +1,8 @@
 // Finds a composite's children and its Composition in the state, and renders them.
 #include "engine/compose/composer.h"
 
+#include "engine/pipeline/resolved_status.h"
 #include "engine/resolve/connection.h"
-#include "engine/resolve/resolved_status.h"
 #include "engine/spec/lineage.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "engine/pipeline/sources.h"
 
 #include "engine/pipeline/blocks.h"
+#include "engine/pipeline/resolved_status.h"
 #include "engine/resolve/connection.h"
-#include "engine/resolve/resolved_status.h"
 #include "engine/spec/lineage.h"
 #include "refold/status.h"
 

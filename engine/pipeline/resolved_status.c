@@ -1,4 +1,4 @@
-#include "engine/resolve/resolved_status.h"
+#include "engine/pipeline/resolved_status.h"
 
 #include "engine/spec/key_parts.h"
 #include "engine/spec/spec.h"

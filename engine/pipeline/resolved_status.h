@@ -1,7 +1,7 @@
 // A resource as patches and functions read it. Crossplane writes what a reference or a selector
 // resolved to into the spec, and templates look for it there.
-#ifndef ENGINE_RESOLVE_RESOLVED_STATUS_H
-#define ENGINE_RESOLVE_RESOLVED_STATUS_H
+#ifndef ENGINE_PIPELINE_RESOLVED_STATUS_H
+#define ENGINE_PIPELINE_RESOLVED_STATUS_H
 
 #include "refold/kind.h"
 #include "refold/state.h"
