@@ -200,13 +200,11 @@ static const type *result_type(compiler *c, const char *signature, const cel_nod
 
 static const type *overload_type(compiler *c, const cel_node *call, const type *const *arguments) {
     const type *result = NULL;
-    bool is_missing = false;
     for (size_t i = 0; i < call->overloads.count; i++) {
         const cel_function *function = call->overloads.functions[i];
         for (const char *each = function->signatures; each; each = rf_cel_next_signature(each)) {
             const type *own = result_type(c, each, call, arguments);
-            is_missing |= own && !function->apply;
-            result = own && function->apply ? joined(result, own) : result;
+            result = own ? joined(result, own) : result;
         }
     }
     if (result)
@@ -214,10 +212,7 @@ static const type *overload_type(compiler *c, const cel_node *call, const type *
     rf_buf kinds = {.arena = c->arena};
     for (size_t i = 0; i < call->count; i++)
         rf_buf_format(&kinds, "%s%s", i ? ", " : "", rf_cel_kind_name(arguments[i]->kind));
-    return is_missing
-               ? unsupported(c, rf_format(c->arena, "%s of (%s)", call->name, rf_buf_text(&kinds)))
-               : refuse(c, rf_format(c->arena, "%s does not take (%s)", call->name,
-                                     rf_buf_text(&kinds)));
+    return refuse(c, rf_format(c->arena, "%s does not take (%s)", call->name, rf_buf_text(&kinds)));
 }
 
 static const char *literal_text(const cel_node *call, size_t index) {
@@ -230,6 +225,12 @@ static const type *with_valid_literals(compiler *c, const cel_node *call, const 
     const char *first = literal_text(call, 0), *second = literal_text(call, 1);
     if (second && (rf_eq(call->name, "matches") || rf_starts(call->name, "find")))
         return rf_pattern_groups(c->arena, second, "", c->err) ? result : NULL;
+    if (call->count == 2 && rf_starts(call->name, "get") && !rf_cel_read_zone(second, &(int){0}))
+        return unsupported(
+            c,
+            rf_format(c->arena,
+                      "%s() with a time zone other than 'UTC' or a fixed offset such as '+01:00'",
+                      call->name));
     if (first && rf_eq(call->name, "format") && !rf_cel_can_format(first))
         return unsupported(c, "a format() with other clauses than %s, %d and %f");
     if (!first || (!rf_eq(call->name, "duration") && !rf_eq(call->name, "timestamp")))

@@ -40,11 +40,19 @@ static const cel_value *to_double(const cel_call *call) {
     const cel_value *from = call->a;
     if (from->kind != CEL_STRING)
         return rf_cel_double(call->run, (double)from->whole);
+    // Go allows an underscore between digits, and wants an exponent after hexadecimal digits.
+    rf_buf plain = {.arena = call->run->arena};
+    for (const char *c = from->text.data; c < from->text.data + from->text.size; c++)
+        if (*c != '_' || !plain.size || !isdigit((unsigned char)c[-1]) ||
+            !isdigit((unsigned char)c[1]))
+            rf_buf_char(&plain, *c);
+    const char *text = rf_buf_text(&plain);
     char *end = NULL;
     errno = 0;
-    double real = strtod(from->text.data, &end);
-    bool whole_text = end == from->text.data + from->text.size && from->text.size;
-    return whole_text && !isspace((unsigned char)*from->text.data) && !(errno && isinf(real))
+    double real = strtod(text, &end);
+    bool whole_text =
+        end == text + plain.size && plain.size && (!strpbrk(text, "xX") || strpbrk(text, "pP"));
+    return whole_text && !isspace((unsigned char)*text) && !(errno && isinf(real))
                ? rf_cel_double(call->run, real)
                : cannot(call, CEL_DOUBLE);
 }

@@ -4,9 +4,10 @@
 #include <string.h>
 
 cel_overloads rf_cel_overloads(const char *name) {
-    static const cel_function *const tables[] = {rf_cel_operators,        rf_cel_conversions,
-                                                 rf_cel_string_functions, rf_cel_list_functions,
-                                                 rf_cel_unit_functions,   rf_cel_network_functions};
+    static const cel_function *const tables[] = {
+        rf_cel_operators,          rf_cel_conversions,    rf_cel_string_functions,
+        rf_cel_list_functions,     rf_cel_unit_functions, rf_cel_network_functions,
+        rf_cel_template_functions, rf_cel_name_functions, rf_cel_version_functions};
     cel_overloads found = {0};
     for (size_t i = 0; i < RF_COUNT(tables); i++)
         for (const cel_function *each = tables[i]; each->name; each++)
@@ -42,9 +43,10 @@ const cel_value *rf_cel_call(cel_run *run, const cel_overloads *overloads, bool 
     for (size_t i = 0; i < overloads->count; i++) {
         const cel_function *function = overloads->functions[i];
         for (const char *each = function->signatures; each; each = rf_cel_next_signature(each))
-            if (function->apply && fits(each, method, arguments))
+            if (fits(each, method, arguments))
                 return function->apply(&(cel_call){run, function->variant, arguments[0],
-                                                   arguments[1], arguments[2], arguments[3]});
+                                                   arguments[1], arguments[2], arguments[3],
+                                                   function->name});
     }
     return rf_cel_error(run, rf_format(run->arena, "%s does not take values of these types",
                                        overloads->functions[0]->name));

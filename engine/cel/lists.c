@@ -53,7 +53,7 @@ static const cel_value *scan_order(const cel_call *call) {
         if (rf_cel_is_fault(item))
             return rf_cel_passed_on(call->run, item);
         if (!rf_cel_spend(call->run, item->text.size / 100) ||
-            !rf_cel_order(item, best ? best : item, &order))
+            (!rf_cel_order(item, best ? best : item, &order) && item->kind != CEL_DOUBLE))
             return rf_cel_error(call->run, "the list's items have no order");
         if (call->variant == IS_SORTED && order < 0)
             return rf_cel_bool(false);

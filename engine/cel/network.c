@@ -11,10 +11,11 @@ enum { V4_SIZE = 4, V6_SIZE = 16, STEPS_OF_A_URL = 50 };
 enum { UNSPECIFIED, LOOPBACK, LINK_MULTICAST, LINK_UNICAST, GLOBAL_UNICAST };
 enum { SCHEME = 1, HOST, HOSTNAME, PORT }; // the groups of URL_PATTERN
 
-// An absolute URL, or an absolute path.
+// An absolute URL, an absolute path, or *.
 #define URL_PATTERN                                                                                \
-    "^(?=[^\\x00-\\x1f\\x7f]*$)(?:([A-Za-z][A-Za-z0-9+.-]*):(?://(?:[^/? ]*@)?"                    \
-    "((\\[[^\\]/? ]*\\]|[^/?:#@ %\\\\^`{|}\\[]*)(?::([0-9]*))?)(?=[/?]|$)|(?!//))|(?=/))"          \
+    "^(?=[^\\x00-\\x1f\\x7f]*$)(?:([A-Za-z][A-Za-z0-9+.-]*):|(?=/|\\*$))(?://(?:[^/? ]*@)?"        \
+    "((\\[[^\\]/? ]*\\]|(?:[^/?:#@ %\\\\^`{|}\\[]|:(?=[^/?:]*:))*+)(?::([0-9]*))?)"                \
+    "(?=[/?]|$)|(?!//)|^)"                                                                         \
     "(?:[^%?]|%[0-9A-Fa-f]{2})*+(?:\\?|$)"
 
 static const cel_value *parse_ip(cel_run *run, const char *text) {
@@ -75,6 +76,10 @@ const char *rf_cel_address_text(rf_arena *arena, const cel_value *ip_or_cidr) {
     char *text = rf_alloc(arena, INET6_ADDRSTRLEN);
     inet_ntop(ip_or_cidr->text.size == V4_SIZE ? AF_INET : AF_INET6, ip_or_cidr->text.data, text,
               INET6_ADDRSTRLEN);
+    const unsigned char *bytes = (const unsigned char *)ip_or_cidr->text.data;
+    if (*text == ':' && strchr(text, '.')) // inet_ntop writes ::102:304 as ::1.2.3.4
+        text =
+            rf_format(arena, "::%x:%x", bytes[12] * 256U + bytes[13], bytes[14] * 256U + bytes[15]);
     return ip_or_cidr->kind == CEL_IP ? text
                                       : rf_format(arena, "%s/%d", text, (int)ip_or_cidr->whole);
 }

@@ -55,7 +55,9 @@ static const cel_value *calculate(const cel_call *call) {
     if (call->b->kind == CEL_TIMESTAMP)
         kind = kind == CEL_TIMESTAMP ? CEL_DURATION : CEL_TIMESTAMP;
     if (call->variant == '+' || call->variant == '-')
-        return rf_cel_whole(call->run, kind, call->variant == '+' ? a + b : a - b);
+        return rf_cel_in_zone(call->run,
+                              rf_cel_whole(call->run, kind, call->variant == '+' ? a + b : a - b),
+                              call->a->zone + call->b->zone);
     if (call->variant == '*')
         return __builtin_mul_overflow(a, b, &product) ? rf_cel_error(call->run, "uint overflow")
                                                       : rf_cel_whole(call->run, kind, product);
@@ -75,7 +77,9 @@ static const cel_value *concatenate(const cel_call *call) {
 
 static const cel_value *wrap(const cel_call *call) {
     const cel_value *value = call->a;
-    bool is_zero = value && !value->whole && !value->text.size && !value->count && value->real == 0;
+    // In Kubernetes, a list or a map from a manifest is never zero.
+    bool is_zero = value && !value->schema && !value->whole && !value->text.size && !value->count &&
+                   value->real == 0;
     return rf_cel_optional(call->run, call->variant && is_zero ? NULL : value);
 }
 

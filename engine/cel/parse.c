@@ -19,6 +19,8 @@ static cel_node *refuse(parser *p, const char *cause) {
 
 static cel_node *expected(parser *p, const char *what) {
     rf_arena *arena = p->in.arena;
+    if (rf_cel_take(&p->in, "="))
+        return refuse(p, "= is no operator; did you mean ==?");
     if (rf_cel_at_end(&p->in))
         return refuse(p, rf_format(arena, "expected %s at the end", what));
     return refuse(p, rf_format(arena, "expected %s before `%s`", what,

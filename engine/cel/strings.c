@@ -4,10 +4,9 @@
 #include "refold/pattern.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { STEPS_OF_A_MATCH = 20, MOST_DECIMALS = 100 };
+enum { STEPS_OF_A_MATCH = 20 };
 enum { ANYWHERE, AT_START, AT_END };
 enum { MATCHES, FIND, FIND_ALL };
 
@@ -201,59 +200,6 @@ static const cel_value *find(const cel_call *call) {
     return found;
 }
 
-// Reads what follows a %, and gives its letter, or 0 if format() lacks it.
-static char take_clause(const char **template, int *decimals) {
-    char *end = NULL;
-    bool precise = **template == '.' && isdigit((unsigned char)(*template)[1]);
-    long given = precise ? strtol(*template + 1, &end, 10) : 6;
-    const char *letter = precise ? end : *template;
-    if (!*letter || !strchr(precise ? "f" : "sdf%", *letter) || given > MOST_DECIMALS)
-        return 0;
-    *decimals = (int)given;
-    *template = letter + 1;
-    return *letter;
-}
-
-bool rf_cel_can_format(const char *template) {
-    int decimals = 0;
-    while (*template)
-        if (*template ++ == '%' && !take_clause(&template, &decimals))
-            return false;
-    return true;
-}
-
-static const cel_value *formatted(cel_run *run, char clause, int decimals, const cel_value *value) {
-    if (clause == 'f' && value->kind == CEL_DOUBLE)
-        return rf_cel_string(run, rf_format(run->arena, "%.*f", decimals, value->real));
-    if (clause == 's' || rf_cel_is_fault(value) ||
-        (clause == 'd' && (value->kind == CEL_INT || value->kind == CEL_UINT)))
-        return rf_cel_to_string(run, value);
-    return rf_cel_error(run, "a value does not fit its clause in format()");
-}
-
-static const cel_value *format(const cel_call *call) {
-    rf_buf out = {.arena = call->run->arena};
-    size_t used = 0;
-    for (const char *rest = call->a->text.data; *rest;) {
-        int decimals = 0;
-        char c = *rest++, clause = '%';
-        if (c == '%')
-            clause = take_clause(&rest, &decimals);
-        if (clause == '%') {
-            rf_buf_char(&out, c);
-            continue;
-        }
-        if (used == call->b->count)
-            return rf_cel_error(call->run, "format() has too few values");
-        const cel_value *text =
-            formatted(call->run, clause, decimals, call->b->entries[used++].value);
-        if (rf_cel_is_fault(text) || !rf_cel_spend(call->run, 1 + text->text.size / 10))
-            return text;
-        rf_buf_add(&out, text->text.data, text->text.size);
-    }
-    return string_in(call->run, &out);
-}
-
 const cel_function rf_cel_string_functions[] = {
     {"size", "s:i y:i lA:i mAB:i .s:i .y:i .lA:i .mAB:i", size, 0},
     {"contains", ".ss:b", contains, ANYWHERE},
@@ -272,6 +218,5 @@ const cel_function rf_cel_string_functions[] = {
     {"matches", ".ss:b ss:b", find, MATCHES},
     {"find", ".ss:s", find, FIND},
     {"findAll", ".ss:ls .ssi:ls", find, FIND_ALL},
-    {"format", ".sl*:s", format, 0},
     {0},
 };

@@ -31,7 +31,9 @@ const char *rf_cel_kind_name(cel_kind kind) {
                                            [CEL_QUANTITY] = "quantity",
                                            [CEL_IP] = "IP",
                                            [CEL_CIDR] = "CIDR",
-                                           [CEL_URL] = "URL"};
+                                           [CEL_URL] = "URL",
+                                           [CEL_VERSION] = "semver",
+                                           [CEL_FORMAT] = "format"};
     return names[kind] ? names[kind] : "dyn";
 }
 

@@ -29,6 +29,8 @@ typedef enum {
     CEL_IP = 'p',
     CEL_CIDR = 'c',
     CEL_URL = 'r',
+    CEL_VERSION = 'v',
+    CEL_FORMAT = 'f',
     CEL_ANY = '*',    // a type that is known only at run time
     CEL_HIDDEN = '?', // a value that can't be read; if it is sealed, `text` identifies it
     CEL_ERROR = '!',
@@ -44,6 +46,8 @@ struct cel_value {
     cel_kind kind;
     cel_wide whole; // also a bool, a type's kind, and the length of a CIDR's prefix
     double real;
+    int zone;           // a timestamp's offset from UTC in minutes, which only its text shows
+    bool fractional;    // a quantity that Kubernetes doesn't hold as an integer, such as 1000m
     rf_bytes text;      // NUL-terminated; also an address's bytes
     cel_entry *entries; // an optional has one or none
     size_t count, capacity;

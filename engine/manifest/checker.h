@@ -78,11 +78,6 @@ void rf_check_required(rf_checker *check, const rf_field *field, const rf_place 
 // it.
 bool rf_is_supplied(const rf_value *fields_from, const char *path);
 
-// formats.c
-
-bool rf_is_format(const char *name);
-bool rf_fits_format(const char *name, const rf_value *value); // true if the format is unknown
-
 // schema.c and defaults.c
 
 // Checks a typed manifest, with its defaults filled in, against an XRD's schema. Pass false for

@@ -3,6 +3,7 @@
 #define ENGINE_MANIFEST_RULE_CHECKS_H
 
 #include "engine/cel/cel.h"
+#include "engine/cel/formats.h"
 #include "engine/manifest/checker.h"
 
 #define RF_RULES "x-kubernetes-validations"

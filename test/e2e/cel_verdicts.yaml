@@ -116,6 +116,30 @@ expressions:
     url('https://[::1]:80/').getHostname() == '::1' && url('https://[::1]:80/').getHost() == '[::1]:80'
     url('https://example.org:8443').getPort() == '8443' && url('https://example.org').getPort() == ''
     self.n == 3 // a comment
+    isURL('*') && url('//a/b').getHost() == 'a' && url('http://a:1:2/').getHostname() == 'a:1'
+    string(ip('::1.2.3.4')) == '::102:304' && ip.isCanonical('::2:3')
+    isQuantity('Ki') && isQuantity('.') && !isQuantity('1e') && isQuantity('12345678901234567890')
+    !quantity('1000m').isInteger() && !quantity('1.5Gi').sub(3).isInteger() && quantity('1.5k').isInteger()
+    quantity('100Ei') == quantity('9223372036854775807')
+    string(self.time + duration('1s')) == '2024-02-29T12:30:46.5+01:00'
+    duration('1μs') == duration('1us') && string(duration('2000000h1ns')) == '7200000000s'
+    self.time.getHours('UTC') == 11 && self.time.getMinutes('+05:30') == 0 && self.day.getDate('-01:00') == 28
+    '%.2f %f %f'.format([-1234567.891, -0.0, 1.0 / 0.0]) == '-1,234,567.89 0.000000 ∞'
+    '%s %s %s'.format([self.ints, self.words, self.tags]) == '[3, 1, 2] ["a", "b", "a"] {"a-b":"c", "team":"core"}'
+    '%s %s %s'.format([[self.x], [self.span], [self.blob]]) == '[2.000000] [duration("5400s")] [b"hi"]'
+    double('1_0') == 10.0 && [1.5, 0.0 / 0.0].max() == 1.5 && optional.ofNonZeroValue(self.none).hasValue()
+    isSemver('1.2.3-a.1+b.01') && !isSemver('v1.2.3') && !isSemver('1.2') && !isSemver('1.0.0-01') && !isSemver('1.0.0+')
+    semver('v01.2', true) == semver('1.2.0+b') && isSemver('1.0.-a', true) && !isSemver('1.0-a', true)
+    semver('1.2.3').major() == 1 && semver('1.2.3').minor() == 2 && semver('1.2.3').patch() == 3
+    semver('1.10.0').isGreaterThan(semver('1.9.0')) && semver('1.0.0-a').isLessThan(semver('1.0.0'))
+    semver('1.0.0-10').compareTo(semver('1.0.0-2')) == 1 && semver('1.0.0-9').isLessThan(semver('1.0.0-a'))
+    semver('1.0.0-a').compareTo(semver('1.0.0-a.1')) == -1
+    !format.dns1123Label().validate('1a').hasValue() && format.dns1035Label().validate('1a').hasValue()
+    format.dns1123Label().validate('a-').hasValue() && !format.dns1123LabelPrefix().validate('a-').hasValue()
+    !format.dns1123Subdomain().validate('a.b').hasValue() && size(format.uuid().validate('a').value()) == 1
+    !format.qualifiedName().validate('a.io/B_c').hasValue() && format.qualifiedName().validate('a/').hasValue()
+    !format.labelValue().validate('').hasValue() && format.labelValue().validate('a/b').hasValue()
+    format.named('date').value().validate('2023-02-29').hasValue() && !format.named('named').hasValue()
   fails: |
     self.n > 3
     self.ints == [1, 2, 3]
@@ -148,6 +172,9 @@ expressions:
     quantity(self.s).isInteger() || false
     ip(self.s).family() != 5
     url(self.s).getScheme() != 'a'
+    semver(self.s).major() != 7
+    double(self.yes_ ? '0x10' : '1') != 7.0
+    timestamp(self.yes_ ? '2024-01-02T03:04:60Z' : '') != self.day
   invalid: |
     self.missing == 1
     has(self.inner.missing)

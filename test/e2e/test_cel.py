@@ -161,9 +161,10 @@ def test_validate_names_the_line_and_the_field(refold, tmp_path):
 
 
 def test_the_annotation_covers_only_what_cannot_be_evaluated(refold):
-    rules = [{"rule": "semver('1.0.0').major() == 2"}, {"rule": "self.port != 22"}]
+    rules = [{"rule": "size(url('/a').getQuery()) == 2"}, {"rule": "self.port != 22"}]
     guarded = team_of(*rules, port=NUMBER)
-    assert "can't evaluate the function major()" in validate(refold, guarded)
+    assert "can't evaluate the function getQuery()" in validate(refold, guarded)
+    assert "a time zone" in validate(refold, team_of({"rule": "timestamp(0).getHours('CET') > 0"}))
     guarded["metadata"]["annotations"] = {"refold.io/unchecked-rules": "allow"}
     assert "skips this" in validate(refold, guarded, instance("Team", "a", port=1), status=0)
     assert "rule self.port != 22" in validate(refold, guarded, instance("Team", "a", port=22))

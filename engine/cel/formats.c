@@ -1,5 +1,5 @@
 // The values of `format` that Kubernetes' API server checks.
-#include "engine/manifest/checker.h"
+#include "engine/cel/formats.h"
 
 #include "refold/pattern.h"
 
