@@ -1,6 +1,7 @@
 // Writes the outcome of a run as an answer, with its secrets sealed.
 #include "engine/pipeline/run.h"
 
+#include "engine/pipeline/derived.h"
 #include "refold/cloud_limits.h"
 #include "refold/status.h"
 
@@ -60,6 +61,19 @@ static const rf_value *names_of(const writer *w, const rf_value *given) {
     return names;
 }
 
+// Admission couldn't tell that these fields are secrets, and it is too late to seal them.
+static void warn_of_exposed_fields(const writer *w, rf_value *results) {
+    RF_EACH(path, rf_secrets_exposed_fields(w->secrets, w->outcome->spec, w->outcome->desired))
+        if (rf_count(results) < MOST_RESULTS)
+            rf_push(w->arena, results,
+                    result_of(w, "Warning", "UnsealedField",
+                              rf_format(w->arena,
+                                        "%s goes into a Secret, but is in the log in clear; if it "
+                                        "is secret, give it `format: password` in the XRD, and "
+                                        "then a new value",
+                                        rf_str(path->value))));
+}
+
 // NULL on failure.
 static const rf_value *step_of(const writer *w, const rf_value *record) {
     static const char *const changes[] = {"added", "changed", "removed"};
@@ -82,6 +96,8 @@ static const rf_value *step_of(const writer *w, const rf_value *record) {
                           rf_format(w->arena, "it requires a %s of %s, and refold has no such kind",
                                     kind, version)));
     }
+    if (record == rf_item(w->outcome->steps, rf_count(w->outcome->steps) - 1))
+        warn_of_exposed_fields(w, results);
     set_unless_empty(w, step, "required", required);
     set_unless_empty(w, step, "results", results);
     return step;
@@ -246,7 +262,8 @@ static bool fits_a_record(const rf_value *answer) {
     return strlen(rf_json(&scratch, answer)) <= RF_LARGEST_READING;
 }
 
-const rf_value *rf_answer_of(rf_secrets *secrets, const rf_outcome_of_run *outcome, rf_error *err) {
+static const rf_value *sealed_answer(rf_secrets *secrets, const rf_outcome_of_run *outcome,
+                                     rf_error *err) {
     writer w = {secrets->arena, secrets, outcome, .err = err};
     rf_secrets_prepare(secrets);
     const char *fatal = outcome->fatal ? outcome->fatal : fault_of_desired(&w);
@@ -263,4 +280,17 @@ const rf_value *rf_answer_of(rf_secrets *secrets, const rf_outcome_of_run *outco
     if (!fits_a_record(w.answer))
         rf_set(w.arena, w.answer, "steps", NULL);
     return w.answer;
+}
+
+const rf_value *rf_answer_of(rf_secrets *secrets, const rf_outcome_of_run *outcome, rf_error *err) {
+    rf_secrets_recall(secrets, outcome->last);
+    bool has_secrets = secrets->known.size || secrets->suspects.size;
+    RF_EACH(each,
+            has_secrets && !secrets->needed.size ? rf_get(outcome->desired, "resources") : NULL) {
+        rf_secrets_note_needed(secrets, outcome->catalog, rf_get(each->value, "resource"));
+        rf_buf_format(&secrets->needed, "%s\n", each->key ? each->key : "");
+    }
+    const rf_value *answer = sealed_answer(secrets, outcome, err);
+    return answer && rf_learn_pieces(secrets, answer) ? sealed_answer(secrets, outcome, err)
+                                                      : answer;
 }

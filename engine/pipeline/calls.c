@@ -6,12 +6,15 @@
 bool rf_run_drive(rf_run *run, rf_functions *functions, const rf_function_reply *reply,
                   rf_resource_source source, int64_t now, void *caller, rf_run_progress *out,
                   rf_error *err) {
-    if (reply && reply->failure.code) {
-        RF_SCRATCH(scratch);
+    RF_SCRATCH(scratch);
+    const rf_value *response = reply ? reply->response : NULL;
+    if (reply && reply->failure.code && rf_run_is_probing(run)) {
+        response = rf_json_read(&scratch, "{\"results\": [{\"severity\": \"SEVERITY_FATAL\"}]}");
+    } else if (reply && reply->failure.code) {
         return rf_fail(err, reply->failure.code, "%s",
                        rf_run_redact(&scratch, run, reply->failure.text));
     }
-    if (!rf_run_advance(run, reply ? reply->response : NULL, source, out, err))
+    if (!rf_run_advance(run, response, source, out, err))
         return false;
     if (!out->request)
         return true;

@@ -59,6 +59,9 @@ typedef struct {
 RF_MUST_CHECK bool rf_run_advance(rf_run *run, const rf_value *response, rf_resource_source source,
                                   rf_run_progress *out, rf_error *err);
 
+// Whether the last call had stand-ins for its secrets (derived.h), which a function may refuse.
+bool rf_run_is_probing(const rf_run *run);
+
 // The text as one line, without the secrets that the run has opened. A failed call's error needs
 // this before it is recorded, since a function may quote its request.
 const char *rf_run_redact(rf_arena *arena, const rf_run *run, const char *text);

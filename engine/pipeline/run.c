@@ -2,6 +2,7 @@
 #include "engine/pipeline/run.h"
 
 #include "engine/builtin/builtin.h"
+#include "engine/pipeline/derived.h"
 
 #include <stdlib.h>
 
@@ -36,6 +37,8 @@ struct rf_run {
     const rf_value *context;
     step_run step;
     rf_outcome_of_run outcome;
+    rf_answers answers;
+    rf_run *rerun; // the probe or the repeat that is under way (derived.h), or NULL
 };
 
 rf_run *rf_run_new(const rf_parent *parent, const rf_value *last, rf_keys *keys,
@@ -52,18 +55,41 @@ rf_run *rf_run_new(const rf_parent *parent, const rf_value *last, rf_keys *keys,
     run->selections = rf_object(arena);
     run->outcome = (rf_outcome_of_run){
         parent->catalog,
-        rf_copy(arena, rf_with(&scratch, last, "resources", NULL)),
+        rf_copy(arena, last),
         rf_is_legacy(parent->kind),
         rf_copy(arena, rf_get(parent->kind->definition->spec, "connectionSecretKeys")),
+        rf_at(run->inputs.observed, "composite.resource.spec"),
         .steps = rf_list(arena),
         .conditions = rf_list(arena)};
     return run;
 }
 
 void rf_run_free(rf_run *run) {
-    if (run)
-        rf_arena_free(&run->arena);
+    if (!run)
+        return;
+    rf_run_free(run->rerun);
+    rf_arena_free(&run->arena);
     free(run);
+}
+
+// A run of the same inputs, which it borrows.
+static rf_run *rerun_of(const rf_run *first, bool probes) {
+    rf_run *run = rf_heap_alloc(sizeof *run);
+    rf_arena *arena = &run->arena;
+    const rf_outcome_of_run *outcome = &first->outcome;
+    run->inputs = first->inputs;
+    run->remote = first->remote;
+    run->secrets = (rf_secrets){arena, first->secrets.keys,
+                                .probing = probes ? rf_buf_text(&first->secrets.public) : NULL};
+    run->selections = rf_object(arena);
+    run->outcome = (rf_outcome_of_run){outcome->catalog,
+                                       outcome->last,
+                                       outcome->publishes,
+                                       outcome->allowed_keys,
+                                       outcome->spec,
+                                       .steps = rf_list(arena),
+                                       .conditions = rf_list(arena)};
+    return run;
 }
 
 static const rf_value *select_once(void *context, rf_arena *scratch, const rf_value *selector) {
@@ -185,8 +211,7 @@ static const rf_value *credentials_of(rf_run *run, rf_error *err) {
                     "credentials %s: Secret/%s/%s doesn't exist; apply it, or correct the name",
                     each->key, rf_get_str(each->value, "namespace"),
                     rf_get_str(each->value, "matchName")));
-        const rf_value *data =
-            rf_secrets_open_data(&run->secrets, rf_get(secret, "data"), true, err);
+        const rf_value *data = rf_secrets_open_login(&run->secrets, rf_get(secret, "data"), err);
         if (!data)
             return NULL;
         rf_set(arena, credentials, each->key, rf_with(arena, NULL, "credentialData.data", data));
@@ -309,16 +334,8 @@ static bool take_response(rf_run *run, const rf_value *response, rf_error *err) 
     return true;
 }
 
-static bool finish(rf_run *run, rf_run_progress *out, rf_error *err) {
-    out->answer = rf_answer_of(&run->secrets, &run->outcome, err);
-    if (out->answer)
-        out->inputs = rf_hash_inputs(&run->arena, &run->inputs,
-                                     (rf_resource_source){select_once, run}, out->answer);
-    return out->answer != NULL;
-}
-
-bool rf_run_advance(rf_run *run, const rf_value *response, rf_resource_source source,
-                    rf_run_progress *out, rf_error *err) {
+static bool advance_steps(rf_run *run, const rf_value *response, rf_resource_source source,
+                          rf_run_progress *out, rf_error *err) {
     *out = (rf_run_progress){0};
     run->source = source;
     if (!run->observed && !open_observed(run, err))
@@ -346,12 +363,64 @@ bool rf_run_advance(rf_run *run, const rf_value *response, rf_resource_source so
         if (!take_response(run, builtin->run(&run->arena, run->step.request), err))
             return false;
     }
-    return finish(run, out, err);
+    out->answer = rf_answer_of(&run->secrets, &run->outcome, err);
+    return out->answer != NULL;
+}
+
+// Takes the answer of the first run, the probe or the repeat, and begins the next of those if it
+// could still show something. A failed probe is always repeated, in case its function is down.
+static bool take_answer(rf_run *run, const rf_value *answer, rf_error *err) {
+    rf_answers *got = &run->answers;
+    got->last = run->outcome.last;
+    *(!got->answer  ? &got->answer
+      : !got->probe ? &got->probe
+                    : &got->repeat) = run->rerun ? rf_copy(&run->arena, answer) : answer;
+    rf_run_free(run->rerun);
+    run->rerun = NULL;
+    const char *fatal = rf_get_str(got->probe, "fatal");
+    bool probe_failed = fatal && !rf_eq(fatal, rf_get_str(got->answer, "fatal"));
+    if (got->repeat) {
+        rf_learn_derived(&run->secrets, got);
+        got->answer = rf_answer_of(&run->secrets, &run->outcome, err);
+    } else if (probe_failed || (run->secrets.opened && rf_may_have_derived(&run->secrets, got))) {
+        run->rerun = rerun_of(run, !got->probe);
+    }
+    return got->answer != NULL;
+}
+
+bool rf_run_advance(rf_run *run, const rf_value *response, rf_resource_source source,
+                    rf_run_progress *out, rf_error *err) {
+    rf_resource_source seen = {select_once, run};
+    run->source = source;
+    for (; !run->answers.answer || run->rerun; response = NULL) {
+        if (!(run->rerun ? advance_steps(run->rerun, response, seen, out, err)
+                         : advance_steps(run, response, source, out, err)))
+            return false;
+        if (out->request)
+            return true;
+        if (!take_answer(run, out->answer, err))
+            return false;
+    }
+    const rf_value *answer = run->answers.answer;
+    *out = (rf_run_progress){.answer = answer,
+                             .inputs = rf_hash_inputs(&run->arena, &run->inputs, seen, answer)};
+    return true;
+}
+
+bool rf_run_is_probing(const rf_run *run) {
+    return run->rerun && run->rerun->secrets.probing;
 }
 
 const char *rf_run_redact(rf_arena *arena, const rf_run *run, const char *text) {
     rf_secrets secrets = run->secrets;
     secrets.arena = arena;
+    secrets.suspects = (rf_buf){.arena = arena};
+    if (run->secrets.suspects.size)
+        rf_buf_add(&secrets.suspects, run->secrets.suspects.data, run->secrets.suspects.size);
     rf_secrets_prepare(&secrets);
+    if (secrets.forms.size) {
+        rf_learn_key_like(&secrets, text);
+        rf_secrets_prepare(&secrets);
+    }
     return rf_secrets_redact(&secrets, text);
 }

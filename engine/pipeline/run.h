@@ -11,6 +11,7 @@ typedef struct {
     const rf_value *last;         // the previous answer, sealed
     bool publishes;               // the composite has connection details
     const rf_value *allowed_keys; // the XRD's connectionSecretKeys
+    const rf_value *spec;         // the composite's, sealed
     const rf_value *desired;      // of the last response
     // One {step, function, added, changed, removed, required, results} for each step that began.
     // The results are as a response has them.

@@ -29,18 +29,65 @@ const char *rf_malformed_data(rf_arena *arena, const rf_value *data, bool encode
     return NULL;
 }
 
+// Too long and too mixed for a name.
+static bool is_surely_a_key(rf_bytes value) {
+    return value.size >= 16 && rf_word_size(value.data) == value.size &&
+           rf_is_key_like(value.data) && strpbrk(value.data, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") &&
+           strpbrk(value.data, "abcdefghijklmnopqrstuvwxyz") && strpbrk(value.data, "0123456789");
+}
+
+// A Secret also holds names and addresses, which a function may well use as another resource's
+// name. So a value is only a suspect, unless its key or its looks say that it is secret.
 static void learn_data(rf_secrets *s, const rf_value *data, bool encoded) {
     rf_bytes bytes;
-    RF_EACH(each, data)
-        // A Secret also holds names and addresses, which a function may well use as another
-        // resource's name. So only a value whose key says that it is secret is searched for.
-        if (each->key && rf_names_a_secret(s->arena, each->key, true) &&
-            bytes_of(s->arena, each->value, encoded, &bytes) && !strstr(each->key, bytes.data))
+    RF_EACH(each, data) {
+        if (!each->key || !bytes_of(s->arena, each->value, encoded, &bytes) ||
+            (rf_is_text(bytes) && strstr(each->key, bytes.data)))
+            continue;
+        if (rf_names_a_secret(s->arena, each->key, true) || is_surely_a_key(bytes))
             rf_secrets_learn(s, bytes);
+        else
+            rf_secrets_suspect_value(s, bytes);
+    }
 }
 
 void rf_secrets_learn_data(rf_secrets *s, const rf_value *data) {
     learn_data(s, data, true);
+}
+
+static void add_texts(rf_buf *lines, const rf_value *data, bool encoded) {
+    rf_bytes bytes;
+    RF_EACH(each, data)
+        if (bytes_of(lines->arena, each->value, encoded, &bytes))
+            rf_buf_format(lines, "%s\n", bytes.size ? bytes.data : "");
+}
+
+static void find_exposed(const rf_secrets *s, const char *hidden, const rf_value *value,
+                         const char *path, rf_value *paths) {
+    const char *text = rf_str(value), *needed = rf_buf_text(&s->needed);
+    if (text && strlen(text) >= RF_SHORTEST_SECRET && !rf_is_address(text) &&
+        rf_find_part(hidden, hidden, text) && !rf_find_part(needed, needed, text) &&
+        !rf_has_str(paths, path))
+        rf_push(s->arena, paths, rf_string(s->arena, path));
+    RF_EACH(each, value)
+        if (!rf_ends(each->key, "Ref") && !rf_ends(each->key, "Refs") &&
+            !rf_eq(each->key, "crossplane"))
+            find_exposed(s, hidden, each->value,
+                         each->key ? rf_format(s->arena, "%s.%s", path, each->key) : path, paths);
+}
+
+const rf_value *rf_secrets_exposed_fields(const rf_secrets *s, const rf_value *spec,
+                                          const rf_value *desired) {
+    rf_buf hidden = {.arena = s->arena};
+    rf_value *paths = rf_list(s->arena);
+    add_texts(&hidden, rf_at(desired, "composite.connectionDetails"), true);
+    RF_EACH(each, rf_get(desired, "resources")) {
+        const rf_value *resource = rf_get(each->value, "resource");
+        add_texts(&hidden, rf_is_secret(resource) ? rf_get(resource, "data") : NULL, true);
+        add_texts(&hidden, rf_is_secret(resource) ? rf_get(resource, "stringData") : NULL, false);
+    }
+    find_exposed(s, rf_buf_text(&hidden), hidden.size ? spec : NULL, "spec", paths);
+    return paths;
 }
 
 const rf_value *rf_secrets_seal_data(const rf_secrets *s, const rf_value *data, bool encoded,
@@ -111,6 +158,14 @@ static void learn_within(rf_secrets *s, place at, const rf_value *value) {
 void rf_secrets_learn_resource(rf_secrets *s, const rf_catalog *catalog, const rf_value *resource) {
     const rf_kind *kind;
     learn_within(s, root_of(catalog, resource, &kind), resource);
+}
+
+void rf_secrets_note_needed(rf_secrets *s, const rf_catalog *catalog, const rf_value *resource) {
+    const rf_kind *kind;
+    root_of(catalog, resource, &kind);
+    s->needed.arena = s->arena;
+    if (kind)
+        rf_add_text_needed_in_clear(&s->needed, catalog, kind, resource);
 }
 
 // `hidden` is `value` as rf_secrets_seal gave it. Gives that with each secret place sealed whole.

@@ -3,6 +3,7 @@
 #include "engine/pipeline/inputs.h"
 
 #include <ctype.h>
+#include <openssl/evp.h>
 #include <string.h>
 
 #define BASE64 "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
@@ -10,6 +11,8 @@
 enum {
     SHORT = 8,     // shorter text turns up by chance, so it counts only as a whole word
     KEY_LIKE = 20, // the least size of a part of a secret that counts by itself
+    LONGEST_PASSWORD = 64,
+    PIECE = 12, // this many characters of a secret give away a word that looks like a key
     LONGEST_LINE = 1024,
 };
 
@@ -38,13 +41,42 @@ void rf_secrets_note_public(rf_secrets *s, const rf_value *value) {
     }
 }
 
-void rf_secrets_learn(rf_secrets *s, rf_bytes secret) {
-    s->known.arena = s->arena;
-    EACH_OF(rf_bytes, each, s->known)
+static void add_once(rf_arena *arena, rf_buf *list, rf_bytes secret) {
+    list->arena = arena;
+    EACH_OF(rf_bytes, each, *list)
     if (secret.size && each->size == secret.size && !memcmp(each->data, secret.data, secret.size))
         return;
     if (secret.size)
-        rf_buf_add(&s->known, &secret, sizeof secret);
+        rf_buf_add(list, &secret, sizeof secret);
+}
+
+void rf_secrets_learn(rf_secrets *s, rf_bytes secret) {
+    add_once(s->arena, &s->known, secret);
+}
+
+void rf_secrets_suspect(rf_secrets *s, rf_bytes text) {
+    add_once(s->arena, &s->suspects, text);
+}
+
+void rf_secrets_suspect_value(rf_secrets *s, rf_bytes value) {
+    if (value.size >= RF_SHORTEST_SECRET && !rf_is_address(value.data))
+        rf_secrets_suspect(s, value);
+}
+
+static size_t token_size(const char *token) {
+    size_t size = strcspn(token, "}");
+    return size + (token[size] == '}');
+}
+
+// A token that no longer opens is no loss here: whatever needs its value fails by itself.
+void rf_secrets_recall(rf_secrets *s, const rf_value *answer) {
+    rf_bytes clear;
+    rf_error unused;
+    for (const char *at = rf_str(answer); at && (at = strstr(at, RF_SEALED)); at++)
+        if (rf_unseal(s->arena, s->keys, rf_strndup(s->arena, at, token_size(at)), &clear, &unused))
+            rf_secrets_suspect_value(s, clear);
+    RF_EACH(each, answer)
+        rf_secrets_recall(s, each->value);
 }
 
 // A withheld value has no clear text. It passes through a function as it is, and whatever needs it
@@ -52,12 +84,13 @@ void rf_secrets_learn(rf_secrets *s, rf_bytes secret) {
 static bool open_text(rf_secrets *s, const char *text, rf_bytes *clear, rf_error *err) {
     rf_buf out = {.arena = s->arena};
     for (const char *token; (token = strstr(text, RF_SEALED));) {
-        size_t size = strcspn(token, "}");
-        size += token[size] == '}';
+        size_t size = token_size(token);
         rf_bytes opened = {token, size};
         if (!rf_starts(token, RF_WITHHELD)) {
             if (!rf_unseal(s->arena, s->keys, rf_strndup(s->arena, token, size), &opened, err))
                 return false;
+            opened = s->probing ? rf_stand_in(s->arena, s->probing, opened) : opened;
+            s->opened++;
             rf_secrets_learn(s, opened);
         }
         rf_buf_add(&out, text, (size_t)(token - text));
@@ -67,10 +100,6 @@ static bool open_text(rf_secrets *s, const char *text, rf_bytes *clear, rf_error
     rf_buf_str(&out, text);
     *clear = (rf_bytes){rf_buf_text(&out), out.size};
     return true;
-}
-
-static bool is_text(rf_bytes bytes) {
-    return !memchr(bytes.data, 0, bytes.size) && rf_is_utf8(bytes);
 }
 
 typedef struct {
@@ -84,7 +113,7 @@ static const char *open_string(rf_arena *arena, const char *text, void *context)
     rf_bytes clear = rf_bytes_of(text);
     if (rf_has_sealed(text) && !open_text(with->secrets, text, &clear, with->err))
         return NULL;
-    if (is_text(clear))
+    if (rf_is_text(clear))
         return clear.data;
     rf_fail(with->err, RF_BAD_INPUT,
             "a secret is binary where a function needs text; encode it first");
@@ -108,6 +137,15 @@ const rf_value *rf_secrets_open_data(rf_secrets *s, const rf_value *data, bool e
     return opened;
 }
 
+const rf_value *rf_secrets_open_login(rf_secrets *s, const rf_value *data, rf_error *err) {
+    rf_secrets before = *s;
+    s->probing = NULL;
+    data = rf_secrets_open_data(s, data, true, err);
+    s->probing = before.probing;
+    s->opened = before.opened;
+    return data;
+}
+
 const rf_value *rf_secrets_open(rf_secrets *s, const rf_value *object, rf_error *err) {
     const rf_value *data = rf_is_secret(object) ? rf_get(object, "data") : NULL;
     if (data) {
@@ -122,19 +160,9 @@ const rf_value *rf_secrets_open(rf_secrets *s, const rf_value *object, rf_error 
     return object && data ? rf_with(s->arena, object, "data", data) : object;
 }
 
-// The first place at or after `from` where `text` has `part`, or NULL.
-static const char *find(const char *text, const char *from, const char *part) {
-    size_t size = strlen(part);
-    for (const char *at = from; (at = strstr(at, part)); at++)
-        if (size >= SHORT ||
-            !((at > text && isalnum((unsigned char)at[-1])) || isalnum((unsigned char)at[size])))
-            return at;
-    return NULL;
-}
-
 static bool is_public(const rf_secrets *s, const char *text) {
     const char *public = rf_buf_text(&s->public);
-    return find(public, public, text) != NULL;
+    return rf_find_part(public, public, text) != NULL;
 }
 
 static void add_form(rf_secrets *s, const char *text, bool in_base64) {
@@ -154,25 +182,84 @@ static void add_base64_forms(rf_secrets *s, rf_bytes secret) {
     }
 }
 
+static char *upper_case(rf_arena *arena, const char *text) {
+    char *upper = rf_strdup(arena, text);
+    for (char *c = upper; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return upper;
+}
+
+static void add_unless_public(rf_secrets *s, const char *text) {
+    if (strlen(text) >= SHORT && !is_public(s, text))
+        add_form(s, text, false);
+}
+
+static void add_hex_forms(rf_secrets *s, rf_bytes bytes) {
+    const char *hex = rf_hex(s->arena, bytes);
+    add_unless_public(s, hex);
+    add_unless_public(s, upper_case(s->arena, hex));
+}
+
+// An unsalted hash gives a weak password away.
+static void add_hashed_forms(rf_secrets *s, rf_bytes secret) {
+    const EVP_MD *types[] = {EVP_md5(), EVP_sha1(), EVP_sha256(), EVP_sha512()};
+    unsigned char digest[EVP_MAX_MD_SIZE];
+    unsigned size = 0;
+    for (size_t i = 0; i < RF_COUNT(types); i++) {
+        if (!EVP_Digest(secret.data, secret.size, digest, &size, types[i], NULL))
+            continue;
+        add_hex_forms(s, (rf_bytes){(const char *)digest, size});
+        add_unless_public(s, rf_base64(s->arena, (rf_bytes){(const char *)digest, size}));
+    }
+}
+
+// As in the inside of a JSON string. Go also escapes the characters that HTML reserves.
+static const char *json_escaped(rf_arena *arena, const char *text, bool as_go) {
+    const char *json = rf_json(arena, rf_string(arena, text));
+    rf_buf out = {.arena = arena};
+    for (const char *c = json + 1; c[1]; c++)
+        if (as_go && strchr("<>&", *c))
+            rf_buf_format(&out, "\\u%04x", (unsigned)*c);
+        else
+            rf_buf_char(&out, *c);
+    return rf_buf_text(&out);
+}
+
+// As in a URL's query.
+static const char *form_encoded(rf_arena *arena, const char *text) {
+    char *encoded = rf_url_encode(arena, text, " ");
+    for (char *c = encoded; (c = strchr(c, ' '));)
+        *c = '+';
+    return encoded;
+}
+
 static void add_text_forms(rf_secrets *s, const char *text) {
     if (rf_blank(text) || is_public(s, text))
         return;
-    const char *json = rf_json(s->arena, rf_string(s->arena, text));
-    char *upper = rf_strdup(s->arena, text);
-    for (char *c = upper; *c; c++)
-        *c = (char)toupper((unsigned char)*c);
-    const char *others[] = {rf_strndup(s->arena, json + 1, strlen(json) - 2),
-                            rf_url_encode(s->arena, text, ""), rf_lower(s->arena, text), upper};
+    rf_arena *arena = s->arena;
+    const char *json = json_escaped(arena, text, false);
+    const char *others[] = {json,
+                            json_escaped(arena, text, true),
+                            json_escaped(arena, json, false),
+                            rf_url_encode(arena, text, ""),
+                            rf_url_encode(arena, text, "/"),
+                            form_encoded(arena, text),
+                            rf_lower(arena, text),
+                            upper_case(arena, text)};
     add_form(s, text, false);
     for (size_t i = 0; i < RF_COUNT(others); i++)
-        if (!rf_eq(others[i], text) && strlen(others[i]) >= SHORT && !is_public(s, others[i]))
-            add_form(s, others[i], false);
+        if (!rf_eq(others[i], text))
+            add_unless_public(s, others[i]);
     add_base64_forms(s, rf_bytes_of(text));
+    if (strlen(text) >= RF_SHORTEST_SECRET)
+        add_hex_forms(s, rf_bytes_of(text));
 }
 
 static void add_forms(rf_secrets *s, rf_bytes secret) {
-    if (!is_text(secret)) {
+    if (!rf_is_text(secret)) {
         add_base64_forms(s, secret);
+        add_hex_forms(s, secret);
+        add_hashed_forms(s, secret);
         return;
     }
     const char *text = rf_strndup(s->arena, secret.data, secret.size);
@@ -180,10 +267,15 @@ static void add_forms(rf_secrets *s, rf_bytes secret) {
     while (trimmed && isspace((unsigned char)text[trimmed - 1]))
         trimmed--;
     add_text_forms(s, rf_strndup(s->arena, text, trimmed));
-    if (trimmed < secret.size && trimmed && !is_public(s, rf_strndup(s->arena, text, trimmed)))
+    bool hidden = trimmed && !is_public(s, rf_strndup(s->arena, text, trimmed));
+    if (hidden)
+        add_hashed_forms(s, (rf_bytes){text, trimmed});
+    if (hidden && trimmed < secret.size) {
         add_form(s, rf_base64(s->arena, secret), false);
+        add_hashed_forms(s, secret);
+    }
     rf_bytes decoded;
-    if (rf_unbase64(s->arena, text, &decoded) && decoded.size >= SHORT && is_text(decoded))
+    if (rf_unbase64(s->arena, text, &decoded) && decoded.size >= SHORT && rf_is_text(decoded))
         add_text_forms(s, decoded.data);
     for (size_t size; *text; text += size ? size : 1) {
         size = strspn(text, BASE64);
@@ -198,6 +290,31 @@ void rf_secrets_prepare(rf_secrets *s) {
     s->forms = (rf_buf){.arena = s->arena};
     EACH_OF(rf_bytes, secret, s->known)
     add_forms(s, *secret);
+    if (!s->suspects.size)
+        return;
+    rf_secrets wary = *s;
+    wary.public = (rf_buf){.arena = s->arena};
+    rf_buf_str(&wary.public, rf_buf_text(&s->public));
+    rf_buf_str(&wary.public, rf_buf_text(&s->needed));
+    EACH_OF(rf_bytes, text, s->suspects)
+    if (!rf_is_text(*text) || !rf_has_every_word(rf_buf_text(&wary.public), text->data))
+        add_forms(&wary, *text);
+    s->forms = wary.forms;
+}
+
+// A file of credentials has ordinary words too, so a piece of one must look like a key.
+bool rf_secrets_has_piece(const rf_secrets *s, const char *word) {
+    size_t size = strlen(word);
+    bool key_like = rf_is_key_like(word);
+    EACH_OF(form, each, s->forms) {
+        size_t length = size < SHORT ? 0 : strlen(each->text);
+        if (length && (key_like || length <= LONGEST_PASSWORD) && strstr(each->text, word))
+            return true;
+        for (size_t at = 0; key_like && at + PIECE <= size; at += PIECE / 2)
+            if (memmem(each->text, length, word + at, PIECE))
+                return true;
+    }
+    return false;
 }
 
 static bool is_base64(char c) {
@@ -210,17 +327,32 @@ static bool *mark(rf_arena *arena, bool *marks, const char *text, size_t start, 
     return marks;
 }
 
+// A salted hash differs at each run, so only its prefix gives it away.
+static bool *mark_salted_hashes(const rf_secrets *s, const char *text, bool *marks) {
+    static const char *const prefixes[] = {"$2a$",    "$2b$",     "$2y$",
+                                           "$apr1$",  "$argon2",  "$6$",
+                                           "$pbkdf2", "$scrypt$", "SCRAM-SHA-256$"};
+    for (size_t i = 0; i < RF_COUNT(prefixes); i++)
+        for (const char *at = text; (at = strstr(at, prefixes[i]));) {
+            size_t start = (size_t)(at - text), size = strspn(at, BASE64 "$.,:=-");
+            if (size >= KEY_LIKE && !is_public(s, rf_strndup(s->arena, at, size)))
+                marks = mark(s->arena, marks, text, start, start + size);
+            at += size;
+        }
+    return marks;
+}
+
 // For each byte of the text, whether it must be sealed. NULL if none must. What only looks like a
 // token is sealed too, so that a function can't have refold open one that it wasn't shown.
 static bool *secret_bytes(const rf_secrets *s, const char *text) {
-    bool *marks = NULL;
+    bool *marks = s->forms.size && strchr(text, '$') ? mark_salted_hashes(s, text, NULL) : NULL;
     for (const char *at = text; (at = strstr(at, RF_SEALED)); at++)
         if (!rf_starts(at, RF_WITHHELD))
             marks = mark(s->arena, marks, text, (size_t)(at - text),
                          (size_t)(at - text) + strlen(RF_SEALED));
     EACH_OF(form, each, s->forms) {
         size_t end = 0;
-        for (const char *at; (at = find(text, text + end, each->text));) {
+        for (const char *at; (at = rf_find_part(text, text + end, each->text));) {
             size_t start = (size_t)(at - text);
             end = start + strlen(each->text);
             while (each->in_base64 && start && is_base64(text[start - 1]))

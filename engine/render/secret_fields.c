@@ -11,6 +11,7 @@
 #include "engine/patch/templates.h"
 #include "engine/patch/transform.h"
 #include "engine/render/render.h"
+#include "engine/render/source_fields.h"
 #include "engine/spec/lineage.h"
 #include "refold/map.h"
 
@@ -37,7 +38,7 @@ typedef struct recipe {
     const char *revision; // NULL for the Composition as it is now
     const flow *flows;
     size_t count;
-    bool has_remote_step;
+    const rf_value *sources; // rf_source_fields_of, or NULL if no step is remote
 } recipe;
 
 typedef struct {
@@ -51,6 +52,7 @@ typedef struct {
     rf_revision_wish wish;
     rf_map recipes; // lists by the kind's id, each behind a dummy head
     size_t steps;
+    bool evident; // the value at hand is a secret by its looks
 } sealing;
 
 static const char *plain_path(rf_arena *arena, const char *path) {
@@ -119,8 +121,10 @@ static void add_recipe(sealing *s, recipe *head, const rf_value *composition,
     RF_EACH(template, rf_templates_of(s->arena, composition, &unused)) {
         size_t first = flows.size / sizeof(flow);
         const rf_value *base = rf_get(template->value, "base");
-        const rf_kind *kind = rf_kind_of_manifest(s->catalog, rf_get_str(base, "apiVersion"),
-                                                  rf_get_str(base, "kind"));
+        // Of all that a remote step may have made, only a Secret has `data` or `stringData`.
+        const rf_kind *kind = base ? rf_kind_of_manifest(s->catalog, rf_get_str(base, "apiVersion"),
+                                                         rf_get_str(base, "kind"))
+                                   : rf_kind_of_manifest(s->catalog, "v1", "Secret");
         RF_EACH(patch, kind ? rf_get(template->value, "patches") : NULL) {
             if (rf_reads_resource(patch->value))
                 continue;
@@ -137,7 +141,8 @@ static void add_recipe(sealing *s, recipe *head, const rf_value *composition,
                   revision,
                   (void *)flows.data,
                   flows.size / sizeof(flow),
-                  rf_first_remote_step(composition) != NULL};
+                  rf_first_remote_step(composition) ? rf_source_fields_of(s->arena, composition)
+                                                    : NULL};
     head->next = rf_memdup(s->arena, &one, sizeof one);
 }
 
@@ -198,12 +203,13 @@ static int use_in_resource(const rf_kind *kind, const char *path) {
     return inside ? 0 : NEEDED_IN_CLEAR;
 }
 
-static bool is_password(const rf_field *field, const char *path) {
+// NULL if the schema doesn't describe it.
+static const rf_field *leaf_at(const rf_field *field, const char *path) {
     while (field && path[1])
         field = member_at(field, &path);
     while (field && field->type == RF_FIELD_LIST)
         field = field->element;
-    return field && rf_eq(rf_get_str(field->schema, "format"), "password");
+    return field;
 }
 
 static bool ends_with_any(const char *text, const char *const *endings) {
@@ -270,9 +276,10 @@ static rf_revision_wish nested_wish(const rf_kind *kind, const rf_value *templat
 }
 
 static int use_in_recipe(sealing *s, const recipe *r, const char *path, int depth) {
-    int uses = r->has_remote_step && is_named_as_secret(path) ? SECRET : 0;
+    bool evident = r->sources && (s->evident || is_named_as_secret(path));
+    int uses = evident || (r->sources && rf_source_hides_field(r->sources, path)) ? SECRET : 0;
     for (const flow *f = r->flows; f < r->flows + r->count && ++s->steps <= MOST_STEPS; f++) {
-        if (!rf_starts(path, f->source))
+        if (!rf_starts(path, f->source) || (evident && !rf_get(f->template, "base")))
             continue;
         RF_SCRATCH(scratch);
         const char *target =
@@ -293,9 +300,11 @@ static int use_in_composite(sealing *s, const rf_kind *kind, rf_revision_wish wi
                             const char *path, int depth) {
     if (!is_xrd_field(path) || depth > RF_DEEPEST_NESTING)
         return NEEDED_IN_CLEAR;
-    for (size_t i = 0; i < rf_count(kind->versions); i++)
-        if (is_password(&kind->bodies[i], path))
+    for (size_t i = 0; i < rf_count(kind->versions); i++) {
+        const rf_field *field = leaf_at(&kind->bodies[i], path);
+        if (field && rf_eq(rf_get_str(field->schema, "format"), "password"))
             return SECRET;
+    }
     int all = 0;
     for (const recipe *r = recipes_for(s, kind->definition->composite, wish); r; r = r->next) {
         if (r->revision && wish.name && !rf_eq(r->revision, wish.name))
@@ -309,6 +318,40 @@ static int use_in_composite(sealing *s, const rf_kind *kind, rf_revision_wish wi
     return all;
 }
 
+// A tag can hold a sealed value, although a patch to one keeps a claim's field in clear.
+static bool is_sealable_tag(const rf_kind *kind, const char *path) {
+    const char *inside = rf_starts(path, "/spec/forProvider/") ? strchr(path + 6, '/') : "/";
+    const rf_field *field = inside[1] ? member_at(&kind->for_provider, &inside) : NULL;
+    return field && field->meaning == RF_MEANS_TAGS && !field->shared;
+}
+
+static bool is_needed_in_clear(sealing *s, const char *path) {
+    if (rf_starts(path, "/metadata/annotations/"))
+        return strstr(path, "crossplane.io/") || strstr(path, "refold.io/");
+    return !rf_starts(path, "/status/") && !is_sealable_tag(s->kind, path) &&
+           (s->kind->definition ? use_in_composite(s, s->kind, s->wish, path, 0)
+                                : use_in_resource(s->kind, path)) == NEEDED_IN_CLEAR;
+}
+
+static void add_needed_below(sealing *s, rf_buf *lines, const rf_value *value, const char *path) {
+    if (rf_str(value) && is_needed_in_clear(s, path))
+        rf_buf_format(lines, "%s\n", rf_str(value));
+    RF_EACH(each, value) {
+        if (each->key)
+            rf_buf_format(lines, "%s\n", each->key);
+        add_needed_below(s, lines, each->value,
+                         each->key ? rf_format(s->arena, "%s%s/", path, each->key) : path);
+    }
+}
+
+void rf_add_text_needed_in_clear(rf_buf *lines, const rf_catalog *catalog, const rf_kind *kind,
+                                 const rf_value *manifest) {
+    RF_SCRATCH(scratch);
+    sealing s = {&scratch, .catalog = catalog, .kind = kind};
+    add_needed_below(&s, lines, manifest, "/");
+    rf_map_free(&s.recipes);
+}
+
 static const rf_value *seal_text(const sealing *s, const char *text) {
     rf_bytes clear = rf_bytes_of(text);
     if (rf_eq(text, RF_REDACTED)) {
@@ -318,8 +361,16 @@ static const rf_value *seal_text(const sealing *s, const char *text) {
     return rf_string(s->arena, rf_seal(s->arena, s->keys, clear, s->err));
 }
 
+// A private key, or a URL with a password.
+static bool is_evident_secret(const char *text) {
+    const char *scheme = strstr(text, "://"), *host = scheme ? scheme + 3 : "";
+    size_t login = strcspn(host, "@/ \n");
+    return strstr(text, "PRIVATE KEY-----") || (host[login] == '@' && memchr(host, ':', login));
+}
+
 static const rf_value *seal_below(sealing *s, const rf_value *value, const char *path) {
     const char *text = rf_str(value);
+    s->evident = !rf_blank(text) && is_evident_secret(text);
     if (!rf_blank(text) && !rf_has_sealed(text) && !strstr(text, RF_UNKNOWN_VALUE) &&
         use_in_composite(s, s->kind, s->wish, path, 0) == SECRET)
         return seal_text(s, text);

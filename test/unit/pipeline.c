@@ -53,7 +53,9 @@ static const char *inputs_now(const world *w) {
 }
 
 static void respond(world *w, const rf_value *response) {
-    CHECK(rf_run_advance(w->run, response, rf_source_of_list(w->others), &w->at, &w->err));
+    do // a probe gets the same response
+        CHECK(rf_run_advance(w->run, response, rf_source_of_list(w->others), &w->at, &w->err));
+    while (rf_run_is_probing(w->run));
 }
 
 // Begins a run after the last one, if that has ended.
