@@ -14,6 +14,7 @@ enum {
     LONGEST_PASSWORD = 64,
     PIECE = 12, // this many characters of a secret give away a word that looks like a key
     LONGEST_LINE = 1024,
+    RUN_BITS = 13,
 };
 
 typedef struct {
@@ -415,20 +416,62 @@ const rf_value *rf_secrets_seal(const rf_secrets *s, const rf_value *value, rf_e
     return sealed;
 }
 
-// A message may quote a secret cut short or in another case, so any run of its characters counts.
-static bool *mark_quotes(const rf_secrets *s, const char *text, bool *marks) {
-    const char *lower = rf_lower(s->arena, text), *public = NULL;
-    EACH_OF(form, each, s->forms) {
-        const char *secret = rf_lower(s->arena, each->text);
-        for (size_t at = 0, size = strlen(text), length = strlen(secret); at + SHORT <= size;
-             at++) {
-            if (!memmem(secret, length, lower + at, SHORT))
-                continue;
-            public = public ? public : rf_lower(s->arena, rf_buf_text(&s->public));
-            if (!memmem(public, s->public.size, lower + at, SHORT))
-                marks = mark(s->arena, marks, text, at, at + SHORT);
+// A hash set of a message's runs of SHORT characters, each packed into a number in lower case. The
+// message is short and the secrets may be long, so the secrets are only read through once.
+typedef struct {
+    uint64_t runs[1 << RUN_BITS]; // 0 in a free slot
+    bool quoted[1 << RUN_BITS];
+} run_set;
+
+static uint64_t shifted_in(uint64_t run, char c) {
+    return run << 8 | (unsigned char)tolower((unsigned char)c);
+}
+
+// The run's slot, or else the free one that it would take.
+static size_t slot_of(const run_set *set, uint64_t run) {
+    size_t slot = (size_t)(run * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RUN_BITS));
+    while (set->runs[slot] && set->runs[slot] != run)
+        slot = (slot + 1) % RF_COUNT(set->runs);
+    return slot;
+}
+
+// Flags the runs that the text has too. Says whether there were any.
+static bool flag_runs(run_set *set, const char *text, bool quoted) {
+    bool any = false;
+    for (uint64_t run = 0; *text; text++) {
+        run = shifted_in(run, *text);
+        size_t slot = slot_of(set, run);
+        if (set->runs[slot]) {
+            set->quoted[slot] = quoted;
+            any = true;
         }
     }
+    return any;
+}
+
+// A message may quote a secret cut short or in another case, so any run of its characters counts.
+static bool *mark_quotes(const rf_secrets *s, const char *text, bool *marks) {
+    _Static_assert(SHORT == sizeof(uint64_t) && 2 * LONGEST_LINE < 1 << RUN_BITS, "runs must fit");
+    if (!s->forms.size)
+        return marks;
+    RF_SCRATCH(scratch);
+    run_set *set = RF_NEW(&scratch, run_set, 1);
+    size_t size = strlen(text), *slots = RF_NEW(&scratch, size_t, size + 1);
+    uint64_t run = 0;
+    for (size_t end = 1; end <= size; end++) {
+        run = shifted_in(run, text[end - 1]);
+        slots[end] = slot_of(set, run);
+        if (end >= SHORT)
+            set->runs[slots[end]] = run;
+    }
+    bool any = false;
+    EACH_OF(form, each, s->forms)
+    any |= flag_runs(set, each->text, true);
+    if (any)
+        flag_runs(set, rf_buf_text(&s->public), false);
+    for (size_t end = SHORT; end <= size; end++)
+        if (set->quoted[slots[end]])
+            marks = mark(s->arena, marks, text, end - SHORT, end);
     return marks;
 }
 

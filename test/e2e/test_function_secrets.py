@@ -5,6 +5,7 @@ import hashlib
 import itertools
 import json
 import urllib.parse
+import uuid
 
 import pytest
 
@@ -281,3 +282,23 @@ def test_without_source_a_value_is_sealed_by_its_looks_or_else_reported(refold, 
     assert_hidden(refold, MARKER, encoded(MARKER))
     done = submit(refold, "apply", instance("App", "one", db={"word": "correct-horse"}))
     assert "spec.db.word goes into a Secret, but is in the log in clear" in done.stderr
+
+
+def test_a_message_that_quotes_part_of_a_large_credential_is_redacted(refold, function):
+    large = " ".join(f"line {n} of it" for n in range(4000))
+    quoting = f"saw <{large[-40:-10].upper()}> in {NAME}, " + "and so on " * 300
+    results = [{"severity": "SEVERITY_WARNING", "message": quoting}]
+    function.answer = lambda request: desiring(request, results=results)
+    files = APP, pipeline(credentials=[LOGIN]), CLAIM, secret(word=f"{NAME} {large}")
+    assert f"saw <(secret)> in {NAME}, and so on" in submit(refold, "apply", *files).stderr
+
+
+def test_ever_new_output_beside_a_secret_comes_to_rest(refold, function):
+    def answer(request):
+        return desiring(request, {"luck": uuid.uuid4().hex, "sum": salted(required(request))})
+
+    function.answer = answer
+    files = APP, pipeline(requirements=REQUIRING), CLAIM, secret(word=WORD)
+    assert "status.luck" in submit(refold, "apply", *files, status=1).stderr
+    assert len(function.calls) < 40
+    assert_hidden(refold, salted(WORD))
