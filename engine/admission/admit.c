@@ -1,4 +1,5 @@
-// Runs admission's stages in order: validate, guard, seal, and check an XRD's transition rules.
+// Runs admission's stages in order: validate, guard, seal, and check what is sealed against its
+// XRD.
 #include "engine/admission/stages.h"
 
 #include "engine/manifest/rules.h"
@@ -74,14 +75,14 @@ static bool lacks_old_manifest(const rf_admission_gate *gate, const rf_batch *ba
 }
 
 // This follows sealing, so that a sealed field can be compared with its stored value.
-static void check_transitions(const rf_admission_gate *gate, rf_batch *batch) {
+static void check_sealed(const rf_admission_gate *gate, rf_batch *batch) {
     for (rf_part *part = batch->first; part; part = part->next) {
         if (part->request.op != RF_OP_APPLY || !part->request.manifest)
             continue;
-        const char *old = rf_admitted_manifest(gate, part->key);
+        const rf_kind *kind = rf_kind_of_key(gate->catalog, part->key);
+        const char *old = rf_admitted_manifest(gate, part->key), *json = part->request.manifest;
         rf_error err;
-        if (!rf_check_transition(rf_kind_of_key(gate->catalog, part->key), old,
-                                 part->request.manifest, &err))
+        if (!rf_check_transition(kind, old, json, &err) || !rf_check_opened(gate, part, &err))
             rf_refuse(batch, part, RF_REFUSAL_INVALID, err.text);
     }
 }
@@ -122,7 +123,7 @@ bool rf_admit(const rf_admission_gate *gate, rf_batch *batch) {
     if (judged) {
         set_skipped_aside(batch);
         seal_batch(gate, batch);
-        check_transitions(gate, batch);
+        check_sealed(gate, batch);
     }
     for (; undos; undos = undos->earlier)
         rf_catalog_define(gate->catalog, undos->key, undos->manifest, undos->rank);

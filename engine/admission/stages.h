@@ -15,5 +15,9 @@ bool rf_applies_xrd(const rf_part *part); // false if the XRD is invalid
 // Refuses the parts that the current state forbids. Returns false, and refuses nothing, if that
 // depends on a change that is not yet folded.
 bool rf_guard_batch(const rf_admission_gate *gate, rf_batch *batch);
+// Checks a sealed part against its XRD's schema and rules, with the tokens opened. One that doesn't
+// open counts as plain text. The error never quotes a value.
+RF_MUST_CHECK bool rf_check_opened(const rf_admission_gate *gate, const rf_part *part,
+                                   rf_error *err);
 
 #endif

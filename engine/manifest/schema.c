@@ -155,9 +155,23 @@ static bool refuse(const schema_check *j, const rf_place *at, const char *wanted
     return j->unchanged;
 }
 
+// Whether the text starts a token that can't be one. Admission opens the others.
+static bool has_false_token(const char *text) {
+    for (const char *at = text; at && (at = strstr(at, RF_SEALED));) {
+        const char *body = at + strlen(RF_SEALED), *end = body + strcspn(body, "} ");
+        if (!rf_starts(at, RF_WITHHELD) &&
+            (*end != '}' || !memchr(body, ':', (size_t)(end - body))))
+            return true;
+        at = end;
+    }
+    return false;
+}
+
 static bool obeys_own_rules(schema_check *j, const rf_value *schema, const rf_place *at,
                             const rf_value *value) {
     const char *text = rf_str(value);
+    if (has_false_token(text))
+        return refuse(j, at, NULL, "only a sealed secret may contain `" RF_SEALED "`; remove that");
     if (rf_has_sealed(text) ||
         (text && j->check->set->rendered && strstr(text, RF_UNKNOWN_VALUE))) {
         j->unreadable++;
