@@ -117,6 +117,20 @@ static const rf_value *keys_to_hand_over(const rf_composer *c) {
     return keys;
 }
 
+// Whether a wanted child waits for this one, which has no object and is getting none. A selector
+// may have chosen such a child, and chooses another only once it is being deleted.
+static bool is_awaited_in_vain(const rf_composer *c, const rf_resource *child) {
+    if (child->objects || child->intent || !rf_lasting_problem(child))
+        return false;
+    RF_EACH_MEMBER(member, c) {
+        const rf_hold *hold = member->resource->hold;
+        if (member->wanted && hold && hold->why == RF_CAUSE_SOURCE_NOT_READY &&
+            rf_eq(hold->subject, child->key))
+            return true;
+    }
+    return false;
+}
+
 // Whether a child is being deleted while a wanted child of the same kind is not yet at rest.
 static bool lacks_a_successor(const rf_composer *c) {
     rf_value *kinds = rf_object(c->arena);
@@ -150,7 +164,8 @@ void rf_remove_dropped(rf_composer *c) {
     const rf_value *to_hand_over = keys_to_hand_over(c);
     RF_EACH_MEMBER(member, c)
         if (should_delete(c, member) && (all_work || in_doubt || member->resource->deleting ||
-                                         rf_get(to_hand_over, member->resource->key)))
+                                         rf_get(to_hand_over, member->resource->key) ||
+                                         is_awaited_in_vain(c, member->resource)))
             request_deletion(c, member);
     int64_t until = checked_until(c);
     if (until <= c->cleared || lacks_a_successor(c))

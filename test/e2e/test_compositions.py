@@ -136,6 +136,20 @@ def test_renamed_resources_that_refer_to_each_other_keep_their_objects(refold, p
     assert_all_ready(refold, 5)
 
 
+def test_a_selector_leaves_a_dropped_resource_that_never_came_to_exist(refold, cloud):
+    def owner(name):
+        base = manifest("iam.User", "", {EXTERNAL_NAME: name})
+        return template(name, base, down(f"spec.{name}", "metadata.name"))
+
+    key = template("key", manifest("iam.AccessKey", "", userSelector={"matchControllerRef": True}))
+    claim = instance("Team", "one", taken="a", free="z")
+    cloud.client("iam").create_user(UserName="taken")
+    submit(refold, "apply", TEAM, team(owner("taken"), key), claim, status=1)
+    submit(refold, "apply", team(owner("free"), key), claim)
+    assert len(cloud.client("iam").list_access_keys(UserName="free")["AccessKeyMetadata"]) == 1
+    assert users(cloud) == ["free", "taken"]
+
+
 def test_a_dropped_resource_outlasts_a_successor_that_is_held(refold, cloud):
     submit(refold, "apply", TEAM, team(user("a")), instance("Team", "one"))
     successor = user("b")
