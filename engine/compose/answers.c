@@ -84,11 +84,19 @@ static const char *fingerprint_with(const rf_composer *c, const char *inputs) {
     return rf_format(c->arena, "%s %s", c->revision, inputs);
 }
 
+// Each change of the inputs brings a run, so a function can fail ten times in a second. The delay
+// therefore grows no faster than the time for which it has been failing.
+static int64_t retry_delay(const rf_composer *c, const rf_run_memory *memory) {
+    rf_fault fault = memory->why == RF_CAUSE_FUNCTION_DOWN ? RF_FAULT_UNSENT : RF_FAULT_INVALID;
+    int64_t delay = rf_backoff(fault, memory->failures, c->resource->key);
+    int64_t most = rf_backoff(fault, 1, c->resource->key) + memory->ended - memory->failing_since;
+    return delay < most ? delay : most;
+}
+
 // For the process whose last run failed. `inputs` is for the journal's answer.
 static bool hold_or_retry(rf_composer *c, const rf_run_memory *memory, const char *inputs) {
     bool down = memory->why == RF_CAUSE_FUNCTION_DOWN;
-    int64_t retry_at = memory->ended + rf_backoff(down ? RF_FAULT_UNSENT : RF_FAULT_INVALID,
-                                                  memory->failures, c->resource->key);
+    int64_t retry_at = memory->ended + retry_delay(c, memory);
     bool is_fatal = rf_get(memory->refused, "fatal") != NULL;
     if (memory->again || c->view->now >= retry_at ||
         (is_fatal && !rf_eq(inputs_for(c, memory->refused), memory->inputs)))

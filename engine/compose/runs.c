@@ -195,6 +195,7 @@ void rf_job_finish(rf_job *job, const rf_view *view, rf_run_memory *memory) {
                               .ended = view->now,
                               .ttl = rf_ttl_of(job->answer),
                               .failures = memory->failures,
+                              .failing_since = memory->failures ? memory->failing_since : view->now,
                               .event = job->header};
     memory->revision = rf_strdup(&memory->arena, job->revision);
     const char *fatal = rf_get_str(job->answer, "fatal");

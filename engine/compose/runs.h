@@ -11,9 +11,10 @@
 // should trust the journal's answer for a while sets `ended` to the present time.
 typedef struct rf_run_memory {
     bool again; // run even if the answer holds, or a failure is backing off; clear it at each job
-    int64_t ended; // when the last run ended
-    int64_t ttl;   // of its answer, or 0 if there was none
-    int failures;  // in a row
+    int64_t ended;         // when the last run ended
+    int64_t ttl;           // of its answer, or 0 if there was none
+    int failures;          // in a row
+    int64_t failing_since; // when the first of those ended
 
     // The rest describes the outcome, and lives in the arena.
     rf_arena arena;
