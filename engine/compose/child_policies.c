@@ -76,9 +76,11 @@ static bool are_valid(const rf_composer *c, const rf_family_member *member, cons
 }
 
 // Runs the child's policy patches on the composite as it is now, and gives a partial manifest. NULL
-// on failure.
+// on failure. Functions have no patches, so what they desire is taken, however invalid it is.
 static const rf_value *patched_policies(const rf_composer *c, const rf_family_member *member,
                                         rf_error *err) {
+    if (c->answer && member->wanted)
+        return rf_get(rf_get(rf_get(c->answer, "resources"), member->wanted->name), "resource");
     const rf_value *noted = member->wanted ? member->wanted->manifest.value : member->manifest;
     const rf_value *policies = rf_object(c->arena);
     rf_patching patching = {.arena = c->arena, .err = err};

@@ -120,7 +120,8 @@ static bool is_waiting(const rf_value *sources) {
 
 // For a child that is about to be deleted and can't be rendered, only the new policies matter.
 static const rf_value *with_policies_of(rf_arena *arena, const rf_value *old, const rf_value *new) {
-    static const char *const paths[] = {"spec.deletionPolicy", "spec.managementPolicies"};
+    static const char *const paths[] = {"spec.deletionPolicy", "spec.managementPolicies",
+                                        "metadata.annotations[refold.io/protect]"};
     for (size_t i = 0; i < RF_COUNT(paths); i++)
         old = rf_at(new, paths[i]) ? rf_with(arena, old, paths[i], rf_at(new, paths[i])) : old;
     return old;

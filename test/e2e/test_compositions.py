@@ -389,6 +389,17 @@ def test_orphan_just_before_a_deletion_counts(refold, cloud, mistake):
     assert users(cloud) == ["a"]
 
 
+def test_protection_in_an_edit_that_is_otherwise_invalid_counts(refold, cloud):
+    patches = (
+        down("spec.keep", "metadata.annotations[refold.io/protect]"),
+        down("spec.tags", "spec.forProvider.tags"),
+    )
+    submit(refold, "apply", TEAM, team(user("a", *patches)), instance("Team", "one"))
+    submit(refold, "apply", instance("Team", "one", keep="true", tags="text"), status=1)
+    refold.run("delete", "team", "one", status=None)
+    assert users(cloud) == ["a"]
+
+
 def test_a_protected_child_holds_the_whole_deletion(refold, cloud):
     guarded = user("a")
     guarded["base"]["metadata"]["annotations"] |= PROTECT

@@ -10,7 +10,7 @@ import yaml
 from confluent_kafka import Producer
 
 from harness.checks import assert_all_ready
-from harness.compositions import instance, pipeline, xrd
+from harness.compositions import composition, down, instance, pipeline, template, xrd
 from harness.engines import EmbeddedEngine, KafkaEngine
 from harness.functions import passing_on
 from harness.manifests import EXTERNAL_NAME, manifest, submit
@@ -239,6 +239,43 @@ def test_a_deletion_waits_for_an_edit_that_no_function_saw(refold, function, clo
     submit(refold, "delete", team(), flags=tuple(function.flags))
     assert users(cloud) == ["a"]
     assert_all_ready(refold, 2)
+
+
+@pytest.mark.parametrize("calls", [True, False], ids=["function", "patch"])
+def test_a_deletion_waits_for_an_edit_that_cannot_be_rendered(refold, function, cloud, calls):
+    entry = template("a", unnamed("iam.User", "a"), down("spec.policy", "spec.deletionPolicy"))
+    submit(refold, "apply", TEAM, PIPELINE if calls else composition("XTeam", entry), team("a"))
+    submit(refold, "apply", team("a", policy="Orphn"), status=1)
+    said = submit(refold, "delete", team(), status=None).stderr
+    assert users(cloud) == ["a"]
+    assert "may ask to keep it" in said
+    submit(refold, "apply", team("a", policy="Orphan"))
+    submit(refold, "delete", team())
+    assert users(cloud) == ["a"]
+    assert_all_ready(refold, 2)
+
+
+def test_a_pinned_claim_calls_its_function_with_its_own_revision(refold, function, cloud):
+    def with_suffix(suffix):
+        edited = pipeline("XTeam", NAME, "function-auto-ready")
+        given = {"apiVersion": "test.example.org/v1", "kind": "Input", "suffix": suffix}
+        edited["spec"]["pipeline"][0]["input"] = given
+        return edited
+
+    def answer(request):
+        spec = spec_of(request)
+        spec["members"] = [name + request["input"]["suffix"] for name in spec["members"]]
+        return members(request)
+
+    function.answer, manual = answer, {"compositionUpdatePolicy": "Manual"}
+    free = instance("Team", "two", members=["free"])
+    submit(refold, "apply", TEAM, with_suffix("1"), team("a", **manual), free)
+    submit(refold, "apply", with_suffix("2"), team("a", "b", **manual))
+    refold.run("worker", "--once")
+    assert users(cloud) == ["a1", "b1", "free2"]
+    newest = refold.get("team", "two")["status"]["compositionRevisionRef"]
+    submit(refold, "apply", team("a", "b", **manual, compositionRevisionRef=newest))
+    assert users(cloud) == ["a2", "b2", "free2"]
 
 
 def test_a_deletion_waits_for_an_edit_of_a_required_resource(refold, function, cloud):
