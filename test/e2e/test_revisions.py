@@ -92,6 +92,27 @@ def test_revisions_change_only_with_their_composition(refold):
     assert revisions(refold) == {1: names[2]}
 
 
+def test_a_prune_takes_revisions_only_with_their_composition(refold):
+    def prune(*kept, status=0):
+        return submit(refold, "apply", *kept, flags=("--prune", "-l", "set=a"), status=status)
+
+    in_set = {"labels": {"set": "a"}}
+    kept, other = instance("App", "kept", in_set, id="kept", **MANUAL), version("x", set="a")
+    other["metadata"]["name"] = "other"
+    prune(APP, version("a", set="a"), kept)
+    prune(version("b", set="a"), kept)
+    names = revisions(refold, "-l", "set=a")
+    assert (list(names), versions(refold)) == ([1, 2], {"kept": "a"})
+
+    assert "Composition/xapp" in prune(kept, other, status=1).stderr
+    prune(version("b", set="a"), kept)
+    assert (revisions(refold), versions(refold)) == (names, {"kept": "a"})
+
+    submit(refold, "delete", kept)
+    prune(other)
+    assert [name.split("-")[0] for name in revisions(refold).values()] == ["other"]
+
+
 def test_a_manual_claim_moves_only_when_it_names_a_revision(refold):
     submit(refold, "apply", APP, version("a"), app("free"), app("kept", **MANUAL))
     submit(refold, "apply", version("b"), app("late", **MANUAL))
