@@ -61,11 +61,32 @@ MORE_BUGS = {
     ),
     "a claim's protection isn't inherited": ("policy.c", "spec->protect |= above->protect;", ""),
 }
+# The same, for functions, revisions and Usages. All but the first are only for --full.
+PLATFORM_BUGS = {
+    "a fatal result taken as an answer": ("pipeline/run.c", "    if (fatal)\n", "    if (false)\n"),
+    "an answer acted on before it is journalled": (
+        "compose/answers.c",
+        "*rf_compose_append(c, memory->event.type) = memory->event;",
+        """if (memory->event.type == RF_ANSWERED && !c->parent.observed_count) {
+            c->answer = rf_json_read(c->arena, memory->event.answered.answer);
+            if (resource->answer && rf_get(c->answer, "resources"))
+                return true;
+        }
+        *rf_compose_append(c, memory->event.type) = memory->event;""",
+    ),
+    "an edit overtakes a pin": ("compose/revisions.c", "awaits_settings(c))", "false)"),
+    "a deletion doesn't wait for a Usage to go": ("decide/usage.c", "if (!link)", "if (true)"),
+}
+TRIED = BUGS | (MORE_BUGS | PLATFORM_BUGS if FULL else dict([*PLATFORM_BUGS.items()][:1]))
 # What the failure must say, so that a bug isn't caught by chance, for another reason.
 VERDICTS = {
     "no cascade check": "G9: the replacement of .* must follow",
     "remaking what vanished": "G9: .* is made again, empty",
     "a guard stripped first": "G9: the guard .* is stripped",
+    "a fatal result taken as an answer": "G9: .* an answer that its function never gave",
+    "an answer acted on before it is journalled": "G1: .* no answer in the journal",
+    "an edit overtakes a pin": "G9: .* revision",
+    "a deletion doesn't wait for a Usage to go": "G9: .* a Usage keeps",
 }
 
 
@@ -96,9 +117,9 @@ def test_a_seed_does_not_depend_on_those_before_it():
     assert trace in together
 
 
-@pytest.mark.parametrize("bug", BUGS | MORE_BUGS if FULL else BUGS)
+@pytest.mark.parametrize("bug", TRIED)
 def test_catches(bug, tmp_path):
-    name, right, wrong = (BUGS | MORE_BUGS)[bug]
+    name, right, wrong = TRIED[bug]
     source = next((ROOT / "engine").rglob(name)).read_text()
     assert source.count(right) == 1, f"{name} has changed; put this bug in anew"
     altered = tmp_path / Path(name).name
@@ -108,7 +129,7 @@ def test_catches(bug, tmp_path):
     made = run("make", "--old-file=build/librefold.a", mutant)
     assert made.returncode == 0, made.stderr
 
-    result = run(mutant, 1, 50_000)
+    result = run(mutant, 10, 50_000, 10) if bug in PLATFORM_BUGS else run(mutant, 1, 50_000)
     failure = re.match(r"seed (\d+) failed: (G\d: .*)", result.stdout)
     assert result.returncode == 1 and failure, result.stdout + result.stderr
     assert re.match(VERDICTS.get(bug, "G9" if bug in MORE_BUGS else ""), failure[2])

@@ -12,7 +12,9 @@ static bool has_rival(const sim_slot *slot) {
 // Removes the settings under which a resource need never match its manifest. Returns whether there
 // were any.
 static bool lift_restraints(sim_spec *spec) {
-    bool restrained = spec->pauses || spec->policy == NO_UPDATE || spec->policy == OBSERVES;
+    bool restrained = spec->pauses || spec->policy == NO_UPDATE || spec->policy == OBSERVES ||
+                      spec->follows != NEWEST;
+    spec->follows = NEWEST;
     spec->policy = spec->policy >= NO_UPDATE ? MANAGES : spec->policy;
     spec->pauses = false;
     return restrained;
@@ -47,6 +49,7 @@ static bool fix_family(void) {
 // Gives each reference a target, and each key a single resource.
 bool sim_fix_manifests(void) {
     bool changed[SIM_SLOTS] = {0}, any = fix_family();
+    any |= sim_remove_usage();
     for (int at = sim.plain_count; at--;) {
         const sim_slot *slot = &sim.slots[at];
         sim_slot *needs[] = {slot->spec.parent, slot->spec.peer};

@@ -167,6 +167,8 @@ static void outsider_acts(void) {
 void sim_run_faults(void) {
     draw_world();
     sim_choose_resources();
+    if (sim.has.function)
+        sim_draw_function();
     int disturbances = rate(80, 50), outsiders = rate(40, 35);
     if (outsiders && sim.plain_count && sim_chance(50))
         take_key_of(&sim.slots[sim_pick(sim.plain_count)]);
@@ -176,6 +178,8 @@ void sim_run_faults(void) {
     for (int64_t left = sim_between(2, 8) + sim.plain_count / 2; left && !sim.failure; left--) {
         // The pause ranges from less than one call to longer than every deadline.
         sim_run_until(sim.now + sim_between(0, 8 * SIM_TIMEOUT >> sim_pick(11)));
+        if (sim_chance(sim.faults.function_trouble))
+            sim_disturb_function();
         if (sim_chance(disturbances))
             disturb_worker(sim_pick(sim.process_count));
         else if (sim_chance(outsiders))

@@ -240,6 +240,8 @@ void sim_final_checks(void) {
     SIM_TRACE("calm", "the faults stop");
     sim.faults = (sim_faults){0};
     sim_set_paused(false);
+    if (sim.has.function)
+        sim_mend_function();
     settle();
     if (sim_fix_manifests())
         settle();

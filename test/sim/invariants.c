@@ -161,6 +161,13 @@ void sim_watch_event(const sim_entry *entry) {
     sim.last_activity = sim.now;
     if (verdict.accepted && slot->role <= COMPOSED)
         watch_managed(slot, entry, verdict.resource);
+    if (verdict.accepted && sim.has.function)
+        sim_check_answers(slot, entry);
+    if (verdict.accepted && sim.has.revisions && slot->role == COMPOSED &&
+        event->type == RF_APPLIED)
+        sim_check_revision(slot);
+    if (verdict.accepted && slot->role == USAGE)
+        sim_watch_usage(event);
     if (verdict.accepted && orphan)
         note_orphan(slot, orphan);
 }

@@ -89,7 +89,7 @@ bool sim_knows(const sim_horizon *horizon, sim_place place) {
 // deleted the claim, and is otherwise a side effect.
 static bool is_asked(const sim_request *deletion) {
     const sim_slot *slot = deletion->slot, *above = slot->composite ? slot->composite : slot->claim;
-    if (deletion->by_person)
+    if (deletion->by_person || !above) // a Usage may delete itself
         return !deletion->prunes;
     const sim_request *cause = last_order(above->requests);
     while (cause && cause->source > deletion->source)

@@ -7,9 +7,11 @@
 #include <stdlib.h>
 
 static const char usage[] =
-    "usage: sim [--trace | --keep-going] FIRST [LAST]\n"
+    "usage: sim [--trace | --keep-going] FIRST [LAST [STEP]]\n"
     "\n"
     "Simulates each seed from FIRST to LAST, and stops with a trace at the first that fails.\n"
+    "With STEP, it takes only every STEPth seed. Multiples of 10 have a composition function,\n"
+    "revisions or a Usage.\n"
     "\n"
     "  --trace       print the trace of every seed\n"
     "  --keep-going  print one line for each seed that fails, and no trace\n";
@@ -18,6 +20,9 @@ static bool run(const sim_setup *setup, uint64_t seed) {
     RF_SCRATCH(arena);
     sim =
         (sim_world){.setup = *setup, .arena = &arena, .random = seed, .now = RF_HOUR, .strays = ""};
+    sim.has = (sim_features){.function = seed % 20 == 0,
+                             .revisions = seed % 40 == 0 || seed % 40 == 10,
+                             .usage = seed % 40 == 30};
     sim_run_faults();
     if (!sim.failure)
         sim_final_checks();
@@ -29,6 +34,7 @@ static bool run(const sim_setup *setup, uint64_t seed) {
     rf_map_free(&sim.intents);
     rf_map_free(&sim.parsed);
     rf_map_free(&sim.slots_by_key);
+    rf_map_free(&sim.function.responses);
     sim.arena = NULL;
     return !sim.failure;
 }
@@ -39,10 +45,12 @@ static bool parse_seed(const char *text, uint64_t *seed) {
     return *text >= '0' && *text <= '9' && !*rest && *seed < UINT64_MAX;
 }
 
-static int run_range(sim_setup *setup, uint64_t first, uint64_t last, bool keeps_going) {
-    uint64_t seed = first, failures = 0;
+static int run_range(sim_setup *setup, uint64_t first, uint64_t last, uint64_t step,
+                     bool keeps_going) {
+    uint64_t seed = first, count = 0, failures = 0;
     int64_t events = 0, writes = 0;
-    for (; seed <= last && (keeps_going || !failures); seed++) {
+    for (; count <= (last - first) / step && (keeps_going || !failures); count++) {
+        seed = first + count * step;
         failures += !run(setup, seed);
         events += sim.events;
         writes += sim.writes;
@@ -50,10 +58,10 @@ static int run_range(sim_setup *setup, uint64_t first, uint64_t last, bool keeps
     }
     if (failures && !keeps_going && !setup->tracing) {
         setup->tracing = true;
-        run(setup, seed - 1);
+        run(setup, seed);
     }
     printf("%" PRIu64 " seeds, %" PRIu64 " failed, %" PRId64 " events, %" PRId64 " cloud writes\n",
-           seed - first, failures, events, writes);
+           count, failures, events, writes);
     return failures > 0;
 }
 
@@ -61,9 +69,10 @@ int main(int argc, char **argv) {
     sim_setup setup = {.tracing = rf_eq(argv[1], "--trace"), .checking = true};
     bool keeps_going = rf_eq(argv[1], "--keep-going"), helps = rf_eq(argv[1], "--help");
     int at = 1 + (setup.tracing || keeps_going);
-    uint64_t first = 0, last = 0;
-    if (argc <= at || argc > at + 2 || !parse_seed(argv[at], &first) ||
-        !parse_seed(argv[argc - 1], &last) || last < first) {
+    uint64_t first = 0, last = 0, step = 1;
+    if (argc <= at || argc > at + 3 || !parse_seed(argv[at], &first) ||
+        !parse_seed(argv[at + (argc > at + 1)], &last) || last < first ||
+        (argc > at + 2 && !parse_seed(argv[at + 2], &step)) || !step) {
         (void)fputs(usage, helps ? stdout : stderr);
         return helps ? 0 : 2;
     }
@@ -79,7 +88,7 @@ int main(int argc, char **argv) {
     }
     for (size_t i = 0; i < SIM_KINDS; i++)
         setup.kinds[i] = rf_catalog_at(setup.catalogs[0], i);
-    int status = run_range(&setup, first, last, keeps_going);
+    int status = run_range(&setup, first, last, step, keeps_going);
     rf_codec_free(setup.codec);
     for (int i = 0; i < SIM_WORKERS; i++)
         rf_catalog_free(setup.catalogs[i]);

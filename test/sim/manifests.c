@@ -58,7 +58,8 @@ const rf_value *sim_names_of(const sim_slot *slot) {
         [CLAIM] = {APP_VERSION, "App"},
         [COMPOSITE] = {APP_VERSION, "XApp"},
         [XRD] = {"apiextensions.crossplane.io/v1", "CompositeResourceDefinition"},
-        [COMPOSITION] = {"apiextensions.crossplane.io/v1", "Composition"}};
+        [COMPOSITION] = {"apiextensions.crossplane.io/v1", "Composition"},
+        [USAGE] = {"protection.crossplane.io/v1beta1", "ClusterUsage"}};
     const char *const *type = types[slot->role];
     const rf_value *manifest = NULL;
     put(&manifest, "apiVersion", type[0] ? type[0] : SIM_VERSION);
@@ -131,8 +132,16 @@ static const rf_value *patches_of(const sim_slot *entry) {
     return patches;
 }
 
+static const rf_value *with_edition(const rf_value *manifest) {
+    if (!sim.has.revisions)
+        return manifest;
+    put(&manifest, SIM_EDITION, rf_format(sim.arena, "e%d", sim.composition.spec.edition));
+    put(&manifest, SIM_CHANNEL, sim.composition.spec.is_beta ? "beta" : "stable");
+    return manifest;
+}
+
 static const rf_value *entry_of(const sim_slot *entry) {
-    const rf_value *base = managed(entry);
+    const rf_value *base = with_edition(managed(entry));
     put(&base, "metadata.labels.entry", entry->name);
     if (entry->spec.parent) {
         base = rf_with(sim.arena, base, "spec.forProvider.parentSelector.matchControllerRef",
@@ -146,21 +155,50 @@ static const rf_value *entry_of(const sim_slot *entry) {
     return whole;
 }
 
+static const rf_value *as_pipeline(const rf_value *entries) {
+    const rf_value *spec =
+        json("{\"mode\":\"Pipeline\",\"pipeline\":["
+             "{\"step\":\"model\",\"functionRef\":{\"name\":\"" SIM_FUNCTION "\"},"
+             "\"input\":{\"apiVersion\":\"" APP_VERSION "\",\"kind\":\"Entries\"}},"
+             "{\"step\":\"ready\",\"functionRef\":{\"name\":\"function-auto-ready\"}}]}");
+    return rf_with(sim.arena, spec, "pipeline[0].input.resources", entries);
+}
+
 static const rf_value *composition(const sim_slot *slot) {
     rf_value *entries = rf_list(sim.arena);
     SIM_EACH_ENTRY(entry)
     if (!entry->spec.dropped)
         rf_push(sim.arena, entries, entry_of(entry));
-    const rf_value *manifest = rf_with(sim.arena, sim_names_of(slot), "spec.resources", entries);
+    const rf_value *spec =
+        sim.has.function ? as_pipeline(entries) : rf_with(sim.arena, NULL, "resources", entries);
+    const rf_value *manifest = rf_with(sim.arena, sim_names_of(slot), "spec", spec);
     put(&manifest, "spec.compositeTypeRef.apiVersion", APP_VERSION);
     put(&manifest, "spec.compositeTypeRef.kind", "XApp");
-    return manifest;
+    return with_edition(manifest);
 }
 
 static const rf_value *claim(const sim_slot *slot) {
     const rf_value *manifest = rf_with(sim.arena, sim_names_of(slot), "spec", rf_object(sim.arena));
     put(&manifest, "spec.size", slot->spec.size ? words[slot->spec.size] : NULL);
+    put(&manifest, SIM_MANUAL, slot->spec.follows == MANUAL ? "Manual" : NULL);
+    put(&manifest, SIM_SELECTED, slot->spec.follows == STABLE ? "stable" : NULL);
     return with_policies(manifest, &slot->spec);
+}
+
+static const rf_value *usage_end(const sim_slot *slot) {
+    const rf_value *end = rf_with(sim.arena, sim_names_of(slot), "metadata", NULL);
+    put(&end, "resourceRef.name", slot->name);
+    return end;
+}
+
+// With replayDeletion, a delete is admitted whenever it comes, so users know what their files say.
+static const rf_value *usage(const sim_slot *slot) {
+    rf_value *spec = rf_object(sim.arena);
+    rf_set(sim.arena, spec, "of", usage_end(slot->spec.parent));
+    rf_set(sim.arena, spec, "by", slot->spec.peer ? usage_end(slot->spec.peer) : NULL);
+    rf_set_str(sim.arena, spec, "reason", "it is needed");
+    rf_set(sim.arena, spec, "replayDeletion", rf_bool(true));
+    return rf_with(sim.arena, sim_names_of(slot), "spec", spec);
 }
 
 const rf_value *sim_xrd(rf_arena *arena) {
@@ -183,6 +221,8 @@ const rf_value *sim_manifest_of(const sim_slot *slot) {
         return sim_xrd(sim.arena);
     case COMPOSITION:
         return composition(slot);
+    case USAGE:
+        return usage(slot);
     case CLAIM:
         return claim(slot);
     default:

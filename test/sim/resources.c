@@ -98,7 +98,13 @@ static bool is_last_entry(const sim_slot *entry) {
 void sim_edit(sim_slot *slot) {
     static const int mix[] = {SPOT,  SPOT,       SHAPE,  SHAPE,  PARENT, PEER,
                               LABEL, ALLOWANCES, VALUES, VALUES, VALUES, VALUES};
-    if (slot->role == ENTRY && sim_chance(50)) {
+    if (sim.has.revisions && slot->role == ENTRY) {
+        sim.composition.spec.edition++;
+        sim.composition.spec.is_beta = sim_chance(50);
+    }
+    if (sim.has.revisions && slot->role == CLAIM && sim_chance(40)) {
+        slot->spec.follows = (sim_following)sim_pick(SIM_FOLLOWINGS);
+    } else if (slot->role == ENTRY && sim_chance(50)) {
         bool renames = !slot->spec.dropped && (is_last_entry(slot) || sim_chance(40));
         slot->spec.version += renames;
         slot->spec.dropped ^= !renames;
@@ -161,17 +167,29 @@ static void add_family(const char *set) {
         enrol(claim, CLAIM,
               rf_format(sim.arena, "app.sim.example.org/default/c%d", (int)(claim - sim.claims)));
         draw_spec(claim);
+        if (sim.has.revisions)
+            claim->spec.follows = (sim_following)sim_pick(SIM_FOLLOWINGS);
     }
+}
+
+static void add_usage(void) {
+    sim_spec *spec = &sim.usage.spec;
+    enrol(&sim.usage, USAGE, "clusterusage.protection.crossplane.io/keep");
+    spec->parent = &sim.slots[sim_pick(sim.plain_count)];
+    spec->peer = &sim.slots[sim_pick(sim.plain_count)];
+    spec->peer = spec->peer == spec->parent ? NULL : spec->peer;
 }
 
 void sim_choose_resources(void) {
     sim.slots = RF_NEW(sim.arena, sim_slot, SIM_SLOTS);
     sim.caution = sim_chance(40) ? (int)sim_between(10, 50) : 0;
-    if (sim_chance(20))
+    if (sim.has.function || sim.has.revisions || (!sim.has.usage && sim_chance(20)))
         add_family(compositions[sim_pick(RF_COUNT(compositions))]);
     else
         add_plain(sim_chance(1) ? "NNZZZAARRSSIIIKVHLG"
                                 : resource_sets[sim_pick(RF_COUNT(resource_sets))]);
+    if (sim.has.usage)
+        add_usage();
 }
 
 sim_slot *sim_slot_of(const char *key) {

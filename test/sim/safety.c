@@ -65,6 +65,8 @@ static void check_cascade(const decision *d, const sim_object *object) {
         if (!standing.applied || !must_follow(d, user, object, &standing))
             continue;
         const char *bar = why_not_replaceable(user, &standing);
+        if (!bar && !standing.orphans && sim_is_kept(user->owner, d->standing.applied))
+            bar = "a Usage keeps it";
         if (bar)
             sim_fail("G9: the replacement of %s begins, though %s must follow and %s",
                      d->slot->name, user->owner->name, bar);
@@ -80,6 +82,9 @@ static void check_replacement(const decision *d) {
     const char *bar = why_not_replaceable(object, &d->standing);
     if (bar && is_in_use(d, object))
         sim_fail("G9: %s is being replaced, though it %s", d->slot->name, bar);
+    if (is_in_use(d, object) && !object->replaced && !d->standing.orphans &&
+        sim_is_kept(d->slot, d->standing.applied))
+        sim_fail("G9: %s is being replaced, though a Usage keeps it", d->slot->name);
     if (!(parent && parent->replaced) && !d->standing.orphans)
         check_cascade(d, object);
 }
@@ -112,6 +117,8 @@ static void check_deletion(const decision *d) {
                  standing->protected ? "protected" : "to be orphaned");
     if (!object->replaced && !standing->deletion)
         sim_fail("G9: %s is deleted, though %s wants it", object->id, d->slot->name);
+    if (sim_is_kept(d->slot, standing->deletion ? standing->deletion : standing->applied))
+        sim_fail("G9: %s is deleted, though a Usage keeps %s", object->id, d->slot->name);
     if (object->kind == GUARD)
         check_guard(d);
     bool at_stake = sim_is_stateful(object->kind) || object->kind == GUARD;

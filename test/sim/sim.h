@@ -12,6 +12,13 @@
 #define SIM_WINDOW (2 * RF_SECOND)
 #define SIM_XRD_KEY RF_XRD_ID "/xapps.sim.example.org"
 #define SIM_VERSION "model.sim.upbound.io/v1"
+#define SIM_FUNCTION "function-model"
+#define SIM_DRAWN "metadata.annotations.drawn" // where the function puts a random value
+// The Composition and its children show its edit and its channel. A claim may have either setting.
+#define SIM_EDITION "metadata.annotations.edition"
+#define SIM_CHANNEL "metadata.labels.channel"
+#define SIM_MANUAL "spec.compositionUpdatePolicy"
+#define SIM_SELECTED "spec.compositionRevisionSelector.matchLabels.channel"
 enum { SIM_WORKERS = 5, SIM_PARTITIONS = 4, SIM_SLOTS = 96, SIM_ENTRIES = 4, SIM_CLAIMS = 2 };
 
 typedef enum {
@@ -32,6 +39,9 @@ typedef enum {
 // The values of managementPolicies that users choose from.
 typedef enum { MANAGES, NO_DELETE, NO_CREATE, NO_UPDATE, OBSERVES, SIM_POLICIES } sim_policy;
 
+// Which revision of the Composition a claim follows.
+typedef enum { NEWEST, MANUAL, STABLE, SIM_FOLLOWINGS } sim_following;
+
 // What a user has written in a manifest. The kinds share their fields' names: see kinds.c.
 typedef struct {
     struct sim_slot *parent, *peer;
@@ -44,6 +54,10 @@ typedef struct {
     // These two are only for an entry of the Composition.
     int version; // the suffix of the entry's name; raising it renames the entry
     bool dropped;
+    sim_following follows; // only for a claim
+    // These two are only for the Composition.
+    int edition; // how often it has been edited
+    bool is_beta;
 } sim_spec;
 
 typedef enum {
@@ -54,6 +68,7 @@ typedef enum {
     COMPOSITE,
     XRD,
     COMPOSITION,
+    USAGE,
 } sim_role;
 
 // The simulator's record of one resource key. It lasts through deletions and re-creations.
@@ -67,6 +82,7 @@ typedef struct sim_slot {
     struct sim_slot *claim, *composite, *entry; // where a composed resource comes from
     int version;                  // that entry's version when it composed the resource
     struct sim_request *requests; // the requests that the journal accepted, newest first
+    struct sim_answer *answers;   // of a composite's function, newest first
     bool may_adopt, may_orphan;   // whether the user has ever allowed it
     struct sim_object *lost;      // an object with data that an outsider deleted
 } sim_slot;
@@ -155,11 +171,12 @@ typedef struct sim_message sim_message;
 typedef struct {
     rf_log log;
     rf_cloud cloud;
+    rf_functions functions;
     rf_worker *worker; // NULL once it has died
     const char *name;
     int64_t skew, wake, frozen_until;
     bool member, evicted, leaving;
-    sim_message *from_log, *from_cloud;
+    sim_message *from_log, *from_cloud, *from_function;
     // The process's view of each journal partition, followed by P.desired.
     struct sim_stream {
         int64_t next, stalled_until, last_landing, last_answer;
@@ -169,12 +186,14 @@ typedef struct {
     struct sim_barrier *barriers;
 } sim_process;
 
-// A reply from the log or the cloud, which a process receives when it polls at or after `due`.
+// A reply from the log, the cloud or the function. A process receives it when it polls at or after
+// `due`.
 struct sim_message {
     sim_message *next;
     int64_t due;
     void *cookie;
     const rf_result *result;
+    const rf_function_reply *reply;
     const bool *owned;
     int64_t offset; // RF_NONE for an append that failed
 };
@@ -191,7 +210,29 @@ typedef struct {
 typedef struct {
     int slow_append, failed_append, slow_delivery;
     int refused_call, lost_call, slow_call, stale_call, stale_read, slow_object;
+    int slow_function, function_trouble;
 } sim_faults;
+
+typedef enum {
+    FUNCTION_WORKS,
+    FUNCTION_DOWN,
+    FUNCTION_FATAL,
+    FUNCTION_FORGETFUL
+} sim_function_state;
+
+typedef struct {
+    bool draws_names, draws_values; // at random, for a child that it doesn't observe
+    const rf_value *ttl;            // NULL if it states none
+    sim_function_state state;
+    size_t omitted;   // how many of the last entries it leaves out while it is forgetful
+    rf_map responses; // every set of resources that it has desired
+} sim_function;
+
+// What a run has besides the usual. Only multiples of 10 have any, so a range with a step can pick
+// them out.
+typedef struct {
+    bool function, revisions, usage;
+} sim_features;
 
 typedef struct {
     rf_catalog *catalogs[SIM_WORKERS]; // one each, since a worker adds the kinds of XRDs
@@ -208,6 +249,7 @@ typedef struct {
     rf_arena *arena; // lasts for the seed
     rf_map parsed;   // JSON values, by their text
     uint64_t random;
+    sim_features has;
     const char *failure;
 
     int64_t now, most_skew, poll;
@@ -232,6 +274,9 @@ typedef struct {
     int entry_count, claim_count;
     bool passes_policy; // the Composition patches the claim's deletionPolicy down
     int caution;        // the chance in 100 that an edit is to annotations and policies
+    sim_function function;
+    sim_slot usage;
+    const sim_request *usage_began; // the request that made the Usage; NULL while there is none
     rf_map slots_by_key;
     bool paused;
 
@@ -306,6 +351,25 @@ rf_result sim_write(const rf_task *task, const sim_intent *intent, bool stale);
 
 // calls.c
 extern const rf_cloud_ops sim_cloud_ops;
+
+// function.c
+extern const rf_functions_ops sim_function_ops;
+void sim_draw_function(void);
+void sim_disturb_function(void); // it goes down, turns fatal, returns less, or recovers
+void sim_mend_function(void);    // and checks that the workers notice by themselves
+
+// answers.c
+void sim_note_response(const rf_value *resources);
+void sim_check_answers(sim_slot *slot, const sim_entry *entry); // call it for each accepted event
+
+// revisions.c
+void sim_check_revision(const sim_slot *child); // when its composite has applied it
+
+// usage.c
+void sim_watch_usage(const rf_event *event); // call it for each accepted event of the Usage
+// Whether the Usage protects the resource, and has done so since the order was sent.
+bool sim_is_kept(const sim_slot *slot, const sim_request *order);
+bool sim_remove_usage(void); // false if there is none
 
 // manifests.c
 rf_value *sim_plain_values(const sim_slot *slot); // the values that need no other resource

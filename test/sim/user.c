@@ -95,6 +95,8 @@ static int for_all(rf_op op, sim_request *batch) {
     batch[count++] = (sim_request){.op = op, .slot = claim};
     SIM_EACH_PLAIN(slot)
     batch[count++] = (sim_request){.op = op, .slot = slot};
+    if (sim.has.usage)
+        batch[count++] = (sim_request){.op = op, .slot = &sim.usage};
     return count;
 }
 
@@ -171,7 +173,23 @@ static sim_slot *any_written(void) {
                           : &sim.claims[sim_pick(sim.claim_count)];
 }
 
-void sim_user_acts(void) {
+// One request changes both the Composition and the revision that a claim follows.
+static void edit_and_pin(void) {
+    sim_edit(&sim.entries[sim_pick(sim.entry_count)]);
+    sim.claims[sim_pick(sim.claim_count)].spec.follows = sim_chance(50) ? MANUAL : STABLE;
+    sim_apply_all();
+}
+
+static void act_on_usage(void) {
+    sim_slot *choices[] = {&sim.usage, sim.usage.spec.parent, sim.usage.spec.peer};
+    sim_slot *slot = choices[sim_pick(sim.usage.spec.peer ? 3 : 2)];
+    if (slot->present)
+        remove_some(slot, sim_chance(25));
+    else
+        sim_ask(RF_OP_APPLY, slot);
+}
+
+static void act_on_any(void) {
     sim_slot *slot = any_written();
     sim_slot *managed = sim.slot_count ? &sim.slots[sim_pick(sim.slot_count)] : NULL;
     int roll = sim_pick(100);
@@ -193,4 +211,13 @@ void sim_user_acts(void) {
             sim_edit(slot);
         sim_send(&(sim_request){.slot = file_of(slot), .adopts = sim_chance(5)}, 1);
     }
+}
+
+void sim_user_acts(void) {
+    if (sim.has.revisions && sim_chance(20))
+        edit_and_pin();
+    else if (sim.has.usage && sim_chance(35))
+        act_on_usage();
+    else
+        act_on_any();
 }

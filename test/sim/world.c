@@ -93,10 +93,12 @@ void sim_start(int position) {
     p->name = rf_format(sim.arena, "w%d", ++sim.lives);
     p->log = (rf_log){&sim_log_ops, "the log", sim.partitions, false, -1};
     p->cloud = (rf_cloud){&sim_cloud_ops, -1};
+    p->functions = (rf_functions){&sim_function_ops, -1};
     p->skew = sim_between(0, sim.most_skew);
     p->streams[sim.partitions].next = RF_NONE;
     rf_worker_options options = {.log = &p->log,
                                  .cloud = &p->cloud,
+                                 .functions = sim.has.function ? &p->functions : NULL,
                                  .catalog = sim.setup.catalogs[position],
                                  .codec = sim.setup.codec,
                                  .name = p->name,
