@@ -220,8 +220,24 @@ static const char *literal_text(const cel_node *call, size_t index) {
     return value && value->kind == CEL_STRING ? value->text.data : NULL;
 }
 
+// Replaces the conversion of a constant with its result. False if it has none.
+static bool fold_conversion(compiler *c, cel_node *call) {
+    static const char conversions[] = " bool bytes double duration int string timestamp uint ";
+    if (call->count != 1 || !call->parts[0]->literal ||
+        !strstr(conversions, rf_format(c->arena, " %s ", call->name)))
+        return true;
+    const cel_value *arguments[CEL_MOST_ARGUMENTS] = {call->parts[0]->literal};
+    const cel_value *value =
+        rf_cel_call(&(cel_run){.arena = c->arena}, &call->overloads, false, arguments);
+    if (value->kind == CEL_ERROR)
+        return rf_fail(c->err, RF_BAD_INPUT, "%s", value->text.data);
+    call->form = CEL_LITERAL;
+    call->literal = value;
+    return true;
+}
+
 // Finds the mistakes in constant arguments, which would fail for every claim.
-static const type *with_valid_literals(compiler *c, const cel_node *call, const type *result) {
+static const type *with_valid_literals(compiler *c, cel_node *call, const type *result) {
     const char *first = literal_text(call, 0), *second = literal_text(call, 1);
     if (second && (rf_eq(call->name, "matches") || rf_starts(call->name, "find")))
         return rf_pattern_groups(c->arena, second, "", c->err) ? result : NULL;
@@ -233,12 +249,7 @@ static const type *with_valid_literals(compiler *c, const cel_node *call, const 
                       call->name));
     if (first && rf_eq(call->name, "format") && !rf_cel_can_format(first))
         return unsupported(c, "a format() with other clauses than %s, %d and %f");
-    if (!first || (!rf_eq(call->name, "duration") && !rf_eq(call->name, "timestamp")))
-        return result;
-    const cel_value *arguments[CEL_MOST_ARGUMENTS] = {call->parts[0]->literal};
-    const cel_value *value =
-        rf_cel_call(&(cel_run){.arena = c->arena}, &call->overloads, false, arguments);
-    return value->kind == CEL_ERROR ? refuse(c, value->text.data) : result;
+    return fold_conversion(c, call) ? result : NULL;
 }
 
 // The parser takes sets.contains(a, b) for a method of a variable.

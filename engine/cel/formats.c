@@ -24,6 +24,26 @@
 #define MACS(separator)                                                                            \
     MAC("{2}", separator, "{5}") "|" MAC("{2}", separator, "{7}") "|" MAC("{2}", separator, "{19}")
 
+#define URL_ESCAPE "%(?:25|[89A-Fa-f]" HEX ")" // in a host
+#define URL_HOST                                                                                   \
+    "(\\[(?:[^\\]/? %]|" URL_ESCAPE ")*+\\]|"                                                      \
+    "(?:[^/?:#@ %\\\\^`{|}\\[]|" URL_ESCAPE "|:(?=[^/?:]*:))*+)(?::([0-9]*))?"
+#define URL_PATH "(?:[^%?]|%" HEX "{2})*+(?:\\?|$)"
+
+const rf_value *rf_url_groups(rf_arena *arena, const char *text) {
+    // Text such as mailto:a has no path, so anything may follow its scheme.
+    static const char pattern[] =
+        "^(?=[^\\x00-\\x1f\\x7f]*$)(?:([A-Za-z][A-Za-z0-9+.-]*):|(?=/|\\*$))"
+        "(?:(?!/)|(?://(?:[^/? ]*@)?(" URL_HOST ")(?=[/?]|$)|(?!//)|^)" URL_PATH ")";
+    rf_error unused; // text that takes too long to match is no URL
+    return rf_pattern_groups(arena, pattern, text, &unused);
+}
+
+static bool is_url(const char *text) {
+    RF_SCRATCH(scratch);
+    return rf_count(rf_url_groups(&scratch, text));
+}
+
 static bool is_ipv4(const char *text) {
     struct in_addr address;
     return inet_pton(AF_INET, text, &address) == 1;
@@ -110,9 +130,7 @@ static const text_format formats[] = {
     {.name = "password"},
     {.name = "rgbcolor", "rgb\\(" BYTE "," BYTE "," BYTE "\\)"},
     {.name = "ssn", "\\d{3}[- ]\\d\\d[- ]\\d{4}"},
-    {.name = "uri",
-     "(?!.*[\\x00-\\x1F\\x7F])(?![^?]*%(?!" HEX "{2}))"
-     "(\\*|/.*|[A-Za-z][-+.A-Za-z0-9]*:(?!//[^/?]*[ \\\\^`{|}]).*)"},
+    {.name = "uri", NULL, is_url},
     {.name = "uuid", UUID(HEX, HEX)},
     {.name = "uuid3", UUID("3", HEX)},
     {.name = "uuid4", UUID("4", "[89abAB]")},

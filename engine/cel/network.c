@@ -1,22 +1,15 @@
 // Kubernetes's functions of IP addresses, CIDR blocks and URLs.
 #include "engine/cel/functions.h"
 
-#include "refold/pattern.h"
+#include "engine/cel/formats.h"
 
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { V4_SIZE = 4, V6_SIZE = 16, STEPS_OF_A_URL = 50 };
 enum { UNSPECIFIED, LOOPBACK, LINK_MULTICAST, LINK_UNICAST, GLOBAL_UNICAST };
-enum { SCHEME = 1, HOST, HOSTNAME, PORT }; // the groups of URL_PATTERN
-
-// An absolute URL, an absolute path, or *.
-#define URL_PATTERN                                                                                \
-    "^(?=[^\\x00-\\x1f\\x7f]*$)(?:([A-Za-z][A-Za-z0-9+.-]*):|(?=/|\\*$))(?://(?:[^/? ]*@)?"        \
-    "((\\[[^\\]/? ]*\\]|(?:[^/?:#@ %\\\\^`{|}\\[]|:(?=[^/?:]*:))*+)(?::([0-9]*))?)"                \
-    "(?=[/?]|$)|(?!//)|^)"                                                                         \
-    "(?:[^%?]|%[0-9A-Fa-f]{2})*+(?:\\?|$)"
 
 static const cel_value *parse_ip(cel_run *run, const char *text) {
     static const char mapped[12] = {[10] = '\xFF', '\xFF'}; // ::ffff:1.2.3.4, which is refused
@@ -47,9 +40,29 @@ static const cel_value *parse_cidr(cel_run *run, const char *text) {
 }
 
 static const rf_value *url_groups(cel_run *run, const char *text) {
-    rf_error unused; // text that takes too long to match is no URL
     rf_cel_spend(run, STEPS_OF_A_URL + strlen(text) / 10);
-    return rf_pattern_groups(run->arena, URL_PATTERN, text, &unused);
+    return rf_url_groups(run->arena, text);
+}
+
+static bool has_valid_escapes(const char *text) {
+    for (; (text = strchr(text, '%')); text++)
+        if (!isxdigit((unsigned char)text[1]) || !isxdigit((unsigned char)text[2]))
+            return false;
+    return true;
+}
+
+// url() asks more than isURL(): it splits a fragment off, and takes //a for a host.
+static const cel_value *parse_url(cel_run *run, const char *text) {
+    size_t size = strcspn(text, "#");
+    const char *scheme = rf_starts(text, "//") ? "a:" : "";
+    bool valid =
+        rf_count(url_groups(run, text)) && has_valid_escapes(text + size) &&
+        rf_count(url_groups(run, rf_format(run->arena, "%s%.*s", scheme, (int)size, text)));
+    return valid ? rf_cel_text(run, CEL_URL, text, size) : rf_cel_error(run, "expected a URL");
+}
+
+static const cel_value *is_url(const cel_call *call) {
+    return rf_cel_bool(rf_count(url_groups(call->run, call->a->text.data)));
 }
 
 // A value of the kind, from itself or from a string.
@@ -58,10 +71,9 @@ static const cel_value *parsed(cel_run *run, cel_kind kind, const cel_value *fro
     if (from->kind != CEL_STRING)
         return from;
     rf_cel_spend(run, from->text.size / 10);
-    if (kind != CEL_URL)
-        return kind == CEL_IP ? parse_ip(run, text) : parse_cidr(run, text);
-    return rf_count(url_groups(run, text)) ? rf_cel_text(run, kind, text, from->text.size)
-                                           : rf_cel_error(run, "expected a URL");
+    if (kind == CEL_URL)
+        return parse_url(run, text);
+    return kind == CEL_IP ? parse_ip(run, text) : parse_cidr(run, text);
 }
 
 static const cel_value *parse(const cel_call *call) {
@@ -148,10 +160,14 @@ static const cel_value *block_part(const cel_call *call) {
 static const cel_value *url_part(const cel_call *call) {
     const rf_value *groups = url_groups(call->run, call->a->text.data);
     rf_bytes part = rf_bytes_of(rf_str(rf_item(groups, (size_t)call->variant)));
-    if (call->variant == SCHEME)
+    if (call->variant == RF_URL_SCHEME)
         return rf_cel_string(call->run, rf_lower(call->run->arena, part.data));
-    size_t brackets = call->variant == HOSTNAME && *part.data == '[';
-    return rf_cel_text(call->run, CEL_STRING, part.data + brackets, part.size - 2 * brackets);
+    size_t brackets = call->variant == RF_URL_HOSTNAME && *part.data == '[';
+    const char *text =
+        rf_url_decode(call->run->arena,
+                      rf_strndup(call->run->arena, part.data + brackets, part.size - 2 * brackets));
+    // An escape may stand for bytes that aren't UTF-8.
+    return rf_cel_to_string(call->run, rf_cel_text(call->run, CEL_BYTES, text, strlen(text)));
 }
 
 const cel_function rf_cel_network_functions[] = {
@@ -160,7 +176,7 @@ const cel_function rf_cel_network_functions[] = {
     {"url", "s:r", parse, CEL_URL},
     {"isIP", "s:b", can_parse, CEL_IP},
     {"isCIDR", "s:b", can_parse, CEL_CIDR},
-    {"isURL", "s:b", can_parse, CEL_URL},
+    {"isURL", "s:b", is_url, 0},
     {"ip.isCanonical", "s:b", is_canonical, 0},
     {"family", ".p:i", family, 0},
     {"isUnspecified", ".p:b", is_in_class, UNSPECIFIED},
@@ -173,9 +189,9 @@ const cel_function rf_cel_network_functions[] = {
     {"ip", ".c:p", block_part, CEL_IP},
     {"masked", ".c:c", block_part, CEL_CIDR},
     {"prefixLength", ".c:i", block_part, CEL_INT},
-    {"getScheme", ".r:s", url_part, SCHEME},
-    {"getHost", ".r:s", url_part, HOST},
-    {"getHostname", ".r:s", url_part, HOSTNAME},
-    {"getPort", ".r:s", url_part, PORT},
+    {"getScheme", ".r:s", url_part, RF_URL_SCHEME},
+    {"getHost", ".r:s", url_part, RF_URL_HOST},
+    {"getHostname", ".r:s", url_part, RF_URL_HOSTNAME},
+    {"getPort", ".r:s", url_part, RF_URL_PORT},
     {0},
 };

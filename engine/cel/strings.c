@@ -74,9 +74,11 @@ static const cel_value *index_of(const cel_call *call) {
     rf_bytes text = call->a->text, part = call->b->text;
     bool last = call->variant == AT_END;
     size_t limit = last ? text.size : 0;
+    if (call->c && !part.size)
+        return call->c; // as in Kubernetes, even if it is out of range
     if (call->c && call->c->whole < 0)
         return rf_cel_error(call->run, "index out of range");
-    if (call->c && (!offset_of(text, call->c->whole, &limit) || limit == text.size) && part.size)
+    if (call->c && (!offset_of(text, call->c->whole, &limit) || limit == text.size))
         return rf_cel_whole(call->run, CEL_INT, -1);
     size_t found = SIZE_MAX;
     for (size_t at = search(text, last ? 0 : limit, part);

@@ -117,6 +117,10 @@ expressions:
     url('https://example.org:8443').getPort() == '8443' && url('https://example.org').getPort() == ''
     self.n == 3 // a comment
     isURL('*') && url('//a/b').getHost() == 'a' && url('http://a:1:2/').getHostname() == 'a:1'
+    url('a:b/%zz').getScheme() == 'a' && url('//a#b').getHost() == 'a' && isURL('//a:b') && isURL('/?#%')
+    url('http://%C3%A9').getHost() == 'é' && url('http://[fe80::1%25a]:1').getHostname() == 'fe80::1%a'
+    format.uri().validate('https://a%20b').hasValue() && format.uri().validate('https://a:b').hasValue()
+    self.s.indexOf('', 99) == 99 && self.s.lastIndexOf('', -1) == -1 && self.s.lastIndexOf('') == 12
     string(ip('::1.2.3.4')) == '::102:304' && ip.isCanonical('::2:3')
     isQuantity('Ki') && isQuantity('.') && !isQuantity('1e') && isQuantity('12345678901234567890')
     !quantity('1000m').isInteger() && !quantity('1.5Gi').sub(3).isInteger() && quantity('1.5k').isInteger()
@@ -172,6 +176,8 @@ expressions:
     quantity(self.s).isInteger() || false
     ip(self.s).family() != 5
     url(self.s).getScheme() != 'a'
+    url('//a:b').getScheme() != 'a'
+    url('/?#%').getScheme() != 'a'
     semver(self.s).major() != 7
     double(self.yes_ ? '0x10' : '1') != 7.0
     timestamp(self.yes_ ? '2024-01-02T03:04:60Z' : '') != self.day
@@ -197,6 +203,8 @@ expressions:
     self.s.matches('(')
     self.s.matches('\d')
     self.span > duration('1 day')
+    true || int('1.5') == 1
+    true || uint(int('-1')) == 1u
     has(self)
     self.n = 3
     (self.n > 0
