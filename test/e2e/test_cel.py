@@ -2,7 +2,9 @@
 
 import itertools
 import json
+import math
 import os
+import random
 import re
 import subprocess
 from pathlib import Path
@@ -12,6 +14,7 @@ import yaml
 from confluent_kafka import Producer
 
 from harness.compositions import GROUP, composition, down, instance, template, xrd
+from harness.expressions import random_expression
 from harness.kubernetes import start_cluster
 from harness.manifests import submit
 from harness.secrets import assert_nowhere, revealed
@@ -22,6 +25,7 @@ RULES = "x-kubernetes-validations"
 EXPRESSIONS = {verdict: lines.splitlines() for verdict, lines in TABLE["expressions"].items()}
 VALUES = {name: value for name, (_, value) in TABLE["fields"].items() if value is not None}
 NUMBER = {"type": "integer"}
+PAGE = 100  # the most problems that refold reports at once
 SECRET = {"apiVersion": "v1", "kind": "Secret", "metadata": {"namespace": "default"}}
 STORIES = [pytest.param(story, id=name) for name, story in TABLE["stories"].items()]
 
@@ -79,8 +83,8 @@ def judge(request):
     return Refold(made) if request.param == "refold" else made
 
 
-def spec_with(rules):
-    properties = {name: schema for name, (schema, _) in TABLE["fields"].items()}
+def spec_with(rules, **more):
+    properties = {name: schema for name, (schema, _) in TABLE["fields"].items()} | more
     return {"type": "object", "properties": properties, RULES: rules}
 
 
@@ -102,6 +106,52 @@ def test_invalid_rules_are_refused(judge):
     rules = EXPRESSIONS["invalid"]
     refusal = judge.define("Wrong", spec_with([{"rule": rule} for rule in rules]))
     assert [rule for i, rule in enumerate(rules) if f"{RULES}[{i}].rule" not in refusal] == []
+
+
+def values_of(judge, kind, expressions):
+    """Each expression's value as text, or None after an error. Leaves out those that cost too much.
+
+    A rule that fails shows the value in its message. The two judges differ in which errors they
+    find before a rule runs, so a refused rule counts as an error too.
+    """
+    rules = [
+        {
+            "rule": f"self.page != {i} / {PAGE}",  # Kubernetes wants no two rules alike
+            "messageExpression": f"'#{i}=%s#'.format([string({expression})])",
+        }
+        for i, expression in enumerate(expressions)
+    ]
+    values = dict.fromkeys(expressions)
+    while refusal := judge.define(kind, spec_with(rules, page=NUMBER)):
+        causes = re.findall(rf"{RULES}\[(\d+)\]\.messageExpression(: Forbidden)?", refusal)
+        assert causes, refusal
+        for i, is_costly in causes:
+            rules[int(i)] = {"rule": f"{i} >= 0"}
+            if is_costly:
+                values.pop(expressions[int(i)], None)
+    for page in range(math.ceil(len(rules) / PAGE)):
+        refusal = judge.put(instance(kind, "one", page=page, **VALUES))
+        values |= {expressions[int(i)]: text for i, text in re.findall(r"#(\d+)=(.*)#", refusal)}
+    return values
+
+
+def test_random_expressions_have_the_same_values(kubernetes, refold):
+    source = random.Random(int(os.environ.get("REFOLD_SEED", "1")))
+    theirs, ours = {}, {}
+    for batch in range(2):
+        expressions = sorted({random_expression(source) for _ in range(1000)})
+        theirs |= values_of(kubernetes, f"Random{batch}x", expressions)
+        ours |= values_of(Refold(refold), f"Random{batch}x", expressions)
+    differences = [
+        f"{each} gives {ours[each]!r}, not {theirs[each]!r}"
+        for each in sorted(theirs, key=len)
+        if ours[each] != theirs[each]
+    ]
+    errors = list(theirs.values()).count(None)
+    print(f"{len(theirs) - len(differences)} of {len(theirs)} agree; {errors} end in an error")
+    assert not differences, "\n".join(differences)
+    assert errors < len(theirs) / 2
+    assert len(theirs) > len(ours) * 0.8  # the server refuses the rest for their cost
 
 
 @pytest.mark.parametrize("story", STORIES)
