@@ -4,6 +4,7 @@
 
 #include "engine/state/composite.h"
 
+#define ENVIRONMENT_CONFIG_ID "environmentconfig.apiextensions.crossplane.io"
 #define LONGEST_UNSHOWN (2 * RF_SECOND)
 #define GROUP_QUERY_INTERVAL (2 * RF_SECOND)
 
@@ -14,8 +15,11 @@ rf_wait rf_wait_new(rf_runtime *runtime, rf_wait_observer observer) {
         rf_resource *resource = runtime->state->resources[i];
         const rf_hold *hold = resource->hold;
         if (rf_failure_of(resource) ||
-            (hold && (hold->needs_person || hold->why == RF_CAUSE_READ_FAILED)))
-            rf_map_put(&wait.stuck_before, resource->key, resource);
+            (hold && (hold->needs_person || hold->why == RF_CAUSE_READ_FAILED))) {
+            rf_cause *cause = RF_NEW(&wait.causes, rf_cause, 1);
+            *cause = hold ? hold->why : RF_CAUSE_UNSTATED;
+            rf_map_put(&wait.stuck_before, resource->key, cause);
+        }
     }
     return wait;
 }
@@ -23,6 +27,7 @@ rf_wait rf_wait_new(rf_runtime *runtime, rf_wait_observer observer) {
 void rf_wait_free(rf_wait *wait) {
     rf_arena_free(&wait->progress.arena);
     rf_map_free(&wait->stuck_before);
+    rf_arena_free(&wait->causes);
 }
 
 // Spaces out the checks of progress, so that they take at most a tenth of the elapsed time. Checks
@@ -136,23 +141,32 @@ bool rf_is_paused_by_manifest(const rf_resource *resource) {
     return resource->hold && resource->hold->why == RF_CAUSE_PAUSED;
 }
 
-static bool names_a_composition(const rf_wait *wait) {
+static bool names_input_of_composites(const rf_wait *wait) {
     for (size_t i = 0; wait->keys && i < wait->key_count; i++)
-        if (rf_starts(wait->keys[i], RF_COMPOSITION_ID "/"))
+        if (rf_starts(wait->keys[i], RF_COMPOSITION_ID "/") ||
+            rf_starts(wait->keys[i], ENVIRONMENT_CONFIG_ID "/"))
             return true;
     return false;
 }
 
-// Whether a change that a Composition makes to this resource is forbidden or awaits approval. An
-// apply of that Composition then fails, even if the resource was already held before the apply.
+// Whether a change that a Composition or an EnvironmentConfig makes to this resource is forbidden
+// or awaits approval. Their apply then fails, even if the resource was already held before it.
 static bool blocks_composed_change(const rf_resource *resource) {
     const rf_hold *hold = resource->hold;
     return hold && (rf_cause_is_approvable(hold->why) || hold->why == RF_CAUSE_FORBIDDEN) &&
            (resource->side_effect || rf_has_composite_status(resource));
 }
 
+// A composite whose hold has changed its cause is not stuck as it was: the edit that was meant to
+// free it has a mistake of its own.
+static bool is_newly_stuck(const rf_wait *wait, const rf_resource *resource) {
+    const rf_cause *before = rf_map_get(&wait->stuck_before, resource->key);
+    return !before || (rf_has_composite_status(resource) && resource->hold &&
+                       *before != RF_CAUSE_UNSTATED && resource->hold->why != *before);
+}
+
 bool rf_wait_has_failed(const rf_wait *wait) {
-    bool composes = names_a_composition(wait);
+    bool composes = names_input_of_composites(wait);
     for (size_t i = 0; i < wait->progress.count; i++) {
         const rf_progress *item = &wait->progress.items[i];
         bool asked = item->asked || !wait->keys;
@@ -163,9 +177,8 @@ bool rf_wait_has_failed(const rf_wait *wait) {
         if (item->phase == RF_PHASE_PAUSED && wait->keys && item->asked &&
             (item->resource->deleting || !rf_is_paused_by_manifest(item->resource)))
             return true;
-        if (item->phase == RF_PHASE_STUCK &&
-            (asked || !rf_map_get(&wait->stuck_before, item->resource->key) ||
-             (composes && blocks_composed_change(item->resource))))
+        if (item->phase == RF_PHASE_STUCK && (asked || is_newly_stuck(wait, item->resource) ||
+                                              (composes && blocks_composed_change(item->resource))))
             return true;
     }
     return false;

@@ -28,7 +28,8 @@ typedef struct {
     rf_wait_progress progress;
 
     // Private.
-    rf_map stuck_before;
+    rf_map stuck_before; // by key, the rf_cause of each hold when the wait began
+    rf_arena causes;
     uint64_t events_seen;
     bool was_idle, stale; // stale: `progress` may be out of date
     int64_t last_event_at, checked_at;

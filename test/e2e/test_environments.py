@@ -94,6 +94,16 @@ def test_the_apply_of_a_config_alone_waits_for_its_composites(engine, cloud, tmp
     assert owner(cloud) == "grace"
 
 
+def test_neither_a_retry_nor_a_mistyped_fix_of_a_held_edit_passes(refold):
+    user = template("a", manifest("iam.User", ""), from_environment("fate", "spec.deletionPolicy"))
+    made = team(user, **SOURCES)
+    submit(refold, "apply", TEAM, made, config(fate="Orphan"), instance("Team", "one"))
+    for _ in range(2):
+        assert "refold approve" in submit(refold, "apply", config(faet="Orphan"), status=1).stderr
+    assert 'not "orphan"' in submit(refold, "apply", config(fate="orphan"), status=1).stderr
+    submit(refold, "apply", config(fate="Orphan"))
+
+
 def warnings_of(refold, made):
     return refold.run("validate", "-f", "-", stdin=yaml.safe_dump_all([TEAM, made])).stderr
 
