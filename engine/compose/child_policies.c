@@ -172,7 +172,7 @@ bool rf_check_policies_kept(rf_composer *c) {
                                "%s would lose %s, by more than an edit of its claim; undo the "
                                "change to %s, or run `%s`",
                                rf_compose_label(c, key), lost,
-                               c->answer ? "the Composition or its functions"
+                               c->answer ? "the Composition, its functions or what they require"
                                          : "the Composition or the XRD",
                                rf_approval_command(c->arena, c->view->catalog, c->resource->key));
     }

@@ -10,7 +10,7 @@
 typedef struct {
     const rf_manifests *set;
     const rf_offline_calls *calls;
-    rf_resource_source source;
+    rf_resource_source given, source; // the set's manifests; the same, with select_given's warning
     rf_offline_rendering *result;
     size_t before; // how many of the result's resources came from earlier manifests in the set
 } renderer;
@@ -36,6 +36,21 @@ static const rf_value *compositions_for(const renderer *r, const rf_kind *kind) 
 static bool has_known_kind(const rf_catalog *catalog, const rf_value *manifest) {
     return rf_kind_of_manifest(catalog, rf_get_str(manifest, "apiVersion"),
                                rf_get_str(manifest, "kind")) != NULL;
+}
+
+// What a step misses may well be in the log, which the step's own message would deny.
+static const rf_value *select_given(void *context, rf_arena *arena, const rf_value *selector) {
+    const renderer *r = context;
+    const rf_value *found = r->given.select(r->given.context, arena, selector);
+    if (rf_count(found) || !has_known_kind(r->set->catalog, selector))
+        return found;
+    const char *line = rf_format(r->set->arena,
+                                 "the files have no %s that fits a step's requirement, and the log "
+                                 "isn't read; if there is one, give it with -f",
+                                 rf_get_str(selector, "kind"));
+    if (!rf_has_str(r->result->warnings, line))
+        rf_push(r->set->arena, r->result->warnings, rf_string(r->set->arena, line));
+    return found;
 }
 
 // Only a run can give a child whose kind refold lacks.
@@ -134,6 +149,7 @@ bool rf_render_offline(const rf_manifests *set, const rf_offline_calls *calls,
     for (size_t i = 0; i < set->count; i++)
         rf_push(set->arena, given, set->manifests[i].value);
     renderer r = {set, calls, rf_source_of_list(given), .result = result};
+    r.source = (rf_resource_source){select_given, &r};
     for (size_t i = 0; i < set->count; i++) {
         r.before = rf_count(result->resources);
         if (!render(&r, &set->manifests[i], 0, err))

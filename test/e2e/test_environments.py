@@ -99,9 +99,18 @@ def test_neither_a_retry_nor_a_mistyped_fix_of_a_held_edit_passes(refold):
     made = team(user, **SOURCES)
     submit(refold, "apply", TEAM, made, config(fate="Orphan"), instance("Team", "one"))
     for _ in range(2):
-        assert "refold approve" in submit(refold, "apply", config(faet="Orphan"), status=1).stderr
+        held = submit(refold, "apply", config(faet="Orphan"), status=1)
+        assert "or what they require, or run `refold approve" in held.stderr
     assert 'not "orphan"' in submit(refold, "apply", config(fate="orphan"), status=1).stderr
     submit(refold, "apply", config(fate="Orphan"))
+
+
+def test_render_says_that_it_looks_for_a_config_only_in_its_files(refold):
+    files = [TEAM, team(USER, **SOURCES), instance("Team", "one")]
+    said = refold.run("render", "-f", "-", stdin=yaml.safe_dump_all(files), status=2).stderr
+    assert said.count("the files have no EnvironmentConfig") == 1
+    files.append(config(owner="ada"))
+    assert not refold.run("render", "-f", "-", stdin=yaml.safe_dump_all(files)).stderr
 
 
 def warnings_of(refold, made):
