@@ -131,6 +131,7 @@ def values_of(judge, kind, expressions):
                 values.pop(expressions[int(i)], None)
     for page in range(math.ceil(len(rules) / PAGE)):
         refusal = judge.put(instance(kind, "one", page=page, **VALUES))
+        refusal = re.sub(" +", " ", refusal)  # as refold shows a message
         values |= {expressions[int(i)]: text for i, text in re.findall(r"#(\d+)=(.*)#", refusal)}
     return values
 
