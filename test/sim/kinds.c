@@ -83,8 +83,9 @@ rf_catalog *sim_catalog(rf_error *err) {
     return catalog;
 }
 
-void sim_forget_xrd(rf_catalog *catalog) {
+void sim_forget_definitions(rf_catalog *catalog) {
     rf_catalog_define(catalog, SIM_XRD_KEY, NULL, RF_NONE);
+    rf_catalog_define(catalog, SIM_COMPOSITION_KEY, NULL, RF_NONE); // and so its revisions
 }
 
 sim_kind sim_kind_of(const rf_kind *kind) {

@@ -153,7 +153,7 @@ static void add_plain(const char *set) {
 
 static void add_family(const char *set) {
     enrol(&sim.xrd, XRD, SIM_XRD_KEY);
-    enrol(&sim.composition, COMPOSITION, RF_COMPOSITION_ID "/app");
+    enrol(&sim.composition, COMPOSITION, SIM_COMPOSITION_KEY);
     sim.passes_policy = sim_chance(50);
     for (; *set; set++) {
         sim_slot *entry = &sim.entries[sim.entry_count];

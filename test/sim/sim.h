@@ -11,6 +11,7 @@
 #define SIM_TIMEOUT (2 * RF_SECOND)
 #define SIM_WINDOW (2 * RF_SECOND)
 #define SIM_XRD_KEY RF_XRD_ID "/xapps.sim.example.org"
+#define SIM_COMPOSITION_KEY RF_COMPOSITION_ID "/app"
 #define SIM_VERSION "model.sim.upbound.io/v1"
 #define SIM_FUNCTION "function-model"
 #define SIM_DRAWN "metadata.annotations.drawn" // where the function puts a random value
@@ -329,7 +330,7 @@ bool sim_decode(sim_entry *entry, rf_error *err);
 rf_catalog *sim_catalog(rf_error *err);
 sim_kind sim_parent_kind(sim_kind kind); // SIM_KINDS for none
 sim_kind sim_kind_of(const rf_kind *kind);
-void sim_forget_xrd(rf_catalog *catalog);
+void sim_forget_definitions(rf_catalog *catalog);
 bool sim_is_stateful(sim_kind kind);
 bool sim_has(sim_kind kind, const char *field);
 

@@ -109,7 +109,7 @@ void sim_start(int position) {
                                  .hooks = {.context = p, .note = on_note}};
     rf_error err;
     SIM_TRACE(p->name, "starts, its clock %d ms ahead", (int)p->skew);
-    sim_forget_xrd(options.catalog);
+    sim_forget_definitions(options.catalog);
     p->worker = rf_worker_new(&options, &err);
     rf_worker_join(p->worker);
 }
