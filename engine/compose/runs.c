@@ -35,10 +35,12 @@ struct rf_job {
     bool edit_is_cause;
 };
 
-static bool is_up_for_approval(const rf_composer *c) {
+// For an approval, or for the removal of a protection.
+static bool waits_for_consent(const rf_composer *c) {
     const rf_hold *hold = c->resource->hold;
     return rf_is_newly_approved(c) ||
-           (hold && rf_cause_is_approvable(hold->why) && hold->offset > c->resource->requested);
+           (hold && (rf_cause_is_approvable(hold->why) || hold->why == RF_CAUSE_FORBIDDEN) &&
+            hold->offset > c->resource->requested);
 }
 
 static const rf_value *entries_with_children(rf_arena *arena, const rf_parent *parent) {
@@ -66,7 +68,7 @@ rf_job *rf_job_new(const rf_view *view, const rf_resource *resource, rf_keys *ke
     job->revision = rf_strdup(&job->arena, c.revision);
     job->last = last ? rf_json_read(&job->arena, last->json) : NULL;
     job->has_children = c.parent.observed_count > 0;
-    job->made = is_up_for_approval(&c) ? entries_with_children(&job->arena, &c.parent) : NULL;
+    job->made = waits_for_consent(&c) ? entries_with_children(&job->arena, &c.parent) : NULL;
     job->run = rf_run_new(&c.parent, job->last, keys, remote);
     if (last && rf_has_unseen_edit(resource) && rf_eq(last->revision, c.revision) &&
         !last->side_effect && !resource->side_effect) {
