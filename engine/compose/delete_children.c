@@ -131,6 +131,27 @@ static bool is_awaited_in_vain(const rf_composer *c, const rf_resource *child) {
     return false;
 }
 
+static bool is_used_by_a_leaver(const rf_composer *c, const char *key) {
+    RF_EACH_MEMBER(member, c) {
+        const rf_object_state *object = rf_current(member->resource);
+        if (member->wanted || !rf_is_leaving(member->resource) || !object)
+            continue;
+        for (size_t i = 0; i < object->uses.count; i++)
+            if (rf_eq(object->uses.items[i].resource, key))
+                return true;
+    }
+    return false;
+}
+
+// Whether the child waits for a replacement that can't go on until a dropped child has gone.
+static bool awaits_blocked_replacement(const rf_composer *c, const rf_resource *child) {
+    const rf_hold *hold = child ? child->hold : NULL;
+    if (!hold || hold->why != RF_CAUSE_SOURCE_NOT_READY || !hold->subject)
+        return false;
+    const rf_resource *source = rf_resource_find(c->view->state, hold->subject);
+    return source && source->objects && !rf_current(source) && is_used_by_a_leaver(c, source->key);
+}
+
 // Whether a child is being deleted while a wanted child of the same kind is not yet at rest.
 static bool lacks_a_successor(const rf_composer *c) {
     rf_value *kinds = rf_object(c->arena);
@@ -145,7 +166,7 @@ static bool lacks_a_successor(const rf_composer *c) {
         // hands the object over. So the deletion must not wait for it.
         bool awaits_hand_over = made && made->hold && made->hold->why == RF_CAUSE_OWNED_HERE;
         if (!child->incomplete && rf_get(kinds, child->manifest.kind->id) && !rf_is_at_rest(made) &&
-            !awaits_hand_over)
+            !awaits_hand_over && !awaits_blocked_replacement(c, made))
             return true;
     }
     return false;
