@@ -173,7 +173,11 @@ static bool resolve_in_use(sim_slot *slot, sim_slot *user) {
         sim_ask(RF_OP_APPLY, slot->claim);
         return true;
     }
+    const rf_hold *hold = rf_resource_find(sim.state, user->key)->hold;
     if (user->role == COMPOSED && !rf_resource_find(sim.state, user->key)->deleting) {
+        // It will move once that is approved. Deleted, it would only be put back, unapproved.
+        if (hold && hold->why == RF_CAUSE_OTHER_APPROVAL)
+            return false;
         sim_standing standing = sim_standing_of(user, NULL);
         if (standing.protected)
             return allow_all(user);
@@ -182,7 +186,6 @@ static bool resolve_in_use(sim_slot *slot, sim_slot *user) {
     }
     // A deadlock: the user waits to move to the replacement, which can't be created until the old
     // object has gone.
-    const rf_hold *hold = rf_resource_find(sim.state, user->key)->hold;
     bool is_mutual = (user->kind == HOST || !rf_current(rf_resource_find(sim.state, slot->key))) &&
                      hold && rf_eq(hold->subject, slot->key);
     if (slot->role != PLAIN || !user->present || (slot->present && !is_mutual))
