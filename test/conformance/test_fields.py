@@ -12,7 +12,7 @@ from harness.tasks import KIND_PATHS, kind_file
 KINDS = sorted(KIND_PATHS)
 REFUSED = "refold does not support this field yet"
 # A manifest with every field has values that can't go together, or that are no real ones.
-TOLERATED = re.compile(f"{REFUSED}|one of|can't be given with")
+TOLERATED = re.compile(f"{REFUSED}|one of|can't be given with|must end in .fifo")
 SCALARS = {"string": "dGV4", "number": 1, "integer": 1, "boolean": True}
 TEXTS = {
     "region": "us-east-1",
