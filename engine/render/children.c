@@ -127,6 +127,12 @@ static const rf_value *with_policies_of(rf_arena *arena, const rf_value *old, co
     return old;
 }
 
+// Any field of a nested composite may become a policy of the resources below it.
+static bool is_nested(const rf_parent *parent, const rf_child *child) {
+    const rf_kind *kind = rf_kind_of_key(parent->catalog, child->observed->key);
+    return kind && kind->definition && !parent->kind->claim;
+}
+
 // The checks that even an incomplete child must pass, since no later value could mend an unknown
 // kind or field.
 static bool check_known_fields(rf_arena *arena, const rf_parent *parent, rf_child *child,
@@ -148,7 +154,7 @@ bool rf_finish_child(rf_arena *arena, const rf_parent *parent, rf_child *child, 
     bool valid = rf_validate_child(arena, parent->catalog, child, warnings, err);
     if (!valid && !check_known_fields(arena, parent, child, warnings, err))
         return false;
-    if (!valid && parent->leaving && child->observed) {
+    if (!valid && parent->leaving && child->observed && !is_nested(parent, child)) {
         child->manifest.value =
             with_policies_of(arena, child->observed->manifest, child->manifest.value);
         valid = rf_validate_child(arena, parent->catalog, child, warnings, err);

@@ -400,6 +400,23 @@ def test_protection_in_an_edit_that_is_otherwise_invalid_counts(refold, cloud):
     assert users(cloud) == ["a"]
 
 
+def test_an_invalid_edit_that_may_keep_a_nested_object_holds_the_deletion(refold, cloud):
+    strict = xrd("XPart")
+    strict["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"] = {
+        "type": "object",
+        "properties": {"fate": {"type": "string"}, "size": {"type": "integer"}},
+    }
+    inner = composition("XPart", user("a", down("spec.fate", "spec.deletionPolicy")))
+    base = {"apiVersion": VERSION, "kind": "XPart", "metadata": {}, "spec": {}}
+    part = template("part", base, down("spec.fate", "spec.fate"), down("spec.size", "spec.size"))
+    submit(refold, "apply", strict, inner, TEAM, team(part), instance("Team", "one"))
+    submit(refold, "apply", instance("Team", "one", fate="Orphan", size="big"), status=1)
+    clear_line(refold.run("delete", "team", "one", status=1), "may ask to keep it")
+    submit(refold, "apply", instance("Team", "one", fate="Orphan"))
+    refold.run("delete", "team", "one")
+    assert users(cloud) == ["a"]
+
+
 def test_a_protected_child_holds_the_whole_deletion(refold, cloud):
     guarded = user("a")
     guarded["base"]["metadata"]["annotations"] |= PROTECT
