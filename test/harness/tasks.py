@@ -119,14 +119,16 @@ class Managed:
 
     def do(self, type_: str, **members: Any) -> Json:
         """Repeats the task until it is done."""
+        steps: list[str] = []
         for _ in range(MOST_STEPS):
-            result = self.attempt(type_, **members)
+            result = self.attempt(type_, stepsTaken=steps, **members)
             if "operation" in result.get("result", {}):  # the emulator's end at the first poll
                 result = self.attempt("poll", result=result["result"])
                 assert "message" not in result, result
             self.result = result.get("result", self.result)
             if result["outcome"] != "partly":
                 break
+            steps += [result["call"]] if "call" in result else []
         assert result["outcome"] == "done", result
         return result
 
@@ -146,7 +148,7 @@ class Managed:
         old_tags = self.inputs.get("tags", {})
         self.inputs = {k: v for k, v in (self.inputs | edits).items() if v is not None}
         tags = self.inputs.get("tags", {})
-        changes = {"tags": {"to": tags, "remove": [key for key in old_tags if key not in tags]}}
+        retag = {"tags": {"to": tags, "remove": [key for key in old_tags if key not in tags]}}
         fields = self.file["fields"]
         unseen = [[name, fields[name]["update"]] for name in edits if "writeOnly" in fields[name]]
         updates: list[str] = []
@@ -156,7 +158,10 @@ class Managed:
             unseen = [each for each in unseen if each[1] != update]
             assert update not in (None, *updates), (differs, self.fields)
             updates.append(update)
-            shared = [name for name, field in fields.items() if "othersAdd" in field]
-            changes |= {name: {"from": self.fields[name]} for name in shared if name in self.fields}
-            self.do("update", call=update, changes=changes)
+            changes = {
+                name: {"from": (self.fields or {}).get(name), "to": self.inputs.get(name)}
+                for name, its_update in differs
+                if its_update == update
+            }
+            self.do("update", call=update, changes=changes | retag)
         return updates
