@@ -72,10 +72,6 @@ static bool describe_subscription(rf_operation *op, const rf_value *item, rf_val
     return true;
 }
 
-static bool is_no_filter(const rf_value *filter) {
-    return rf_is_zero(filter) || rf_eq(rf_str(filter), "{}");
-}
-
 // A nested filter policy is valid only while the scope is MessageBody. So a change to MessageBody
 // is sent before the new filter, and a change to MessageAttributes after it. This goes by
 // the task's changes, since the task's own read may be from before the last update.
@@ -84,8 +80,7 @@ static bool update_filter(rf_operation *op) {
                    *scope = rf_get(op->task->changes, "filterPolicyScope");
     if (!filter || !scope)
         return rf_attributes_set(op, filter ? "FilterPolicy" : "FilterPolicyScope", true);
-    bool scope_first =
-        rf_eq(rf_get_str(scope, "to"), "MessageBody") && !is_no_filter(rf_get(filter, "from"));
+    bool scope_first = rf_eq(rf_get_str(scope, "to"), "MessageBody");
     bool is_second = rf_count(op->task->steps_taken) > 0;
     return rf_attributes_set(op, scope_first != is_second ? "FilterPolicyScope" : "FilterPolicy",
                              is_second);
