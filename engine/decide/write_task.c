@@ -41,6 +41,16 @@ rf_task_type rf_task_type_of(rf_verb verb) {
     return types[verb];
 }
 
+// When the last write was made that an update's own read must show to be of use, or 0.
+static int64_t last_related_write(const rf_object_state *object, const rf_intent *intent,
+                                  bool interrupts) {
+    if (object && rf_eq(intent->call, RF_RESUME))
+        return object->written;
+    int64_t updated = rf_updated_at(object, intent->call);
+    int64_t resumed = interrupts ? rf_updated_at(object, RF_RESUME) : 0;
+    return updated > resumed ? updated : resumed;
+}
+
 rf_task rf_write_task(rf_arena *arena, const rf_view *view, const rf_resource *resource) {
     const rf_decider d = rf_decider_for(arena, view, resource, NULL);
     const rf_intent *intent = resource->intent;
@@ -73,10 +83,11 @@ rf_task rf_write_task(rf_arena *arena, const rf_view *view, const rf_resource *r
     if (intent->verb == RF_UPDATE) {
         complete_update(&d, &task, inputs);
         int64_t shown_until = d.now - rf_time_to_show(&d, task.changes);
-        int64_t updated = rf_updated_at(object, intent->call);
-        int64_t stopped = rf_interrupts(&d, task.changes) ? rf_stopped_at(&d, object) : 0;
+        bool interrupts = rf_interrupts(&d, task.changes);
+        int64_t stopped = interrupts ? rf_stopped_at(&d, object) : 0;
+        int64_t earlier = last_related_write(object, intent, interrupts);
         task.steps_taken = rf_steps_taken(arena, object, intent, shown_until, stopped);
-        task.follows_update = updated && updated > shown_until;
+        task.follows_update = earlier && earlier > shown_until;
     }
     return task;
 }

@@ -92,8 +92,8 @@ typedef struct {
     // Of a read: the object is the resource's current one, and refold hasn't deleted it. If the
     // cloud has put a copy in its place, the read may report the copy, with its id.
     bool follows_copy;
-    // Of an update: an earlier one of the same name may not show in reads yet. So if a read shows
-    // nothing to write, that proves nothing, and the task is refused as RF_FAULT_NOT_YET.
+    // Of an update: reads may not yet show an earlier one of the same name, or a related stop or
+    // restart. So a read that shows nothing to write proves nothing, and gives RF_FAULT_NOT_YET.
     bool follows_update;
     bool background;   // part of a sweep: batch it, and let other tasks go first
     bool sequel;       // run this read first: the reconcile's earlier reads expire while it waits

@@ -164,7 +164,10 @@ static bool while_stopped(rf_operation *op, const rf_value *instance, const char
         return rf_op_step(op, call, params, true);
     if (!is_in_state(instance, "running"))
         return wait_for_state(op);
-    if (!was_stopped_by_us(op, instance))
+    // Soon after a restart, a read may still show the tag that the restart removed.
+    bool is_tagged = op->task->follows_update ? rf_has_str(op->task->steps_taken, "CreateTags")
+                                              : was_stopped_by_us(op, instance);
+    if (!is_tagged)
         return rf_op_step(op, "CreateTags", rf_op_params(op, STOP_TAG_PARAMS), false);
     return rf_op_step(op, "StopInstances", rf_op_params(op, INSTANCE_IDS), false);
 }
@@ -172,7 +175,10 @@ static bool while_stopped(rf_operation *op, const rf_value *instance, const char
 static bool resume(rf_operation *op, const rf_value *instance) {
     if (!was_stopped_by_us(op, instance))
         return true;
-    if (is_in_state(instance, "stopped"))
+    // Soon after the stop, a read that says "running" may be from before it.
+    bool may_be_stale =
+        op->task->follows_update && !rf_has_str(op->task->steps_taken, "StartInstances");
+    if (is_in_state(instance, "stopped") || (is_in_state(instance, "running") && may_be_stale))
         return rf_op_step(op, "StartInstances", rf_op_params(op, INSTANCE_IDS), false);
     if (!is_in_state(instance, "running"))
         return wait_for_state(op);
