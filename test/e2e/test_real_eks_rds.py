@@ -103,6 +103,22 @@ def test_a_database_that_serves_while_it_works_is_ready(refold, proxy, state):
     submit(refold, "apply", manifest("rds.Instance", "db", **DATABASE))
 
 
+def test_a_lagging_read_of_a_deleted_namesake_is_not_taken_for_a_rename(refold, proxy):
+    submit(refold, "apply", manifest("rds.Instance", "orders", **DATABASE))
+
+    def show_predecessor(call, act):
+        reply = act()
+        if "DBInstanceIdentifier" in call.params:
+            with reply.editing() as root:
+                root.find(".//DbiResourceId").text = "db-DELETED"
+                root.find(".//TagList").clear()
+        return reply
+
+    rule = proxy.when("DescribeDBInstances", times=None).do(show_predecessor)
+    refold.run("worker", "--once")
+    assert len(rule.hits) > 1
+
+
 def test_a_cluster_in_an_unlisted_state_is_not_ready(refold, proxy):
     show_in_eks(proxy, "cluster", status="UNHEARD_OF")
     cluster = manifest("eks.Cluster", "c", **CLUSTER)

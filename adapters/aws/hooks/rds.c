@@ -53,8 +53,12 @@ static bool fetch(rf_operation *op, const rf_value **item) {
     const char *by_id = "{'Filters': [{'Name': 'dbi-resource-id', 'Values': ['$id']}]}";
     if (!find_instance(op, rf_op_params(op, by_id), &renamed))
         return false;
-    if (has_the_id(op, renamed) && has_the_owner_tag(op, renamed))
-        *item = named ? rf_with(op->arena, renamed, "Displaced", rf_bool(true)) : renamed;
+    if (!has_the_id(op, renamed) || !has_the_owner_tag(op, renamed))
+        return true;
+    // If both have the name, the first read lagged, and showed a deleted instance.
+    bool displaced = named && !rf_equal(rf_get(named, "DBInstanceIdentifier"),
+                                        rf_get(renamed, "DBInstanceIdentifier"));
+    *item = displaced ? rf_with(op->arena, renamed, "Displaced", rf_bool(true)) : renamed;
     return true;
 }
 
