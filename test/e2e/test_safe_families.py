@@ -393,10 +393,13 @@ def test_a_claim_that_would_fan_out_is_held_alone(kafka_in_full, refold, cloud):
 def test_nested_composites_cannot_grow_past_the_limit_together(refold):
     submit(refold, "apply", APP, xrd("XPart"), composition("XPart", *secrets(1)))
     submit(refold, "apply", app(*fan("XPart", 25)), claim())
-    submit(refold, "apply", composition("XPart", *secrets(500)), flags=("--no-wait",))
+    # One part would have 420 resources, and the 25 together more than 10,000.
+    submit(refold, "apply", xrd("XLeaf"), composition("XLeaf", *secrets(20)))
+    grown = composition("XPart", *secrets(1), *fan("XLeaf", 20))
+    submit(refold, "apply", grown, flags=("--no-wait",))
     held = refold.run("worker", "--once", status=1)
     assert "would have more than 10000 resources" in held.stderr
-    assert len(names_of(refold, "Secret")) == 25
+    assert (len(names_of(refold, "Secret")), names_of(refold, "XLeaf")) == (25, [])
 
 
 def test_a_large_composite_records_its_status_a_few_times(refold, cloud):
