@@ -1,4 +1,5 @@
-// Every command. Each has a file of its name in this folder, and a row in the table in commands.c.
+// Every command. Each has a row in the table in commands.c, and a file of its name in this folder,
+// except for the short ones in requests.c.
 #ifndef ENGINE_CLI_COMMANDS_COMMANDS_H
 #define ENGINE_CLI_COMMANDS_COMMANDS_H
 
