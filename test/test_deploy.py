@@ -100,7 +100,7 @@ def cluster(tmp_path_factory, request):
 )
 def test_kubernetes_admits_the_example_as_restricted(cluster, build):
     def kubectl(*words):
-        return run(*cluster.kubectl(*words))
+        return cluster.kubectl("--warnings-as-errors", *words).stdout
 
     kubectl("create", "namespace", "refold")
     kubectl("label", "namespace", "refold", "pod-security.kubernetes.io/warn=restricted")

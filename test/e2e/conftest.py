@@ -13,11 +13,18 @@ from harness.functions import functions  # noqa: F401 - a fixture
 from harness.gcp import Gcp
 from harness.gcp_manifests import settings
 from harness.gcp_services import PubSub, Storage
+from harness.kubernetes import cluster  # noqa: F401 - a fixture
 from harness.proxy.server import Proxy
 from harness.refold import Refold
 from harness.servers import Broker, Moto, shared_broker
 from harness.tasks import Tasks
 from harness.topics import Topics
+
+
+def pytest_itemcollected(item: pytest.Item) -> None:
+    """Keeps the tests that share an apiserver in one process, so that it starts only once."""
+    if item.path.name.startswith("test_kube_") and "cluster" in getattr(item, "fixturenames", ()):
+        item.add_marker(pytest.mark.xdist_group(item.path.stem))
 
 
 @pytest.fixture(scope="session")

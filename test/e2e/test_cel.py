@@ -6,7 +6,6 @@ import math
 import os
 import random
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -50,8 +49,7 @@ class Kubernetes:
         self.server = server
 
     def _kubectl(self, *words, stdin=None):
-        command = self.server.kubectl(*words)
-        done = subprocess.run(command, input=stdin, capture_output=True, text=True, check=False)
+        done = self.server.kubectl(*words, stdin=stdin, check=False)
         return done.stderr if done.returncode else ""
 
     def define(self, kind, spec):
@@ -66,14 +64,14 @@ class Kubernetes:
         return refusal
 
     def put(self, manifest):
-        words = ["apply", "--server-side", "--warnings-as-errors=false", "-f", "-"]
+        words = ["apply", "--server-side", "-f", "-"]
         return self._kubectl(*words, stdin=json.dumps(manifest))
 
 
 @pytest.fixture(scope="module")
 def kubernetes(tmp_path_factory, request):
     if not os.environ.get("REFOLD_FULL"):
-        pytest.skip("needs a large download, so runs with --full")
+        pytest.skip("starts an apiserver, so runs with --full")
     return Kubernetes(start_cluster(tmp_path_factory, request))
 
 
