@@ -1,6 +1,7 @@
 // The client's queues and its event loop. A call goes from `delayed` to `queued`, and from there
 // to `in_flight`. If the call's pool is at its limit, the call waits in the pool's own queue, and
-// returns to the head of `queued` when the pool has room.
+// returns to the head of `queued` when the pool has room. A stream goes from `delayed` straight to
+// `streams`.
 #include "adapters/http/client.h"
 
 #include "adapters/http/client_transfer.h"
@@ -27,7 +28,7 @@ enum {
 
 typedef struct entry {
     rf_transfer transfer;
-    struct pool *pool;
+    struct pool *pool;     // NULL for a stream
     size_t replies_before; // the pool's count of replies when this call was launched
     int64_t due, launched; // by the monotonic clock
     TAILQ_ENTRY(entry) link;
@@ -52,7 +53,8 @@ struct rf_http_client {
     CURLSH *share; // TLS sessions, which make a new connection cheaper
     rf_map pools;
     bool holds_last;
-    struct queue delayed, queued[RF_HTTP_PRIORITIES], in_flight;
+    struct queue delayed, queued[RF_HTTP_PRIORITIES], in_flight, streams;
+    bool has_cancelled;
     size_t in_flight_count, most_calls;
     size_t buffered;       // bytes of the replies that are coming in
     size_t in_flight_last; // the calls in flight that have priority RF_HTTP_LAST
@@ -79,6 +81,7 @@ rf_http_client *rf_http_open(size_t most_calls, rf_error *err) {
     client->most_calls = most_calls;
     TAILQ_INIT(&client->delayed);
     TAILQ_INIT(&client->in_flight);
+    TAILQ_INIT(&client->streams);
     init_queues(client->queued);
     client->epoll = epoll_create1(EPOLL_CLOEXEC);
     client->sockets = epoll_create1(EPOLL_CLOEXEC);
@@ -94,17 +97,21 @@ rf_http_client *rf_http_open(size_t most_calls, rf_error *err) {
     return NULL;
 }
 
+static void drop(rf_http_client *client, entry *call) {
+    if (call->transfer.easy)
+        curl_multi_remove_handle(client->multi, call->transfer.easy);
+    rf_transfer_free(&call->transfer);
+    free(call);
+}
+
 static void drop_all(rf_http_client *client, struct queue *queues, size_t count) {
-    for (entry *call; (call = take_first(queues, count));) {
-        if (call->transfer.easy)
-            curl_multi_remove_handle(client->multi, call->transfer.easy);
-        rf_transfer_free(&call->transfer);
-        free(call);
-    }
+    for (entry *call; (call = take_first(queues, count));)
+        drop(client, call);
 }
 
 void rf_http_close(rf_http_client *client) {
     drop_all(client, &client->in_flight, 1);
+    drop_all(client, &client->streams, 1);
     drop_all(client, &client->delayed, 1);
     drop_all(client, client->queued, RF_HTTP_PRIORITIES);
     size_t cursor = 0;
@@ -238,38 +245,69 @@ void rf_http_send(rf_http_client *client, const rf_http_call *call) {
     entry *added = rf_heap_alloc(sizeof *added);
     added->transfer.call = *call;
     added->transfer.send_by = last_moment_to_send(call);
-    added->pool = join_pool(client, call->pool ? call->pool : call->origin);
-    if (call->delay > 0)
+    if (!call->take)
+        added->pool = join_pool(client, call->pool ? call->pool : call->origin);
+    if (call->delay > 0 || call->take)
         delay(client, added);
     else
         TAILQ_INSERT_TAIL(&client->queued[call->priority], added, link);
     rf_http_wake(client);
 }
 
+// Only marks them, since libcurl can't remove a handle from inside a callback.
+void rf_http_cancel_streams(rf_http_client *client, const void *owner) {
+    struct queue *queues[] = {&client->delayed, &client->streams};
+    for (size_t i = 0; i < RF_COUNT(queues); i++)
+        for (entry *call = TAILQ_FIRST(queues[i]); call; call = TAILQ_NEXT(call, link))
+            if (!call->pool && call->transfer.call.owner == owner)
+                call->transfer.cancelled = client->has_cancelled = true;
+    rf_http_wake(client);
+}
+
+static void drop_cancelled(rf_http_client *client, struct queue *from) {
+    for (entry *call = TAILQ_FIRST(from), *next; call; call = next) {
+        next = TAILQ_NEXT(call, link);
+        if (call->transfer.cancelled) {
+            TAILQ_REMOVE(from, call, link);
+            drop(client, call);
+        }
+    }
+}
+
 static void finish(rf_http_client *client, entry *call) {
-    leave_pool(client, call->pool);
-    call->transfer.call.done(call->transfer.call.owner, &call->transfer.result);
+    if (call->pool)
+        leave_pool(client, call->pool);
+    if (!call->transfer.cancelled)
+        call->transfer.call.done(call->transfer.call.owner, &call->transfer.result);
     rf_transfer_free(&call->transfer);
     free(call);
 }
 
-static void launch(rf_http_client *client, entry *call) {
+static bool start_transfer(rf_http_client *client, entry *call) {
     rf_transfer *transfer = &call->transfer;
-    if (rf_transfer_begin(transfer, client->share, &client->buffered)) {
-        curl_easy_setopt(transfer->easy, CURLOPT_PRIVATE, call);
-        if (curl_multi_add_handle(client->multi, transfer->easy) == CURLM_OK) {
-            TAILQ_INSERT_TAIL(&client->in_flight, call, link);
-            client->in_flight_count++;
-            client->in_flight_last += transfer->call.priority == RF_HTTP_LAST;
-            call->launched = rf_transfer_clock(CLOCK_MONOTONIC);
-            call->pool->in_flight++;
-            call->replies_before = call->pool->replies;
-            requeue_next(client, call->pool);
-            return;
-        }
-        rf_transfer_end(transfer, CURLE_FAILED_INIT);
+    if (transfer->cancelled || !rf_transfer_begin(transfer, client->share, &client->buffered))
+        return false;
+    curl_easy_setopt(transfer->easy, CURLOPT_PRIVATE, call);
+    if (curl_multi_add_handle(client->multi, transfer->easy) == CURLM_OK)
+        return true;
+    rf_transfer_end(transfer, CURLE_FAILED_INIT);
+    return false;
+}
+
+static void launch(rf_http_client *client, entry *call) {
+    if (!start_transfer(client, call)) {
+        finish(client, call);
+    } else if (!call->pool) {
+        TAILQ_INSERT_TAIL(&client->streams, call, link);
+    } else {
+        TAILQ_INSERT_TAIL(&client->in_flight, call, link);
+        client->in_flight_count++;
+        client->in_flight_last += call->transfer.call.priority == RF_HTTP_LAST;
+        call->launched = rf_transfer_clock(CLOCK_MONOTONIC);
+        call->pool->in_flight++;
+        call->replies_before = call->pool->replies;
+        requeue_next(client, call->pool);
     }
-    finish(client, call);
 }
 
 static void launch_queued(rf_http_client *client) {
@@ -291,7 +329,10 @@ static int64_t queue_due(rf_http_client *client) {
         if (call->due > now)
             return call->due - now;
         TAILQ_REMOVE(&client->delayed, call, link);
-        TAILQ_INSERT_TAIL(&client->queued[call->transfer.call.priority], call, link);
+        if (call->pool)
+            TAILQ_INSERT_TAIL(&client->queued[call->transfer.call.priority], call, link);
+        else
+            launch(client, call);
     }
     return RF_NEVER;
 }
@@ -317,6 +358,20 @@ static void fail_background_calls(rf_http_client *client, pool *silent) {
     }
 }
 
+static void leave_flight(rf_http_client *client, entry *call) {
+    TAILQ_REMOVE(&client->in_flight, call, link);
+    client->in_flight_count--;
+    client->in_flight_last -= call->transfer.call.priority == RF_HTTP_LAST;
+    call->pool->in_flight--;
+    rf_http_end end = call->transfer.result.end;
+    call->pool->replies += end == RF_HTTP_REPLIED;
+    double took = (double)(rf_transfer_clock(CLOCK_MONOTONIC) - call->launched);
+    if (end == RF_HTTP_REPLIED)
+        client->usual_time += (took - client->usual_time) / SMOOTHING;
+    if (end == RF_HTTP_TIMED_OUT && call->pool->replies == call->replies_before)
+        fail_background_calls(client, call->pool);
+}
+
 static void finish_completed(rf_http_client *client) {
     int left = 0;
     for (const CURLMsg *message; (message = curl_multi_info_read(client->multi, &left));) {
@@ -325,17 +380,10 @@ static void finish_completed(rf_http_client *client) {
         entry *call = (void *)owner;
         rf_transfer_end(&call->transfer, message->data.result);
         curl_multi_remove_handle(client->multi, call->transfer.easy);
-        TAILQ_REMOVE(&client->in_flight, call, link);
-        client->in_flight_count--;
-        client->in_flight_last -= call->transfer.call.priority == RF_HTTP_LAST;
-        call->pool->in_flight--;
-        rf_http_end end = call->transfer.result.end;
-        call->pool->replies += end == RF_HTTP_REPLIED;
-        double took = (double)(rf_transfer_clock(CLOCK_MONOTONIC) - call->launched);
-        if (end == RF_HTTP_REPLIED)
-            client->usual_time += (took - client->usual_time) / SMOOTHING;
-        if (end == RF_HTTP_TIMED_OUT && call->pool->replies == call->replies_before)
-            fail_background_calls(client, call->pool);
+        if (call->pool)
+            leave_flight(client, call);
+        else
+            TAILQ_REMOVE(&client->streams, call, link);
         finish(client, call);
     }
 }
@@ -374,6 +422,11 @@ int64_t rf_http_poll(rf_http_client *client) {
         client->woken = eventfd_read(client->wake_fd, &wakes) != 0;
     if (!client->multi)
         return RF_NEVER;
+    if (client->has_cancelled) {
+        drop_cancelled(client, &client->delayed);
+        drop_cancelled(client, &client->streams);
+        client->has_cancelled = false;
+    }
     serve_sockets(client);
     int64_t now = rf_transfer_clock(CLOCK_MONOTONIC);
     bool delivered = deliver_replies(client, now);

@@ -37,11 +37,21 @@ typedef struct {
     rf_http_response response;
 } rf_http_result;
 
+// TLS settings, with PEM text in memory. A blank member keeps the default.
+typedef struct {
+    const char *ca;                // trusted instead of the system's authorities
+    const char *certificate, *key; // the client's
+    const char *server_name;       // asked for and verified, instead of the URL's host
+    bool insecure;                 // the server's certificate isn't verified
+} rf_http_tls;
+
 // A call to make. The client borrows the strings until `done` is called.
 typedef struct {
-    const char *origin;  // "https://HOST:PORT"
-    const char *pool;    // the name of the call's pool; NULL for the origin
-    const char *ca_file; // trusted instead of the system's authorities; may be NULL
+    const char *origin;     // "https://HOST:PORT"
+    const char *pool;       // the name of the call's pool; NULL for the origin
+    const char *ca_file;    // trusted instead of the system's authorities; may be NULL
+    const rf_http_tls *tls; // may be NULL; read just after `prepare`, and not kept
+    const char *proxy;      // a URL to use instead of the environment's proxy; may be NULL
     rf_http_priority priority;
     // Send the request at most once. Without this, libcurl silently resends a request when a reused
     // connection turns out to be dead.
@@ -56,6 +66,10 @@ typedef struct {
                     rf_error *err);
     // Called once, from rf_http_poll. The callback borrows the result, and may send more calls.
     void (*done)(void *owner, const rf_http_result *result);
+    // Set for a stream, such as a watch. A stream never waits in a queue and counts towards no
+    // limit. The body of a 200 reply comes here piece by piece, from rf_http_poll, and isn't kept.
+    // False ends the call as RF_HTTP_BROKEN.
+    bool (*take)(void *owner, rf_bytes piece);
 } rf_http_call;
 
 typedef struct rf_http_client rf_http_client;
@@ -66,6 +80,8 @@ void rf_http_close(rf_http_client *client); // drops unfinished calls without ca
 size_t rf_http_pool_limit(const rf_http_client *client); // on one pool's calls in flight
 
 void rf_http_send(rf_http_client *client, const rf_http_call *call);
+// Drops the owner's streams, which get no more callbacks. Any callback may call this.
+void rf_http_cancel_streams(rf_http_client *client, const void *owner);
 // Returns the longest time that may pass before the next poll, or RF_NEVER. With many calls in
 // flight, their replies are delivered together, up to a tenth of a second late.
 int64_t rf_http_poll(rf_http_client *client);

@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { HEADER_LIMIT = 256 * 1024, CONNECT_TIMEOUT = 10 * RF_SECOND };
+enum { HEADER_LIMIT = 256 * 1024, CONNECT_TIMEOUT = 10 * RF_SECOND, KEEPALIVE_SECONDS = 10 };
 #define MIB ((size_t)1 << 20)
 
 int64_t rf_transfer_clock(clockid_t clock) {
@@ -43,9 +43,24 @@ static size_t too_large(rf_transfer *transfer) {
     return CURL_WRITEFUNC_ERROR;
 }
 
+static bool is_streaming(const rf_transfer *transfer) {
+    long status = 0;
+    curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
+    return transfer->call.take && status == 200;
+}
+
+static size_t pass_on(rf_transfer *transfer, rf_bytes piece) {
+    if (!transfer->cancelled && transfer->call.take(transfer->call.owner, piece))
+        return piece.size;
+    fail(transfer, RF_HTTP_BROKEN, "the stream was given up");
+    return CURL_WRITEFUNC_ERROR;
+}
+
 static size_t take_body(char *data, size_t one, size_t size, void *context) {
     (void)one;
     rf_transfer *transfer = context;
+    if (is_streaming(transfer))
+        return pass_on(transfer, (rf_bytes){data, size});
     curl_off_t announced = 0;
     curl_easy_getinfo(transfer->easy, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &announced);
     size_t total = transfer->body.size + size;
@@ -130,6 +145,15 @@ static void set_connection(rf_transfer *transfer, CURLSH *share, int64_t now) {
     curl_easy_setopt(easy, CURLOPT_SHARE, share);
     if (call->direct)
         curl_easy_setopt(easy, CURLOPT_NOPROXY, "*");
+    if (!rf_blank(call->proxy)) {
+        curl_easy_setopt(easy, CURLOPT_PROXY, call->proxy);
+        curl_easy_setopt(easy, CURLOPT_NOPROXY, "");
+    }
+    if (call->take) { // a quiet stream can't otherwise be told from a dead connection
+        curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+        curl_easy_setopt(easy, CURLOPT_TCP_KEEPIDLE, (long)KEEPALIVE_SECONDS);
+        curl_easy_setopt(easy, CURLOPT_TCP_KEEPINTVL, (long)KEEPALIVE_SECONDS);
+    }
     // With a CA folder, libcurl would parse the CA file anew for each connection, and would trust
     // the system's authorities besides `ca_file`.
     curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
@@ -139,6 +163,44 @@ static void set_connection(rf_transfer *transfer, CURLSH *share, int64_t now) {
     // A new handshake costs far less than finding out whether that write worked.
     curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)call->once);
     curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, (long)call->once);
+}
+
+static void set_pem(CURL *easy, CURLoption option, const char *text) {
+    struct curl_blob blob = {.data = (char *)text, .len = strlen(text), .flags = CURL_BLOB_COPY};
+    curl_easy_setopt(easy, option, &blob);
+}
+
+// libcurl verifies the URL's host. So the URL gets the name, and the connection goes to the host.
+static void set_server_name(rf_transfer *transfer, const char *name, rf_http_request *request) {
+    rf_arena *arena = &transfer->arena;
+    const char *colon = strrchr(request->host, ':');
+    bool has_port = colon && !strchr(colon, ']');
+    struct curl_slist *route = RF_NEW(arena, struct curl_slist, 1);
+    route->data = rf_format(arena, "::%s%s", request->host, has_port ? "" : ":");
+    curl_easy_setopt(transfer->easy, CURLOPT_CONNECT_TO, route);
+    rf_http_header_set(arena, &request->headers, "Host", request->host);
+    request->host =
+        rf_format(arena, strchr(name, ':') ? "[%s]%s" : "%s%s", name, has_port ? colon : "");
+}
+
+static void set_tls(rf_transfer *transfer, const rf_http_tls *tls, rf_http_request *request) {
+    CURL *easy = transfer->easy;
+    if (!rf_blank(tls->ca))
+        set_pem(easy, CURLOPT_CAINFO_BLOB, tls->ca);
+    if (!rf_blank(tls->certificate) && !rf_blank(tls->key)) {
+        // libcurl reuses a connection or a session if the certificates match, whatever the keys.
+        // With the key in the same text, a call can't borrow an identity whose key it lacks.
+        const char *both = rf_format(&transfer->arena, "%s\n%s", tls->certificate, tls->key);
+        set_pem(easy, CURLOPT_SSLCERT_BLOB, both);
+        set_pem(easy, CURLOPT_SSLKEY_BLOB, tls->key);
+        curl_easy_setopt(easy, CURLOPT_KEYPASSWD, ""); // or OpenSSL would ask the terminal
+    }
+    if (tls->insecure) {
+        curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, 0L);
+        curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, 0L);
+    }
+    if (!rf_blank(tls->server_name))
+        set_server_name(transfer, tls->server_name, request);
 }
 
 static bool set_callbacks(rf_transfer *transfer) {
@@ -166,6 +228,8 @@ bool rf_transfer_begin(rf_transfer *transfer, CURLSH *share, size_t *buffered) {
     transfer->easy = curl_easy_init();
     if (!transfer->easy || !set_callbacks(transfer))
         return fail(transfer, RF_HTTP_UNREACHABLE, "libcurl did not start");
+    if (call->tls)
+        set_tls(transfer, call->tls, &request);
     set_request(transfer, &request);
     set_connection(transfer, share, now);
     return true;
@@ -178,6 +242,8 @@ static void explain(rf_transfer *transfer, CURLcode code) {
         fail(transfer, RF_HTTP_UNTRUSTED, "its certificate is not trusted, or is for another name");
     else if (code == CURLE_SSL_CACERT_BADFILE)
         fail(transfer, RF_HTTP_UNTRUSTED, "the file of certificate authorities cannot be read");
+    else if (code == CURLE_SSL_CERTPROBLEM)
+        fail(transfer, RF_HTTP_UNREACHABLE, "the client's certificate and key cannot be used");
     else if (code == CURLE_OPERATION_TIMEDOUT)
         fail(transfer, sent ? RF_HTTP_TIMED_OUT : RF_HTTP_UNREACHABLE, "timed out");
     else

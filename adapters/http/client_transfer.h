@@ -18,6 +18,7 @@ typedef struct {
     struct curl_slist *header_lines;
     rf_buf body;
     size_t header_bytes;
+    bool cancelled;   // a stream that is yet to be removed
     size_t *buffered; // the client's count of the body bytes in all its transfers
 } rf_transfer;
 
