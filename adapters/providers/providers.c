@@ -2,8 +2,11 @@
 #include "adapters/aws/provider.h"
 #include "adapters/cloud/table/error_rules.h"
 #include "adapters/gcp/provider.h"
+#include "refold/cluster_object.h"
 
 const rf_rules *rf_rules_named(const char *name) {
+    if (rf_eq(name, rf_cluster_object_rules.name))
+        return &rf_cluster_object_rules;
     const rf_rules *rules = rf_aws_rules_named(name);
     return rules ? rules : rf_gcp_rules_named(name);
 }

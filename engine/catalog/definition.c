@@ -136,6 +136,8 @@ bool rf_may_be_defined(const char *api_version) {
                                            "m.upbound.io",
                                            "tf.crossplane.io",
                                            "jet.crossplane.io",
+                                           "kubernetes.crossplane.io",
+                                           "kubernetes.m.crossplane.io",
                                            "pkg.crossplane.io",
                                            "apiextensions.crossplane.io",
                                            "render.crossplane.io",

@@ -2,6 +2,7 @@
 #include "engine/catalog/kind_file.h"
 
 #include "engine/catalog/kind_reader.h"
+#include "refold/cluster_object.h"
 
 #include <string.h>
 
@@ -17,8 +18,27 @@ static void require_keys(rf_kind_reader *in, const rf_node *map, const char *con
                              rf_format(in->arena, "the key `%s` is missing", *keys));
 }
 
+// The id in the group for namespaced resources, which has ".m" before the last two labels.
+static const char *namespaced_id_of(rf_arena *arena, const char *id) {
+    const char *last = strrchr(id, '.'), *domain = memrchr(id, '.', (size_t)(last - id));
+    return domain ? rf_format(arena, "%.*s.m%s", (int)(domain - id), id, domain) : id;
+}
+
+static bool split_group(rf_arena *arena, rf_kind *kind) {
+    const char *dot = strchr(kind->group, '.'), *second = dot ? strchr(dot + 1, '.') : NULL;
+    if (rf_eq(kind->group, RF_KUBERNETES_GROUP)) {
+        kind->service = "";
+        kind->cloud = RF_KUBERNETES;
+        return true;
+    }
+    if (!dot || !second || !rf_eq(second, ".upbound.io"))
+        return false;
+    kind->service = rf_strndup(arena, kind->group, (size_t)(dot - kind->group));
+    kind->cloud = rf_strndup(arena, dot + 1, (size_t)(second - dot - 1));
+    return true;
+}
+
 static void read_names(rf_kind_reader *in, const rf_node *root) {
-    static const char domain[] = ".upbound.io";
     rf_kind *kind = in->kind;
     kind->name = rf_reader_text(in, root, "kind");
     kind->plural = rf_reader_text(in, root, "plural");
@@ -28,18 +48,14 @@ static void read_names(rf_kind_reader *in, const rf_node *root) {
     if (in->failed)
         return;
     rf_reader_expect(in, rf_count(kind->versions), rf_node_get(root, "versions"), "is empty");
-    const char *dot = strchr(kind->group, '.'), *second = dot ? strchr(dot + 1, '.') : NULL;
-    if (!dot || !second || !rf_eq(second, domain)) {
+    if (!split_group(in->arena, kind)) {
         rf_reader_expect(in, false, rf_node_get(root, "group"),
                          "expected SERVICE.CLOUD.upbound.io");
         return;
     }
-    kind->service = rf_strndup(in->arena, kind->group, (size_t)(dot - kind->group));
-    kind->cloud = rf_strndup(in->arena, dot + 1, (size_t)(second - dot - 1));
     const char *lower = rf_lower(in->arena, kind->name);
     kind->id = rf_format(in->arena, "%s.%s", lower, kind->group);
-    kind->namespaced_id =
-        rf_format(in->arena, "%s.%s.%s.m%s", lower, kind->service, kind->cloud, domain);
+    kind->namespaced_id = namespaced_id_of(in->arena, kind->id);
     kind->object_type = rf_reader_text(in, root, "objectType");
     if (!kind->object_type)
         kind->object_type = rf_format(in->arena, "%s:%s", kind->service, lower);
@@ -134,8 +150,7 @@ static bool take_local_kind(void *context, const rf_node *root) {
     const char *lower = rf_lower(in->arena, kind->name);
     kind->id = kind->namespaced_id = rf_format(in->arena, "%s.%s", lower, group ? group : "v1");
     if (kind->scope == RF_SCOPE_BOTH)
-        kind->namespaced_id = rf_format(in->arena, "%s.%.*s.m.upbound.io", lower,
-                                        (int)strcspn(kind->group, "."), kind->group);
+        kind->namespaced_id = namespaced_id_of(in->arena, kind->id);
     read_behaviour(in, root);
     kind->global = true;
     kind->for_provider.name = kind->name;

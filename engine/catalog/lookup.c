@@ -1,6 +1,8 @@
 // Finds a kind by the ways in which keys, manifests and references name it.
 #include "engine/catalog/store.h"
 
+#include "refold/cluster_object.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -30,13 +32,14 @@ static const rf_kind *find(const rf_catalog *catalog, const rf_bytes *parts, siz
     return rf_kind_of_id(catalog, id);
 }
 
-static const rf_kind *local_kind(const rf_catalog *catalog, const char *api_version,
+// A local kind, or one whose objects are in a cluster. Neither has groups with other spellings.
+static const rf_kind *exact_kind(const rf_catalog *catalog, const char *api_version,
                                  const char *kind) {
     size_t size = strcspn(api_version, "/");
     rf_bytes parts[] = {rf_bytes_of(kind), {api_version, size}};
     const rf_kind *found = find(catalog, parts, RF_COUNT(parts));
     const char *version = api_version[size] ? api_version + size + 1 : api_version;
-    if (!found || !found->local || rf_kind_is_gone(found))
+    if (!found || !(found->local || rf_is_cluster_kind(found)) || rf_kind_is_gone(found))
         return NULL;
     return rf_eq(kind, found->name) && rf_has_str(found->versions, version) ? found : NULL;
 }
@@ -48,15 +51,17 @@ const char *rf_kind_id(rf_arena *arena, const char *api_version, const char *kin
 }
 
 bool rf_is_namespaced(const rf_kind *kind, const char *api_version) {
-    return kind->scope == RF_SCOPE_BOTH ? strstr(api_version, ".m.upbound.io/") != NULL
-                                        : kind->scope == RF_SCOPE_NAMESPACE;
+    if (kind->scope != RF_SCOPE_BOTH)
+        return kind->scope == RF_SCOPE_NAMESPACE;
+    return strstr(api_version, ".m.upbound.io/") ||
+           rf_starts(api_version, RF_KUBERNETES_NAMESPACED_GROUP "/");
 }
 
 const rf_kind *rf_kind_of_manifest(const rf_catalog *catalog, const char *api_version,
                                    const char *kind) {
-    const rf_kind *local = api_version ? local_kind(catalog, api_version, kind) : NULL;
-    if (local)
-        return local;
+    const rf_kind *exact = api_version ? exact_kind(catalog, api_version, kind) : NULL;
+    if (exact)
+        return exact;
     const char *dot = api_version ? strchr(api_version, '.') : NULL;
     const char *domain = dot ? strchr(dot + 1, '.') : NULL;
     const char *slash = domain ? strchr(domain, '/') : NULL;

@@ -2,6 +2,7 @@
 #include "engine/diff/adoption.h"
 
 #include "engine/resolve/connection.h"
+#include "refold/cluster_object.h"
 #include "refold/secret.h"
 
 #include <string.h>
@@ -18,7 +19,8 @@ static bool is_checked_by_digest(const rf_kind *kind, const rf_field *field) {
 
 const char *rf_unwritten_warning(rf_arena *arena, const rf_kind *kind, const char *manifest,
                                  const rf_event *adopted) {
-    if (!kind || kind->local || !rf_is_adoption(adopted->adopted.origin))
+    if (!kind || kind->local || rf_is_cluster_kind(kind) ||
+        !rf_is_adoption(adopted->adopted.origin))
         return NULL;
     const rf_value *inputs = rf_json_read(arena, adopted->adopted.inputs);
     rf_generated generated = rf_generated_of(arena, kind, rf_json_read(arena, manifest));

@@ -34,8 +34,8 @@ static bool check_kind(const rf_catalog *catalog, const rf_kind *kind, const cha
     if (kind->local)
         return true;
     RF_SCRATCH(scratch);
-    const char *expected =
-        rf_format(&scratch, "kinds/%s/%s/%s.yaml", kind->cloud, kind->service, kind->name);
+    const char *expected = rf_format(&scratch, "kinds/%s/%s%s%s.yaml", kind->cloud, kind->service,
+                                     *kind->service ? "/" : "", kind->name);
     if (!rf_eq(file, expected))
         return rf_fail(err, RF_BAD_INPUT, "%s: kind: with this kind and group, the file must be %s",
                        file, expected);

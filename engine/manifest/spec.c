@@ -4,6 +4,7 @@
 
 #include "engine/patch/transform.h"
 #include "engine/spec/spec.h"
+#include "refold/cluster_object.h"
 #include "refold/tag_limit.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@ static bool is_aws(const rf_kind *kind) {
 }
 
 bool rf_takes_region(const rf_kind *kind) {
-    return !rf_field_named(&kind->for_provider, "region") &&
+    return !rf_field_named(&kind->for_provider, "region") && !rf_is_cluster_kind(kind) &&
            !(kind->global && rf_eq(kind->cloud, "gcp"));
 }
 
@@ -150,9 +151,12 @@ const rf_value *rf_checked_spec(rf_checker *check, const rf_kind *kind, const rf
         rf_set(arena, fields, "region", checked_region(check, kind, &own, spec));
     rf_set(arena, spec, "forProvider", fields);
     const rf_value *initial_fields = rf_typed(check, &kind->for_provider, &initial);
+    if (rf_count(initial_fields) && rf_is_cluster_kind(kind))
+        rf_problem(check, &initial, "a Kubernetes object has none; move its fields to forProvider");
     if (rf_count(initial_fields))
         rf_set(arena, spec, "initProvider", initial_fields);
-    if (!may_write(rf_get(spec, "managementPolicies")))
+    // A Kubernetes object that is only observed is still named by its manifest.
+    if (!may_write(rf_get(spec, "managementPolicies")) && !rf_is_cluster_kind(kind))
         return spec;
     rf_suppliers suppliers = {&own, rf_get(spec, "fieldsFrom")};
     rf_check_required(check, &kind->for_provider, &own, initial.node, &suppliers);

@@ -3,6 +3,7 @@
 #include "engine/manifest/checker.h"
 
 #include "engine/catalog/upstream.h"
+#include "refold/cluster_object.h"
 #include "refold/suggest.h"
 
 #include <ctype.h>
@@ -22,7 +23,7 @@ static const char *group_of(rf_arena *arena, const char *api_version) {
 }
 
 static bool is_in_group(rf_arena *arena, const rf_kind *kind, const char *api_version) {
-    if (kind->local)
+    if (kind->local || rf_is_cluster_kind(kind))
         return rf_eq(kind->group, group_of(arena, api_version));
     return rf_starts(api_version, rf_format(arena, "%s.%s.", kind->service, kind->cloud));
 }

@@ -3,6 +3,7 @@
 
 #include "engine/resolve/connection.h"
 #include "refold/cloud.h"
+#include "refold/cluster_object.h"
 
 bool rf_names_own_config(const rf_spec *spec) {
     const rf_value *ref = rf_get(rf_get(spec->manifest, "spec"), "providerConfigRef");
@@ -11,12 +12,13 @@ bool rf_names_own_config(const rf_spec *spec) {
 
 const char *rf_config_key(rf_arena *arena, const rf_spec *spec) {
     const char *name = spec->config ? spec->config : "default", *cloud = spec->kind->cloud;
+    const char *domain = rf_is_cluster_kind(spec->kind) ? "crossplane.io" : "upbound.io";
     if (rf_blank(spec->namespace))
-        return rf_format(arena, "providerconfig.%s.upbound.io/%s", cloud, name);
+        return rf_format(arena, "providerconfig.%s.%s/%s", cloud, domain, name);
     if (rf_names_own_config(spec))
-        return rf_format(arena, "providerconfig.%s.m.upbound.io/%s/%s", cloud, spec->namespace,
+        return rf_format(arena, "providerconfig.%s.m.%s/%s/%s", cloud, domain, spec->namespace,
                          name);
-    return rf_format(arena, "clusterproviderconfig.%s.m.upbound.io/%s", cloud, name);
+    return rf_format(arena, "clusterproviderconfig.%s.m.%s/%s", cloud, domain, name);
 }
 
 bool rf_uses_config(const rf_resource *resource, const char *key) {
