@@ -160,8 +160,9 @@ typedef enum {
 typedef enum { RF_UNIQUE_IN_REGION, RF_UNIQUE_IN_ACCOUNT, RF_UNIQUE_GLOBALLY } rf_uniqueness;
 
 // Whether a kind's resources are namespaced. With RF_SCOPE_BOTH the manifest's group decides:
-// ec2.aws.m.upbound.io is namespaced, and ec2.aws.upbound.io is not.
-typedef enum { RF_SCOPE_BOTH, RF_SCOPE_NAMESPACE, RF_SCOPE_CLUSTER } rf_scope;
+// ec2.aws.m.upbound.io is namespaced, and ec2.aws.upbound.io is not. RF_SCOPE_UNKNOWN is for a
+// cluster's custom kind, whose resource is namespaced if its manifest has a namespace.
+typedef enum { RF_SCOPE_BOTH, RF_SCOPE_NAMESPACE, RF_SCOPE_CLUSTER, RF_SCOPE_UNKNOWN } rf_scope;
 
 // C rules, for what the keys `checks` and `normalize` can't express. Both functions are pure, and
 // either may be NULL.
@@ -243,6 +244,12 @@ typedef struct {
     size_t check_count, normalizer_count;
     const rf_rules *rules;
     const rf_value *calls; // the call table, which only the cloud's adapter reads
+
+    // A kind of the worker's cluster, such as Deployment, which is made on demand: see
+    // engine/catalog/cluster_kinds.h. Its manifests are plain objects, and it is otherwise an
+    // Object.
+    bool in_cluster;
+    rf_field references; // of such a kind: its fields, at any depth, that can name refold's kinds
 
     // The rest is set only for a kind that an XRD defines. Such a kind is also `local`.
     const rf_definition *definition;
