@@ -98,6 +98,15 @@ const cli_command cli_commands[] = {
                  "refold explain subnet cidrBlock\n"
                  "refold explain subnet -o json-schema\n",
      .formats = "text|json-schema", .flags = BIT(OUTPUT), .has_operands = true},
+    {"crds", cli_crds, "[KIND...] [-f FILE|DIR|-]", "print Kubernetes CRDs for refold's kinds",
+     .details =
+         "Prints them all, or those of the KINDs and of the manifests' kinds. KIND may also\n"
+         "be a category, such as managed or aws. Includes the kinds of the log's XRDs.\n",
+     .examples = "refold crds | kubectl apply --server-side -f -\n"
+                 "refold crds vpc subnet.ec2.aws.m.upbound.io\n"
+                 "refold crds -R -f infra/ -o name\n",
+     .formats = "yaml|json|name", .flags = BIT(FILENAME) | BIT(RECURSIVE) | BIT(OUTPUT),
+     .has_operands = true},
     {"diff", cli_diff, "--from MOMENT [KIND [NAME...] | KIND/NAME...]",
      "show what changed between two moments",
      .details = "A MOMENT is RFC 3339, like '10m ago', or the PARTITION:OFFSET of an event.\n",
