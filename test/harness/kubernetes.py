@@ -108,7 +108,7 @@ class Cluster(Killed):
             f"--client-ca-file={self.folder}/ca.crt",
             f"--token-auth-file={self.folder}/tokens.csv",
             "--authorization-mode=RBAC",
-            f"--service-account-key-file={self.folder}/server.key",
+            f"--service-account-key-file={self.folder}/server.crt",
             f"--service-account-signing-key-file={self.folder}/server.key",
             f"--service-account-issuer=https://{HOST}",
             "--service-cluster-ip-range=10.0.0.0/24",
