@@ -2,6 +2,7 @@
 #include "engine/admission/definitions.h"
 
 #include "engine/spec/lineage.h"
+#include "engine/state/in_cluster.h"
 #include "refold/manifest.h"
 
 #include <string.h>
@@ -60,15 +61,34 @@ static bool keeps_fields_of_all(const rf_state *state, const rf_catalog *catalog
     return true;
 }
 
+// A kind that was taken for a CRD's can become an XRD's only while nothing of it is in the cluster.
+static bool spares_cluster_objects(const rf_state *state, const rf_kind *kind, rf_error *err) {
+    RF_SCRATCH(scratch);
+    const char *prefix = kind ? rf_format(&scratch, "%s/", kind->id) : NULL;
+    for (size_t i = 0; kind && i < state->resource_count; i++) {
+        const rf_resource *each = state->resources[i];
+        if (rf_starts(each->key, prefix) && (each->objects || each->intent) &&
+            rf_is_in_cluster(rf_json_read(&scratch, each->manifest)))
+            return rf_fail(err, RF_BAD_INPUT,
+                           "%s is a kind of the workers' cluster, and %s is there; delete that "
+                           "first, or choose another kind or group",
+                           kind->name, each->key);
+    }
+    return true;
+}
+
 bool rf_check_redefinition(const rf_admission_gate *gate, const rf_map *later, const char *key,
                            const char *json, rf_error *err) {
     const rf_resource *resource = rf_resource_find(gate->state, key);
     const char *old = rf_exists(resource) ? resource->manifest : NULL;
-    if (!old || rf_eq(old, json))
+    const rf_definition *xrd = rf_definition_at(gate->catalog, key);
+    if (!old)
+        return !xrd || (spares_cluster_objects(gate->state, xrd->composite, err) &&
+                        spares_cluster_objects(gate->state, xrd->claim, err));
+    if (rf_eq(old, json))
         return true;
     if (rf_starts(key, RF_COMPOSITION_ID "/"))
         return keeps_its_type(old, json, err);
-    const rf_definition *xrd = rf_definition_at(gate->catalog, key);
     return !xrd || (keeps_fields_of_all(gate->state, gate->catalog, later, xrd->claim, err) &&
                     keeps_fields_of_all(gate->state, gate->catalog, later, xrd->composite, err));
 }

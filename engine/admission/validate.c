@@ -26,13 +26,14 @@ static const char *key_of_undefined(rf_checker *check, const rf_node *document) 
         rf_kind_id(arena, api_version, rf_node_get(document, "kind")->text);
     const char *name = rf_node_text(rf_node_get(metadata, "name"));
     const rf_kind *known = rf_kind_of_key(check->set->catalog, kind.id);
-    if (name && (!known || rf_kind_is_gone(known)))
+    if (name && rf_may_be_defined(api_version) &&
+        (!known || known->in_cluster || rf_kind_is_gone(known)))
         return rf_one_line(
             arena,
             rf_resource_key(arena, &kind, rf_node_text(rf_node_get(metadata, "namespace")), name),
             LONGEST_KEY);
     check->set->defers = false;
-    rf_checked_kind(check, &(rf_place){.node = document});
+    rf_checked_kind(check, &(rf_place){.node = document}, RF_KIND_OF_DOCUMENT);
     return NULL;
 }
 

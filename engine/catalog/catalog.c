@@ -21,10 +21,11 @@ rf_catalog *rf_catalog_of_index(const rf_kind_index *index, rf_rules_lookup *rul
     rf_catalog *catalog = rf_heap_alloc(sizeof *catalog);
     catalog->index = *index;
     catalog->rules_named = rules_named;
-    catalog->xrd_kinds.arena = &catalog->arena;
+    catalog->added_kinds.arena = &catalog->arena;
     catalog->parsed =
         rf_heap_alloc(sizeof *catalog->parsed + index->count * sizeof catalog->parsed->kinds[0]);
     pthread_mutex_init(&catalog->parsed->lock, NULL);
+    rf_cluster_kinds_init(catalog);
     return catalog;
 }
 
@@ -63,6 +64,7 @@ void rf_catalog_free(rf_catalog *catalog) {
     if (!catalog)
         return;
     rf_catalog_free_definitions(catalog);
+    rf_cluster_kinds_free(catalog);
     pthread_mutex_destroy(&catalog->parsed->lock);
     rf_arena_free(&catalog->parsed->arena);
     free(catalog->parsed);
@@ -96,22 +98,30 @@ static const rf_kind *indexed_kind(const rf_catalog *catalog, size_t position) {
     return parsed->kinds[position];
 }
 
-const rf_kind *rf_kind_of_id(const rf_catalog *catalog, const char *id) {
+const rf_kind *rf_defined_kind(const rf_catalog *catalog, const char *id) {
     size_t cursor = 0, position = 0;
     if (rf_index_next(&catalog->index, &catalog->index.by_id, id, &cursor, &position))
         return indexed_kind(catalog, position);
     return rf_map_get(&catalog->xrd_kinds_by_id, id);
 }
 
+const rf_kind *rf_kind_of_id(const rf_catalog *catalog, const char *id) {
+    const rf_kind *defined = rf_defined_kind(catalog, id);
+    if (defined && !rf_kind_is_gone(defined))
+        return defined;
+    const rf_kind *made = rf_cluster_kind_of_id(catalog, id, defined != NULL);
+    return made ? made : defined;
+}
+
 size_t rf_catalog_size(const rf_catalog *catalog) {
-    return catalog->index.count + catalog->xrd_kinds.size / sizeof(rf_kind *);
+    return catalog->index.count + catalog->added_kinds.size / sizeof(rf_kind *);
 }
 
 const rf_kind *rf_catalog_at(const rf_catalog *catalog, size_t position) {
     if (position < catalog->index.count)
         return indexed_kind(catalog, position);
-    const rf_kind *const *xrd_kinds = (const rf_kind *const *)(const void *)catalog->xrd_kinds.data;
-    return position < rf_catalog_size(catalog) ? xrd_kinds[position - catalog->index.count] : NULL;
+    const rf_kind *const *added = (const rf_kind *const *)(const void *)catalog->added_kinds.data;
+    return position < rf_catalog_size(catalog) ? added[position - catalog->index.count] : NULL;
 }
 
 rf_kind_name rf_catalog_name_at(const rf_catalog *catalog, size_t position) {
@@ -135,6 +145,8 @@ const rf_kind *const *rf_kinds_named(rf_arena *arena, const rf_catalog *catalog,
                    sizeof(rf_kind *));
     for (position = index->count; position < rf_catalog_size(catalog); position++) {
         const rf_kind *kind = rf_catalog_at(catalog, position);
+        if (kind != rf_kind_of_id(catalog, kind->id))
+            continue; // an XRD and the cluster have both had this kind
         if (strcasecmp(word, kind->name) == 0 || strcasecmp(word, kind->plural) == 0 ||
             rf_has_str(kind->short_names, word))
             rf_buf_add(&found, (const void *)&kind, sizeof(rf_kind *));

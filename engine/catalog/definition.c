@@ -38,10 +38,10 @@ static const rf_kind *define_kind(rf_catalog *catalog, const rf_definition *defi
         return kind;
     }
     // An older release may have admitted an XRD for a kind that is now built in. The built-in wins.
-    if (rf_kind_of_id(catalog, fresh.id))
+    if (rf_defined_kind(catalog, fresh.id))
         return NULL;
     kind = rf_memdup(&catalog->arena, &fresh, sizeof fresh);
-    rf_buf_add(&catalog->xrd_kinds, (const void *)&kind, sizeof(rf_kind *));
+    rf_buf_add(&catalog->added_kinds, (const void *)&kind, sizeof(rf_kind *));
     rf_map_put(&catalog->xrd_kinds_by_id, kind->id, kind);
     return kind;
 }

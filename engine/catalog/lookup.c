@@ -39,7 +39,8 @@ static const rf_kind *exact_kind(const rf_catalog *catalog, const char *api_vers
     rf_bytes parts[] = {rf_bytes_of(kind), {api_version, size}};
     const rf_kind *found = find(catalog, parts, RF_COUNT(parts));
     const char *version = api_version[size] ? api_version + size + 1 : api_version;
-    if (!found || !(found->local || rf_is_cluster_kind(found)) || rf_kind_is_gone(found))
+    if (!found || found->in_cluster || !(found->local || rf_is_cluster_kind(found)) ||
+        rf_kind_is_gone(found))
         return NULL;
     return rf_eq(kind, found->name) && rf_has_str(found->versions, version) ? found : NULL;
 }
@@ -57,8 +58,8 @@ bool rf_is_namespaced(const rf_kind *kind, const char *api_version) {
            rf_starts(api_version, RF_KUBERNETES_NAMESPACED_GROUP "/");
 }
 
-const rf_kind *rf_kind_of_manifest(const rf_catalog *catalog, const char *api_version,
-                                   const char *kind) {
+static const rf_kind *own_kind(const rf_catalog *catalog, const char *api_version,
+                               const char *kind) {
     const rf_kind *exact = api_version ? exact_kind(catalog, api_version, kind) : NULL;
     if (exact)
         return exact;
@@ -71,7 +72,7 @@ const rf_kind *rf_kind_of_manifest(const rf_catalog *catalog, const char *api_ve
     rf_bytes prefix = {api_version, (size_t)(domain - api_version)};
     rf_bytes parts[] = {rf_bytes_of(kind), prefix, rf_bytes_of("upbound.io")};
     const rf_kind *found = find(catalog, parts, RF_COUNT(parts));
-    if (!found || strncmp(found->group, api_version, prefix.size) != 0)
+    if (!found || found->in_cluster || strncmp(found->group, api_version, prefix.size) != 0)
         return NULL;
     // The legacy providers had versions of their own, and wrote VPC as Vpc.
     if (rf_starts(domain, ".tf.crossplane.io/") || rf_starts(domain, ".jet.crossplane.io/"))
@@ -85,16 +86,28 @@ const rf_kind *rf_kind_of_manifest(const rf_catalog *catalog, const char *api_ve
     return served ? found : NULL;
 }
 
+const rf_kind *rf_kind_of_manifest(const rf_catalog *catalog, const char *api_version,
+                                   const char *kind) {
+    const rf_kind *own = own_kind(catalog, api_version, kind);
+    return own ? own : rf_cluster_kind(catalog, api_version, kind);
+}
+
 const rf_kind *rf_kind_of_reference(const rf_catalog *catalog, const rf_kind *from,
                                     const char *to) {
     const char *dot = to ? strchr(to, '.') : NULL;
     if (!dot)
         return NULL;
-    rf_bytes parts[] = {rf_bytes_of(dot + 1),
-                        {to, (size_t)(dot - to)},
-                        rf_bytes_of(from->cloud),
-                        rf_bytes_of("upbound.io")};
-    return find(catalog, parts, RF_COUNT(parts));
+    // The groups of both are SERVICE.CLOUD.upbound.io.
+    const char *domain = strchr(from->group, '.');
+    rf_bytes parts[] = {
+        rf_bytes_of(dot + 1), {to, (size_t)(dot - to)}, rf_bytes_of(domain ? domain + 1 : "")};
+    const rf_kind *found = find(catalog, parts, RF_COUNT(parts));
+    if (found && !found->in_cluster)
+        return found;
+    RF_SCRATCH(scratch);
+    return rf_cluster_kind(
+        catalog, rf_format(&scratch, "%.*s.%s/v1beta1", (int)(dot - to), to, parts[2].data),
+        dot + 1);
 }
 
 const rf_field *rf_field_named(const rf_field *object, const char *name) {

@@ -43,6 +43,13 @@ const rf_kind_name *rf_upstream_kind(rf_arena *arena, const char *id) {
     return NULL;
 }
 
+const char *rf_upstream_group(rf_arena *arena, const char *group) {
+    if (rf_ends(group, ".m.upbound.io"))
+        group = rf_format(arena, "%.*s.upbound.io", (int)(strlen(group) - strlen(".m.upbound.io")),
+                          group);
+    return rf_ends(group, ".aws.upbound.io") || rf_ends(group, ".gcp.upbound.io") ? group : NULL;
+}
+
 // Whether the word names the kind, as "queue", "queues.sqs" and "queue.sqs.aws" do: the kind's name
 // or plural, optionally followed by the first labels of its group. A version (v1beta1) and the "m"
 // of a namespaced group are skipped.

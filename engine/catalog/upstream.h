@@ -15,6 +15,13 @@ const rf_kind_name *rf_upstream_kinds(rf_arena *arena);
 // The entry with that id, such as "cluster.rds.aws.upbound.io", or NULL.
 const rf_kind_name *rf_upstream_kind(rf_arena *arena, const char *id);
 
+// The group under which the list would have a kind of this group: rds.aws.upbound.io for
+// rds.aws.m.upbound.io. NULL for a group that the list doesn't cover. This one is cheap.
+const char *rf_upstream_group(rf_arena *arena, const char *group);
+// For a kind that refold lacks, in a group that the list covers: its fields that can name one of
+// refold's kinds, at whatever depth, as the members of one object.
+rf_field rf_upstream_references(rf_arena *arena, const char *group, const char *kind);
+
 // The names of the kinds in that API group that are Crossplane's packages or their settings. The
 // list is empty for most groups, and for NULL. This one is cheap.
 const rf_value *rf_package_kinds(rf_arena *arena, const char *api_version);

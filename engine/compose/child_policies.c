@@ -5,6 +5,7 @@
 #include "engine/harm/approval.h"
 #include "engine/patch/patch.h"
 #include "engine/patch/templates.h"
+#include "engine/render/secret_copies.h"
 #include "engine/spec/lineage.h"
 
 #include <string.h>
@@ -79,7 +80,7 @@ static bool are_valid(const rf_composer *c, const rf_family_member *member, cons
 // on failure. Functions have no patches, so what they desire is taken, however invalid it is.
 static const rf_value *patched_policies(const rf_composer *c, const rf_family_member *member,
                                         rf_error *err) {
-    if (c->answer && member->wanted)
+    if (c->answer && member->wanted && !rf_is_secret_copy(member->resource->key))
         return rf_get(rf_get(rf_get(c->answer, "resources"), member->wanted->name), "resource");
     const rf_value *noted = member->wanted ? member->wanted->manifest.value : member->manifest;
     const rf_value *policies = rf_object(c->arena);

@@ -1,15 +1,18 @@
 // The entry point for a resource's next step, and the outline of a composite's step.
 #include "engine/compose/composer.h"
 
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/definition.h"
 #include "engine/spec/policy.h"
 #include "engine/state/composite.h"
+#include "engine/state/in_cluster.h"
 #include "engine/state/revisions.h"
 #include "refold/manifest.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 // How often a composite sends the same requests before it gives up. A few repeats are normal,
 // because admission ignores a request if something that it was rendered from has just changed.
@@ -19,7 +22,22 @@ bool rf_is_definition(const char *key) {
     return rf_starts(key, RF_XRD_ID "/") || rf_starts(key, RF_COMPOSITION_ID "/");
 }
 
+static void learn_of_cluster(rf_catalog *catalog, const rf_resource *resource) {
+    RF_SCRATCH(scratch);
+    bool delegates = rf_starts(resource->key, RF_DELEGATION_ID "/");
+    if (!delegates && !(resource->manifest && strstr(resource->manifest, RF_IN_CLUSTER)))
+        return;
+    const rf_value *manifest = rf_json_read(&scratch, resource->manifest);
+    if (delegates)
+        rf_catalog_delegate(catalog, resource->key,
+                            resource->deleting ? NULL : rf_str(rf_at(manifest, "spec.group")));
+    else if (rf_is_in_cluster(manifest))
+        rf_catalog_learn_cluster_kind(catalog, rf_get_str(manifest, "apiVersion"),
+                                      rf_get_str(manifest, "kind"));
+}
+
 void rf_learn_kinds(rf_catalog *catalog, const rf_resource *resource) {
+    learn_of_cluster(catalog, resource);
     if (rf_is_definition(resource->key))
         rf_catalog_define(catalog, resource->key, resource->manifest, resource->source);
     RF_SCRATCH(scratch);

@@ -133,11 +133,22 @@ void rf_add_local_body(rf_checker *check, const rf_kind *kind, const rf_place *r
 const rf_value *rf_checked_spec(rf_checker *check, const rf_kind *kind, const rf_place *at);
 bool rf_takes_region(const rf_kind *kind);
 void rf_check_fields_from(rf_checker *check, const rf_kind *kind, const rf_place *at);
+// What a mapping with an apiVersion and a kind is.
+typedef enum { RF_KIND_OF_DOCUMENT, RF_KIND_OF_BASE, RF_KIND_OF_SOURCE } rf_kind_role;
 // The kind that a mapping's apiVersion and kind name.
-const rf_kind *rf_checked_kind(rf_checker *check, const rf_place *map);
+const rf_kind *rf_checked_kind(rf_checker *check, const rf_place *map, rf_kind_role role);
 // False after a problem. Even then, out->key is set if it could be read.
 bool rf_checked_manifest(rf_checker *check, const rf_node *document, rf_manifest *out);
 // The list that holds the manifests of a List or an array. NULL for any other document.
 const rf_node *rf_list_items(const rf_node *document);
+
+// in_cluster.c
+
+// Whether the mapping may name this kind, which has `in_cluster`.
+bool rf_may_use_cluster_kind(const rf_manifests *set, const rf_kind *kind, const rf_node *map,
+                             rf_kind_role role);
+void rf_add_cluster_body(rf_checker *check, const rf_kind *kind, const rf_place *root,
+                         rf_value *manifest, rf_value *metadata);
+void rf_check_delegation(rf_checker *check, const rf_place *root, const rf_value *delegation);
 
 #endif

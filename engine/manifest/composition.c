@@ -3,6 +3,7 @@
 #include "engine/manifest/checker.h"
 
 #include "engine/builtin/builtin.h"
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/patch/templates.h"
 #include "engine/spec/lineage.h"
 #include "refold/map.h"
@@ -25,6 +26,15 @@ static bool is_only_printed(const rf_manifests *set, const char *api_version, co
            !(set->defers && rf_may_be_defined(api_version));
 }
 
+static void check_base_kind(const review *r, const rf_place *base) {
+    const rf_kind *kind = rf_checked_kind(r->check, base, RF_KIND_OF_BASE);
+    rf_place at = rf_place_of(base, "kind");
+    if (kind && !rf_kind_is_certain(r->check->set->catalog, kind))
+        rf_warn(r->check, &at,
+                "no XRD defines this kind, so it goes to the workers' cluster as a CRD's; if it is "
+                "a composite, apply its CompositeResourceDefinition first");
+}
+
 static void locate_resources(review *r, const rf_place *holder) {
     rf_place *list = RF_NEW(r->arena, rf_place, 1);
     *list = rf_place_of(holder, "resources");
@@ -43,7 +53,7 @@ static void locate_resources(review *r, const rf_place *holder) {
                             rf_node_text(kind.node)))
             rf_warn(r->check, &kind, "refold lacks this kind, so `apply` would refuse it");
         else if (base.node)
-            rf_checked_kind(r->check, &base);
+            check_base_kind(r, &base);
     }
 }
 

@@ -30,7 +30,7 @@ static void check_kind(rf_checker *check, const rf_place *spec, const rf_value *
                    before->name);
     else if (defined && !is_word(rf_lower(&scratch, kind.name), LETTERS "0123456789", LONGEST_KIND))
         rf_problem(check, &at, "expected a kind of up to %d letters and digits", LONGEST_KIND);
-    else if (taken && taken != before && !rf_kind_is_gone(taken))
+    else if (taken && taken != before && !taken->in_cluster && !rf_kind_is_gone(taken))
         rf_problem(check, &at, "%s is already defined; choose another kind or group", kind.id);
 }
 

@@ -56,7 +56,7 @@ static void check_target(rf_checker *check, const rf_kind *kind, const rf_place 
     const rf_value *steps = rf_with(&scratch, NULL, path, rf_bool(true));
     if (!steps || rf_starts(path, "spec.") || rf_starts(path, "forProvider."))
         rf_expected(check, at, "a path from inside forProvider, such as tags.owner");
-    else
+    else if (!kind->in_cluster)
         check_steps(check, &kind->for_provider, steps, at);
 }
 
@@ -64,7 +64,7 @@ static void check_source(rf_checker *check, const rf_place *at) {
     const rf_node *from = rf_mapping_of(at->node);
     if (!from)
         return;
-    rf_checked_kind(check, at);
+    rf_checked_kind(check, at, RF_KIND_OF_SOURCE);
     bool by_name = !rf_blank(rf_node_text(rf_node_get(from, "name")));
     if (by_name == (rf_node_get(from, "matchLabels") != NULL))
         rf_problem(check, at, "needs exactly one of name and matchLabels");

@@ -2,6 +2,7 @@
 // claim.
 #include "engine/manifest/checker.h"
 
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/xrd_kind.h"
 #include "engine/spec/usage.h"
 #include "refold/secret.h"
@@ -82,6 +83,8 @@ void rf_add_local_body(rf_checker *check, const rf_kind *kind, const rf_place *r
         return;
     if (rf_is_usage(kind->id))
         rf_check_usage(check, kind, root, manifest);
+    if (rf_eq(kind->id, RF_DELEGATION_ID))
+        rf_check_delegation(check, root, manifest);
     if (rf_eq(kind->id, RF_XRD_ID))
         rf_check_xrd(check, root, manifest);
     if (rf_eq(kind->id, RF_COMPOSITION_ID))

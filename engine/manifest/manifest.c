@@ -1,8 +1,10 @@
 // Turns one document into a canonical manifest, and checks its kind, name and metadata.
 #include "engine/manifest/checker.h"
 
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/manifest/safeguards.h"
 #include "engine/spec/lineage.h"
+#include "engine/state/in_cluster.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -24,7 +26,7 @@ static bool is_of_refused_xrd(const rf_manifests *set, const char *api_version) 
                   rf_strndup(&scratch, api_version, strcspn(api_version, "/"))) != NULL;
 }
 
-const rf_kind *rf_checked_kind(rf_checker *check, const rf_place *map) {
+const rf_kind *rf_checked_kind(rf_checker *check, const rf_place *map, rf_kind_role role) {
     rf_place version_at = rf_place_of(map, "apiVersion"), kind_at = rf_place_of(map, "kind");
     const char *api_version = rf_node_text(version_at.node), *name = rf_node_text(kind_at.node);
     if (!api_version)
@@ -34,11 +36,17 @@ const rf_kind *rf_checked_kind(rf_checker *check, const rf_place *map) {
     if (!api_version || !name)
         return NULL;
     const rf_kind *kind = rf_kind_of_manifest(check->set->catalog, api_version, name);
+    if (kind && kind->in_cluster &&
+        (is_of_refused_xrd(check->set, api_version) ||
+         !rf_may_use_cluster_kind(check->set, kind, map->node, role)))
+        kind = NULL;
     if (!kind && check->set->reading == RF_READ_NAMES)
         kind = in_any_version(check->set->catalog, api_version, name);
     if (!kind && is_of_refused_xrd(check->set, api_version))
         check->faults++;
-    else if (!kind && check->set->defers && rf_may_be_defined(api_version))
+    else if (!kind && check->set->defers &&
+             (rf_may_be_defined(api_version) ||
+              rf_may_be_delegated(check->set->catalog, api_version, name)))
         check->set->deferred++;
     else if (!kind && !rf_problems_full(check->set))
         rf_refuse_kind(check, &version_at, &kind_at);
@@ -81,7 +89,8 @@ static const char *checked_key(rf_checker *check, const rf_kind *kind, bool name
     rf_place name_at = rf_place_of(at, "name"), namespace_at = rf_place_of(at, "namespace");
     const char *name = name_of(arena, at), *namespace = NULL;
     size_t faults_before = check->faults;
-    if (!is_name(name, "-.", LONGEST_NAME))
+    // The names of roles and their bindings often have colons.
+    if (!is_name(name, kind->in_cluster ? "-.:" : "-.", LONGEST_NAME))
         rf_expected(check, &name_at,
                     "up to 253 lower-case letters, digits, - and ., with a letter or digit at each "
                     "end");
@@ -153,6 +162,11 @@ static void add_body(rf_checker *check, const rf_kind *kind, const rf_place *roo
     static const char *const parts[] = {"apiVersion", "kind", "metadata", "spec", "status", NULL};
     static const rf_field nothing_else = {.type = RF_FIELD_OBJECT};
     rf_place metadata_at = rf_place_of(root, "metadata"), spec_at = rf_place_of(root, "spec");
+    if (kind->in_cluster) {
+        add_metadata(check, &metadata_at, metadata);
+        rf_add_cluster_body(check, kind, root, value, metadata);
+        return;
+    }
     if (kind->local) {
         add_metadata(check, &metadata_at, metadata);
         rf_add_local_body(check, kind, root, value);
@@ -181,7 +195,7 @@ bool rf_checked_manifest(rf_checker *check, const rf_node *document, rf_manifest
     *out = (rf_manifest){.file = check->file, .line = document->line};
     if (document->type != RF_NODE_MAP)
         return rf_problem(check, &root, "expected a manifest, with apiVersion, kind and metadata");
-    out->kind = rf_checked_kind(check, &root);
+    out->kind = rf_checked_kind(check, &root, RF_KIND_OF_DOCUMENT);
     if (!out->kind)
         return false;
     if (rf_eq(out->kind->id, RF_REVISION_ID))
@@ -189,17 +203,24 @@ bool rf_checked_manifest(rf_checker *check, const rf_node *document, rf_manifest
                           "refold makes and deletes CompositionRevisions itself; leave this out, "
                           "and apply or delete its Composition");
     const char *api_version = rf_node_get(document, "apiVersion")->text;
-    bool namespaced = rf_is_namespaced(out->kind, api_version);
+    bool namespaced = out->kind->scope == RF_SCOPE_UNKNOWN
+                          ? !rf_blank(rf_node_text(rf_place_of(&metadata_at, "namespace").node))
+                          : rf_is_namespaced(out->kind, api_version);
     rf_value *value = rf_object(arena), *metadata = rf_object(arena);
     out->key = checked_key(check, out->kind, namespaced, &metadata_at, metadata);
     rf_set_str(arena, value, "apiVersion", rf_strdup(arena, api_version));
-    rf_set_str(arena, value, "kind", out->kind->name);
+    rf_set_str(arena, value, "kind",
+               out->kind->in_cluster ? rf_strdup(arena, rf_node_get(document, "kind")->text)
+                                     : out->kind->name);
     rf_set(arena, value, "metadata", metadata);
     if (check->set->reading != RF_READ_NAMES ||
         (check->set->defers && rf_eq(out->kind->id, RF_XRD_ID)))
         add_body(check, out->kind, &root, value, metadata);
     else
         value = rf_edit(arena, rf_with_safeguards(arena, value, document));
+    if (!out->kind->in_cluster && rf_is_in_cluster(value))
+        rf_problem(check, &metadata_at,
+                   "refold manages this kind itself; remove the annotation " RF_IN_CLUSTER);
     if (check->faults != faults_before || rf_problems_full(check->set))
         return false;
     RF_SCRATCH(scratch); // so that the set's arena keeps only the final text

@@ -2,6 +2,8 @@
 // names such as Cluster, so a kind of another group is suggested only if the group looks mistyped.
 #include "engine/manifest/checker.h"
 
+#include "engine/catalog/cluster_groups.h"
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/upstream.h"
 #include "refold/cluster_object.h"
 #include "refold/suggest.h"
@@ -49,7 +51,7 @@ static near_kinds find_near_kinds(rf_arena *arena, const rf_catalog *catalog,
         if (!rf_is_typo(name, rf_catalog_name_at(catalog, i).name))
             continue;
         const rf_kind *kind = rf_catalog_at(catalog, i);
-        if (rf_kind_is_gone(kind))
+        if (rf_kind_is_gone(kind) || kind->in_cluster)
             continue;
         bool in_group = is_in_group(arena, kind, api_version);
         if (rf_eq(name, kind->name) && (in_group || is_in_misspelt_group(arena, kind, api_version)))
@@ -58,17 +60,6 @@ static near_kinds find_near_kinds(rf_arena *arena, const rf_catalog *catalog,
             near.similar_name = kind;
     }
     return near;
-}
-
-// The group under which the list of upstream's kinds would have the manifest's kind:
-// rds.aws.upbound.io for rds.aws.m.upbound.io/v1beta1. NULL for a group that the list doesn't
-// cover.
-static const char *upstream_group(rf_arena *arena, const char *api_version) {
-    const char *group = group_of(arena, api_version);
-    if (rf_ends(group, ".m.upbound.io"))
-        group = rf_format(arena, "%.*s.upbound.io", (int)(strlen(group) - strlen(".m.upbound.io")),
-                          group);
-    return rf_ends(group, ".aws.upbound.io") || rf_ends(group, ".gcp.upbound.io") ? group : NULL;
 }
 
 static bool is_unsupported(const rf_catalog *catalog, const rf_kind_name *upstream) {
@@ -93,13 +84,19 @@ static const char *suggest_upstream_kind(rf_arena *arena, const rf_catalog *cata
 static const char *advice_for_unknown(rf_arena *arena, const rf_catalog *catalog,
                                       const char *api_version, const char *name,
                                       const rf_kind *similar) {
-    const char *group = upstream_group(arena, api_version);
+    const char *group = rf_upstream_group(arena, group_of(arena, api_version));
     const char *hint = similar ? rf_format(arena, "did you mean %s?", similar->name) : NULL;
     if (group)
         return rf_format(arena, RF_NO_SUCH_KIND "; %s",
                          hint ? hint : suggest_upstream_kind(arena, catalog, group, name));
     if (hint)
         return hint;
+    const rf_value *own = rf_kubernetes_kinds(arena, rf_group_of(arena, api_version));
+    if (own && rf_has_str(own, name))
+        return "refold applies it to a cluster only as part of a composite";
+    if (own)
+        return rf_format(arena, "Kubernetes has none in this group%s",
+                         rf_hint(arena, name, own, ""));
     // refold has no list of other providers' kinds, so it can't say whether this one exists.
     return rf_may_be_defined(api_version)
                ? "apply its CompositeResourceDefinition first, or along with it; if it is a "
@@ -109,7 +106,7 @@ static const char *advice_for_unknown(rf_arena *arena, const rf_catalog *catalog
 
 static bool only_upstream_has(rf_arena *arena, const rf_catalog *catalog, const char *api_version,
                               const char *name) {
-    const char *group = upstream_group(arena, api_version);
+    const char *group = rf_upstream_group(arena, group_of(arena, api_version));
     const rf_kind_name *kind =
         group ? rf_upstream_kind(arena, rf_kind_id(arena, group, name)) : NULL;
     return kind && rf_eq(kind->name, name) && is_unsupported(catalog, kind);
@@ -129,6 +126,7 @@ void rf_refuse_kind(rf_checker *check, const rf_place *version_at, const rf_plac
     const rf_catalog *catalog = check->set->catalog;
     const char *api_version = version_at->node->text, *name = kind_at->node->text;
     const char *advice = RF_NOT_SUPPORTED_YET;
+    bool mistyped = false;
     if (!only_upstream_has(&scratch, catalog, api_version, name)) {
         near_kinds near = find_near_kinds(&scratch, catalog, api_version, name);
         if (near.same_name) {
@@ -138,7 +136,10 @@ void rf_refuse_kind(rf_checker *check, const rf_place *version_at, const rf_plac
             return;
         }
         advice = advice_for_unknown(&scratch, catalog, api_version, name, near.similar_name);
+        mistyped = near.similar_name != NULL;
     }
+    if (rf_may_be_delegated(catalog, api_version, name) && !mistyped)
+        advice = rf_format(&scratch, "%s; a worker with --delegate leaves it to a cluster", advice);
     bool shown = !check->discreet || looks_like_a_kind(name);
     rf_problem(check, kind_at, "unknown kind%s%s; %s", shown ? " " : "",
                shown ? rf_one_line(&scratch, name, LONGEST_QUOTE) : "", advice);

@@ -7,7 +7,7 @@ static void check_end(rf_checker *check, const rf_place *spec_at, const rf_spec 
     rf_place at = rf_place_of(spec_at, name);
     at.node = rf_mapping_of(at.node);
     rf_usage_end end = rf_usage_end_of(check->set->arena, check->set->catalog, usage, name);
-    if (end.written && rf_checked_kind(check, &at) && end.fault)
+    if (end.written && rf_checked_kind(check, &at, RF_KIND_OF_SOURCE) && end.fault)
         rf_problem(check, &at, "%s", end.fault);
 }
 

@@ -88,8 +88,15 @@ static const rf_value *step_of(const writer *w, const rf_value *record) {
         if (!selector)
             return NULL;
         rf_push(w->arena, required, selector);
-        if (!rf_kind_of_manifest(w->outcome->catalog, version, kind) &&
-            rf_count(results) < MOST_RESULTS)
+        const rf_kind *known = rf_kind_of_manifest(w->outcome->catalog, version, kind);
+        if (known && known->in_cluster && rf_count(results) < MOST_RESULTS)
+            rf_push(w->arena, results,
+                    result_of(w, "Warning", "UnknownKind",
+                              rf_format(w->arena,
+                                        "it requires a %s of %s, and sees only those that refold "
+                                        "has applied to the cluster",
+                                        kind, version)));
+        if (!known && rf_count(results) < MOST_RESULTS)
             rf_push(
                 w->arena, results,
                 result_of(w, "Warning", "UnknownKind",

@@ -4,8 +4,10 @@
 #include "engine/builtin/builtin.h"
 #include "engine/pipeline/blocks.h"
 #include "engine/render/children.h"
+#include "engine/render/secret_copies.h"
 #include "engine/resolve/family.h"
 #include "engine/spec/lineage.h"
+#include "engine/state/in_cluster.h"
 #include "refold/status.h"
 
 bool rf_is_legacy(const rf_kind *kind) {
@@ -43,14 +45,24 @@ const rf_value *rf_as_shown(rf_arena *arena, const rf_value *object) {
                                       "metadata.annotations[refold.io/rendered]"};
     for (size_t i = 0; i < RF_COUNT(own); i++)
         object = rf_at(object, own[i]) ? rf_with(arena, object, own[i], NULL) : object;
+    if (rf_is_in_cluster(object))
+        return rf_with(arena, object, RF_IN_CLUSTER_PATH, NULL);
     return rf_with(arena, object, "status",
                    rf_is_secret(object) ? NULL : shown_status(arena, rf_get(object, "status")));
+}
+
+// As in Crossplane, an object of the cluster is observed only once it is there.
+static bool is_shown(const rf_observed *child) {
+    return !rf_is_secret_copy(child->key) &&
+           (!rf_is_in_cluster(child->object) || rf_at(child->object, "metadata.uid"));
 }
 
 static const rf_value *references_to_children(rf_arena *arena, const rf_parent *parent) {
     rf_value *refs = rf_list(arena);
     bool namespaced = rf_at(parent->manifest, "metadata.namespace") != NULL;
     for (size_t i = 0; i < parent->observed_count; i++) {
+        if (rf_is_secret_copy(parent->observed[i].key))
+            continue;
         const rf_value *names = rf_naming_part(arena, parent->observed[i].object);
         rf_value *ref = rf_merge(arena, names, rf_get(names, "metadata"));
         rf_set(arena, ref, "metadata", NULL);
@@ -117,7 +129,8 @@ static const rf_value *shown_children(rf_arena *arena, const rf_parent *parent) 
     for (size_t i = 0; i < parent->observed_count; i++) {
         const rf_observed *child = &parent->observed[i];
         const char *name = rf_entry_name_of(child);
-        if (!name || (rf_get(children, name) && rf_at(child->object, "metadata.deletionTimestamp")))
+        if (!name || !is_shown(child) ||
+            (rf_get(children, name) && rf_at(child->object, "metadata.deletionTimestamp")))
             continue;
         rf_value *shown = rf_object(arena);
         const rf_value *object = rf_with_versioned_blocks(arena, parent->catalog, child->object);

@@ -3,6 +3,7 @@
 
 #include "engine/manifest/rules.h"
 #include "engine/render/children.h"
+#include "engine/render/secret_copies.h"
 #include "engine/spec/lineage.h"
 
 typedef struct {
@@ -171,7 +172,8 @@ static bool render(renderer *r, const rf_value *answer, rf_rendering *out) {
         child->ready |= rf_true(ready);
     }
     out->unready = ready && !rf_true(ready);
-    return parent->leaving || rf_check_distinct_names(arena, out, r->err);
+    return (parent->leaving || rf_check_distinct_names(arena, out, r->err)) &&
+           rf_add_secret_copies(arena, parent, out, r->err);
 }
 
 bool rf_render_answer(rf_arena *arena, const rf_parent *parent, const rf_value *answer,

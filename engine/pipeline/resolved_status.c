@@ -2,6 +2,7 @@
 
 #include "engine/spec/key_parts.h"
 #include "engine/spec/spec.h"
+#include "engine/state/in_cluster.h"
 #include "refold/status.h"
 
 // The references to the resources that gave the site its value.
@@ -31,10 +32,12 @@ static const rf_value *with_site(rf_arena *arena, const rf_value *fields, const 
 
 const rf_value *rf_resolved_status(rf_arena *arena, const rf_catalog *catalog,
                                    const rf_resource *resource) {
+    rf_spec spec = {.kind = rf_kind_of_key(catalog, resource->key)};
+    if (spec.kind && spec.kind->in_cluster)
+        return rf_observed_in_cluster(arena, resource);
     const rf_value *shown = rf_sealed_status(arena, resource);
     const rf_value *fields = rf_at(shown, "spec.forProvider");
     const rf_object_state *object = rf_current(resource);
-    rf_spec spec = {.kind = rf_kind_of_key(catalog, resource->key)};
     if (!fields || !spec.kind || !object || !object->uses.count)
         return shown;
     const rf_value *inputs = rf_json_read(arena, object->inputs);

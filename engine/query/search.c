@@ -2,6 +2,7 @@
 #include "engine/query/search.h"
 
 #include "engine/base/phrases.h"
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/upstream.h"
 #include "engine/spec/key_parts.h"
 #include "refold/secret.h"
@@ -53,6 +54,12 @@ static rf_value *ids_for(const rf_search *search, const char *word) {
     return ids;
 }
 
+static rf_value *ids_of(const rf_search *search, const rf_kind *kind, const char *word) {
+    rf_value *ids = rf_list(search->arena);
+    add_ids(search, kind, rf_lower(search->arena, word), ids);
+    return ids;
+}
+
 static rf_category category_named(const char *word) {
     if (rf_eq(word, "claim") || rf_eq(word, "claims"))
         return RF_CLAIMS;
@@ -76,6 +83,10 @@ static bool add_target(rf_search *search, const rf_search_terms *terms, const ch
     target->ids = ids_for(search, word);
     if (!rf_count(target->ids) && terms->learner.learn(terms->learner.context))
         target->ids = ids_for(search, word);
+    const rf_kind *plain =
+        rf_count(target->ids) ? NULL : rf_kubernetes_kind_named(search->catalog, word);
+    if (plain) // the log has none now, but its history may
+        target->ids = ids_of(search, plain, word);
     if (rf_count(target->ids)) // an XRD may call its kind Claim
         return true;
     target->ids = NULL;
@@ -142,7 +153,7 @@ bool rf_search_parse(rf_arena *arena, const rf_catalog *catalog, const rf_search
 static rf_category category_of(const rf_kind *kind) {
     if (kind && kind->definition)
         return kind->claim ? RF_CLAIMS : RF_COMPOSITES;
-    return kind && !kind->local ? RF_MANAGED : RF_ANY_CATEGORY;
+    return kind && !kind->local && !rf_is_kubernetes_kind(kind) ? RF_MANAGED : RF_ANY_CATEGORY;
 }
 
 static bool is_of_kind(const rf_search *search, const rf_search_target *target, const char *key) {
@@ -249,6 +260,10 @@ static const rf_resource *find_named(const rf_search *search, const rf_search_ta
     RF_EACH(id, target->ids) {
         const char *key = key_under(&scratch, search, target, rf_str(id->value));
         const rf_resource *resource = key ? rf_resource_find(state, key) : NULL;
+        const rf_kind *kind = kind_of_id(search, rf_str(id->value));
+        if (!is_included(search, resource) && !target->namespace && kind->scope == RF_SCOPE_UNKNOWN)
+            resource =
+                rf_resource_find(state, rf_resource_key(&scratch, kind, "default", target->name));
         if (is_included(search, resource))
             return resource;
     }

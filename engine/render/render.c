@@ -1,7 +1,10 @@
 // Renders a composite in two passes. The first runs the patches from each child to the composite,
 // and the second those from the composite to each child.
+#include "engine/builtin/health.h"
 #include "engine/render/children.h"
 #include "engine/render/renderer.h"
+#include "engine/render/secret_copies.h"
+#include "engine/state/in_cluster.h"
 
 #include "engine/builtin/builtin.h"
 #include "engine/manifest/rules.h"
@@ -41,6 +44,14 @@ static bool patch_composite(renderer *r, const rf_value *patch, const rf_child *
     return patched || lacks || r->parent->leaving;
 }
 
+static bool is_ready(const rf_value *checks, const rf_observed *child) {
+    if (!rf_is_in_cluster(child->manifest))
+        return rf_passes_checks(checks, child->object);
+    return rf_at(child->object, "metadata.uid") &&
+           (rf_passes_checks(checks, child->object) ||
+            (!rf_count(checks) && rf_is_healthy(child->object)));
+}
+
 static bool patch_from_child(renderer *r, const rf_value *template, rf_child *child) {
     child->name = rf_get_str(template, "name");
     child->template = template;
@@ -50,7 +61,7 @@ static bool patch_from_child(renderer *r, const rf_value *template, rf_child *ch
             return false;
     if (!child->observed)
         return true;
-    child->ready = rf_passes_checks(rf_get(template, "readinessChecks"), child->observed->object);
+    child->ready = is_ready(rf_get(template, "readinessChecks"), child->observed);
     rf_add_connection_details(r->arena, rf_get(template, "connectionDetails"),
                               child->observed->object, child->observed->connection, false,
                               r->connection);
@@ -152,7 +163,8 @@ static bool render_composite(rf_patching *patching, const rf_parent *parent, rf_
     rf_check_status(arena, parent->kind, parent->manifest, parent->status, out->status, r.warnings);
     out->connection = published(&r);
     *patching = r.patching;
-    return parent->leaving || rf_check_distinct_names(arena, out, err);
+    return (parent->leaving || rf_check_distinct_names(arena, out, err)) &&
+           rf_add_secret_copies(arena, parent, out, err);
 }
 
 static void compare_with_0_1(rf_arena *arena, const rf_parent *parent, rf_rendering *out) {

@@ -189,6 +189,8 @@ static bool can_hold_sealed(const rf_kind *kind, const rf_field *field) {
 }
 
 static int use_in_resource(const rf_kind *kind, const char *path) {
+    if (kind->in_cluster)
+        return rf_starts(path, "/metadata") || !path[0] || !path[1] ? NEEDED_IN_CLEAR : 0;
     const char *inside = kind->local                              ? path
                          : rf_starts(path, "/spec/forProvider/")  ? strchr(path + 6, '/')
                          : rf_starts(path, "/spec/initProvider/") ? strchr(path + 6, '/')

@@ -7,10 +7,13 @@
 
 bool rf_names_own_config(const rf_spec *spec) {
     const rf_value *ref = rf_get(rf_get(spec->manifest, "spec"), "providerConfigRef");
-    return !rf_blank(spec->namespace) && rf_eq(rf_get_str(ref, "kind"), "ProviderConfig");
+    return !spec->kind->in_cluster && !rf_blank(spec->namespace) &&
+           rf_eq(rf_get_str(ref, "kind"), "ProviderConfig");
 }
 
 const char *rf_config_key(rf_arena *arena, const rf_spec *spec) {
+    if (spec->kind->in_cluster) // its providerConfigRef is for its controller
+        return "";
     const char *name = spec->config ? spec->config : "default", *cloud = spec->kind->cloud;
     const char *domain = rf_is_cluster_kind(spec->kind) ? "crossplane.io" : "upbound.io";
     if (rf_blank(spec->namespace))

@@ -1,6 +1,7 @@
 // Resolves one entry of spec.fieldsFrom.
 #include "engine/resolve/resolver.h"
 
+#include "engine/state/in_cluster.h"
 #include "refold/meaning.h"
 #include "refold/status.h"
 
@@ -33,11 +34,13 @@ static void take(rf_resolver *r, const rf_value *flow, const rf_resource *source
     const char *target = rf_get_str(flow, "toField"), *path = rf_get_str(flow, "fieldPath");
     const char *format = rf_get_str(flow, "format");
     const rf_kind *kind = rf_kind_of_key(r->view->catalog, source->key);
-    if ((!kind->local || kind->definition) && comes_from_cloud(path) &&
+    if ((!kind->local || kind->definition) && (kind->in_cluster || comes_from_cloud(path)) &&
         !rf_source_is_ready(r, target, source))
         return;
     RF_SCRATCH(scratch);
-    const rf_value *value = rf_copy(r->arena, rf_at(rf_sealed_status(&scratch, source), path));
+    const rf_value *shown = kind->in_cluster ? rf_observed_in_cluster(&scratch, source)
+                                             : rf_sealed_status(&scratch, source);
+    const rf_value *value = rf_copy(r->arena, rf_at(shown, path));
     if (!value || rf_is(value, RF_NULL)) {
         rf_resolver_wait(r, RF_CAUSE_VALUE_MISSING, source->key, false, "%s: %s has no %s", target,
                          rf_resolver_label(r, source->key), path);
@@ -116,8 +119,11 @@ void rf_resolve_flow(rf_resolver *r, const rf_value *flow) {
     const rf_value *gathered = gather(r, flow);
     if (!gathered)
         return;
+    const rf_kind *kind = r->spec->kind;
     const rf_value *value =
-        typed(r->arena, field_at(r->arena, &r->spec->kind->for_provider, target), gathered);
+        kind->in_cluster
+            ? gathered
+            : typed(r->arena, field_at(r->arena, &kind->for_provider, target), gathered);
     if (value)
         r->values = rf_with(r->arena, r->values, target, value);
     else

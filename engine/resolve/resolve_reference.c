@@ -1,6 +1,7 @@
 // Resolves one ...Ref, ...Refs or ...Selector.
 #include "engine/resolve/resolver.h"
 
+#include "engine/state/in_cluster.h"
 #include "refold/status.h"
 
 #include <stdlib.h>
@@ -46,6 +47,16 @@ static bool lets_go(const rf_resolver *r, const rf_site *site, const rf_resource
     return false;
 }
 
+static const rf_value *value_in(rf_arena *arena, const rf_site *site, const rf_resource *source) {
+    const char *path = site->field->reference->path;
+    if (!site->target->in_cluster)
+        return path ? rf_at(rf_at_provider(arena, source), path)
+                    : rf_string(arena, rf_current(source)->identity.id);
+    const rf_value *live = rf_live_object(arena, source);
+    return path ? rf_at(rf_at(live, "status.atProvider"), path)
+                : rf_at(live, "metadata.annotations[crossplane.io/external-name]");
+}
+
 static void take(rf_resolver *r, const rf_site *site, const rf_resource *source, rf_value *values) {
     const char *path = site->field->reference->path;
     if (lets_go(r, site, source))
@@ -57,8 +68,7 @@ static void take(rf_resolver *r, const rf_site *site, const rf_resource *source,
     }
     if (!rf_source_is_ready(r, site->path, source))
         return;
-    const rf_value *value = path ? rf_at(rf_at_provider(r->arena, source), path)
-                                 : rf_string(r->arena, rf_current(source)->identity.id);
+    const rf_value *value = value_in(r->arena, site, source);
     if (rf_is_zero(value)) {
         rf_resolver_wait(r, RF_CAUSE_VALUE_MISSING, source->key, false, "%s: %s has no %s",
                          site->path, rf_resolver_label(r, source->key),

@@ -3,6 +3,7 @@
 #include "engine/runtime/needs.h"
 
 #include "engine/builtin/builtin.h"
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/patch/templates.h"
 #include "engine/spec/lineage.h"
 #include "engine/spec/spec.h"
@@ -109,7 +110,7 @@ static void add_template(rf_needs *needs, const rf_value *template) {
     const rf_value *base = rf_get(template, "base");
     const char *api_version = rf_get_str(base, "apiVersion"), *name = rf_get_str(base, "kind");
     const rf_kind *kind = rf_kind_of_manifest(needs->catalog, api_version, name);
-    if (!kind) { // a composite whose XRD wasn't given
+    if (!kind || !rf_kind_is_certain(needs->catalog, kind)) { // a composite whose XRD wasn't given
         note(needs->arena, &needs->composites, rf_type_id(needs->arena, base));
         return;
     }

@@ -1,6 +1,8 @@
 // Reads a manifest's links to its parent, and names composed resources.
 #include "engine/spec/lineage.h"
 
+#include "engine/state/in_cluster.h"
+
 enum { SUFFIX_SIZE = 5, LONGEST_PREFIX = 58 }; // as in Kubernetes
 
 const rf_value *rf_controlling_owner(const rf_value *manifest) {
@@ -15,7 +17,9 @@ const char *rf_type_id(rf_arena *arena, const rf_value *type_ref) {
 }
 
 const char *rf_parent_key(rf_arena *arena, const rf_catalog *catalog, const rf_value *manifest) {
-    const rf_value *claim = rf_get(rf_get(manifest, "spec"), "claimRef");
+    // A PersistentVolume has a claimRef of its own.
+    const rf_value *claim =
+        rf_is_in_cluster(manifest) ? NULL : rf_get(rf_get(manifest, "spec"), "claimRef");
     const rf_value *parent = claim ? claim : rf_controlling_owner(manifest);
     const rf_kind *kind = parent ? rf_kind_of_key(catalog, rf_type_id(arena, parent)) : NULL;
     const char *name = rf_get_str(parent, "name");

@@ -2,6 +2,7 @@
 // resources.
 #include "engine/spec/spec.h"
 
+#include "engine/spec/in_cluster.h"
 #include "engine/spec/lineage.h"
 
 #include <string.h>
@@ -51,6 +52,8 @@ rf_spec rf_spec_read(rf_arena *arena, const rf_kind *kind, const char *manifest)
         .always_replace = rf_eq(rf_get_str(annotations, "refold.io/replace"), "allow"),
     };
     read_policies(&spec, written);
+    if (kind && kind->in_cluster)
+        rf_read_as_object(arena, &spec);
     return spec;
 }
 
@@ -116,12 +119,31 @@ static void walk_object(site_walk *walk, const rf_field *object, const rf_value 
     }
 }
 
+// For a kind whose references are known only by their names.
+static void walk_any(site_walk *walk, const rf_value *holder, const char *path) {
+    RF_EACH(each, holder) {
+        const rf_field *field = rf_reference_with_key(walk->kind, each->key);
+        if (field) {
+            const char *ref = field->reference->ref;
+            if (rf_eq(each->key, ref) || !rf_get(holder, ref))
+                add_site(walk, field, holder, rf_format(walk->arena, "%s.", path));
+        } else if (rf_count(each->value) && !each->key) {
+            walk_any(walk, each->value,
+                     rf_format(walk->arena, "%s[%td]", path, each - rf_begin(holder)));
+        } else if (rf_count(each->value) && !strpbrk(each->key, ".[]") && *each->key) {
+            walk_any(walk, each->value, rf_format(walk->arena, "%s.%s", path, each->key));
+        }
+    }
+}
+
 const rf_site *rf_sites(rf_arena *arena, const rf_catalog *catalog, const rf_spec *spec,
                         const rf_value *fields) {
     rf_site *first = NULL;
-    if (fields)
-        walk_object(&(site_walk){arena, catalog, spec->kind, &first}, &spec->kind->for_provider,
-                    fields, "");
+    site_walk walk = {arena, catalog, spec->kind, &first};
+    if (fields && spec->kind->references.field_count)
+        walk_any(&walk, rf_at(fields, "manifest.spec"), "manifest.spec");
+    else if (fields)
+        walk_object(&walk, &spec->kind->for_provider, fields, "");
     return first;
 }
 
@@ -147,7 +169,8 @@ rf_query rf_site_query(rf_arena *arena, const rf_spec *spec, const rf_site *site
 
 const char *rf_site_literal_key(rf_arena *arena, const rf_spec *spec, const rf_site *site) {
     const char *name = rf_str(site->literal);
-    if (rf_blank(name) || !site->target || site->target->naming != RF_NAMED_BY_USER)
+    if (rf_blank(name) || !site->target || site->target->in_cluster ||
+        site->target->naming != RF_NAMED_BY_USER)
         return NULL;
     return rf_resource_key(arena, site->target, spec->namespace, name);
 }
@@ -157,7 +180,8 @@ rf_query rf_flow_query(rf_arena *arena, const rf_catalog *catalog, const rf_spec
     const rf_value *from = rf_get(flow, "from");
     const char *api_version = rf_get_str(from, "apiVersion"), *name = rf_get_str(from, "name");
     const rf_kind *kind = rf_kind_of_manifest(catalog, api_version, rf_get_str(from, "kind"));
-    bool namespaced = kind && rf_is_namespaced(kind, api_version);
+    bool namespaced =
+        kind && (kind->scope == RF_SCOPE_UNKNOWN || rf_is_namespaced(kind, api_version));
     rf_query query = {"", rf_get(from, "matchLabels"), NULL};
     const char *namespace = namespaced ? namespace_in(spec, from) : "";
     bool defaults = kind && kind->scope == RF_SCOPE_NAMESPACE && rf_blank(namespace);

@@ -1,6 +1,7 @@
 // Reads the ends of a Usage.
 #include "engine/spec/usage.h"
 
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/spec/lineage.h"
 
 #include <string.h>
@@ -20,14 +21,17 @@ bool rf_is_usage(const char *key) {
 static const rf_kind *kind_named(rf_arena *arena, const rf_catalog *catalog, const rf_value *end) {
     const rf_kind *kind =
         rf_kind_of_manifest(catalog, rf_get_str(end, "apiVersion"), rf_get_str(end, "kind"));
-    return kind ? kind : rf_kind_of_key(catalog, rf_type_id(arena, end));
+    kind = kind ? kind : rf_kind_of_key(catalog, rf_type_id(arena, end));
+    return kind && rf_kind_is_certain(catalog, kind) ? kind : NULL;
 }
 
 static const char *fault_of(const rf_spec *usage, const rf_kind *kind, const rf_value *end,
                             const rf_value *choice) {
     if (!kind)
         return "refold has no such kind; correct it, or apply its XRD";
-    bool namespaced = rf_is_namespaced(kind, rf_get_str(end, "apiVersion"));
+    bool namespaced = kind->scope == RF_SCOPE_UNKNOWN
+                          ? !rf_blank(usage->namespace)
+                          : rf_is_namespaced(kind, rf_get_str(end, "apiVersion"));
     if (namespaced && rf_blank(usage->namespace))
         return "that kind is namespaced; use a Usage of protection.crossplane.io in its namespace";
     if (!namespaced && !rf_blank(usage->namespace))

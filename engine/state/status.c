@@ -2,7 +2,10 @@
 #include "refold/status.h"
 
 #include "engine/state/composite.h"
+#include "engine/state/in_cluster.h"
 #include "refold/secret.h"
+
+#define EXTERNAL_NAME "annotations[crossplane.io/external-name]"
 
 rf_condition rf_ready_condition(const rf_resource *resource) {
     const rf_object_state *object = rf_current(resource);
@@ -74,14 +77,30 @@ static const rf_value *status_of(rf_arena *arena, const rf_resource *resource) {
     return status;
 }
 
+// The status that the object's controller wrote, under refold's conditions and generation.
+static const rf_value *with_live_status(rf_arena *arena, const rf_value *own,
+                                        const rf_value *live) {
+    rf_value *status = rf_merge(arena, live, rf_with(arena, own, "atProvider", NULL));
+    rf_value *conditions = rf_edit(arena, rf_get(own, "conditions"));
+    RF_EACH(each, rf_get(live, "conditions")) {
+        const char *type = rf_get_str(each->value, "type");
+        if (rf_eq(type, "Synced"))
+            rf_push(arena, conditions,
+                    rf_with(arena, each->value, "type", rf_string(arena, "ControllerSynced")));
+        else if (!rf_eq(type, "Ready"))
+            rf_push(arena, conditions, each->value);
+    }
+    rf_set(arena, status, "conditions", conditions);
+    return status;
+}
+
 // The fold doesn't parse manifests, so a manifest may be any JSON value, not only an object.
 static rf_value *as_object(rf_arena *arena, const rf_value *value) {
     return rf_edit(arena, rf_is(value, RF_OBJECT) ? value : NULL);
 }
 
 static const rf_value *metadata_of(rf_arena *arena, const rf_resource *resource,
-                                   const rf_value *written) {
-    const rf_object_state *object = rf_current(resource);
+                                   const rf_value *written, const char *external_name) {
     rf_value *metadata = as_object(arena, written);
     rf_set_str(arena, metadata, "uid", rf_uid_text(arena, resource->partition, resource->uid));
     rf_set(arena, metadata, "generation", rf_number(arena, (double)resource->generation));
@@ -89,16 +108,23 @@ static const rf_value *metadata_of(rf_arena *arena, const rf_resource *resource,
     if (resource->deleting)
         rf_set_str(arena, metadata, "deletionTimestamp",
                    rf_time_text(arena, resource->deletion_requested, false));
-    if (!object || rf_blank(object->identity.id))
+    if (rf_blank(external_name))
         return metadata;
-    return rf_with(arena, metadata, "annotations[crossplane.io/external-name]",
-                   rf_string(arena, object->identity.id));
+    return rf_with(arena, metadata, EXTERNAL_NAME, rf_string(arena, external_name));
 }
 
 const rf_value *rf_sealed_status(rf_arena *arena, const rf_resource *resource) {
     rf_value *object = as_object(arena, rf_json_read(arena, resource->manifest));
-    rf_set(arena, object, "metadata", metadata_of(arena, resource, rf_get(object, "metadata")));
-    rf_set(arena, object, "status", status_of(arena, resource));
+    const rf_value *status = status_of(arena, resource);
+    const char *name = rf_current(resource) ? rf_current(resource)->identity.id : NULL;
+    if (rf_is_in_cluster(object)) {
+        const rf_value *live = rf_live_object(arena, resource);
+        status = with_live_status(arena, status, rf_get(live, "status"));
+        name = rf_str(rf_at(live, "metadata." EXTERNAL_NAME));
+    }
+    rf_set(arena, object, "metadata",
+           metadata_of(arena, resource, rf_get(object, "metadata"), name));
+    rf_set(arena, object, "status", status);
     return object;
 }
 

@@ -26,7 +26,7 @@ def refusal(refold, document):
         ("rds.aws.upbound.io", "Clustre", f"mean Cluster in rds.aws.upbound.io{UNSUPPORTED}"),
         ("compote.gcp.upbound.io", "Network", f"in compute.gcp.upbound.io{UNSUPPORTED}"),
         ("sqs.aws.upbound.io", "Cluster", f"{NO_SUCH}; `refold kinds` lists"),
-        ("networking.k8s.io", "Ingress", "refold doesn't support it in this group"),
+        ("networking.k8s.io", "Ingress", "only as part of a composite"),
         ("example.org", "Cluster", "apply its CompositeResourceDefinition first"),
     ],
 )
