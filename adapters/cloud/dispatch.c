@@ -140,6 +140,15 @@ static void start(rf_cloud *cloud, const rf_task *task, void *cookie) {
     rf_http_wake(self->http);
 }
 
+static void refuse_other_account(rf_batch *batch) {
+    const char *word = batch->provider->account_word ? batch->provider->account_word : "account";
+    fail_batch(batch, RF_FAULT_DENIED,
+               rf_format(&batch->arena,
+                         "the credentials are for %s %s, but this object is in %s %s; use "
+                         "credentials for that %s",
+                         word, batch->account, word, batch->where.account, word));
+}
+
 // Lets the jobs run, now that the batch has its account or has failed.
 static void admit(rf_batch *batch) {
     const char *wanted = batch->where.account;
@@ -149,11 +158,7 @@ static void admit(rf_batch *batch) {
     else if (no_default && rf_blank(batch->account))
         fail_batch(batch, RF_FAULT_DENIED, no_default);
     if (!batch->failure.fault && !rf_blank(wanted) && !rf_eq(wanted, batch->account))
-        fail_batch(batch, RF_FAULT_DENIED,
-                   rf_format(&batch->arena,
-                             "the credentials are for account %s, but this object is in account "
-                             "%s; use credentials for that account",
-                             batch->account, wanted));
+        refuse_other_account(batch);
     for (const rf_peers *peers = batch->kinds; peers; peers = peers->next)
         for (size_t i = 0; i < peers->count; i++)
             STAILQ_INSERT_TAIL(&batch->dispatcher->ready, peers->jobs[i], link);

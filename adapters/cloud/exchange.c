@@ -268,6 +268,9 @@ static rf_http_call plan_sending(rf_exchange *exchange, const rf_job *asker) {
     rf_http_priority read_priority = task->background ? RF_HTTP_LAST : RF_HTTP_NORMAL;
     return (rf_http_call){
         .ca_file = batch->session.ca_file,
+        .tls = batch->session.tls,
+        .proxy = batch->session.proxy,
+        .direct = batch->session.direct,
         // The reads of a write task go first too, because the task has a deadline.
         .priority = rf_job_writes(asker) || !asker->peers ? RF_HTTP_FIRST : read_priority,
         .once = write,
@@ -308,9 +311,10 @@ rf_exchange *rf_exchange_start(const rf_job *asker, const rf_call *call) {
     };
     exchange->user_agent = user_agent(arena, &asker->task);
     exchange->sending = plan_sending(exchange, asker);
-    exchange->sending.direct = rf_eq(call->service, RF_METADATA_SERVICE);
-    if (exchange->sending.direct)
+    if (rf_eq(call->service, RF_METADATA_SERVICE)) {
+        exchange->sending.direct = true;
         exchange->sending.timeout = METADATA_TIMEOUT;
+    }
     find_gate(exchange, asker);
     if (asker->restarts && call->mode != RF_WRITE)
         exchange->pause = (int64_t)(rf_random(&batch->dispatcher->jitter) %

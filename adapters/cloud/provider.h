@@ -5,7 +5,7 @@
 #include "adapters/cloud/config.h"
 #include "adapters/cloud/job.h"
 #include "adapters/cloud/long_running.h"
-#include "adapters/http/message.h"
+#include "adapters/http/client.h"
 
 // The credentials and settings of one batch. They don't change while it lasts, so every call goes
 // to the account that was checked.
@@ -13,9 +13,12 @@ typedef struct {
     const char *credentials; // a digest; sessions with the same one have the same account
     const char *identify_at; // where `identify` asks; one region may fail while another works
     const char *ca_file;     // NULL for the system's authorities
-    bool expired;            // `identify` must run again, as it also gets the access token
-    bool stale;              // `identify` should run again soon, but the batch needn't wait
-    void *own;               // the provider's
+    const rf_http_tls *tls;  // this and the next two are as in rf_http_call
+    const char *proxy;
+    bool direct;
+    bool expired; // `identify` must run again, as it also gets the access token
+    bool stale;   // `identify` should run again soon, but the batch needn't wait
+    void *own;    // the provider's
 } rf_session;
 
 // The `service` of calls to a metadata service, such as EC2's. These have a short time-out and use
@@ -31,8 +34,9 @@ typedef struct {
 } rf_call;
 
 typedef struct {
-    const char *cloud;      // "aws"
-    const char *trust_hint; // the advice to give when a certificate is not trusted
+    const char *cloud;        // "aws"
+    const char *account_word; // what messages call an account; NULL for "account"
+    const char *trust_hint;   // the advice to give when a certificate is not trusted
     // Set if one credential reaches many accounts. `identify` then gives the default account, or a
     // blank. This is the error if there is no default and the task names no account.
     const char *no_default_account;

@@ -2,6 +2,8 @@
 #include "adapters/aws/provider.h"
 #include "adapters/cloud/table/error_rules.h"
 #include "adapters/gcp/provider.h"
+#include "adapters/kubernetes/permissions.h"
+#include "adapters/kubernetes/provider.h"
 #include "refold/cluster_object.h"
 
 const rf_rules *rf_rules_named(const char *name) {
@@ -11,7 +13,8 @@ const rf_rules *rf_rules_named(const char *name) {
     return rules ? rules : rf_gcp_rules_named(name);
 }
 
-static const rf_provider *const providers[] = {&rf_aws_provider, &rf_gcp_provider};
+static const rf_provider *const providers[] = {&rf_aws_provider, &rf_gcp_provider,
+                                               &rf_kubernetes_provider};
 
 const char *rf_cloud_name_at(size_t position) {
     return position < RF_COUNT(providers) ? providers[position]->cloud : NULL;
@@ -41,11 +44,15 @@ bool rf_cloud_check_services(rf_error *err) {
 bool rf_cloud_add_permissions(rf_arena *arena, const rf_kind_use *use, rf_value *permissions,
                               rf_error *err) {
     const rf_dialect *dialect = dialect_of(use->kind->cloud);
+    if (rf_is_cluster_kind(use->kind))
+        rf_kube_add_permissions(arena, use, permissions);
     return !dialect || rf_table_permissions(arena, dialect, use, permissions, err);
 }
 
 const rf_value *rf_cloud_permission_documents(rf_arena *arena, const char *cloud,
                                               const rf_value *permissions) {
+    if (rf_eq(cloud, RF_KUBERNETES))
+        return rf_kube_permission_documents(arena, permissions);
     const rf_dialect *dialect = dialect_of(cloud);
     return dialect ? dialect->permission_documents(arena, permissions) : NULL;
 }

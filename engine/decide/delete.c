@@ -3,6 +3,7 @@
 #include "engine/decide/rules.h"
 
 #include "engine/resolve/connection.h"
+#include "refold/cluster_object.h"
 
 #include <assert.h>
 
@@ -44,11 +45,20 @@ rf_ruling rf_leave_in_place(rf_decider *d, const rf_object_state *object) {
     return rf_drop(d, object, "left in place, as it may be someone else's");
 }
 
+// Two sets of credentials may know one cluster as two accounts. An object's uid still tells.
+static bool is_same_in_cluster(const rf_decider *d, const rf_object_state *a,
+                               const rf_object_state *b) {
+    return rf_is_cluster_kind(d->kind) && !rf_blank(a->observation.birth) &&
+           rf_eq(a->observation.birth, b->observation.birth);
+}
+
 RF_RULE rf_drop_if_not_ours(rf_decider *d, const rf_object_state *object) {
     const rf_object_state *current = rf_current(d->resource);
     // The old object has the same name as the current one, so a delete would hit the current one.
     if (current && current != object && d->kind->naming != RF_NAMED_BY_CLOUD &&
         !rf_blank(object->identity.key) && rf_eq(object->identity.key, current->identity.key))
+        return rf_let_go(d, object, "absent");
+    if (current && current != object && is_same_in_cluster(d, current, object))
         return rf_let_go(d, object, "absent");
     if (object->origin == RF_BY_WATCHING)
         return rf_let_go(d, object, "unwatched");

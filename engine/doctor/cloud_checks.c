@@ -103,7 +103,7 @@ static void find_samples(rf_doctor *doctor) {
     for (size_t i = 0; i < doctor->state->resource_count; i++) {
         const rf_resource *resource = doctor->state->resources[i];
         const rf_kind *kind = rf_kind_of_key(doctor->options->runtime.catalog, resource->key);
-        if (rf_exists(resource) && kind && kind->calls)
+        if (rf_exists(resource) && kind && !kind->local)
             take_sample(doctor, kind, resource);
     }
 }

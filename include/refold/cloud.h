@@ -1,5 +1,5 @@
-// The clouds, as the engine sees them: it starts tasks and later gets their results. AWS, GCP and
-// the simulator's model all stand behind this interface.
+// The clouds, as the engine sees them: it starts tasks and later gets their results. AWS, GCP,
+// Kubernetes and the simulator's model all stand behind this interface.
 #ifndef REFOLD_CLOUD_H
 #define REFOLD_CLOUD_H
 
@@ -178,12 +178,17 @@ struct rf_cloud {
     int fd; // readable when poll has work; -1 if there is none
 };
 
+#define RF_IN_CLUSTER "in-cluster"
+
 typedef struct {
     int64_t call_timeout; // for each call of a read
     bool rate_limit;
     bool config_files; // a ProviderConfig may name this machine's files and variables
     // A ProviderConfig may send this machine's credentials to an endpoint that it names.
     bool config_endpoints;
+    // The worker's own cluster: a kubeconfig's path, RF_IN_CLUSTER for the Pod's service account,
+    // or NULL for none.
+    const char *kubeconfig;
     size_t most_calls; // in flight at once; 0 for the default
     // May be NULL. Called at the end of each request, retries and pages included. The names come
     // from refold's own tables, so they are few enough to be metric labels.
@@ -197,7 +202,7 @@ typedef struct {
 // the cloud denied refold's owner tags, if the object does without them.
 #define RF_OWNER_TAGS_DENIED "ownerTagsDenied"
 
-// The rf_rules_lookup to give the catalogue: it finds the C rules of the AWS and GCP kinds.
+// The rf_rules_lookup to give the catalogue: it finds the C rules of the clouds' kinds.
 const rf_rules *rf_rules_named(const char *name);
 
 // The names of the real clouds, as in rf_kind.cloud. NULL past the last.
@@ -214,7 +219,9 @@ RF_MUST_CHECK bool rf_cloud_check_services(rf_error *err);
 // How some manifests use one cloud kind.
 typedef struct {
     const rf_kind *kind;
-    const rf_value *fields; // an object whose keys are the fields that they set, at any depth
+    // An object whose keys are the fields that they set, at any depth. For a kind in a cluster, the
+    // keys are "GROUP/KIND" of the objects instead.
+    const rf_value *fields;
     bool read_only;
 } rf_kind_use;
 

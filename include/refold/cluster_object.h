@@ -8,6 +8,11 @@
 #define RF_KUBERNETES_GROUP "kubernetes.crossplane.io"
 #define RF_KUBERNETES_NAMESPACED_GROUP "kubernetes.m.crossplane.io"
 
+// The annotations that hold refold's owner tags, on each object that a worker has applied.
+#define RF_LOG_ANNOTATION "refold-log"
+#define RF_UID_ANNOTATION "refold-uid"
+#define RF_TOKEN_ANNOTATION "refold-token"
+
 // Whether the kind's objects are in a cluster. Such a kind has the input `manifest`.
 bool rf_is_cluster_kind(const rf_kind *kind);
 

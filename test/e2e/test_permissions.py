@@ -145,7 +145,7 @@ def test_gcp_has_a_list(refold):
     assert reads == "resourcemanager.projects.getIamPolicy\n"
     clear_line(permissions(refold, *both), "add --cloud gcp")
     assert not permissions(refold, member, status=1).stdout
-    clear_line(permissions(refold, USER, flags=["--cloud", "gpc"], status=2), "takes aws or gcp")
+    clear_line(permissions(refold, USER, flags=["--cloud", "gpc"], status=2), "takes aws, gcp")
 
 
 def test_a_terse_denial_of_googles_names_the_permission(refold, gcp):

@@ -92,7 +92,7 @@ static cli_status add_composed(const cli_args *args, const rf_manifests *set, rf
 
 cli_status cli_permissions(const cli_args *args) {
     if (!rf_cloud_permission_documents(args->arena, cli_text(args, FLAG_CLOUD), NULL))
-        return cli_misuse(args, "--cloud takes aws or gcp");
+        return cli_misuse(args, "--cloud takes aws, gcp or kubernetes");
     rf_needs needs = {args->arena, args->catalog, .read_only = cli_on(args, FLAG_READ_ONLY)};
     if (args->texts[FLAG_FILENAME]) {
         rf_manifests set;

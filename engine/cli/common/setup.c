@@ -86,6 +86,7 @@ static rf_cloud_options cloud_options(const cli_args *args) {
                               .most_calls = (size_t)args->numbers[FLAG_MAX_CALLS],
                               .config_files = cli_on(args, FLAG_CONFIG_FILES),
                               .config_endpoints = cli_on(args, FLAG_CONFIG_ENDPOINTS),
+                              .kubeconfig = cli_text(args, FLAG_KUBECONFIG),
                               .rate_limit = cli_on(args, FLAG_RATE_LIMIT)};
 }
 

@@ -1,0 +1,49 @@
+// Reads a cluster's address and credentials from a ProviderConfig, or from the operator's settings.
+#include "adapters/kubernetes/config.h"
+
+#include "adapters/kubernetes/api/kubeconfig.h"
+#include "adapters/kubernetes/api/locate.h"
+
+#include <stdlib.h>
+
+static bool load_own(rf_arena *arena, const rf_config *config, rf_kube_access *access,
+                     rf_error *err) {
+    const char *path = config->options->kubeconfig;
+    bool is_injected = config->spec && rf_blank(path) && rf_kube_is_in_cluster();
+    if (is_injected || rf_eq(path, RF_IN_CLUSTER))
+        return rf_kube_in_cluster(arena, access, err);
+    if (rf_blank(path))
+        return rf_fail(err, RF_BAD_INPUT,
+                       "no Kubernetes cluster is given; use --kubeconfig FILE, or in a Pod, "
+                       "--kubeconfig " RF_IN_CLUSTER);
+    return rf_kube_from_file(arena, path, NULL, access, err);
+}
+
+static bool read_text(rf_arena *arena, const rf_config *config, const char *source, rf_bytes *text,
+                      rf_error *err) {
+    const rf_value *given = rf_get(config->spec, "credentials");
+    if (rf_eq(source, "Secret"))
+        return rf_config_secret(arena, config, text, err);
+    if (rf_eq(source, "Filesystem"))
+        return rf_config_may_read(config, err) &&
+               (rf_credentials_file(arena, rf_str(rf_at(given, "fs.path")), text, err) ||
+                rf_wrap(err, "credentials.fs.path"));
+    if (!rf_eq(source, "Environment"))
+        return rf_fail(err, RF_BAD_INPUT,
+                       "its source names no cluster; use Secret or InjectedIdentity");
+    if (!rf_config_may_read(config, err))
+        return false;
+    *text = rf_bytes_of(getenv(rf_bytes_of(rf_str(rf_at(given, "env.name"))).data));
+    return true;
+}
+
+bool rf_kube_config_load(rf_arena *arena, const rf_config *config, rf_kube_access *access,
+                         rf_error *err) {
+    const char *source = rf_str(rf_at(config->spec, "credentials.source"));
+    if (!config->spec || rf_eq(source, "InjectedIdentity"))
+        return load_own(arena, config, access, err);
+    // A manifest chose this text, even if it is in a file, so it may run no program.
+    rf_kubeconfig given = {.name = "its kubeconfig"};
+    return read_text(arena, config, source, &given.text, err) &&
+           rf_kubeconfig_parse(arena, &given, 1, NULL, RF_KUBECONFIG_UNTRUSTED, access, err);
+}

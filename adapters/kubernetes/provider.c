@@ -1,0 +1,77 @@
+// Kubernetes for the dispatcher: the encoding of calls, and the meaning of their replies.
+#include "adapters/kubernetes/provider.h"
+
+#include "adapters/kubernetes/api/status.h"
+#include "adapters/kubernetes/session.h"
+#include "adapters/kubernetes/tasks.h"
+#include "refold/cluster_object.h"
+
+static bool encode(const rf_session *session, rf_arena *arena, const rf_call *call,
+                   rf_http_request *request, rf_error *err) {
+    const rf_kube_access *access = rf_kube_session_access(session, err);
+    const rf_value *body = rf_get(call->params, "body");
+    request->method = rf_get_str(call->params, "method");
+    if (body) {
+        request->body = rf_bytes_of(rf_json(arena, body));
+        rf_http_header_set(arena, &request->headers, "Content-Type",
+                           rf_get_str(call->params, "type"));
+    }
+    return access && rf_kube_request(arena, access, rf_get_str(call->params, "path"), request, err);
+}
+
+static bool sign(const rf_session *session, rf_arena *arena, const rf_call *call, int64_t now,
+                 rf_http_request *request, rf_error *err) {
+    (void)session, (void)arena, (void)call, (void)now;
+    return rf_http_headers_check(&request->headers, err);
+}
+
+static void decode_success(rf_arena *arena, const rf_call *call, const rf_http_response *response,
+                           rf_reply *reply) {
+    rf_error unused;
+    const rf_value *value = rf_json_parse(arena, response->body, &unused);
+    if (rf_get_str(value, "kind")) {
+        reply->value = value;
+        return;
+    }
+    reply->fault = RF_FAULT_UNKNOWN;
+    reply->message = rf_format(
+        arena,
+        "%s: the reply is no Kubernetes object; check the kubeconfig's server, and any proxy",
+        call->operation);
+}
+
+static void decode(const rf_session *session, rf_arena *arena, const rf_call *call,
+                   const rf_http_response *response, rf_reply *reply) {
+    reply->request_id = rf_http_header_get(&response->headers, "Audit-Id");
+    if (response->status / 100 == 2) {
+        decode_success(arena, call, response, reply);
+        return;
+    }
+    rf_kube_status status = rf_kube_status_of(arena, response);
+    const char *plural = rf_get_str(call->params, "plural");
+    bool holds_secrets = rf_eq(plural, "secrets") && rf_get(call->params, "body");
+    reply->fault = status.fault;
+    reply->code = status.reason;
+    reply->message = rf_format(arena, "%s: %s", call->operation,
+                               holds_secrets ? status.discreet : status.message);
+    // Something else is missing, such as the namespace, which another resource may be making.
+    if (status.fault == RF_FAULT_ABSENT &&
+        !(plural && rf_kube_is_absent(&status, plural, rf_get_str(call->params, "name"))))
+        reply->fault = RF_FAULT_NOT_YET;
+    if (response->status == 401 && rf_kube_session_renew(session))
+        reply->fault = RF_FAULT_NOT_YET;
+}
+
+const rf_provider rf_kubernetes_provider = {
+    .cloud = RF_KUBERNETES,
+    .account_word = "cluster",
+    .trust_hint = "check the kubeconfig's server and certificate authority",
+    .open = rf_kube_sessions_open,
+    .close = rf_kube_sessions_close,
+    .begin = rf_kube_session_begin,
+    .identify = rf_kube_identify,
+    .run = rf_kube_run,
+    .encode = encode,
+    .sign = sign,
+    .decode = decode,
+};
