@@ -10,12 +10,12 @@ static bool load_own(rf_arena *arena, const rf_config *config, rf_kube_access *a
                      rf_error *err) {
     const char *path = config->options->kubeconfig;
     bool is_injected = config->spec && rf_blank(path) && rf_kube_is_in_cluster();
-    if (is_injected || rf_eq(path, RF_IN_CLUSTER))
+    if (is_injected || rf_eq(path, RF_POD_KUBECONFIG))
         return rf_kube_in_cluster(arena, access, err);
     if (rf_blank(path))
         return rf_fail(err, RF_BAD_INPUT,
                        "no Kubernetes cluster is given; use --kubeconfig FILE, or in a Pod, "
-                       "--kubeconfig " RF_IN_CLUSTER);
+                       "--kubeconfig " RF_POD_KUBECONFIG);
     return rf_kube_from_file(arena, path, NULL, access, err);
 }
 

@@ -178,7 +178,7 @@ struct rf_cloud {
     int fd; // readable when poll has work; -1 if there is none
 };
 
-#define RF_IN_CLUSTER "in-cluster"
+#define RF_POD_KUBECONFIG "in-cluster"
 
 typedef struct {
     int64_t call_timeout; // for each call of a read
@@ -186,8 +186,8 @@ typedef struct {
     bool config_files; // a ProviderConfig may name this machine's files and variables
     // A ProviderConfig may send this machine's credentials to an endpoint that it names.
     bool config_endpoints;
-    // The worker's own cluster: a kubeconfig's path, RF_IN_CLUSTER for the Pod's service account,
-    // or NULL for none.
+    // The worker's own cluster: a kubeconfig's path, RF_POD_KUBECONFIG for the Pod's service
+    // account, or NULL for none.
     const char *kubeconfig;
     size_t most_calls; // in flight at once; 0 for the default
     // May be NULL. Called at the end of each request, retries and pages included. The names come
