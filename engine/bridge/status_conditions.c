@@ -66,9 +66,7 @@ static condition synced_of_resource(const rf_status_facts *facts) {
     const rf_failure *failure = rf_failure_of(resource);
     rf_condition own = rf_synced_condition(resource);
     if (own.status)
-        return resource->observed_generation == resource->generation || resource->deleting
-                   ? (condition){"True", own.reason, NULL}
-                   : pending;
+        return (condition){"True", own.reason, NULL};
     // A problem from before the latest request may be the very one that the request has cured.
     if ((resource->hold ? resource->hold->offset : failure->offset) < resource->requested)
         return pending;

@@ -79,16 +79,17 @@ static rf_value *version_of(const maker *m, const char *role, const char *about,
     return version;
 }
 
-// The same version under each name. The first is stored, since every release of upstream's CRD has
-// it, and a CRD can't drop a version that was ever stored.
+// The same version under each name. A CRD can't drop a version that was ever stored, so to allow a
+// return to upstream's CRD, the stored version must be one that upstream still has.
 static const rf_value *versions_named(rf_arena *arena, const rf_value *names,
-                                      const rf_value *version) {
+                                      const rf_value *version, bool stores_last) {
     rf_value *versions = rf_list(arena);
+    const rf_entry *stored = stores_last ? rf_end(names) - 1 : rf_begin(names);
     RF_EACH(name, names) {
         rf_value *named = rf_edit(arena, version);
         rf_set(arena, named, "name", name->value);
         rf_set(arena, named, "served", rf_bool(true));
-        rf_set(arena, named, "storage", rf_bool(name == rf_begin(names)));
+        rf_set(arena, named, "storage", rf_bool(name == stored));
         rf_push(arena, versions, named);
     }
     return versions;
@@ -149,10 +150,11 @@ static const rf_value *with_default_scopes(rf_arena *arena, const rf_value *vers
 
 static void add_kind_in(const maker *m, const rf_kind *kind, const char *group) {
     rf_arena *arena = m->arena;
-    rf_value *properties = rf_crd_properties(arena, kind, rf_get(m->parts, "settings"));
+    rf_value *properties = rf_crd_properties(arena, kind, m->parts);
     const rf_value *version =
         version_of(m, kind->local ? "local" : "managed", kind->about, properties, NULL);
-    const rf_value *versions = versions_named(arena, versions_in(m, kind, group), version);
+    const rf_value *versions = versions_named(arena, versions_in(m, kind, group), version,
+                                              !kind->local && rf_eq(group, kind->group));
     if (rf_eq(kind->id, RF_XRD_ID))
         versions = with_default_scopes(arena, versions);
     add_crd(m, group, rf_is_namespaced(kind, rf_format(arena, "%s/", group)), names_of(m, kind),
@@ -228,10 +230,10 @@ static void add_packages(const maker *m) {
         rf_value *names = rf_edit(m->arena, each->value);
         rf_set(m->arena, names, "group", NULL);
         rf_set(m->arena, names, "versions", NULL);
-        add_crd(
-            m, group ? group : rf_get_str(packages, "group"), false, names,
-            versions_named(m->arena, rf_get(each->value, "versions"), rf_get(packages, "version")),
-            NULL);
+        add_crd(m, group ? group : rf_get_str(packages, "group"), false, names,
+                versions_named(m->arena, rf_get(each->value, "versions"),
+                               rf_get(packages, "version"), false),
+                NULL);
     }
 }
 

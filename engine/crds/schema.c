@@ -53,7 +53,8 @@ typedef struct {
     // Upstream's versions write a block of forProvider as an object or as a list of one. Without a
     // webhook, either shape may be stored under any version, so blocks get no type.
     bool either_shape;
-    bool terse; // no descriptions
+    bool terse;                   // no descriptions
+    const rf_value *also_numbers; // the names of string fields that may be whole numbers
 } writer;
 
 static rf_value *field_schema(const writer *w, const rf_field *field);
@@ -107,7 +108,8 @@ static rf_value *type_schema(const writer *w, const rf_field *field) {
         return rf_crd_open_schema(arena, w->either_shape ? NULL : "object", members_of(w, field));
     if (field->element)
         return container_schema(w, field);
-    if (field->type == RF_FIELD_INTEGER || field->meaning == RF_MEANS_PROTOCOL)
+    if (field->type == RF_FIELD_INTEGER || field->meaning == RF_MEANS_PROTOCOL ||
+        rf_has_str(w->also_numbers, field->name))
         return schema_with(arena, INT_OR_STRING, rf_bool(true));
     return typed(arena, field->type == RF_FIELD_BOOLEAN ? "boolean" : "string");
 }
@@ -136,9 +138,11 @@ static rf_value *field_schema(const writer *w, const rf_field *field) {
     return described(w->arena, type_schema(w, field), w->terse ? NULL : notes_on(w->arena, field));
 }
 
-static const rf_value *inputs_schema(rf_arena *arena, const rf_kind *kind, bool terse) {
+static const rf_value *inputs_schema(rf_arena *arena, const rf_kind *kind, const rf_value *parts,
+                                     bool terse) {
     static const rf_field region = {"region", .immutable = true};
-    writer w = {arena, .either_shape = true, .terse = terse};
+    writer w = {arena, .either_shape = true, .terse = terse,
+                .also_numbers = rf_get(parts, "alsoNumbers")};
     rf_value *fields = members_of(&w, &kind->for_provider);
     if (rf_takes_region(kind))
         rf_set(arena, fields, "region",
@@ -146,14 +150,14 @@ static const rf_value *inputs_schema(rf_arena *arena, const rf_kind *kind, bool 
     return rf_crd_open_schema(arena, "object", fields);
 }
 
-rf_value *rf_crd_properties(rf_arena *arena, const rf_kind *kind, const rf_value *settings) {
+rf_value *rf_crd_properties(rf_arena *arena, const rf_kind *kind, const rf_value *parts) {
     writer w = {.arena = arena};
     if (kind->local)
         return members_of(&w, &kind->for_provider);
     rf_value *spec = members_of(&w, &rf_spec_shape);
-    rf_set(arena, spec, "forProvider", inputs_schema(arena, kind, false));
-    rf_set(arena, spec, "initProvider", inputs_schema(arena, kind, true));
-    RF_EACH(setting, settings) {
+    rf_set(arena, spec, "forProvider", inputs_schema(arena, kind, parts, false));
+    rf_set(arena, spec, "initProvider", inputs_schema(arena, kind, parts, true));
+    RF_EACH(setting, rf_get(parts, "settings")) {
         rf_value *member = rf_edit(arena, rf_get(spec, setting->key)), *notes = rf_list(arena);
         rf_push(arena, notes, setting->value);
         rf_push(arena, notes, rf_get(member, "description"));

@@ -7,8 +7,8 @@
 
 // The next two give the properties of a manifest, apart from apiVersion, kind and metadata.
 
-// For a kind that comes from a file. `settings` describes the members of a managed resource's spec.
-rf_value *rf_crd_properties(rf_arena *arena, const rf_kind *kind, const rf_value *settings);
+// For a kind that comes from a file. `parts` is schemas/crds/parts.yaml.
+rf_value *rf_crd_properties(rf_arena *arena, const rf_kind *kind, const rf_value *parts);
 // For one item of an XRD's spec.versions. `status` has the XRD's own fields, without their types.
 rf_value *rf_crd_xrd_properties(rf_arena *arena, const rf_value *xrd, const rf_value *version,
                                 bool claim);

@@ -30,6 +30,9 @@ settings:
   writeConnectionSecretToRef: The Secret that gets the object's connection details.
   fieldsFrom: Fills fields of forProvider from other resources.
 
+# Fields of forProvider that are strings here, and numbers in one of upstream's versions.
+alsoNumbers: [newerNoncurrentVersions, retentionPeriod]
+
 status:
   type: object
   description: What `refold bridge` reports.

@@ -30,7 +30,7 @@ fields:
       defaultCompositionUpdatePolicy: {choices: [Automatic, Manual]}
       defaultCompositionRevisionSelector: {type: object, fields: {matchLabels: {type: map, of: string}}}
       conversion: {type: object, fields: {strategy: {choices: [None]}, webhook: {type: object, unsupported: true}}}
-      metadata: {type: any, warning: "has no effect, as refold makes no CRD"}
+      metadata: {type: object, fields: {labels: {type: map, of: string}, annotations: {type: map, of: string}}}
       versions:
         type: list
         required: true
@@ -40,7 +40,7 @@ fields:
             name: {required: true}
             served: {type: boolean, required: true}
             referenceable: {type: boolean, required: true}
-            deprecated: {type: boolean, warning: "has no effect; users of this version get no warning"}
+            deprecated: {type: boolean, warning: "only kubectl warns users of this version"}
             deprecationWarning: {}
             additionalPrinterColumns: {type: any, warning: "has no effect on `refold get`"}
             schema: {type: object, fields: {openAPIV3Schema: {type: any}}}

@@ -29,11 +29,13 @@ static void print_crds(rf_arena *arena, const rf_value *crds, const char *format
 }
 
 // The CRDs that the manifests need: that of each one's own group, and those that XRDs define.
-static const rf_value *words_for(rf_arena *arena, const rf_manifests *set) {
+static const rf_value *words_for(rf_arena *arena, rf_catalog *catalog, const rf_manifests *set) {
     rf_value *words = rf_list(arena);
     for (size_t i = 0; i < set->count; i++) {
         const rf_manifest *each = &set->manifests[i];
-        const rf_definition *xrd = rf_definition_at(set->catalog, each->key);
+        if (rf_eq(each->kind->id, RF_XRD_ID))
+            rf_catalog_define(catalog, each->key, each->json, RF_NONE);
+        const rf_definition *xrd = rf_definition_at(catalog, each->key);
         if (rf_kind_has_crd(each->kind))
             rf_push(arena, words,
                     rf_string(arena, rf_kind_id(arena, rf_get_str(each->value, "apiVersion"),
@@ -55,7 +57,7 @@ cli_status cli_crds(const cli_args *args) {
     rf_manifests set;
     if (has_files && !cli_read_inputs(args, RF_READ_WHOLE, &set))
         return CLI_BAD_INPUT;
-    RF_EACH(word, has_files ? words_for(args->arena, &set) : NULL)
+    RF_EACH(word, has_files ? words_for(args->arena, args->catalog, &set) : NULL)
         rf_push(args->arena, words, word->value);
     rf_error err;
     const rf_value *crds = has_files || rf_count(words)
