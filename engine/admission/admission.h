@@ -47,6 +47,8 @@ typedef struct {
     // An index of `state`, which must be flushed if the batch deletes anything. If it is NULL, a
     // delete of a resource that is in use is admitted, and then held.
     const struct rf_graph *graph;
+    // Like `unfolded`, for any request of a bridge, even one that changes nothing. May be NULL.
+    const rf_map *unfolded_bridged;
 } rf_admission_gate;
 
 // Decodes a record, which may hold any bytes. The part borrows from the record. `schema` is the
@@ -71,7 +73,8 @@ rf_event rf_part_event(rf_arena *arena, const rf_batch *batch, const rf_part *pa
 // Fences the requests that composites make. True if the composite, the composed resource, the XRD
 // of either, or the Composition has changed since the request was made. A stale request gets no
 // event. Otherwise a late request from a worker that was thought dead could recreate a deleted
-// resource, or delete a resource that is wanted again.
+// resource, or delete a resource that is wanted again. It fences the bridges' requests too; see
+// bridged.h.
 bool rf_is_stale(const rf_admission_gate *gate, const rf_part *part);
 
 #endif

@@ -84,7 +84,20 @@ static void check_sealed(const rf_admission_gate *gate, rf_batch *batch) {
         rf_error err;
         if (!rf_check_transition(kind, old, json, &err) || !rf_check_opened(gate, part, &err))
             rf_refuse(batch, part, RF_REFUSAL_INVALID, err.text);
+        rf_guard_takeover(gate, batch, part);
     }
+}
+
+// A bridge's request has one record. False if the outcome of the previous one is not yet folded.
+static bool guard_bridged(const rf_admission_gate *gate, rf_batch *batch) {
+    rf_part *part = batch->first;
+    if (!part || !part->request.bridge)
+        return true;
+    if ((gate->unfolded && rf_map_get(gate->unfolded, part->key)) ||
+        (gate->unfolded_bridged && rf_map_get(gate->unfolded_bridged, part->key)))
+        return false;
+    rf_guard_bridged(gate, batch, part);
+    return true;
 }
 
 static void set_skipped_aside(rf_batch *batch) {
@@ -119,7 +132,8 @@ bool rf_admit(const rf_admission_gate *gate, rf_batch *batch) {
         if (validated && rf_applies_xrd(part)) // later records of the batch may use its kinds
             undos = define_temporarily(&scratch, gate->catalog, part, undos);
     }
-    bool judged = validated && !lacks_old_manifest(gate, batch) && rf_guard_batch(gate, batch);
+    bool judged = validated && !lacks_old_manifest(gate, batch) && guard_bridged(gate, batch) &&
+                  rf_guard_batch(gate, batch);
     if (judged) {
         set_skipped_aside(batch);
         seal_batch(gate, batch);

@@ -6,9 +6,18 @@
 
 const char *rf_refusal_name(rf_refusal refusal) {
     static const char *const names[RF_REFUSALS] = {
-        "unstated", "malformed", "tooLarge", "invalid",    "unsealable", "protected",
-        "composed", "unapplied", "outdated", "incomplete", "sibling",    "notAllowed"};
+        "unstated",  "malformed", "tooLarge",   "invalid", "unsealable", "protected", "composed",
+        "unapplied", "outdated",  "incomplete", "sibling", "notAllowed", "superseded"};
     return names[refusal];
+}
+
+static const rf_bridge_request *copy_bridge(rf_arena *arena, const rf_bridge_request *bridge) {
+    rf_bridge_request *copy = rf_memdup(arena, bridge, sizeof *bridge);
+    const char **texts[] = {&copy->from.cluster, &copy->from.uid, &copy->from.metadata,
+                            &copy->from.spec};
+    for (size_t i = 0; i < RF_COUNT(texts); i++)
+        *texts[i] = rf_strdup(arena, *texts[i]);
+    return copy;
 }
 
 void rf_batch_add(rf_batch *batch, const rf_part *part) {
@@ -25,6 +34,9 @@ void rf_batch_add(rf_batch *batch, const rf_part *part) {
         *texts[i] = rf_strdup(&batch->arena, *texts[i]);
         batch->bytes += strlen(*texts[i]);
     }
+    // A bridge's request stands alone, even if it has the id of an unfinished one.
+    request->bridge =
+        request->bridge && !batch->first ? copy_bridge(&batch->arena, request->bridge) : NULL;
     if (part->text.data)
         copy->text.data = rf_strndup(&batch->arena, part->text.data, part->text.size);
     *(batch->last ? &batch->last->next : &batch->first) = copy;
@@ -60,6 +72,14 @@ static const char *blame(rf_arena *arena, const rf_part *culprit) {
         arena, "%s of the same request was refused; correct that, and send it all again", other);
 }
 
+// Nothing is kept of a refused manifest, which may have a secret where none belongs.
+static const rf_provenance *without_spec(rf_arena *arena, const rf_provenance *from) {
+    rf_provenance *copy = from ? rf_memdup(arena, from, sizeof *from) : NULL;
+    if (copy)
+        copy->spec = "";
+    return copy;
+}
+
 rf_event rf_part_event(rf_arena *arena, const rf_batch *batch, const rf_part *part) {
     static const rf_event_type types[] = {RF_APPLIED, RF_DELETE_REQUESTED, RF_APPROVED, RF_PAUSED,
                                           RF_RESUMED};
@@ -70,12 +90,15 @@ rf_event rf_part_event(rf_arena *arena, const rf_batch *batch, const rf_part *pa
                       .actor = request->actor,
                       .request_id = request->request_id,
                       .sent_from = request->sent_from,
-                      .cause = request->cause};
+                      .cause = request->cause,
+                      .provenance = request->bridge ? &request->bridge->from : NULL,
+                      .provenance_count = request->bridge != NULL};
     // A composite's records are admitted or rejected one by one, not as a whole, since the
     // composite renders again in either case.
     bool rejected = request->parent ? part->refusal != RF_REFUSAL_NONE : batch->refused;
     if (rejected || (part->refusal && !request->manifest)) {
         event.type = RF_REJECTED;
+        event.provenance = without_spec(arena, event.provenance);
         event.rejected.refusal = part->refusal ? part->refusal : RF_REFUSAL_SIBLING;
         event.rejected.reason = part->refusal ? part->reason : blame(arena, batch->culprit);
         return event;

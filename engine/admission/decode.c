@@ -1,5 +1,5 @@
 // Encodes a request as a record on the desired topic, and decodes such a record.
-#include "engine/admission/admission.h"
+#include "engine/admission/stages.h"
 
 #include "engine/admission/envelope.h"
 
@@ -24,6 +24,7 @@ typedef enum {
     COMPOSITION,
     CAUSE,
     SEEN,
+    BRIDGE,
     HEADERS
 } header;
 
@@ -40,7 +41,8 @@ static const char *const header_names[HEADERS] = {"op",
                                                   "refold-parent",
                                                   "refold-composition",
                                                   "refold-cause",
-                                                  "refold-seen"};
+                                                  "refold-seen",
+                                                  "refold-bridge"};
 
 // In the order of rf_op.
 static const char *const op_names[] = {"apply", "delete", "approve", "pause", "resume", "abandon"};
@@ -64,7 +66,8 @@ rf_record rf_request_record(rf_arena *arena, const rf_request *request) {
         [PARENT] = request->parent,
         [COMPOSITION] = request->composition,
         [CAUSE] = request->cause,
-        [SEEN] = request->parent ? rf_format(arena, "%" PRId64, request->seen) : NULL};
+        [SEEN] = request->parent ? rf_format(arena, "%" PRId64, request->seen) : NULL,
+        [BRIDGE] = request->bridge ? rf_bridge_header(arena, request->bridge) : NULL};
     rf_header *headers = RF_NEW(arena, rf_header, HEADERS);
     size_t count = 0;
     for (size_t i = 0; i < HEADERS; i++)
@@ -165,6 +168,10 @@ static const char *read_headers(rf_arena *arena, const rf_record *record, const 
     // A real composite can't have seen an offset beyond that of its own record.
     if (texts[PARENT] && (!*texts[PARENT] || !texts[SEEN] || request->seen > record->offset))
         return "header refold-parent: only refold's own composites send it; remove it";
+    bool alone = !texts[PARENT] && !texts[FOLLOWING] && !texts[RECORDS];
+    if (texts[BRIDGE] &&
+        (!alone || !(request->bridge = rf_bridge_header_read(arena, texts[BRIDGE], request->op))))
+        return "header refold-bridge: only `refold bridge` sends it; remove it";
     request->parent = texts[PARENT];
     request->composition = texts[COMPOSITION];
     return fault;

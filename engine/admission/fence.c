@@ -1,5 +1,5 @@
 // Tells whether a composite's request was rendered from manifests that have since changed.
-#include "engine/admission/admission.h"
+#include "engine/admission/stages.h"
 
 static bool has_changed(const rf_admission_gate *gate, const char *key, int64_t since) {
     if (rf_blank(key))
@@ -16,6 +16,8 @@ static const char *xrd_of(const rf_admission_gate *gate, const char *key) {
 
 bool rf_is_stale(const rf_admission_gate *gate, const rf_part *part) {
     const rf_request *request = &part->request;
+    if (request->bridge)
+        return rf_is_stale_bridged(gate, part);
     if (!request->parent)
         return false;
     const char *inputs[] = {request->parent, xrd_of(gate, request->parent), request->composition,

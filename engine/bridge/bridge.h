@@ -47,8 +47,8 @@ typedef enum {
     // list (or the resourceVersion, if there was no list).
     RF_BRIDGE_FINALIZERS,
     // Append `request` to P.desired, unless it has the request_id of the last one sent for this
-    // object. Send that again only if the append failed, or if state->admitted has passed it. Write
-    // no status: the journal's answer leads to the next step.
+    // object. Send that again only if the append failed, or if state->admitted has passed it. The
+    // journal's answer leads to the next step. If none comes, write the status of `verdict`.
     RF_BRIDGE_SUBMIT,
     RF_BRIDGE_STATUS, // write the status that `verdict` leads to, if the object's differs
 } rf_bridge_action;
@@ -86,7 +86,7 @@ typedef struct {
     int64_t serial;             // RF_BRIDGE_READ
     const rf_value *finalizers; // RF_BRIDGE_FINALIZERS: a list, which may be empty
     rf_request request;         // RF_BRIDGE_SUBMIT, sealed; the caller adds `actor` and `sent_from`
-    rf_bridge_verdict verdict;  // RF_BRIDGE_STATUS
+    rf_bridge_verdict verdict;  // RF_BRIDGE_STATUS and RF_BRIDGE_SUBMIT
 } rf_bridge_step;
 
 // `object` is whole, as the API server gave it, with apiVersion and kind; managedFields may be left

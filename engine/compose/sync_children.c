@@ -2,6 +2,7 @@
 #include "engine/compose/composer.h"
 
 #include "engine/spec/lineage.h"
+#include "engine/state/copies.h"
 
 // A composite that was exported from Crossplane lists its children in resourceRefs, and an exported
 // claim names its composite in resourceRef. The step waits until the listed resources have been
@@ -24,7 +25,7 @@ static bool check_named_children_exist(rf_composer *c) {
             kind && name ? rf_resource_key(c->arena, kind,
                                            rf_is_namespaced(kind, version) ? namespace : NULL, name)
                          : NULL;
-        if (!key || rf_resource_find(c->view->state, key))
+        if (!key || rf_was_applied(rf_resource_find(c->view->state, key)))
             continue;
         return rf_compose_hold(c, key, true, RF_CAUSE_SOURCE_MISSING,
                                "its spec names %s, which doesn't exist; apply that too, or remove "

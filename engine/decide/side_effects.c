@@ -5,6 +5,7 @@
 
 #include "engine/harm/approval.h"
 #include "engine/resolve/family.h"
+#include "engine/state/copies.h"
 #include "refold/meaning.h"
 
 #include <string.h>
@@ -246,6 +247,12 @@ RF_RULE rf_hold_harmful_deletion(rf_decider *d) {
     const rf_resource *first = rf_first_deleted(d->arena, d->view, d->resource);
     bool composed = rf_parent_of(d->arena, d->view, first) != NULL, own = first == d->resource;
     const char *name = own ? "it" : rf_label(d, first->key);
+    const rf_cluster_copy *copy = rf_driving_copy(first);
+    if (copy && copy->from.asks == RF_ASKS_DELETE && !first->bridged->overridden)
+        return rf_hold_for(d, RF_CAUSE_HARMFUL_DELETION,
+                           "%s goes with its namespace, and deleting it %s; give %s an Orphan "
+                           "policy to keep the cloud's object, or run `%s`",
+                           name, harm.words, own ? "it" : "that", rf_approve_command(d));
     return rf_hold_for(
         d, RF_CAUSE_HARMFUL_DELETION, "%s, and deleting it %s; %s %s %s to keep it, or run `%s`",
         rf_format(d->arena, composed ? "its Composition no longer has %s" : "%s was pruned", name),

@@ -26,6 +26,7 @@ static const member members[] = {
     MEMBER("", rf_event, "requestId", request_id), MEMBER("", rf_event, "sentFrom", sent_from),
     SAME("", rf_event, cause), SAME("", rf_event, worker), SAME("", rf_event, uid),
     SAME("", rf_event, basis), SAME("", rf_event, generation),
+    LIST(, provenance, provenance, provenance_count, rf_provenance),
 
     FIELD(Created, logId, created.log_id), FIELD(Created, partitions, created.partitions),
     FIELD(Created, format, created.format),
@@ -106,6 +107,11 @@ static const member members[] = {
     SAME("Sighting", rf_observation, birth), MEMBER("Sighting", rf_observation, "marks", owner_tags),
     SAME("Use", rf_use, field), SAME("Use", rf_use, resource), SAME("Use", rf_use, object),
     SAME("Use", rf_use, at), SAME("Use", rf_use, bond),
+    SAME("Provenance", rf_provenance, cluster), SAME("Provenance", rf_provenance, uid),
+    SAME("Provenance", rf_provenance, created), SAME("Provenance", rf_provenance, version),
+    SAME("Provenance", rf_provenance, generation), SAME("Provenance", rf_provenance, approvals),
+    SAME("Provenance", rf_provenance, metadata), SAME("Provenance", rf_provenance, spec),
+    SAME("Provenance", rf_provenance, asks), SAME("Provenance", rf_provenance, terminating),
     SAME("Position", rf_position, partition), SAME("Position", rf_position, offset),
     SAME("Position", rf_position, digest),
 };

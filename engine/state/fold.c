@@ -69,6 +69,9 @@ static const char *fold_moved(rf_folding *f) {
     for (rf_resource *resource; (resource = rf_map_next(&partition->resources, &cursor));) {
         rf_digest_before_change(partition, resource);
         resource->source = resource->approved = RF_NONE;
+        for (rf_cluster_copy *copy = resource->bridged ? resource->bridged->copies : NULL; copy;
+             copy = copy->next)
+            copy->source = RF_NONE;
     }
     partition->source = partition->request_end = RF_NONE;
     partition->moved = partition->moved ? partition->moved : f->offset;
@@ -260,6 +263,8 @@ static const char *run_handler(rf_folding *f) {
     if (f->resource)
         rf_digest_before_change(partition_of(f), f->resource);
     const char *why_void = handlers[f->event->type].fold(f);
+    if (!why_void && rf_event_is_request(f->event->type))
+        rf_note_copy(f);
     rf_resource *resource = f->resource;
     if (why_void || !resource)
         return why_void;

@@ -20,6 +20,9 @@ typedef const char *rf_fold_handler(rf_folding *f);
 rf_fold_handler rf_fold_applied, rf_fold_delete_requested, rf_fold_approved, rf_fold_deleted,
     rf_fold_reinstated;
 
+// copies.c. Call it once a request's event, which may be a `Rejected`, has been accepted.
+void rf_note_copy(rf_folding *f);
+
 // fold_write.c
 rf_fold_handler rf_fold_intended, rf_fold_retried, rf_fold_responded, rf_fold_observed;
 

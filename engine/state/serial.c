@@ -2,6 +2,7 @@
 // type.
 #include "engine/state/serial.h"
 
+#include "engine/state/copies.h"
 #include "engine/state/digest.h"
 #include "engine/state/store.h"
 
@@ -245,6 +246,20 @@ static void walk_answer(walk w, rf_answer **slot) {
     TEXTS(w, RF_ANSWER_TEXTS(a));
 }
 
+static void walk_bridged(walk w, rf_bridged *b) {
+    NUMBERS(w, &b->serial);
+    FLAGS(w, &b->overridden);
+    for (rf_cluster_copy **link = &b->copies, *c; (c = *link = optional(w, *link, sizeof *c));
+         link = &c->next) {
+        TEXTS(w, RF_COPY_TEXTS(c));
+        NUMBERS(w, &c->from.created, &c->from.version, &c->from.generation, &c->from.approvals,
+                &c->source);
+        CHOICE(w, c->from.asks, RF_ASKS_APPROVAL);
+        CHOICE(w, c->refusal, RF_REFUSALS - 1);
+        FLAGS(w, &c->from.terminating, &c->leads, &c->drives, &c->superseded, &c->displaced);
+    }
+}
+
 static void walk_resource(walk w, rf_resource *r) {
     PACKED(w, &r->manifest, &r->fingerprint, &r->request_id, &r->next_manifest,
            &r->next_fingerprint, &r->last_change, &r->wanted);
@@ -258,7 +273,11 @@ static void walk_resource(walk w, rf_resource *r) {
     if (flag_with(w, &r->next_adopt, r->answer != NULL, 1))
         walk_answer(w, &r->answer);
     NUMBERS(w, &r->basis, &r->observed_generation);
-    FLAGS(w, &r->settled, &r->has_owned);
+    FLAGS(w, &r->settled);
+    if (flag_with(w, &r->has_owned, r->bridged != NULL, 1) && w.in)
+        r->bridged = rf_heap_alloc(sizeof *r->bridged);
+    if (r->bridged)
+        walk_bridged(w, r->bridged);
     NUMBERS(w, &r->ready_changed, &r->synced_changed, &r->unanswered_until, &r->uncertain_until,
             &r->updates, &r->repeats, &r->lock_floor);
     for (rf_object_state **link = &r->objects; (*link = optional(w, *link, sizeof **link));

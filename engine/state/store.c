@@ -1,6 +1,7 @@
 // Allocates, copies and frees the parts of the state.
 #include "engine/state/store.h"
 
+#include "engine/state/copies.h"
 #include "engine/state/digest.h"
 #include "engine/state/revisions.h"
 
@@ -315,6 +316,7 @@ static void free_resource(rf_resource *resource) {
     rf_hold_free(&resource->hold);
     rf_answer_free(&resource->answer);
     rf_forget_revisions(resource);
+    rf_forget_copies(resource);
     blank_resource(resource);
     free(resource->packed_strings);
     free(resource);

@@ -149,6 +149,23 @@ typedef struct {
     const char *digest;
 } rf_position;
 
+typedef enum { RF_ASKS_APPLY, RF_ASKS_DELETE, RF_ASKS_APPROVAL } rf_asks;
+
+// The object of a Kubernetes cluster that the bridge made a request from.
+typedef struct {
+    const char *cluster; // the cluster's identity and the object's API group, as "ID/GROUP"
+    const char *uid;
+    int64_t created, version; // creationTimestamp and resourceVersion
+    int64_t generation;       // not counting the rise that a deletion causes
+    // How many approvals of this generation the annotation refold.io/approve stands for.
+    int64_t approvals;
+    // Hashes of the labels and annotations, and of the rest. `spec` is blank wherever it might
+    // give a secret away.
+    const char *metadata, *spec;
+    rf_asks asks;
+    bool terminating;
+} rf_provenance;
+
 // Each event type's own fields. Paused, Resumed, Approved, Moved, Deleted and Reinstated have none
 // beyond the header of rf_event.
 
@@ -293,6 +310,8 @@ typedef struct {
     // `sent_from`, and Responded has the cloud's `request_id`.
     int64_t source, request_end;
     const char *actor, *request_id, *sent_from, *cause;
+    const rf_provenance *provenance; // one for a request of the bridge, and otherwise none
+    size_t provenance_count;
     // A worker's event says who wrote it, and which state of the resource it was decided on.
     const char *worker;
     int64_t uid, basis, generation;

@@ -16,6 +16,7 @@ typedef enum {
     RF_REFUSAL_INCOMPLETE,  // some of the request's records never arrived
     RF_REFUSAL_SIBLING,     // another record of the same request was refused
     RF_REFUSAL_NOT_ALLOWED, // the manifest names a Secret outside its own namespace
+    RF_REFUSAL_SUPERSEDED,  // it comes from another cluster, or from an older copy of the object
     RF_REFUSALS
 } rf_refusal;
 

@@ -18,6 +18,14 @@ typedef enum {
     RF_OP_ABANDON, // gives up on an unfinished request, whose records are then refused
 } rf_op;
 
+// What the Kubernetes bridge adds to a request. engine/admission/bridged.h has the rules.
+typedef struct {
+    rf_provenance from; // `asks` follows from the request's operation
+    int64_t serial;     // of the resource's rf_bridged, as the bridge saw it; 0 if there was none
+    bool confirmed;     // the object was read from the API server after that serial was seen
+    bool insists;       // a person has approved this apply, though the log follows something else
+} rf_bridge_request;
+
 // What one record asks for.
 typedef struct {
     rf_op op;
@@ -39,6 +47,7 @@ typedef struct {
     int64_t seen;
     bool side_effect; // as in Applied and DeleteRequested
     bool composed;    // with RF_OP_DELETE: allow it even if a composite owns the resource
+    const rf_bridge_request *bridge; // or NULL
 } rf_request;
 
 // Encodes a request. Everything but the manifest travels in headers.

@@ -155,8 +155,27 @@ typedef struct rf_revision {
     bool last_of_format_1; // it was the newest revision while the journal last had format 1
 } rf_revision;
 
+// What the journal last heard from one Kubernetes cluster about a resource's object there.
+typedef struct rf_cluster_copy {
+    struct rf_cluster_copy *next; // one that was last heard from earlier
+    rf_provenance from;
+    int64_t source;     // on P.desired: where the last apply or delete ended
+    rf_refusal refusal; // of that request
+    const char *reason; // for the refusal
+    bool leads;         // the last apply that was admitted from any cluster came from this one
+    bool drives;        // it came from this very object, which may therefore delete the resource
+    bool superseded;    // admission found the object to be outdated, and nothing has changed that
+    bool displaced;     // the object drove the resource until one in another cluster took over
+} rf_cluster_copy;
+
+typedef struct {
+    int64_t serial;  // counts the bridges' requests, which admission fences with it
+    bool overridden; // another client has edited or deleted the resource since
+    rf_cluster_copy *copies;
+} rf_bridged;
+
 // Everything known about one resource. A deleted resource stays as a tombstone, with a blank
-// manifest.
+// manifest. So does one for which only refused requests of a bridge have come; its generation is 0.
 typedef struct {
     const char *key;   // such as "vpc.ec2.aws.upbound.io/shop"
     int32_t partition; // of the journal
@@ -189,6 +208,7 @@ typedef struct {
     // A Composition's revisions, newest first; NULL for other kinds. Snapshots keep these, but they
     // are not in the digest.
     rf_revision *revisions;
+    rf_bridged *bridged; // NULL unless a bridge has made a request; it outlasts a deletion
 
     // What workers have done.
 

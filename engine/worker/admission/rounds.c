@@ -60,6 +60,7 @@ typedef struct rf_admission {
     bool awaits_fold; // the round may have refusals to answer, which only the fold shows
     bool changes_kinds, changes_compositions, changes_usages;
     rf_map unfolded; // the keys of the resources that this round changes; see rf_admission_gate
+    rf_map unfolded_bridged;
     rf_arena round_arena;
     rf_ticket other; // for the marker, P.desired and P.rejected
     partition_tally partitions[];
@@ -108,7 +109,7 @@ static rf_admission_gate gate_of(const rf_worker *w) {
     const admission *a = w->admission;
     return (rf_admission_gate){w->state,     w->options.catalog,      w->options.keys,
                                &a->unfolded, a->changes_compositions, a->changes_usages,
-                               w->graph};
+                               w->graph,     &a->unfolded_bridged};
 }
 
 static bool changes_resource(const rf_worker *w, const rf_event *event) {
@@ -129,6 +130,7 @@ static void note_unfolded(admission *a, const rf_event *event) {
 
 static void forget_unfolded(admission *a) {
     rf_map_free(&a->unfolded);
+    rf_map_free(&a->unfolded_bridged);
     rf_arena_free(&a->round_arena);
     a->changes_kinds = a->changes_compositions = a->changes_usages = false;
 }
@@ -172,6 +174,8 @@ static void append_part(rf_worker *w, const rf_part *part) {
     a->awaits_fold |= event.type != RF_APPLIED;
     if (changes_resource(w, &event))
         note_unfolded(a, &event);
+    if (event.provenance_count)
+        rf_map_put(&a->unfolded_bridged, rf_strdup(&a->round_arena, event.resource), a);
     a->in_flight++;
     rf_append_event(w, &event, partition, &tally->ticket);
 }
