@@ -4,6 +4,7 @@
 #include "engine/cli/common/output.h"
 #include "engine/cli/common/setup.h"
 #include "engine/cli/location.h"
+#include "engine/runtime/delegation.h"
 #include "engine/runtime/system.h"
 #include "refold/cloud.h"
 
@@ -22,7 +23,9 @@ static cli_status run(cli_args *args) {
     cli_run *command = args->command->run;
     bool rehearses = command == cli_plan || command == cli_render || command == cli_permissions;
     args->keys = cli_keys_of(args, !rehearses);
-    cli_status status = command(args);
+    cli_status status = rf_delegate_groups(catalog, cli_delegated_groups(args), &err)
+                            ? command(args)
+                            : cli_report(&err);
     rf_catalog_free(catalog);
     return status;
 }

@@ -6,6 +6,7 @@
 #include "engine/resolve/connection.h"
 #include "engine/resolve/resolve.h"
 #include "engine/spec/lineage.h"
+#include "engine/state/in_cluster.h"
 
 #include <string.h>
 
@@ -133,12 +134,28 @@ static bool has_all_at_rest(const rf_composer *c) {
     return true;
 }
 
+// A sibling in the cluster whose controller has yet to give the child a value, or NULL.
+static const rf_observed *awaited_in_cluster(const rf_composer *c, const rf_child *child) {
+    RF_EACH(source, child->sources) {
+        const rf_observed *sibling = rf_child_named(c, source->key)->observed;
+        if (rf_true(source->value) && sibling && rf_is_in_cluster(sibling->manifest))
+            return sibling;
+    }
+    return NULL;
+}
+
 // `unready` is the first child that isn't ready, or NULL.
 static void explain_wait(rf_composer *c, const rf_child *unready) {
     c->step.phase = c->hold.why ? c->step.phase : RF_PHASE_WAITING;
     if (c->hold.why || rf_inherit_problem(c))
         return;
-    if (unready && unready->incomplete && has_all_at_rest(c))
+    const rf_observed *awaited =
+        unready && unready->incomplete ? awaited_in_cluster(c, unready) : NULL;
+    if (awaited && has_all_at_rest(c))
+        rf_compose_hold(c, awaited->key, false, RF_CAUSE_VALUE_MISSING,
+                        "resource %s waits for %s: %s", unready->name,
+                        rf_compose_label(c, awaited->key), unready->incomplete);
+    else if (unready && unready->incomplete && has_all_at_rest(c))
         rf_compose_hold(c, c->composition ? c->composition->key : NULL, true,
                         RF_CAUSE_RENDER_FAILED, "resource %s: %s", unready->name,
                         unready->incomplete);

@@ -7,6 +7,7 @@
 #include "engine/cli/common/setup.h"
 #include "engine/cli/common/wait_report.h"
 #include "engine/query/event_text.h"
+#include "engine/runtime/delegation.h"
 #include "engine/runtime/system.h"
 #include "engine/runtime/wait.h"
 
@@ -159,8 +160,10 @@ static cli_status serve(const cli_args *args) {
     options.hooks = (rf_worker_hooks){&serving, log_event, log_note};
     if (!rf_runtime_open(runtime, &options))
         return cli_report(&runtime->error);
-    if (rf_runtime_catch_up(runtime))
+    if (rf_runtime_catch_up(runtime)) {
+        rf_record_delegations(runtime->worker, cli_delegated_groups(args), cli_actor(args));
         serve_until_stopped(&serving);
+    }
     cli_status status =
         cli_close_runtime(runtime, runtime->broken ? cli_report(&runtime->error) : CLI_DONE);
     if (status == CLI_DONE)
@@ -230,6 +233,7 @@ static cli_status sweep_once(const cli_args *args, rf_runtime *runtime, void *co
     rf_wait wait = rf_wait_new(runtime, cli_progress_observer(&progress));
     runtime->hooks = (rf_worker_hooks){&progress, show_event, show_note};
     cli_status status = CLI_FAILED;
+    rf_record_delegations(runtime->worker, cli_delegated_groups(args), cli_actor(args));
     if (acquire_partitions(runtime)) {
         rf_worker_sweep(runtime->worker);
         rf_run_result result = rf_wait_run(&wait, NULL, 0);

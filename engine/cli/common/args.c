@@ -98,6 +98,9 @@ const cli_flag_spec cli_flags[CLI_FLAGS] = {
                            .about = "tls.crt, tls.key and ca.crt for functions"},
     [FLAG_FUNCTION_INSECURE] = {"function-insecure",
                                 .about = "call functions on other hosts without TLS"},
+    [FLAG_DELEGATE] = {"delegate", 0, TAKES_TEXT, "GROUP",
+                       .about = "apply its kinds that refold lacks to the cluster; takes *",
+                       .variable = "REFOLD_DELEGATE"},
     [FLAG_HELP] = {"help", 'h', .about = "show help"},
     [FLAG_VERSION] = {"version", .about = "show the version"},
 };

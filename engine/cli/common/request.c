@@ -10,6 +10,7 @@
 #include "engine/cli/common/wait_report.h"
 #include "engine/diff/adoption.h"
 #include "engine/plan/request_checks.h"
+#include "engine/runtime/delegation.h"
 #include "engine/runtime/request.h"
 #include "engine/runtime/secrets.h"
 #include "engine/runtime/system.h"
@@ -227,6 +228,7 @@ static cli_status carry_out_given(request *req, rf_runtime *runtime) {
             return cli_report(&err);
         RF_EACH(line, rf_composed_edit_warnings(req->set, runtime->state))
             cli_warn(rf_str(line->value));
+        rf_record_delegations(runtime->worker, cli_delegated_groups(args), cli_actor(args));
     }
     if (!req->set)
         rf_tracked_add(&req->tracked, "", "", 0);

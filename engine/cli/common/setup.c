@@ -111,6 +111,21 @@ rf_functions_options cli_functions_options(const cli_args *args) {
                                   .call_timeout = args->numbers[FLAG_CALL_TIMEOUT]};
 }
 
+static void add_patterns(rf_arena *arena, rf_value *patterns, const char *list) {
+    for (char *rest = rf_strdup(arena, list); rest;)
+        rf_push(arena, patterns, rf_string(arena, strsep(&rest, ",")));
+}
+
+const rf_value *cli_delegated_groups(const cli_args *args) {
+    rf_value *patterns = rf_list(args->arena);
+    const char *variable = getenv(cli_flags[FLAG_DELEGATE].variable);
+    if (!rf_blank(variable))
+        add_patterns(args->arena, patterns, variable);
+    RF_EACH(each, args->texts[FLAG_DELEGATE])
+        add_patterns(args->arena, patterns, rf_str(each->value));
+    return patterns;
+}
+
 rf_runtime_options cli_runtime_options(const cli_args *args, rf_runtime_role role) {
     const char *log = cli_text(args, FLAG_LOG);
     bool serves = role == RF_RUNTIME_SERVER;

@@ -21,6 +21,8 @@ const char *cli_actor(const cli_args *args);
 // The flag's moment, or NULL if the flag wasn't given.
 const rf_moment *cli_moment(const cli_args *args, cli_flag flag);
 // The functions' addresses as they were given. rf_functions_open checks them.
+// The patterns of --delegate and of its variable, as a list.
+const rf_value *cli_delegated_groups(const cli_args *args);
 rf_functions_options cli_functions_options(const cli_args *args);
 // The runtime's options as the flags give them, including --at. Options that depend on the command,
 // such as hooks, are left zero.
