@@ -40,6 +40,15 @@ static void decode_success(rf_arena *arena, const rf_call *call, const rf_http_r
         call->operation);
 }
 
+// A patch whose uid is another object's is refused as an edit of the uid.
+static bool misses_uid(rf_arena *arena, const rf_http_response *response) {
+    rf_error unused;
+    RF_EACH(cause, rf_at(rf_json_parse(arena, response->body, &unused), "details.causes"))
+        if (rf_eq(rf_get_str(cause->value, "field"), "metadata.uid"))
+            return true;
+    return false;
+}
+
 static void decode(const rf_session *session, rf_arena *arena, const rf_call *call,
                    const rf_http_response *response, rf_reply *reply) {
     reply->request_id = rf_http_header_get(&response->headers, "Audit-Id");
@@ -58,6 +67,10 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
     if (status.fault == RF_FAULT_ABSENT &&
         !(plural && rf_kube_is_absent(&status, plural, rf_get_str(call->params, "name"))))
         reply->fault = RF_FAULT_NOT_YET;
+    if (status.fault == RF_FAULT_INVALID && misses_uid(arena, response)) {
+        reply->fault = RF_FAULT_NOT_YET;
+        reply->message = rf_format(arena, "%s: another object has taken its name", call->operation);
+    }
     if (response->status == 401 && rf_kube_session_renew(session))
         reply->fault = RF_FAULT_NOT_YET;
 }

@@ -8,6 +8,7 @@
 #include "engine/spec/lineage.h"
 #include "engine/spec/spec.h"
 #include "refold/cloud.h"
+#include "refold/cluster_object.h"
 
 #include <string.h>
 
@@ -88,7 +89,16 @@ static rf_value *fields_of(rf_needs *needs, const rf_kind *kind, bool read_only)
     return use.fields;
 }
 
-// Gives the set of fields that the manifest was added to, or NULL if it has no cloud object.
+static void note_cluster_object(rf_arena *arena, rf_value *fields, const rf_kind *kind,
+                                const rf_value *manifest) {
+    RF_SCRATCH(scratch);
+    rf_spec spec = rf_spec_read(&scratch, kind, rf_json(&scratch, manifest));
+    rf_object_name name = rf_object_name_of(&scratch, rf_get(spec.for_provider, "manifest"));
+    if (*name.kind)
+        note(arena, &fields, rf_format(&scratch, "%s/%s", name.group, name.kind));
+}
+
+// Gives the set of fields that the manifest was added to, or NULL if its fields need no permission.
 static rf_value *add_resource(rf_needs *needs, const rf_kind *kind, const rf_value *manifest,
                               bool only_watches) {
     if (kind->definition)
@@ -96,6 +106,10 @@ static rf_value *add_resource(rf_needs *needs, const rf_kind *kind, const rf_val
     if (kind->definition || kind->local)
         return NULL;
     rf_value *fields = fields_of(needs, kind, needs->read_only || only_watches);
+    if (rf_is_cluster_kind(kind)) {
+        note_cluster_object(needs->arena, fields, kind, manifest);
+        return NULL;
+    }
     note_members(needs->arena, fields, rf_at(manifest, "spec.forProvider"));
     note_members(needs->arena, fields, rf_at(manifest, "spec.initProvider"));
     RF_EACH(flow, rf_at(manifest, "spec.fieldsFrom"))
