@@ -176,7 +176,10 @@ static rf_bridge_step edit_then_delete(const rf_bridged_object *o) {
 // be on its way, which would otherwise make a cloud object after the cluster's has gone.
 static rf_bridge_step leave(const rf_bridged_object *o) {
     if (o->composed)
-        return release(o, NULL);
+        return set_finalizers(o, false, false,
+                              rf_exists(o->resource) && !rf_is_leaving(o->resource)
+                                  ? "only this copy goes; the resource follows its composite"
+                                  : NULL);
     if (!o->kind)
         return release(o, "the log lacks this version of its kind");
     if (o->fresh && goes_with_crd(o))

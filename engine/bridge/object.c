@@ -129,6 +129,7 @@ rf_bridged_object rf_bridged_object_of(rf_arena *arena, const rf_bridge_facts *f
     const char *kind = rf_bytes_of(rf_get_str(object, "kind")).data;
     rf_bridged_object o = {arena, facts, object, rf_get(object, "metadata"),
                            .kind = rf_kind_of_manifest(facts->catalog, api_version, kind)};
+    o.kind = o.kind && o.kind->in_cluster ? NULL : o.kind; // so is any kind whose XRD is missing
     o.key = key_of(&o, api_version, kind);
     o.composed = is_composed(object);
     o.manifest = manifest_of(&o, o.kind && rf_eq(o.kind->id, RF_SECRET_ID));
