@@ -96,6 +96,7 @@ def test_the_cluster_is_found_as_kubectl_finds_it(cluster, start, build, tmp_pat
     (tmp_path / ".kube").mkdir()
     (tmp_path / ".kube/config").write_text(cluster.kubeconfig.read_text())
     assert who(start(env=env)) == "refold"
+    assert who(start("in-cluster", env=env)) == "tester"
 
     first = {"users": [{"name": "test", "user": ADMIN | {"as": "erin"}}]}
     (tmp_path / "first").write_text(yaml.safe_dump(first))

@@ -2,6 +2,7 @@
 
 #include "adapters/kubernetes/api/entry.h"
 #include "adapters/kubernetes/api/kubeconfig.h"
+#include "refold/cloud.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -116,6 +117,8 @@ static void add_unless_missing(rf_arena *arena, rf_value *paths, const char *pat
 
 bool rf_kube_locate(rf_arena *arena, const char *path, const char *context, rf_kube_access *access,
                     rf_error *err) {
+    if (rf_eq(path, RF_POD_KUBECONFIG))
+        return rf_kube_in_cluster(arena, access, err);
     if (!rf_blank(path))
         return rf_kube_from_file(arena, path, context, access, err);
     const char *list = getenv("KUBECONFIG"), *home = getenv("HOME");

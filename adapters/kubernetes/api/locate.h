@@ -15,8 +15,8 @@ bool rf_kube_is_in_cluster(void);
 RF_MUST_CHECK bool rf_kube_in_cluster(rf_arena *arena, rf_kube_access *access, rf_error *err);
 
 // As kubectl: `path` unless it is blank, else the files of $KUBECONFIG, else ~/.kube/config, and if
-// none of those exists, the Pod's service account. Not for a worker, which must never write to
-// whichever cluster a person last used.
+// none of those exists, the Pod's service account, which the path RF_POD_KUBECONFIG also names. Not
+// for a worker, which must never write to whichever cluster a person last used.
 RF_MUST_CHECK bool rf_kube_locate(rf_arena *arena, const char *path, const char *context,
                                   rf_kube_access *access, rf_error *err);
 
