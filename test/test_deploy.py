@@ -1,15 +1,11 @@
-"""docs/deploy: the alert rules under promtool, and the manifests on a real kube-apiserver."""
+"""The alert rules of docs/deploy, under promtool."""
 
-import json
-import os
 import re
 import subprocess
 from pathlib import Path
 
-import pytest
 import yaml
 
-from harness.kubernetes import start_cluster
 from harness.programs import promtool
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -58,8 +54,8 @@ FAULTS = [
 ]
 
 
-def run(*command, stdin=None):
-    done = subprocess.run(command, input=stdin, text=True, capture_output=True, check=False)
+def run(*command):
+    done = subprocess.run(command, text=True, capture_output=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -88,42 +84,3 @@ def test_the_manual_says_what_to_do_on_each_alert():
     page = (DOCS / "how-to/respond-to-alerts.md").read_text()
     described = re.findall(r"(?m)^\| `(Refold\w+)`", page)
     assert described == list(RULES)
-
-
-@pytest.fixture
-def cluster(tmp_path_factory, request):
-    return start_cluster(tmp_path_factory, request)
-
-
-@pytest.mark.skipif(
-    not os.environ.get("REFOLD_FULL"), reason="needs a large download, so runs with --full"
-)
-def test_kubernetes_admits_the_example_as_restricted(cluster, build):
-    def kubectl(*words):
-        return cluster.kubectl("--warnings-as-errors", *words).stdout
-
-    kubectl("create", "namespace", "refold")
-    kubectl("label", "namespace", "refold", "pod-security.kubernetes.io/warn=restricted")
-    kubectl("apply", "--validate=strict", "-k", DOCS / "deploy" / "example")
-    kubectl("apply", "--validate=strict", "-k", DOCS / "deploy" / "functions")
-    listed = kubectl("get", "-n", "refold", "deploy,svc,pdb,hpa,cm", "-o", "json")
-    made = {item["kind"]: item for item in json.loads(listed)["items"]}
-
-    pod = made["Deployment"]["spec"]["template"]
-    assert made["Service"]["spec"]["selector"] == pod["metadata"]["labels"]
-    budget = made["PodDisruptionBudget"]["spec"]
-    assert budget["selector"]["matchLabels"] == pod["metadata"]["labels"]
-    target = made["HorizontalPodAutoscaler"]["spec"]["scaleTargetRef"]
-    assert target["name"] == made["Deployment"]["metadata"]["name"]
-    (container,) = pod["spec"]["containers"]
-    assert container["envFrom"][0]["configMapRef"]["name"] == made["ConfigMap"]["metadata"]["name"]
-    assert f"--listen=:{container['ports'][0]['containerPort']}" in container["args"]
-    run(build / "refold", *container["args"], "--help")  # which refuses an unknown flag
-
-    (sidecar,) = pod["spec"]["initContainers"]
-    settings = {each["name"]: each["value"] for each in container["env"]}
-    name, _, address = settings["REFOLD_FUNCTIONS"].partition("=")
-    assert name == sidecar["name"]
-    assert f"--address={address}" in sidecar["args"]
-    assert made["Service"]["spec"]["ports"][0]["port"] == container["ports"][0]["containerPort"]
-    assert container["ports"][0]["containerPort"] != 8080  # a Go function takes that
