@@ -1,6 +1,7 @@
 // Puts CRDs together from their names, their versions and schemas/crds/parts.yaml.
 #include "engine/crds/crds.h"
 
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/upstream.h"
 #include "engine/crds/schema.h"
 #include "refold/files.h"
@@ -204,11 +205,11 @@ static void add_defined_kind(const maker *m, const rf_kind *kind) {
             rf_merge(arena, rf_at(xrd, "spec.metadata"), owner));
 }
 
-// Kubernetes has Secrets of its own, a CompositionRevision can't be applied, and the other kinds of
-// a cluster have their own controllers.
+// Kubernetes has Secrets of its own, refold makes CompositionRevisions and Delegations itself, and
+// the other kinds of a cluster have their own controllers.
 bool rf_kind_has_crd(const rf_kind *kind) {
-    return !rf_blank(kind->group) && !rf_eq(kind->id, RF_REVISION_ID) && !rf_kind_is_gone(kind) &&
-           !kind->in_cluster;
+    return !rf_blank(kind->group) && !rf_eq(kind->id, RF_REVISION_ID) &&
+           !rf_eq(kind->id, RF_DELEGATION_ID) && !rf_kind_is_gone(kind) && !kind->in_cluster;
 }
 
 static void add_kind(const maker *m, const rf_kind *kind) {

@@ -53,7 +53,9 @@ typedef struct {
     // Upstream's versions write a block of forProvider as an object or as a list of one. Without a
     // webhook, either shape may be stored under any version, so blocks get no type.
     bool either_shape;
-    bool terse;                   // no descriptions
+    // Each node costs the API server memory. A terse schema has no descriptions, and only the
+    // members that need a type: those that may be or hold a string.
+    bool terse;
     const rf_value *also_numbers; // the names of string fields that may be whole numbers
 } writer;
 
@@ -64,21 +66,29 @@ static const rf_value *reference_schema(const writer *w, const rf_field *field, 
                             : field->type == RF_FIELD_LIST ? &rf_refs_shape
                                                            : &rf_ref_shape;
     rf_value *schema = field_schema(&(writer){w->arena, .terse = true}, shape);
-    if (!w->terse)
-        rf_set_str(w->arena, schema, "description",
-                   rf_format(w->arena, "Takes %s from the %s with %s.", field->name,
-                             field->reference->to, by_name ? "this name" : "these labels"));
+    rf_set_str(w->arena, schema, "description",
+               rf_format(w->arena, "Takes %s from the %s with %s.", field->name,
+                         field->reference->to, by_name ? "this name" : "these labels"));
     return schema;
+}
+
+// A misread scalar can't pass for one of a field's choices.
+static bool needs_type(const rf_field *field) {
+    bool needs = field->type == RF_FIELD_STRING || (field->element && needs_type(field->element));
+    for (size_t i = 0; i < field->field_count; i++)
+        needs |= needs_type(&field->fields[i]);
+    return needs && !field->unsupported && !field->choices;
 }
 
 static rf_value *members_of(const writer *w, const rf_field *object) {
     rf_value *properties = rf_object(w->arena);
     for (size_t i = 0; i < object->field_count; i++) {
         const rf_field *field = &object->fields[i];
-        if (field->internal || rf_eq(field->name, RF_NAME_INPUT))
+        if (field->internal || rf_eq(field->name, RF_NAME_INPUT) ||
+            (w->terse && !needs_type(field)))
             continue;
         rf_set(w->arena, properties, field->name, field_schema(w, field));
-        if (!field->reference || field->unsupported)
+        if (!field->reference || field->unsupported || w->terse)
             continue;
         rf_set(w->arena, properties, field->reference->ref, reference_schema(w, field, true));
         rf_set(w->arena, properties, field->reference->selector, reference_schema(w, field, false));

@@ -163,6 +163,8 @@ def test_a_scalar_that_kubectl_would_alter_is_refused(cluster, refold):
     refused = round_trip(cluster, text.replace("X", "1.10"), check=False)
     assert refused.returncode
     assert "description" in refused.stderr
+    initial = manifest("ec2.SecurityGroupRule", "a", spec={"initProvider": {"description": 1.1}})
+    assert "initProvider.description" in round_trip(cluster, json.dumps(initial), False).stderr
 
 
 def test_an_xrd_keeps_the_scope_of_the_version_that_it_was_written_in(cluster, refold):
