@@ -10,7 +10,9 @@ import yaml
 from harness.certificates import certify
 from harness.kube_client import KubeClient, Scripted, story
 from harness.kubernetes import SERVER_NAME, TOKENS, encode
+from harness.manifests import submit
 from harness.ports import HOST, free_port
+from harness.refold import condition
 from harness.waiting import wait_until
 
 ADMIN = {"token": TOKENS["refold"]}
@@ -397,3 +399,45 @@ def test_a_callback_may_stop_its_reflector_or_have_it_list_again(follow, where):
     client.send("GET", "/version")
     lines += client.until("reply")
     assert [line for line in story(lines) if "changed" in line] == ["changed a", "changed b"]
+
+
+def test_a_certificate_without_its_key_borrows_no_open_connection(cluster, refold, maps):
+    owner = cluster.certificate_user()
+    keyless = owner | {"client-key-data": cluster.certificate_user()["client-key-data"]}
+    cluster.call("POST", maps, config_map("a"))
+    watched = config_map("a") | {"metadata": {"name": "a", "namespace": maps.split("/")[4]}}
+    refold.start("worker", "--poll", "1h")
+
+    def observe(name, user):
+        def made(api_version, kind, **members):
+            return {"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, **members}
+
+        secret = made("v1", "Secret", stringData={"c": json.dumps(cluster.kubeconfig_value(user))})
+        secret["metadata"]["namespace"] = "default"
+        source = {
+            "source": "Secret",
+            "secretRef": {"namespace": "default", "name": name, "key": "c"},
+        }
+        config = made(
+            "kubernetes.crossplane.io/v1alpha1", "ProviderConfig", spec={"credentials": source}
+        )
+        spec = {
+            "forProvider": {"manifest": watched},
+            "managementPolicies": ["Observe"],
+            "providerConfigRef": {"name": name},
+        }
+        resource = made("kubernetes.crossplane.io/v1alpha2", "Object", spec=spec)
+        submit(refold, "apply", secret, config, resource, flags=("--no-wait",))
+
+        def verdict():
+            found = refold.get("object.kubernetes", name)
+            synced = condition(found, "Synced")
+            is_ready = condition(found, "Ready")["status"] == "True"
+            return (
+                "Ready" if is_ready else synced["reason"] == "ReconcileError" and synced["message"]
+            )
+
+        return wait_until(verdict, name)
+
+    assert observe("owner", owner) == "Ready"
+    assert "certificate and key cannot be used" in observe("keyless", keyless)
