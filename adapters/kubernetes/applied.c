@@ -24,6 +24,14 @@ rf_owner_tags rf_kube_owner_of(const rf_value *live) {
                            rf_get_str(all, RF_TOKEN_ANNOTATION)};
 }
 
+bool rf_kube_check(const rf_value *manifest, rf_error *err) {
+    RF_SCRATCH(scratch);
+    const char *field = NULL;
+    rf_value *inputs = rf_object(&scratch);
+    rf_set(&scratch, inputs, "manifest", manifest);
+    return rf_cluster_object_rules.check(inputs, &field, err) || rf_wrap(err, "%s", field);
+}
+
 static bool is_secret(const rf_value *manifest) {
     return rf_eq(rf_get_str(manifest, "apiVersion"), "v1") &&
            rf_eq(rf_get_str(manifest, "kind"), "Secret");
@@ -100,8 +108,10 @@ static bool has_stated_data(const rf_value *stated, const rf_value *live) {
 }
 
 const rf_value *rf_kube_drift(rf_arena *arena, const rf_value *manifest, const rf_value *live) {
+    rf_error unused;
     // Another version may have another shape.
-    if (!rf_eq(rf_get_str(manifest, "apiVersion"), rf_get_str(live, "apiVersion")))
+    if (!rf_kube_check(manifest, &unused) ||
+        !rf_eq(rf_get_str(manifest, "apiVersion"), rf_get_str(live, "apiVersion")))
         return rf_list(arena);
     const rf_value *stated = as_stated(arena, manifest);
     rf_value *paths = rf_kube_lost_fields(arena, stated, live, RF_FIELD_MANAGER);

@@ -12,7 +12,10 @@
 rf_value *rf_kube_owner_annotations(rf_arena *arena, const rf_owner_tags *tags);
 rf_owner_tags rf_kube_owner_of(const rf_value *live);
 
-// The body of an apply: the manifest, with refold's annotations.
+// References fill in a manifest after it was validated, so it must be checked again.
+RF_MUST_CHECK bool rf_kube_check(const rf_value *manifest, rf_error *err);
+
+// The body of an apply: a manifest that has passed rf_kube_check, with refold's annotations.
 const rf_value *rf_kube_applied(rf_arena *arena, const rf_value *manifest,
                                 const rf_owner_tags *tags);
 

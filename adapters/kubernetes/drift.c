@@ -62,10 +62,11 @@ static void compare_members(walk *w, place at) {
     }
 }
 
-// A list's items as a field set has them. The members of the first three are named by canonical
+// A list's items as a field set has them. The members of the first four are named by canonical
 // JSON: of an item's keys, or of the item if the list is a set.
 typedef struct {
-    rf_value *own, *others, *live;
+    rf_value *own, *others, *live, *stated;
+    rf_value *indexes;    // what index_by has given, by the keys' names
     const rf_value *keys; // any one item's; NULL for a set
 } keyed_list;
 
@@ -77,18 +78,23 @@ static rf_value *items_in(rf_arena *arena, const rf_value *set, const rf_value *
             has_keys || rf_starts(each->key, "v:") ? rf_json_read(arena, each->key + 2) : NULL;
         if (name)
             rf_add_unsorted(arena, items, rf_json(arena, name), each->value);
-        if (has_keys && rf_count(name) > rf_count(*keys))
+        if (has_keys && rf_is(name, RF_OBJECT) && rf_count(name) > rf_count(*keys))
             *keys = name;
     }
     rf_sort_keys(items);
     return items;
 }
 
-static const char *name_of_item(rf_arena *arena, const keyed_list *list, const rf_value *item) {
+// The item's members that `sample` has too.
+static const rf_value *keys_of(rf_arena *arena, const rf_value *sample, const rf_value *item) {
     rf_value *keys = rf_object(arena);
-    RF_EACH(key, list->keys)
+    RF_EACH(key, sample)
         rf_set(arena, keys, key->key, rf_get(item, key->key));
-    return rf_json(arena, list->keys ? keys : item);
+    return keys;
+}
+
+static const char *name_of_item(rf_arena *arena, const keyed_list *list, const rf_value *item) {
+    return rf_json(arena, list->keys ? keys_of(arena, list->keys, item) : item);
 }
 
 static rf_value *by_name(rf_arena *arena, const keyed_list *list, const rf_value *items) {
@@ -99,38 +105,48 @@ static rf_value *by_name(rf_arena *arena, const keyed_list *list, const rf_value
     return named;
 }
 
-// An item may leave a key to its default, as a port does its protocol. It is then the live item
-// that has its other keys, and that no stated item names in full.
-static const char *name_with_defaults(const keyed_list *list, const rf_value *stated_names,
-                                      const char *name) {
-    RF_SCRATCH(scratch);
-    const rf_value *given = rf_json_read(&scratch, name);
-    const char *found = NULL;
-    RF_EACH(item, rf_count(given) < rf_count(list->keys) ? list->live : NULL) {
-        if (!has_values(given, item->value) || rf_get(stated_names, item->key))
-            continue;
-        if (rf_get(list->own, item->key))
-            return item->key;
-        found = found ? found : item->key;
-    }
-    return found ? found : name;
+// The live items that no stated item names in full, by only the keys that `given` has. Where two
+// have the same, one that the manager has is chosen.
+static const rf_value *index_by(rf_arena *arena, const keyed_list *list, const rf_value *given) {
+    rf_value *own = rf_object(arena), *rest = rf_object(arena);
+    RF_EACH(item, list->live)
+        if (!rf_get(list->stated, item->key))
+            rf_add_unsorted(arena, rf_get(list->own, item->key) ? own : rest,
+                            rf_json(arena, keys_of(arena, given, item->value)),
+                            rf_string(arena, item->key));
+    rf_sort_keys(own);
+    rf_sort_keys(rest);
+    return rf_merge(arena, rest, own);
+}
+
+// An item may leave a key to its default, as a port does its protocol. It is then a live item that
+// has its other keys. NULL if there is none.
+static const char *name_with_defaults(rf_arena *arena, keyed_list *list, const rf_value *item) {
+    const rf_value *given = keys_of(arena, list->keys, item);
+    rf_buf shape = {.arena = arena};
+    RF_EACH(key, given)
+        rf_buf_format(&shape, "%s ", key->key);
+    if (!rf_get(list->indexes, rf_buf_text(&shape)))
+        rf_set(arena, list->indexes, rf_buf_text(&shape), index_by(arena, list, given));
+    return rf_get_str(rf_get(list->indexes, rf_buf_text(&shape)), rf_json(arena, given));
 }
 
 // False if no field set says how the list's items are told apart.
 static bool compare_items(walk *w, place at) {
     rf_arena *arena = w->arena;
-    keyed_list list = {0};
+    keyed_list list = {.indexes = rf_object(arena)};
     list.own = items_in(arena, at.own, &list.keys);
     list.others = items_in(arena, at.others, &list.keys);
     if (!rf_count(list.own) && !rf_count(list.others))
         return false;
     list.live = by_name(arena, &list, at.live);
-    const rf_value *stated_names = by_name(arena, &list, at.stated);
+    list.stated = by_name(arena, &list, at.stated);
     for (size_t i = 0; i < rf_count(at.stated); i++) {
         const rf_value *item = rf_item(at.stated, i);
         const char *name = name_of_item(arena, &list, item);
-        if (!rf_get(list.own, name) && !rf_get(list.live, name))
-            name = name_with_defaults(&list, stated_names, name);
+        bool is_unknown = list.keys && !rf_get(list.own, name) && !rf_get(list.live, name);
+        const char *completed = is_unknown ? name_with_defaults(arena, &list, item) : NULL;
+        name = completed ? completed : name;
         compare(w, (place){rf_format(arena, "%s[%zu]", at.path, i), item, rf_get(list.live, name),
                            rf_get(list.own, name), rf_get(list.others, name)});
     }

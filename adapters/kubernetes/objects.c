@@ -129,7 +129,9 @@ static bool read_placed(rf_job *job, const rf_kube_ref *ref, const rf_value **li
         return reply != NULL;
     if (reply->fault)
         return rf_job_fail(result, reply);
-    if (!rf_eq(rf_str(rf_at(reply->value, "metadata.name")), ref->name))
+    const rf_value *metadata = rf_get(reply->value, "metadata");
+    if (!rf_eq(rf_get_str(metadata, "name"), ref->name) ||
+        rf_is(rf_get(metadata, "annotations"), RF_LIST))
         return rf_job_refuse(job, result, RF_FAULT_UNKNOWN,
                              "get: the reply is not the object; check the kubeconfig's server");
     *live = reply->value;

@@ -58,11 +58,17 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
     }
     rf_kube_status status = rf_kube_status_of(arena, response);
     const char *plural = rf_get_str(call->params, "plural");
-    bool holds_secrets = rf_eq(plural, "secrets") && rf_get(call->params, "body");
+    // Only a complaint about the body can quote it.
+    bool quotes_secret = rf_eq(plural, "secrets") && rf_eq(call->operation, "apply") &&
+                         (status.fault == RF_FAULT_INVALID || status.fault == RF_FAULT_UNKNOWN);
     reply->fault = status.fault;
     reply->code = status.reason;
-    reply->message = rf_format(arena, "%s: %s", call->operation,
-                               holds_secrets ? status.discreet : status.message);
+    reply->message = quotes_secret
+                         ? rf_format(arena,
+                                     "apply: %s; its words are withheld, as they may quote the "
+                                     "Secret; `kubectl apply --dry-run=server` shows them",
+                                     status.discreet)
+                         : rf_format(arena, "%s: %s", call->operation, status.message);
     // Something else is missing, such as the namespace, which another resource may be making.
     if (status.fault == RF_FAULT_ABSENT &&
         !(plural && rf_kube_is_absent(&status, plural, rf_get_str(call->params, "name"))))

@@ -47,6 +47,9 @@ static bool apply(rf_job *job, const rf_kube_target *target, const rf_kube_ref *
                   const char *path, const char *expected, rf_result *result) {
     const rf_task *task = rf_job_task(job);
     rf_arena *arena = rf_job_arena(job);
+    rf_error err;
+    if (!rf_kube_check(rf_get(task->inputs, "manifest"), &err))
+        return rf_job_refuse(job, result, RF_FAULT_INVALID, "%s", err.text);
     if (!ref->plural || !rf_eq(ref->api_version, target->api_version))
         return rf_kube_refuse_kind(job, target, ref, result);
     const rf_value *body =

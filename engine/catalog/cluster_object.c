@@ -6,6 +6,8 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
 #define DIGITS "0123456789"
 
+enum { LONGEST_QUOTE = 40 };
+
 bool rf_is_cluster_kind(const rf_kind *kind) {
     return rf_eq(kind->cloud, RF_KUBERNETES);
 }
@@ -118,6 +120,21 @@ static bool check_metadata(const rf_value *metadata, const char **field, rf_erro
     return true;
 }
 
+// Values under a misspelt `stringData` wouldn't be sealed, so they must not get as far as the log.
+static bool check_secret(const rf_value *manifest, const char **field, rf_error *err) {
+    static const char known[] = " apiVersion data immutable kind metadata stringData type ";
+    RF_SCRATCH(scratch);
+    RF_EACH(member, manifest) {
+        if (strstr(known, rf_format(&scratch, " %s ", member->key)) && !strchr(member->key, ' '))
+            continue;
+        *field = "manifest";
+        return rf_fail(err, RF_BAD_INPUT,
+                       "a Secret has no field %s; put its values under data or stringData",
+                       rf_one_line(&scratch, member->key, LONGEST_QUOTE));
+    }
+    return true;
+}
+
 static bool check(const rf_value *for_provider, const char **field, rf_error *err) {
     const rf_value *manifest = rf_get(for_provider, "manifest");
     const char *kind = rf_get_str(manifest, "kind");
@@ -127,7 +144,9 @@ static bool check(const rf_value *for_provider, const char **field, rf_error *er
         return blame(field, "manifest.apiVersion", err, "v1 or GROUP/VERSION, such as apps/v1");
     if (!is_made_of(kind, LETTERS DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZ-"))
         return blame(field, "manifest.kind", err, "a kind's name, such as ConfigMap");
-    return check_metadata(rf_get(manifest, "metadata"), field, err);
+    bool is_secret = rf_eq(rf_get_str(manifest, "apiVersion"), "v1") && rf_eq(kind, "Secret");
+    return (!is_secret || check_secret(manifest, field, err)) &&
+           check_metadata(rf_get(manifest, "metadata"), field, err);
 }
 
 // What `kubectl get` prints, and an apply must not send.
@@ -143,8 +162,11 @@ static rf_value *without_server_fields(rf_arena *arena, const rf_value *given) {
 }
 
 static void tidy(rf_arena *arena, rf_value *inputs) {
-    if (!rf_is(rf_get(inputs, "manifest"), RF_OBJECT))
+    if (!rf_is(rf_get(inputs, "manifest"), RF_OBJECT) ||
+        !is_unset_or(rf_at(inputs, "manifest.metadata"), RF_OBJECT)) {
+        rf_set_str(arena, inputs, RF_NAME_INPUT, ""); // a reference has put something else there
         return;
+    }
     rf_value *manifest = rf_edit(arena, rf_get(inputs, "manifest"));
     rf_value *metadata = without_server_fields(arena, rf_get(manifest, "metadata"));
     rf_set(arena, manifest, "metadata", metadata);

@@ -36,6 +36,8 @@ static const char *groups_of_provider(rf_arena *arena, const char *package) {
 }
 
 static const char *about_provider(rf_arena *arena, const rf_catalog *catalog, const char *package) {
+    if (rf_eq(package, "provider-kubernetes"))
+        return NOT_INSTALLED "refold has its Object and ProviderConfigs built in";
     const char *groups = groups_of_provider(arena, package);
     size_t all = 0, supported = 0;
     for (const rf_kind_name *kind = rf_upstream_kinds(arena); groups && kind->name; kind++) {

@@ -5,6 +5,7 @@
 #include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/upstream.h"
 #include "engine/spec/key_parts.h"
+#include "refold/cluster_object.h"
 #include "refold/secret.h"
 
 #include <stdlib.h>
@@ -218,6 +219,14 @@ static bool are_one_kind(const rf_search *search, const rf_value *ids) {
                         kind_of_id(search, rf_str(rf_item(ids, count - 1)));
 }
 
+static rf_value *outside_clusters(const rf_search *search, const rf_value *ids) {
+    rf_value *kept = rf_list(search->arena);
+    RF_EACH(id, ids)
+        if (!rf_is_cluster_kind(kind_of_id(search, rf_str(id->value))))
+            rf_push(search->arena, kept, id->value);
+    return kept;
+}
+
 static bool narrow_to_one_kind(const rf_search *search, rf_search_target *target,
                                const rf_state *state, rf_error *err) {
     rf_arena *arena = search->arena;
@@ -231,6 +240,8 @@ static bool narrow_to_one_kind(const rf_search *search, rf_search_target *target
         in_use = ids_in_use(search, target->ids, state, NULL, true);
     else if (search->name_picks_kind && !are_one_kind(search, in_use))
         in_use = ids_in_use(search, in_use, state, target->name, false);
+    if (!rf_count(in_use)) // "object" means S3's to anyone who has no Kubernetes objects
+        in_use = outside_clusters(search, target->ids);
     rf_buf choices = {.arena = arena};
     RF_EACH(entry, target->ids) {
         const char *id = rf_str(entry->value);

@@ -22,6 +22,7 @@ def package(kind, name, version="v1"):
     [
         ("Provider", "provider-aws-sqs", "v1", "kinds in sqs.aws.upbound.io built in"),
         ("Provider", "provider-family-gcp", "v1", "kinds in gcp.upbound.io built in"),
+        ("Provider", "provider-kubernetes", "v1", "its Object and ProviderConfigs built in"),
         ("Provider", "provider-aws-gamelift", "v1", "none of the kinds of provider-aws-gamelift,"),
         ("Provider", "provider-azure-network", "v1", "none of the kinds of provider-azure-network"),
         ("Function", "crossplane-contrib-function-auto-ready", "v1beta1", "has it built in"),

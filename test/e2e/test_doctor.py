@@ -45,7 +45,8 @@ def test_a_newcomer_learns_who_they_are_and_gets_no_log(refold):
     lines = [" ".join(line.split()) for line in refold.run("doctor").stdout.splitlines()]
     assert_says(lines, "ok log", "the first apply makes ./.refold")
     assert_says(lines, "ok credentials", "aws: arn:aws:", f", in {ACCOUNT}")
-    assert_says(lines, "skipped credentials", "gcp is not in use")
+    assert_says(lines, "skipped credentials gcp is not in use")
+    assert_says(lines, "skipped credentials kubernetes is not in use", "--kubeconfig")
     assert_says(lines, "ok clock")
     assert_says(doctor(refold, "--log", "typo/log")["log"], "warning", "check --log")
 

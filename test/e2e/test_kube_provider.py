@@ -342,6 +342,7 @@ def test_mistakes_are_refused_in_one_line(refold, cluster, ns):
         ({"apiVersion": "apps/../v1", "kind": "Deployment"}, "manifest.apiVersion: expected"),
         ({"apiVersion": "v1"}, "manifest.kind: expected"),
         (config_map("a", "../secrets/b"), "manifest.metadata.name: expected"),
+        (plain("v1", "Secret", "a", stringdata={"a": "b"}), "a Secret has no field stringdata"),
         ("text", "manifest: expected a Kubernetes object"),
     ],
 )
@@ -349,6 +350,13 @@ def test_a_manifest_that_names_no_object_is_refused_offline(refold, manifest, wo
     assert (
         words in refold.run("validate", "-f", "-", stdin=text_of([wrap(manifest)]), status=2).stderr
     )
+
+
+def test_the_word_object_means_that_of_s3_until_the_log_has_another(refold):
+    assert "s3.aws.upbound.io" in refold.run("explain", "object").stdout
+    refold.run("init")
+    refold.run("get", "objects")
+    assert "drift goes unseen" not in refold.run("explain", "object.kubernetes").stdout
 
 
 def test_a_custom_resource_waits_for_its_crd_and_goes_with_it(refold, cluster, ns):

@@ -5,6 +5,7 @@
 #include "engine/cli/common/output.h"
 #include "engine/cli/common/search.h"
 #include "engine/cli/common/table.h"
+#include "refold/cluster_object.h"
 #include "refold/manifest.h"
 
 #include <stdio.h>
@@ -16,6 +17,7 @@ typedef struct {
     cli_table table;
     rf_value *paths, *unsupported;
     size_t shown;
+    bool sees_all_drift; // even in write-only fields
 } page;
 
 static const char *type_of(rf_arena *arena, const rf_field *field) {
@@ -33,7 +35,8 @@ static void add_note(rf_arena *arena, rf_value *notes, bool applies, const char 
         rf_push(arena, notes, rf_string(arena, note));
 }
 
-static const char *notes_on(rf_arena *arena, const rf_field *field) {
+static const char *notes_on(const page *p, const rf_field *field) {
+    rf_arena *arena = p->arena;
     rf_value *notes = rf_list(arena);
     const rf_reference *to = field->reference;
     add_note(arena, notes, field->required, "required");
@@ -48,7 +51,8 @@ static const char *notes_on(rf_arena *arena, const rf_field *field) {
                  rf_format(arena, "or %s or %s, to %s", to->ref, to->selector, to->to));
     add_note(arena, notes, field->meaning == RF_MEANS_POLICY, "a policy, compared by meaning");
     add_note(arena, notes, field->meaning == RF_MEANS_TAGS, "keys that others set are left alone");
-    add_note(arena, notes, field->write_only, "reads don't show it, so drift goes unseen");
+    add_note(arena, notes, field->write_only && !p->sees_all_drift,
+             "reads don't show it, so drift goes unseen");
     add_note(arena, notes, field->sensitive,
              field->secret_ref ? "{name, namespace, key} of a Secret" : "secret");
     return rf_joined(arena, notes, "; ");
@@ -77,7 +81,7 @@ static void add_fields(page *p, const rf_field *object, const char *prefix, cons
             rf_push(p->arena, p->unsupported, rf_string(p->arena, path));
         else if (asked)
             CLI_ROW(&p->table, path, type_of(p->arena, field), effect_of(field, effect),
-                    notes_on(p->arena, field));
+                    notes_on(p, field));
         if (!field->unsupported)
             add_fields(p, field->element ? field->element : field, rf_format(p->arena, "%s.", path),
                        effect_of(field, effect));
@@ -95,7 +99,9 @@ static void print_facts(rf_arena *arena, const rf_kind *kind) {
     CLI_ROW(&facts, "Versions:", rf_joined(arena, kind->versions, ", "));
     CLI_ROW(&facts, "About:", kind->about);
     if (!kind->local) {
-        CLI_ROW(&facts, "External name:", namings[kind->naming]);
+        CLI_ROW(&facts, "External name:",
+                rf_is_cluster_kind(kind) ? "KIND.GROUP/NAMESPACE/NAME of the object"
+                                         : namings[kind->naming]);
         CLI_ROW(&facts, "Replacement:",
                 kind->disposable ? "needs no approval, as it holds no data" : "needs approval");
     }
@@ -128,7 +134,8 @@ static cli_status print_page(rf_arena *arena, const rf_kind *kind, const char *f
               field,
               {.arena = arena, .indent = 2},
               .paths = rf_list(arena),
-              .unsupported = rf_list(arena)};
+              .unsupported = rf_list(arena),
+              .sees_all_drift = rf_is_cluster_kind(kind)};
     p.only = rf_starts(p.only, "spec.forProvider.") ? p.only + strlen("spec.forProvider.") : p.only;
     CLI_ROW(&p.table, "FIELD", "TYPE", "A CHANGE", "NOTES");
     if (!kind->global && !rf_field_named(&kind->for_provider, "region") &&
