@@ -183,7 +183,7 @@ static bool open_cloud(rf_runtime *runtime) {
 static bool start_writer(rf_runtime *runtime) {
     assert(!runtime->options.moment);
     return rf_stop_signals_open(&runtime->signals, &runtime->loop, &runtime->error) &&
-           open_cloud(runtime) && start_worker(runtime);
+           (runtime->options.client_only || open_cloud(runtime)) && start_worker(runtime);
 }
 
 // A reader that needs only the state, or only some named resources, first tries a faster fold that

@@ -33,6 +33,7 @@ typedef struct {
     const char *timeout_text; // as the user wrote it, for messages
     int64_t visibility_window, sweep_interval;
     bool observe_only, repairs_status; // as in rf_worker_options
+    bool client_only; // a writer or server that never joins the workers, and so opens no cloud
 
     // The worker may start from a snapshot, so the hooks see only the events after it.
     bool from_snapshot;

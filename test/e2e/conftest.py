@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.bridge import bridged  # noqa: F401 - a fixture
 from harness.cloud import Cloud
 from harness.engines import EmbeddedEngine, Engine, KafkaEngine
 from harness.functions import functions  # noqa: F401 - a fixture

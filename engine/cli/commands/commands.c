@@ -140,6 +140,13 @@ const cli_command cli_commands[] = {
      .formats = "text|json",
      .flags = BIT(LISTEN) | BIT(LOG_FORMAT) | BIT(ONCE) | BIT(SCHEMA_REGISTRY) | BIT(POLL) |
               BIT(OBSERVE_ONLY) | BIT(NAME) | BIT(TIMEOUT)},
+    {"bridge", cli_bridge, "", "connect a Kubernetes cluster to the log",
+     .details = "Runs until SIGTERM. Sends the cluster's objects to the log, and writes their\n"
+                "statuses back. A worker does the work. Without --kubeconfig it finds the cluster\n"
+                "as kubectl does, or else uses the Pod's service account.\n",
+     .examples = "refold bridge --log kafka://broker:9092/prod\n"
+                 "refold bridge --kubeconfig prod.yaml -l team=shop\n",
+     .formats = "text|json", .flags = BIT(SELECTOR) | BIT(LISTEN) | BIT(LOG_FORMAT) | BIT(ACTOR)},
     {"status", cli_status_command, "", "show the workers, their lag and what is stuck",
      .details = "Only reads the log, and makes no cloud call.\n",
      .examples = "refold status\n"
