@@ -4,6 +4,7 @@
 #include "adapters/secrets/private.h"
 #include "adapters/secrets/results.h"
 
+#include "refold/cluster_object.h"
 #include "refold/map.h"
 
 #include <stdio.h>
@@ -38,8 +39,9 @@ static const char *name_of(const void *cookie, char name[NAME_SIZE]) {
 }
 
 static bool involves_secrets(const rf_task *task) {
-    return (task->kind &&
-            (task->kind->takes_secrets || task->kind->secrets || task->kind->has_private)) ||
+    const rf_kind *kind = task->kind;
+    return (kind && (kind->takes_secrets || kind->secrets || kind->has_private ||
+                     rf_is_cluster_kind(kind))) ||
            rf_holds_sealed(task->inputs) || rf_holds_sealed(task->observed) ||
            rf_holds_sealed(task->result) || rf_holds_sealed(task->changes) ||
            rf_holds_sealed(task->config);
@@ -49,6 +51,8 @@ static bool open_task(rf_keys *keys, secret_task *task) {
     rf_task *open = &task->open;
     if (open->kind && open->kind->has_private)
         rf_drop_unreadable(&task->arena, keys, open);
+    if (rf_get(open->observed, RF_NOTES)) // its connection details may be binary
+        open->observed = rf_with(&task->arena, open->observed, RF_NOTES, NULL);
     const rf_value **parts[] = {&open->inputs, &open->observed, &open->result, &open->changes,
                                 &open->config};
     for (size_t i = 0; i < RF_COUNT(parts); i++)

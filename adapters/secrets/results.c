@@ -1,7 +1,9 @@
 // Finds a task's secrets in what the cloud sent back, in any encoding, and seals or redacts them.
 #include "adapters/secrets/results.h"
 
+#include "adapters/secrets/cluster.h"
 #include "adapters/secrets/private.h"
+#include "refold/cluster_object.h"
 #include "refold/meaning.h"
 
 #include <ctype.h>
@@ -131,6 +133,19 @@ static const rf_value *seal_place(const sealer *s, place at, const rf_value *rea
     return sealed;
 }
 
+static bool shows_a_secret(const void *context, const char *text) {
+    return shows_any(((const sealer *)context)->secrets, text, SHORTEST_QUOTE);
+}
+
+// Only `manifest` has values. The other fields of a cluster's object name its parts.
+static const rf_value *seal_in_cluster(const sealer *s, const rf_task *task, const rf_entry *read) {
+    if (!rf_eq(read->key, "manifest"))
+        return read->value;
+    rf_object_history history = {rf_get(task->inputs, read->key), rf_get(task->observed, read->key),
+                                 shows_a_secret, s};
+    return rf_seal_cluster_object(s->arena, s->keys, read->value, history, s->err);
+}
+
 static const rf_value *seal_field(const sealer *all, const rf_task *task, const rf_entry *read) {
     const char *name = rf_eq(read->key, "tagsAll") ? "tags" : read->key;
     place at = {rf_field_named(&task->kind->for_provider, name), rf_get(task->inputs, name),
@@ -175,7 +190,8 @@ static bool seal_fields(const sealer *s, const rf_task *task, const char **json)
     for (size_t i = 0; i < fields->count; i++) {
         rf_entry *each = &fields->entries[i];
         const rf_field *field = rf_field_named(&task->kind->for_provider, each->key);
-        const rf_value *sealed = seal_field(s, task, each);
+        const rf_value *sealed = rf_is_cluster_kind(task->kind) ? seal_in_cluster(s, task, each)
+                                                                : seal_field(s, task, each);
         if (rf_has_private_part(field))
             sealed = rf_seal_private(s->arena, s->keys, task, field, sealed);
         each->value = as_last_read(s->arena, sealed, rf_get(task->observed, each->key));

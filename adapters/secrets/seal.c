@@ -69,6 +69,22 @@ static bool open_generated(rf_keys *keys, const char *seed, rf_buf *out, rf_erro
     return true;
 }
 
+// Each level of such tokens is shorter than the one around it, so the recursion is shallow.
+static bool open_wrapped(rf_keys *keys, bool encodes, const char *body, rf_buf *out,
+                         rf_error *err) {
+    rf_bytes inner, clear;
+    if (!rf_unbase64(out->arena, body, &inner))
+        return damaged(err);
+    if (!rf_unseal(out->arena, keys, inner.data, &clear, err))
+        return false;
+    if (encodes)
+        clear = rf_bytes_of(rf_base64(out->arena, clear));
+    else if (!rf_unbase64(out->arena, clear.data, &clear))
+        return damaged(err);
+    rf_buf_add(out, clear.data, clear.size);
+    return true;
+}
+
 // `body` is KEYID:HMAC:BASE64.
 static bool open_token(rf_keys *keys, char *body, rf_buf *out, rf_error *err) {
     const char *id = strsep(&body, ":"), *label = strsep(&body, ":");
@@ -80,6 +96,8 @@ static bool open_token(rf_keys *keys, char *body, rf_buf *out, rf_error *err) {
         return damaged(err);
     if (rf_eq(id, "generated") && !body)
         return open_generated(keys, label, out, err);
+    if (body && (rf_eq(id, RF_ENCODED) || rf_eq(id, RF_DECODED)))
+        return open_wrapped(keys, rf_eq(id, RF_ENCODED), body, out, err);
     rf_bytes box;
     if (!body || strlen(id) != RF_KEY_ID_DIGITS || strlen(label) != HMAC_DIGITS ||
         !rf_unbase64(out->arena, body, &box) || box.size < NONCE_SIZE + TAG_SIZE)

@@ -44,6 +44,47 @@ const char *rf_sealed_meaning(rf_arena *arena, const char *text) {
     return without_tokens(arena, text, true);
 }
 
+static const char *wrapped(rf_arena *arena, const char *how, const char *text) {
+    const char *meaning = rf_format(arena, "%s %s", how, rf_sealed_meaning(arena, text));
+    return rf_format(arena, RF_SEALED "%s:%.32s:%s}", how,
+                     rf_sha256_hex(arena, rf_bytes_of(meaning)),
+                     rf_base64(arena, rf_bytes_of(text)));
+}
+
+const char *rf_sealed_as_base64(rf_arena *arena, const char *text) {
+    return rf_has_sealed(text) ? wrapped(arena, RF_ENCODED, text)
+                               : rf_base64(arena, rf_bytes_of(text));
+}
+
+const char *rf_sealed_from_base64(rf_arena *arena, const char *text) {
+    if (rf_has_sealed(text))
+        return wrapped(arena, RF_DECODED, text);
+    rf_bytes clear;
+    bool is_text =
+        rf_unbase64(arena, text, &clear) && strlen(clear.data) == clear.size && rf_is_utf8(clear);
+    return is_text ? clear.data : NULL;
+}
+
+bool rf_is_secret(const rf_value *object) {
+    return rf_eq(rf_get_str(object, "apiVersion"), "v1") &&
+           rf_eq(rf_get_str(object, "kind"), "Secret");
+}
+
+bool rf_contains_secret(const rf_value *value) {
+    if (rf_eq(rf_get_str(value, "kind"), "Secret") &&
+        (rf_get(value, "data") || rf_get(value, "stringData")))
+        return true;
+    RF_EACH(entry, value)
+        if (rf_contains_secret(entry->value))
+            return true;
+    return false;
+}
+
+bool rf_is_copy_of_secret(const char *text) {
+    RF_SCRATCH(scratch);
+    return text && strstr(text, "\"Secret\"") && rf_contains_secret(rf_json_read(&scratch, text));
+}
+
 const rf_value *rf_change_strings(rf_arena *arena, const rf_value *value, rf_text_change *change,
                                   void *context) {
     if (rf_is(value, RF_STRING))

@@ -102,13 +102,13 @@ static bool is_carried_out(const rf_status_facts *facts) {
             rf_equal(rf_get(ready, "observedGeneration"), generation_of(facts)));
 }
 
-static condition ready_of(const rf_status_facts *facts) {
+static condition ready_of(rf_arena *arena, const rf_status_facts *facts) {
     const rf_resource *resource = facts->verdict.resource;
     if (rf_at(facts->object, "metadata.deletionTimestamp"))
         return (condition){"False", "Deleting", NULL};
     if (!rf_exists(resource))
         return (condition){"False", RF_PENDING_REASON, NULL};
-    rf_condition own = rf_ready_condition(resource);
+    rf_condition own = rf_full_ready_condition(arena, resource);
     if (facts->view->state->paused && !resource->settled)
         own.message = "`refold pause` has stopped all writes to the cloud";
     if (!own.status)
@@ -158,7 +158,7 @@ static void add_xrd_conditions(rf_arena *arena, const rf_status_facts *facts, co
 const rf_value *rf_cluster_conditions(rf_arena *arena, const rf_status_facts *facts,
                                       const rf_value *custom) {
     rf_value *conditions = rf_list(arena);
-    condition ready = ready_of(facts);
+    condition ready = ready_of(arena, facts);
     // Older health checks stop at the first condition that they know.
     rf_push(arena, conditions, condition_value(arena, facts, "Synced", synced_of(facts)));
     rf_push(arena, conditions, condition_value(arena, facts, "Ready", ready));

@@ -10,6 +10,7 @@ typedef struct {
     bool is_root;           // `self` is a whole manifest, which has a kind and a name
     bool optional_old;      // `oldSelf` is an optional value
     bool gives_text;        // a message; otherwise the result is true or false
+    const char *variable;   // another name for `self`, and then there is no `oldSelf`; or NULL
 } rf_cel_source;
 
 typedef struct {

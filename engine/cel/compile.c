@@ -112,8 +112,9 @@ static const type *variable_type(compiler *c, const scope *names, cel_node *node
     }
     if (rf_eq(node->name, "google") || rf_eq(node->name, "net"))
         return unsupported(c, rf_format(c->arena, "the names of the types in %s", node->name));
-    return refuse(c, rf_format(c->arena, "%s is not defined; a field is written self.%s",
-                               node->name, node->name));
+    const char *self = c->program->source.variable;
+    return refuse(c, rf_format(c->arena, "%s is not defined; a field is written %s.%s", node->name,
+                               self ? self : "self", node->name));
 }
 
 static const type *field_type(compiler *c, const type *holder, const char *name) {
@@ -380,7 +381,8 @@ bool rf_cel_compile(rf_arena *arena, rf_cel_source source, rf_cel_program *out, 
     cel_node *tree = rf_cel_parse(arena, source.text, err);
     *out = (rf_cel_program){source, .tree = tree};
     const type *own = type_of_schema(&c, source.schema, source.is_root);
-    scope old = {NULL, "oldSelf", source.optional_old ? optional_of(&c, own) : own};
-    scope self = {&old, "self", own};
+    scope old = {NULL, source.variable ? "" : "oldSelf",
+                 source.optional_old ? optional_of(&c, own) : own};
+    scope self = {&old, source.variable ? source.variable : "self", own};
     return tree && checked_as(&c, &self, tree, source.gives_text ? &string : &boolean);
 }

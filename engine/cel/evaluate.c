@@ -272,7 +272,8 @@ rf_cel_result rf_cel_evaluate(rf_arena *arena, const rf_cel_program *program, rf
     importer in = {&run, input.placeholder, source->gives_text};
     const cel_value *before = input.old ? imported(&in, source->schema, input.old) : NULL;
     scope old = {NULL, "oldSelf", source->optional_old ? rf_cel_optional(&run, before) : before};
-    scope self = {&old, "self", imported(&in, source->schema, input.self)};
+    scope self = {&old, source->variable ? source->variable : "self",
+                  imported(&in, source->schema, input.self)};
     old.value = old.value ? old.value : rf_cel_error(&run, "there is no oldSelf");
     const cel_value *value = value_of(&run, &self, program->tree);
     if (!rf_cel_spend(&run, 0))

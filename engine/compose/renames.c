@@ -4,6 +4,7 @@
 #include "engine/harm/approval.h"
 #include "engine/spec/lineage.h"
 #include "engine/spec/policy.h"
+#include "refold/cluster_object.h"
 
 #define EXTERNAL_NAME "metadata.annotations[crossplane.io/external-name]"
 
@@ -125,7 +126,8 @@ static bool holds_unapproved_data(const rf_composer *c, const rf_resource *child
 }
 
 bool rf_may_be_a_rename(const rf_composer *c, const rf_child *entry) {
-    if (entry->observed || entry->incomplete || !entry->manifest.kind->stakes.holds)
+    if (entry->observed || entry->incomplete ||
+        !(entry->manifest.kind->stakes.holds || rf_is_cluster_kind(entry->manifest.kind)))
         return false;
     bool named = has_own_name(c, entry);
     RF_EACH_MEMBER(member, c)

@@ -3,6 +3,7 @@
 
 #include "engine/spec/lineage.h"
 #include "engine/state/composite.h"
+#include "refold/cluster_object.h"
 #include "refold/secret.h"
 
 #include <inttypes.h>
@@ -39,7 +40,9 @@ const char *rf_rendered_hash(rf_arena *arena, const rf_manifest *manifest) {
 static const rf_value *as_applied(rf_arena *arena, const rf_family_member *member,
                                   const rf_manifest *manifest) {
     bool was_sealed = member && manifest->kind->definition && rf_holds_sealed(member->manifest);
-    if (!manifest->kind->takes_secrets && !was_sealed && !rf_has_sealed(manifest->json))
+    bool will_be_sealed = manifest->kind->takes_secrets || (rf_is_cluster_kind(manifest->kind) &&
+                                                            rf_contains_secret(manifest->value));
+    if (!will_be_sealed && !was_sealed && !rf_has_sealed(manifest->json))
         return manifest->value;
     return rf_with(arena, manifest->value, RF_RENDERED,
                    rf_string(arena, rf_rendered_hash(arena, manifest)));

@@ -164,7 +164,7 @@ rf_value *rf_crd_properties(rf_arena *arena, const rf_kind *kind, const rf_value
     writer w = {.arena = arena};
     if (kind->local)
         return members_of(&w, &kind->for_provider);
-    rf_value *spec = members_of(&w, &rf_spec_shape);
+    rf_value *spec = members_of(&w, rf_spec_shape_of(arena, kind));
     rf_set(arena, spec, "forProvider", inputs_schema(arena, kind, parts, false));
     rf_set(arena, spec, "initProvider", inputs_schema(arena, kind, parts, true));
     RF_EACH(setting, rf_get(parts, "settings")) {

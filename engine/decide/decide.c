@@ -131,7 +131,9 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
 
 static rf_ruling decide_current_object(rf_decider *d) {
     const rf_object_state *object = rf_current(d->resource);
-    d->wanted = rf_resolve(d->arena, d->view, d->resource, &d->spec);
+    const rf_value *live = NULL;
+    RF_TRY(rf_read_references(d, &live));
+    d->wanted = rf_resolve_with(d->arena, d->view, d->resource, &d->spec, live);
     if (object)
         RF_TRY(rf_retire_with_source(d, object));
     if (d->wanted.waiting) {
@@ -140,7 +142,7 @@ static rf_ruling decide_current_object(rf_decider *d) {
         if (object && d->local->recheck)
             RF_TRY(rf_refresh(d, object, &read));
         RF_TRY(rf_hold_if_cyclic(d));
-        return rf_wait_for_references(d, &d->wanted);
+        return rf_wait_for_any_references(d);
     }
     if (object && object->observation.presence != RF_ABSENT)
         return maintain_object(d, object);
@@ -230,6 +232,7 @@ static rf_ruling decide_resource(rf_decider *d) {
     const rf_resource *resource = d->resource;
     if (d->kind->local)
         return rf_is_usage(resource->key) ? rf_decide_usage(d) : rf_decide_local_kind(d);
+    RF_TRY(rf_hold_if_out_of_reach(d));
     if (resource->intent)
         return rf_settle_intent(d);
     RF_TRY(rf_reinstate_if_reapplied(d));

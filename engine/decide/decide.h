@@ -78,6 +78,7 @@ typedef struct {
     rf_step_type type;
     rf_phase phase;
     int64_t wake;           // RF_NEVER for none
+    int64_t read_again_in;  // of an idle step: check for drift after this long, if it isn't 0
     const rf_value *awaits; // the keys of the resources whose change calls for a new decision
     const char *read_name;
     rf_task task;

@@ -134,7 +134,7 @@ static RF_RULE wait_until_ready(rf_decider *d, const rf_object_state *object,
         return rf_retake_or_hold(d, object, read->found);
     if (read->finding == RF_FOUND_TOO_EARLY)
         return rf_poll_until_visible(d, object);
-    if (now->presence != RF_READY && !rf_failed_state(d, now))
+    if (now->presence != RF_READY && !rf_failed_state(d, now) && !rf_only_lacks_readiness(d, now))
         return rf_poll(d, object->written, RF_NEVER);
     return RF_GO_ON;
 }
@@ -227,6 +227,8 @@ static const char *failure_of_object(const rf_decider *d, const rf_object_state 
 rf_ruling rf_settle(rf_decider *d, const rf_object_state *object, const rf_diff *diff) {
     assert(object->standing == RF_CURRENT);
     RF_TRY(rf_confirm_observation(d, object));
+    if (rf_only_lacks_readiness(d, &object->observation))
+        return rf_poll(d, object->written, RF_NEVER);
     const char *failed = failure_of_object(d, object);
     if (failed)
         return rf_standing_hold_for(

@@ -72,6 +72,12 @@ rf_observation rf_without_secrets_of(const rf_decider *d, const rf_resource *hol
 rf_observation rf_observation_for_watcher(const rf_decider *d, const rf_identity *identity,
                                           const rf_found *found);
 
+// cluster.c
+// Whether the object is RF_PENDING only because of its readiness policy, and so takes updates.
+bool rf_only_lacks_readiness(const rf_decider *d, const rf_observation *observation);
+// Whether it would take the worker's own identity to reach the object, in another namespace.
+bool rf_is_out_of_reach(const rf_decider *d, const rf_identity *identity);
+
 // provider_config.c
 bool rf_has_wanted_config(const rf_decider *d, const rf_object_state *object);
 // Whether the resource's ProviderConfig, or the Secret that it names, was edited after that time.

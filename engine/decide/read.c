@@ -118,7 +118,7 @@ RF_RULE rf_read_object(rf_decider *d, const rf_object_state *object, rf_object_r
     *read = (rf_object_read){.found = &made->result.found,
                              .asked = made->asked,
                              .finding = rf_judge(d, object, &made->result.found, made->asked)};
-    return RF_GO_ON;
+    return rf_is_cluster_kind(d->kind) ? rf_refine_cluster_read(d, object, read) : RF_GO_ON;
 }
 
 RF_RULE rf_read_candidate(rf_decider *d, const rf_identity *identity, rf_object_read *read) {

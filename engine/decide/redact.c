@@ -12,6 +12,8 @@ rf_observation rf_without_secrets_of(const rf_decider *d, const rf_resource *hol
     const rf_value *read = rf_json_read(arena, observation.fields);
     rf_value *kept = rf_edit(arena, read);
     RF_EACH(each, read) {
+        if (rf_eq(each->key, RF_NOTES)) // they are the reader's own
+            continue;
         const char *name = rf_eq(each->key, "tagsAll") ? "tags" : each->key;
         if (rf_holds_sealed(rf_get(seen, each->key)) || rf_holds_sealed(rf_get(written, name)) ||
             rf_holds_sealed(rf_get(writing, name)))

@@ -47,6 +47,15 @@ RF_RULE rf_refresh(rf_decider *d, const rf_object_state *object, rf_object_read 
 // Repeats the last observation if reads have recovered, since Observed ends a failed read's hold.
 void rf_end_hold_if_reads_work(rf_decider *d);
 
+// cluster.c
+// Reads the live objects that an Object's references name, for rf_resolve_with. Leaves *live as it
+// is if the resource is at rest.
+RF_RULE rf_read_references(rf_decider *d, const rf_value **live);
+rf_ruling rf_wait_for_any_references(rf_decider *d); // those of d->wanted, live ones included
+// Turns the read of a cluster's object into the observation to record.
+RF_RULE rf_refine_cluster_read(rf_decider *d, const rf_object_state *object, rf_object_read *read);
+RF_RULE rf_hold_if_out_of_reach(rf_decider *d);
+
 // provider_config.c
 RF_RULE rf_find_account(rf_decider *d, const char **account); // of the resource's next object
 // If the manifest names a new ProviderConfig for the same account, records that config. If the new

@@ -46,6 +46,15 @@ static bool is_set_by_fields_from(const rf_decider *d, const char *name) {
     return false;
 }
 
+// Whether an Object's references patch the spec of its manifest, which is where the guards are.
+static bool is_patched(const rf_decider *d) {
+    rf_object_links links = rf_object_references(d->arena, d->kind, d->spec.manifest);
+    RF_EACH_LINK(link, links)
+    if (rf_starts(link->to, "spec"))
+        return true;
+    return false;
+}
+
 // Whether the field has an optional reference whose target is missing, or a selector with no match.
 static bool refers_to_nothing(const rf_decider *d, const char *name) {
     for (const rf_site *site = rf_sites(d->arena, d->view->catalog, &d->spec, d->spec.for_provider);
@@ -74,6 +83,8 @@ static const char *unasked_source(const rf_decider *d, const rf_object_state *ob
         return NULL;
     if (is_set_by_fields_from(d, field->name))
         return "fieldsFrom";
+    if (is_patched(d))
+        return "patchesFrom";
     if (rf_has_str(d->wanted.reselected, field->name) || refers_to_nothing(d, field->name))
         return "its reference";
     return d->resource->side_effect ? "its Composition" : NULL;
@@ -200,8 +211,8 @@ static const char *rescue_command(const rf_decider *d, const rf_identity *identi
     return rf_buf_text(&out);
 }
 
-static rf_ruling hold_for_lost_data(rf_decider *d, const rf_object_state *vanished) {
-    const rf_stakes *stakes = &d->kind->stakes;
+static rf_ruling hold_for_lost_data(rf_decider *d, const rf_object_state *vanished,
+                                    const rf_stakes *stakes) {
     const char *rescue =
         stakes->rescue
             ? rf_format(d->arena, "if it is only scheduled for deletion, `%s` rescues it",
@@ -223,10 +234,11 @@ RF_RULE rf_hold_if_vanished(rf_decider *d) {
                       (vanished->settled || vanished->origin != RF_BY_CREATION);
     if (!was_in_use)
         return RF_GO_ON;
-    if (d->kind->stakes.holds && !d->kind->stakes.restorable) {
+    rf_stakes stakes = rf_stakes_of(d->arena, d->kind, vanished);
+    if (stakes.holds && !stakes.restorable) {
         RF_TRY(rf_wait_before_forgetting(d));
         bool approved = rf_is_approved(d->view->state, d->resource, &d->spec, RF_CAUSE_VANISHED);
-        return approved ? RF_GO_ON : hold_for_lost_data(d, vanished);
+        return approved ? RF_GO_ON : hold_for_lost_data(d, vanished, &stakes);
     }
     if (!was_applied_before_import(d))
         return RF_GO_ON;

@@ -78,6 +78,8 @@ rf_task rf_write_task(rf_arena *arena, const rf_view *view, const rf_resource *r
         .deadline = intent->attempts[intent->attempt_count - 1].deadline,
         .may_be_unseen = object && intent->attempt_count == 1 && rf_is_too_early(&d, object, d.now),
     };
+    if (rf_is_out_of_reach(&d, &intent->identity)) // its ProviderConfig has only just been edited
+        task.config = rf_json_read(arena, "{\"credentials\": {\"source\": \"None\"}}");
     if (intent->verb == RF_DELETE)
         task.steps_taken = rf_steps_taken(arena, object, intent, d.now - d.window, 0);
     if (intent->verb == RF_UPDATE) {

@@ -4,6 +4,8 @@
 // has gone isn't drift if it was reflected, and no neighbour has it any more.
 #include "engine/diff/drift.h"
 
+#include "refold/cluster_object.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -184,12 +186,29 @@ static bool is_same_but_for_fields(const rf_observation *a, const rf_observation
            rf_eq(a->owner_tags.token, b->owner_tags.token);
 }
 
+// Most of a cluster's object is its controllers' to change. Its adapter lists what is drift.
+static void explain_in_cluster(const rf_object_state *object, const rf_value *to,
+                               rf_observed_event *observed) {
+    if (rf_count(rf_get(to, "drift"))) {
+        observed->explained = "[\"" RF_NOTES "\"]";
+        return;
+    }
+    rf_observation known = object->observation;
+    known.presence = observed->observation.presence;
+    observed->explained = "[\"" RF_NOTES "\",\"drift\",\"manifest\"]";
+    observed->by_neighbours = is_same_but_for_fields(&known, &observed->observation);
+}
+
 void rf_explain_observation(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                             const rf_object_state *object, rf_event *observed) {
     if (rf_blank(object->observation.fields) || rf_blank(observed->observed.observation.fields))
         return;
     const rf_value *from = rf_json_read(arena, object->observation.fields);
     const rf_value *to = rf_json_read(arena, observed->observed.observation.fields);
+    if (rf_is_cluster_kind(rf_kind_of_key(view->catalog, resource->key))) {
+        explain_in_cluster(object, to, &observed->observed);
+        return;
+    }
     const rf_value *changed = changed_fields(arena, from, to),
                    *inputs = rf_json_read(arena, object->inputs);
     neighbour_search search = {.arena = arena,

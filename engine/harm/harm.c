@@ -2,6 +2,7 @@
 #include "engine/harm/harm.h"
 
 #include "engine/harm/denials.h"
+#include "engine/object/stakes.h"
 #include "engine/resolve/recorded.h"
 
 #include <stdlib.h>
@@ -57,16 +58,27 @@ static bool is_at_stake(rf_arena *arena, const rf_view *view, const rf_kind *kin
     return !rf_is_zero(value) && !rf_eq(rf_str(value), "null");
 }
 
+rf_stakes rf_stakes_of(rf_arena *arena, const rf_kind *kind, const rf_object_state *object) {
+    rf_object_name name;
+    if (!rf_is_cluster_kind(kind) || !rf_object_name_parse(arena, object->identity.id, &name))
+        return kind->stakes;
+    return rf_stakes_in_cluster(
+        name, rf_get(rf_recorded_inputs(arena, object), "manifest"),
+        rf_get(rf_json_read(arena, object->observation.fields), "manifest"));
+}
+
 rf_harm rf_harm_of_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                             const rf_object_state *object) {
     const rf_kind *kind = rf_kind_of_key(view->catalog, resource->key);
     if (!kind || !object || object->deleted || object->origin == RF_BY_WATCHING ||
-        object->origin == RF_AS_DUPLICATE || !(kind->stakes.holds || kind->stakes.guards) ||
-        !is_at_stake(arena, view, kind, object))
+        object->origin == RF_AS_DUPLICATE)
         return (rf_harm){0};
-    if (kind->stakes.holds)
-        return (rf_harm){RF_LOSES_DATA, rf_format(arena, "loses %s", kind->stakes.holds)};
-    return (rf_harm){RF_EXPOSES, rf_format(arena, "removes %s", kind->stakes.guards)};
+    rf_stakes stakes = rf_stakes_of(arena, kind, object);
+    if (!(stakes.holds || stakes.guards) || !is_at_stake(arena, view, kind, object))
+        return (rf_harm){0};
+    if (stakes.holds)
+        return (rf_harm){RF_LOSES_DATA, rf_format(arena, "loses %s", stakes.holds)};
+    return (rf_harm){RF_EXPOSES, rf_format(arena, "removes %s", stakes.guards)};
 }
 
 rf_harm rf_harm_of_replacement(rf_arena *arena, const rf_view *view, const rf_resource *resource,
@@ -205,6 +217,9 @@ static bool keeps_less(rf_arena *arena, const rf_field *field, const rf_value *f
 
 rf_harm rf_harm_of_change(rf_arena *arena, const rf_field *field, const rf_value *from,
                           const rf_value *to) {
+    const char *guard = field->type == RF_FIELD_ANY ? rf_guard_weakened_in_cluster(from, to) : NULL;
+    if (guard)
+        return (rf_harm){RF_EXPOSES, rf_format(arena, "weakens %s", guard)};
     if (field->retains && keeps_less(arena, field, from, to))
         return (rf_harm){RF_LOSES_DATA, rf_format(arena, "loses %s", field->retains)};
     if (field->guards && weakens(arena, field, from, to))

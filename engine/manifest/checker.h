@@ -120,8 +120,32 @@ void rf_check_environment(rf_checker *check, const rf_place *at, const rf_value 
 
 // shapes.c: the parts of a manifest that are the same for every kind.
 
+// For initialising an rf_field.
+#define RF_MEMBERS(members)                                                                        \
+    .type = RF_FIELD_OBJECT, .fields = (members), .field_count = RF_COUNT(members)
+#define RF_LIST_OF(field) .type = RF_FIELD_LIST, .element = &(field)
+#define RF_WORD(text)                                                                              \
+    {                                                                                              \
+        .value = &(const rf_value) {                                                               \
+            .type = RF_STRING, .string = (text)                                                    \
+        }                                                                                          \
+    }
+#define RF_ONE_OF(words)                                                                           \
+    .choices = &(const rf_value) {                                                                 \
+        .type = RF_LIST, .count = RF_COUNT(words), .entries = (rf_entry *)(words)                  \
+    }
+
 extern const rf_field rf_string_shape, rf_metadata_shape, rf_spec_shape;
 extern const rf_field rf_ref_shape, rf_refs_shape, rf_selector_shape, rf_secret_key_shape;
+
+// object.c
+
+// The settings of a managed resource's spec: rf_spec_shape, and for an Object some more.
+const rf_field *rf_spec_shape_of(rf_arena *arena, const rf_kind *kind);
+void rf_check_object_settings(rf_checker *check, const rf_kind *kind, const rf_place *at,
+                              rf_value *spec);
+// Checks the values of a Secret in `fields`, a typed forProvider, and quotes none.
+void rf_check_held_secret(rf_checker *check, const rf_place *for_provider, const rf_value *fields);
 
 // spec.c, fields_from.c, local.c, annotations.c, unknown_kind.c and manifest.c
 

@@ -21,7 +21,7 @@ static void refuse_target(rf_checker *check, const rf_field *object, const rf_pl
 // {b: [true]}}.
 static void check_steps(rf_checker *check, const rf_field *field, const rf_value *steps,
                         const rf_place *at) {
-    for (; rf_count(steps); steps = rf_end(steps)[-1].value) {
+    for (; field->type != RF_FIELD_ANY && rf_count(steps); steps = rf_end(steps)[-1].value) {
         const char *key = rf_end(steps)[-1].key;
         if (field->type == RF_FIELD_OBJECT && key) {
             const rf_field *member = rf_field_named(field, key);

@@ -86,7 +86,7 @@ static const rf_value *spec_schema(writer *w, const rf_kind *kind) {
            rf_takes_region(kind) ? field_schema(w, &rf_string_shape) : NULL);
     rf_set(w->arena, own, "forProvider", object_schema(w, &kind->for_provider, region));
     rf_set(w->arena, own, "initProvider", rf_get(own, "forProvider"));
-    return object_schema(w, &rf_spec_shape, own);
+    return object_schema(w, rf_spec_shape_of(w->arena, kind), own);
 }
 
 const rf_value *rf_json_schema(rf_arena *arena, const rf_kind *kind) {

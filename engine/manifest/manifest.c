@@ -5,6 +5,7 @@
 #include "engine/manifest/safeguards.h"
 #include "engine/spec/lineage.h"
 #include "engine/state/in_cluster.h"
+#include "refold/secret.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -110,19 +111,12 @@ static const char *checked_key(rf_checker *check, const rf_kind *kind, bool name
 
 // Tools such as kapp copy the applied manifest into an annotation, as kubectl does. For a Secret,
 // that copy would put its values in the journal in clear.
-static bool is_copy_of_a_secret(const char *text) {
-    RF_SCRATCH(scratch);
-    const rf_value *copy = rf_json_read(&scratch, text);
-    return rf_eq(rf_get_str(copy, "kind"), "Secret") &&
-           (rf_get(copy, "data") || rf_get(copy, "stringData"));
-}
-
 static const rf_value *users_annotations(rf_arena *arena, const rf_value *annotations) {
     rf_value *kept = rf_object(arena);
     RF_EACH(entry, annotations) {
         if (!rf_starts(entry->key, "crossplane.io/external-create-") &&
             !rf_eq(entry->key, "kubectl.kubernetes.io/last-applied-configuration") &&
-            !is_copy_of_a_secret(rf_str(entry->value)))
+            !rf_is_copy_of_secret(rf_str(entry->value)))
             rf_add_unsorted(arena, kept, entry->key, entry->value);
     }
     return kept;

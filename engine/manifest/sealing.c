@@ -1,6 +1,8 @@
 // Seals the sensitive fields of a manifest.
 #include "refold/secret.h"
 
+#include "adapters/secrets/cluster.h"
+#include "refold/cluster_object.h"
 #include "refold/manifest.h"
 
 #include <string.h>
@@ -61,13 +63,18 @@ static const rf_value *seal_spec(rf_arena *arena, sealer *s, const rf_kind *kind
 
 const char *rf_seal_manifest(rf_arena *arena, rf_keys *keys, const rf_kind *kind, const char *json,
                              rf_error *err) {
-    if (!kind->takes_secrets)
+    bool may_hold_secret = rf_is_cluster_kind(kind) && strstr(json, "Secret");
+    if (!kind->takes_secrets && !may_hold_secret)
         return json;
     // Validation has moved a Secret's stringData to its data.
     sealer s = {keys, err, .base64 = rf_eq(kind->id, RF_SECRET_ID)};
     const rf_value *manifest = rf_json_read(arena, json);
-    manifest = kind->local ? seal_field(arena, &s, &kind->for_provider, manifest)
-                           : seal_spec(arena, &s, kind, manifest);
+    if (may_hold_secret)
+        manifest = rf_seal_cluster_object(arena, keys, manifest, (rf_object_history){0}, err);
+    else if (kind->local)
+        manifest = seal_field(arena, &s, &kind->for_provider, manifest);
+    else
+        manifest = seal_spec(arena, &s, kind, manifest);
     json = manifest ? rf_json(arena, manifest) : NULL;
     if (json && strlen(json) > RF_LARGEST_MANIFEST) {
         rf_fail(err, RF_BAD_INPUT, "larger than %d KiB once sealed; split it",

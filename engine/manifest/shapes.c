@@ -2,51 +2,39 @@
 // rf_fields.
 #include "engine/manifest/checker.h"
 
-#define OBJECT(members)                                                                            \
-    .type = RF_FIELD_OBJECT, .fields = (members), .field_count = RF_COUNT(members)
-#define LIST_OF(field) .type = RF_FIELD_LIST, .element = &(field)
 #define STRING_MAP .type = RF_FIELD_MAP, .element = &rf_string_shape
-#define WORD(text)                                                                                 \
-    {                                                                                              \
-        .value = &(const rf_value) {                                                               \
-            .type = RF_STRING, .string = (text)                                                    \
-        }                                                                                          \
-    }
-#define ONE_OF(words)                                                                              \
-    .choices = &(const rf_value) {                                                                 \
-        .type = RF_LIST, .count = RF_COUNT(words), .entries = (rf_entry *)(words)                  \
-    }
 
-static const rf_entry resolutions[] = {WORD("Required"), WORD("Optional")};
-static const rf_entry resolves[] = {WORD("Always"), WORD("IfNotPresent")};
-static const rf_entry deletion_policies[] = {WORD("Delete"), WORD("Orphan")};
-static const rf_entry config_kinds[] = {WORD("ProviderConfig"), WORD("ClusterProviderConfig")};
-static const rf_entry actions[] = {WORD("Observe"), WORD("Create"),         WORD("Update"),
-                                   WORD("Delete"),  WORD("LateInitialize"), WORD("*")};
+static const rf_entry resolutions[] = {RF_WORD("Required"), RF_WORD("Optional")};
+static const rf_entry resolves[] = {RF_WORD("Always"), RF_WORD("IfNotPresent")};
+static const rf_entry deletion_policies[] = {RF_WORD("Delete"), RF_WORD("Orphan")};
+static const rf_entry config_kinds[] = {RF_WORD("ProviderConfig"),
+                                        RF_WORD("ClusterProviderConfig")};
+static const rf_entry actions[] = {RF_WORD("Observe"), RF_WORD("Create"),         RF_WORD("Update"),
+                                   RF_WORD("Delete"),  RF_WORD("LateInitialize"), RF_WORD("*")};
 
 const rf_field rf_string_shape = {.type = RF_FIELD_STRING};
 
 static const rf_field policy[] = {
-    {"resolution", ONE_OF(resolutions)},
-    {"resolve", ONE_OF(resolves)},
+    {"resolution", RF_ONE_OF(resolutions)},
+    {"resolve", RF_ONE_OF(resolves)},
 };
 
 static const rf_field ref[] = {
     {"name", .required = true},
     {"namespace", .type = RF_FIELD_STRING},
-    {"policy", OBJECT(policy)},
+    {"policy", RF_MEMBERS(policy)},
 };
 
 static const rf_field selector[] = {
     {"matchControllerRef", .type = RF_FIELD_BOOLEAN},
     {"matchLabels", STRING_MAP},
     {"namespace", .type = RF_FIELD_STRING},
-    {"policy", OBJECT(policy)},
+    {"policy", RF_MEMBERS(policy)},
 };
 
-const rf_field rf_ref_shape = {OBJECT(ref)};
-const rf_field rf_refs_shape = {LIST_OF(rf_ref_shape)};
-const rf_field rf_selector_shape = {OBJECT(selector)};
+const rf_field rf_ref_shape = {RF_MEMBERS(ref)};
+const rf_field rf_refs_shape = {RF_LIST_OF(rf_ref_shape)};
+const rf_field rf_selector_shape = {RF_MEMBERS(selector)};
 
 static const rf_field owner[] = {
     {"apiVersion", .required = true},
@@ -56,20 +44,20 @@ static const rf_field owner[] = {
     {"controller", .type = RF_FIELD_BOOLEAN},
     {"blockOwnerDeletion", .type = RF_FIELD_BOOLEAN},
 };
-static const rf_field owner_shape = {OBJECT(owner)};
+static const rf_field owner_shape = {RF_MEMBERS(owner)};
 
 static const rf_field metadata[] = {
     {"labels", STRING_MAP},
     {"annotations", STRING_MAP},
-    {"ownerReferences", LIST_OF(owner_shape)},
+    {"ownerReferences", RF_LIST_OF(owner_shape)},
 };
 
-const rf_field rf_metadata_shape = {OBJECT(metadata)};
+const rf_field rf_metadata_shape = {RF_MEMBERS(metadata)};
 
 static const rf_field config_ref[] = {
     {"name", .required = true},
-    {"kind", ONE_OF(config_kinds)},
-    {"policy", OBJECT(policy)},
+    {"kind", RF_ONE_OF(config_kinds)},
+    {"policy", RF_MEMBERS(policy)},
 };
 
 static const rf_field secret_ref[] = {
@@ -83,7 +71,7 @@ static const rf_field secret_key[] = {
     {"key", .required = true},
 };
 
-const rf_field rf_secret_key_shape = {OBJECT(secret_key)};
+const rf_field rf_secret_key_shape = {RF_MEMBERS(secret_key)};
 
 static const rf_field source[] = {
     {"apiVersion", .type = RF_FIELD_STRING},
@@ -94,20 +82,20 @@ static const rf_field source[] = {
 };
 
 static const rf_field flow[] = {
-    {"toField", .required = true},     {"from", OBJECT(source), .required = true},
+    {"toField", .required = true},     {"from", RF_MEMBERS(source), .required = true},
     {"fieldPath", .required = true},   {"format", .type = RF_FIELD_STRING},
     {"join", .type = RF_FIELD_STRING},
 };
-static const rf_field flow_shape = {OBJECT(flow)};
+static const rf_field flow_shape = {RF_MEMBERS(flow)};
 
 static const rf_field spec[] = {
-    {"providerConfigRef", OBJECT(config_ref)},
-    {"providerRef", OBJECT(config_ref)},
-    {"deletionPolicy", ONE_OF(deletion_policies)},
-    {"managementPolicies", LIST_OF(rf_string_shape), ONE_OF(actions)},
-    {"writeConnectionSecretToRef", OBJECT(secret_ref)},
+    {"providerConfigRef", RF_MEMBERS(config_ref)},
+    {"providerRef", RF_MEMBERS(config_ref)},
+    {"deletionPolicy", RF_ONE_OF(deletion_policies)},
+    {"managementPolicies", RF_LIST_OF(rf_string_shape), RF_ONE_OF(actions)},
+    {"writeConnectionSecretToRef", RF_MEMBERS(secret_ref)},
     {"publishConnectionDetailsTo", .unsupported = true},
-    {"fieldsFrom", LIST_OF(flow_shape)},
+    {"fieldsFrom", RF_LIST_OF(flow_shape)},
 };
 
-const rf_field rf_spec_shape = {OBJECT(spec)};
+const rf_field rf_spec_shape = {RF_MEMBERS(spec)};

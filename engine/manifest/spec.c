@@ -72,8 +72,10 @@ static void fold_provider_ref(rf_checker *check, const rf_place *at, rf_value *s
 
 static rf_value *checked_settings(rf_checker *check, const rf_kind *kind, const rf_place *at) {
     static const char *const own_fields[] = {"forProvider", "initProvider", NULL};
-    rf_value *spec = rf_typed_object(check, &rf_spec_shape, at, own_fields);
-    rf_check_required(check, &rf_spec_shape, at, NULL, NULL);
+    const rf_field *shape = rf_spec_shape_of(check->set->arena, kind);
+    rf_value *spec = rf_typed_object(check, shape, at, own_fields);
+    rf_check_required(check, shape, at, NULL, NULL);
+    rf_check_object_settings(check, kind, at, spec);
     fold_provider_ref(check, at, spec);
     rf_place policies = rf_place_of(at, "managementPolicies");
     rf_place flows = rf_place_of(at, "fieldsFrom"), deletion = rf_place_of(at, "deletionPolicy");
@@ -150,6 +152,7 @@ const rf_value *rf_checked_spec(rf_checker *check, const rf_kind *kind, const rf
     if (regional)
         rf_set(arena, fields, "region", checked_region(check, kind, &own, spec));
     rf_set(arena, spec, "forProvider", fields);
+    rf_check_held_secret(check, &own, fields);
     const rf_value *initial_fields = rf_typed(check, &kind->for_provider, &initial);
     if (rf_count(initial_fields) && rf_is_cluster_kind(kind))
         rf_problem(check, &initial, "a Kubernetes object has none; move its fields to forProvider");

@@ -3,6 +3,7 @@
 #define ENGINE_PIPELINE_INPUTS_H
 
 #include "engine/pipeline/pipeline.h"
+#include "refold/secret.h"
 
 // What a run takes from its composite.
 typedef struct {
@@ -22,7 +23,6 @@ const rf_value *rf_as_shown(rf_arena *arena, const rf_value *object);
 bool rf_is_legacy(const rf_kind *kind);
 
 // required.c
-bool rf_is_secret(const rf_value *object); // or a selector of Secrets
 // A step's own requirements, in the form of a response's.
 const rf_value *rf_declared_requirements(rf_arena *arena, const rf_value *step);
 // The selectors of a step's credentials, by name.

@@ -1,11 +1,6 @@
 // The resources, credentials and schemas that a step requires.
 #include "engine/pipeline/inputs.h"
 
-bool rf_is_secret(const rf_value *object) {
-    return rf_eq(rf_get_str(object, "apiVersion"), "v1") &&
-           rf_eq(rf_get_str(object, "kind"), "Secret");
-}
-
 const rf_value *rf_declared_requirements(rf_arena *arena, const rf_value *step) {
     rf_value *resources = rf_object(arena), *schemas = rf_object(arena), *both = rf_object(arena);
     RF_EACH(each, rf_at(step, "requirements.requiredResources")) {

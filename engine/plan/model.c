@@ -3,6 +3,7 @@
 // valid inside a key, a policy or a DNS name.
 #include "engine/plan/planner.h"
 
+#include "engine/object/references.h"
 #include "engine/patch/templates.h"
 #include "engine/patch/transform.h"
 #include "engine/resolve/family.h"
@@ -105,6 +106,9 @@ void rf_model_learn(rf_plan *plan, const rf_resource *resource) {
         rf_query query = rf_flow_query(&scratch, catalog, &spec, flow->value, &key);
         note_read(plan, rf_kind_of_key(catalog, query.scope), path);
     }
+    rf_object_links links = rf_object_references(&scratch, kind, spec.manifest);
+    RF_EACH_LINK(link, links)
+    note_read(plan, rf_kind_of_manifest(catalog, link->api_version, link->source.kind), link->from);
 }
 
 static const char *place_of(rf_arena *arena, const rf_kind *kind, const rf_identity *identity) {
@@ -186,6 +190,24 @@ static bool outlasts_update(const rf_task *task, const char *path) {
     return rf_eq(task->call, "tags") != rf_starts(path, "tagsAll");
 }
 
+// A plan takes an object in a cluster to become ready, with all of its connection details.
+static const rf_value *as_if_ready(rf_plan *plan, rf_arena *arena, const rf_resource *resource,
+                                   const rf_task *task, const rf_value *fields) {
+    const rf_value *manifest = rf_json_read(arena, resource->manifest);
+    rf_value *notes = rf_object(arena), *all = rf_edit(arena, fields);
+    rf_value *values = rf_edit(arena, rf_get(rf_get(fields, RF_NOTES), RF_CONNECTION));
+    rf_object_links details = rf_object_connection_details(arena, task->kind, manifest);
+    RF_EACH_LINK(detail, details)
+    if (!rf_get(values, detail->to))
+        rf_set_str(arena, values, detail->to, placeholder(plan, resource));
+    rf_set(arena, notes, RF_CONNECTION, values);
+    rf_set(arena, notes, RF_ASSUMED, rf_bool(true));
+    rf_set(arena, all, RF_NOTES, notes);
+    rf_set(arena, all, "manifest",
+           rf_merge(arena, rf_get(fields, "manifest"), rf_get(task->inputs, "manifest")));
+    return all;
+}
+
 static const char *fields_after(rf_plan *plan, rf_arena *arena, const rf_resource *resource,
                                 const rf_task *task) {
     bool creates = task->type == RF_TASK_CREATE;
@@ -201,6 +223,8 @@ static const char *fields_after(rf_plan *plan, rf_arena *arena, const rf_resourc
         if (!rf_at(fields, rf_str(path->value)) && !rf_top_field(task->kind, rf_str(path->value)))
             fields = rf_with(arena, fields, rf_str(path->value),
                              rf_string(arena, placeholder(plan, resource)));
+    if (rf_is_cluster_kind(task->kind))
+        fields = as_if_ready(plan, arena, resource, task, fields);
     return rf_json(arena, fields);
 }
 
@@ -216,6 +240,8 @@ const char *rf_model_write(rf_plan *plan, const rf_resource *resource) {
         found.observation = object->observation;
     if (creates || task.type == RF_TASK_UPDATE)
         found.observation.fields = fields_after(plan, &scratch, resource, &task);
+    if (rf_is_cluster_kind(task.kind))
+        found.observation.presence = RF_READY;
     if (task.kind->tagging != RF_TAGS_NEVER && (creates || rf_eq(task.call, "tags")))
         found.observation.owner_tags = task.owner_tags;
     if (task.type == RF_TASK_ORPHAN)

@@ -5,6 +5,7 @@
 #include "engine/diff/drift.h"
 #include "engine/query/answer_text.h"
 #include "engine/query/event_text.h"
+#include "refold/cluster_object.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,6 +65,7 @@ static const rf_value *as_read(rf_arena *arena, const rf_event_context *folded, 
     const rf_value *read = rf_json_read(arena, text);
     rf_value *fields =
         folded->drift ? rf_without_explained(arena, read, folded->event) : rf_edit(arena, read);
+    rf_set(arena, fields, RF_NOTES, NULL);
     if (rf_equal(rf_get(fields, "tagsAll"), rf_get(fields, "tags")))
         rf_set(arena, fields, "tagsAll", NULL);
     return fields;

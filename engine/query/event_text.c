@@ -5,6 +5,7 @@
 #include "engine/query/answer_text.h"
 #include "engine/spec/key_parts.h"
 #include "engine/state/composite.h"
+#include "refold/cluster_object.h"
 #include "refold/status.h"
 
 #include <inttypes.h>
@@ -120,7 +121,8 @@ const char *rf_resource_activity(rf_arena *arena, const rf_resource *resource) {
     if (object && !object->seen)
         return "waiting for the cloud to show it";
     if (object && object->observation.presence == RF_PENDING)
-        return "waiting for the cloud to make it ready";
+        return with_remark(arena, "waiting for the cloud to make it ready",
+                           rf_unmet_readiness(arena, resource));
     if (object && resource->updates)
         return "waiting for the cloud to show its update";
     return object ? "waiting to be compared with the cloud" : "waiting to be created";
@@ -224,7 +226,8 @@ static const char *observed_text(rf_arena *arena, const rf_event *event) {
                                                                 : "its resources are not ready";
     const char *id =
         rf_blank(event->observed.identity.id) ? "the object" : event->observed.identity.id;
-    if (event->observed.by_neighbours)
+    bool in_cluster = rf_has_str(rf_json_read(arena, event->observed.explained), RF_NOTES);
+    if (event->observed.by_neighbours && !in_cluster)
         return rf_format(arena, "%s shows a change to a resource that uses it", id);
     return with_remark(arena, join(arena, id, " ", presences[event->observed.observation.presence]),
                        event->observed.intent == RF_NONE ? NULL : "this settles the open call");

@@ -13,6 +13,7 @@
 #include "engine/render/render.h"
 #include "engine/render/source_fields.h"
 #include "engine/spec/lineage.h"
+#include "refold/cluster_object.h"
 #include "refold/map.h"
 
 #include <string.h>
@@ -188,9 +189,27 @@ static bool can_hold_sealed(const rf_kind *kind, const rf_field *field) {
            !rf_has_str(kind->key, field->name) && !rf_eq(kind->account_field, field->name);
 }
 
-static int use_in_resource(const rf_kind *kind, const char *path) {
-    if (kind->in_cluster)
-        return rf_starts(path, "/metadata") || !path[0] || !path[1] ? NEEDED_IN_CLEAR : 0;
+static int use_in_plain_object(const char *path) {
+    bool names =
+        rf_starts(path, "/metadata") || rf_eq(path, "/kind/") || rf_eq(path, "/apiVersion/");
+    return names || !path[0] || !path[1] ? NEEDED_IN_CLEAR : 0;
+}
+
+// `base` is the Object's template, or NULL. Only a Secret has stringData.
+static int use_in_object(const rf_value *base, const char *path) {
+    static const char wrapper[] = "/spec/forProvider/manifest";
+    if (!rf_starts(path, wrapper))
+        return NEEDED_IN_CLEAR;
+    path += strlen(wrapper);
+    bool is_secret = rf_is_secret(rf_at(base, "spec.forProvider.manifest"));
+    return rf_starts(path, "/stringData/") || (is_secret && rf_starts(path, "/data/"))
+               ? SECRET
+               : use_in_plain_object(path);
+}
+
+static int use_in_resource(const rf_kind *kind, const rf_value *base, const char *path) {
+    if (rf_is_cluster_kind(kind))
+        return kind->in_cluster ? use_in_plain_object(path) : use_in_object(base, path);
     const char *inside = kind->local                              ? path
                          : rf_starts(path, "/spec/forProvider/")  ? strchr(path + 6, '/')
                          : rf_starts(path, "/spec/initProvider/") ? strchr(path + 6, '/')
@@ -292,7 +311,7 @@ static int use_in_recipe(sealing *s, const recipe *r, const char *path, int dept
             f->selects ? NEEDED_IN_CLEAR
             : f->kind->definition
                 ? use_in_composite(s, f->kind, nested_wish(f->kind, f->template), target, depth + 1)
-                : use_in_resource(f->kind, target);
+                : use_in_resource(f->kind, rf_get(f->template, "base"), target);
     }
     return uses;
 }
@@ -332,7 +351,7 @@ static bool is_needed_in_clear(sealing *s, const char *path) {
         return strstr(path, "crossplane.io/") || strstr(path, "refold.io/");
     return !rf_starts(path, "/status/") && !is_sealable_tag(s->kind, path) &&
            (s->kind->definition ? use_in_composite(s, s->kind, s->wish, path, 0)
-                                : use_in_resource(s->kind, path)) == NEEDED_IN_CLEAR;
+                                : use_in_resource(s->kind, NULL, path)) == NEEDED_IN_CLEAR;
 }
 
 static void add_needed_below(sealing *s, rf_buf *lines, const rf_value *value, const char *path) {

@@ -2,6 +2,7 @@
 #include "engine/resolve/connection.h"
 
 #include "engine/resolve/recorded.h"
+#include "refold/cluster_object.h"
 #include "refold/secret.h"
 #include "refold/status.h"
 
@@ -71,6 +72,10 @@ static bool is_known(const rf_value *value) {
 const rf_value *rf_connection_data(rf_arena *arena, const rf_kind *kind,
                                    const rf_resource *resource) {
     const rf_value *known = known_of(arena, resource);
+    if (known && rf_is_cluster_kind(kind)) {
+        const rf_value *fields = rf_json_read(arena, rf_current(resource)->observation.fields);
+        return rf_edit(arena, rf_get(rf_get(fields, RF_NOTES), RF_CONNECTION));
+    }
     rf_value *data = rf_merge(arena, kind->definition ? rf_get(known, "connection") : NULL, NULL);
     RF_EACH(entry, kind->connection) {
         const rf_value *value = rf_at(known, rf_str(entry->value));

@@ -1,6 +1,7 @@
 // Works out which sets a resource joins or watches, from its manifest and from its objects.
 #include "engine/resolve/graph_index.h"
 
+#include "engine/object/references.h"
 #include "engine/resolve/config.h"
 #include "engine/resolve/connection.h"
 #include "engine/resolve/usages.h"
@@ -91,6 +92,16 @@ static void plan_secrets(rf_graph *graph, rf_link_plan *plan, const rf_spec *spe
     plan_watch(graph, plan, generated);
 }
 
+static void plan_references(rf_graph *graph, rf_link_plan *plan, const rf_spec *spec) {
+    rf_object_links links = rf_object_references(plan->arena, spec->kind, spec->manifest);
+    RF_EACH_LINK(link, links) {
+        const char *key = rf_link_key(plan->arena, graph->catalog, link);
+        plan_watch(graph, plan, key);
+        if (key && rf_links_to_secret(link))
+            plan_watch(graph, plan, rf_writers_set(plan->arena, key));
+    }
+}
+
 static void plan_family(rf_graph *graph, rf_link_plan *plan, const rf_resource *resource,
                         const rf_spec *spec) {
     rf_arena *arena = plan->arena;
@@ -124,6 +135,7 @@ void rf_plan_written_links(rf_graph *graph, rf_link_plan *plan, const rf_resourc
     plan_family(graph, plan, resource, &spec);
     plan_use(graph, plan, rf_config_secret_key(arena, resource));
     plan_watch(graph, plan, kind->local ? NULL : rf_config_key(arena, &spec));
+    plan_references(graph, plan, &spec);
     plan_sites(graph, plan, &spec, spec.for_provider);
     plan_sites(graph, plan, &spec, spec.init_provider);
     RF_EACH(flow, spec.flows) {

@@ -89,6 +89,7 @@ rf_resolution rf_resolver_run(rf_resolver *r) {
     begin(r, spec->for_provider);
     RF_EACH(flow, spec->flows)
         rf_resolve_flow(r, flow->value);
+    rf_resolve_object_references(r);
     const char *config = rf_resolve_config(r);
     rf_value *inputs = tidied(r);
     rf_refuse_exposed_secrets(r, inputs);
@@ -99,16 +100,24 @@ rf_resolution rf_resolver_run(rf_resolver *r) {
     rf_set_str(r->arena, inputs, RF_NAME_INPUT, by_own_name ? spec->name : spec->external_name);
     if (!r->waiting)
         rf_kind_normalize(r->arena, kind, inputs);
+    if (!r->waiting && rf_is_cluster_kind(kind))
+        rf_check_object_place(r, inputs, config);
     rf_resolution resolution = finish(r, inputs, region);
     resolution.config = config;
     resolution.holders = rf_item_holders(r->arena, r->view, kind, r->object, inputs);
     return resolution;
 }
 
+rf_resolution rf_resolve_with(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                              const rf_spec *spec, const rf_value *live) {
+    rf_resolver r = {
+        .arena = arena, .view = view, .resource = resource, .spec = spec, .live = live};
+    return rf_resolver_run(&r);
+}
+
 rf_resolution rf_resolve(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                          const rf_spec *spec) {
-    rf_resolver r = {.arena = arena, .view = view, .resource = resource, .spec = spec};
-    return rf_resolver_run(&r);
+    return rf_resolve_with(arena, view, resource, spec, NULL);
 }
 
 rf_resolution rf_resolve_initial(rf_arena *arena, const rf_view *view, const rf_resource *resource,

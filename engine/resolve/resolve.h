@@ -2,6 +2,7 @@
 #ifndef ENGINE_RESOLVE_RESOLVE_H
 #define ENGINE_RESOLVE_RESOLVE_H
 
+#include "engine/object/references.h"
 #include "engine/resolve/view.h"
 
 typedef struct {
@@ -24,6 +25,10 @@ typedef struct {
 
 rf_resolution rf_resolve(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                          const rf_spec *spec);
+// The same, with the live objects that an Object's references name: {LABEL: object}, less those
+// that are absent. If `live` is NULL, their values stay as the object was last given them.
+rf_resolution rf_resolve_with(rf_arena *arena, const rf_view *view, const rf_resource *resource,
+                              const rf_spec *spec, const rf_value *live);
 // The same for initProvider, which is needed only to create.
 rf_resolution rf_resolve_initial(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                                  const rf_spec *spec);
@@ -31,6 +36,13 @@ rf_resolution rf_resolve_initial(rf_arena *arena, const rf_view *view, const rf_
 // "A/a -> B/b -> A/a" if the resource needs its own values by way of these sources, else NULL.
 const char *rf_find_cycle(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                           const rf_value *sources);
+
+// Whether the link's source is to be read from the worker's cluster, as the log doesn't have it.
+bool rf_is_live_reference(rf_arena *arena, const rf_view *view, const rf_object_link *link);
+// Whether the resource may read or write in that namespace of a cluster, through the ProviderConfig
+// with the key `config`. A namespaced resource may leave its own only with a Secret's kubeconfig.
+bool rf_may_reach(rf_arena *arena, const rf_view *view, const rf_spec *spec, const char *config,
+                  const char *namespace);
 
 // Whether the resource's latest request has led to a hold or a failure.
 bool rf_is_stalled(const rf_resource *resource);

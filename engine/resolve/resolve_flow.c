@@ -24,7 +24,7 @@ static const char *formatted(rf_arena *arena, const char *format, const char *te
     return rf_buf_text(&out);
 }
 
-static bool comes_from_cloud(const char *path) {
+bool rf_comes_from_cloud(const char *path) {
     return !rf_starts(path, "spec") &&
            (!rf_starts(path, "metadata") || strstr(path, "external-name"));
 }
@@ -34,7 +34,7 @@ static void take(rf_resolver *r, const rf_value *flow, const rf_resource *source
     const char *target = rf_get_str(flow, "toField"), *path = rf_get_str(flow, "fieldPath");
     const char *format = rf_get_str(flow, "format");
     const rf_kind *kind = rf_kind_of_key(r->view->catalog, source->key);
-    if ((!kind->local || kind->definition) && (kind->in_cluster || comes_from_cloud(path)) &&
+    if ((!kind->local || kind->definition) && (kind->in_cluster || rf_comes_from_cloud(path)) &&
         !rf_source_is_ready(r, target, source))
         return;
     RF_SCRATCH(scratch);
@@ -46,7 +46,7 @@ static void take(rf_resolver *r, const rf_value *flow, const rf_resource *source
                          rf_resolver_label(r, source->key), path);
         return;
     }
-    if (!rf_resolver_may_take(r, target, source, value))
+    if (!rf_resolver_may_take(r, target, source->key, value))
         return;
     if (format)
         value = rf_string(r->arena, formatted(r->arena, format, rf_text_of(r->arena, value)));
@@ -67,7 +67,7 @@ static const rf_value *joined(rf_arena *arena, const rf_value *values, const cha
 // NULL for a path that the schema doesn't have, such as `region`.
 static const rf_field *field_at(rf_arena *arena, const rf_field *field, const char *path) {
     const rf_value *steps = rf_with(arena, NULL, path, rf_bool(true));
-    for (; field && rf_count(steps); steps = rf_end(steps)[-1].value)
+    for (; field && field->type != RF_FIELD_ANY && rf_count(steps); steps = rf_end(steps)[-1].value)
         field = field->type == RF_FIELD_OBJECT ? rf_field_named(field, rf_end(steps)[-1].key)
                                                : field->element;
     return field;
@@ -75,6 +75,8 @@ static const rf_field *field_at(rf_arena *arena, const rf_field *field, const ch
 
 // The value with the field's type, or NULL if it can't have that.
 static const rf_value *typed(rf_arena *arena, const rf_field *field, const rf_value *value) {
+    if (field && field->type == RF_FIELD_ANY)
+        return value;
     if (!field || field->type == RF_FIELD_STRING)
         return rf_string(arena, rf_text_of(arena, value));
     if (field->type == RF_FIELD_MAP || field->type == RF_FIELD_OBJECT)

@@ -75,7 +75,7 @@ static void take(rf_resolver *r, const rf_site *site, const rf_resource *source,
                          path ? path : "external name");
         return;
     }
-    if (!rf_resolver_may_take(r, site->path, source, value))
+    if (!rf_resolver_may_take(r, site->path, source->key, value))
         return;
     rf_push(r->arena, values, value);
     rf_resolver_use(r, site->path, source, bond_of(site));

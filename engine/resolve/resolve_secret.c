@@ -5,7 +5,7 @@
 #include "engine/spec/isolation.h"
 #include "refold/secret.h"
 
-static bool has_used(const rf_resolver *r, const char *key) {
+bool rf_resolver_has_used(const rf_resolver *r, const char *key) {
     for (size_t i = 0; r->object && i < r->object->uses.count; i++)
         if (rf_eq(r->object->uses.items[i].resource, key))
             return true;
@@ -80,7 +80,7 @@ const rf_value *rf_resolve_secret(rf_resolver *r, const char *path, const rf_val
     const rf_resource *secret = rf_resource_find(r->view->state, wanted.key);
     const rf_value *value = NULL;
     if (rf_exists(secret)) {
-        if (secret->deleting && !has_used(r, wanted.key)) {
+        if (secret->deleting && !rf_resolver_has_used(r, wanted.key)) {
             rf_resolver_wait(r, RF_CAUSE_SOURCE_DELETING, wanted.key, false,
                              "%s: %s is being deleted", path, rf_resolver_label(r, wanted.key));
             return NULL;
@@ -126,14 +126,14 @@ static void resolve_within(rf_resolver *r, const rf_field *field, const rf_value
     }
 }
 
-bool rf_resolver_may_take(rf_resolver *r, const char *path, const rf_resource *source,
+bool rf_resolver_may_take(rf_resolver *r, const char *path, const char *source_key,
                           const rf_value *value) {
-    if (rf_may_take(r->spec, source->key, value))
+    if (rf_may_take(r->spec, source_key, value))
         return true;
     rf_resolver_wait(r, RF_CAUSE_NOT_ALLOWED, NULL, false,
                      "%s: the value is a secret of %s, which is outside the namespace %s; take it "
                      "from a Secret there",
-                     path, rf_resolver_label(r, source->key), r->spec->namespace);
+                     path, rf_resolver_label(r, source_key), r->spec->namespace);
     return false;
 }
 

@@ -12,6 +12,7 @@ typedef struct rf_resolver {
     const struct rf_resolver *outer; // the resolution that asked for this one
     bool shallow;                    // don't check whether a source is about to change
     const rf_object_state *object;   // the current object, or NULL if it is absent
+    const rf_value *live;            // see rf_resolve_with
     const rf_value *values;
     rf_buf uses;
     rf_value *reselected, *sources, *awaits;
@@ -39,8 +40,9 @@ void rf_resolve_site(rf_resolver *r, const rf_site *site);
 
 // resolve_secret.c
 // Refuses a value that is a secret of another namespace: notes the cause, and returns false.
-bool rf_resolver_may_take(rf_resolver *r, const char *path, const rf_resource *source,
+bool rf_resolver_may_take(rf_resolver *r, const char *path, const char *source_key,
                           const rf_value *value);
+bool rf_resolver_has_used(const rf_resolver *r, const char *key);
 void rf_resolve_secrets(rf_resolver *r, const rf_value *fields);
 // The sealed value that {name, namespace, key} names, with its use recorded. NULL if the resolver
 // must wait. `namespace` is the default for a reference without one.
@@ -55,5 +57,12 @@ const char *rf_resolve_config(rf_resolver *r);
 
 // resolve_flow.c
 void rf_resolve_flow(rf_resolver *r, const rf_value *flow);
+// Whether a path in a resource leads to something other than what its manifest says.
+bool rf_comes_from_cloud(const char *path);
+
+// resolve_object.c
+void rf_resolve_object_references(rf_resolver *r);
+// Refuses a cluster's object that the resource may not reach, or whose name is a secret.
+void rf_check_object_place(rf_resolver *r, const rf_value *inputs, const char *config);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "engine/state/composite.h"
 #include "engine/state/in_cluster.h"
+#include "refold/cluster_object.h"
 #include "refold/secret.h"
 
 #define EXTERNAL_NAME "annotations[crossplane.io/external-name]"
@@ -23,6 +24,21 @@ rf_condition rf_ready_condition(const rf_resource *resource) {
     return ready;
 }
 
+const char *rf_unmet_readiness(rf_arena *arena, const rf_resource *resource) {
+    const rf_object_state *object = rf_current(resource);
+    if (!object || object->observation.presence != RF_PENDING || resource->deleting)
+        return NULL;
+    const rf_value *notes = rf_get(rf_json_read(arena, object->observation.fields), RF_NOTES);
+    return rf_get_str(notes, RF_NOT_READY);
+}
+
+rf_condition rf_full_ready_condition(rf_arena *arena, const rf_resource *resource) {
+    rf_condition ready = rf_ready_condition(resource);
+    const char *unmet = rf_unmet_readiness(arena, resource);
+    ready.message = unmet ? unmet : ready.message;
+    return ready;
+}
+
 rf_condition rf_synced_condition(const rf_resource *resource) {
     const rf_failure *failure = rf_failure_of(resource);
     int64_t changed = resource->synced_changed;
@@ -37,8 +53,10 @@ const rf_value *rf_at_provider(rf_arena *arena, const rf_resource *resource) {
     const rf_object_state *object = rf_current(resource);
     if (!object || object->observation.presence == RF_ABSENT || rf_has_composite_status(resource))
         return rf_object(arena);
-    return rf_merge(arena, rf_json_read(arena, object->result),
-                    rf_json_read(arena, object->observation.fields));
+    rf_value *shown = rf_merge(arena, rf_json_read(arena, object->result),
+                               rf_json_read(arena, object->observation.fields));
+    rf_set(arena, shown, RF_NOTES, NULL);
+    return shown;
 }
 
 bool rf_is_custom_condition(const char *type) {
@@ -62,7 +80,8 @@ static const rf_value *condition_value(rf_arena *arena, const char *type, rf_con
 static const rf_value *status_of(rf_arena *arena, const rf_resource *resource) {
     rf_value *conditions = rf_list(arena);
     rf_value *status = rf_merge(arena, rf_composite_status(arena, resource), NULL);
-    rf_push(arena, conditions, condition_value(arena, "Ready", rf_ready_condition(resource)));
+    rf_push(arena, conditions,
+            condition_value(arena, "Ready", rf_full_ready_condition(arena, resource)));
     rf_push(arena, conditions, condition_value(arena, "Synced", rf_synced_condition(resource)));
     RF_EACH(custom, rf_get(status, "conditions")) // those that a composite's functions set
         if (rf_is_custom_condition(rf_get_str(custom->value, "type")))

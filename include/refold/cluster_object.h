@@ -13,6 +13,14 @@
 #define RF_UID_ANNOTATION "refold-uid"
 #define RF_TOKEN_ANNOTATION "refold-token"
 
+// A member of an observation's fields, for what the engine has worked out from the read. It is not
+// shown to users. The names of its own members follow.
+#define RF_NOTES "_notes"
+#define RF_NOT_READY "notReady"    // why an object that takes updates is RF_PENDING
+#define RF_CONNECTION "connection" // the values of spec.connectionDetails
+#define RF_CHURN "churn"           // see engine/object/churn.h
+#define RF_ASSUMED "assumed"       // the observation is a plan's forecast
+
 // Whether the kind's objects are in a cluster. Such a kind has the input `manifest`.
 bool rf_is_cluster_kind(const rf_kind *kind);
 

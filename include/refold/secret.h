@@ -11,6 +11,10 @@
 #define RF_GENERATED RF_SEALED "generated:"
 // Stands for a private value that was read with no key to seal it. It can't be opened.
 #define RF_WITHHELD RF_SEALED "withheld}"
+// `${sealed:base64:HASH:TEXT}` and `${sealed:unbase64:HASH:TEXT}` open to a text with tokens in it,
+// encoded or decoded. TEXT is that text in base64.
+#define RF_ENCODED "base64"
+#define RF_DECODED "unbase64"
 #define RF_REDACTED "(secret)"
 #define RF_SECRET_ID "secret.v1" // of the kind `v1 Secret`
 
@@ -21,6 +25,16 @@ const char *rf_redacted(rf_arena *arena, const char *text);
 const rf_value *rf_redacted_value(rf_arena *arena, const rf_value *value);
 // The text with each token reduced to its HMAC, which a key rotation doesn't change.
 const char *rf_sealed_meaning(rf_arena *arena, const char *text);
+// The text in base64, and the reverse. If it holds a token, the result is a token too. Clear text
+// that can't be decoded to UTF-8 gives NULL.
+const char *rf_sealed_as_base64(rf_arena *arena, const char *text);
+const char *rf_sealed_from_base64(rf_arena *arena, const char *text);
+
+bool rf_is_secret(const rf_value *object); // a `v1 Secret`, or a selector of them
+// Whether there is a Secret with values in it, at any depth.
+bool rf_contains_secret(const rf_value *value);
+// Whether the text is JSON with such a Secret, as in the annotations of kubectl and kapp.
+bool rf_is_copy_of_secret(const char *text);
 
 // rf_change_strings gives the value with `change` applied to each string in it. The result is NULL
 // if `change` gives NULL for any.

@@ -22,6 +22,10 @@ typedef struct {
 } rf_condition;
 
 rf_condition rf_ready_condition(const rf_resource *resource);
+// What an object in a cluster lacks for its readiness policy, or NULL.
+const char *rf_unmet_readiness(rf_arena *arena, const rf_resource *resource);
+// rf_ready_condition with that as its message, which takes parsing the observation.
+rf_condition rf_full_ready_condition(rf_arena *arena, const rf_resource *resource);
 rf_condition rf_synced_condition(const rf_resource *resource);
 // Whether a function may set a condition of this type on its composite.
 bool rf_is_custom_condition(const char *type);

@@ -102,7 +102,7 @@ static void add_condition(cli_table *table, const subject *s, const char *type,
 
 static void print_conditions(const subject *s) {
     cli_table table = section(s);
-    add_condition(&table, s, "Ready", rf_ready_condition(s->resource));
+    add_condition(&table, s, "Ready", rf_full_ready_condition(s->arena, s->resource));
     add_condition(&table, s, "Synced", rf_synced_condition(s->resource));
     cli_table_print_under(&table, "Conditions");
 }

@@ -92,6 +92,7 @@ typedef struct {
     rf_reconcile *current; // or NULL
     rf_run_memory *run;    // for a composite; else NULL
     int64_t read_after;    // after a failed read: the time of the next
+    int64_t watch_at;      // when the last idle step asked for a check for drift, or 0
     uint8_t read_failures; // in a row
     bool owes_read;        // see rf_reconcile_require_read
     bool owes_run;         // a request or `worker --once` asks for the functions to be called again

@@ -15,7 +15,8 @@ static rf_reconcile *begin(rf_worker *w, const rf_resource *resource) {
     bool swept = rf_sweep_awaits(w, resource);
     rf_reconcile *r =
         rf_reconcile_begin(w, resource, swept && !rf_reconcile_owes_read(w, resource));
-    r->recheck = swept;
+    int64_t watch_at = rf_reconcile_slot_of(w, resource)->watch_at;
+    r->recheck = swept || (watch_at && w->now >= watch_at);
     return r;
 }
 
@@ -74,13 +75,21 @@ static void postpone(rf_worker *w, rf_reconcile *r, rf_concurrency_limit *limit)
     rf_reconcile_enter(w, r, RF_RECONCILE_ENDED);
 }
 
+// When to decide again after an idle step. Other decisions don't put a watch's next read off.
+static int64_t time_to_wake(const rf_worker *w, const rf_reconcile *r, const rf_step *step) {
+    int64_t *watch_at = &rf_reconcile_slot_of(w, r->resource)->watch_at;
+    if (!step->read_again_in || *watch_at <= w->now || r->recheck)
+        *watch_at = step->read_again_in ? w->now + step->read_again_in : 0;
+    return *watch_at && *watch_at < step->wake ? *watch_at : step->wake;
+}
+
 static void start_step(rf_worker *w, rf_reconcile *r, rf_arena *scratch, rf_step *step) {
     switch (step->type) {
     case RF_STEP_RUN:
         rf_reconcile_start_run(w, r);
         break;
     case RF_STEP_IDLE:
-        rf_schedule_at(w, r->resource, step->wake);
+        rf_schedule_at(w, r->resource, time_to_wake(w, r, step));
         rf_graph_await(w->graph, r->resource, step->awaits);
         rf_reconcile_end(w, r->resource);
         break;
