@@ -55,18 +55,30 @@ static const rf_value *seal_text(const sealer *s, place at, const rf_value *valu
     return hides ? seal_whole(s, value) : value;
 }
 
+// The earlier version of a list or an object, in which to look its entries up.
+typedef struct {
+    const rf_value *container;
+    rf_value *by_name; // of a list's items
+} earlier;
+
+static earlier earlier_of(rf_arena *arena, const rf_value *container) {
+    earlier known = {container, rf_object(arena)};
+    RF_EACH(item, rf_is(container, RF_LIST) ? container : NULL)
+        if (rf_get_str(item->value, "name"))
+            rf_add_unsorted(arena, known.by_name, rf_get_str(item->value, "name"), item->value);
+    rf_sort_keys(known.by_name);
+    return known;
+}
+
 // The cluster may add to a list or reorder it, so items that have names are matched by name.
-static const rf_value *counterpart(const rf_value *known, const rf_entry *entry, size_t index) {
+static const rf_value *counterpart(earlier known, const rf_entry *entry, size_t index) {
     if (entry->key)
-        return rf_get(known, entry->key);
+        return rf_get(known.container, entry->key);
     const char *name = rf_get_str(entry->value, "name");
-    const rf_value *same_index = rf_item(known, index);
-    if (!name || rf_eq(rf_get_str(same_index, "name"), name))
-        return same_index;
-    RF_EACH(item, rf_holds_sealed(known) ? known : NULL)
-        if (rf_eq(rf_get_str(item->value, "name"), name))
-            return item->value;
-    return NULL;
+    const rf_value *same_index = rf_item(known.container, index);
+    bool has_moved = name && !rf_eq(rf_get_str(same_index, "name"), name) &&
+                     !rf_holds_sealed(rf_get(same_index, "name"));
+    return has_moved ? rf_get(known.by_name, name) : same_index;
 }
 
 static const rf_value *seal_at(const sealer *s, place at, const rf_value *value) {
@@ -75,11 +87,12 @@ static const rf_value *seal_at(const sealer *s, place at, const rf_value *value)
     if (!rf_count(value))
         return value;
     rf_value *sealed = rf_edit(s->arena, value);
+    earlier written = earlier_of(s->arena, at.written), seen = earlier_of(s->arena, at.seen);
     for (size_t i = 0; i < sealed->count; i++) {
         rf_entry *each = &sealed->entries[i];
         bool is_data =
             rf_is_secret(value) && (rf_eq(each->key, "data") || rf_eq(each->key, "stringData"));
-        place inner = {counterpart(at.written, each, i), counterpart(at.seen, each, i),
+        place inner = {counterpart(written, each, i), counterpart(seen, each, i),
                        at.in_secret || is_data};
         each->value = seal_at(s, inner, each->value);
         if (!each->value)

@@ -72,7 +72,7 @@ static bool open_generated(rf_keys *keys, const char *seed, rf_buf *out, rf_erro
 // Each level of such tokens is shorter than the one around it, so the recursion is shallow.
 static bool open_wrapped(rf_keys *keys, bool encodes, const char *body, rf_buf *out,
                          rf_error *err) {
-    rf_bytes inner, clear;
+    rf_bytes inner, clear = {0};
     if (!rf_unbase64(out->arena, body, &inner))
         return damaged(err);
     if (!rf_unseal(out->arena, keys, inner.data, &clear, err))

@@ -77,12 +77,14 @@ bool rf_contains_secret(const rf_value *value) {
     RF_EACH(entry, value)
         if (rf_contains_secret(entry->value))
             return true;
-    return false;
+    return rf_is_copy_of_secret(rf_str(value));
 }
 
 bool rf_is_copy_of_secret(const char *text) {
+    if (!text || !strstr(text, "\"Secret\""))
+        return false;
     RF_SCRATCH(scratch);
-    return text && strstr(text, "\"Secret\"") && rf_contains_secret(rf_json_read(&scratch, text));
+    return rf_contains_secret(rf_json_read(&scratch, text));
 }
 
 const rf_value *rf_change_strings(rf_arena *arena, const rf_value *value, rf_text_change *change,

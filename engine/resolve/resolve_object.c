@@ -150,7 +150,8 @@ static void take_from_log(rf_resolver *r, const rf_object_link *link) {
     }
     if (needs_readiness(r, link, source) && !rf_source_is_ready(r, link->label, source))
         return;
-    rf_resolver_use(r, INPUT, source, rf_eq(source->key, key) ? RF_USES : RF_FLOWS);
+    bool is_kept = rf_eq(source->key, key) && !rf_kind_of_key(r->view->catalog, key)->definition;
+    rf_resolver_use(r, INPUT, source, is_kept ? RF_USES : RF_FLOWS);
     const rf_value *value =
         link->from ? value_in(r, link, as_in_cluster(r, link, source, key), source->key, label)
                    : NULL;

@@ -31,7 +31,7 @@ const char *rf_sealed_as_base64(rf_arena *arena, const char *text);
 const char *rf_sealed_from_base64(rf_arena *arena, const char *text);
 
 bool rf_is_secret(const rf_value *object); // a `v1 Secret`, or a selector of them
-// Whether there is a Secret with values in it, at any depth.
+// Whether there is a Secret with values in it, or a copy of one, at any depth.
 bool rf_contains_secret(const rf_value *value);
 // Whether the text is JSON with such a Secret, as in the annotations of kubectl and kapp.
 bool rf_is_copy_of_secret(const char *text);

@@ -15,7 +15,12 @@ from harness.refold import condition
 
 def config(version, name, source):
     spec = {"credentials": {"source": source}}
-    return {"apiVersion": version, "kind": "ProviderConfig", "metadata": {"name": name}, "spec": spec}
+    return {
+        "apiVersion": version,
+        "kind": "ProviderConfig",
+        "metadata": {"name": name},
+        "spec": spec,
+    }
 
 
 def test_irsa(refold, shared, cloud, proxy, cluster):

@@ -161,6 +161,50 @@ def test_an_object_follows_a_cloud_resource(refold, cloud, space):
     assert not cloud.client("sqs").list_queues().get("QueueUrls")
 
 
+@pytest.mark.sampled(0)
+def test_a_source_that_is_deleted_first_is_followed_to_its_successor(refold, cloud, space):
+    def table(key):
+        fields = {"hashKey": key, "attribute": [{"name": key, "type": "S"}]}
+        allowed = {"refold.io/replace": "allow"}
+        return manifest(
+            "dynamodb.Table", "orders", allowed, billingMode="PAY_PER_REQUEST", **fields
+        )
+
+    pointer = {"apiVersion": table("a")["apiVersion"], "kind": "Table", "name": "orders"}
+    references = [patching(pointer, "status.atProvider.hashKey", "data.key")]
+    submit(refold, "apply", table("a"), wrap(space.plain("ConfigMap", "c"), references=references))
+    submit(refold, "apply", table("b"))
+    assert space.data("c") == {"key": "b"}
+
+
+@pytest.mark.sampled(0)
+def test_a_composite_is_a_source_too(refold, space):
+    recipe = composition("XApp", template("c", wrap(space.plain("ConfigMap", "inner"))))
+    app = instance("XApp", "app", size="big")
+    pointer = {"apiVersion": app["apiVersion"], "kind": "XApp", "name": "app"}
+    references = [{"dependsOn": pointer}, patching(pointer, "spec.size", "data.size")]
+    outer = wrap(space.plain("ConfigMap", "outer"), references=references)
+    submit(refold, "apply", xrd("XApp"), recipe, app, outer)
+    assert space.data("outer") == {"size": "big"}
+    submit(refold, "apply", instance("XApp", "app", size="small"))
+    assert space.data("outer") == {"size": "small"}
+
+
+@pytest.mark.sampled(0)
+def test_a_plan_ends_for_what_is_unready_or_lacks_a_live_source(refold, space):
+    unready = wrap(space.plain("ConfigMap", "unready"), readiness={"policy": "AllTrue"})
+    lacking = wrap(
+        space.plain("ConfigMap", "lacking"),
+        references=[{"dependsOn": space.pointer("ConfigMap", "missing")}],
+    )
+    both = yaml.safe_dump_all([unready, lacking])
+    applying = refold.start("apply", "-f", "-", stdin=both)
+    wait_until(lambda: "it has no conditions yet" in applying.stderr, "the unready object")
+    planned = refold.run("plan", "-f", "-", stdin=both).stdout
+    assert "plan again when it is ready" in planned
+    assert "missing doesn't exist in the worker's cluster" in planned
+
+
 def test_references_that_form_a_cycle_are_named(refold, space):
     pair = [
         wrap(space.plain("ConfigMap", name), references=[{"dependsOn": {"name": other}}])
