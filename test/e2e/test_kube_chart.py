@@ -10,6 +10,9 @@ import pytest
 import yaml
 
 from harness import ROOT
+from harness.compositions import GROUP, instance, pipeline, xrd
+from harness.functions import passing_on
+from harness.manifests import manifest
 from harness.ports import HOST, free_port
 from harness.programs import conda_bin
 from harness.waiting import wait_until
@@ -177,3 +180,67 @@ def test_the_example_is_admitted_as_restricted_and_grants_no_more_than_it_says(c
     assert not release.may("bridge", "delete", "vpcs.ec2.aws.upbound.io")
     assert not release.may("bridge", "patch", "deployments.apps", shop)
     assert not release.may("bridge", "patch", "customresourcedefinitions.apiextensions.k8s.io")
+
+
+def test_a_worker_and_a_bridge_need_no_more_than_the_chart_grants(
+    cluster, helm, fleet, functions, cloud, bridged
+):
+    refold, shop = fleet.refold, cluster.namespace()
+    release = Release(cluster, helm, log=refold.log, bridge={"groups": [GROUP]})
+    (sidecar,) = release.pod("worker")["spec"]["initContainers"]
+    address = sidecar["args"][1].removeprefix("--address=")
+
+    def compose(call):
+        data = call["observed"]["composite"]["resource"]["spec"]["data"]
+        child = {
+            "apiVersion": "v1",
+            "kind": "ConfigMap",
+            "metadata": {"name": "made"},
+            "data": data,
+        }
+        return passing_on(
+            call, desired={"resources": {"it": {"resource": child, "ready": "READY_TRUE"}}}
+        )
+
+    function = functions(sidecar["name"], compose)
+    definitions = xrd("App", api="v2", scope="Namespaced"), pipeline("App", sidecar["name"])
+    secret = {"name": "credentials", "namespace": shop}
+    user = manifest("iam.User", "deployer")
+    key = manifest(
+        "iam.AccessKey",
+        "deployer",
+        spec={"writeConnectionSecretToRef": secret},
+        userRef={"name": "deployer"},
+    )
+    for each in (user, key):
+        del each["spec"]["forProvider"]["region"]
+    refold.run("keys", "generate", "--key-file", refold.home / "keys")
+    bridged.install(*definitions, user, key)
+    release.run("worker", refold, {address: function.address})
+    bridged.process = release.run("bridge", refold)
+
+    bridged.put(*definitions, user, key)
+    app = instance("App", "one", {"namespace": shop}, data={"a": "1"})
+    bridged.put(app)
+    bridged.ready(app, user, key)
+    made, written = (
+        f"/api/v1/namespaces/{shop}/{each}" for each in ("configmaps/made", "secrets/credentials")
+    )
+    assert cluster.get(made)["data"] == {"a": "1"}
+    assert cluster.get(written)["data"].keys() >= {"username", "password"}
+    bridged.wait(lambda: bridged.events(user), "an Event")
+
+    app["spec"]["data"] = {"a": "2"}
+    bridged.put(app)
+    cluster.call("PATCH", written, {"data": {"password": None}})
+    bridged.wait(lambda: cluster.get(made)["data"] == {"a": "2"}, "the edit")
+    bridged.wait(lambda: "password" in cluster.get(written)["data"], "the Secret's repair")
+
+    bridged.remove(app, key, user)
+    bridged.gone(app, key, user)
+    bridged.wait(lambda: not cluster.get(made) and not cluster.get(written), "what they made to go")
+    assert cloud.client("iam").list_users()["Users"] == []
+    for role in ("worker", "bridge"):
+        calls = cluster.audit(release.user(role))
+        assert calls
+        assert [each["requestURI"] for each in calls if each["responseStatus"]["code"] == 403] == []

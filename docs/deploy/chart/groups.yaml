@@ -31,7 +31,6 @@ groups:
   - pubsub.gcp.upbound.io
   - rds.aws.m.upbound.io
   - rds.aws.upbound.io
-  - refold.io
   - route53.aws.m.upbound.io
   - route53.aws.upbound.io
   - s3.aws.m.upbound.io
