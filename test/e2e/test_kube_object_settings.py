@@ -345,7 +345,7 @@ def test_secrets_reach_the_cluster_and_the_connection_secret_and_nothing_else(re
 
     space.patch("Secret", "s", stringData={"own": drifted, "theirs": drifted})
     refold.run("plan", "-f", "-", stdin=json.dumps(held))
-    refold.run("keys", "rotate", status=None)
+    refold.run("keys", "rotate")
     refold.run("worker", "--once")
     assert space.data("s", "Secret")["own"] == encoded(own)
     assert_at_rest(refold)
