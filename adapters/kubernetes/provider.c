@@ -63,6 +63,7 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
                          (status.fault == RF_FAULT_INVALID || status.fault == RF_FAULT_UNKNOWN);
     reply->fault = status.fault;
     reply->code = status.reason;
+    reply->refused = status.fault == RF_FAULT_INVALID; // an unknown field gets a 500
     reply->message = quotes_secret
                          ? rf_format(arena,
                                      "apply: %s; its words are withheld, as they may quote the "

@@ -208,6 +208,7 @@ static rf_ruling orphan_object(rf_decider *d, const rf_object_state *object) {
     if (object->orphaned || d->kind->tagging == RF_TAGS_NEVER)
         return rf_let_go(d, object, "orphaned");
     RF_TRY(rf_back_off(d, object->failure, NULL));
+    RF_TRY(rf_drop_if_cluster_lost(d, object));
     RF_TRY(rf_drop_if_gone(d, object, &read));
     RF_TRY(rf_drop_if_untagged(d, object, &read));
     RF_TRY(rf_wait_until_writable(d, RF_ORPHAN));

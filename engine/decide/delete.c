@@ -177,6 +177,15 @@ RF_RULE rf_drop_if_stray(rf_decider *d, const rf_object_state *object, const rf_
     return rf_let_go(d, object, "stray");
 }
 
+// Unlike a cloud, a cluster can go for good, and no read could then end its objects' records. An
+// orphan is to stay as it is anyway, so all that is lost is the removal of its owner tags.
+RF_RULE rf_drop_if_cluster_lost(rf_decider *d, const rf_object_state *object) {
+    rf_fault fault = rf_is_cluster_kind(d->kind) ? rf_fault_of_read(d, object) : RF_FAULT_NONE;
+    if (fault != RF_FAULT_UNSENT && fault != RF_FAULT_DENIED)
+        return RF_GO_ON;
+    return rf_let_go(d, object, "orphaned");
+}
+
 // An object without this log's owner tags needs no write to be orphaned.
 RF_RULE rf_drop_if_untagged(rf_decider *d, const rf_object_state *object,
                             const rf_object_read *read) {

@@ -121,6 +121,11 @@ RF_RULE rf_read_object(rf_decider *d, const rf_object_state *object, rf_object_r
     return rf_is_cluster_kind(d->kind) ? rf_refine_cluster_read(d, object, read) : RF_GO_ON;
 }
 
+rf_fault rf_fault_of_read(const rf_decider *d, const rf_object_state *object) {
+    const rf_read_result *read = rf_read_named(d, name_of_read(d, object));
+    return read ? read->result.fault : RF_FAULT_NONE;
+}
+
 RF_RULE rf_read_candidate(rf_decider *d, const rf_identity *identity, rf_object_read *read) {
     rf_task task = {.type = RF_TASK_READ,
                     .identity = *identity,

@@ -38,6 +38,8 @@ void rf_record_hold(rf_decider *d); // appends Held, unless the journal has d->h
 // read.c. Each stops to ask for the read, or with a hold if the read failed.
 RF_RULE rf_read(rf_decider *d, const char *name, const rf_task *task, const rf_read_result **read);
 RF_RULE rf_read_object(rf_decider *d, const rf_object_state *object, rf_object_read *read);
+// Why rf_read_object failed in this reconcile, or RF_FAULT_NONE.
+rf_fault rf_fault_of_read(const rf_decider *d, const rf_object_state *object);
 // Reads an object that the resource doesn't have on record, such as one that it might adopt.
 RF_RULE rf_read_candidate(rf_decider *d, const rf_identity *identity, rf_object_read *read);
 // Appends Observed if the read differs from the journal.
@@ -212,6 +214,7 @@ RF_RULE rf_wait_for_earlier_delete(rf_decider *d, const rf_object_state *object)
 // Reads the object, and drops it from the record if it has gone or now has another owner.
 RF_RULE rf_drop_if_gone(rf_decider *d, const rf_object_state *object, rf_object_read *read);
 RF_RULE rf_drop_if_stray(rf_decider *d, const rf_object_state *object, const rf_object_read *read);
+RF_RULE rf_drop_if_cluster_lost(rf_decider *d, const rf_object_state *object);
 RF_RULE rf_drop_if_untagged(rf_decider *d, const rf_object_state *object,
                             const rf_object_read *read);
 rf_ruling rf_intend_removal(rf_decider *d, const rf_object_state *object, rf_verb verb);

@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-#define LONGEST_VALUE 60
+enum { LONGEST_VALUE = 60, LONGEST_PATH = 200, MOST_PATHS = 5 };
 
 // Joins the three strings; if `last` is blank, returns just `first`.
 static const char *join(rf_arena *arena, const char *first, const char *between, const char *last) {
@@ -33,6 +33,42 @@ static void add_change(rf_buf *text, const char *field, const rf_value *from, co
                   short_value(text->arena, from), short_value(text->arena, to));
 }
 
+// A Kubernetes manifest is one deep field, so this names the places in it that differ. *room is how
+// many more may be named, and ends below 0 if some were left out.
+static void add_deep_changes(rf_buf *text, const char *path, const rf_value *from,
+                             const rf_value *to, int *room) {
+    rf_arena *arena = text->arena;
+    if (*room < 0 || rf_equal(from, to))
+        return;
+    if (rf_is(from, RF_OBJECT) && rf_is(to, RF_OBJECT)) {
+        RF_EACH(each, rf_merge(arena, from, to))
+            add_deep_changes(text, join(arena, path, ".", each->key), rf_get(from, each->key),
+                             rf_get(to, each->key), room);
+    } else if (rf_is(from, RF_LIST) && rf_is(to, RF_LIST) && rf_count(from) == rf_count(to)) {
+        for (size_t i = 0; i < rf_count(to); i++)
+            add_deep_changes(text, rf_format(arena, "%s[%zu]", path, i), rf_item(from, i),
+                             rf_item(to, i), room);
+    } else if ((*room)-- > 0) {
+        add_change(text, rf_one_line(arena, path, LONGEST_PATH), from, to);
+    } else {
+        rf_buf_str(text, ", and more");
+    }
+}
+
+// Adds a change of one of the two fields that only a Kubernetes object has. False for any other.
+static bool add_cluster_change(rf_buf *text, const char *field, const rf_value *from,
+                               const rf_value *to) {
+    int room = MOST_PATHS;
+    if (rf_eq(field, "manifest") && rf_is(from, RF_OBJECT))
+        add_deep_changes(text, field, from, to, &room);
+    else if (rf_eq(field, "drift") && rf_count(from))
+        rf_buf_format(text, "%s%s (changed in the cluster)", text->size ? ", " : "",
+                      rf_one_line(text->arena, rf_joined(text->arena, from, ", "), LONGEST_PATH));
+    else
+        return false;
+    return true;
+}
+
 // Words for a field that only refold uses. No manifest has it, so its name would mean nothing to
 // the user. NULL for any other field.
 static const char *internal_field_text(const char *field) {
@@ -46,7 +82,7 @@ static const char *changes_text(rf_arena *arena, const char *changes) {
     RF_EACH(change, rf_json_read(arena, changes)) {
         const rf_value *from = rf_get(change->value, "from"), *to = rf_get(change->value, "to");
         const rf_value *removed = rf_get(change->value, "remove");
-        if (!change->key)
+        if (!change->key || add_cluster_change(&text, change->key, from, to))
             continue;
         const char *internal = internal_field_text(change->key);
         if (internal) {

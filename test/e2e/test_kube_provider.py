@@ -152,7 +152,8 @@ def test_an_objects_whole_life(refold, cluster, ns):
     cluster.call("PATCH", at(ns), {"data": {"theirs": "3"}})
     second = wrap(config_map(ns, a="9"))
     refold.run("plan", "--detailed-exitcode", "-f", "-", stdin=text_of([second]), status=3)
-    apply(refold, second)
+    progress = apply(refold, second).stderr
+    assert 'manifest.data.a "1" -> "9", manifest.data.b "2" -> unset' in progress
     assert cluster.get(at(ns))["data"] == {"a": "9", "theirs": "3"}
     refold.run("plan", "--detailed-exitcode", "-f", "-", stdin=text_of([second]))
 
@@ -213,7 +214,7 @@ def test_each_change_to_a_stated_field_is_repaired(refold, cluster, ns):
         assert (
             cluster.call("PATCH", path, [change], "application/json-patch+json")["spec"] != wanted
         )
-    sweep(refold)
+    assert "spec.replicas (changed in the cluster)" in sweep(refold).stderr
     for path, change in zip(paths, changes, strict=True):
         assert cluster.get(path)["spec"] == wanted, change
 
@@ -228,6 +229,7 @@ def test_a_secrets_keys_are_repaired_and_revoked(refold, cluster, ns):
     assert list(cluster.get(path)["data"]) == ["a"]
 
 
+@pytest.mark.sampled(0)
 def test_an_object_restored_from_an_older_backup_is_brought_forward(refold, cluster, ns):
     apply(refold, wrap(config_map(ns, a="old")))
     backup = cluster.get(at(ns))
@@ -267,6 +269,7 @@ def test_an_existing_object_is_adopted_only_on_purpose_and_can_be_orphaned(refol
     assert not live["metadata"].get("annotations")
 
 
+@pytest.mark.sampled(0)
 def test_an_export_from_provider_kubernetes_is_adopted(refold, cluster, ns):
     path = f"{at(ns)}?fieldManager=provider-kubernetes/it"
     before = cluster.call("PATCH", path, config_map(ns, a="1"), "application/apply-patch+yaml")
@@ -287,6 +290,7 @@ def test_an_object_can_be_only_observed(refold, cluster, ns, between):
     assert not between.writes
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("verb", ["create", "update", "delete"])
 def test_no_write_hits_an_object_that_has_just_taken_the_name(refold, cluster, ns, between, verb):
     if verb != "create":
@@ -308,6 +312,7 @@ def test_no_write_hits_an_object_that_has_just_taken_the_name(refold, cluster, n
     assert "annotations" not in live["metadata"]
 
 
+@pytest.mark.sampled(0)
 def test_a_delete_waits_for_finalizers(refold, cluster, ns):
     apply(refold, wrap(config_map(ns)))
     cluster.call("PATCH", at(ns), {"metadata": {"finalizers": ["example.org/hold"]}})
@@ -332,6 +337,7 @@ def test_mistakes_are_refused_in_one_line(refold, cluster, ns):
     for number, words in enumerate(mistakes):
         assert any(f"Object/m{number}" in line and words in line for line in lines), lines
     assert not cluster.get(at(ns, ""))["items"]
+    assert "unknown" not in refold.run("history", "--type", "Responded").stdout
     refold.run("delete", "-f", "-", stdin=text_of(objects))
 
 
@@ -359,6 +365,7 @@ def test_the_word_object_means_that_of_s3_until_the_log_has_another(refold):
     assert "drift goes unseen" not in refold.run("explain", "object.kubernetes").stdout
 
 
+@pytest.mark.sampled(0)
 def test_a_custom_resource_waits_for_its_crd_and_goes_with_it(refold, cluster, ns):
     new, path = f"{ns}-new", at(f"{ns}-new", "it", "widgets", "/apis/example.org/v1")
     widget = wrap(plain("example.org/v1", "Widget", new, spec={"version": "1.10"}))
@@ -379,6 +386,7 @@ def test_a_custom_resource_waits_for_its_crd_and_goes_with_it(refold, cluster, n
     refold.run("delete", "object.kubernetes", "it")
 
 
+@pytest.mark.sampled(0)
 def test_only_the_apis_own_answer_proves_absence(refold, cluster, ns, between):
     apply(refold, wrap(config_map(ns)))
     not_found = {"kind": "Status", "status": "Failure", "reason": "NotFound", "code": 404}
@@ -451,6 +459,7 @@ def test_provider_configs_with_a_token_and_a_certificate(refold, cluster, ns):
     assert TOKENS["refold"] not in refold.run("history", "-o", "json").stdout
 
 
+@pytest.mark.sampled(0)
 def test_injected_identity_is_the_pods_service_account(refold, cluster, ns, tmp_path):
     del refold.env["REFOLD_KUBECONFIG"]
     (tmp_path / "token").write_text(TOKENS["refold"])
@@ -492,6 +501,37 @@ def test_only_the_operators_kubeconfig_may_run_a_plugin(refold, cluster, ns, tmp
     assert len(runs.read_text().split()) <= 2
 
 
+@pytest.mark.sampled(0)
+def test_a_worker_renews_a_plugins_token_when_it_is_refused(refold, cluster, ns, between, tmp_path):
+    version, runs = "client.authentication.k8s.io/v1beta1", tmp_path / "runs"
+    output = {"apiVersion": version, "kind": "ExecCredential", "status": {"token": "any"}}
+    script = f"echo run >> {runs}; echo '{json.dumps(output)}'"
+    user = {"exec": {"apiVersion": version, "command": "sh", "args": ["-c", script]}}
+    apply(refold, wrap(config_map(ns, a="1")))
+    refold.env["REFOLD_KUBECONFIG"] = str(cluster.write_kubeconfig(user, server=between.url))
+    worker = refold.start("worker", "--poll", "100ms")
+    seen = len(between.calls)
+    wait_until(lambda: any(call.path == at(ns) for call in between.calls[seen:]), "a sweep")
+    between.before = lambda _call: (401, "") if len(runs.read_text().split()) < 2 else None
+    cluster.call("PATCH", at(ns), {"data": {"a": "2"}})
+    wait_until(lambda: len(runs.read_text().split()) == 2, "the plugin to run again")
+    wait_until(lambda: cluster.get(at(ns))["data"] == {"a": "1"}, "the repair")
+    worker.stop()
+
+
+@pytest.mark.sampled(0)
+def test_only_an_orphan_is_forgotten_when_its_cluster_is_gone(refold, cluster, ns):
+    apply(refold, wrap(config_map(ns)))
+    gone = cluster.write_kubeconfig({"token": "any"}, server="https://127.0.0.1:1")
+    refold.env["REFOLD_KUBECONFIG"] = str(gone)
+    refold.run("delete", "object", "it", "--timeout", "1s", status=1)
+    assert refold.resources()
+    apply(refold, wrap(config_map(ns), deletionPolicy="Orphan"), flags=["--timeout=1s"], status=1)
+    refold.run("delete", "object", "it")
+    assert not refold.resources()
+    assert cluster.get(at(ns))
+
+
 def bind(cluster, ns, role):
     """Makes a ServiceAccount that has only this role, and gives its `user` entry."""
     subjects = [{"kind": "ServiceAccount", "name": "worker", "namespace": ns}]
@@ -521,6 +561,7 @@ def test_the_printed_role_is_enough_for_a_whole_life(refold, cluster, ns):
     assert "forbidden" in apply(refold, wrap(plain("v1", "Service", ns)), status=1).stderr
 
 
+@pytest.mark.sampled(0)
 def test_a_cluster_known_by_its_address_survives_other_credentials(refold, cluster, ns):
     role = role_for(refold, wrap(config_map(ns)))
     role["rules"] = [rule for rule in role["rules"] if "resourceNames" not in rule]
@@ -542,7 +583,7 @@ def test_a_cluster_known_by_its_address_survives_other_credentials(refold, clust
     assert cluster.get(at(ns))["metadata"]["uid"] == uid
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("moment", ["before", "after"])
 @pytest.mark.parametrize("write", ["create", "update", "adopt", "delete", "orphan"])
 def test_a_crash_at_each_write(refold, cluster, ns, between, write, moment):

@@ -39,8 +39,8 @@ class ClusterProxy:
         self._server.socket = tls.wrap_socket(
             self._server.socket, server_side=True, do_handshake_on_connect=False
         )
-        url = f"https://{HOST}:{self._server.server_port}"
-        self.kubeconfig = cluster.write_kubeconfig({"token": "unused"}, server=url)
+        self.url = f"https://{HOST}:{self._server.server_port}"
+        self.kubeconfig = cluster.write_kubeconfig({"token": "unused"}, server=self.url)
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     @property
