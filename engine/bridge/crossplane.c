@@ -1,6 +1,7 @@
 // Recognises Crossplane's controllers, and the objects that they hold or have held.
 #include "engine/bridge/object.h"
 
+#include "engine/crds/crds.h"
 #include "engine/render/render.h"
 
 #include <string.h>
@@ -95,10 +96,14 @@ rf_crossplane rf_crossplane_of(const rf_value *deployment, const rf_value *crd) 
     bool serves = is_core(deployment)
                       ? core_serves(crd, group)
                       : is_provider(deployment) && provider_serves(deployment, crd, group);
-    if (!serves)
-        return RF_CROSSPLANE_UNSEEN;
     const rf_value *wanted = rf_at(deployment, "spec.replicas");
     bool runs = !wanted || rf_num(wanted) > 0 || rf_num(rf_at(deployment, "status.replicas")) > 0 ||
                 rf_num(rf_at(deployment, "status.terminatingReplicas")) > 0;
-    return runs ? RF_CROSSPLANE_RUNNING : RF_CROSSPLANE_STOPPED;
+    if (serves)
+        return runs ? RF_CROSSPLANE_RUNNING : RF_CROSSPLANE_STOPPED;
+    // refold's CRD for an XRD may have replaced Crossplane's, whose objects it then has. Or the XRD
+    // is refold's alone, and a Crossplane that runs for other kinds has no say in it.
+    bool is_defined = rf_at(crd, "metadata.annotations[" RF_CRD_XRD_ANNOTATION "]") != NULL;
+    return is_defined && is_core(deployment) && !runs ? RF_CROSSPLANE_STOPPED
+                                                      : RF_CROSSPLANE_UNSEEN;
 }

@@ -358,6 +358,12 @@ TEST(a_provider_holds_only_its_own_groups) {
     CHECK_INT(rf_crossplane_of(core, json(arena, "{'metadata':{'name':'compositions."
                                                  "apiextensions.crossplane.io'}}")),
               RF_CROSSPLANE_RUNNING);
+    const rf_value *replaced =
+        json(arena, "{'metadata':{'name':'xs.a.example','annotations':{'refold.io/xrd':'xs'}}}");
+    CHECK_INT(rf_crossplane_of(core, replaced), RF_CROSSPLANE_UNSEEN);
+    CHECK_INT(
+        rf_crossplane_of(rf_with(arena, core, "spec.replicas", rf_number(arena, 0)), replaced),
+        RF_CROSSPLANE_STOPPED);
     CHECK(rf_is_crossplane(core) && !rf_is_crossplane(json(arena, "{}")));
 }
 
