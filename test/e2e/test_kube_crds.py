@@ -285,3 +285,14 @@ def test_every_crd_installs_and_takes_upstreams_examples_unchanged(cluster, refo
             assert without_nulls(reply["spec"] | unscoped) == without_nulls(sent["spec"] | unscoped)
             taken += 1
     assert taken > 500
+
+
+@pytest.mark.sampled(0)
+def test_the_apiserver_takes_the_crds_of_public_platforms(cluster, refold, shared):
+    printed = []
+    for file in sorted((shared / "upstream").glob("**/*.yaml")):
+        if "\nkind: CompositeResourceDefinition" in file.read_text():
+            printed.append(refold.run("crds", "-f", file).stdout)
+    assert len(printed) > 10
+    words = ["apply", "--server-side", "--dry-run=server", "--warnings-as-errors", "-f", "-"]
+    cluster.kubectl(*words, stdin="".join(printed))

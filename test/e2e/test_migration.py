@@ -7,15 +7,8 @@ import pytest
 
 from harness.checks import assert_all_ready, clear_line
 from harness.compositions import VERSION, composition, instance, template, xrd
-from harness.crossplane import Estate, exported, tag_list, tags
+from harness.crossplane import Estate, assert_only_tagged, exported, tag_list, tags
 from harness.manifests import manifest, submit
-
-TAGGING = re.compile("CreateTags|Tag(Role|Policy|Resource|Queue)|PutBucketTagging|ChangeTagsFor")
-
-
-def assert_only_tagged(proxy):
-    assert proxy.writes
-    assert [call for call in proxy.writes if not TAGGING.match(call.operation)] == []
 
 
 @pytest.mark.parametrize("lost", range(3))

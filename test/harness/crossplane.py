@@ -2,12 +2,14 @@
 
 import io
 import json
+import re
 import uuid
 import zipfile
 from typing import Any
 
 from harness.cloud import Cloud
 from harness.manifests import EXTERNAL_NAME, manifest
+from harness.proxy.server import Proxy
 
 TRUST = json.dumps(
     {
@@ -28,6 +30,12 @@ READ = json.dumps(
     }
 )
 MADE_UP = "20240102030405060700000001"  # how Terraform ends a name or an id of its own
+TAGGING = re.compile("CreateTags|Tag(Role|Policy|Resource|Queue)|PutBucketTagging|ChangeTagsFor")
+
+
+def assert_only_tagged(proxy: Proxy) -> None:
+    assert proxy.writes
+    assert [call for call in proxy.writes if not TAGGING.match(call.operation)] == [], proxy.writes
 
 
 def tags(kind: str, name: str) -> dict[str, str]:
