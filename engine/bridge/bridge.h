@@ -12,8 +12,8 @@
 #include "refold/request.h"
 #include "refold/state.h"
 
-// The annotation, with the log's id, on whatever refold itself writes to a cluster. The bridge
-// never sends such an object or Secret to the log.
+// The annotation, with the log's id, on what the bridge itself makes in a cluster. It never sends
+// such an object or Secret to the log, nor one that a worker applied (RF_LOG_ANNOTATION).
 #define RF_WRITTEN_BY "refold.io/log"
 
 // What the cluster's Deployments say of the Crossplane controller for one kind.

@@ -5,6 +5,7 @@
 #include "engine/render/render.h"
 #include "engine/spec/lineage.h"
 #include "engine/state/copies.h"
+#include "refold/cluster_object.h"
 #include "refold/secret.h"
 
 #include <inttypes.h>
@@ -14,7 +15,8 @@
 enum { HASH_DIGITS = 16, MOST_DIGITS = 15 };
 
 bool rf_is_written_by_refold(const rf_value *object) {
-    return rf_at(object, "metadata.annotations[" RF_WRITTEN_BY "]") != NULL;
+    const rf_value *annotations = rf_at(object, "metadata.annotations");
+    return rf_get(annotations, RF_WRITTEN_BY) || rf_get(annotations, RF_LOG_ANNOTATION);
 }
 
 // These change with each sync, or are the bridge's own business.

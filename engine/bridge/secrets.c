@@ -93,14 +93,22 @@ const rf_value *rf_bridge_named_secrets(rf_arena *arena, const rf_bridge_facts *
     return !rf_count(n.keys) || rf_bridge_drives(arena, facts, resource) ? n.keys : rf_list(arena);
 }
 
-// Whether the Secret's values come from the log, so that the cluster's is only a copy or a rival.
+// Whether the Secret's values come from the log, so that the cluster's is only a copy. One that
+// Crossplane wrote may have a value that no read gives, such as an access key's secret.
 static bool is_made_in_log(const rf_bridged_object *o) {
     rf_query query = {.scope = rf_writers_set(o->arena, o->key)};
     size_t count = 0;
     const rf_resource **writers = rf_graph_select(o->facts->graph, o->arena, &query, &count);
-    return rf_connection_writer(writers, count, o->key) ||
-           (rf_exists(o->resource) &&
-            rf_controlling_owner(rf_json_read(o->arena, o->resource->manifest)));
+    const rf_resource *writer = rf_connection_writer(writers, count, o->key);
+    if (!writer)
+        return rf_exists(o->resource) &&
+               rf_controlling_owner(rf_json_read(o->arena, o->resource->manifest));
+    const rf_value *given =
+        rf_connection_data(o->arena, rf_kind_of_key(o->facts->catalog, writer->key), writer);
+    RF_EACH(entry, writer->settled ? rf_get(o->object, "data") : NULL)
+        if (!rf_get(given, entry->key))
+            return false;
+    return true;
 }
 
 static const char *why_refused(const rf_bridged_object *o, const char *key,

@@ -7,12 +7,12 @@
 #include "engine/resolve/connection.h"
 #include "engine/resolve/family.h"
 #include "engine/spec/key_parts.h"
+#include "engine/state/copies.h"
 #include "engine/state/in_cluster.h"
 
 #include <string.h>
 
-// A worker puts RF_WRITTEN_BY on the objects that it applies too, so this annotation tells the
-// bridge's apart.
+// The resource that a Secret with RF_WRITTEN_BY was written for, and the keys that were written.
 #define WRITTEN_FOR "refold.io/written-for"
 #define WRITTEN_KEYS "refold.io/written-keys"
 #define CONNECTION_TYPE "connection.crossplane.io/v1alpha1"
@@ -102,7 +102,8 @@ bool rf_secret_is_left_over(rf_arena *arena, const rf_bridge *bridge, const char
     const char *writer_key = rf_secret_written_for(bridge, found);
     // A log that has never had the resource, as after a restore from a backup, proves nothing.
     const rf_resource *writer = writer_key ? rf_resource_find(bridge->state, writer_key) : NULL;
-    return writer && !rf_has_str(rf_secrets_written_by(arena, bridge, writer), key);
+    return writer && rf_was_applied(writer) &&
+           !rf_has_str(rf_secrets_written_by(arena, bridge, writer), key);
 }
 
 static bool is_controlled_by(const rf_value *found, const rf_value *object) {

@@ -89,6 +89,13 @@ TEST(another_logs_object_is_left_alone) {
     CHECK_INT(log.events, 0);
 }
 
+TEST(what_a_worker_applied_is_left_alone) {
+    BRIDGED_LOG(log);
+    const rf_value *vpc =
+        bridged(&log, VPC_AS("ec2.aws.upbound.io", ",'annotations':{'refold-log':'log1'}"));
+    CHECK(!rf_at(vpc, "metadata.finalizers") && !log.events);
+}
+
 TEST(a_stale_request_is_skipped) {
     BRIDGED_LOG(log);
     const rf_value *vpc = bridged(&log, VPC);
@@ -432,6 +439,19 @@ TEST(a_secret_is_forwarded_sealed_when_its_data_changes) {
     CHECK_INT(log.events, 1);
     edit(&log, &secret, "data.k", "bmV3");
     CHECK_INT(at(&log, SECRET_KEY)->generation, 2);
+}
+
+TEST(a_connection_secret_is_forwarded_only_for_what_the_log_lacks) {
+    BRIDGED_LOG(log);
+    const rf_value *vpc = kube_set(&log, kube_create(&log, VPC), "spec.writeConnectionSecretToRef",
+                                   json(arena, "{'namespace':'ops','name':'aws'}"));
+    bridge_settle(&log, &vpc);
+    const rf_value *secret = bridged(&log, SECRET(""));
+    CHECK(!at(&log, SECRET_KEY));
+    log.j.resource = rf_resource_find(log.j.state, KEY);
+    journal_create(&log.j, "vpc-1");
+    bridge_settle(&log, &secret);
+    CHECK(rf_exists(at(&log, SECRET_KEY)));
 }
 
 TEST(a_restored_secret_needs_approval) {
