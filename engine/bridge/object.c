@@ -49,8 +49,10 @@ static const rf_value *metadata_of(const rf_bridged_object *o, bool is_secret) {
             rf_add_unsorted(o->arena, annotations, each->key, each->value);
     rf_set(o->arena, metadata, "annotations", rf_count(annotations) ? annotations : NULL);
     rf_set(o->arena, metadata, "labels", rf_get(o->metadata, "labels"));
-    if (o->composed)
-        rf_set(o->arena, metadata, "ownerReferences", rf_get(o->metadata, "ownerReferences"));
+    // Any controller counts for a selector with matchControllerRef.
+    rf_value *owners = rf_list(o->arena);
+    rf_push(o->arena, owners, rf_controlling_owner(o->object));
+    rf_set(o->arena, metadata, "ownerReferences", rf_count(owners) ? owners : NULL);
     return metadata;
 }
 
@@ -133,7 +135,7 @@ rf_bridged_object rf_bridged_object_of(rf_arena *arena, const rf_bridge_facts *f
                            .kind = rf_kind_of_manifest(facts->catalog, api_version, kind)};
     o.kind = o.kind && o.kind->in_cluster ? NULL : o.kind; // so is any kind whose XRD is missing
     o.key = key_of(&o, api_version, kind);
-    o.composed = is_composed(object);
+    o.composed = is_composed(object) || rf_parent_key(arena, facts->catalog, object);
     o.manifest = manifest_of(&o, o.kind && rf_eq(o.kind->id, RF_SECRET_ID));
     o.from = provenance_of(&o, api_version);
     o.resource = rf_resource_find(facts->state, o.key);

@@ -96,6 +96,16 @@ TEST(what_a_worker_applied_is_left_alone) {
     CHECK(!rf_at(vpc, "metadata.finalizers") && !log.events);
 }
 
+TEST(another_controllers_object_is_an_ordinary_manifest) {
+    BRIDGED_LOG(log);
+    const rf_value *vpc =
+        bridged(&log, VPC_AS("ec2.aws.upbound.io",
+                             ",'ownerReferences':[{'apiVersion':"
+                             "'example.org/v1','kind':'App','name':'shop','controller':true}]"));
+    CHECK_HAS(at(&log, KEY)->manifest, "shop"); // for matchControllerRef
+    CHECK(edit(&log, &vpc, CIDR, "10.1.0.0/16").current);
+}
+
 TEST(a_stale_request_is_skipped) {
     BRIDGED_LOG(log);
     const rf_value *vpc = bridged(&log, VPC);
