@@ -100,9 +100,9 @@ static bool take_turn(void *context, rf_turn *turn, rf_error *err) {
         announce(bridge);
     if (bridge->listener)
         rf_http_server_poll(bridge->listener, turn->now, &turn->wake);
-    // A callback of the client may have appended, or asked for a barrier, after the worker's tick.
-    if (turn->readable)
+    if (bridge->again)
         turn->wake = turn->now;
+    bridge->again = false;
     return true;
 }
 

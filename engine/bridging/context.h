@@ -19,6 +19,7 @@ struct rf_bridge {
     int64_t now;
     char *cluster;                      // its identity; NULL until it has been read
     bool stepping, announced, stopping; // each stays set
+    bool again; // the worker has been asked for something, and needs another turn
 
     struct rf_work_queue *queue;
     struct rf_cluster_identity *identity;

@@ -71,6 +71,8 @@ static rf_watched *add_object(rf_watched_kind *kind, const char *name) {
 }
 
 static void drop(rf_watched *watched) {
+    RF_SCRATCH(scratch);
+    rf_bridge_recovered(watched->work.bridge, rf_watched_label(&scratch, watched));
     rf_keep_text(&watched->json, NULL);
     rf_keep_text(&watched->crd_problem, NULL);
     watched->status = (rf_status_memory){0};
@@ -169,13 +171,13 @@ const char *rf_watched_path(rf_arena *arena, const rf_watched *watched, const ch
 
 bool rf_watched_wrote(rf_watched *watched, const rf_kube_reply *reply, const char *what) {
     RF_SCRATCH(scratch);
-    const char *topic =
-        rf_format(&scratch, "can't write the %s of %s", what, rf_watched_label(&scratch, watched));
+    const char *label = rf_watched_label(&scratch, watched);
     if (!reply->status.fault)
-        rf_bridge_recovered(watched->work.bridge, topic);
+        rf_bridge_recovered(watched->work.bridge, label);
     else if (reply->status.code == CONFLICT || reply->status.code == NOT_FOUND)
         rf_work_retry(&watched->work);
     else
-        rf_work_failed(&watched->work, topic, reply->status.message);
+        rf_work_failed(&watched->work, label,
+                       rf_format(&scratch, "can't write its %s: %s", what, reply->status.message));
     return !reply->status.fault;
 }

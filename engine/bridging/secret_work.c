@@ -80,6 +80,7 @@ static bool is_confirmed(rf_secret_work *secret) {
         return true;
     secret->confirmed = secret->version;
     rf_worker_catch_up(secret->work.bridge->worker);
+    secret->work.bridge->again = true;
     rf_work_wake(&secret->work);
     return false;
 }
@@ -140,8 +141,7 @@ static bool forward(rf_arena *arena, rf_secret_work *secret, const rf_value *fou
     else if (secret->rereading)
         rf_work_wake_at(&secret->work, bridge->now + (facts.reads ? RF_SECOND : 0));
     else if (step.note)
-        rf_bridge_trouble(bridge, rf_format(arena, "%s isn't forwarded", label_of(arena, secret)),
-                          step.note);
+        rf_bridge_trouble(bridge, secret->key, step.note);
     return step.action == RF_BRIDGE_IGNORE;
 }
 

@@ -124,9 +124,9 @@ static const rf_value *take_reply(rf_watched *watched, const rf_kube_reply *repl
     if (reply->status.code == NOT_FOUND)
         rf_work_retry(&watched->work);
     else
-        rf_work_failed(&watched->work,
-                       rf_format(&scratch, "can't check %s", rf_watched_label(&scratch, watched)),
-                       reply->status.fault ? reply->status.message : "the reply isn't JSON");
+        rf_work_failed(&watched->work, rf_watched_label(&scratch, watched),
+                       rf_format(&scratch, "can't read it, its CRD or its namespace: %s",
+                                 reply->status.fault ? reply->status.message : "it isn't JSON"));
     return NULL;
 }
 
@@ -182,7 +182,8 @@ static void begin_reads(rf_arena *arena, rf_watched *watched, int64_t serial) {
 // Its spec is unknown, and may ask to keep the cloud's object. So not even a deletion is passed on.
 static void refuse_unreadable(rf_arena *arena, rf_watched *watched, const rf_value *object) {
     const rf_bridge *bridge = watched->work.bridge;
-    if (!rf_selector_matches(bridge->options.selector, rf_at(object, "metadata.labels")))
+    if (!rf_selector_matches(bridge->options.selector, rf_at(object, "metadata.labels")) ||
+        watched->kind->crossplane == RF_CROSSPLANE_RUNNING)
         return;
     rf_bridge_verdict verdict = {
         .problem = RF_BRIDGE_REJECTED,

@@ -179,6 +179,7 @@ static void append(rf_work *work, const char *key, rf_request request) {
     request.actor = bridge->options.actor;
     request.sent_from = bridge->options.sent_from;
     rf_worker_send(bridge->worker, &request, &sent->receipt);
+    bridge->again = true;
     bridge->counts.requests++;
     bridge->options.inform(rf_resource_label(&scratch, bridge->catalog, key),
                            request_words(request.op));

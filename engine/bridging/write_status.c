@@ -80,6 +80,8 @@ static void on_status(rf_work *work, const rf_kube_reply *reply) {
         watched->status.writes++;
         watched->status.time = work->bridge->now;
         rf_post_events(work->bridge, exchange->object, exchange->events);
+    } else if (watched->unreadable) {
+        watched->status.note = 0; // which alone says whether such an object has its status
     }
     rf_exchange_end(watched);
 }
