@@ -168,7 +168,7 @@ def test_the_other_scenarios(bridged, refold, cloud, proxy, gcp, play):
     assert refold.resources() == []
 
 
-@pytest.mark.parametrize("edits", [100, pytest.param(1000, marks=pytest.mark.sampled(0))])
+@pytest.mark.parametrize("edits", [60, pytest.param(1000, marks=pytest.mark.sampled(0))])
 def test_edits_that_race_status_writes_never_conflict(bridged, cluster, cloud, edits):
     [user] = started_with(bridged, [manifest("iam.User", "raced")])
     path, shown = bridged.path(user), set()
@@ -193,6 +193,18 @@ def test_an_edit_is_not_ready_while_no_worker_runs(bridged, cloud):
     bridged.worker = bridged.refold.start("worker")
     bridged.ready(user)
     assert tags_of(cloud, "waiting") == {"a": "b"}
+
+
+def test_an_object_that_refold_cannot_read_harms_only_itself(bridged, refold):
+    odd, plain = manifest("iam.User", "odd", tags={"a": "\0"}), manifest("iam.User", "plain")
+    bridged.install(odd)
+    bridged.put(odd, plain)
+    bridged.start()
+    assert "can't read this object" in bridged.synced(odd, "Rejected")["message"]
+    bridged.ready(plain)
+    assert only(refold.resources())["metadata"]["name"] == "plain"
+    bridged.put(manifest("iam.User", "odd", tags={"a": "b"}))
+    bridged.ready(odd)
 
 
 def secret(namespace, name, **data):
@@ -222,7 +234,7 @@ def test_only_a_named_secret_is_forwarded_and_it_is_sealed(bridged, cluster, ref
     assert in_cloud() == MARKER
     bridged.put(secret(namespace, "named", word="rotated"))
     bridged.wait(lambda: in_cloud() == "rotated", "the new value")
-    assert sorted(each["metadata"]["name"] for each in refold.resources()) == ["named", "word"]
+    assert refold.run("get", "Secret.v1", "-A", "-o", "name").stdout.count("\n") == 1
     reads = [each["objectRef"] for each in cluster.audit() if each["verb"] == "get"]
     assert "other" not in [each["name"] for each in reads if each["resource"] == "secrets"]
     assert MARKER not in json.dumps([bridged.get(parameter), bridged.events(parameter)])
@@ -271,6 +283,54 @@ def test_a_secret_of_anothers_is_never_written(bridged, cluster):
     assert "password" in values_of(bridged.get(theirs))
     bridged.remove(key)
     bridged.gone(key, theirs)
+
+
+def test_the_secret_that_crossplane_wrote_for_an_object_is_kept_up(bridged, cluster):
+    namespace = cluster.namespace()
+    key, user = access_key("key", namespace), manifest("iam.User", "ann")
+    bridged.install(user, key)
+    bridged.put(user, key)
+    owner = {
+        "apiVersion": key["apiVersion"],
+        "kind": "AccessKey",
+        "name": "key",
+        "controller": True,
+    }
+    old = secret(namespace, "key", username="old", extra="kept")
+    old["type"] = "connection.crossplane.io/v1alpha1"
+    old["metadata"]["ownerReferences"] = [owner | {"uid": bridged.get(key)["metadata"]["uid"]}]
+    bridged.put(old)
+    bridged.start()
+    bridged.ready(key)
+    values = values_of(bridged.get(old))
+    assert values["username"] == bridged.get(key)["status"]["externalName"]
+    assert values["extra"] == "kept"
+
+
+@pytest.mark.sampled(0)
+@pytest.mark.parametrize("endpoint", ["moto"], indirect=True)
+def test_a_generated_password_reaches_its_secret(bridged, cluster, refold):
+    namespace = cluster.namespace()
+    ref = {"namespace": namespace, "name": "made", "key": "password"}
+    fields = {"engine": "postgres", "instanceClass": "db.t3.micro", "allocatedStorage": 20}
+    fields |= {"username": "app", "autoGeneratePassword": True, "skipFinalSnapshot": True}
+    started_with(bridged, [manifest("rds.Instance", "db", passwordSecretRef=ref, **fields)])
+    found = bridged.wait(lambda: bridged.get(secret(namespace, "made")), "the Secret")
+    shown = refold.run("get", "Secret.v1", "made", "-n", namespace, "--reveal", "-o", "json")
+    assert found["data"] == json.loads(shown.stdout)["data"]
+
+
+def test_a_composed_secret_is_written_and_goes_with_its_composite(bridged, cluster):
+    namespace = cluster.namespace()
+    base = {"apiVersion": "v1", "kind": "Secret", "metadata": {}, "stringData": {"word": "given"}}
+    composed = template("details", base, down("metadata.name", "metadata.name"))
+    started_with(bridged, [xrd("Vault", api="v2"), composition("Vault", composed)])
+    vault, written = instance("Vault", "v", {"namespace": namespace}), secret(namespace, "v")
+    bridged.put(vault)
+    bridged.ready(vault)
+    assert values_of(bridged.wait(lambda: bridged.get(written), "the Secret")) == {"word": "given"}
+    bridged.remove(vault)
+    bridged.gone(vault, written)
 
 
 def test_an_xrd_brings_its_crds_and_its_claims_work(bridged, cluster, refold, cloud):

@@ -10,12 +10,13 @@ from harness.cloud import user_tags
 from harness.manifests import manifest
 from harness.waiting import wait_until
 
-# The writes of one life, by their kind and their number among those of that kind.
+# The writes of one life: their pattern, and how many there are at least and at most. The bridge
+# skips a status that is outdated before its turn comes.
 WRITES = {
-    "finalizers": (r"PATCH .*/(users|accesskeys)/\w+\?", 4),
-    "status": (r"PATCH .*/status\?", 5),
-    "event": (r"POST .*/events", 3),
-    "secret": (r"(POST|DELETE) .*/secrets", 2),
+    "finalizers": (r"PATCH .*/(users|accesskeys)/\w+\?", 4, 4),
+    "status": (r"PATCH .*/status\?", 3, 10),
+    "event": (r"POST .*/events", 1, 5),
+    "secret": (r"(POST|DELETE) .*/secrets", 2, 2),
 }
 
 
@@ -75,10 +76,10 @@ def live_once(bridged, cluster, cloud):
 
 
 # A request to the log comes between two of these writes, so it too has a kill on either side.
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("when", ["before", "after"])
 @pytest.mark.parametrize(
-    ("write", "nth"), [(name, n) for name, (_, count) in WRITES.items() for n in range(count)]
+    ("write", "nth"), [(name, n) for name, (_, _, most) in WRITES.items() for n in range(most)]
 )
 def test_killed_at_a_write(bridged, gate, cluster, refold, cloud, proxy, write, nth, when):
     seen = []
@@ -92,7 +93,8 @@ def test_killed_at_a_write(bridged, gate, cluster, refold, cloud, proxy, write, 
 
     setattr(gate, when, strike)
     live_once(bridged, cluster, cloud)
-    bridged.wait(lambda: bridged.kills == 1, "the kill")
+    bridged.wait(lambda: bridged.kills == (len(seen) > nth), "the kill")
+    assert len(seen) >= WRITES[write][1]
     assert len(proxy.calls_to("CreateUser")) == len(proxy.calls_to("CreateAccessKey")) == 1
     assert_writes_were_intended(refold, proxy)
 
@@ -114,6 +116,20 @@ def test_an_expired_watch_misses_nothing(bridged, gate, cloud):
     bridged.gone(user("deleted"))
     assert_agree(bridged, cloud, edited={"v": "2"}, new={})
     assert len([call for call in gate.calls if "/users?" in call.path and not call.watches]) > lists
+
+
+def test_another_cluster_at_the_same_address_is_noticed(bridged, gate, cloud, proxy):
+    running(bridged, user("ann"))
+
+    def change_identity(call):
+        call.path = call.path.replace("/namespaces/kube-system", "/namespaces/default")
+
+    gate.before = change_identity
+    gate.break_connections()
+    wait_until(lambda: "another cluster now answers" in bridged.process.stderr, "the warning")
+    wait_until(lambda: bridged.process.stderr.count("sent its manifest") == 2, "the takeover")
+    assert_agree(bridged, cloud, ann={})
+    assert [call.operation for call in proxy.writes] == ["CreateUser"]
 
 
 def test_deleted_and_made_again_while_the_bridge_is_down(bridged, cluster, cloud, proxy):

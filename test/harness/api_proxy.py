@@ -88,9 +88,12 @@ class ApiProxy(ThreadingHTTPServer):
         with suppress(OSError):  # a killed client
             super().finish_request(request, client_address)
 
+    def break_connections(self):
+        for connection in list(self._connections):
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
     def stop(self):
         self.shutdown()
         self.server_close()
-        for connection in self._connections:
-            with suppress(OSError):
-                connection.shutdown(socket.SHUT_RDWR)
+        self.break_connections()
