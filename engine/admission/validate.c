@@ -54,8 +54,8 @@ static bool take_only(void *context, const rf_node *document) {
 // Returns why the part's text is refused, or NULL.
 static const char *read_manifest(rf_manifests *set, rf_part *part, rf_manifest *manifest) {
     reading in = {.check = {.set = set, .file = "record", .discreet = true},
-                  .may_skip =
-                      !part->refusal && !part->request.parent && part->request.op != RF_OP_APPROVE};
+                  .may_skip = !part->refusal && !part->request.parent && !part->request.composed &&
+                              part->request.op != RF_OP_APPROVE};
     rf_syntax_error why;
     if (!rf_read_documents(part->text, take_only, &in, &why))
         rf_problem_on_line(&in.check, why.line, why.error.text);

@@ -4,6 +4,10 @@
 
 #include "engine/object/churn.h"
 #include "engine/object/readiness.h"
+#include "engine/resolve/connection.h"
+#include "engine/spec/key_parts.h"
+#include "engine/spec/lineage.h"
+#include "refold/secret.h"
 
 #define WATCH_INTERVAL (5 * RF_SECOND)
 
@@ -122,12 +126,38 @@ static RF_RULE read_details(rf_decider *d, const rf_object_state *object, const 
     return RF_GO_ON;
 }
 
+// The Secret in which a delegated resource's controller writes its connection details, or NULL.
+static const char *published_secret(const rf_decider *d) {
+    return d->kind->in_cluster ? rf_connection_key(d->arena, d->spec.manifest) : NULL;
+}
+
+// Adds that Secret's values. A controller may have none to publish, so it needn't exist.
+static RF_RULE read_published(rf_decider *d, const rf_object_state *object, const rf_value *live,
+                              rf_value *values) {
+    const char *key = published_secret(d);
+    if (!key)
+        return RF_GO_ON;
+    rf_object_link link = {
+        .api_version = "v1",
+        .source = {"", "Secret", rf_key_namespace(d->arena, key), rf_key_name(key)}};
+    const rf_value *secret = NULL;
+    RF_TRY(read_source(d, &link, object->identity, &secret));
+    const rf_value *owner = rf_controlling_owner(secret);
+    if (owner && !rf_equal(rf_get(owner, "uid"), rf_at(live, "metadata.uid")))
+        return RF_GO_ON;
+    RF_EACH(each, rf_get(secret, "data"))
+        if (!rf_blank(rf_str(each->value)))
+            rf_set_str(d->arena, values, each->key,
+                       rf_sealed_from_base64(d->arena, rf_str(each->value)));
+    return RF_GO_ON;
+}
+
 // The recorded details that the manifest still asks for. A value outlasts a gap in its source, so
 // that the connection Secret never goes blank under its readers.
 static rf_value *details_to_keep(const rf_decider *d, const rf_object_state *object) {
     const rf_value *recorded = note_of(d, &object->observation, RF_CONNECTION);
     rf_object_links details = rf_object_connection_details(d->arena, d->kind, d->spec.manifest);
-    rf_value *kept = rf_object(d->arena);
+    rf_value *kept = rf_edit(d->arena, published_secret(d) ? recorded : NULL);
     RF_EACH_LINK(detail, details)
     rf_set(d->arena, kept, detail->to, rf_get(recorded, detail->to));
     return kept;
@@ -140,6 +170,10 @@ static RF_RULE judge_readiness(rf_decider *d, const rf_object_state *object, con
     // For a deletion, RF_PENDING means that the object is going.
     if (now->presence == RF_READY && object->standing == RF_CURRENT && !d->resource->deleting) {
         why = rf_why_not_ready(d->arena, rf_readiness_of(d->kind, d->spec.manifest), live);
+        if (!why && d->kind->in_cluster)
+            why = rf_why_controller_is_awaited(d, object, live);
+        if (!why)
+            RF_TRY(read_published(d, object, live, values));
         if (!why)
             RF_TRY(read_details(d, object, live, values, &why));
     }

@@ -111,7 +111,7 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
     RF_TRY(rf_hold_if_grant_remains(d, &diff));
     d->at_rest = at_rest;
     if (at_rest)
-        return RF_STOP;
+        return rf_poll_for_composite(d, object);
 
     RF_TRY(rf_hold_if_field_unknown(d));
     RF_TRY(rf_hold_if_cyclic(d));

@@ -228,7 +228,7 @@ rf_ruling rf_settle(rf_decider *d, const rf_object_state *object, const rf_diff 
     assert(object->standing == RF_CURRENT);
     RF_TRY(rf_confirm_observation(d, object));
     if (rf_only_lacks_readiness(d, &object->observation))
-        return rf_poll(d, object->written, RF_NEVER);
+        return rf_wait_for_controller(d, object);
     const char *failed = failure_of_object(d, object);
     if (failed)
         return rf_standing_hold_for(

@@ -58,6 +58,16 @@ rf_ruling rf_wait_for_any_references(rf_decider *d); // those of d->wanted, live
 RF_RULE rf_refine_cluster_read(rf_decider *d, const rf_object_state *object, rf_object_read *read);
 RF_RULE rf_hold_if_out_of_reach(rf_decider *d);
 
+// controller.c
+// For a kind with `in_cluster`: why the live object isn't ready though it meets its policy, or
+// NULL.
+const char *rf_why_controller_is_awaited(const rf_decider *d, const rf_object_state *object,
+                                         const rf_value *live);
+// Polls an object in a cluster that only lacks readiness, and shows its controller's error.
+rf_ruling rf_wait_for_controller(rf_decider *d, const rf_object_state *object);
+// For an object at rest: polls it if it is plain and its composite waits for a status.
+rf_ruling rf_poll_for_composite(rf_decider *d, const rf_object_state *object);
+
 // provider_config.c
 RF_RULE rf_find_account(rf_decider *d, const char **account); // of the resource's next object
 // If the manifest names a new ProviderConfig for the same account, records that config. If the new

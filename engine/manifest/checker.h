@@ -168,8 +168,10 @@ const rf_node *rf_list_items(const rf_node *document);
 
 // in_cluster.c
 
+// Whether a composite controls the document. Counts it as deferred if an XRD may yet say so.
+bool rf_is_composed_document(rf_manifests *set, const rf_node *document);
 // Whether the mapping may name this kind, which has `in_cluster`.
-bool rf_may_use_cluster_kind(const rf_manifests *set, const rf_kind *kind, const rf_node *map,
+bool rf_may_use_cluster_kind(rf_manifests *set, const rf_kind *kind, const rf_node *map,
                              rf_kind_role role);
 void rf_add_cluster_body(rf_checker *check, const rf_kind *kind, const rf_place *root,
                          rf_value *manifest, rf_value *metadata);

@@ -13,16 +13,17 @@
 
 static const rf_field open_object = {.type = RF_FIELD_OBJECT, .open = true};
 
-static bool is_composed(const rf_catalog *catalog, const rf_node *document) {
+bool rf_is_composed_document(rf_manifests *set, const rf_node *document) {
     RF_SCRATCH(scratch);
     const rf_node *metadata = rf_node_get(document, "metadata");
     const rf_value *owner = rf_controlling_owner(
         rf_with(&scratch, NULL, "metadata", metadata ? rf_node_value(&scratch, metadata) : NULL));
-    const rf_kind *kind = owner ? rf_kind_of_key(catalog, rf_type_id(&scratch, owner)) : NULL;
+    const rf_kind *kind = owner ? rf_kind_of_key(set->catalog, rf_type_id(&scratch, owner)) : NULL;
+    set->deferred += set->defers && owner && !kind;
     return kind && kind->definition;
 }
 
-bool rf_may_use_cluster_kind(const rf_manifests *set, const rf_kind *kind, const rf_node *map,
+bool rf_may_use_cluster_kind(rf_manifests *set, const rf_kind *kind, const rf_node *map,
                              rf_kind_role role) {
     const char *api_version = rf_node_text(rf_node_get(map, "apiVersion"));
     bool certain = rf_kind_is_certain(set->catalog, kind);
@@ -34,7 +35,7 @@ bool rf_may_use_cluster_kind(const rf_manifests *set, const rf_kind *kind, const
     if (!certain && (set->defers || rf_node_get(rf_node_get(map, "spec"), "forProvider")))
         return false;
     return role == RF_KIND_OF_BASE || set->rendered || set->reading == RF_READ_FIELDS ||
-           (set->reading == RF_READ_NAMES && certain) || is_composed(set->catalog, map);
+           (set->reading == RF_READ_NAMES && certain) || rf_is_composed_document(set, map);
 }
 
 static bool is_plain_key(const char *key) {

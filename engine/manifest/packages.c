@@ -90,7 +90,7 @@ bool rf_skip_cluster_setup(rf_checker *check, const rf_node *document) {
     const char *api_version = rf_node_text(rf_node_get(document, "apiVersion"));
     const char *kind = rf_node_text(kind_at.node);
     if (rf_eq(api_version, "v1") && rf_eq(kind, "Namespace"))
-        return true;
+        return !rf_is_composed_document(check->set, document);
     // Any other kind in such a group is a mistake. To skip it would let a prune delete its
     // resource.
     if (!kind || !rf_has_str(rf_package_kinds(&scratch, api_version), kind))

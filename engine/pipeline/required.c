@@ -114,7 +114,7 @@ const rf_value *rf_required_schema(rf_arena *arena, const rf_catalog *catalog,
         RF_EACH(each, rf_get(kind->definition->spec, "versions"))
             if (rf_ends(version, rf_format(arena, "/%s", rf_get_str(each->value, "name"))))
                 schema = rf_copy(arena, rf_at(each->value, "schema.openAPIV3Schema"));
-    } else if (kind) {
+    } else if (kind && !kind->in_cluster) {
         schema = schema_of_field(arena, &kind->for_provider);
         if (!kind->local)
             schema = object_with(arena, "spec", object_with(arena, "forProvider", schema));

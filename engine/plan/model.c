@@ -15,6 +15,9 @@
 
 #define UNKNOWN RF_UNKNOWN_VALUE
 #define AT_PROVIDER "status.atProvider."
+#define EXTERNAL_NAME "metadata.annotations[crossplane.io/external-name]"
+// Starts a key of `consumed` that stands for a condition's type, and not for a path.
+#define CONDITION "condition "
 
 static const char *placeholder(rf_plan *plan, const rf_resource *resource) {
     rf_arena *arena = &plan->arena;
@@ -57,8 +60,17 @@ static void note_consumed(rf_plan *plan, const rf_kind *kind, const char *path, 
 }
 
 static void note_read(rf_plan *plan, const rf_kind *kind, const char *path) {
-    if (rf_starts(path, AT_PROVIDER))
+    if (kind && kind->in_cluster)
+        note_consumed(plan, kind, path, false);
+    else if (rf_starts(path, AT_PROVIDER))
         note_consumed(plan, kind, path + strlen(AT_PROVIDER), false);
+}
+
+static void note_site(rf_plan *plan, rf_arena *arena, const rf_site *site) {
+    const char *path = site->field->reference->path;
+    if (site->target && site->target->in_cluster)
+        path = path ? rf_format(arena, AT_PROVIDER "%s", path) : EXTERNAL_NAME;
+    note_consumed(plan, site->target, path, true);
 }
 
 static void learn_template(rf_plan *plan, rf_arena *arena, const rf_value *template) {
@@ -71,8 +83,12 @@ static void learn_template(rf_plan *plan, rf_arena *arena, const rf_value *templ
             note_read(plan, kind, rf_str(path->value));
     RF_EACH(detail, rf_get(template, "connectionDetails"))
         note_read(plan, kind, rf_get_str(detail->value, "fromFieldPath"));
-    RF_EACH(check, rf_get(template, "readinessChecks"))
-        note_read(plan, kind, rf_get_str(check->value, "fieldPath"));
+    RF_EACH(check, rf_get(template, "readinessChecks")) {
+        const char *type = rf_str(rf_at(check->value, "matchCondition.type"));
+        note_read(plan, kind,
+                  type ? rf_format(arena, CONDITION "%s", type)
+                       : rf_get_str(check->value, "fieldPath"));
+    }
 }
 
 static void learn_composition(rf_plan *plan, rf_arena *arena, const rf_value *composition) {
@@ -100,7 +116,7 @@ void rf_model_learn(rf_plan *plan, const rf_resource *resource) {
         note_consumed(plan, kind, "arn", true);
     const rf_value *fields = rf_with_initial(&scratch, spec.for_provider, spec.init_provider);
     for (const rf_site *site = rf_sites(&scratch, catalog, &spec, fields); site; site = site->next)
-        note_consumed(plan, site->target, site->field->reference->path, true);
+        note_site(plan, &scratch, site);
     RF_EACH(flow, spec.flows) {
         const char *key = NULL, *path = rf_get_str(flow->value, "fieldPath");
         rf_query query = rf_flow_query(&scratch, catalog, &spec, flow->value, &key);
@@ -158,6 +174,16 @@ const rf_found *rf_model_read(rf_plan *plan, rf_arena *arena, rf_task *task) {
     return NULL;
 }
 
+rf_result rf_model_recall(const rf_resource *resource, const rf_task *task) {
+    const rf_object_state *object = resource->objects;
+    rf_result result = {.account = object ? object->identity.account : "unknown",
+                        .found.observation.presence = RF_ABSENT};
+    for (; object; object = object->next)
+        if (rf_eq(object->identity.id, task->identity.id))
+            result.found.observation = object->observation;
+    return result;
+}
+
 static const rf_value *updated(rf_arena *arena, const rf_task *task) {
     rf_value *fields = rf_edit(arena, task->observed);
     RF_EACH(change, task->changes) {
@@ -208,11 +234,38 @@ static const rf_value *as_if_ready(rf_plan *plan, rf_arena *arena, const rf_reso
     return all;
 }
 
+static void add_true_condition(rf_arena *arena, rf_value *conditions, const char *type) {
+    rf_value *condition = rf_object(arena);
+    rf_set_str(arena, condition, "type", type);
+    rf_set_str(arena, condition, "status", "True");
+    rf_push(arena, conditions, condition);
+}
+
+// A new plain object, with whatever others will read of it once its controller has been at work.
+static const rf_value *with_status(rf_plan *plan, rf_arena *arena, const rf_resource *resource,
+                                   const rf_kind *kind, const rf_value *object) {
+    rf_value *conditions = rf_list(arena);
+    add_true_condition(arena, conditions, "Ready");
+    RF_EACH(path, rf_get(plan->consumed, kind->id)) {
+        if (rf_starts(path->key, CONDITION))
+            add_true_condition(arena, conditions, path->key + strlen(CONDITION));
+        else if (rf_path_valid(path->key) && !rf_at(object, path->key))
+            object =
+                rf_with(arena, object, path->key, rf_string(arena, placeholder(plan, resource)));
+    }
+    return rf_with(arena, object, "status.conditions", conditions);
+}
+
 static const char *fields_after(rf_plan *plan, rf_arena *arena, const rf_resource *resource,
                                 const rf_task *task) {
     bool creates = task->type == RF_TASK_CREATE;
     const rf_value *fields = creates ? task->inputs : updated(arena, task);
-    RF_EACH(path, rf_get(plan->consumed, task->kind->id)) {
+    bool is_plain = task->kind->in_cluster;
+    if (is_plain && creates)
+        fields =
+            rf_with(arena, fields, "manifest",
+                    with_status(plan, arena, resource, task->kind, rf_get(fields, "manifest")));
+    RF_EACH(path, is_plain ? NULL : rf_get(plan->consumed, task->kind->id)) {
         bool unknown = creates ? !rf_at(fields, path->key)
                                : !rf_true(path->value) && !outlasts_update(task, path->key);
         if (unknown && rf_path_valid(path->key))

@@ -80,6 +80,7 @@ rf_plan *rf_plan_new(const rf_plan_options *options) {
     plan->cloud = options->cloud;
     plan->functions = options->functions;
     plan->keys = options->keys;
+    plan->has_cluster = options->has_cluster;
     plan->catalog = options->catalog;
     plan->graph = rf_graph_new(plan->state, options->catalog);
     plan->view = (rf_view){.state = plan->state,
@@ -206,6 +207,16 @@ static void start_read(rf_plan *plan, rf_plan_subject *subject, const rf_step *s
     const rf_found *found = rf_model_read(plan, &subject->arena, &subject->task);
     if (found) {
         keep_result(plan, subject, &(rf_result){.found = *found, .account = "unknown"});
+        return;
+    }
+    if (subject->task.kind->in_cluster && !plan->has_cluster) {
+        static const char note[] =
+            "no cluster is given, so its objects are taken to be as they were last read; "
+            "to check them, pass --kubeconfig";
+        if (!rf_has_str(plan->notes, note))
+            rf_plan_note(plan, note);
+        rf_result recalled = rf_model_recall(subject->resource, &subject->task);
+        keep_result(plan, subject, &recalled);
         return;
     }
     subject->reading = true;

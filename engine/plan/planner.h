@@ -51,11 +51,12 @@ struct rf_plan {
     rf_catalog *catalog;
     struct rf_keys *keys;
     rf_graph *graph;
-    rf_view view;   // the view's clock jumps ahead over waits
-    int64_t clock;  // the real time
-    int64_t source; // the last offset on P.desired, real or made up
-    bool has_edit;  // a request has given some resource a new generation
-    rf_batch batch; // the records of the request that is being made
+    rf_view view;     // the view's clock jumps ahead over waits
+    int64_t clock;    // the real time
+    int64_t source;   // the last offset on P.desired, real or made up
+    bool has_cluster; // as in rf_plan_options
+    bool has_edit;    // a request has given some resource a new generation
+    rf_batch batch;   // the records of the request that is being made
 
     rf_map subjects;
     rf_plan_subject *first, **last, *queue, **queue_end;
@@ -78,6 +79,8 @@ void rf_model_learn(rf_plan *plan, const rf_resource *resource);
 // Answers a read from the model. NULL if only the cloud can answer, in which case the task's inputs
 // are stripped of placeholders.
 const rf_found *rf_model_read(rf_plan *plan, rf_arena *arena, rf_task *task);
+// Answers a read of the resource from the journal, for want of a cluster.
+rf_result rf_model_recall(const rf_resource *resource, const rf_task *task);
 // Applies the write of the resource's open intent to the model. Gives the object's id.
 const char *rf_model_write(rf_plan *plan, const rf_resource *resource);
 // The JSON of RF_TASK_USERS, without the users that the plan has changed or deleted.

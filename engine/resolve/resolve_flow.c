@@ -1,8 +1,10 @@
 // Resolves one entry of spec.fieldsFrom.
 #include "engine/resolve/resolver.h"
 
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/state/in_cluster.h"
 #include "refold/meaning.h"
+#include "refold/secret.h"
 #include "refold/status.h"
 
 #include <string.h>
@@ -116,12 +118,20 @@ static const rf_value *gather(rf_resolver *r, const rf_value *flow) {
     return separator ? joined(r->arena, values, separator) : values;
 }
 
+static const char *as_base64(rf_arena *arena, const char *text, void *context) {
+    (void)context;
+    return rf_sealed_as_base64(arena, text);
+}
+
 void rf_resolve_flow(rf_resolver *r, const rf_value *flow) {
     const char *target = rf_get_str(flow, "toField");
     const rf_value *gathered = gather(r, flow);
     if (!gathered)
         return;
     const rf_kind *kind = r->spec->kind;
+    // The tokens of refold's Secret stand for its bytes, and the cluster takes those encoded.
+    if (rf_eq(kind->id, RF_SECRET_COPY_ID))
+        gathered = rf_change_strings(r->arena, gathered, as_base64, NULL);
     const rf_value *value =
         kind->in_cluster
             ? gathered

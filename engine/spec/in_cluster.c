@@ -75,7 +75,7 @@ static const rf_value *flows_into_object(rf_arena *arena, const rf_spec *spec) {
 static const rf_value *as_secret(rf_arena *arena, rf_spec *spec, const rf_value *copy) {
     static const char flow[] =
         "[{\"from\": {\"apiVersion\": \"v1\", \"kind\": \"Secret\"}, \"fieldPath\": \"data\","
-        " \"toField\": \"manifest.stringData\"}]";
+        " \"toField\": \"manifest.data\"}]";
     spec->flows =
         rf_with(arena, rf_json_read(arena, flow), "[0].from.name", rf_string(arena, spec->name));
     spec->always_delete = true;

@@ -2,6 +2,7 @@
 // manifest, written out as JSON or YAML, must be accepted again unchanged.
 #include "refold/manifest.h"
 
+#include "engine/catalog/cluster_kinds.h"
 #include "refold/cloud.h"
 #include "refold/yaml.h"
 
@@ -14,8 +15,12 @@ static void require(bool holds) {
 }
 
 static rf_manifests read_all(rf_arena *arena, rf_reading reading, rf_bytes text) {
-    static const rf_catalog *catalog;
-    catalog = catalog ? catalog : rf_catalog_builtin(rf_rules_named);
+    static rf_catalog *catalog;
+    if (!catalog) {
+        catalog = rf_catalog_builtin(rf_rules_named);
+        rf_catalog_delegate(catalog, "provider", "elasticache.*");
+        rf_catalog_delegate(catalog, "custom", "*.test");
+    }
     rf_manifests set = {arena, catalog, .reading = reading};
     bool read = rf_manifests_read(&set, "input", text);
     require(read == !rf_count(set.problems));

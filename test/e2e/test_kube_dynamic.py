@@ -1,0 +1,381 @@
+"""Plain objects that Compositions make, and delegated kinds, on a real apiserver."""
+
+# ruff: noqa: F811
+
+import json
+
+import pytest
+import yaml
+
+from harness.checks import only
+from harness.compositions import composition, down, instance, pipeline, up, xrd
+from harness.controllers import Controller, crd, provide, run_pods
+from harness.functions import functions, passing_on  # noqa: F401
+from harness.kubernetes import encode
+from harness.manifests import EXTERNAL_NAME, manifest, submit
+from harness.real_functions import real_function
+from harness.refold import condition
+from harness.secrets import assert_nowhere, revealed
+from harness.waiting import wait_until
+
+APP = xrd("App", api="v2")
+DEPLOYMENTS = "/apis/apps/v1/deployments"
+RELEASES = "/apis/helm.crossplane.io/v1beta1/releases"
+SUBNET_GROUPS = "/apis/elasticache.aws.upbound.io/v1beta1/subnetgroups"
+POOLS = "/apis/ec2.aws.upbound.io/v1beta1/vpcipampools"
+HELM = ("--delegate", "helm.crossplane.io")
+BRIEFLY = ("--timeout", "2s")  # for an error that refold expects to pass
+AWS = ("--delegate", "*.aws.upbound.io")
+
+
+@pytest.fixture(scope="module")
+def crds(cluster):
+    cluster.apply(
+        crd("helm.crossplane.io", "Release"),
+        crd("elasticache.aws.upbound.io", "SubnetGroup"),
+        crd("ec2.aws.upbound.io", "VPCIpamPool"),
+        crd("certs.test", "Certificate", "Namespaced", "v1"),
+        crd("certs.test", "Issuer", "Cluster", "v1"),
+    )
+
+
+@pytest.fixture
+def namespace(refold, cluster, crds):
+    """A new one. refold has the cluster from now on."""
+    refold.flags = ("--kubeconfig", cluster.kubeconfig)
+    return cluster.namespace()
+
+
+@pytest.fixture
+def pods(cluster):
+    with Controller(cluster, run_pods, DEPLOYMENTS):
+        yield
+
+
+@pytest.fixture
+def provider(cluster, namespace):
+    with Controller(cluster, provide, RELEASES, SUBNET_GROUPS, POOLS):
+        yield
+
+
+def plain(api_version, kind, name=None, **body):
+    metadata = {"name": name} if name else {}
+    return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **body}
+
+
+def entry(name, base, *patches, **more):
+    return {"name": name, "base": base, "patches": list(patches), **more}
+
+
+def deployment(**container):
+    labels = {"app": "web"}
+    containers = [{"name": "web", "image": "web:1", **container}]
+    pod = {"metadata": {"labels": labels}, "spec": {"containers": containers}}
+    spec = {"replicas": 2, "selector": {"matchLabels": labels}, "template": pod}
+    return plain("apps/v1", "Deployment", "web", spec=spec)
+
+
+def app(namespace, **spec):
+    return instance("App", "shop", {"namespace": namespace}, **spec)
+
+
+def release(name, spec=None, **fields):
+    spec = {"forProvider": {"chart": {"name": "db"}, **fields}, **(spec or {})}
+    return plain("helm.crossplane.io/v1beta1", "Release", name, spec=spec)
+
+
+def shown(refold, kind, name, namespace):
+    return json.loads(refold.run("get", kind, name, "-n", namespace, "-o", "json").stdout)
+
+
+def assert_at_rest(refold):
+    before = len(refold.history())
+    refold.run("worker", "--once")
+    assert {event["type"] for event in refold.history()[before:]} <= {"Swept"}
+
+
+@pytest.mark.sampled(1)
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [("yaml", None), ("templated-yaml", "go-templating"), ("kcl", "kcl")],
+)
+@pytest.mark.usefixtures("pods")
+def test_the_platform_app(request, refold, cluster, namespace, shared, name, function):
+    if function:
+        running = real_function(function)
+        refold.env["REFOLD_FUNCTIONS"] = (
+            f"crossplane-contrib-function-{function}={running.__enter__()}"
+        )
+        request.addfinalizer(lambda: running.__exit__(None, None, None))
+    folder = shared / "upstream/next/platforms/app"
+    files = ["xrd.yaml", f"composition-{name}.yaml", "xr-app.yaml"]
+    *definitions, composite = (yaml.safe_load((folder / each).read_text()) for each in files)
+    composite["metadata"]["namespace"] = namespace
+    submit(refold, "apply", *definitions, composite)
+    service = only(cluster.get(f"/api/v1/namespaces/{namespace}/services")["items"])
+    status = shown(refold, "App", "my-app", namespace)["status"]
+    assert (status["address"], status["replicas"]) == (service["spec"]["clusterIP"], 2)
+    assert_at_rest(refold)
+
+    composite["spec"]["image"] = "nginx:2"
+    submit(refold, "apply", composite)
+    deployments = f"/apis/apps/v1/namespaces/{namespace}/deployments"
+    pod = only(cluster.get(deployments)["items"])["spec"]["template"]["spec"]
+    assert only(pod["containers"])["image"] == "nginx:2"
+    submit(refold, "delete", composite)
+    assert cluster.get(deployments)["items"] == []
+
+
+@pytest.mark.usefixtures("pods")
+def test_a_composed_deployment_lives_and_is_shown_without_a_cluster(refold, cluster, namespace):
+    web = deployment()
+    web["metadata"]["namespace"] = "elsewhere"
+    patches = (down("spec.size", "spec.replicas"), up("status.availableReplicas", "status.up"))
+    definitions = (APP, composition("App", entry("web", web, *patches)))
+    submit(refold, "apply", *definitions, app(namespace, size=3))
+    path = f"/apis/apps/v1/namespaces/{namespace}/deployments/web"
+    assert "ownerReferences" not in cluster.get(path)["metadata"]
+    assert shown(refold, "App", "shop", namespace)["status"]["up"] == 3
+
+    cluster.call("PATCH", path, {"spec": {"replicas": 1}})
+    refold.run("worker", "--once")
+    assert cluster.get(path)["spec"]["replicas"] == 3
+
+    with_cluster, refold.flags = refold.flags, ()
+    assert "availableReplicas" in shown(refold, "deployments", "web", namespace)["status"]
+    assert "Deployment" in refold.run("trace", "App", "shop", "-n", namespace).stdout
+    assert "replicas" in refold.run("why", "Deployment", "web", "-n", namespace).stdout
+    refold.run("replay", "--verify")
+    assert "replicas" in submit(refold, "plan", app(namespace, size=4)).stdout
+
+    refold.flags = with_cluster
+    submit(refold, "delete", app(namespace))
+    assert cluster.get(path) is None
+
+
+@pytest.mark.usefixtures("pods")
+def test_a_composed_secret_is_copied_for_the_objects_beside_it(refold, cluster, namespace):
+    spec = {"type": "object", "properties": {"word": {"type": "string"}}}
+    secret = entry("secret", plain("v1", "Secret", "db"), down("spec.word", "stringData.word"))
+    web = entry("web", deployment(envFrom=[{"secretRef": {"name": "db"}}]))
+    definitions = (xrd("App", spec=spec, api="v2"), composition("App", secret, web))
+    path = f"/api/v1/namespaces/{namespace}/secrets/db"
+    for word in ("first-password", "second-password"):
+        submit(refold, "apply", *definitions, app(namespace, word=word))
+        assert cluster.get(path)["data"] == {"word": encode(word)}
+        assert_nowhere(refold, word)
+    assert revealed(refold, "db", "-n", namespace) == {"word": b"second-password"}
+
+    cluster.call("DELETE", path)
+    refold.run("worker", "--once")
+    assert cluster.get(path)["data"] == {"word": encode("second-password")}
+    submit(refold, "apply", composition("App", web))
+    assert cluster.get(path) is None
+
+
+def test_a_function_observes_a_crds_object_once_it_is_there(refold, cluster, namespace, functions):
+    def answer(request):
+        wanted = {
+            "cert": plain("certs.test/v1", "Certificate", "web", spec={"days": 30}),
+            "secret": plain("v1", "Secret", "key", data={"key": "/wD+"}),
+        }
+        seen = request["observed"].get("resources", {})
+        resources = {
+            name: {"resource": each, "ready": "READY_TRUE" if name in seen else "READY_FALSE"}
+            for name, each in wanted.items()
+        }
+        return passing_on(request, desired={"resources": resources})
+
+    server = functions("certs", answer)
+    refold.env["REFOLD_FUNCTIONS"] = server.setting
+    submit(refold, "apply", APP, pipeline("App", "certs"), app(namespace))
+    path = f"/apis/certs.test/v1/namespaces/{namespace}/certificates/web"
+    status = {"conditions": [{"type": "Issued", "status": "True"}], "warnings": ["old"]}
+    live = cluster.call("PATCH", f"{path}/status", {"status": status})
+    refold.run("worker", "--once")
+    observed = [call["observed"].get("resources", {}) for call in server.calls]
+    assert observed[-1].keys() == {"cert", "secret"}
+    assert observed[-1]["cert"]["resource"]["status"] == status
+    uids = {each["cert"]["resource"]["metadata"].get("uid") for each in observed if "cert" in each}
+    assert uids == {live["metadata"]["uid"]}
+    assert cluster.get(f"/api/v1/namespaces/{namespace}/secrets/key")["data"] == {"key": "/wD+"}
+
+    taken = xrd("Certificate", api="v2", group="certs.test")
+    taken["metadata"]["name"] = "certificates.certs.test"
+    assert "is there; delete that" in submit(refold, "apply", taken, status=1).stderr
+    submit(refold, "delete", app(namespace))
+    assert cluster.get(path) is None
+
+
+@pytest.mark.sampled(1)
+@pytest.mark.parametrize(
+    ("base", "said"),
+    [
+        (plain("v1", "Namespace", "mine"), "only namespaced"),
+        (plain("certs.test/v1", "Issuer", "mine"), "cluster-scoped"),
+        (plain("certs.test/v1", "Certifcate"), "Certifcate"),
+        (plain("v1", "ConfigMap", dta={"a": "b"}), "dta"),
+    ],
+    ids=["Namespace", "Issuer", "kind", "field"],
+)
+def test_what_cant_be_composed_is_held(refold, cluster, namespace, base, said):
+    definitions = (APP, composition("App", entry("one", base)))
+    assert (
+        said
+        in submit(refold, "apply", *definitions, app(namespace), flags=BRIEFLY, status=1).stderr
+    )
+    assert cluster.get("/api/v1/namespaces/mine") is None
+    assert cluster.get("/apis/certs.test/v1/issuers/mine") is None
+    submit(refold, "delete", app(namespace))
+
+
+def test_a_cluster_scoped_composite_makes_a_namespace_and_fills_it(refold, cluster, namespace):
+    name = f"{namespace}-team"
+    role = plain("rbac.authorization.k8s.io/v1", "Role", "team:read", rules=[])
+    role["metadata"]["namespace"] = name
+    entries = (
+        entry("space", plain("v1", "Namespace", name)),
+        entry("role", role, readinessChecks=[{"type": "None"}]),
+    )
+    submit(refold, "apply", xrd("XApp"), composition("XApp", *entries), instance("XApp", "team"))
+    assert cluster.get(f"/apis/rbac.authorization.k8s.io/v1/namespaces/{name}/roles/team:read")
+    assert shown(refold, "Role", "team:read", name)["apiVersion"] == role["apiVersion"]
+    held = submit(refold, "apply", composition("XApp", entries[1]), status=1)
+    assert "everything in the namespace" in held.stderr
+
+
+def test_a_secret_in_a_plain_object_stays_sealed(refold, cluster, namespace):
+    spec = {"type": "object", "properties": {"word": {"type": "string", "format": "password"}}}
+    config = entry("map", plain("v1", "ConfigMap", "app"), down("spec.word", "data.word"))
+    definitions = (xrd("App", spec=spec, api="v2"), composition("App", config))
+    submit(refold, "apply", *definitions, app(namespace, word="open-sesame-1"))
+    data = cluster.get(f"/api/v1/namespaces/{namespace}/configmaps/app")["data"]
+    assert data == {"word": "open-sesame-1"}
+    assert_at_rest(refold)
+    assert_nowhere(refold, data["word"])
+
+
+def test_a_delegated_object_is_awaited_until_it_is_ready(refold, cluster, namespace):
+    wanted = plain("certs.test/v1", "Certificate", "web", spec={"days": 30})
+    wanted["metadata"]["namespace"] = namespace
+    flags = ("--delegate", "certs.test")
+    assert "pending" in submit(refold, "apply", wanted, flags=flags + BRIEFLY, status=1).stdout
+    status = {"conditions": [{"type": "Ready", "status": "True"}]}
+    path = f"/apis/certs.test/v1/namespaces/{namespace}/certificates/web"
+    cluster.call("PATCH", f"{path}/status", {"status": status})
+    submit(refold, "apply", wanted)
+    refold.run("delete", "certificate", "web", "-n", namespace)
+    assert cluster.get(path) is None
+
+
+def test_a_late_xrd_takes_over_its_kind(refold, cluster, namespace):
+    inner = xrd("Inner", api="v2", group="late.test")
+    inner["metadata"]["name"] = "inners.late.test"
+    outer = composition("App", entry("inner", plain("late.test/v1", "Inner", spec={})))
+    held = submit(refold, "apply", APP, outer, app(namespace), flags=BRIEFLY, status=1)
+    assert "apply its CompositeResourceDefinition first" in held.stderr
+
+    made = composition("Inner", entry("map", plain("v1", "ConfigMap", "late")))
+    made["spec"]["compositeTypeRef"]["apiVersion"] = "late.test/v1"
+    submit(refold, "apply", inner, made, app(namespace))
+    assert cluster.get(f"/api/v1/namespaces/{namespace}/configmaps/late")
+
+
+@pytest.mark.usefixtures("provider")
+def test_a_delegated_resource_feeds_a_native_one(refold, cluster, cloud, namespace):
+    connection = {"writeConnectionSecretToRef": {"name": "db", "namespace": namespace}}
+    database = release(namespace, connection)
+    source = {"apiVersion": database["apiVersion"], "kind": "Release", "name": namespace}
+    flow = {"toField": "tags.db", "from": source, "fieldPath": "status.atProvider.endpoint"}
+    word = {"name": "db", "namespace": namespace, "key": "password"}
+    users = (
+        manifest("sqs.Queue", "jobs", spec={"fieldsFrom": [flow]}),
+        manifest("ssm.Parameter", "word", type="SecureString", valueSecretRef=word),
+    )
+    assert "--delegate" in submit(refold, "apply", database, status=2).stderr
+
+    worker = refold.start("worker", *HELM)
+    with_cluster, refold.flags = refold.flags, ()
+    wait_until(lambda: refold.run("get", "Delegation", HELM[1], status=None).status == 0, "it")
+    submit(refold, "apply", database, *users)
+    sqs = cloud.client("sqs")
+    tags = sqs.list_queue_tags(QueueUrl=only(sqs.list_queues()["QueueUrls"]))["Tags"]
+    assert tags["db"] == f"id-{namespace}.test"
+    stored = cloud.client("ssm").get_parameter(Name="word", WithDecryption=True)["Parameter"]
+    assert stored["Value"] == f"word-of-id-{namespace}"
+    assert_nowhere(refold, stored["Value"])
+    resource = refold.get("release.helm.crossplane.io", namespace)
+    assert resource["status"]["atProvider"]["id"] == f"id-{namespace}"
+    assert resource["metadata"]["annotations"][EXTERNAL_NAME] == f"id-{namespace}"
+    worker.stop()
+
+    refold.flags = with_cluster
+    assert_at_rest(refold)
+    submit(refold, "delete", database, *users)
+    assert cluster.get(f"{RELEASES}/{namespace}") is None
+
+
+@pytest.mark.usefixtures("provider")
+def test_references_go_both_ways(refold, cluster, proxy, namespace):
+    network = (
+        manifest("ec2.VPC", "net", cidrBlock="10.0.0.0/16"),
+        manifest("ec2.Subnet", "a", cidrBlock="10.0.1.0/24", vpcIdRef={"name": "net"}),
+    )
+    source = {"apiVersion": "ec2.aws.upbound.io/v1beta1", "kind": "VPC", "name": "net"}
+    flow = {"toField": "tags.vpc", "from": source, "fieldPath": "status.atProvider.id"}
+    group = manifest(
+        "elasticache.SubnetGroup",
+        namespace,
+        spec={"fieldsFrom": [flow]},
+        subnetIdRefs=[{"name": "a"}],
+    )
+    assert "Subnet/a doesn't exist" in submit(refold, "apply", group, flags=AWS, status=1).stderr
+    planned = submit(refold, "plan", *network, group).stdout
+    assert "(known after Subnet/a)" in planned
+    submit(refold, "apply", *network, group)
+    names = (("VPC", "net"), ("Subnet", "a"))
+    vpc, subnet = (refold.get(*each)["status"]["atProvider"]["id"] for each in names)
+    fields = {"region": "us-east-1", "subnetIds": [subnet], "tags": {"vpc": vpc}}
+    assert cluster.get(f"{SUBNET_GROUPS}/{namespace}")["spec"] == {"forProvider": fields}
+    submit(refold, "delete", *network, group)
+    deletes = [e["resource"] for e in refold.history() if e["type"] == "Deleted"]
+    assert [key.split(".")[0] for key in deletes] == ["subnetgroup", "subnet", "vpc"]
+
+    pool = manifest("ec2.VPCIpamPool", namespace, labels={"use": "test"})
+    pooled = manifest(
+        "ec2.VPC",
+        "pooled",
+        cidrBlock="10.1.0.0/16",
+        ipv4IpamPoolIdSelector={"matchLabels": {"use": "test"}},
+    )
+    submit(refold, "apply", pool, pooled)
+    assert proxy.calls_to("CreateVpc")[-1].params["Ipv4IpamPoolId"] == f"id-{namespace}"
+
+
+@pytest.mark.usefixtures("provider")
+def test_a_controllers_error_is_shown_and_an_edit_mends_it(refold, namespace):
+    failed = submit(
+        refold, "apply", release(namespace, refuse="no such chart"), flags=HELM + BRIEFLY, status=1
+    )
+    assert "no such chart" in failed.stderr
+    submit(refold, "apply", release(namespace))
+    assert condition(refold.get("Release", namespace), "Synced")["status"] == "True"
+
+
+@pytest.mark.usefixtures("provider")
+def test_a_delegated_resource_is_guarded_as_if_it_held_data(refold, cluster, namespace):
+    path = f"{RELEASES}/{namespace}"
+    selector = {"matchControllerRef": True}
+    kept = entry(
+        "kept", release(f"{namespace}-kept", {"deletionPolicy": "Orphan"}, dbSelector=selector)
+    )
+    whole = composition("XApp", entry("db", release(namespace)), kept)
+    submit(refold, "apply", xrd("XApp"), whole, instance("XApp", "shop"), flags=HELM)
+    labels = cluster.get(f"{path}-kept")["spec"]["forProvider"]["dbSelector"]["matchLabels"]
+    assert labels and labels.items() <= cluster.get(path)["metadata"]["labels"].items()
+
+    assert "approve" in submit(refold, "apply", composition("XApp", kept), status=1).stderr
+    assert "deletionTimestamp" not in cluster.get(path)["metadata"]
+    submit(refold, "apply", whole)
+    submit(refold, "delete", instance("XApp", "shop"))
+    assert (cluster.get(path), bool(cluster.get(f"{path}-kept"))) == (None, True)
