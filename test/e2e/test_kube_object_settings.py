@@ -433,6 +433,20 @@ def test_a_composition_drops_only_what_is_harmless(refold, space, widgets, kind,
     )
 
 
+def test_plain_composed_objects_are_sealed_and_guarded_too(refold, space):
+    spec = {"type": "object", "properties": {"word": {"type": "string", "format": "password"}}}
+    kept = template("kept", space.plain("ConfigMap", "kept"), down("spec.word", "data.word"))
+    claim = template("claim", space.plain("PersistentVolumeClaim", "claim", spec=CLAIM))
+    children = [each | {"readinessChecks": [{"type": "None"}]} for each in (kept, claim)]
+    app = instance("XApp", "app", word=MARKER)
+    submit(refold, "apply", xrd("XApp", spec=spec), composition("XApp", *children), app)
+    made = [each.get("data") for each in space.cluster.get(space.path("ConfigMap"))["items"]]
+    assert made == [{"word": MARKER}]
+    held = submit(refold, "apply", composition("XApp", children[0]), status=1).stderr
+    assert "loses its volume's data" in held
+    assert_nowhere(refold, MARKER)
+
+
 def test_a_network_policy_is_opened_only_on_purpose(refold, space):
     def policy(*ports):
         ingress = [{"ports": [{"port": port}]} for port in ports]
