@@ -9,12 +9,9 @@
 #ifndef ENGINE_BRIDGE_BRIDGE_H
 #define ENGINE_BRIDGE_BRIDGE_H
 
+#include "engine/state/in_cluster.h"
 #include "refold/request.h"
 #include "refold/state.h"
-
-// The annotation, with the log's id, on what the bridge itself makes in a cluster. It never sends
-// such an object or Secret to the log, nor one that a worker applied (RF_LOG_ANNOTATION).
-#define RF_WRITTEN_BY "refold.io/log"
 
 // What the cluster's Deployments say of the Crossplane controller for one kind.
 typedef enum { RF_CROSSPLANE_UNSEEN, RF_CROSSPLANE_STOPPED, RF_CROSSPLANE_RUNNING } rf_crossplane;

@@ -21,10 +21,11 @@ static bool check_named_children_exist(rf_composer *c) {
             rf_kind_of_manifest(c->view->catalog, version, rf_get_str(ref->value, "kind"));
         const char *namespace = rf_get_str(ref->value, "namespace");
         namespace = namespace ? namespace : rf_str(rf_at(c->parent.manifest, "metadata.namespace"));
-        const char *key =
-            kind && name ? rf_resource_key(c->arena, kind,
-                                           rf_is_namespaced(kind, version) ? namespace : NULL, name)
-                         : NULL;
+        bool namespaced =
+            kind && (kind->scope == RF_SCOPE_UNKNOWN || rf_is_namespaced(kind, version));
+        const char *key = kind && name
+                              ? rf_resource_key(c->arena, kind, namespaced ? namespace : NULL, name)
+                              : NULL;
         if (!key || rf_was_applied(rf_resource_find(c->view->state, key)))
             continue;
         return rf_compose_hold(c, key, true, RF_CAUSE_SOURCE_MISSING,

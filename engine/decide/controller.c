@@ -1,6 +1,7 @@
 // Rules for a plain or delegated object, whose status a controller in the cluster writes.
 #include "engine/decide/rules.h"
 
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/resolve/family.h"
 #include "engine/state/in_cluster.h"
 
@@ -59,6 +60,18 @@ rf_ruling rf_wait_for_controller(rf_decider *d, const rf_object_state *object) {
                    "its controller has not made it ready yet");
     }
     return rf_poll(d, object->written, RF_NEVER);
+}
+
+// The bridge writes a composed Secret until that gets a copy, and then deletes its own.
+RF_RULE rf_wait_for_bridge(rf_decider *d, const rf_found *existing) {
+    if (!rf_eq(d->kind->id, RF_SECRET_COPY_ID))
+        return RF_GO_ON;
+    const rf_value *fields = rf_json_read(d->arena, existing->observation.fields);
+    const char *log = rf_get_str(rf_at(fields, "manifest.metadata.annotations"), RF_WRITTEN_BY);
+    int64_t since = d->resource->requested_time;
+    if (!log || !rf_eq(log, rf_log_id(d->view->state)) || d->now >= since + RF_MINUTE)
+        return RF_GO_ON;
+    return rf_poll(d, since, since + RF_MINUTE);
 }
 
 // The hold of a composite that waits only for the cluster's controllers, or NULL.

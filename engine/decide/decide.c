@@ -65,8 +65,10 @@ static rf_ruling obtain_object(rf_decider *d, const rf_value *forced) {
     RF_TRY(rf_confirm_replacement(d, forced));
     rf_object_read existing = {0};
     RF_TRY(rf_read_before_create(d, &identity, &existing));
-    if (existing.found && existing.found->observation.presence != RF_ABSENT)
+    if (existing.found && existing.found->observation.presence != RF_ABSENT) {
+        RF_TRY(rf_wait_for_bridge(d, existing.found));
         return rf_adopt_or_hold(d, &identity, &existing);
+    }
     return create_object(d, &identity, inputs_json, forced, existing.found);
 }
 

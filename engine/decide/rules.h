@@ -65,6 +65,7 @@ const char *rf_why_controller_is_awaited(const rf_decider *d, const rf_object_st
                                          const rf_value *live);
 // Polls an object in a cluster that only lacks readiness, and shows its controller's error.
 rf_ruling rf_wait_for_controller(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_wait_for_bridge(rf_decider *d, const rf_found *existing); // in the way of a SecretCopy
 // For an object at rest: polls it if it is plain and its composite waits for a status.
 rf_ruling rf_poll_for_composite(rf_decider *d, const rf_object_state *object);
 

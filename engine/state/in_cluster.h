@@ -10,6 +10,9 @@
 // Secrets, it asks the Secret's composite to keep a copy in the cluster.
 #define RF_IN_CLUSTER "refold.io/in-cluster"
 #define RF_IN_CLUSTER_PATH "metadata.annotations[" RF_IN_CLUSTER "]"
+// The annotation, with the log's id, on what the bridge itself makes in a cluster. It never sends
+// such an object or Secret to the log, nor one that a worker applied (RF_LOG_ANNOTATION).
+#define RF_WRITTEN_BY "refold.io/log"
 
 bool rf_is_in_cluster(const rf_value *manifest);
 // The resource's object as it was last read, with its secrets sealed. NULL if there is none.

@@ -156,7 +156,7 @@ def test_render_prints_kinds_that_refold_lacks_and_no_secret(refold, function):
     assert not list(refold.home.parent.glob("log*"))
 
 
-@pytest.mark.parametrize("version", ["apps/v1", "apps.example.org/v1"])
+@pytest.mark.parametrize("version", ["apps.upbound.io/v1", "test.example.org/v1"])
 def test_only_render_takes_a_base_of_a_kind_that_refold_lacks(refold, version):
     base = {"apiVersion": version, "kind": "Deployment", "metadata": {}}
     made = composition("XTeam", template("app", base, down("spec.size", "spec.replicas")))

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from harness.checks import only
-from harness.compositions import composition, down, instance, pipeline, up, xrd
+from harness.compositions import VERSION, composition, down, instance, pipeline, up, xrd
 from harness.controllers import Controller, crd, provide, run_pods
 from harness.functions import functions, passing_on  # noqa: F401
 from harness.kubernetes import encode
@@ -255,6 +255,7 @@ def test_a_secret_in_a_plain_object_stays_sealed(refold, cluster, namespace):
     assert_nowhere(refold, data["word"])
 
 
+@pytest.mark.sampled(0)
 def test_a_delegated_object_is_awaited_until_it_is_ready(refold, cluster, namespace):
     wanted = plain("certs.test/v1", "Certificate", "web", spec={"days": 30})
     wanted["metadata"]["namespace"] = namespace
@@ -268,6 +269,58 @@ def test_a_delegated_object_is_awaited_until_it_is_ready(refold, cluster, namesp
     assert cluster.get(path) is None
 
 
+@pytest.mark.sampled(0)
+def test_an_export_adopts_what_crossplane_composed(refold, cluster, namespace):
+    base = plain("certs.test/v1", "Certificate", spec={"days": 30})
+    name = {"apiVersion": base["apiVersion"], "kind": base["kind"], "name": "shop-x7k2p"}
+    composite = app(namespace, crossplane={"resourceRefs": [name]})
+    owner = {"apiVersion": VERSION, "kind": "App", "name": "shop", "uid": "1", "controller": True}
+    metadata = {
+        "name": name["name"],
+        "ownerReferences": [owner],
+        "annotations": {"crossplane.io/composition-resource-name": "cert"},
+    }
+    path = f"/apis/certs.test/v1/namespaces/{namespace}/certificates"
+    exported = cluster.call("POST", path, base | {"metadata": metadata})
+    made = composition("App", entry("cert", base, readinessChecks=[{"type": "None"}]))
+    assert "apply that too" in submit(refold, "apply", APP, made, composite, status=1).stderr
+    submit(refold, "apply", composite, exported, flags=("--adopt",))
+    assert only(cluster.get(path)["items"])["metadata"]["uid"] == exported["metadata"]["uid"]
+    submit(refold, "delete", composite)
+    assert cluster.get(path)["items"] == []
+
+
+@pytest.mark.sampled(0)
+def test_the_bridge_leaves_a_secrets_copy_to_the_worker(refold, cluster, namespace, bridged):
+    secret = entry("secret", plain("v1", "Secret", "db", stringData={"word": "given"}))
+    alone, shop = composition("App", secret), app(namespace)
+    bridged.install(APP, alone)
+    bridged.start()
+    bridged.put(APP, alone)
+    bridged.put(shop)
+    path = f"/api/v1/namespaces/{namespace}/secrets/db"
+    bridged.wait(lambda: cluster.get(path), "the bridge's Secret")
+
+    bridged.stop()  # so that the worker finds the bridge's Secret in its way
+    both = composition("App", secret, entry("map", plain("v1", "ConfigMap", "app")))
+    bridged.put(both)
+    submit(refold, "apply", both, flags=("--no-wait",))
+    wait_until(lambda: cluster.get(f"/api/v1/namespaces/{namespace}/configmaps/app"), "the map")
+    bridged.start()
+
+    def annotations():
+        return (cluster.get(path) or {}).get("metadata", {}).get("annotations", {})
+
+    bridged.wait(lambda: "refold-log" in annotations(), "the worker's Secret")
+    bridged.ready(shop)
+    assert cluster.get(path)["data"] == {"word": encode("given")}
+    assert not [event for event in refold.history() if "Conflict" in json.dumps(event)]
+    bridged.remove(shop)
+    bridged.gone(shop)
+    assert cluster.get(path) is None
+
+
+@pytest.mark.sampled(0)
 def test_a_late_xrd_takes_over_its_kind(refold, cluster, namespace):
     inner = xrd("Inner", api="v2", group="late.test")
     inner["metadata"]["name"] = "inners.late.test"
@@ -353,6 +406,7 @@ def test_references_go_both_ways(refold, cluster, proxy, namespace):
 
 
 @pytest.mark.usefixtures("provider")
+@pytest.mark.sampled(0)
 def test_a_controllers_error_is_shown_and_an_edit_mends_it(refold, namespace):
     failed = submit(
         refold, "apply", release(namespace, refuse="no such chart"), flags=HELM + BRIEFLY, status=1
@@ -379,3 +433,13 @@ def test_a_delegated_resource_is_guarded_as_if_it_held_data(refold, cluster, nam
     submit(refold, "apply", whole)
     submit(refold, "delete", instance("XApp", "shop"))
     assert (cluster.get(path), bool(cluster.get(f"{path}-kept"))) == (None, True)
+
+
+@pytest.mark.usefixtures("provider")
+def test_a_delegated_resource_that_vanished_is_held(refold, cluster, namespace):
+    submit(refold, "apply", release(namespace), flags=HELM)
+    cluster.kubectl("delete", "release", namespace)
+    assert "approve" in refold.run("worker", "--once", status=1).stderr
+    assert cluster.get(f"{RELEASES}/{namespace}") is None
+    refold.run("approve", "Release", namespace)
+    assert cluster.get(f"{RELEASES}/{namespace}")

@@ -441,7 +441,7 @@ TEST(an_unknown_field_or_kind_is_an_error) {
     CHECK_HAS(failure_of(&w, desiring(arena, "{" QUEUE ", 'spec': {'deletionPolcy': 'Orphan'}}")),
               "deletionPolcy");
     CHECK_HAS(failure_of(&w, desiring(arena, "{'spec': {}}")), "no apiVersion or no kind");
-    CHECK_HAS(failure_of(&w, desiring(arena, "{'apiVersion': 'apps/v1', 'kind': 'Deployment'}")),
+    CHECK_HAS(failure_of(&w, desiring(arena, "{'apiVersion': 'apps/v1', 'kind': 'Deploymnet'}")),
               "resource q: ");
     rf_rendering out;
     CHECK(rf_preview_answer(arena, &w.parent, w.at.answer, &out, &w.err));

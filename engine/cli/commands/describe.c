@@ -11,6 +11,7 @@
 #include "engine/query/history.h"
 #include "engine/spec/key_parts.h"
 #include "engine/state/composite.h"
+#include "engine/state/in_cluster.h"
 #include "refold/secret.h"
 #include "refold/status.h"
 
@@ -206,6 +207,9 @@ static void print_subject(subject s) {
     const rf_value *manifest = rf_json_read(&scratch, s.resource->manifest);
     rf_value *spec = rf_edit(&scratch, rf_get(manifest, "spec"));
     rf_set(&scratch, spec, "forProvider", NULL);
+    RF_EACH(each, rf_is_in_cluster(manifest) ? manifest : NULL) // such as a ConfigMap's data
+        if (rf_count(each->value) && !rf_eq(each->key, "spec") && !rf_eq(each->key, "metadata"))
+            rf_set(&scratch, spec, each->key, each->value);
     print_facts(&s, manifest);
     print_conditions(&s);
     print_work(&s);

@@ -173,6 +173,10 @@ cli_status cli_explain(const cli_args *args) {
     const rf_kind *kind = kind_named(args, word, &err);
     if (!kind)
         return cli_report(&err);
+    if (kind->in_cluster) {
+        cli_error("only the cluster knows the fields of %s; use `kubectl explain`", kind->name);
+        return CLI_BAD_INPUT;
+    }
     if (rf_eq(cli_text(args, FLAG_OUTPUT), "json-schema")) {
         (void)puts(rf_json_pretty(arena, rf_json_schema(arena, kind)));
         return CLI_DONE;
