@@ -94,7 +94,6 @@ def assert_at_rest(refold):
     assert {event["type"] for event in refold.history()[before:]} <= {"Swept"}
 
 
-@pytest.mark.sampled(1)
 @pytest.mark.parametrize(
     ("name", "function"),
     [("yaml", None), ("templated-yaml", "go-templating"), ("kcl", "kcl")],
