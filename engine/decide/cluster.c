@@ -45,7 +45,7 @@ static RF_RULE read_source(rf_decider *d, const rf_object_link *link, rf_identit
     found.id = place.id;
     rf_observation shown = rf_observation_for_watcher(d, &place, &found);
     const rf_object_state *own = rf_current(d->resource);
-    if (own && rf_is_tagged_as_ours(d, &shown.owner_tags))
+    if (own && rf_eq(own->identity.id, place.id) && rf_is_tagged_as_ours(d, &shown.owner_tags))
         shown = rf_without_secrets_of(d, d->resource, own, shown);
     *source = live_object(d, &shown);
     return RF_GO_ON;
@@ -229,17 +229,22 @@ bool rf_is_out_of_reach(const rf_decider *d, const rf_identity *identity) {
            !rf_may_reach(d->arena, d->view, &d->spec, identity->config, name.namespace);
 }
 
+static const rf_identity *first_out_of_reach(const rf_decider *d) {
+    const rf_resource *resource = d->resource;
+    if (resource->intent && rf_is_out_of_reach(d, &resource->intent->identity))
+        return &resource->intent->identity;
+    for (const rf_object_state *object = resource->objects; object; object = object->next)
+        if (rf_is_out_of_reach(d, &object->identity))
+            return &object->identity;
+    return NULL;
+}
+
 // The resolver has checked where the manifest points. But a ProviderConfig may be edited to use the
 // worker's identity after its own kubeconfig has made an object elsewhere.
 RF_RULE rf_hold_if_out_of_reach(rf_decider *d) {
-    const rf_resource *resource = d->resource;
-    const rf_identity *identity = resource->intent ? &resource->intent->identity : NULL;
-    const rf_object_state *object = resource->objects;
-    for (; !identity || !rf_is_out_of_reach(d, identity); object = object->next) {
-        if (!object)
-            return RF_GO_ON;
-        identity = &object->identity;
-    }
+    const rf_identity *identity = first_out_of_reach(d);
+    if (!identity)
+        return RF_GO_ON;
     rf_await(d, identity->config);
     return rf_hold_for(d, RF_CAUSE_NOT_ALLOWED,
                        "%s is outside the namespace %s, and its ProviderConfig now uses the "

@@ -1,6 +1,7 @@
 // Keeps one resource's secrets out of what another resource records about the same object.
 #include "engine/decide/questions.h"
 
+#include "refold/cluster_object.h"
 #include "refold/secret.h"
 
 rf_observation rf_without_secrets_of(const rf_decider *d, const rf_resource *holder,
@@ -36,5 +37,12 @@ rf_observation rf_observation_for_watcher(const rf_decider *d, const rf_identity
     const rf_object_state *held = holder->objects;
     while (held && !rf_eq(held->identity.id, found->id))
         held = held->next;
-    return rf_without_secrets_of(d, holder, held ? held : rf_current(holder), found->observation);
+    if (!rf_is_cluster_kind(d->kind))
+        return rf_without_secrets_of(d, holder, held ? held : rf_current(holder),
+                                     found->observation);
+    // A controller may copy an object's annotations, and so its owner tags, to what it makes. The
+    // record of one object must never stand in for another.
+    bool is_being_made = holder->intent && rf_eq(holder->intent->identity.id, found->id);
+    return held || is_being_made ? rf_without_secrets_of(d, holder, held, found->observation)
+                                 : found->observation;
 }
