@@ -1,6 +1,9 @@
 // Names the objects of a Kubernetes cluster, and checks and tidies their manifests.
 #include "refold/cluster_object.h"
 
+#include "refold/secret.h"
+#include "refold/suggest.h"
+
 #include <string.h>
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyz"
@@ -135,6 +138,15 @@ static bool check_secret(const rf_value *manifest, const char **field, rf_error 
     return true;
 }
 
+// Nor would those of a Secret whose kind or apiVersion is misspelt. A CRD may have any name and
+// fields, but its group has a dot.
+static bool is_mistyped_secret(const rf_value *manifest) {
+    RF_SCRATCH(scratch);
+    rf_object_name name = rf_object_name_of(&scratch, manifest);
+    return !rf_is_secret(manifest) && !strchr(name.group, '.') &&
+           (rf_get(manifest, "stringData") || rf_is_typo(name.kind, "Secret"));
+}
+
 static bool check(const rf_value *for_provider, const char **field, rf_error *err) {
     const rf_value *manifest = rf_get(for_provider, "manifest");
     const char *kind = rf_get_str(manifest, "kind");
@@ -144,8 +156,10 @@ static bool check(const rf_value *for_provider, const char **field, rf_error *er
         return blame(field, "manifest.apiVersion", err, "v1 or GROUP/VERSION, such as apps/v1");
     if (!is_made_of(kind, LETTERS DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZ-"))
         return blame(field, "manifest.kind", err, "a kind's name, such as ConfigMap");
-    bool is_secret = rf_eq(rf_get_str(manifest, "apiVersion"), "v1") && rf_eq(kind, "Secret");
-    return (!is_secret || check_secret(manifest, field, err)) &&
+    if (is_mistyped_secret(manifest))
+        return blame(field, "manifest", err,
+                     "apiVersion: v1 and kind: Secret, as for any Secret and any stringData");
+    return (!rf_is_secret(manifest) || check_secret(manifest, field, err)) &&
            check_metadata(rf_get(manifest, "metadata"), field, err);
 }
 

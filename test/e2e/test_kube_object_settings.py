@@ -355,6 +355,40 @@ def test_secrets_reach_the_cluster_and_the_connection_secret_and_nothing_else(re
     assert revealed(refold, "out") == {"own": own.encode(), "type": b"Opaque", "raw": b"\xff\0"}
 
 
+def test_an_object_that_has_copied_owner_tags_is_read_as_itself(refold, space):
+    in_log = {"apiVersion": "v1", "kind": "Secret", "name": "db"}
+    maker = wrap(
+        space.plain("ConfigMap", "maker"), references=[patching(in_log, "data.word", "data.word")]
+    )
+    submit(refold, "apply", secret(word=MARKER), maker)
+    tags = space.get("ConfigMap", "maker")["metadata"]["annotations"]
+    space.create("Secret", "made", stringData={"word": "generated"})
+    space.patch("Secret", "made", metadata={"annotations": tags})  # as external-secrets does
+
+    made = space.pointer("Secret", "made")
+    maker["spec"]["connectionDetails"] = [
+        made | {"fieldPath": "data.word", "toConnectionSecretKey": "word"}
+    ]
+    maker["spec"]["writeConnectionSecretToRef"] = {"name": "out", "namespace": "default"}
+    reader = wrap(
+        space.plain("ConfigMap", "reader"), references=[patching(made, "data.word", "data.word")]
+    )
+    submit(refold, "apply", maker, reader)
+    assert space.data("reader") == {"word": encoded("generated")}
+    assert revealed(refold, "out") == {"word": b"generated"}
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "key"),
+    [("v1", "secret", "data"), ("core/v1", "Secret", "data"), ("v1", "Scerte", "stringData")],
+)
+def test_a_misspelt_secret_never_reaches_the_log(refold, api_version, kind, key):
+    held = {"apiVersion": api_version, "kind": kind, "metadata": {"name": "s"}}
+    refused = submit(refold, "apply", wrap(held | {key: {"word": encoded(MARKER)}}), status=2)
+    assert "kind: Secret" in refused.stderr
+    assert encoded(MARKER) not in refused.stderr
+
+
 def test_the_clusters_refusal_quotes_no_secret(refold, space):
     flow = {
         "toField": "manifest.metadata.labels.word",
