@@ -3,6 +3,7 @@
 
 #include "adapters/kubernetes/drift.h"
 #include "refold/cluster_object.h"
+#include "refold/secret.h"
 
 // A digest of the manifest. A cluster that is restored from a backup still lists refold as the
 // manager of each field, so only this shows that the values are those of an older manifest.
@@ -32,11 +33,6 @@ bool rf_kube_check(const rf_value *manifest, rf_error *err) {
     return rf_cluster_object_rules.check(inputs, &field, err) || rf_wrap(err, "%s", field);
 }
 
-static bool is_secret(const rf_value *manifest) {
-    return rf_eq(rf_get_str(manifest, "apiVersion"), "v1") &&
-           rf_eq(rf_get_str(manifest, "kind"), "Secret");
-}
-
 // The apiserver moves stringData into data without recording a manager there, so it would neither
 // show a change to such a key nor remove one. What isn't text stays, for the apiserver to refuse.
 static void merge_string_data(rf_arena *arena, rf_value *secret) {
@@ -57,7 +53,7 @@ static void merge_string_data(rf_arena *arena, rf_value *secret) {
 // A manifest that was copied from a live object may have refold's annotations, which don't count.
 static const rf_value *as_stated(rf_arena *arena, const rf_value *manifest) {
     rf_value *stated = rf_edit(arena, manifest);
-    if (is_secret(stated))
+    if (rf_is_secret(stated))
         merge_string_data(arena, stated);
     rf_value *metadata = rf_edit(arena, rf_get(stated, "metadata"));
     rf_value *annotations = rf_edit(arena, rf_get(metadata, "annotations"));
@@ -72,7 +68,7 @@ static const rf_value *as_stated(rf_arena *arena, const rf_value *manifest) {
 // value from a digest. So the values are left out, and compared one by one.
 static const char *digest_of(rf_arena *arena, const rf_value *stated) {
     rf_value *covered = rf_edit(arena, stated);
-    if (is_secret(stated)) {
+    if (rf_is_secret(stated)) {
         rf_value *keys = rf_list(arena);
         RF_EACH(each, rf_get(stated, "data"))
             rf_push(arena, keys, rf_string(arena, each->key));
@@ -116,7 +112,7 @@ const rf_value *rf_kube_drift(rf_arena *arena, const rf_value *manifest, const r
     const rf_value *stated = as_stated(arena, manifest);
     rf_value *paths = rf_kube_lost_fields(arena, stated, live, RF_FIELD_MANAGER);
     const char *digest = rf_get_str(rf_at(live, "metadata.annotations"), DIGEST_ANNOTATION);
-    if (!rf_count(paths) && is_secret(stated) && !has_stated_data(stated, live))
+    if (!rf_count(paths) && rf_is_secret(stated) && !has_stated_data(stated, live))
         rf_push(arena, paths, rf_string(arena, "data"));
     if (!rf_count(paths) && digest && !rf_eq(digest, digest_of(arena, stated)))
         rf_push(arena, paths, rf_string(arena, "metadata.annotations." DIGEST_ANNOTATION));

@@ -1,20 +1,9 @@
 // A permission is "GROUP/PLURAL" with whether it may be written.
 #include "adapters/kubernetes/permissions.h"
 
-#include <string.h>
+#include "engine/catalog/cluster_groups.h"
 
-// Only a cluster knows a kind's plural, but nearly all follow English.
-static const char *plural_of(rf_arena *arena, const char *kind) {
-    const char *lower = rf_lower(arena, kind);
-    size_t size = strlen(lower);
-    if (rf_eq(lower, "endpoints"))
-        return lower;
-    if (size > 1 && rf_ends(lower, "y") && !strchr("aeiou", lower[size - 2]))
-        return rf_format(arena, "%.*sies", (int)size - 1, lower);
-    bool hisses =
-        rf_ends(lower, "s") || rf_ends(lower, "x") || rf_ends(lower, "ch") || rf_ends(lower, "sh");
-    return rf_format(arena, "%s%s", lower, hisses ? "es" : "s");
-}
+#include <string.h>
 
 void rf_kube_add_permissions(rf_arena *arena, const rf_kind_use *use, rf_value *permissions) {
     RF_EACH(each, use->fields) {
@@ -22,7 +11,7 @@ void rf_kube_add_permissions(rf_arena *arena, const rf_kind_use *use, rf_value *
         if (!slash)
             continue;
         const char *name = rf_format(arena, "%.*s/%s", (int)(slash - each->key), each->key,
-                                     plural_of(arena, slash + 1));
+                                     rf_usual_plural(arena, slash + 1));
         rf_set(arena, permissions, name,
                rf_bool(!use->read_only || rf_true(rf_get(permissions, name))));
     }

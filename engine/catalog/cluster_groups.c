@@ -47,9 +47,11 @@ const char *rf_usual_plural(rf_arena *arena, const char *name) {
     size_t size = strlen(lower);
     if (size > 1 && lower[size - 1] == 'y' && !strchr("aeiou", lower[size - 2]))
         return rf_format(arena, "%.*sies", (int)size - 1, lower);
-    if (rf_ends(lower, "ss") || rf_ends(lower, "us") || rf_ends(lower, "x") || rf_ends(lower, "ch"))
-        return rf_format(arena, "%ses", lower);
-    return rf_ends(lower, "s") ? lower : rf_format(arena, "%ss", lower);
+    if (rf_eq(lower, "endpoints"))
+        return lower;
+    bool hisses =
+        rf_ends(lower, "s") || rf_ends(lower, "x") || rf_ends(lower, "ch") || rf_ends(lower, "sh");
+    return rf_format(arena, "%s%s", lower, hisses ? "es" : "s");
 }
 
 const char *rf_kubernetes_group_with(rf_arena *arena, const char *word, const char **name) {

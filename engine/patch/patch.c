@@ -3,6 +3,7 @@
 
 #include "engine/patch/derived.h"
 #include "refold/kind.h"
+#include "refold/secret.h"
 
 #include <string.h>
 
@@ -55,11 +56,6 @@ static const rf_value *value_of(rf_patching *p, const rf_value *patch, const rf_
     return value;
 }
 
-static bool is_secret(const rf_value *manifest) {
-    return rf_eq(rf_get_str(manifest, "kind"), "Secret") &&
-           rf_eq(rf_get_str(manifest, "apiVersion"), "v1");
-}
-
 static const rf_value *derived(rf_arena *arena, const char *settings, const char *text) {
     rf_value *inputs = rf_list(arena);
     rf_push(arena, inputs, rf_string(arena, text));
@@ -84,7 +80,7 @@ static const rf_value *for_data(rf_patching *p, const rf_value *patch, const rf_
 }
 
 const rf_value *rf_with_sealed_data(rf_patching *p, const rf_value *manifest) {
-    const rf_value *written = is_secret(manifest) ? rf_get(manifest, "stringData") : NULL;
+    const rf_value *written = rf_is_secret(manifest) ? rf_get(manifest, "stringData") : NULL;
     if (!rf_is(written, RF_OBJECT) || !rf_holds_sealed(written) || !rf_takes_correction(p))
         return manifest;
     rf_value *texts = rf_edit(p->arena, written);
@@ -103,7 +99,7 @@ const rf_value *rf_patch(rf_patching *p, const rf_value *patch, const rf_value *
                          const rf_value *target) {
     p->derives = !rf_writes_composite(patch);
     const rf_value *value = value_of(p, patch, source);
-    if (is_secret(target) && rf_starts(rf_patch_target(patch), "data") && rf_holds_sealed(value))
+    if (rf_is_secret(target) && rf_starts(rf_patch_target(patch), "data") && rf_holds_sealed(value))
         value = for_data(p, patch, value);
     target = value ? rf_patch_write(p, patch, value, target) : NULL;
     if (!target)
