@@ -4,6 +4,7 @@
 #include "engine/state/fold.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_COPIES = 16 };
 
@@ -35,6 +36,13 @@ bool rf_was_applied(const rf_resource *resource) {
 
 bool rf_is_copy_of(const rf_cluster_copy *copy, const rf_provenance *object) {
     return copy && rf_eq(copy->from.uid, object->uid);
+}
+
+int64_t rf_version_number(const char *text) {
+    if (rf_blank(text) || text[strspn(text, "0123456789")])
+        return 0;
+    unsigned long long number = strtoull(text, NULL, 10);
+    return number <= INT64_MAX ? (int64_t)number : 0;
 }
 
 bool rf_is_behind(const rf_cluster_copy *copy, const rf_provenance *object) {

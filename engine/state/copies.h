@@ -23,4 +23,7 @@ bool rf_is_behind(const rf_cluster_copy *copy, const rf_provenance *object);
 
 void rf_forget_copies(rf_resource *resource);
 
+// A resourceVersion as a number. 0 if the text is NULL, is not all digits, or is too large.
+int64_t rf_version_number(const char *text);
+
 #endif
