@@ -102,6 +102,11 @@ rf_bridge_step rf_bridge_next_for_secret(rf_arena *arena, const rf_bridge_facts 
 // connection Secrets belong in this cluster.
 bool rf_bridge_drives(rf_arena *arena, const rf_bridge_facts *facts, const rf_resource *resource);
 
+// The annotation that says where the bridge wrote a Secret, as "NAMESPACE/NAME". People and tools
+// copy Secrets with their annotations, and such a copy is theirs.
+#define RF_WRITTEN_AT "refold.io/written-at"
+bool rf_is_copied_secret(const rf_value *secret);
+
 // The finalizer that the bridges of this log put on their objects.
 const char *rf_bridge_finalizer(rf_arena *arena, const rf_state *state);
 // Whether the Deployment is Crossplane's controller for the CRD's kind, and whether it runs. Of the

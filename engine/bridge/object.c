@@ -9,14 +9,24 @@
 #include "refold/secret.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { HASH_DIGITS = 16, MOST_DIGITS = 15 };
 
+bool rf_is_copied_secret(const rf_value *secret) {
+    RF_SCRATCH(scratch);
+    const rf_value *metadata = rf_get(secret, "metadata");
+    const char *written_at = rf_get_str(rf_get(metadata, "annotations"), RF_WRITTEN_AT);
+    const char *place =
+        rf_format(&scratch, "%s/%s", rf_bytes_of(rf_get_str(metadata, "namespace")).data,
+                  rf_bytes_of(rf_get_str(metadata, "name")).data);
+    return written_at && !rf_eq(written_at, place);
+}
+
 bool rf_is_written_by_refold(const rf_value *object) {
     const rf_value *annotations = rf_at(object, "metadata.annotations");
-    return rf_get(annotations, RF_WRITTEN_BY) || rf_get(annotations, RF_LOG_ANNOTATION);
+    return (rf_get(annotations, RF_WRITTEN_BY) && !rf_is_copied_secret(object)) ||
+           rf_get(annotations, RF_LOG_ANNOTATION);
 }
 
 // These change with each sync, or are the bridge's own business.
@@ -65,10 +75,8 @@ static const rf_value *manifest_of(const rf_bridged_object *o, bool is_secret) {
     return manifest;
 }
 
-// The number that all of the text is, or 0.
 static int64_t count_in(const char *text) {
-    size_t digits = text ? strspn(text, "0123456789") : 0;
-    return digits && digits <= MOST_DIGITS && !text[digits] ? strtoll(text, NULL, 10) : 0;
+    return text && strlen(text) <= MOST_DIGITS ? rf_version_number(text) : 0;
 }
 
 // A Secret has no generation.
@@ -104,7 +112,7 @@ static rf_provenance provenance_of(const rf_bridged_object *o, const char *api_v
     rf_provenance from = {.cluster =
                               rf_format(o->arena, "%s/%.*s", o->facts->cluster, group, api_version),
                           .uid = rf_get_str(o->metadata, "uid"),
-                          .version = count_in(rf_get_str(o->metadata, "resourceVersion")),
+                          .version = rf_version_number(rf_get_str(o->metadata, "resourceVersion")),
                           .approvals = approvals_of(o),
                           .metadata = hash_of(o->arena, rf_get(o->manifest, "metadata")),
                           .terminating = rf_get_str(o->metadata, "deletionTimestamp") != NULL};

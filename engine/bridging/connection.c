@@ -93,8 +93,8 @@ rf_wanted_secret rf_wanted_secret_at(rf_arena *arena, const rf_bridge *bridge, c
 
 const char *rf_secret_written_for(const rf_bridge *bridge, const rf_value *found) {
     const char *log = rf_annotation_of(found, RF_WRITTEN_BY);
-    return log && rf_eq(log, rf_log_id(bridge->state)) ? rf_annotation_of(found, WRITTEN_FOR)
-                                                       : NULL;
+    bool is_own = log && rf_eq(log, rf_log_id(bridge->state)) && !rf_is_copied_secret(found);
+    return is_own ? rf_annotation_of(found, WRITTEN_FOR) : NULL;
 }
 
 bool rf_secret_is_left_over(rf_arena *arena, const rf_bridge *bridge, const char *key,
@@ -147,6 +147,7 @@ static const rf_value *metadata_for(rf_arena *arena, const rf_bridge *bridge, co
     RF_EACH(entry, rf_get(wanted->secret, "data"))
         rf_push(arena, names, rf_string(arena, entry->key));
     rf_set_str(arena, annotations, RF_WRITTEN_BY, rf_log_id(bridge->state));
+    rf_set_str(arena, annotations, RF_WRITTEN_AT, strchr(key, '/') + 1);
     rf_set_str(arena, annotations, WRITTEN_FOR, wanted->writer->key);
     rf_set_str(arena, annotations, WRITTEN_KEYS, rf_joined(arena, names, ","));
     rf_set_str(arena, metadata, "name", rf_key_name(key));

@@ -451,6 +451,25 @@ TEST(a_secret_is_forwarded_sealed_when_its_data_changes) {
     CHECK_INT(at(&log, SECRET_KEY)->generation, 2);
 }
 
+TEST(a_version_of_19_digits_is_kept_exactly) {
+    BRIDGED_LOG(log);
+    log.revision = INT64_C(1754496245937743007);
+    const rf_value *secret = bridged(&log, SECRET("")), *backup = secret;
+    edit(&log, &secret, "data.k", "bmV3");
+    CHECK_INT(at(&log, SECRET_KEY)->generation, 2);
+    CHECK_INT(at(&log, SECRET_KEY)->bridged->copies->from.version, log.revision);
+    bridge_settle(&log, &backup);
+    CHECK_INT(at(&log, SECRET_KEY)->generation, 2);
+}
+
+TEST(a_copy_of_a_secret_that_the_bridge_wrote_is_forwarded) {
+    BRIDGED_LOG(log);
+    bridged(&log, SECRET(",'annotations':{'" RF_WRITTEN_BY "':'l','" RF_WRITTEN_AT "':'ops/aws'}"));
+    CHECK_INT(log.events, 0);
+    bridged(&log, SECRET(",'annotations':{'" RF_WRITTEN_BY "':'l','" RF_WRITTEN_AT "':'db/aws'}"));
+    CHECK(rf_exists(at(&log, SECRET_KEY)));
+}
+
 TEST(a_connection_secret_is_forwarded_only_for_what_the_log_lacks) {
     BRIDGED_LOG(log);
     const rf_value *vpc = kube_set(&log, kube_create(&log, VPC), "spec.writeConnectionSecretToRef",
