@@ -16,11 +16,14 @@
 
 enum { OK = 200, NOT_FOUND = 404, UNAVAILABLE = 503 };
 
+static bool knows_cluster(const rf_bridge *bridge) {
+    return rf_cluster_identity_is_known(bridge) && rf_watched_kinds_are_known(bridge) &&
+           rf_deployments_are_known(bridge);
+}
+
 // Whether every view that all steps rest on is complete.
 static bool may_take_steps(const rf_bridge *bridge) {
-    return !bridge->stopping && rf_worker_caught_up(bridge->worker) &&
-           rf_cluster_identity_is_known(bridge) && rf_watched_kinds_are_known(bridge) &&
-           rf_deployments_are_known(bridge);
+    return !bridge->stopping && rf_worker_caught_up(bridge->worker) && knows_cluster(bridge);
 }
 
 static rf_http_page readiness(const rf_bridge *bridge) {
@@ -28,7 +31,7 @@ static rf_http_page readiness(const rf_bridge *bridge) {
         return (rf_http_page){UNAVAILABLE, .body = "stopping\n"};
     if (rf_worker_trouble(bridge->worker))
         return (rf_http_page){UNAVAILABLE, .body = "the log is unavailable\n"};
-    if (!rf_watched_kinds_are_known(bridge))
+    if (!knows_cluster(bridge))
         return (rf_http_page){UNAVAILABLE, .body = "the cluster is unavailable\n"};
     if (!bridge->announced)
         return (rf_http_page){UNAVAILABLE, .body = "catching up\n"};

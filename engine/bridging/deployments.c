@@ -1,6 +1,8 @@
 // Watches the cluster's Deployments, and keeps Crossplane's.
 #include "engine/bridging/deployments.h"
 
+#include "engine/bridging/kinds.h"
+
 #include <stdlib.h>
 
 #define TOPIC "can't list Deployments, to see whether Crossplane runs"
@@ -74,10 +76,13 @@ static void on_failure(void *owner, const rf_kube_status *status) {
     rf_bridge *bridge = owner;
     deployments *all = bridge->deployments;
     all->known = all->refused = status->code == FORBIDDEN || status->code == NOT_FOUND;
+    // The watch on CRDs reports an outage of the whole API server.
+    if (all->refused ||
+        (status->fault == RF_FAULT_UNKNOWN && rf_watched_kinds_are_known(bridge) && status->code))
+        rf_bridge_trouble(bridge, TOPIC, status->message);
     if (!all->refused)
         return;
     forget_all(all);
-    rf_bridge_trouble(bridge, TOPIC, status->message);
     all->changed(bridge);
 }
 

@@ -38,6 +38,7 @@ typedef struct rf_exchange {
     const rf_value *object;
     rf_bridge_reads reads;
     uint64_t list;          // the kind's, when the reads began
+    uint64_t seen;          // the hash of the object's `json`, when the reads began
     const rf_value *events; // to post if the write works
     uint64_t status;        // the hash of the status that is being written
 } rf_exchange;

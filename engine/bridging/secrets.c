@@ -21,7 +21,7 @@ typedef struct {
 typedef struct rf_named_secrets {
     rf_kube_reflector *reflector; // started once the log's id is known
     uint64_t list;
-    rf_map by_key;  // of rf_secret_work item
+    rf_map by_key;  // of rf_secret_work
     rf_map changed; // the resources whose links may be out of date
     links *links;   // by rf_resource.index
     size_t link_count;
@@ -43,6 +43,9 @@ static void run(rf_work *work) {
             rf_objects_wake_key(work->bridge, writer->key);
         return;
     }
+    rf_bridge_recovered(work->bridge, secret->key);
+    rf_bridge_recovered(work->bridge,
+                        rf_resource_label(&scratch, work->bridge->catalog, secret->key));
     rf_map_remove(&work->bridge->secrets->by_key, secret->key);
     free_secret(secret);
 }

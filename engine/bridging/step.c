@@ -176,6 +176,7 @@ static void begin_reads(rf_arena *arena, rf_watched *watched, int64_t serial) {
     rf_exchange *exchange = rf_exchange_begin(watched, NULL);
     exchange->reads.serial = serial;
     exchange->list = watched->kind->list;
+    exchange->seen = rf_hash(watched->json);
     rf_work_call(&watched->work, (rf_kube_call){"GET", .path = path}, on_object);
 }
 
@@ -203,6 +204,7 @@ void rf_watched_step(rf_watched *watched) {
     const rf_exchange *read = watched->exchange;
     bool has_reads = read && read->list == watched->kind->list;
     const rf_value *object = rf_json_read(&scratch, watched->json);
+    bool unchanged = has_reads && read->seen == rf_hash(watched->json);
     // The reads count only for the version that they gave. Otherwise they are made again.
     has_reads = has_reads && rf_equal(rf_get(object, "metadata"), rf_get(read->object, "metadata"));
     rf_bridge_reads reads = {0};
@@ -210,7 +212,9 @@ void rf_watched_step(rf_watched *watched) {
         reads = (rf_bridge_reads){read->reads.serial, rf_copy(&scratch, read->reads.crd),
                                   rf_copy(&scratch, read->reads.namespace)};
     rf_exchange_end(watched);
-    if (watched->unreadable)
+    if (unchanged && !has_reads) // the watch lags, and wakes the object when it catches up
+        rf_work_retry(&watched->work);
+    else if (watched->unreadable)
         refuse_unreadable(&scratch, watched, object);
     else
         take(&scratch, watched, object, has_reads ? &reads : NULL);

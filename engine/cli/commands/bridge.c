@@ -38,10 +38,7 @@ static rf_bridge *open_bridge(const cli_args *args, rf_error *err) {
                                  .warn = log_warning};
     if (selector && !(options.selector = rf_selector_parse(args->arena, selector, err)))
         return NULL;
-    const char *path = cli_text(args, FLAG_KUBECONFIG);
-    bool found = rf_eq(path, RF_POD_KUBECONFIG)
-                     ? rf_kube_in_cluster(args->arena, access, err)
-                     : rf_kube_locate(args->arena, path, NULL, access, err);
+    bool found = rf_kube_locate(args->arena, cli_text(args, FLAG_KUBECONFIG), NULL, access, err);
     return found ? rf_bridge_open(&options, err) : NULL;
 }
 
