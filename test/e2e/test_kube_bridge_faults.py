@@ -1,13 +1,20 @@
 """Whatever befalls the bridge or the apiserver, the cluster, the log and the cloud end up agreeing."""
 
 import re
+import threading
+from urllib.error import HTTPError
+from urllib.request import urlopen
 
 import pytest
 
-from harness.api_proxy import ApiProxy, DropError
+from harness.api_proxy import ApiProxy, DropError, FailError
+from harness.bridge import CRDS, Bridged
 from harness.checks import assert_writes_were_intended, only
 from harness.cloud import user_tags
+from harness.compositions import GROUP, xrd
+from harness.kubernetes import start_cluster
 from harness.manifests import manifest
+from harness.ports import HOST, free_port
 from harness.waiting import wait_until
 
 # The writes of one life: their pattern, and how many there are at least and at most. The bridge
@@ -99,23 +106,125 @@ def test_killed_at_a_write(bridged, gate, cluster, refold, cloud, proxy, write, 
     assert_writes_were_intended(refold, proxy)
 
 
-def test_an_expired_watch_misses_nothing(bridged, gate, cloud):
+@pytest.mark.sampled(0)
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_killed_at_the_write_of_a_crd(bridged, gate, cluster, when):
+    definition = xrd(f"X{when}", when.title())
+
+    def strike(call):
+        if call.method == "POST" and call.path.startswith(CRDS) and not bridged.kills:
+            bridged.kill()
+            raise DropError
+
+    setattr(gate, when, strike)
+    running(bridged, definition)
+    assert bridged.kills == 1
+    for names in (definition["spec"]["names"], definition["spec"]["claimNames"]):
+        assert cluster.get(f"{CRDS}/{names['plural']}.{GROUP}")
+
+
+def survives_a_410(bridged, gate, cloud, expire):
+    """The watch ends, objects change, and `expire` makes the apiserver refuse the next watch."""
     running(bridged, user("edited"), user("deleted"))
     expired = []
 
-    def expire(call):
+    def change_meanwhile(call):
         if call.watches and "/users" in call.path and not expired:
             expired.append(call)
             bridged.put(user("edited", v="2"), user("new"))
             bridged.remove(user("deleted"))
-            call.path = re.sub(r"resourceVersion=\d+", "resourceVersion=1", call.path)
+            expire(call)
 
-    gate.before, gate.ends_watch = expire, lambda call: not expired
-    lists = len([call for call in gate.calls if "/users?" in call.path and not call.watches])
+    gate.before, gate.ends_watch = change_meanwhile, lambda call: not expired
     bridged.put(user("edited", v="1"))
     bridged.gone(user("deleted"))
     assert_agree(bridged, cloud, edited={"v": "2"}, new={})
-    assert len([call for call in gate.calls if "/users?" in call.path and not call.watches]) > lists
+    assert re.search(rb'"code": ?410', only(expired).reply)
+
+
+def test_an_expired_watch_misses_nothing(bridged, gate, cloud):
+    def ask_for_an_old_version(call):
+        call.path = re.sub(r"resourceVersion=\d+", "resourceVersion=1", call.path)
+
+    survives_a_410(bridged, gate, cloud, ask_for_an_old_version)
+
+
+@pytest.mark.sampled(0)
+def test_a_compaction_of_etcd_misses_nothing(refold, cloud, tmp_path_factory, request):
+    cluster = start_cluster(tmp_path_factory, request, flags=["--watch-cache=false"])
+    bridged, gate = Bridged(cluster, refold), ApiProxy(cluster)
+    request.addfinalizer(gate.stop)
+    bridged.kubeconfig = gate.kubeconfig
+    survives_a_410(bridged, gate, cloud, lambda call: cluster.compact())
+
+
+def test_reads_that_are_ahead_of_the_watch_are_not_repeated_in_a_loop(
+    bridged, gate, cluster, cloud
+):
+    running(bridged, user("ann"))
+    path, flows = bridged.path(user("ann")), threading.Event()
+    flows.set()
+
+    def reads():
+        return [call for call in gate.calls if call.method == "GET" and call.path.endswith("/ann")]
+
+    def get_ahead(call):
+        if reads() == [call]:
+            flows.clear()
+            cluster.call("PATCH", path, {"metadata": {"labels": {"late": "yes"}}})
+
+    gate.before, gate.ends_watch = get_ahead, lambda call: not flows.wait()
+    try:
+        bridged.remove(user("ann"))
+        wait_until(lambda: len(reads()) >= 2, "a second read")
+        for number in range(20):  # time for a loop to turn, however busy the machine is
+            cluster.call("PATCH", path, {"metadata": {"labels": {"late": f"n{number}"}}})
+        assert len(reads()) < 7, "the pause between them doubles, from half a second"
+    finally:
+        flows.set()
+    bridged.gone(user("ann"))
+    assert_agree(bridged, cloud)
+
+
+def test_a_failing_list_of_deployments_is_reported(bridged, gate):
+    def readiness():
+        try:
+            with urlopen(f"http://{HOST}:{port}/readyz") as reply:
+                return reply.status
+        except HTTPError as refusal:
+            with refusal:
+                return refusal.code
+
+    def fail(call):
+        if "/deployments" in call.path:
+            raise FailError
+
+    port = free_port()
+    bridged.install(user("ann"))
+    process = bridged.start("--listen", f"{HOST}:{port}")
+    gate.before = fail
+    gate.break_connections()
+    wait_until(lambda: "can't list Deployments" in process.stderr, "the warning")
+    assert readiness() == 503
+    gate.before = lambda call: None
+    wait_until(lambda: readiness() == 200, "the bridge to recover")
+
+
+def test_a_copy_of_a_connection_secret_is_left_alone(bridged, cluster):
+    def secret(name):
+        metadata = {"namespace": namespace, "name": name}
+        return {"apiVersion": "v1", "kind": "Secret", "metadata": metadata}
+
+    namespace = cluster.namespace()
+    writes = {"writeConnectionSecretToRef": secret("key")["metadata"]}
+    key = manifest("iam.AccessKey", "key", spec=writes, userRef={"name": "ann"})
+    running(bridged, user("ann"), key)
+    original, copy = bridged.get(secret("key")), secret("copy")
+    copy["metadata"]["annotations"] = original["metadata"]["annotations"]
+    bridged.put(copy | {"data": original["data"]})
+    bridged.remove(key)
+    bridged.gone(key, secret("key"))
+    assert (bridged.get(copy) or {}).get("data") == original["data"]
 
 
 def test_another_cluster_at_the_same_address_is_noticed(bridged, gate, cloud, proxy):

@@ -16,11 +16,16 @@ class DropError(Exception):
     """Raised by a hook, to close the connection without a reply."""
 
 
+class FailError(Exception):
+    """Raised by a hook, to answer 500."""
+
+
 @dataclass
 class ApiCall:
     method: str
     path: str  # a `before` hook may change it
     body: bytes
+    reply: bytes = b""  # as far as it has been passed on
 
     @property
     def watches(self):
@@ -42,6 +47,8 @@ class _Handler(BaseHTTPRequestHandler):
                 reply = server.getresponse()
                 proxy.after(call)
                 self._relay(call, reply)
+        except FailError:
+            self.send_error(500)
         except (DropError, OSError, HTTPException):
             self.close_connection = True
 
@@ -53,6 +60,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Transfer-Encoding", "chunked")
         self.end_headers()
         while (data := reply.read1()) and not (call.watches and self.server.ends_watch(call)):
+            call.reply += data
             self.wfile.write(b"%x\r\n%s\r\n" % (len(data), data))
         self.wfile.write(b"0\r\n\r\n")
 
