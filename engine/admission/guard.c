@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#define POLICY "spec.deletionPolicy"
+
 typedef struct {
     const rf_admission_gate *gate;
     rf_batch *batch;
@@ -33,19 +35,32 @@ static const char *parent_key(rf_arena *arena, const rf_admission_gate *gate,
     return child ? rf_parent_key(arena, gate->catalog, rf_json_read(arena, child->manifest)) : NULL;
 }
 
+// The delete request's spec. An unknown deletionPolicy may be a typo, so it counts as Orphan,
+// unless it is the applied one, as a CRD's Retain or WipeOut may be.
+static rf_spec spec_of_delete(rf_arena *arena, const rf_value *given, const rf_spec *in_force) {
+    const rf_value *policy = rf_at(given, POLICY);
+    if (policy && !rf_eq(rf_str(policy), "Delete") &&
+        !rf_equal(policy, rf_at(in_force->manifest, POLICY)))
+        given = rf_with(arena, given, POLICY, rf_string(arena, "Orphan"));
+    return rf_spec_read(arena, in_force->kind, given ? rf_json(arena, given) : NULL);
+}
+
 // Names a safeguard that the delete request's manifest has and the applied manifest lacks, or gives
 // NULL. The user probably believes that the safeguard is in force.
 static const char *unapplied_safeguard(rf_arena *arena, const rf_part *part,
                                        const rf_spec *in_force) {
-    rf_spec given = rf_spec_read(arena, in_force->kind, part->request.manifest);
+    const rf_value *manifest = rf_json_read(arena, part->request.manifest);
+    rf_spec given = spec_of_delete(arena, manifest, in_force);
     if (given.protect)
         return "refold.io/protect";
     if (given.paused && !in_force->paused)
         return "a pause";
     if (!rf_get(given.manifest, "spec") || given.may_delete || !in_force->may_delete)
         return NULL;
-    return rf_at(given.manifest, "spec.deletionPolicy") ? "deletionPolicy: Orphan"
-                                                        : "managementPolicies without Delete";
+    const char *policy = rf_str(rf_at(manifest, POLICY));
+    if (!policy)
+        return "managementPolicies without Delete";
+    return rf_format(arena, "deletionPolicy: %s", in_force->kind->in_cluster ? policy : "Orphan");
 }
 
 // The composite that owns the resource, if that composite is not being deleted and so might

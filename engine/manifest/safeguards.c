@@ -4,6 +4,8 @@
 #include "refold/manifest.h"
 #include "refold/suggest.h"
 
+enum { LONGEST_POLICY = 80 };
+
 static const rf_value *with_annotations(rf_arena *arena, const rf_value *names,
                                         const rf_node *annotations) {
     rf_value *guards = rf_list(arena);
@@ -24,7 +26,10 @@ const rf_value *rf_with_safeguards(rf_arena *arena, const rf_value *names,
     const rf_node *deletion = rf_node_get(spec, "deletionPolicy");
     const rf_node *actions = rf_node_get(spec, "managementPolicies");
     if (deletion && !rf_eq(deletion->text, "Delete"))
-        names = rf_with(arena, names, "spec.deletionPolicy", rf_string(arena, "Orphan"));
+        names = rf_with(arena, names, "spec.deletionPolicy",
+                        rf_string(arena, rf_blank(deletion->text)
+                                             ? "Orphan"
+                                             : rf_one_line(arena, deletion->text, LONGEST_POLICY)));
     if (actions) {
         static const char *const known[] = {"*", "Delete"};
         rf_value *kept = rf_list(arena);

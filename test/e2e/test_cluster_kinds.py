@@ -76,3 +76,15 @@ def test_without_a_cluster_a_plan_is_whole_and_an_apply_is_held(refold):
     assert "(known after Service/default/web)" in planned.stdout
     assert "no cluster" in planned.stdout
     assert "--kubeconfig" in submit(refold, "apply", APP, made, SHOP, status=1).stderr
+
+
+def test_a_crds_own_deletion_policy_is_no_unapplied_safeguard(refold):
+    def database(policy):
+        names = {"apiVersion": "db.test/v1", "kind": "Postgres", "metadata": {"name": "db"}}
+        return names | {"spec": {"deletionPolicy": policy}}
+
+    submit(refold, "apply", database("WipeOut"), flags=("--delegate", "db.test"), status=1)
+    refused = submit(refold, "delete", database("Halt"), status=1)
+    assert "deletionPolicy: Halt, which the applied one lacks" in refused.stderr
+    submit(refold, "delete", database("WipeOut"))
+    assert [each["kind"] for each in refold.resources()] == ["Delegation"]
