@@ -120,6 +120,7 @@ def journal(topics, name, **fields):
     """Appends a request's event, as a worker that died right afterwards."""
     schema = json.loads((ROOT / "schemas" / "events" / f"{name}.v2.avsc").read_text())
     blanks = {each["name"]: "" for each in schema["fields"] if each["type"] == "string"}
+    blanks["provenance"] = []
     body = io.BytesIO()
     fastavro.schemaless_writer(body, schema, blanks | {"time": int(time.time() * 1000)} | fields)
     mark = bytes.fromhex(fingerprint(to_parsing_canonical_form(schema), "CRC-64-AVRO"))
