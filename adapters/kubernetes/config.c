@@ -5,6 +5,7 @@
 #include "adapters/kubernetes/api/locate.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static bool load_own(rf_arena *arena, const rf_config *config, rf_kube_access *access,
                      rf_error *err) {
@@ -16,6 +17,12 @@ static bool load_own(rf_arena *arena, const rf_config *config, rf_kube_access *a
         return rf_fail(err, RF_BAD_INPUT,
                        "no Kubernetes cluster is given; use --kubeconfig FILE, or in a Pod, "
                        "--kubeconfig " RF_POD_KUBECONFIG);
+    // A second read of a pipe would give nothing, or block the worker.
+    struct stat file;
+    if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode))
+        return rf_fail(
+            err, RF_BAD_INPUT,
+            "--kubeconfig is a pipe, but is read again for each call; save it in a file");
     return rf_kube_from_file(arena, path, NULL, access, err);
 }
 

@@ -1,5 +1,7 @@
 """Which kinds go to a cluster, and what refold does with them when it has none."""
 
+import os
+
 import pytest
 import yaml
 
@@ -88,3 +90,12 @@ def test_a_crds_own_deletion_policy_is_no_unapplied_safeguard(refold):
     assert "deletionPolicy: Halt, which the applied one lacks" in refused.stderr
     submit(refold, "delete", database("WipeOut"))
     assert [each["kind"] for each in refold.resources()] == ["Delegation"]
+
+
+def test_a_kubeconfig_that_is_a_pipe_is_refused_and_not_waited_for(refold, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    flags = ("--kubeconfig", tmp_path / "pipe")
+    refused = submit(
+        refold, "apply", APP, composing("v1", "ConfigMap"), SHOP, flags=flags, status=1
+    )
+    assert "save it in a file" in refused.stderr
