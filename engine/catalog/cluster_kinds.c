@@ -195,11 +195,46 @@ static made_kind *find_or_make(const rf_catalog *catalog, const naming *named, s
     return made;
 }
 
+static const char *without_last_label(rf_arena *arena, const char *group) {
+    const char *dot = strrchr(group, '.');
+    return dot ? rf_strndup(arena, group, (size_t)(dot - group)) : group;
+}
+
+// Any other likeness may be chance: many operators have a Cluster or a Certificate.
+const char *rf_group_meant(rf_arena *arena, const rf_catalog *catalog, const char *group,
+                           const char *kind) {
+    const char *own_name = NULL, *stem = without_last_label(arena, group);
+    size_t cursor = 0;
+    for (const rf_definition *each; (each = rf_map_next(&catalog->definitions, &cursor));) {
+        const rf_kind *composite = each->gone ? NULL : each->composite;
+        if (composite && rf_eq(composite->name, kind) && !rf_eq(composite->group, group) &&
+            rf_eq(without_last_label(arena, composite->group), stem))
+            return composite->group;
+    }
+    const char *own = rf_kubernetes_group_with(arena, rf_lower(arena, kind), &own_name);
+    if (!own || rf_eq(own, group) || !rf_eq(own_name, kind))
+        return NULL;
+    bool has_no_crds = !strchr(group, '.') || rf_kubernetes_kinds(arena, group);
+    return has_no_crds || rf_is_typo(group, own) || rf_eq(without_last_label(arena, own), stem)
+               ? own
+               : NULL;
+}
+
+const char *rf_delegation_near(const rf_catalog *catalog, const char *group) {
+    size_t cursor = 0;
+    for (const delegation *each; (each = rf_map_next(&catalog->cluster->delegations, &cursor));)
+        if (!rf_blank(each->pattern) && !rf_eq(each->pattern, group) &&
+            rf_is_typo(group, each->pattern))
+            return each->pattern;
+    return NULL;
+}
+
 // Whether a Composition may use the kind though its group isn't delegated.
 static bool is_plain(const rf_catalog *catalog, const naming *named) {
     RF_SCRATCH(scratch);
     return rf_kubernetes_kinds(&scratch, named->group) ||
-           !(rf_is_provider_group(named->group) || is_near_xrd_group(catalog, named->group));
+           !(rf_is_provider_group(named->group) || is_near_xrd_group(catalog, named->group) ||
+             rf_group_meant(&scratch, catalog, named->group, named->name));
 }
 
 const rf_kind *rf_cluster_kind(const rf_catalog *catalog, const char *api_version,

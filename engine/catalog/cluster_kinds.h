@@ -21,6 +21,12 @@ bool rf_is_delegated(const rf_catalog *catalog, const char *api_version);
 // Whether delegating its group would make the kind known. False for a kind that refold has, and for
 // one that upstream's AWS or GCP provider lacks.
 bool rf_may_be_delegated(const rf_catalog *catalog, const char *api_version, const char *kind);
+// A delegated group that is spelt almost like this one, or NULL.
+const char *rf_delegation_near(const rf_catalog *catalog, const char *group);
+// If the kind is an XRD's or Kubernetes' own, and `group` looks like a mistake for its group, gives
+// that group. Otherwise NULL.
+const char *rf_group_meant(rf_arena *arena, const rf_catalog *catalog, const char *group,
+                           const char *kind);
 
 // Notes that the log has a resource of this kind. The kind is then listed with the catalogue's
 // others, and stays known whatever becomes of its group.

@@ -91,7 +91,15 @@ static const char *advice_for_unknown(rf_arena *arena, const rf_catalog *catalog
                          hint ? hint : suggest_upstream_kind(arena, catalog, group, name));
     if (hint)
         return hint;
-    const rf_value *own = rf_kubernetes_kinds(arena, rf_group_of(arena, api_version));
+    const char *written = rf_group_of(arena, api_version);
+    const char *meant = rf_group_meant(arena, catalog, written, name);
+    if (meant)
+        return rf_eq(meant, "v1") ? "did you mean the apiVersion v1?"
+                                  : rf_format(arena, "did you mean the group %s?", meant);
+    const char *delegated = rf_delegation_near(catalog, written);
+    if (delegated)
+        return rf_format(arena, "its group is not quite %s, which is delegated", delegated);
+    const rf_value *own = rf_kubernetes_kinds(arena, written);
     if (own && rf_has_str(own, name))
         return "refold applies it to a cluster only as part of a composite";
     if (own)
