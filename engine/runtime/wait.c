@@ -3,9 +3,11 @@
 #include "engine/runtime/wait.h"
 
 #include "engine/state/composite.h"
+#include "refold/cluster_object.h"
 
 #define ENVIRONMENT_CONFIG_ID "environmentconfig.apiextensions.crossplane.io"
 #define LONGEST_UNSHOWN (2 * RF_SECOND)
+#define TIME_TO_SERVE_A_CRD (2 * RF_SECOND)
 #define GROUP_QUERY_INTERVAL (2 * RF_SECOND)
 
 rf_wait rf_wait_new(rf_runtime *runtime, rf_wait_observer observer) {
@@ -49,6 +51,48 @@ static bool is_worth_waiting_for(const rf_wait *wait, const rf_progress *item) {
     return item->may_pass && (item->asked || !wait->keys || !is_old);
 }
 
+// The failure of a create for which the cluster lacks something, such as a CRD or a namespace.
+static const rf_failure *lack_in_cluster(const rf_wait *wait, const rf_resource *resource) {
+    const rf_failure *failure = resource->failure;
+    if (!failure || failure->verb != RF_CREATE || failure->fault != RF_FAULT_NOT_YET ||
+        failure->offset < resource->requested)
+        return NULL;
+    const rf_kind *kind = rf_kind_of_key(wait->runtime->options.catalog, resource->key);
+    return kind && rf_is_cluster_kind(kind) ? failure : NULL;
+}
+
+// When the last of the other resources got ready, or RF_NEVER if one is still at work.
+static int64_t end_of_other_work(const rf_wait *wait) {
+    int64_t end = 0;
+    for (size_t i = 0; i < wait->progress.count; i++) {
+        const rf_progress *item = &wait->progress.items[i];
+        const rf_resource *resource = item->resource;
+        const rf_object_state *object = rf_current(resource);
+        if (lack_in_cluster(wait, resource) || rf_has_composite_status(resource))
+            continue;
+        if (item->phase == RF_PHASE_BUSY && !resource->settled)
+            return RF_NEVER;
+        if (object && object->written > end)
+            end = object->written;
+        if (object && resource->ready_changed > end)
+            end = resource->ready_changed;
+    }
+    return end;
+}
+
+// What a cluster lacks may come from any other resource, such as a Helm release. Once those are
+// done it is most likely a typo, so the wait ends. A worker goes on trying.
+static void give_up_on_lacks(rf_wait *wait) {
+    int64_t end = end_of_other_work(wait);
+    for (size_t i = 0; end != RF_NEVER && i < wait->progress.count; i++) {
+        rf_progress *item = &wait->progress.items[i];
+        const rf_failure *failure = lack_in_cluster(wait, item->resource);
+        if (failure && item->phase == RF_PHASE_BUSY &&
+            failure->time >= (failure->since > end ? failure->since : end) + TIME_TO_SERVE_A_CRD)
+            item->phase = RF_PHASE_STUCK;
+    }
+}
+
 static void check_progress(rf_wait *wait) {
     rf_wait_progress *progress = &wait->progress;
     int64_t began = rf_clock_now();
@@ -57,12 +101,12 @@ static void check_progress(rf_wait *wait) {
     *progress = (rf_wait_progress){0};
     progress->items = rf_worker_progress(wait->runtime->worker, &progress->arena, wait->keys,
                                          wait->key_count, &progress->count);
-    for (size_t i = 0; i < progress->count; i++) {
-        rf_progress *item = &progress->items[i];
-        if (is_worth_waiting_for(wait, item))
-            item->phase = RF_PHASE_BUSY;
-        progress->in_phase[item->phase]++;
-    }
+    for (size_t i = 0; i < progress->count; i++)
+        if (is_worth_waiting_for(wait, &progress->items[i]))
+            progress->items[i].phase = RF_PHASE_BUSY;
+    give_up_on_lacks(wait);
+    for (size_t i = 0; i < progress->count; i++)
+        progress->in_phase[progress->items[i].phase]++;
     wait->stale = false;
     wait->checked_at = rf_clock_now();
     // The first check also builds the reference graph, so its cost says nothing about the next.
