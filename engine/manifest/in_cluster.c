@@ -94,6 +94,16 @@ static const rf_value *checked_spec(rf_checker *check, const rf_kind *kind, cons
     return spec;
 }
 
+// A finalizer may be a request to the object's controller, as Argo CD's is to delete in cascade.
+static void add_finalizers(rf_checker *check, const rf_place *root, rf_value *metadata) {
+    static const rf_field names = {.type = RF_FIELD_LIST, .element = &rf_string_shape};
+    rf_place metadata_at = rf_place_of(root, "metadata");
+    rf_place at = rf_place_of(&metadata_at, "finalizers");
+    const rf_value *finalizers = at.node ? rf_typed(check, &names, &at) : NULL;
+    if (rf_count(finalizers))
+        rf_set(check->set->arena, metadata, "finalizers", finalizers);
+}
+
 void rf_add_cluster_body(rf_checker *check, const rf_kind *kind, const rf_place *root,
                          rf_value *manifest, rf_value *metadata) {
     static const char *const common[] = {"apiVersion", "kind", "metadata", "status", NULL};
@@ -104,6 +114,7 @@ void rf_add_cluster_body(rf_checker *check, const rf_kind *kind, const rf_place 
         rf_set(arena, body, "spec", checked_spec(check, kind, &spec_at, rf_get(body, "spec")));
     RF_EACH(member, body)
         rf_set(arena, manifest, member->key, member->value);
+    add_finalizers(check, root, metadata);
     rf_value *annotations = rf_edit(arena, rf_get(metadata, "annotations"));
     rf_set_str(arena, annotations, RF_IN_CLUSTER, "true");
     rf_set(arena, metadata, "annotations", annotations);

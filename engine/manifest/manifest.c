@@ -124,7 +124,7 @@ static const rf_value *users_annotations(rf_arena *arena, const rf_value *annota
 
 static void add_metadata(rf_checker *check, const rf_place *at, rf_value *metadata) {
     // checked_key checks the name and the namespace. The rest are Kubernetes' own metadata, which
-    // refold drops.
+    // refold drops, apart from the finalizers of an object that goes to a cluster.
     static const char *const others[] = {"name",
                                          "namespace",
                                          "generateName",
