@@ -31,7 +31,8 @@ static const rf_reply *ask(rf_job *job, rf_call_mode mode, const rf_kube_ref *re
                            const rf_kube_write *call) {
     rf_arena *arena = rf_job_arena(job);
     rf_error err;
-    const char *path = rf_kube_object_path(arena, ref, &err);
+    const char *path = rf_eq(call->method, "POST") ? rf_kube_collection_path(arena, ref, &err)
+                                                   : rf_kube_object_path(arena, ref, &err);
     if (!path)
         return invalid(arena, call->operation, &err);
     rf_value *params = request_for(
@@ -49,4 +50,10 @@ const rf_reply *rf_kube_ask_object(rf_job *job, const rf_kube_ref *ref) {
 
 const rf_reply *rf_kube_ask_write(rf_job *job, const rf_kube_ref *ref, const rf_kube_write *write) {
     return ask(job, RF_WRITE, ref, write);
+}
+
+const rf_reply *rf_kube_ask_dry_create(rf_job *job, const rf_kube_ref *ref,
+                                       const rf_value *object) {
+    return ask(job, RF_READ_ONE, ref,
+               &(rf_kube_write){"try", "POST", "dryRun=All", RF_KUBE_JSON, object});
 }

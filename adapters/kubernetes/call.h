@@ -18,6 +18,11 @@ typedef struct {
     const rf_value *body;
 } rf_kube_write;
 
+// If the cluster finds the object invalid, the reply's `detail` is the first field at fault.
 const rf_reply *rf_kube_ask_write(rf_job *job, const rf_kube_ref *ref, const rf_kube_write *write);
+
+// Tries a create without making it. The cluster validates the object before it looks at the name,
+// so RF_FAULT_CONFLICT means that the object is valid.
+const rf_reply *rf_kube_ask_dry_create(rf_job *job, const rf_kube_ref *ref, const rf_value *object);
 
 #endif

@@ -40,13 +40,13 @@ static void decode_success(rf_arena *arena, const rf_call *call, const rf_http_r
         call->operation);
 }
 
-// A patch whose uid is another object's is refused as an edit of the uid.
-static bool misses_uid(rf_arena *arena, const rf_http_response *response) {
+static const rf_value *fields_at_fault(rf_arena *arena, const rf_http_response *response) {
     rf_error unused;
+    rf_value *fields = rf_list(arena);
     RF_EACH(cause, rf_at(rf_json_parse(arena, response->body, &unused), "details.causes"))
-        if (rf_eq(rf_get_str(cause->value, "field"), "metadata.uid"))
-            return true;
-    return false;
+        if (!rf_blank(rf_get_str(cause->value, "field")))
+            rf_push(arena, fields, rf_get(cause->value, "field"));
+    return fields;
 }
 
 static void decode(const rf_session *session, rf_arena *arena, const rf_call *call,
@@ -59,7 +59,8 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
     rf_kube_status status = rf_kube_status_of(arena, response);
     const char *plural = rf_get_str(call->params, "plural");
     // Only a complaint about the body can quote it.
-    bool quotes_secret = rf_eq(plural, "secrets") && rf_eq(call->operation, "apply") &&
+    bool quotes_secret = rf_eq(plural, "secrets") &&
+                         (rf_eq(call->operation, "apply") || rf_eq(call->operation, "try")) &&
                          (status.fault == RF_FAULT_INVALID || status.fault == RF_FAULT_UNKNOWN);
     reply->fault = status.fault;
     reply->code = status.reason;
@@ -74,7 +75,11 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
     if (status.fault == RF_FAULT_ABSENT &&
         !(plural && rf_kube_is_absent(&status, plural, rf_get_str(call->params, "name"))))
         reply->fault = RF_FAULT_NOT_YET;
-    if (status.fault == RF_FAULT_INVALID && misses_uid(arena, response)) {
+    const rf_value *fields =
+        status.fault == RF_FAULT_INVALID ? fields_at_fault(arena, response) : NULL;
+    reply->detail = rf_str(rf_item(fields, 0));
+    // A patch whose uid is another object's is refused as an edit of the uid.
+    if (rf_has_str(fields, "metadata.uid")) {
         reply->fault = RF_FAULT_NOT_YET;
         reply->message = rf_format(arena, "%s: another object has taken its name", call->operation);
     }

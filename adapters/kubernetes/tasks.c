@@ -42,6 +42,26 @@ static bool send_write(rf_job *job, const rf_kube_ref *ref, const rf_kube_write 
     return reply && (!reply->fault || rf_job_fail(result, reply));
 }
 
+// No schema says which fields are immutable. But if the cluster would take as a new object what it
+// has refused as an edit, then only the existing object is in the way.
+static bool explain_refused_edit(rf_job *job, const rf_kube_ref *ref, const rf_value *body,
+                                 const rf_reply *refusal, rf_result *result) {
+    const rf_reply *as_new = rf_kube_ask_dry_create(job, ref, body);
+    if (!as_new)
+        return false;
+    const char *field = refusal->detail;
+    if (as_new->fault == RF_FAULT_CONFLICT)
+        return rf_job_refuse(job, result, RF_FAULT_CONFLICT,
+                             "the cluster refuses to change %s in place", field);
+    if (rf_eq(as_new->detail, field) ||
+        (as_new->fault != RF_FAULT_INVALID && as_new->fault != RF_FAULT_DENIED))
+        return rf_job_fail(result, refusal);
+    return rf_job_refuse(job, result, RF_FAULT_INVALID,
+                         "the cluster refuses to change %s in place; undo that, or delete the "
+                         "resource and apply it again; a trial of a new one gave: %s",
+                         field, as_new->message);
+}
+
 // Sends the manifest, with one member of its metadata as the precondition.
 static bool apply(rf_job *job, const rf_kube_target *target, const rf_kube_ref *ref,
                   const char *path, const char *expected, rf_result *result) {
@@ -56,7 +76,11 @@ static bool apply(rf_job *job, const rf_kube_target *target, const rf_kube_ref *
         rf_kube_applied(arena, rf_get(task->inputs, "manifest"), &task->owner_tags);
     rf_kube_write write = {"apply", "PATCH", AS_REFOLD "&fieldValidation=Strict&force=true",
                            RF_KUBE_APPLY, rf_with(arena, body, path, rf_string(arena, expected))};
-    return send_write(job, ref, &write, result);
+    const rf_reply *reply = rf_kube_ask_write(job, ref, &write);
+    if (reply && reply->fault == RF_FAULT_INVALID && !rf_blank(reply->detail) &&
+        task->type == RF_TASK_UPDATE)
+        return explain_refused_edit(job, ref, body, reply, result);
+    return reply && (!reply->fault || rf_job_fail(result, reply));
 }
 
 static bool create_object(rf_job *job, const rf_kube_target *target, rf_result *result) {

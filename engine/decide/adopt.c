@@ -4,6 +4,7 @@
 #include "engine/diff/adoption.h"
 #include "engine/resolve/connection.h"
 #include "engine/spec/identity.h"
+#include "refold/cluster_object.h"
 
 static rf_adopted_event adoption_of(const rf_decider *d, rf_origin origin,
                                     const rf_identity *identity, const rf_found *found) {
@@ -207,7 +208,9 @@ static bool is_wanted_again(const rf_decider *d, const rf_object_state *object) 
     if (!intact)
         return false;
     rf_diff diff = rf_diff_object(d->arena, d->kind, object, &d->wanted, d->initial.inputs, false);
-    return !rf_count(diff.forced);
+    // No diff shows an edit that a cluster has refused as forced, so any update may be that edit.
+    bool was_refused = rf_is_cluster_kind(d->kind) && object->standing == RF_CONDEMNED && diff.call;
+    return !rf_count(diff.forced) && !was_refused;
 }
 
 static RF_RULE revive(rf_decider *d, const rf_object_state *object) {

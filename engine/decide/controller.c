@@ -62,6 +62,28 @@ rf_ruling rf_wait_for_controller(rf_decider *d, const rf_object_state *object) {
     return rf_poll(d, object->written, RF_NEVER);
 }
 
+// A paused resource takes no other edit, so its annotation is sent by itself. The end of a pause
+// goes with the next update, except before a deletion, which a paused controller would never
+// finish.
+bool rf_want_pause_passed_on(rf_decider *d, const rf_object_state *object) {
+    static const char path[] = "manifest.metadata.annotations[crossplane.io/paused]";
+    bool pauses = d->spec.paused && !d->spec.paused_by;
+    bool resumes = !d->spec.paused && d->resource->deleting && d->spec.may_delete;
+    if (!d->kind->in_cluster || !(pauses || resumes) || !object || object->deleted ||
+        object->observation.presence == RF_ABSENT ||
+        !rf_is_tagged_as_ours(d, &object->observation.owner_tags))
+        return false;
+    const rf_value *recorded = rf_recorded_inputs(d->arena, object);
+    if (!rf_get(recorded, "manifest") || rf_eq(rf_str(rf_at(recorded, path)), "true") == pauses)
+        return false;
+    d->wanted = (rf_resolution){
+        .inputs = rf_with(d->arena, recorded, path, pauses ? rf_string(d->arena, "true") : NULL),
+        .uses = object->uses,
+        .region = object->identity.region,
+        .config = object->identity.config};
+    return true;
+}
+
 // The bridge writes a composed Secret until that gets a copy, and then deletes its own.
 RF_RULE rf_wait_for_bridge(rf_decider *d, const rf_found *existing) {
     if (!rf_eq(d->kind->id, RF_SECRET_COPY_ID))

@@ -128,6 +128,7 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
     // for harm comes first, or an update that needs approval would look busy instead of held.
     RF_TRY(rf_hold_harmful_update(d, object, &diff));
     RF_TRY(rf_hold_for_rival(d, &diff));
+    RF_TRY(rf_retire_if_edit_refused(d, object, &diff));
     return update_object(d, object, &diff);
 }
 
@@ -231,6 +232,14 @@ static rf_ruling remove_object(rf_decider *d, const rf_object_state *object) {
     return delete_object(d, object);
 }
 
+static RF_RULE pass_on_pause(rf_decider *d) {
+    const rf_object_state *object = rf_current(d->resource);
+    if (!rf_want_pause_passed_on(d, object))
+        return RF_GO_ON;
+    rf_diff diff = rf_diff_object(d->arena, d->kind, object, &d->wanted, NULL, false);
+    return diff.call ? update_object(d, object, &diff) : RF_GO_ON;
+}
+
 static rf_ruling decide_resource(rf_decider *d) {
     const rf_resource *resource = d->resource;
     if (d->kind->local)
@@ -239,6 +248,7 @@ static rf_ruling decide_resource(rf_decider *d) {
     if (resource->intent)
         return rf_settle_intent(d);
     RF_TRY(rf_reinstate_if_reapplied(d));
+    RF_TRY(pass_on_pause(d));
     RF_TRY(rf_hold_if_paused(d));
     RF_TRY(rf_adopt_duplicate(d));
 

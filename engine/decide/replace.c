@@ -6,6 +6,7 @@
 
 #include "engine/harm/approval.h"
 #include "engine/spec/identity.h"
+#include "refold/cluster_object.h"
 
 #include <assert.h>
 
@@ -157,6 +158,23 @@ RF_RULE rf_retire_with_source(rf_decider *d, const rf_object_state *object) {
         return RF_GO_ON;
     const char *reason = rf_format(d->arena, "%s is being replaced", rf_label(d, source->key));
     return retire(d, NULL, reason, why_approval_is_needed(d, NULL, NULL));
+}
+
+// Only a cluster knows which of its fields are immutable. Its adapter reports a conflict for an
+// edit that only a new object can take. After a new request, such as the approval, the edit is
+// tried again first.
+RF_RULE rf_retire_if_edit_refused(rf_decider *d, const rf_object_state *object,
+                                  const rf_diff *diff) {
+    const rf_failure *failure = d->resource->failure;
+    if (!rf_is_cluster_kind(d->kind) || !failure || failure->verb != RF_UPDATE ||
+        failure->fault != RF_FAULT_CONFLICT || failure->offset < d->resource->requested ||
+        !rf_eq(failure->inputs, rf_json(d->arena, diff->after_update)))
+        return RF_GO_ON;
+    // A refusal may also be a passing one, as that to grow a claim that isn't bound yet. So
+    // `refold.io/replace: allow` isn't enough to do harm on its word.
+    if (rf_harm_of_deletion(d->arena, d->view, d->resource, object).type)
+        d->spec.always_replace = false;
+    return retire(d, NULL, failure->message, why_approval_is_needed(d, NULL, NULL));
 }
 
 const rf_object_state *rf_used_object(const rf_decider *d, const char *inputs, const rf_use *use,

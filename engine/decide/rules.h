@@ -65,6 +65,9 @@ const char *rf_why_controller_is_awaited(const rf_decider *d, const rf_object_st
                                          const rf_value *live);
 // Polls an object in a cluster that only lacks readiness, and shows its controller's error.
 rf_ruling rf_wait_for_controller(rf_decider *d, const rf_object_state *object);
+// If the object's controller must be told that a pause has begun or ended, sets d->wanted to the
+// object's recorded inputs with just that change, and gives true.
+bool rf_want_pause_passed_on(rf_decider *d, const rf_object_state *object);
 RF_RULE rf_wait_for_bridge(rf_decider *d, const rf_found *existing); // in the way of a SecretCopy
 // For an object at rest: polls it if it is plain and its composite waits for a status.
 rf_ruling rf_poll_for_composite(rf_decider *d, const rf_object_state *object);
@@ -199,6 +202,8 @@ RF_RULE rf_confirm_replacement(rf_decider *d, const rf_value *forced);
 // resource is swapping keys with another.
 rf_ruling rf_retire_first(rf_decider *d, const rf_value *forced);
 RF_RULE rf_retire_with_source(rf_decider *d, const rf_object_state *object);
+RF_RULE rf_retire_if_edit_refused(rf_decider *d, const rf_object_state *object,
+                                  const rf_diff *diff);
 
 // Removing an object.
 

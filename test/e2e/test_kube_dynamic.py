@@ -9,7 +9,7 @@ import yaml
 
 from harness.checks import only
 from harness.compositions import VERSION, composition, down, instance, pipeline, up, xrd
-from harness.controllers import Controller, crd, provide, run_pods
+from harness.controllers import PAUSED, Controller, crd, provide, run_pods
 from harness.functions import functions, passing_on  # noqa: F401
 from harness.kubernetes import encode
 from harness.manifests import EXTERNAL_NAME, manifest, submit
@@ -442,3 +442,138 @@ def test_a_delegated_resource_that_vanished_is_held(refold, cluster, namespace):
     assert cluster.get(f"{RELEASES}/{namespace}") is None
     refold.run("approve", "Release", namespace)
     assert cluster.get(f"{RELEASES}/{namespace}")
+
+
+@pytest.mark.parametrize(
+    ("api_version", "kind", "said"),
+    [
+        (VERSION, "Iner", "did you mean Inner?"),
+        ("test.exampel.org/v1", "Inner", f"did you mean {VERSION}?"),
+        ("test.example.com/v1", "Inner", "did you mean the group test.example.org?"),
+        ("v1", "Deployment", "did you mean the group apps?"),
+        ("apps/v1", "Service", "did you mean the apiVersion v1?"),
+        ("networking.k8s.oi/v1", "Ingress", "did you mean the group networking.k8s.io?"),
+        ("helm.crosplane.io/v1beta1", "Release", "not quite helm.crossplane.io"),
+    ],
+)
+def test_a_mistyped_kind_or_group_is_refused_without_a_cluster(refold, api_version, kind, said):
+    made = composition("App", entry("one", plain(api_version, kind)))
+    refused = submit(refold, "apply", APP, xrd("Inner", api="v2"), made, flags=HELM, status=2)
+    assert said in refused.stderr
+
+
+def test_a_crds_kind_may_share_its_name(refold):
+    bases = (plain("serving.knative.dev/v1", "Service"), plain("test.operator.io/v1", "App"))
+    submit(refold, "apply", APP, composition("App", *(entry(each["kind"], each) for each in bases)))
+
+
+def test_apply_doesnt_wait_out_what_the_cluster_lacks(refold, cluster, namespace):
+    bases = (plain("certs.test/v1", "Certifcate"), plain("v1", "ConfigMap"))
+    made = composition("App", *(entry(each["kind"], each) for each in bases))
+    said = submit(refold, "apply", APP, made, app("nowhere"), status=1).stderr
+    assert "no Certifcate in certs.test/v1" in said
+    assert '"nowhere" not found' in said
+    assert "timed out" not in said
+
+
+def job(image):
+    pod = {"restartPolicy": "Never", "containers": [{"name": "run", "image": image}]}
+    base = plain("batch/v1", "Job", "run", spec={"template": {"spec": pod}})
+    return composition("App", entry("job", base, readinessChecks=[{"type": "None"}]))
+
+
+def assert_job_is_replaced_on_approval(refold, cluster, namespace):
+    def image():
+        live = cluster.get(f"/apis/batch/v1/namespaces/{namespace}/jobs/run")
+        return only(live["spec"]["template"]["spec"]["containers"])["image"]
+
+    submit(refold, "apply", APP, job("run:1"), app(namespace))
+    invalid = submit(refold, "apply", job(""), app(namespace), status=1).stderr
+    assert "image: Required value" in invalid
+    assert "approve" not in invalid
+    for approves in (False, True):
+        held = submit(refold, "apply", job("run:2"), app(namespace), status=1).stderr
+        assert "refuses to change spec.template in place" in held
+        assert f"refold approve Job run -n {namespace}" in held
+        assert image() == "run:1"
+        if not approves:
+            submit(refold, "apply", job("run:1"), app(namespace))
+    refold.run("approve", "App", "shop", "-n", namespace)
+    assert image() == "run:2"
+    submit(refold, "apply", job("run:3"), app(namespace), status=1)
+    assert image() == "run:2"
+
+
+def test_an_immutable_edit_replaces_the_object_once_approved(refold, cluster, namespace):
+    assert_job_is_replaced_on_approval(refold, cluster, namespace)
+
+
+@pytest.mark.sampled(0)
+@pytest.mark.usefixtures("fleet")
+def test_a_kafka_worker_replaces_for_a_client_without_a_cluster(refold, cluster, namespace):
+    worker = refold.start("worker")
+    refold.flags = ()
+    assert_job_is_replaced_on_approval(refold, cluster, namespace)
+    worker.stop()
+
+
+def test_replace_allow_covers_a_refused_edit_unless_it_loses_data(refold, cluster, namespace):
+    def apply(kind, spec, status=0):
+        wanted = plain("v1", kind, "it", spec=spec)
+        wanted["metadata"] |= {
+            "namespace": namespace,
+            "annotations": {"refold.io/replace": "allow"},
+        }
+        return submit(refold, "apply", wanted, flags=("--delegate", "v1"), status=status).stderr
+
+    path = f"/api/v1/namespaces/{namespace}/services/it"
+    for address in ("10.0.0.5", "10.0.0.6"):
+        apply("Service", {"clusterIP": address, "ports": [{"port": 80}]})
+        assert cluster.get(path)["spec"]["clusterIP"] == address
+    said = apply("Service", {"clusterIP": "10.9.9.9", "ports": [{"port": 80}]}, status=1)
+    assert "not in the valid range" in said
+    assert cluster.get(path)["spec"]["clusterIP"] == "10.0.0.6"
+
+    claim = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    apply("PersistentVolumeClaim", claim)
+    said = apply("PersistentVolumeClaim", claim | {"accessModes": ["ReadWriteMany"]}, status=1)
+    assert "its volume's data" in said
+    live = cluster.get(f"/api/v1/namespaces/{namespace}/persistentvolumeclaims/it")
+    assert "deletionTimestamp" not in live["metadata"]
+
+
+def test_stated_finalizers_reach_the_object(refold, cluster, namespace):
+    base = plain("v1", "ConfigMap", "app")
+    path = f"/api/v1/namespaces/{namespace}/configmaps/app"
+    for finalizers in (["certs.test/cascade"], []):
+        base["metadata"]["finalizers"] = finalizers
+        submit(refold, "apply", APP, composition("App", entry("map", base)), app(namespace))
+        assert cluster.get(path)["metadata"].get("finalizers", []) == finalizers
+        assert_at_rest(refold)
+
+
+@pytest.mark.usefixtures("provider")
+def test_a_pause_reaches_the_controller_and_ends_before_a_deletion(refold, cluster, namespace):
+    def made(paused, **fields):
+        base = release(namespace, **fields)
+        base["metadata"]["annotations"] = {PAUSED: "true"} if paused else {}
+        return composition("XApp", entry("db", base))
+
+    path, shop = f"{RELEASES}/{namespace}", instance("XApp", "shop")
+    submit(refold, "apply", xrd("XApp"), made(False), shop, flags=HELM)
+    submit(refold, "apply", made(True, size=2))
+    live = cluster.get(path)
+    assert live["metadata"]["annotations"][PAUSED] == "true"
+    assert "size" not in live["spec"]["forProvider"]
+    assert_at_rest(refold)
+    submit(refold, "apply", made(False, size=2))
+    live = cluster.get(path)
+    assert PAUSED not in live["metadata"]["annotations"]
+    assert live["spec"]["forProvider"]["size"] == 2
+
+    submit(refold, "apply", made(True))
+    submit(refold, "delete", shop, status=1)
+    assert "deletionTimestamp" not in cluster.get(path)["metadata"]
+    submit(refold, "apply", made(False))
+    refold.run("worker", "--once")
+    assert cluster.get(path) is None

@@ -6,6 +6,7 @@ from harness.kubernetes import encode
 from harness.manifests import EXTERNAL_NAME
 
 FINALIZER = "finalizer.managedresource.crossplane.io"
+PAUSED = "crossplane.io/paused"
 
 
 def crd(group, kind, scope="Cluster", version="v1beta1"):
@@ -75,6 +76,8 @@ def provide(cluster, path, resource):
     """A provider. It refuses a resource whose forProvider has `refuse`, with that message."""
     metadata, spec = resource["metadata"], resource["spec"]
     name = f"id-{metadata['name']}"
+    if metadata.get("annotations", {}).get(PAUSED) == "true":
+        return
     if "deletionTimestamp" in metadata:
         cluster.request("PATCH", path, {"metadata": {"finalizers": None}})
     elif "finalizers" not in metadata:
