@@ -106,12 +106,21 @@ static bool is_from_velero(const char *manifest) {
     return rf_at(rf_json_read(&scratch, manifest), "metadata.labels[velero.io/restore-name]");
 }
 
-static bool is_led_from_elsewhere(const rf_resource *resource, const rf_cluster_copy *own) {
-    for (const rf_cluster_copy *copy = resource->bridged ? resource->bridged->copies : NULL; copy;
-         copy = copy->next)
-        if (copy->leads)
-            return copy != own;
-    return false;
+static const rf_cluster_copy *leading_copy(const rf_resource *resource) {
+    const rf_cluster_copy *copy = resource->bridged ? resource->bridged->copies : NULL;
+    while (copy && !copy->leads)
+        copy = copy->next;
+    return copy;
+}
+
+// The identity of the cluster that the resource follows, or NULL if that is the object's, or none.
+static const char *other_cluster(rf_arena *arena, const rf_resource *resource,
+                                 const rf_provenance *object) {
+    const rf_cluster_copy *leader = leading_copy(resource);
+    size_t size = leader ? strcspn(leader->from.cluster, "/") : 0;
+    return leader && strncmp(leader->from.cluster, object->cluster, size + 1) != 0
+               ? rf_strndup(arena, leader->from.cluster, size)
+               : NULL;
 }
 
 #define OTHER_CLUSTER "the log follows an object in another cluster or API group"
@@ -122,7 +131,7 @@ static const char *doubt_about(const rf_resource *resource, const rf_part *part)
     const rf_provenance *from = &part->request.bridge->from;
     const rf_cluster_copy *copy = rf_copy_in(resource, from->cluster);
     bool known = rf_is_copy_of(copy, from), was_refused = known && copy->superseded;
-    if (is_led_from_elsewhere(resource, copy))
+    if (leading_copy(resource) && leading_copy(resource) != copy)
         return rf_exists(resource) || (known && (was_refused || copy->displaced)) ? OTHER_CLUSTER
                                                                                   : NULL;
     if (rf_is_behind(copy, from) ||
@@ -136,6 +145,26 @@ static const char *doubt_about(const rf_resource *resource, const rf_part *part)
                                    : NULL;
 }
 
+// Why an object in doubt may not take over, as words to follow the doubt. NULL if it may.
+static const char *obstacle_to(const rf_kind *kind, const rf_resource *resource,
+                               const rf_provenance *object, const char *manifest) {
+    const rf_cluster_copy *copy = rf_copy_in(resource, object->cluster);
+    if (!rf_exists(resource) || rf_is_leaving(resource))
+        return ", and the resource was deleted";
+    // An object that was left behind in a move must not win the resource back just because both
+    // clusters get the same edit: emptying the old cluster would then delete it.
+    if (rf_is_copy_of(copy, object) && copy->displaced && !rf_eq(kind->id, RF_SECRET_ID))
+        return "";
+    return rf_asks_the_same(kind, resource, manifest) ? NULL : ", and the manifests differ";
+}
+
+bool rf_may_move_from(const char *cluster, const rf_kind *kind, const rf_resource *resource,
+                      const rf_provenance *object, const char *manifest) {
+    RF_SCRATCH(scratch);
+    return cluster && resource && rf_eq(other_cluster(&scratch, resource, object), cluster) &&
+           !obstacle_to(kind, resource, object, manifest);
+}
+
 void rf_guard_takeover(const rf_admission_gate *gate, rf_batch *batch, rf_part *part) {
     RF_SCRATCH(scratch);
     const rf_bridge_request *bridge = part->request.bridge;
@@ -145,16 +174,16 @@ void rf_guard_takeover(const rf_admission_gate *gate, rf_batch *batch, rf_part *
     if (!doubt)
         return;
     const rf_kind *kind = rf_kind_of_key(gate->catalog, part->key);
-    const rf_cluster_copy *copy = rf_copy_in(resource, bridge->from.cluster);
-    // An object that was left behind in a move must not win the resource back just because both
-    // clusters get the same edit: emptying the old cluster would then delete it.
-    bool left_behind =
-        rf_is_copy_of(copy, &bridge->from) && copy->displaced && !rf_eq(kind->id, RF_SECRET_ID);
-    bool gone = !rf_exists(resource) || rf_is_leaving(resource);
-    if (gone || left_behind || !rf_asks_the_same(kind, resource, part->request.manifest))
+    const char *obstacle = obstacle_to(kind, resource, &bridge->from, part->request.manifest);
+    // The same manifests don't tell a move from the wrong kubeconfig. A Secret needs no such proof:
+    // only a cluster that drives a resource forwards the Secrets that it names.
+    const char *other = other_cluster(&scratch, resource, &bridge->from);
+    if (obstacle)
+        rf_refuse(batch, part, RF_REFUSAL_SUPERSEDED, rf_format(&scratch, "%s%s", doubt, obstacle));
+    else if (other && !rf_eq(kind->id, RF_SECRET_ID))
         rf_refuse(batch, part, RF_REFUSAL_SUPERSEDED,
-                  rf_format(&scratch, "%s%s", doubt,
-                            gone          ? ", and the resource was deleted"
-                            : left_behind ? ""
-                                          : ", and the manifests differ"));
+                  rf_format(&scratch,
+                            "the log follows an object in another cluster; check the bridge's "
+                            "kubeconfig, or to move here, give the bridge --take-over-from %s",
+                            other));
 }

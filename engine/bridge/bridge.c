@@ -139,6 +139,11 @@ static rf_bridge_step settle(const rf_bridged_object *o, rf_op op) {
         return rf_try_request(o, RF_OP_APPROVE, false);
     if (problem == RF_BRIDGE_SUPERSEDED && approves)
         return rf_try_request(o, op, true);
+    if (problem == RF_BRIDGE_SUPERSEDED && !o->drives && o->facts->take_over_from) {
+        rf_bridge_step move = rf_try_request(o, op, false);
+        if (move.action == RF_BRIDGE_SUBMIT && move.request.bridge->insists)
+            return move;
+    }
     // To repeat the request would undo another client's edit.
     if (o->drives && o->resource->bridged->overridden && op == RF_OP_APPLY)
         return more > 0 ? rf_try_request(o, op, true) : shown;

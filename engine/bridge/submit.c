@@ -88,6 +88,11 @@ rf_bridge_step rf_try_request(const rf_bridged_object *o, rf_op op, bool insists
         step = rf_step_of(o, RF_BRIDGE_READ, NULL);
     else
         step.request.manifest = rf_strdup(o->arena, part->request.manifest);
+    bool moves = step.action == RF_BRIDGE_SUBMIT && op == RF_OP_APPLY && !insists &&
+                 rf_may_move_from(facts->take_over_from, o->kind, o->resource, &o->from,
+                                  step.request.manifest);
+    if (moves)
+        step.request.bridge = request_for(o, op, true).bridge;
     rf_arena_free(&batch.arena);
     return step;
 }

@@ -13,6 +13,7 @@ typedef struct rf_bridge rf_bridge;
 typedef struct {
     const rf_kube_access *access;
     const rf_selector *selector;   // NULL for every object
+    const char *take_over_from;    // as in rf_bridge_facts
     const char *actor, *sent_from; // of its requests
     const char *listen;            // HOST:PORT for /healthz, /readyz and /metrics, or NULL
     void (*inform)(const char *subject, const char *line); // the subject may be blank

@@ -12,7 +12,8 @@ rf_bridge_facts rf_bridge_facts_of(const rf_bridge *bridge) {
                              .catalog = bridge->catalog,
                              .graph = bridge->graph,
                              .keys = bridge->keys,
-                             .cluster = bridge->cluster};
+                             .cluster = bridge->cluster,
+                             .take_over_from = bridge->options.take_over_from};
 }
 
 rf_view rf_bridge_view(const rf_bridge *bridge) {

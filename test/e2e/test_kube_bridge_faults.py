@@ -236,8 +236,9 @@ def test_another_cluster_at_the_same_address_is_noticed(bridged, gate, cloud, pr
     gate.before = change_identity
     gate.break_connections()
     wait_until(lambda: "another cluster now answers" in bridged.process.stderr, "the warning")
-    wait_until(lambda: bridged.process.stderr.count("sent its manifest") == 2, "the takeover")
-    assert_agree(bridged, cloud, ann={})
+    assert "--take-over-from" in bridged.synced(user("ann"), "Superseded")["message"]
+    bridged.remove(user("ann"))
+    bridged.gone(user("ann"))
     assert [call.operation for call in proxy.writes] == ["CreateUser"]
 
 

@@ -1,5 +1,6 @@
 """Through the bridge, nothing is deleted or rolled back by accident."""
 
+import re
 import shutil
 
 import pytest
@@ -185,7 +186,7 @@ def test_a_running_providers_object_is_left_alone(bridged, cluster, refold, clou
 
 
 @SECOND_SERVER
-def test_another_cluster_takes_over_only_what_is_the_same(
+def test_another_cluster_takes_over_only_when_told_and_what_is_the_same(
     bridged, refold, cloud, tmp_path_factory, request
 ):
     old = running(bridged, user("ann", "2"), user("bob", "2"), user("cy", "2"))
@@ -193,8 +194,16 @@ def test_another_cluster_takes_over_only_what_is_the_same(
     other = Bridged(start_cluster(tmp_path_factory, request), refold)
     other.worker = bridged.worker
     ann, bob = user("ann", "2"), user("bob", "1")
-    running(other, ann)
-    other.put(bob)
+    other.install(ann)
+    other.start()
+    other.put(ann, bob, old[2])
+    flag = re.search(r"--take-over-from [\w-]+", other.synced(ann, "Superseded")["message"])[0]
+    other.synced(old[2], "Superseded")
+    other.remove(old[2])
+    other.gone(old[2])
+    other.stop()
+    other.start(*flag.split())
+    other.ready(ann)
     assert "another cluster" in other.synced(bob, "Superseded")["message"]
     other.remove(bob)
     other.gone(bob)

@@ -257,14 +257,49 @@ TEST(another_cluster_with_another_spec_needs_approval) {
     CHECK_STR(cidr(&log), "10.0.0.0/16");
 }
 
+TEST(the_wrong_cluster_deletes_nothing_though_its_manifests_are_the_same) {
+    const char *flags[] = {NULL, "eas", "west"};
+    for (size_t i = 0; i < RF_COUNT(flags); i++) {
+        BRIDGED_LOG(log);
+        const rf_value *east = bridged(&log, VPC);
+        log.facts.cluster = "west";
+        log.facts.take_over_from = flags[i];
+        const rf_value *west = bridged(&log, VPC);
+        CHECK_HAS(bridge_settle(&log, &west).verdict.message, "--take-over-from east;");
+        CHECK(!rf_bridge_drives(arena, &log.facts, at(&log, KEY)));
+        delete_object(&log, &west);
+        CHECK(!west && !at(&log, KEY)->deleting);
+        log.facts.cluster = "east";
+        CHECK(bridge_settle(&log, &east).verdict.current);
+    }
+}
+
+TEST(a_move_takes_what_was_refused_before_unless_it_differs) {
+    BRIDGED_LOG(log);
+    const rf_value *east = bridged(&log, VPC);
+    log.facts.cluster = "west";
+    const rf_value *west = bridged(&log, VPC);
+    edit(&log, &west, CIDR, "10.1.0.0/16");
+    log.facts.take_over_from = "east";
+    CHECK_HAS(bridge_settle(&log, &west).verdict.message, "manifests differ");
+    log.facts.cluster = "east";
+    edit(&log, &east, CIDR, "10.1.0.0/16");
+    log.facts.cluster = "west";
+    CHECK(bridge_settle(&log, &west).verdict.current);
+    delete_object(&log, &west);
+    CHECK(at(&log, KEY)->deleting);
+}
+
 TEST(a_move_with_the_same_manifests_leaves_the_old_cluster_powerless) {
     BRIDGED_LOG(log);
     const rf_value *east = bridged(&log, VPC);
     log.facts.cluster = "west";
+    log.facts.take_over_from = "east";
     const rf_value *west =
         bridged(&log, VPC_AS("ec2.aws.upbound.io", ",'labels':{'app.kubernetes.io/instance':'b'}"));
     CHECK(edit(&log, &west, CIDR, "10.1.0.0/16").current);
     log.facts.cluster = "east";
+    log.facts.take_over_from = "west"; // or two bridges could pass it back and forth for ever
     CHECK_INT(bridge_settle(&log, &east).verdict.problem, RF_BRIDGE_SUPERSEDED);
     CHECK_INT(edit(&log, &east, CIDR, "10.1.0.0/16").problem, RF_BRIDGE_SUPERSEDED);
     delete_object(&log, &east);

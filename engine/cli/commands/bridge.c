@@ -31,6 +31,7 @@ static rf_bridge *open_bridge(const cli_args *args, rf_error *err) {
     const char *selector = cli_text(args, FLAG_SELECTOR), *actor = cli_text(args, FLAG_ACTOR);
     rf_kube_access *access = RF_NEW(args->arena, rf_kube_access, 1);
     rf_bridge_options options = {.access = access,
+                                 .take_over_from = cli_text(args, FLAG_TAKE_OVER_FROM),
                                  .actor = actor ? actor : "kubernetes",
                                  .sent_from = rf_host_name(args->arena),
                                  .listen = cli_text(args, FLAG_LISTEN),

@@ -25,6 +25,8 @@ const cli_flag_spec cli_flags[CLI_FLAGS] = {
     [FLAG_OBSERVE_ONLY] = {"observe-only", .about = "read the cloud, and never write to it"},
     [FLAG_NAME] = {"name", 0, TAKES_TEXT, "NAME",
                    .about = "the worker's name in its events (default HOST-PID)"},
+    [FLAG_TAKE_OVER_FROM] = {"take-over-from", 0, TAKES_TEXT, "ID",
+                             .about = "move that cluster's resources to this one"},
     [FLAG_LISTEN] = {"listen", 0, TAKES_TEXT, "HOST:PORT",
                      .about = "serve /healthz, /readyz and /metrics"},
     [FLAG_LOG_FORMAT] = {"log-format", 0, TAKES_FORMAT, "FORMAT", .about = "of standard error"},
