@@ -32,16 +32,16 @@ static const rf_value *shown(const view_source *s, rf_arena *arena, const rf_res
     return rf_with_versioned_blocks(arena, catalog, rf_resolved_status(arena, catalog, resource));
 }
 
-// The values that resources write to the Secret with this key, or generate for it.
+// The Secret's `own` data, with the values that resources write to it or generate for it.
 static const rf_value *written_data(const view_source *s, rf_arena *arena, const char *key,
-                                    bool applied) {
+                                    const rf_value *own, bool takes_written) {
     rf_query query = {.scope = rf_writers_set(arena, key)};
     size_t count = 0;
     const rf_resource **writers = rf_graph_select(s->view->graph, arena, &query, &count);
-    const rf_resource *writer = applied ? NULL : rf_connection_writer(writers, count, key);
+    const rf_resource *writer = takes_written ? rf_connection_writer(writers, count, key) : NULL;
     if (writer && !(rf_current(writer) && rf_current(writer)->settled))
         writer = NULL; // until then, it may know only some of the values
-    rf_value *data = rf_object(arena);
+    rf_value *data = rf_edit(arena, own);
     await(s, query.scope);
     RF_EACH(each, writer ? rf_connection_data(arena, rf_kind_of_key(s->view->catalog, writer->key),
                                               writer)
@@ -56,7 +56,7 @@ static const rf_value *written_data(const view_source *s, rf_arena *arena, const
                             rf_json_read(arena, writers[i]->manifest));
         const rf_value *value =
             rf_eq(made.secret_key, key) ? rf_generated_value(arena, writers[i], &made) : NULL;
-        if (value)
+        if (value && !rf_get(own, made.entry))
             rf_set(arena, data, made.entry, value);
     }
     return data;
@@ -68,7 +68,10 @@ static const rf_value *named_in_state(const view_source *s, rf_arena *arena, con
     const rf_value *object = rf_exists(resource) ? shown(s, arena, resource) : NULL;
     await(s, key);
     const rf_value *data =
-        rf_starts(key, RF_SECRET_ID "/") ? written_data(s, arena, key, object != NULL) : NULL;
+        rf_starts(key, RF_SECRET_ID "/")
+            ? written_data(s, arena, key, rf_get(object, "data"),
+                           !object || rf_yields_to_writer(resource))
+            : NULL;
     if (!rf_count(data))
         return object;
     if (!object) {
@@ -76,7 +79,7 @@ static const rf_value *named_in_state(const view_source *s, rf_arena *arena, con
         object = rf_with(arena, object, "metadata.name", rf_get(selector, "matchName"));
         object = rf_with(arena, object, "metadata.namespace", rf_get(selector, "namespace"));
     }
-    return rf_with(arena, object, "data", rf_merge(arena, data, rf_get(object, "data")));
+    return rf_with(arena, object, "data", data);
 }
 
 static const rf_value *select_in_state(void *context, rf_arena *arena, const rf_value *selector) {

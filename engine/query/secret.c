@@ -47,12 +47,14 @@ const rf_value *rf_find_secret(rf_arena *arena, const rf_catalog *catalog, const
                                const char *namespace, const char *name) {
     const char *key = rf_format(arena, RF_SECRET_ID "/%s/%s", namespace, name);
     const rf_resource *applied = rf_resource_find(state, key);
-    const rf_value *secret = rf_exists(applied) ? rf_json_read(arena, applied->manifest)
-                                                : made_secret(arena, catalog, state, key);
+    const rf_value *made = !rf_exists(applied) || rf_yields_to_writer(applied)
+                               ? made_secret(arena, catalog, state, key)
+                               : NULL;
+    const rf_value *secret = rf_exists(applied) ? rf_json_read(arena, applied->manifest) : made;
     if (!secret)
         return NULL;
-    return rf_with(arena, secret, "data",
-                   with_generated(arena, catalog, state, key, rf_get(secret, "data")));
+    const rf_value *data = rf_merge(arena, rf_get(secret, "data"), rf_get(made, "data"));
+    return rf_with(arena, secret, "data", with_generated(arena, catalog, state, key, data));
 }
 
 typedef struct {

@@ -46,6 +46,10 @@ const rf_resource *rf_connection_writer(const rf_resource *const *resources, siz
     return writer;
 }
 
+bool rf_yields_to_writer(const rf_resource *secret) {
+    return secret->bridged && !secret->bridged->overridden;
+}
+
 const rf_resource *rf_rival_writer(rf_arena *arena, const rf_graph *graph,
                                    const rf_resource *resource, const char *secret_key) {
     if (!secret_key)

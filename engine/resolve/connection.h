@@ -16,6 +16,9 @@ const char *rf_writers_set(rf_arena *arena, const char *secret_key);
 // deleted last. Returns that resource, or NULL if none asks.
 const rf_resource *rf_connection_writer(const rf_resource *const *resources, size_t count,
                                         const char *secret_key);
+// Whether a writer's values go before those of this Secret, which exists. A bridge may forward the
+// copy that Crossplane wrote, and that copy only supplies what its writer can't give.
+bool rf_yields_to_writer(const rf_resource *secret);
 // The resource that writes the Secret, or NULL if that is this resource. The key may be NULL.
 const rf_resource *rf_rival_writer(rf_arena *arena, const rf_graph *graph,
                                    const rf_resource *resource, const char *secret_key);

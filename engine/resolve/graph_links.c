@@ -6,6 +6,7 @@
 #include "engine/resolve/connection.h"
 #include "engine/resolve/usages.h"
 #include "engine/spec/lineage.h"
+#include "refold/secret.h"
 
 const rf_value *rf_sets_of_query(rf_arena *arena, const rf_query *query) {
     rf_value *names = rf_list(arena);
@@ -171,6 +172,15 @@ static void plan_last_used(rf_graph *graph, rf_link_plan *plan, const rf_resourc
     plan_watch(graph, plan, key);
 }
 
+// A writer may come after a Secret that yields to it.
+static void plan_later_writers(rf_graph *graph, rf_link_plan *plan, const rf_uses *uses) {
+    for (size_t i = 0; i < uses->count; i++) {
+        const char *key = uses->items[i].resource;
+        if (rf_starts(key, RF_SECRET_ID "/"))
+            plan_watch(graph, plan, rf_writers_set(plan->arena, key));
+    }
+}
+
 void rf_plan_recorded_links(rf_graph *graph, rf_link_plan *plan, const rf_resource *resource) {
     if (rf_is_usage(resource->key) && rf_exists(resource) &&
         rf_kind_of_key(graph->catalog, resource->key)) {
@@ -180,6 +190,7 @@ void rf_plan_recorded_links(rf_graph *graph, rf_link_plan *plan, const rf_resour
     }
     for (const rf_object_state *object = resource->objects; object; object = object->next) {
         plan_uses(graph, plan, &object->uses);
+        plan_later_writers(graph, plan, &object->uses);
         plan_use(graph, plan, object->identity.config);
         if (rf_blank(object->heir))
             continue;

@@ -105,23 +105,27 @@ static const rf_value *as_in_cluster(rf_resolver *r, const rf_object_link *link,
     if (kind->in_cluster)
         return rf_get(rf_at_provider(r->arena, source), INPUT);
     bool is_writer = !rf_eq(source->key, key);
-    const rf_value *shown = is_writer ? NULL : rf_sealed_status(r->arena, source);
+    const rf_resource *own = is_writer ? rf_resource_find(r->view->state, key) : source;
+    const rf_value *shown = rf_exists(own) ? rf_sealed_status(r->arena, own) : NULL;
     if (!rf_links_to_secret(link))
         return shown;
     const rf_value *data =
-        is_writer ? rf_connection_data(r->arena, kind, source) : rf_get(shown, "data");
+        rf_merge(r->arena, rf_get(shown, "data"),
+                 is_writer ? rf_connection_data(r->arena, kind, source) : NULL);
     return rf_with(r->arena, shown, "data", rf_change_strings(r->arena, data, encoded, NULL));
 }
 
 // The resource that has the key, or that writes the connection Secret with that key.
 static const rf_resource *source_at(rf_resolver *r, const rf_object_link *link, const char *key) {
     const rf_resource *source = rf_resource_find(r->view->state, key);
-    if (rf_exists(source) || !rf_links_to_secret(link))
-        return rf_exists(source) ? source : NULL;
+    source = rf_exists(source) ? source : NULL;
+    if (!rf_links_to_secret(link) || (source && !rf_yields_to_writer(source)))
+        return source;
     rf_query query = {.scope = rf_writers_set(r->arena, key)};
     size_t count = 0;
     const rf_resource **writers = rf_graph_select(r->view->graph, r->arena, &query, &count);
-    return rf_connection_writer(writers, count, key);
+    const rf_resource *writer = rf_connection_writer(writers, count, key);
+    return writer && !(source && writer == r->resource) ? writer : source;
 }
 
 // Whether the link needs more of the source than what its manifest says.

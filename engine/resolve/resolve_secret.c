@@ -71,6 +71,25 @@ static void wait_for_entry(rf_resolver *r, const secret_value *wanted, bool exis
     rf_push(r->arena, r->awaits, rf_string(r->arena, rf_writers_set(r->arena, wanted->key)));
 }
 
+static const rf_value *written_value(const rf_resolver *r, const secret_value *wanted,
+                                     const rf_resource *writer) {
+    const rf_kind *kind = rf_kind_of_key(r->view->catalog, writer->key);
+    return rf_get(rf_connection_data(r->arena, kind, writer), wanted->entry);
+}
+
+// The writer to take the value from, or NULL. `secret` is the Secret's own resource, if any.
+static const rf_resource *writer_of(const rf_resolver *r, const secret_value *wanted,
+                                    const rf_resource *secret) {
+    const rf_resource *writer = rf_connection_writer(wanted->writers, wanted->count, wanted->key);
+    if (!writer || !rf_exists(secret))
+        return writer;
+    // A writer that is being replaced gives nothing for a while, and the old copy must not return.
+    return writer != r->resource && rf_yields_to_writer(secret) &&
+                   (written_value(r, wanted, writer) || rf_resolver_has_used(r, writer->key))
+               ? writer
+               : NULL;
+}
+
 const rf_value *rf_resolve_secret(rf_resolver *r, const char *path, const rf_value *ref,
                                   const char *namespace) {
     secret_value wanted = {path, rf_secret_key(r->arena, ref, namespace),
@@ -87,21 +106,18 @@ const rf_value *rf_resolve_secret(rf_resolver *r, const char *path, const rf_val
         }
         value = rf_get(rf_get(rf_json_read(r->arena, secret->manifest), "data"), wanted.entry);
         rf_resolver_use(r, path, secret, RF_USES);
-        if (!rf_is_zero(value))
-            return value;
     }
     rf_query query = {.scope = rf_writers_set(r->arena, wanted.key)};
     wanted.writers = rf_graph_select(r->view->graph, r->arena, &query, &wanted.count);
-    if (take_generated(r, &wanted, &value))
+    if (rf_is_zero(value) && take_generated(r, &wanted, &value))
         return value;
-    const rf_resource *writer =
-        rf_exists(secret) ? NULL : rf_connection_writer(wanted.writers, wanted.count, wanted.key);
+    const rf_resource *writer = writer_of(r, &wanted, secret);
     if (writer) {
         if (!rf_source_is_ready(r, path, writer))
             return NULL;
         rf_resolver_use(r, path, writer, RF_FLOWS);
-        const rf_kind *kind = rf_kind_of_key(r->view->catalog, writer->key);
-        value = rf_get(rf_connection_data(r->arena, kind, writer), wanted.entry);
+        const rf_value *written = written_value(r, &wanted, writer);
+        value = written ? written : value;
     }
     if (!value)
         wait_for_entry(r, &wanted, writer || rf_exists(secret));

@@ -307,6 +307,42 @@ def test_the_secret_that_crossplane_wrote_for_an_object_is_kept_up(bridged, clus
     assert values["extra"] == "kept"
 
 
+def test_crossplanes_secret_yields_to_a_writer_that_comes_later(bridged, cluster, refold, cloud):
+    def reader(entry):
+        ref = {"namespace": namespace, "name": "key", "key": entry}
+        return manifest("ssm.Parameter", entry, type="SecureString", valueSecretRef=ref)
+
+    def in_cloud(name):
+        found = cloud.client("ssm").get_parameter(Name=name, WithDecryption=True)
+        return found["Parameter"]["Value"]
+
+    namespace = cluster.namespace()
+    key, user = access_key("key", namespace), manifest("iam.User", "ann")
+    readers = reader("username"), reader("extra")
+    key["metadata"]["labels"] = {"held": "back"}
+    bridged.install(user, key, *readers)
+    bridged.put(user, key)
+    owner = {"apiVersion": key["apiVersion"], "kind": "AccessKey", "name": "key"}
+    owner |= {"controller": True, "uid": bridged.get(key)["metadata"]["uid"]}
+    old = secret(namespace, "key", username="old", extra="kept")
+    old["type"] = "connection.crossplane.io/v1alpha1"
+    old["metadata"]["ownerReferences"] = [owner]
+    bridged.put(old, *readers)
+    bridged.start("-l", "!held")
+    bridged.ready(*readers)
+    assert in_cloud("username") == "old"
+
+    bridged.put(access_key("key", namespace))
+    bridged.ready(key)
+    made = bridged.get(key)["status"]["externalName"]
+    bridged.wait(lambda: in_cloud("username") == made, "the writer's value")
+    bridged.wait(lambda: values_of(bridged.get(old))["username"] == made, "the cluster's Secret")
+    bridged.ready(*readers)
+    assert in_cloud("extra") == "kept"
+    shown = refold.run("get", "Secret.v1", "key", "-n", namespace, "--reveal", "-o", "json")
+    assert json.loads(shown.stdout)["data"] == bridged.get(old)["data"]
+
+
 @pytest.mark.sampled(0)
 @pytest.mark.parametrize("endpoint", ["moto"], indirect=True)
 def test_a_generated_password_reaches_its_secret(bridged, cluster, refold):
