@@ -167,14 +167,22 @@ static bool goes_with_crd(const rf_bridged_object *o) {
 }
 
 // An edit that came just before the deletion may ask to orphan the object, or lift its protection.
+// So may one that is rejected, and the deletion therefore waits until it is corrected.
 static rf_bridge_step edit_then_delete(const rf_bridged_object *o) {
-    bool edited =
-        o->drives && rf_exists(o->resource) && !rf_is_behind(o->copy, &o->from) && rf_has_news(o);
-    rf_bridge_step edit = edited ? rf_try_request(o, RF_OP_APPLY, false) : (rf_bridge_step){0};
-    if (edited && edit.action != RF_BRIDGE_STATUS)
-        return edit;
-    rf_bridge_step deletion = rf_try_request(o, RF_OP_DELETE, false);
-    return edited && deletion.action == RF_BRIDGE_STATUS ? edit : deletion;
+    bool counts = o->drives && rf_exists(o->resource) && !rf_is_behind(o->copy, &o->from);
+    bool refused = counts && o->copy->refusal && o->copy->from.asks == RF_ASKS_APPLY;
+    if (!refused && !(counts && rf_has_news(o)))
+        return rf_try_request(o, RF_OP_DELETE, false);
+    rf_bridge_step edit =
+        rf_has_news(o) ? rf_try_request(o, RF_OP_APPLY, false) : settle(o, RF_OP_APPLY);
+    if (edit.action == RF_BRIDGE_STATUS && edit.verdict.problem == RF_BRIDGE_REJECTED &&
+        !rf_is_leaving(o->resource)) {
+        edit.verdict.reason = "DeletionRefused";
+        edit.verdict.message =
+            rf_format(o->arena, "its last edit is rejected, and must be corrected first: %s",
+                      edit.verdict.message);
+    }
+    return edit;
 }
 
 // Even an object that drives nothing sends a delete. Its refusal fences off an apply that may still

@@ -67,11 +67,10 @@ static const rf_value *named_in_state(const view_source *s, rf_arena *arena, con
     const rf_resource *resource = rf_resource_find(s->view->state, key);
     const rf_value *object = rf_exists(resource) ? shown(s, arena, resource) : NULL;
     await(s, key);
-    const rf_value *data =
-        rf_starts(key, RF_SECRET_ID "/")
-            ? written_data(s, arena, key, rf_get(object, "data"),
-                           !object || rf_yields_to_writer(resource))
-            : NULL;
+    const rf_value *data = rf_starts(key, RF_SECRET_ID "/")
+                               ? written_data(s, arena, key, rf_get(object, "data"),
+                                              !object || rf_yields_to_writer(resource))
+                               : NULL;
     if (!rf_count(data))
         return object;
     if (!object) {

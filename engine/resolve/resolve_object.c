@@ -109,9 +109,8 @@ static const rf_value *as_in_cluster(rf_resolver *r, const rf_object_link *link,
     const rf_value *shown = rf_exists(own) ? rf_sealed_status(r->arena, own) : NULL;
     if (!rf_links_to_secret(link))
         return shown;
-    const rf_value *data =
-        rf_merge(r->arena, rf_get(shown, "data"),
-                 is_writer ? rf_connection_data(r->arena, kind, source) : NULL);
+    const rf_value *data = rf_merge(r->arena, rf_get(shown, "data"),
+                                    is_writer ? rf_connection_data(r->arena, kind, source) : NULL);
     return rf_with(r->arena, shown, "data", rf_change_strings(r->arena, data, encoded, NULL));
 }
 

@@ -100,6 +100,18 @@ def test_protection_and_a_last_edit_count(bridged, cloud):
     assert sorted(users(cloud)) == ["bob"]
 
 
+def test_a_rejected_wish_to_orphan_holds_the_deletion(bridged, cloud):
+    ann, bob = running(bridged, user("ann"), user("bob"))
+    orphan = {"deletionPolicy": "Orphan"}
+    bridged.put(user("ann", spec={"deletionpolicy": "Orphan"}), user("bob", spec=orphan, pth="/"))
+    bridged.remove(ann, bob)
+    assert "deletionpolicy" in bridged.synced(ann, "DeletionRefused")["message"]
+    assert "pth" in bridged.synced(bob, "DeletionRefused")["message"]
+    bridged.put(user("ann", spec=orphan), bob)
+    bridged.gone(ann, bob)
+    assert sorted(users(cloud)) == ["ann"]
+
+
 def test_a_leftover_annotation_approves_nothing(bridged, cloud):
     def bucket(name, **annotations):
         return manifest("s3.Bucket", "main", {"crossplane.io/external-name": name, **annotations})

@@ -146,7 +146,8 @@ const cli_command cli_commands[] = {
                 "as kubectl does, or else uses the Pod's service account.\n",
      .examples = "refold bridge --log kafka://broker:9092/prod\n"
                  "refold bridge --kubeconfig prod.yaml -l team=shop\n",
-     .formats = "text|json", .flags = BIT(SELECTOR) | BIT(TAKE_OVER_FROM) | BIT(LISTEN) | BIT(LOG_FORMAT) | BIT(ACTOR)},
+     .formats = "text|json",
+     .flags = BIT(SELECTOR) | BIT(TAKE_OVER_FROM) | BIT(LISTEN) | BIT(LOG_FORMAT) | BIT(ACTOR)},
     {"status", cli_status_command, "", "show the workers, their lag and what is stuck",
      .details = "Only reads the log, and makes no cloud call.\n",
      .examples = "refold status\n"
