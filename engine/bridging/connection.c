@@ -121,8 +121,14 @@ bool rf_may_write_secret(rf_arena *arena, const rf_bridge *bridge, const rf_want
         !rf_eq(rf_get_str(found, "type"), CONNECTION_TYPE) ||
         !is_controlled_by(found, rf_object_of_key(arena, bridge, wanted->writer->key)))
         return false;
+    const rf_resource *sent = rf_resource_find(
+        bridge->state, rf_format(arena, RF_SECRET_ID "/%s/%s", rf_metadata_text(found, "namespace"),
+                                 rf_metadata_text(found, "name")));
+    const rf_value *in_log = rf_merge(
+        arena, rf_exists(sent) ? rf_get(rf_json_read(arena, sent->manifest), "data") : NULL,
+        rf_get(wanted->secret, "data"));
     RF_EACH(entry, is_named ? rf_get(found, "data") : NULL)
-        if (!rf_get(rf_get(wanted->secret, "data"), entry->key))
+        if (!rf_get(in_log, entry->key))
             return false;
     return true;
 }

@@ -26,7 +26,7 @@ bool rf_secret_is_left_over(rf_arena *arena, const rf_bridge *bridge, const char
                             const rf_value *found);
 // Whether a bridge of this log wrote the Secret, or Crossplane did for the same object. If a
 // manifest names Crossplane's, and it has a value that the log lacks, it is left to be forwarded
-// instead.
+// first.
 bool rf_may_write_secret(rf_arena *arena, const rf_bridge *bridge, const rf_wanted_secret *wanted,
                          const rf_value *found, bool is_named);
 // The Secret as it should be, in clear. Keys that the bridge never wrote are kept. `found` may be
