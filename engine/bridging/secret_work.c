@@ -4,6 +4,7 @@
 
 #include "engine/bridging/connection.h"
 #include "engine/bridging/identity.h"
+#include "engine/bridging/kinds.h"
 #include "engine/bridging/objects.h"
 #include "engine/spec/key_parts.h"
 
@@ -41,6 +42,8 @@ static uint64_t hash_of_wishes(rf_arena *arena, const rf_secret_work *secret,
 static void set_problem(rf_secret_work *secret, const char *problem) {
     RF_SCRATCH(scratch);
     rf_bridge *bridge = secret->work.bridge;
+    if (secret->namers && (problem ? !rf_eq(secret->problem, problem) : secret->problem != NULL))
+        rf_watched_kinds_note_state(bridge);
     rf_keep_text(&secret->problem, problem);
     if (problem)
         rf_bridge_trouble(bridge, label_of(&scratch, secret), problem);
@@ -128,7 +131,8 @@ static bool delete_secret(rf_arena *arena, rf_secret_work *secret, const rf_valu
     return false;
 }
 
-static bool forward(rf_arena *arena, rf_secret_work *secret, const rf_value *found) {
+static bool forward(rf_arena *arena, rf_secret_work *secret, const rf_value *found,
+                    const char **problem) {
     rf_bridge *bridge = secret->work.bridge;
     rf_bridge_facts facts = rf_bridge_facts_of(bridge);
     rf_bridge_reads reads = {.serial = secret->serial};
@@ -140,9 +144,13 @@ static bool forward(rf_arena *arena, rf_secret_work *secret, const rf_value *fou
         rf_work_submit(&secret->work, &secret->last_request, step.key, &step.request);
     else if (secret->rereading)
         rf_work_wake_at(&secret->work, bridge->now + (facts.reads ? RF_SECOND : 0));
-    else if (step.note)
+    else if (step.note && step.recheck)
         rf_bridge_trouble(bridge, secret->key, step.note);
-    return step.action == RF_BRIDGE_IGNORE;
+    else // the journal knows nothing of this refusal, as when the key file is missing
+        *problem = step.note;
+    if (*problem)
+        rf_work_retry(&secret->work);
+    return step.action == RF_BRIDGE_IGNORE && !*problem;
 }
 
 static void act_on(rf_arena *arena, rf_secret_work *secret, const rf_value *found) {
@@ -151,18 +159,19 @@ static void act_on(rf_arena *arena, rf_secret_work *secret, const rf_value *foun
     bool writes =
         wanted.secret && rf_may_write_secret(arena, bridge, &wanted, found, secret->namers);
     bool in_step = true;
+    const char *problem = NULL;
     if (writes)
         in_step = write_secret(arena, secret, &wanted, found);
     else if (!wanted.writer && rf_secret_is_left_over(arena, bridge, secret->key, found))
         in_step = delete_secret(arena, secret, found);
     else if (found && secret->namers)
-        in_step = forward(arena, secret, found);
+        in_step = forward(arena, secret, found, &problem);
     bool is_taken = wanted.secret && !writes && !wanted.only_generated &&
                     !rf_may_write_secret(arena, bridge, &wanted, found, false);
-    if (in_step || (!writes && wanted.writer))
-        set_problem(secret, is_taken ? "it exists, and refold didn't write it; delete it, or name "
-                                       "another Secret"
-                                     : NULL);
+    if (is_taken)
+        problem = "it exists, and refold didn't write it; delete it, or name another Secret";
+    if (problem || in_step || (!writes && wanted.writer))
+        set_problem(secret, problem);
     if (!in_step)
         return;
     secret->settled_for = hash_of_wishes(arena, secret, &wanted);

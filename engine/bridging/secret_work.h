@@ -16,7 +16,7 @@ typedef struct {
     bool rereading;     // for RF_BRIDGE_READ, with this serial:
     int64_t serial;
     rf_last_request last_request;
-    char *problem; // why it can't be written, or NULL
+    char *problem; // why it can't be read, forwarded or written, or NULL
     char key[];    // "secret.v1/NAMESPACE/NAME"
 } rf_secret_work;
 

@@ -217,3 +217,22 @@ bool rf_connection_is_settled(rf_arena *arena, const rf_bridge *bridge, rf_statu
     }
     return true;
 }
+
+void rf_show_unforwarded_secret(rf_arena *arena, const rf_bridge *bridge,
+                                rf_bridge_verdict *verdict) {
+    const rf_resource *resource = verdict->resource;
+    if (verdict->problem || !rf_exists(resource) || resource->deleting ||
+        resource->index >= bridge->secrets->link_count)
+        return;
+    RF_EACH(key, rf_json_read(arena, bridge->secrets->links[resource->index].named)) {
+        const rf_secret_work *secret = rf_map_get(&bridge->secrets->by_key, rf_str(key->value));
+        if (!secret || !secret->problem || secret->writers)
+            continue;
+        verdict->problem = RF_BRIDGE_REJECTED;
+        verdict->reason = "SecretRefused";
+        verdict->message =
+            rf_format(arena, "%s: %s", rf_resource_label(arena, bridge->catalog, secret->key),
+                      secret->problem);
+        return;
+    }
+}

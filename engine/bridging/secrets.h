@@ -18,5 +18,9 @@ void rf_named_secrets_relist(rf_bridge *bridge);
 // False while the resource's connection Secret is about to be written: its object is then woken
 // again. If the Secret can't be written, puts that in the verdict, unless it has a problem.
 bool rf_connection_is_settled(rf_arena *arena, const rf_bridge *bridge, rf_status_facts *facts);
+// If the bridge can't read or seal a Secret that the verdict's resource names, puts that in the
+// verdict, unless it has a problem.
+void rf_show_unforwarded_secret(rf_arena *arena, const rf_bridge *bridge,
+                                rf_bridge_verdict *verdict);
 
 #endif

@@ -29,6 +29,7 @@ static rf_status_facts status_facts(rf_arena *arena, const rf_watched *watched,
 static void show_verdict(rf_arena *arena, rf_watched *watched, const rf_value *object,
                          const rf_bridge_verdict *verdict) {
     rf_status_facts facts = status_facts(arena, watched, object, verdict);
+    rf_show_unforwarded_secret(arena, watched->work.bridge, &facts.verdict);
     if (rf_apply_crds(arena, watched, &facts) &&
         rf_connection_is_settled(arena, watched->work.bridge, &facts))
         rf_write_status(arena, watched, &facts);

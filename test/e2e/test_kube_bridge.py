@@ -241,6 +241,32 @@ def test_only_a_named_secret_is_forwarded_and_it_is_sealed(bridged, cluster, ref
     assert_nowhere(refold, MARKER)
 
 
+def test_a_secret_that_cannot_be_sealed_shows_until_the_key_file_comes(
+    bridged, cluster, refold, cloud
+):
+    namespace = cluster.namespace()
+    ref = {"namespace": namespace, "name": "named", "key": "word"}
+    parameter = manifest("ssm.Parameter", "word", type="SecureString", valueSecretRef=ref)
+    refold.env["REFOLD_KEY_FILE"] = "keys"
+    refold.run("keys", "generate")
+    bridged.put(secret(namespace, "named", word="first"))
+    started_with(bridged, [parameter])
+    bridged.stop()
+    refold.env["REFOLD_KEY_FILE"] = "late"
+    bridged.start()
+    bridged.put(secret(namespace, "named", word=MARKER))
+    message = bridged.synced(parameter, "SecretRefused")["message"]
+    assert "key file late" in message
+    assert MARKER not in message
+    (refold.home / "late").hardlink_to(refold.home / "keys")
+    bridged.ready(parameter)
+    ssm = cloud.client("ssm")
+    bridged.wait(
+        lambda: ssm.get_parameter(Name="word", WithDecryption=True)["Parameter"]["Value"] == MARKER,
+        "the new value",
+    )
+
+
 def access_key(name, namespace):
     writes = {"writeConnectionSecretToRef": {"namespace": namespace, "name": name}}
     return manifest("iam.AccessKey", name, spec=writes, userRef={"name": "ann"})
