@@ -246,8 +246,10 @@ const rf_kind *rf_cluster_kind(const rf_catalog *catalog, const char *api_versio
     if (!is_well_formed(&named, api_version))
         return NULL;
     const rf_kind *known = rf_kind_of_id(catalog, named.id);
-    if (known && (!known->in_cluster || ((const made_kind *)known)->in_log))
-        return known->in_cluster ? known : NULL;
+    if (known && !known->in_cluster)
+        return NULL;
+    if (known && ((const made_kind *)known)->in_log) // an id is in lower case, and a name isn't
+        return rf_eq(known->name, name) || may_exist(&named) ? known : NULL;
     bool allowed = is_secret_copy(&named) ||
                    ((is_plain(catalog, &named) || rf_is_delegated(catalog, api_version)) &&
                     ((known && rf_eq(known->name, name)) || may_exist(&named)));

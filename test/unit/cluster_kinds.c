@@ -47,3 +47,14 @@ TEST(every_listed_reference_names_one_of_refolds_kinds) {
     CHECK(count > 500);
     rf_catalog_free(catalog);
 }
+
+TEST(a_kind_in_the_log_is_still_spelt_only_one_way) {
+    rf_catalog *catalog = rf_catalog_builtin(rf_rules_named);
+    rf_catalog_learn_cluster_kind(catalog, "v1", "ConfigMap");
+    CHECK(rf_kind_of_manifest(catalog, "v1", "ConfigMap"));
+    CHECK(!rf_kind_of_manifest(catalog, "v1", "Configmap"));
+    // Only the cluster knows how a CRD's kind is spelt, so a mistake in the log can be corrected.
+    rf_catalog_learn_cluster_kind(catalog, "certs.test/v1", "Clusterissuer");
+    CHECK(rf_kind_of_manifest(catalog, "certs.test/v1", "ClusterIssuer"));
+    rf_catalog_free(catalog);
+}
