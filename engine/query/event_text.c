@@ -132,6 +132,18 @@ const char *rf_resource_trouble(const rf_resource *resource) {
     return synced.status || rf_blank(synced.message) ? NULL : synced.message;
 }
 
+// For a cluster's object whose deletion has begun, says which finalizers keep it. Otherwise NULL.
+static const char *wait_for_finalizers(rf_arena *arena, const rf_object_state *object) {
+    const rf_value *metadata =
+        rf_at(rf_json_read(arena, object->observation.fields), "manifest.metadata");
+    const rf_value *finalizers = rf_get(metadata, "finalizers");
+    if (!rf_count(finalizers) || !(object->deleted || rf_get(metadata, "deletionTimestamp")))
+        return NULL;
+    return rf_format(arena, "%swaiting for the cluster's controllers to remove its finalizers %s",
+                     object->deleted ? "" : "someone has deleted it; ",
+                     rf_one_line(arena, rf_json(arena, finalizers), LONGEST_PATH));
+}
+
 const char *rf_resource_activity(rf_arena *arena, const rf_resource *resource) {
     const char *trouble = rf_resource_trouble(resource);
     const rf_intent *intent = resource->intent;
@@ -151,6 +163,10 @@ const char *rf_resource_activity(rf_arena *arena, const rf_resource *resource) {
         return with_remark(arena, rf_intent_text(arena, intent),
                            lost ? "no clear reply came; finding out whether it worked" : NULL);
     }
+    const rf_object_state *going = object ? object : resource->objects;
+    const char *finalizers = going ? wait_for_finalizers(arena, going) : NULL;
+    if (finalizers)
+        return finalizers;
     if (resource->deleting)
         return object && object->deleted ? "waiting for the cloud to finish deleting it"
                                          : "waiting for its turn to be deleted";

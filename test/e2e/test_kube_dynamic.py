@@ -552,7 +552,22 @@ def test_stated_finalizers_reach_the_object(refold, cluster, namespace):
         assert_at_rest(refold)
 
 
+@pytest.mark.sampled(0)
+def test_a_wait_names_the_finalizers_that_keep_an_object(refold, cluster, namespace):
+    wanted = plain("v1", "ConfigMap", "app")
+    wanted["metadata"] |= {"namespace": namespace, "finalizers": ["certs.test/typo"]}
+    path = f"/api/v1/namespaces/{namespace}/configmaps/app"
+    submit(refold, "apply", wanted, flags=("--delegate", "v1"))
+    cluster.call("DELETE", path)
+    for verb in ("apply", "delete"):
+        said = submit(refold, verb, wanted, flags=BRIEFLY, status=1).stderr
+        assert 'its finalizers ["certs.test/typo"]' in said
+    cluster.call("PATCH", path, {"metadata": {"finalizers": None}})
+    submit(refold, "delete", wanted)
+
+
 @pytest.mark.usefixtures("provider")
+@pytest.mark.sampled(0)
 def test_a_pause_reaches_the_controller_and_ends_before_a_deletion(refold, cluster, namespace):
     def made(paused, **fields):
         base = release(namespace, **fields)
