@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import threading
 from copy import deepcopy
 from urllib.error import HTTPError
@@ -9,7 +10,7 @@ from urllib.request import urlopen
 
 import pytest
 
-from harness import MANIFESTS
+from harness import MANIFESTS, ROOT
 from harness.api_proxy import ApiProxy
 from harness.bridge import CRDS, conditions, documents
 from harness.checks import assert_writes_were_intended, only
@@ -476,6 +477,9 @@ def test_the_selector_and_the_probes(bridged, cluster, refold):
     assert "finalizers" not in bridged.get(theirs)["metadata"]
     assert (page("/healthz"), page("/readyz")) == ("ok\n", "ok\n")
     assert "\nrefold_bridge_requests_total 1\n" in page("/metrics")
+    manual = (ROOT / "docs/reference/monitoring.md").read_text()
+    served = re.findall(r"# TYPE (\w+)", page("/metrics"))
+    assert set(re.findall(r"`(refold_bridge_\w+)", manual)) == set(served)
     gate.stop()
     wait_until(lambda: page("/readyz") == "the cluster is unavailable\n", "the probe to fail")
     assert page("/healthz") == "ok\n"

@@ -184,9 +184,8 @@ def test_promtool_accepts_the_metrics_and_the_docs_name_them(refold):
     submit(refold, "apply", VPC)
     text = worker.ask("/metrics")[1]
     served = set(re.findall(r"# TYPE (\w+)", text))
-    assert (
-        set(re.findall(r"`(refold_\w+)", (DOCS / "reference/monitoring.md").read_text())) == served
-    )
+    manual = (DOCS / "reference/monitoring.md").read_text()
+    assert set(re.findall(r"`(refold_(?!bridge_)\w+)", manual)) == served
     assert set(re.findall(r"refold_\w+", (DOCS / "deploy/alerts.yaml").read_text())) <= served
     subprocess.run([promtool(), "check", "metrics"], input=text, text=True, check=True)
 
