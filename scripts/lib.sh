@@ -131,6 +131,13 @@ need_go_producer() {
     go build -buildvcs=false -o "$go_producer" .
 }
 
+# Fetches the Go modules whose files the tests read. They check each one's checksum, so the status is
+# ignored: it is 1 if only building a module would need a newer Go.
+need_upstream_modules() {
+  awk '/^[^#]/ { print $1 "@" $2 }' "$root/scripts/pins/upstream-modules.txt" |
+    xargs -n 1 env -C / GOTOOLCHAIN=local go mod download &>/dev/null || true
+}
+
 # Sets $go_functions to a folder with Crossplane's real functions. Without optimisation they build in
 # about three minutes.
 need_go_functions() {

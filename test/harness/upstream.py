@@ -27,7 +27,7 @@ def module(name):
     version, checksum = next(pin[1:] for pin in pins if pin[0] == name)
     command = ["go", "mod", "download", "-json", f"{name}@{version}"]
     # The exit status is no guide: it is 1 if only building the module would need a newer Go.
-    env = os.environ | {"GOTOOLCHAIN": "local"}
+    env = os.environ | {"GOTOOLCHAIN": "local", "GOPROXY": "off"}  # scripts/test has fetched it
     done = subprocess.run(command, cwd="/", env=env, capture_output=True, text=True, check=False)
     found = json.loads(done.stdout or "{}")
     assert found.get("Sum") == checksum, done.stdout + done.stderr
