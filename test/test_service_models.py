@@ -143,9 +143,9 @@ def test_an_object_is_ready_only_in_the_state_that_its_waiter_wants(kind):
 
 def test_budgets_name_calls_in_use():
     for name, budget in BUDGETS.items():
-        if name != "default":
+        if "actions" in budget:
             table = (ROOT / f"schemas/apis/{name}.json").read_text()
-            unused = {each for each in budget.get("actions", {}) if f'\n"{each}":' not in table}
+            unused = {each for each in budget["actions"] if f'\n"{each}":' not in table}
             assert unused <= {"GetObject"}, name
 
 
