@@ -187,6 +187,18 @@ def test_only_a_later_minor_version_satisfies_the_manifest(
     assert (database.read()["differs"] == []) == fits
 
 
+def test_an_edit_that_undoes_the_last_is_sent_though_a_read_shows_it_done(refold, proxy):
+    refold.env["REFOLD_VISIBILITY_WINDOW"] = "5m"
+    for protected in (False, True):
+        edited = manifest("rds.Instance", "orders", deletionProtection=protected, **DATABASE)
+        submit(refold, "apply", edited)
+    show_database(proxy, DeletionProtection="false")
+    edited["spec"]["forProvider"]["deletionProtection"] = False
+    submit(refold, "apply", edited)
+    sent = [call.params.get("DeletionProtection") for call in proxy.calls_to("ModifyDBInstance")]
+    assert sent == ["true", "false"]
+
+
 def test_a_queued_port_is_not_sent_again(tasks, proxy):
     database = made_database(tasks, port=5432)
     show_database(proxy, queued={"Port": "5433"})

@@ -38,8 +38,9 @@ const rf_value *rf_changed_inputs(rf_operation *op, const rf_changed_only *form,
     for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++) {
         const rf_value *want = rf_get(inputs, field->name);
         // A block that has lost a member is still satisfied, but must be written to reset that
-        // member.
-        bool rewritten = field->whole && rf_get(op->task->changes, field->name);
+        // member. And soon after an update, the read may still show the value from before it.
+        bool rewritten =
+            (field->whole || op->task->follows_update) && rf_get(op->task->changes, field->name);
         if (want && rf_eq(field->update, op->task->call) &&
             (rewritten || !rf_satisfies(op->arena, field, want, rf_get(shown, field->name))))
             rf_set(op->arena, changed, field->name, want);
