@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -35,6 +36,20 @@ bool rf_credentials_file(rf_arena *arena, const char *path, rf_bytes *text, rf_e
     char *data = rf_alloc(arena, (size_t)status.st_size + 1);
     *text = (rf_bytes){data, fread(data, 1, (size_t)status.st_size, file)};
     (void)fclose(file);
+    return true;
+}
+
+bool rf_config_file(rf_arena *arena, const rf_config *config, rf_bytes *text, rf_error *err) {
+    const char *path = rf_str(rf_at(config->spec, "credentials.fs.path"));
+    return rf_config_may_read(config, err) &&
+           (rf_credentials_file(arena, path, text, err) || rf_wrap(err, "credentials.fs.path"));
+}
+
+bool rf_config_variable(const rf_config *config, rf_bytes *text, rf_error *err) {
+    if (!rf_config_may_read(config, err))
+        return false;
+    const char *name = rf_str(rf_at(config->spec, "credentials.env.name"));
+    *text = rf_bytes_of(name ? getenv(name) : NULL);
     return true;
 }
 

@@ -1,7 +1,6 @@
 // Reads credentials from a GCP ProviderConfig.
 #include "adapters/gcp/credentials.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The text is a JSON credentials file, or else a bare access token.
@@ -21,24 +20,17 @@ static bool take_text(rf_arena *arena, rf_bytes text, rf_gcp_credentials *creden
 
 static bool read_text(rf_arena *arena, const rf_config *config, const char *source, rf_bytes *text,
                       rf_error *err) {
-    const rf_value *given = rf_get(config->spec, "credentials");
     if (rf_eq(source, "Secret") || rf_eq(source, "AccessToken"))
         return rf_config_secret(arena, config, text, err);
     if (rf_eq(source, "Filesystem"))
-        return rf_config_may_read(config, err) &&
-               (rf_credentials_file(arena, rf_str(rf_at(given, "fs.path")), text, err) ||
-                rf_wrap(err, "credentials.fs.path"));
+        return rf_config_file(arena, config, text, err);
+    if (rf_eq(source, "Environment"))
+        return rf_config_variable(config, text, err);
     *text = rf_bytes_of(NULL);
-    if (!rf_eq(source, "Environment"))
-        return rf_fail(
-            err, RF_BAD_INPUT,
-            "the source %s is not supported; use Secret, AccessToken, InjectedIdentity or "
-            "ImpersonateServiceAccount",
-            rf_one_line(arena, source, 40));
-    if (!rf_config_may_read(config, err))
-        return false;
-    *text = rf_bytes_of(getenv(rf_bytes_of(rf_str(rf_at(given, "env.name"))).data));
-    return true;
+    return rf_fail(err, RF_BAD_INPUT,
+                   "the source %s is not supported; use Secret, AccessToken, InjectedIdentity or "
+                   "ImpersonateServiceAccount",
+                   rf_one_line(arena, source, 40));
 }
 
 static bool impersonate(rf_arena *arena, const char *name, rf_gcp_credentials *credentials,

@@ -4,7 +4,6 @@
 #include "adapters/kubernetes/api/kubeconfig.h"
 #include "adapters/kubernetes/api/locate.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 static bool load_own(rf_arena *arena, const rf_config *config, rf_kube_access *access,
@@ -28,20 +27,14 @@ static bool load_own(rf_arena *arena, const rf_config *config, rf_kube_access *a
 
 static bool read_text(rf_arena *arena, const rf_config *config, const char *source, rf_bytes *text,
                       rf_error *err) {
-    const rf_value *given = rf_get(config->spec, "credentials");
     if (rf_eq(source, "Secret"))
         return rf_config_secret(arena, config, text, err);
     if (rf_eq(source, "Filesystem"))
-        return rf_config_may_read(config, err) &&
-               (rf_credentials_file(arena, rf_str(rf_at(given, "fs.path")), text, err) ||
-                rf_wrap(err, "credentials.fs.path"));
-    if (!rf_eq(source, "Environment"))
-        return rf_fail(err, RF_BAD_INPUT,
-                       "its source names no cluster; use Secret or InjectedIdentity");
-    if (!rf_config_may_read(config, err))
-        return false;
-    *text = rf_bytes_of(getenv(rf_bytes_of(rf_str(rf_at(given, "env.name"))).data));
-    return true;
+        return rf_config_file(arena, config, text, err);
+    if (rf_eq(source, "Environment"))
+        return rf_config_variable(config, text, err);
+    return rf_fail(err, RF_BAD_INPUT,
+                   "its source names no cluster; use Secret or InjectedIdentity");
 }
 
 bool rf_kube_config_load(rf_arena *arena, const rf_config *config, rf_kube_access *access,
