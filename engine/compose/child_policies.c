@@ -5,13 +5,11 @@
 #include "engine/harm/approval.h"
 #include "engine/patch/patch.h"
 #include "engine/patch/templates.h"
+#include "engine/render/children.h"
 #include "engine/render/secret_copies.h"
 #include "engine/spec/lineage.h"
 
 #include <string.h>
-
-static const char *const policy_paths[] = {"spec.deletionPolicy", "spec.managementPolicies",
-                                           "metadata.annotations[refold.io/protect]"};
 
 static bool overlap(rf_arena *arena, const char *a, const char *b) {
     return rf_at(rf_with(arena, NULL, a, rf_bool(true)), b) ||
@@ -25,8 +23,8 @@ static bool gives_policy(rf_arena *arena, const rf_value *patch, bool nested) {
     if (rf_writes_composite(patch) || rf_starts(target, "spec.forProvider") ||
         strstr(target, "[*]"))
         return false;
-    for (size_t i = 0; i < RF_COUNT(policy_paths); i++)
-        if (overlap(arena, target, policy_paths[i]))
+    for (size_t i = 0; i < RF_COUNT(rf_policy_paths); i++)
+        if (overlap(arena, target, rf_policy_paths[i]))
             return true;
     return nested && rf_starts(target, "spec.") && rf_with(arena, NULL, target, rf_bool(true));
 }
@@ -104,11 +102,7 @@ static const rf_value *with_policies(const rf_composer *c, const rf_family_membe
     if (kind_of(c, member)->definition)
         manifest = rf_with(c->arena, manifest, "spec",
                            rf_merge(c->arena, rf_get(manifest, "spec"), rf_get(policies, "spec")));
-    for (size_t i = 0; i < RF_COUNT(policy_paths); i++)
-        if (rf_at(policies, policy_paths[i]))
-            manifest =
-                rf_with(c->arena, manifest, policy_paths[i], rf_at(policies, policy_paths[i]));
-    return manifest;
+    return rf_with_policies_of(c->arena, manifest, policies);
 }
 
 bool rf_final_manifest(rf_composer *c, const rf_family_member *member, rf_child *out) {
@@ -117,7 +111,7 @@ bool rf_final_manifest(rf_composer *c, const rf_family_member *member, rf_child 
     // A claim's deletionPolicy applies to everything below the claim, so it needn't be passed on.
     const rf_value *policies =
         c->parent.kind->claim
-            ? rf_with(c->arena, wanted ? wanted->manifest.value : NULL, policy_paths[0], NULL)
+            ? rf_with(c->arena, wanted ? wanted->manifest.value : NULL, "spec.deletionPolicy", NULL)
             : patched_policies(c, member, &err);
     *out = wanted && !wanted->incomplete ? *wanted
                                          : (rf_child){.name = "", .incomplete = "it is unchanged"};

@@ -118,12 +118,13 @@ static bool is_waiting(const rf_value *sources) {
     return false;
 }
 
-// For a child that is about to be deleted and can't be rendered, only the new policies matter.
-static const rf_value *with_policies_of(rf_arena *arena, const rf_value *old, const rf_value *new) {
-    static const char *const paths[] = {"spec.deletionPolicy", "spec.managementPolicies",
-                                        "metadata.annotations[refold.io/protect]"};
-    for (size_t i = 0; i < RF_COUNT(paths); i++)
-        old = rf_at(new, paths[i]) ? rf_with(arena, old, paths[i], rf_at(new, paths[i])) : old;
+const char *const rf_policy_paths[] = {"spec.deletionPolicy", "spec.managementPolicies",
+                                       "metadata.annotations[refold.io/protect]"};
+
+const rf_value *rf_with_policies_of(rf_arena *arena, const rf_value *old, const rf_value *new) {
+    for (size_t i = 0; i < RF_COUNT(rf_policy_paths); i++)
+        if (rf_at(new, rf_policy_paths[i]))
+            old = rf_with(arena, old, rf_policy_paths[i], rf_at(new, rf_policy_paths[i]));
     return old;
 }
 
@@ -155,8 +156,9 @@ bool rf_finish_child(rf_arena *arena, const rf_parent *parent, rf_child *child, 
     if (!valid && !check_known_fields(arena, parent, child, warnings, err))
         return false;
     if (!valid && parent->leaving && child->observed && !is_nested(parent, child)) {
+        // It is about to be deleted, so only the new policies matter.
         child->manifest.value =
-            with_policies_of(arena, child->observed->manifest, child->manifest.value);
+            rf_with_policies_of(arena, child->observed->manifest, child->manifest.value);
         valid = rf_validate_child(arena, parent->catalog, child, warnings, err);
     }
     if (!valid) {

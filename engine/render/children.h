@@ -30,4 +30,9 @@ RF_MUST_CHECK bool rf_finish_child(rf_arena *arena, const rf_parent *parent, rf_
                                    rf_value *warnings, rf_error *err);
 RF_MUST_CHECK bool rf_check_distinct_names(rf_arena *arena, const rf_rendering *out, rf_error *err);
 
+// The fields that decide whether a deletion keeps the object.
+extern const char *const rf_policy_paths[3];
+// `old`, with each of those fields that `new` sets.
+const rf_value *rf_with_policies_of(rf_arena *arena, const rf_value *old, const rf_value *new);
+
 #endif
