@@ -159,7 +159,7 @@ static rf_value *details_to_keep(const rf_decider *d, const rf_object_state *obj
     rf_object_links details = rf_object_connection_details(d->arena, d->kind, d->spec.manifest);
     rf_value *kept = rf_edit(d->arena, published_secret(d) ? recorded : NULL);
     RF_EACH_LINK(detail, details)
-    rf_set(d->arena, kept, detail->to, rf_get(recorded, detail->to));
+        rf_set(d->arena, kept, detail->to, rf_get(recorded, detail->to));
     return kept;
 }
 

@@ -50,8 +50,8 @@ static bool is_set_by_fields_from(const rf_decider *d, const char *name) {
 static bool is_patched(const rf_decider *d) {
     rf_object_links links = rf_object_references(d->arena, d->kind, d->spec.manifest);
     RF_EACH_LINK(link, links)
-    if (rf_starts(link->to, "spec"))
-        return true;
+        if (rf_starts(link->to, "spec"))
+            return true;
     return false;
 }
 

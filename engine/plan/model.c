@@ -124,7 +124,8 @@ void rf_model_learn(rf_plan *plan, const rf_resource *resource) {
     }
     rf_object_links links = rf_object_references(&scratch, kind, spec.manifest);
     RF_EACH_LINK(link, links)
-    note_read(plan, rf_kind_of_manifest(catalog, link->api_version, link->source.kind), link->from);
+        note_read(plan, rf_kind_of_manifest(catalog, link->api_version, link->source.kind),
+                  link->from);
 }
 
 static const char *place_of(rf_arena *arena, const rf_kind *kind, const rf_identity *identity) {
@@ -224,8 +225,8 @@ static const rf_value *as_if_ready(rf_plan *plan, rf_arena *arena, const rf_reso
     rf_value *values = rf_edit(arena, rf_get(rf_get(fields, RF_NOTES), RF_CONNECTION));
     rf_object_links details = rf_object_connection_details(arena, task->kind, manifest);
     RF_EACH_LINK(detail, details)
-    if (!rf_get(values, detail->to))
-        rf_set_str(arena, values, detail->to, placeholder(plan, resource));
+        if (!rf_get(values, detail->to))
+            rf_set_str(arena, values, detail->to, placeholder(plan, resource));
     rf_set(arena, notes, RF_CONNECTION, values);
     rf_set(arena, notes, RF_ASSUMED, rf_bool(true));
     rf_set(arena, all, RF_NOTES, notes);

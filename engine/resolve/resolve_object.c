@@ -195,5 +195,5 @@ void rf_check_object_place(rf_resolver *r, const rf_value *inputs, const char *c
     rf_object_links details =
         rf_object_connection_details(r->arena, r->spec->kind, r->spec->manifest);
     RF_EACH_LINK(detail, details)
-    check_reach(r, detail, config);
+        check_reach(r, detail, config);
 }
