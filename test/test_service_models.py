@@ -6,11 +6,11 @@ import subprocess
 from fnmatch import fnmatchcase
 
 import pytest
-import yaml
 from botocore.loaders import Loader
 
 from harness import ROOT
 from harness.cloud import service_model
+from harness.services import by_kind, by_service
 from harness.tasks import KIND_PATHS, kind_file
 
 TABLES = {
@@ -22,38 +22,20 @@ KINDS = {
 }
 BUDGETS = json.loads((ROOT / "schemas/services/budgets.json").read_text())
 FAULTS = ["", "absent", "conflict", "throttled", "not yet", "denied", "invalid", "", "unknown"]
-CLASSES = {
-    code: name
-    for name, codes in yaml.safe_load((ROOT / "test/service_errors.yaml").read_text()).items()
-    for code in codes
-}
-# States in which an object is as ready as it will get, though no waiter says so.
-AT_REST = {
-    "ec2.Instance": {"stopped"},
-    "lambda.Function": {"Inactive", "ActiveNonInvocable"},
-}
-WAITERS = {
-    "dynamodb.Table": ["TableExists"],
-    "ec2.Instance": ["InstanceRunning"],
-    "ec2.NATGateway": ["NatGatewayAvailable"],
-    "ec2.Subnet": ["SubnetAvailable"],
-    "ec2.VPC": ["VpcAvailable"],
-    "eks.Cluster": ["ClusterActive"],
-    "eks.NodeGroup": ["NodegroupActive"],
-    "lambda.Function": ["FunctionActiveV2", "FunctionUpdatedV2"],
-    "rds.Instance": ["DBInstanceAvailable"],
-}
+ERRORS = by_service("errors")
+WAITERS = by_kind("waiters")
 
 
 def operations(service):
     return [service_model(service).operation_model(name) for name in TABLES[service]]
 
 
-def expected_class(call, code):
-    for entry, name in CLASSES.items():
+def expected_class(service, call, code):
+    classes = {each: name for name, codes in ERRORS.get(service, {}).items() for each in codes}
+    for entry, name in classes.items():
         if "@" in entry and fnmatchcase(f"{code}@{call}", entry):
             return name
-    return CLASSES.get(code, "invalid")
+    return classes.get(code, "invalid")
 
 
 # The models of these two list no errors for the calls in use.
@@ -74,7 +56,7 @@ def test_every_modelled_error_has_its_class(build, service):
     wrong = {
         (job["code"], FAULTS[int(fault)])
         for job, fault in zip(jobs, faults, strict=True)
-        if FAULTS[int(fault)] != expected_class(job["call"], job["code"])
+        if FAULTS[int(fault)] != expected_class(service, job["call"], job["code"])
     }
     assert jobs
     assert wrong == set()
@@ -124,7 +106,7 @@ def states_at(shape, path):
 def test_an_object_is_ready_only_in_the_state_that_its_waiter_wants(kind):
     service, calls = kind.split(".")[0], KINDS[kind]
     waiters = Loader().load_service_model(service, "waiters-2")["waiters"]
-    for waiter in (waiters[name] for name in WAITERS[kind]):
+    for waiter in (waiters[name] for name in WAITERS[kind]["waiters"]):
         assert waiter["operation"] == calls["read"]["call"]
         acceptors = [each for each in waiter["acceptors"] if "argument" in each]
         [path] = {each["argument"] for each in acceptors}
@@ -138,7 +120,7 @@ def test_an_object_is_ready_only_in_the_state_that_its_waiter_wants(kind):
             for state in listed
         }
         wanted = {each["expected"] for each in acceptors if each["state"] == "success"}
-        assert states - not_ready == wanted | (AT_REST.get(kind, set()) & states)
+        assert states - not_ready == wanted | (set(WAITERS[kind].get("atRest", [])) & states)
 
 
 def test_budgets_name_calls_in_use():

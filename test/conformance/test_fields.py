@@ -16,7 +16,7 @@ TOLERATED = re.compile(f"{REFUSED}|one of|can't be given with|must end in .fifo"
 SCALARS = {"string": "dGV4", "number": 1, "integer": 1, "boolean": True}
 TEXTS = {
     "region": "us-east-1",
-    ".*[cC]idr(Blocks?|Ipv[46])": "10.0.0.0/16",
+    ".*[cC]idr(s|Blocks?|Ipv[46]|Range)?": "10.0.0.0/16",
     ".*[pP]olicy": "{}",
     "ipProtocol": "tcp",
 }
@@ -29,7 +29,7 @@ def upstream_versions(shared, kind):
     crds = [
         json.loads(path.read_text())
         for group in groups
-        for path in (shared / "upstream" / "fields").rglob(f"{group}_{file['kind']}.json")
+        for path in (shared / "upstream").glob(f"**/fields/**/{group}_{file['kind']}.json")
     ]
     if not crds:
         pytest.skip(f"the conformance data has no CRD for {kind}")
@@ -83,5 +83,5 @@ def test_references_lead_to_the_same_kinds(shared, kind):
     fields = kind_file(kind)["fields"]
     for _, facts in upstream_versions(shared, kind):
         for theirs in facts.get("references", []):
-            if theirs["field"] in fields:
+            if theirs["field"] in fields and theirs.get("top", True):
                 assert fields[theirs["field"]]["ref"]["to"] == theirs["to"]

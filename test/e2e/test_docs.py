@@ -120,7 +120,8 @@ def test_the_links_lead_somewhere(page):
 
 def test_the_index_links_to_every_page():
     index = DOCS / "README.md"
-    assert set(DOCS.rglob("*.md")) - {target for target, _ in links(index)} == {index}
+    linked = {target for page in (index, DOCS / "reference/kinds.md") for target, _ in links(page)}
+    assert set(DOCS.rglob("*.md")) - linked == {index}
 
 
 def sources():

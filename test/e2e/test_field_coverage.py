@@ -73,7 +73,7 @@ def test_nine_in_ten_of_upstreams_fields_count():
 
 
 def test_the_manual_explains_each_field_that_is_not_sent():
-    manual = (ROOT / "docs/reference/aws-kinds.md").read_text()
+    manual = "".join(page.read_text() for page in ROOT.glob("docs/reference/notes/*.md"))
     assert [
         name for names in UNCOUNTED.values() for name in names if f"`{name}" not in manual
     ] == []

@@ -1,19 +1,18 @@
 """Each AWS kind's whole life on ministack, which shares no code with moto.
 
-No correction stands between: where ministack is wrong, ministack_gaps.yaml leaves that part out.
+No correction stands between: where ministack is wrong, test/services/ministack/ leaves that part out.
 """
 
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
-import yaml
 
 from harness.life import Life
 from harness.servers import Ministack
+from harness.services import by_kind
 from harness.sites import AwsSite
 
-GAPS = yaml.safe_load(Path(__file__).with_name("ministack_gaps.yaml").read_text())
+GAPS = by_kind("ministack")
 KINDS = [kind for kind in sorted(AwsSite.cases) if GAPS.get(kind, {}).keys() != {"because"}]
 
 

@@ -8,7 +8,15 @@ import botocore.session
 from botocore.config import Config
 
 # Where botocore's name isn't the kinds' group, or the name that calls are signed for.
-API_NAMES = {"cloudwatchlogs": "logs", "tagging": "resourcegroupstaggingapi"}
+API_NAMES = {
+    "appautoscaling": "application-autoscaling",
+    "cloudwatchevents": "events",
+    "cloudwatchlogs": "logs",
+    "elasticfilesystem": "efs",
+    "elasticloadbalancing": "elbv2",
+    "monitoring": "cloudwatch",
+    "tagging": "resourcegroupstaggingapi",
+}
 ACCOUNT = "123456789012"  # moto's
 ACCESS_KEY = "AKIAREFOLDTESTS00000"
 SECRET_KEY = "not-a-real-secret"

@@ -3,10 +3,8 @@
 import os
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
-import yaml
 
 from harness.kind_cases import CASES
 from harness.programs import conda_bin
@@ -14,11 +12,12 @@ from harness.proxy.replies import error
 from harness.proxy.server import Proxy
 from harness.refold import Refold
 from harness.servers import Moto
+from harness.services import by_kind
 from oracle.batch import ERROR, REPLACEMENT, Batch
 from oracle.tofu import Tofu
 from oracle.translate import TYPES
 
-KNOWN = yaml.safe_load(Path(__file__).with_name("known.yaml").read_text())
+KNOWN = by_kind("oracle")
 # Each has one edit at most, and nothing that the provider waits for.
 SAMPLE = ["ec2.SecurityGroup", "ecr.LifecyclePolicy", "iam.Group", "rds.SubnetGroup", "s3.Bucket"]
 KINDS = sorted(CASES) if os.environ.get("REFOLD_FULL") else SAMPLE
@@ -68,13 +67,13 @@ def test_opentofu_agrees(batch, kind):
     listed = known.get("differences", {})
     news = [finding.text for finding in findings if finding.about not in listed]
     if "fails" in known:
-        assert news, f"{kind} passes now: take its `fails` out of known.yaml"
+        assert news, f"{kind} passes now: take its `fails` out of test/services/oracle/"
         pytest.xfail(known["fails"])
     if news:
         pytest.fail("\n".join(news), pytrace=False)
     assert batch.plans[kind] >= 2
     stale = listed.keys() - {finding.about for finding in findings}
-    assert not stale, "these differences are gone: take them out of known.yaml"
+    assert not stale, "these differences are gone: take them out of test/services/oracle/"
 
 
 def test_every_kind_has_a_type():

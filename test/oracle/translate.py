@@ -1,12 +1,9 @@
 """A manifest's fields as the arguments of a Terraform resource, by the provider's schema."""
 
-from pathlib import Path
-
-import yaml
-
 from harness.cloud import ACCOUNT
+from harness.services import by_kind
 
-TYPES = yaml.safe_load(Path(__file__).with_name("types.yaml").read_text())
+TYPES = by_kind("terraform")
 EMPTY = ("", [], {})
 
 

@@ -1,0 +1,4 @@
+absent: [ResourceNotFoundException, TableNotFoundException]
+conflict: [ResourceInUseException@Create*]
+not yet: [ContinuousBackupsUnavailableException, ResourceInUseException]
+unknown: [InternalServerError]

@@ -1,0 +1,3 @@
+absent: [LifecyclePolicyNotFoundException, RepositoryNotFoundException, RepositoryPolicyNotFoundException]
+conflict: [RepositoryAlreadyExistsException]
+unknown: [ServerException]

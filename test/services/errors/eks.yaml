@@ -1,0 +1,5 @@
+absent: [NotFoundException, ResourceNotFoundException]
+conflict: [ResourceInUseException@Create*]
+throttled: [ThrottlingException]
+not yet: [ResourceInUseException]
+unknown: [ServerException, ServiceUnavailableException]

@@ -1,0 +1,4 @@
+absent: [NoSuchEntity]
+conflict: [EntityAlreadyExists]
+not yet: [ConcurrentModification, DeleteConflict, EntityTemporarilyUnmodifiable, OpenIdIdpCommunicationError]
+unknown: [ServiceFailure]

@@ -1,0 +1,4 @@
+absent: [NotFoundException]
+conflict: [AlreadyExistsException]
+not yet: [DisabledException@*KeyRotation, CustomKeyStoreNotFoundException, XksKeyNotFoundException]
+unknown: [DependencyTimeoutException, KMSInternalException]

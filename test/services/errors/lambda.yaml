@@ -1,0 +1,5 @@
+absent: [ResourceNotFoundException]
+conflict: [ResourceConflictException@AddPermission, ResourceConflictException@Create*]
+throttled: [TooManyRequestsException]
+not yet: [PreconditionFailedException, ResourceConflictException, CodeSigningConfigNotFoundException]
+unknown: [ServiceException]

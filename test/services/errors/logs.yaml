@@ -1,0 +1,5 @@
+absent: [ResourceNotFoundException]
+conflict: [ResourceAlreadyExistsException]
+not yet: [OperationAbortedException]
+denied: [AccessDeniedException]
+unknown: [ServiceUnavailableException]

@@ -1,0 +1,2 @@
+throttled: [ThrottledException]
+unknown: [InternalServiceException]

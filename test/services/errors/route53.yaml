@@ -1,0 +1,5 @@
+absent: [NoSuchHostedZone]
+conflict: [HostedZoneAlreadyExists]
+throttled: [PriorRequestNotComplete, ThrottlingException]
+not yet: [NoSuchDelegationSet, NoSuchHealthCheck, NoSuchHealthCheckSource, VPCAssociationNotFound]
+denied: [NotAuthorizedException]

@@ -1,0 +1,2 @@
+absent: [NoSuchBucket, NoSuchKey]
+conflict: [BucketAlreadyExists, BucketAlreadyOwnedByYou]

@@ -1,0 +1,3 @@
+absent: [ResourceNotFoundException]
+conflict: [ResourceExistsException]
+unknown: [InternalServiceError]

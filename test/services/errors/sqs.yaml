@@ -1,0 +1,5 @@
+absent: [QueueDoesNotExist]
+conflict: [QueueNameExists]
+throttled: [RequestThrottled]
+not yet: [QueueDeletedRecently]
+denied: [InvalidSecurity]

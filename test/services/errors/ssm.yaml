@@ -1,0 +1,4 @@
+absent: [ParameterNotFound]
+conflict: [ParameterAlreadyExists]
+not yet: [TooManyUpdates, InvalidResourceId, ParameterVersionNotFound]
+unknown: [InternalServerError]

@@ -1,0 +1,2 @@
+not yet: [IDPCommunicationError]
+denied: [ExpiredTokenException, IDPRejectedClaim, InvalidIdentityToken, RegionDisabledException]

@@ -1,0 +1,2 @@
+listings:
+  describe_log_groups: "logGroups[].arn"

@@ -1,0 +1,2 @@
+listings:
+  describe_repositories: "repositories[].repositoryArn"

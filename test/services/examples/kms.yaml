@@ -1,0 +1,3 @@
+listings:
+  list_aliases: "Aliases[].AliasArn"
+  list_keys: "Keys[].KeyId"

@@ -1,0 +1,2 @@
+listings:
+  list_hosted_zones: "HostedZones[].Id"

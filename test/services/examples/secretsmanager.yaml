@@ -1,0 +1,2 @@
+listings:
+  list_secrets: "SecretList[?!DeletedDate].ARN"

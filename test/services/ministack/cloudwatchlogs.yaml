@@ -1,0 +1,1 @@
+cloudwatchlogs.Group: {because: has no AssociateKmsKey, without: [kmsKeyId]}

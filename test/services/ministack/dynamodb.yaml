@@ -1,0 +1,1 @@
+dynamodb.Table: {because: forgets an update of WarmThroughput, without: [warmThroughput]}

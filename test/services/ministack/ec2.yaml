@@ -1,0 +1,14 @@
+ec2.EIP: {because: ignores the address that AllocateAddress asks for, inputs: {address: null}}
+ec2.Instance: {because: has no ModifyInstanceAttribute}
+ec2.NetworkACLRule:
+  {because: drops the ports and ICMP type of a replaced entry, without: [protocol, cidrBlock]}
+ec2.SecurityGroup: {because: doesn't escape a description in its XML, inputs: {description: front}}
+ec2.SecurityGroupRule: {because: has no UpdateSecurityGroupRuleDescriptionsIngress, without: [description]}
+ec2.Subnet:
+  because: has no AssociateSubnetCidrBlock, and forgets DNS settings
+  without: [ipv6CidrBlock, enableDns64, privateDnsHostnameTypeOnLaunch, enableResourceNameDnsARecordOnLaunch,
+    enableResourceNameDnsAaaaRecordOnLaunch]
+ec2.SubnetCidrReservation: {because: has no subnet CIDR reservations}
+ec2.VPC:
+  because: has no AssociateVpcCidrBlock, and never shows usage metrics as on
+  without: [assignGeneratedIpv6CidrBlock, enableNetworkAddressUsageMetrics]

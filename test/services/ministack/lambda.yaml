@@ -1,0 +1,1 @@
+lambda.FunctionEventInvokeConfig: {because: takes $LATEST for another qualifier than none}

@@ -1,0 +1,2 @@
+secretsmanager.Secret:
+  {because: has no RemoveRegionsFromReplication, without: [replica], inputs: {replica: null}}

@@ -1,0 +1,2 @@
+magic-modules:
+  [cloudplatform.ProjectIAMMember, cloudplatform.ServiceAccount, cloudplatform.ServiceAccountIAMMember]

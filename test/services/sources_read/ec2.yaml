@@ -1,0 +1,5 @@
+terraform-provider-aws 5.31:
+  [ec2.EIP, ec2.Instance, ec2.InternetGateway, ec2.MainRouteTableAssociation, ec2.NATGateway, ec2.NetworkACL,
+   ec2.NetworkACLRule, ec2.Route, ec2.RouteTable, ec2.RouteTableAssociation, ec2.SecurityGroup,
+   ec2.SecurityGroupEgressRule, ec2.SecurityGroupIngressRule, ec2.SecurityGroupRule, ec2.Subnet,
+   ec2.SubnetCidrReservation, ec2.VPC]

@@ -1,0 +1,3 @@
+terraform-provider-aws 5.31:
+  [iam.AccessKey, iam.Group, iam.InstanceProfile, iam.OpenIDConnectProvider, iam.Policy, iam.Role,
+   iam.RolePolicy, iam.RolePolicyAttachment, iam.User, iam.UserPolicyAttachment]

@@ -1,0 +1,1 @@
+magic-modules: [pubsub.Subscription, pubsub.Topic]

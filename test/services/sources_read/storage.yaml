@@ -1,0 +1,1 @@
+magic-modules: [storage.Bucket, storage.BucketIAMMember]

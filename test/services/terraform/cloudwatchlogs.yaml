@@ -1,0 +1,1 @@
+cloudwatchlogs.Group: {type: aws_cloudwatch_log_group, name: name}

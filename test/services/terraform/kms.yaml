@@ -1,0 +1,2 @@
+kms.Alias: {type: aws_kms_alias, name: name, prefix: alias/, import: "alias/{id}"}
+kms.Key: {type: aws_kms_key}

@@ -1,0 +1,4 @@
+lambda.Alias: {type: aws_lambda_alias, name: name, import: "{functionName}/{id}"}
+lambda.Function: {type: aws_lambda_function, name: function_name, needs: [runtime, handler, s3Bucket, s3Key]}
+lambda.FunctionEventInvokeConfig: {type: aws_lambda_function_event_invoke_config, import: "{functionName}"}
+lambda.Permission: {type: aws_lambda_permission, import: "{functionName}/{id}"}

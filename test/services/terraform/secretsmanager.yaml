@@ -1,0 +1,2 @@
+secretsmanager.Secret: {type: aws_secretsmanager_secret}
+secretsmanager.SecretVersion: {type: aws_secretsmanager_secret_version, needs: [secretStringSecretRef]}

@@ -1,0 +1,1 @@
+ssm.Parameter: {type: aws_ssm_parameter, name: name, needs: [valueSecretRef]}

@@ -1,0 +1,1 @@
+dynamodb.Table: {waiters: [TableExists]}

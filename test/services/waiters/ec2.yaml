@@ -1,0 +1,4 @@
+ec2.Instance: {waiters: [InstanceRunning], atRest: [stopped]}
+ec2.NATGateway: {waiters: [NatGatewayAvailable]}
+ec2.Subnet: {waiters: [SubnetAvailable]}
+ec2.VPC: {waiters: [VpcAvailable]}

@@ -1,0 +1,2 @@
+eks.Cluster: {waiters: [ClusterActive]}
+eks.NodeGroup: {waiters: [NodegroupActive]}

@@ -1,0 +1,1 @@
+lambda.Function: {waiters: [FunctionActiveV2, FunctionUpdatedV2], atRest: [ActiveNonInvocable, Inactive]}

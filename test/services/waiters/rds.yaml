@@ -1,0 +1,1 @@
+rds.Instance: {waiters: [DBInstanceAvailable]}
