@@ -192,7 +192,7 @@ def pytest_runtest_makereport(
 def gcp(refold: Refold) -> Iterator[Gcp]:
     """The fake of Google Cloud, with refold pointed at it."""
     fake = Gcp()
-    fake.services = {"pubsub": PubSub(fake), "storage": Storage(fake)}
+    fake.services |= {"pubsub": PubSub(fake), "storage": Storage(fake)}
     refold.env |= settings(fake)
     yield fake
     fake.stop()

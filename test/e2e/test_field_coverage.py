@@ -1,19 +1,15 @@
 """Which of upstream's fields a test has seen to work, by docs/reference/coverage.md's method."""
 
-import json
 import re
 from contextlib import closing
 
 import pytest
 
 from harness import ROOT
-from harness.checks import only
 from harness.field_cases import FORGOTTEN, VARIANTS
-from harness.field_watch import SeenFields, Tap, Watched, holds
-from harness.gcp import PROJECT
-from harness.gcp_manifests import ANN, VIEWER, account, email, resource
-from harness.kind_cases import CASES
-from harness.manifests import submit
+from harness.field_cases.common import SAMPLED, some_tags
+from harness.field_watch import GcpTap, SeenFields, Tap, Watched
+from harness.kind_cases import CASES, GCP_CASES
 from harness.tasks import KIND_PATHS, MOST_STEPS, REGION, Tasks, kind_file
 
 KINDS = sorted(KIND_PATHS)
@@ -34,22 +30,6 @@ UNCOUNTED = {
     "sns.TopicSubscription": {"confirmationTimeoutInMinutes", "endpointAutoConfirms"},
     "ssm.Parameter": {"overwrite"},
 }
-# test_gcp_resources.py draws a value for every field in these kinds' files, and reads it back.
-SAMPLED = {"storage.Bucket", "pubsub.Topic", "pubsub.Subscription"}
-CONDITION = {"title": "nights", "description": "after dark", "expression": "true"}
-GRANT = {"role": VIEWER, "member": ANN, "condition": CONDITION}
-GCP_CASES = {
-    "cloudplatform.ServiceAccount": {
-        "project": PROJECT,
-        "displayName": "Night shift",
-        "description": "runs the jobs",
-        "disabled": True,
-    },
-    "cloudplatform.ProjectIAMMember": GRANT | {"project": PROJECT},
-    "cloudplatform.ServiceAccountIAMMember": GRANT
-    | {"serviceAccountId": f"projects/{PROJECT}/serviceAccounts/{email('runner')}"},
-    "storage.BucketIAMMember": GRANT | {"bucket": "parent"},
-}
 
 
 def accepted(kind):
@@ -62,7 +42,7 @@ def counted(kind):
 
 
 def test_nine_in_ten_of_upstreams_fields_count():
-    assert set(KINDS) == CASES.keys() | GCP_CASES.keys() | SAMPLED
+    assert set(KINDS) == CASES.keys() | GCP_CASES.keys()
     unsupported = [name for kind in KINDS for name in kind_file(kind).get("unsupported", [])]
     refused = sum(not SIBLING.search(name) for name in unsupported)
     total = refused + sum(len(accepted(kind)) for kind in KINDS)
@@ -130,18 +110,28 @@ def test_each_aws_field_is_sent_and_read_back(build, proxy, cloud, kind):
     assert sorted(seen.read_back | (seen.spelled & unread)) == sorted(counted(kind))
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("endpoint", ["http://127.0.0.1:1"])  # so that no moto starts
-@pytest.mark.parametrize("kind", GCP_CASES)
-def test_each_gcp_field_is_sent_and_read_back(refold, gcp, kind):
-    given, file = GCP_CASES[kind], kind_file(kind)
-    assert given.keys() == counted(kind)
-    bucket = resource("Bucket", "parent", project=PROJECT, location="eu")
-    submit(refold, "apply", account(), bucket | {"apiVersion": "storage.gcp.upbound.io/v1beta1"})
-    gcp.calls.clear()
-    manifest = resource(file["kind"], "the-subject", **given)
-    submit(refold, "apply", manifest | {"apiVersion": f"{file['group']}/v1beta1"})
+@pytest.mark.parametrize("kind", sorted(GCP_CASES.keys() - SAMPLED))
+def test_each_gcp_field_is_sent_and_read_back(gcp_tasks, gcp, kind):
+    tap, seen = GcpTap(gcp), SeenFields()
+    case, file = GCP_CASES[kind], kind_file(kind)
+    parents = case.parents(gcp)
+    live(Watched(gcp_tasks, kind, parents | case.inputs(0) | some_tags(file), tap, seen), case)
+    for n, variant in enumerate(VARIANTS.get(kind, []), 1):
+        own = variant.inputs(gcp, parents) if callable(variant.inputs) else variant.inputs
+        inputs = {k: v for k, v in (parents | case.inputs(n) | own).items() if v is not None}
+        it = Watched(gcp_tasks, kind, inputs, tap, seen)
+        it.create()
+        it.converge()
+        it.converge(**variant.edit)
+        [shown] = case.look(gcp, it)
+        assert {name: shown.get(name) for name in variant.shows} == variant.shows
+        variant.use(it)
+        it.do("delete")
 
-    sent = json.dumps([[call.verb, call.target, call.item, call.body] for call in gcp.writes])
-    assert [name for name in given if not holds(sent, given[name])] == [], sent
-    subject = only([it for it in refold.resources() if it["metadata"]["name"] == "the-subject"])
-    assert {name: subject["status"]["atProvider"].get(name) for name in given} == given
+    fields = file["fields"]
+    unread = {name for name in fields if fields[name].keys() & {"writeOnly", "local"}}
+    # The project is the task's account, which no trial alters.
+    worked = seen.read_back | (seen.steering & unread) | {"project"}
+    assert sorted(counted(kind) - worked) == []

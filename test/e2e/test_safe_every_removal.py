@@ -12,9 +12,9 @@ import pytest
 
 from harness import removals
 from harness.field_cases import FORGOTTEN, VARIANTS
+from harness.field_cases.common import SAMPLED, some_tags
 from harness.gcp import PROJECT
-from harness.kind_cases import CASES
-from harness.kind_cases.gcp import GCP_CASES
+from harness.kind_cases import CASES, GCP_CASES
 from harness.manifests import EXTERNAL_NAME
 from harness.proxy.replies import error
 from harness.secrets import secret
@@ -153,19 +153,25 @@ def as_refusal(call, act):
 
 def try_aws(trial, proxy):
     proxy.when(lambda call: call.mutating, times=None).do(as_refusal)
-    case = CASES[trial.kind]
-    parents = case.parents(trial.tasks)
-    tags = {"tags": {"team": "checkout"}} if "tags" in trial.file["fields"] else {}
+    try_case(trial, CASES[trial.kind], trial.tasks)
+
+
+def try_case(trial, case, builder):
+    parents = case.parents(builder)
+    tags = some_tags(trial.file)
     trial.try_all("case", states_of(case, merged(parents, case.inputs(0), tags)))
     for n, variant in enumerate(VARIANTS.get(trial.kind, []), 1):
-        own = variant.inputs(trial.tasks, parents) if callable(variant.inputs) else variant.inputs
+        own = variant.inputs(builder, parents) if callable(variant.inputs) else variant.inputs
         if not variant.refused:
-            fresh = {} if case.inputs(n) != case.inputs(0) else case.parents(trial.tasks)
+            fresh = {} if case.inputs(n) != case.inputs(0) else case.parents(builder)
             trial.try_all(f"variant-{n}", [merged(parents, fresh, case.inputs(n), own)])
 
 
 def try_gcp(trial, gcp):
     case, fields = GCP_CASES[trial.kind], trial.file["fields"]
+    if trial.kind not in SAMPLED:
+        try_case(trial, case, gcp)
+        return
     parents = case.parents(gcp)
     optional = [pattern[0] for pattern in removals.patterns(trial.file) if len(pattern) == 1]
     samples = {name: removals.sample(name, fields[name]) for name in optional if name != "project"}

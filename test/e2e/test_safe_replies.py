@@ -6,8 +6,7 @@ import re
 import pytest
 
 from harness.gcp import NOT_FOUND_PAGE, ReplyError
-from harness.kind_cases import CASES
-from harness.kind_cases.gcp import GCP_CASES
+from harness.kind_cases import CASES, GCP_CASES
 from harness.manifests import REGION, manifest, submit
 from harness.proxy.replies import Reply, error
 

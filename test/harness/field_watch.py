@@ -1,4 +1,4 @@
-"""Finds out which of an AWS kind's fields reach the wire, and which are read back.
+"""Finds out which of a kind's fields reach the wire, and which are read back.
 
 Before each write, the task is tried with one field altered, and the proxy holds that write back.
 A field is on the wire if the real write is another. So a number or a boolean that happens to be
@@ -13,6 +13,8 @@ from html import unescape
 from typing import Any
 from urllib.parse import unquote
 
+from harness.gcp import Call as GcpCall
+from harness.gcp import Gcp, require
 from harness.proxy import replies
 from harness.proxy.calls import Call
 from harness.proxy.replies import Reply
@@ -89,6 +91,20 @@ class Tap:
         return result, self.writes
 
 
+class GcpTap(Tap):
+    """The same for the fake of Google Cloud."""
+
+    def __init__(self, gcp: Gcp) -> None:
+        self.holding, self.writes, self.shown = False, [], ""
+        gcp.before = self._see
+
+    def _see(self, call: GcpCall) -> None:
+        if call.writes:
+            media = [call.media.decode(errors="replace")] if call.media else []
+            self.writes.append(json.dumps([call.verb, call.path, call.query, call.body, *media]))
+            require(not self.holding, "only a trial")
+
+
 class Watched(Managed):
     """An object whose tasks add to `seen`."""
 
@@ -152,7 +168,7 @@ class Watched(Managed):
                 task
                 | {"inputs": replaced(self.inputs, name, value)}
                 | {"identity": identity | {"locator": replaced(identity["locator"], name, value)}}
-                | ({"changes": {}} if name == "tags" else {})
+                | ({"changes": {}} if name in ("tags", "labels") else {})
             )
             for value in alterations(self.inputs[name])
         ]

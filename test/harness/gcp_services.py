@@ -1,10 +1,11 @@
-"""Pub/Sub and Cloud Storage for the fake in gcp.py. A method is named RESOURCE_VERB."""
+"""Pub/Sub and Cloud Storage for the fake in gcp/. A method is named RESOURCE_VERB."""
 
 import itertools
 import re
 from dataclasses import replace
 
-from harness.gcp import ReplyError, require
+from harness.gcp.api import labelled, page, patched
+from harness.gcp.protocol import insist, require
 
 DURATIONS = ("messageRetentionDuration", "ttl", "minimumBackoff", "maximumBackoff", "maxDuration")
 FIXED = {"name", "topic", "filter", "enableMessageOrdering", "tags"}
@@ -30,13 +31,6 @@ BUCKET = {
     },
     "softDeletePolicy": {"retentionDurationSeconds": "604800"},
 }
-
-
-def labelled(resource):
-    for key, value in resource.get("labels", {}).items():
-        valid = re.fullmatch(r"[a-z][-\w]{0,62}=[-\w]{0,63}", text := f"{key}={value}")
-        require(valid and text.islower(), f"Invalid label {text}")
-    return resource
 
 
 def as_proto(value, name=""):
@@ -66,21 +60,6 @@ def filled_in(subscription):
     return shown
 
 
-def patched(old, patch):
-    """RFC 7386."""
-    if not isinstance(patch, dict):
-        return patch
-    new = (old or {}) | {key: patched((old or {}).get(key), each) for key, each in patch.items()}
-    return {key: each for key, each in new.items() if each is not None}
-
-
-def page(call, name, items, size):
-    start = int(call.query.get("pageToken", 0))
-    end = start + min(int(call.query.get(size, 100)), 100)
-    reply = {name: items[start:end], "nextPageToken": items[end:] and str(end)}
-    return {key: value for key, value in reply.items() if value}
-
-
 class PubSub:
     def __init__(self, gcp):
         self.gcp = gcp
@@ -106,7 +85,7 @@ class PubSub:
 
     def topics_create(self, call):
         _, project, _, name = call.target.split("/")
-        self.gcp._project(project)
+        self.gcp.known_project(project)
         require(re.fullmatch(r"(?!goog)[A-Za-z][-\w.~+%]{2,254}", name), "Invalid resource name")
         require(call.target not in self.objects, "Resource already exists in the project", 409)
         return self._store(call.target, call.body)
@@ -123,6 +102,7 @@ class PubSub:
 
     def topics_delete(self, call):
         del self.objects[self._find(call.target)["name"]]
+        self.gcp.policies.pop(call.target, None)
         for each in self.objects.values():
             if each.get("topic") == call.target:
                 each["topic"] = "_deleted-topic_"
@@ -138,18 +118,17 @@ class PubSub:
     def subscriptions_list(self, call):
         return self._list(call, "subscriptions")
 
+    def topics_get_policy(self, call):
+        return self.gcp.get_policy_of(self._find(call.target)["name"], call)
+
+    def topics_set_policy(self, call):
+        return self.gcp.set_policy_of(self._find(call.target)["name"], call)
+
+    subscriptions_get_policy = topics_get_policy
+    subscriptions_set_policy = topics_set_policy
     subscriptions_get = topics_get
     subscriptions_patch = topics_patch
     subscriptions_delete = topics_delete
-
-
-def insist(condition, status, reason, message):
-    """Storage's errors have a reason and no status."""
-    if not condition:
-        detail = {"domain": "global", "message": message, "reason": reason}
-        raise ReplyError(
-            status, {"error": {"code": status, "message": message, "errors": [detail]}}
-        )
 
 
 def as_stored(bucket):
@@ -185,7 +164,7 @@ class Storage:
         return page(call, "items", [self.objects[name] for name in names], "maxResults")
 
     def buckets_insert(self, call):
-        name, project = call.body["name"], self.gcp._project(call.query["project"])
+        name, project = call.body["name"], self.gcp.known_project(call.query["project"])
         insist(re.fullmatch(r"[a-z0-9][-a-z0-9_.]{1,61}[a-z0-9]", name), 400, "invalid", "Bad name")
         insist(name not in self.objects, 409, "conflict", "You already own this bucket.")
         bucket = as_stored(patched(BUCKET, call.body))

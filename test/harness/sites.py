@@ -11,8 +11,7 @@ from botocore import xform_name
 
 from harness.cloud import tags_of
 from harness.gcp import ReplyError, refusal
-from harness.kind_cases import CASES
-from harness.kind_cases.gcp import GCP_CASES
+from harness.kind_cases import CASES, GCP_CASES
 from harness.proxy.calls import TOKEN
 from harness.proxy.lagging import Lagging
 from harness.tasks import LOG, REGION, Managed
@@ -107,7 +106,7 @@ class GcpSite:
 
     def at_each_write(self, dies):
         def hook(call, acted):
-            if call.writes and dies((call.verb, *sorted(call.body)), acted):
+            if call.writes and dies((call.method["id"], *sorted(call.body)), acted):
                 raise ReplyError(0)
 
         self._gcp.before = lambda call: hook(call, False)
@@ -146,7 +145,10 @@ class GcpSite:
         return seen["labels"]
 
     def ids(self, it):
-        assert it.file["repeat"] == "key"
+        if ids := GCP_CASES[it.kind].ids:
+            return ids(self._gcp, it)
+        assert it.file.get("key"), f"give the case of {it.kind} its `ids`"
+        return None
 
     def remember(self):
         """Called before the create, and before each edit."""

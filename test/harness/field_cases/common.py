@@ -7,6 +7,8 @@ from harness.cloud import ACCOUNT, Cloud
 from harness.tasks import REGION
 
 GLOBAL = ("iam", "route53")
+# test_gcp_resources.py draws a value for every field in these kinds' files, and reads it back.
+SAMPLED = {"storage.Bucket", "pubsub.Topic", "pubsub.Subscription"}
 
 
 @dataclass
@@ -18,6 +20,11 @@ class Variant:
     shows: dict = field(default_factory=dict)  # members that the case's `look` then finds
     use: Callable = lambda it: None  # puts something in the way of the delete
     refused: bool = False  # moto can't make it, or lacks what it names
+
+
+def some_tags(file):
+    names = [name for name, each in file["fields"].items() if each.get("update") == "tags"]
+    return {name: {"team": "checkout"} for name in names}
 
 
 def arn(service, resource):

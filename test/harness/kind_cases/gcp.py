@@ -1,16 +1,13 @@
-"""The cases of GCP's kinds. Their `parents` and `look` functions are passed the fake."""
+"""The cases of service accounts, buckets, topics and subscriptions, and of grants on them."""
 
 from harness.gcp import PROJECT, Call
-from harness.gcp_manifests import VIEWER, email
+from harness.gcp_manifests import email
 from harness.kind_cases.common import Case
+from harness.kind_cases.gcp_common import grant, in_project, stored
 
 
 def direct(target="", query=None, **body):
     return Call("", target, query or {}, body, {})
-
-
-def in_project(gcp):
-    return {"project": PROJECT}
 
 
 def on_account(gcp):
@@ -26,27 +23,6 @@ def on_bucket(gcp):
 def on_topic(gcp):
     topic = gcp.services["pubsub"].topics_create(direct(f"projects/{PROJECT}/topics/parent"))
     return in_project(gcp) | {"topic": topic["name"]}
-
-
-def stored(service, prefix=""):
-    def look(gcp, it):
-        objects = gcp.services[service].objects
-        return [each for name, each in objects.items() if name == prefix + it.inputs["_name"]]
-
-    return look
-
-
-def grant(parents, holder):
-    return Case(
-        parents,
-        lambda n: {"role": VIEWER, "member": f"user:ann{n}@example.com"},
-        lambda gcp, it: [
-            {"role": role}
-            for role, member, _ in gcp.grants(holder)
-            if member == it.inputs["member"]
-        ],
-        [({}, {"role": VIEWER})],
-    )
 
 
 GCP_CASES = {
@@ -66,7 +42,7 @@ GCP_CASES = {
     "storage.Bucket": Case(
         in_project,
         lambda n: {"_name": f"assets-{n}", "location": "eu", "storageClass": "STANDARD"},
-        stored("storage"),
+        stored("storage", "{_name}"),
         [
             ({"versioning": {"enabled": True}}, {"versioning": {"enabled": True}}),
             ({"storageClass": "NEARLINE"}, {"storageClass": "NEARLINE", "location": "EU"}),
@@ -75,13 +51,13 @@ GCP_CASES = {
     "pubsub.Topic": Case(
         in_project,
         lambda n: {"_name": f"news-{n}", "messageRetentionDuration": "600s"},
-        stored("pubsub", f"projects/{PROJECT}/topics/"),
+        stored("pubsub", "projects/{project}/topics/{_name}"),
         [({"messageRetentionDuration": "900s"}, {"messageRetentionDuration": "900s"})],
     ),
     "pubsub.Subscription": Case(
         on_topic,
         lambda n: {"_name": f"reader-{n}", "ackDeadlineSeconds": 20},
-        stored("pubsub", f"projects/{PROJECT}/subscriptions/"),
+        stored("pubsub", "projects/{project}/subscriptions/{_name}"),
         [({"ackDeadlineSeconds": 30}, {"ackDeadlineSeconds": 30})],
     ),
 }

@@ -1,7 +1,4 @@
-"""A strict fake of Google's APIs, its token endpoint and a metadata server.
-
-Routes, parameters and bodies are checked against the discovery documents, not refold's tables.
-"""
+"""The fake's HTTP server, with its sign-in, service accounts and IAM policies."""
 
 import base64
 import copy
@@ -11,27 +8,23 @@ import json
 import re
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from google.auth import jwt
 
-PROJECT = "example-project"
+from harness.gcp.api import Api
+from harness.gcp.apis import api_classes
+from harness.gcp.discovery import check_value, routes
+from harness.gcp.protocol import NOT_FOUND_PAGE, PROJECT, Call, ReplyError, refusal, require
+
 TOKEN = "ya29.given-token"
 TOKEN_URI = "https://oauth2.googleapis.com/token"
 USER = {"client_id": "id.apps", "client_secret": "s3cret+&", "refresh_token": "1//refresh"}
-NOT_FOUND_PAGE = (
-    "<!DOCTYPE html>\n<html lang=en>\n<title>Error 404 (Not Found)!!1</title>\n"
-    "<style>*{margin:0}</style>\n<p><b>404.</b> <ins>That is an error.</ins>"
-)
-STATUSES = {400: "INVALID_ARGUMENT", 401: "UNAUTHENTICATED", 403: "PERMISSION_DENIED"}
-STATUSES |= {404: "NOT_FOUND", 409: "ALREADY_EXISTS", 429: "RESOURCE_EXHAUSTED"}
-TYPES = {"string": str, "integer": int, "boolean": bool, "array": list, "object": dict}
 # A service, then the path of a resource in its discovery document.
 RESOURCES = (
     ("iam", "projects", "serviceAccounts"),
@@ -41,23 +34,6 @@ RESOURCES = (
     ("storage", "buckets"),
     ("storage", "objects"),
 )
-
-
-class ReplyError(Exception):
-    """Ends a request with this reply. Status 0 hangs up."""
-
-    def __init__(self, status, body=""):
-        self.status, self.body = status, body
-
-
-def refusal(status, message, code=None):
-    error = {"code": status, "message": message, "status": code or STATUSES[status]}
-    return ReplyError(status, {"error": error})
-
-
-def require(condition, message, status=400):
-    if not condition:
-        raise refusal(status, message)
 
 
 @functools.cache
@@ -79,57 +55,22 @@ def key_file():
     }
 
 
-@functools.cache
-def routes(resources=RESOURCES):
-    """(path pattern, method, schemas) for each method of the resources."""
-    found = []
-    for service, *names in resources:
-        path = files("googleapiclient") / f"discovery_cache/documents/{service}.v1.json"
-        document = json.loads(path.read_text())
-        resource = functools.reduce(lambda at, name: at["resources"][name], names, document)
-        for method in resource["methods"].values():
-            pattern = "/" + document["servicePath"] + method["path"]
-            for name in re.findall(r"\{\+?(\w+)\}", pattern):
-                shape = method["parameters"][name].get("pattern", "[^/]+").strip("^$")
-                pattern = re.sub(rf"\{{\+?{name}\}}", f"({shape})", pattern)
-            found.append((re.compile(pattern), method, document["schemas"]))
-    return found
-
-
-def check_value(value, schema, schemas):
-    schema = schemas[schema["$ref"]] if "$ref" in schema else schema
-    if value is None or schema["type"] == "any":
-        return
-    require(type(value) is TYPES[schema["type"]], f"Invalid value {value!r}")
-    for item in value if schema["type"] == "array" else ():
-        check_value(item, schema["items"], schemas)
-    for name in value if schema["type"] == "object" else ():
-        inner = schema.get("properties", {}).get(name, schema.get("additionalProperties"))
-        require(inner, f'Unknown name "{name}": Cannot find field.')
-        check_value(value[name], inner, schemas)
-
-
-@dataclass
-class Call:
-    verb: str  # the last part of the method's id, or "token"
-    target: str
-    query: dict
-    body: dict
-    headers: dict
-    status: int = 0
-    item: str = ""  # the path's last parameter
-
-    @property
-    def writes(self):
-        return self.verb not in ("get", "list", "getIamPolicy", "token")
+def multipart(headers, data):
+    """An upload's metadata and its bytes."""
+    kind, _, boundary = headers["Content-Type"].partition("; boundary=")
+    require(kind == "multipart/related", "Not multipart")
+    before, *parts, end = (b"\r\n" + data).split(b"\r\n--" + boundary.encode())
+    require(not before and len(parts) == 2 and end.strip() == b"--", "Bad multipart body")
+    return [part.partition(b"\r\n\r\n")[2] for part in parts]
 
 
 class Gcp:
     def __init__(self):
         self.accounts = {}  # by e-mail address
         self.policies = {}  # by project id or e-mail address
-        self.services = {}  # those beyond IAM, by name: see gcp_services.py
-        self.resources = RESOURCES  # those that it serves
+        self.services = {api.NAME: api(self) for api in api_classes()}  # by their documents' names
+        self.resources = RESOURCES  # those that are served without an Api
+        self._names = Counter()
         self.calls: list[Call] = []
         self.tokens = {TOKEN}
         self.token_life = 3599
@@ -164,45 +105,86 @@ class Gcp:
         """(role, member, the condition's title), sorted."""
         return sorted(
             (each["role"], member, each.get("condition", {}).get("title", ""))
-            for each in self.policies[holder]["bindings"]
+            for each in self.policies.get(holder, {}).get("bindings", [])
             for member in each["members"]
         )
 
+    def unused(self, name):
+        """The name, and from the second time on with a number."""
+        self._names[name] += 1
+        return name if self._names[name] == 1 else f"{name}{self._names[name]}"
+
+    def request(self, verb, url, body=None):
+        """A call by hand, which no hook or record sees. Its operation ends at once."""
+        headers = {"Content-Type": "application/json"}
+        data = json.dumps(body or {}).encode()
+        with self._lock:
+            call, schemas, owner = self._route(verb, urlsplit(url), headers, data)
+            reply = self._act(call, schemas, owner)
+            for operation in owner.operations.running() if isinstance(owner, Api) else ():
+                operation.polls_left *= operation.call is not call
+            return copy.deepcopy(reply)
+
     def answer(self, verb, url, headers, data):
-        path = url.path if url.path.startswith("/storage/") else unquote(url.path)
-        query = dict(parse_qsl(url.query))
-        if path == "/token" or path.startswith("/computeMetadata/"):
-            return self._sign_in(path, headers, dict(parse_qsl(data.decode())))
-        for pattern, method, schemas in routes(self.resources):
+        if url.path == "/token" or url.path.startswith("/computeMetadata/"):
+            return self._sign_in(url.path, headers, dict(parse_qsl(data.decode())))
+        return self._serve(*self._route(verb, url, headers, data))
+
+    def _routes(self, path):
+        for service, *names in self.resources:
+            owner = self.services.get(service)
+            for route in routes(service, "v1", ".".join(names)):
+                yield *route, None if isinstance(owner, Api) else owner
+        # With one host for all, only an operation's name tells whose it is.
+        apis = [each for each in self.services.values() if isinstance(each, Api)]
+        for api in sorted(apis, key=lambda api: f"/operation-{api.NAME}-" not in path):
+            yield from ((*route, api) for route in api.routes())
+
+    def _route(self, verb, url, headers, data):
+        media, path = None, url.path
+        if path.startswith("/upload/"):
+            path, (data, media) = path.removeprefix("/upload"), multipart(headers, data)
+        path = path if path.startswith("/storage/") else unquote(path)
+        for pattern, method, schemas, owner in self._routes(path):
             if method["httpMethod"] == verb and (match := pattern.fullmatch(path)):
-                body = json.loads(data or "{}")
-                parts = match.groups() or [""]
-                call = Call(method["id"].split(".")[-1], parts[0], query, body, dict(headers))
+                parts, query = match.groups() or [""], dict(parse_qsl(url.query))
+                name, body = method["id"].split(".")[-1], json.loads(data or "{}")
+                call = Call(name, parts[0], query, body, dict(headers), method=method, media=media)
                 call.item = unquote(parts[-1])
-                return self._serve(call, method, schemas)
+                call.path = re.sub(r"^.*?/(?=projects/)|:[a-zA-Z]+$", "", path, count=1)
+                call.path = call.path.removesuffix(f":{name}")
+                return call, schemas, owner
         raise ReplyError(404, NOT_FOUND_PAGE)
 
-    def _serve(self, call, method, schemas):
+    def _serve(self, call, schemas, owner):
         with self._lock:
             self.calls.append(call)
             headers = {name.lower(): value for name, value in call.headers.items()}
             token = headers.get("authorization", "").removeprefix("Bearer ")
             require(token in self.tokens, "Request had invalid authentication credentials.", 401)
-            require(set(call.query) <= {"alt", *method["parameters"]}, "Unknown query parameter")
+            known = {"alt", "uploadType", *call.method.get("parameters", ())}
+            require(set(call.query) <= known, "Unknown query parameter")
             if call.body:
-                require("request" in method, "This method takes no body")
-                require(headers.get("content-type") == "application/json", "Not JSON")
-                check_value(call.body, method["request"], schemas)
+                require("request" in call.method, "This method takes no body")
+                is_json = headers.get("content-type") == "application/json"
+                require(is_json or call.media is not None, "Not JSON")
+                check_value(call.body, call.method["request"], schemas)
             self.before(call)
-            service, *_, resource, _ = method["id"].split(".")
-            owner = self.services.get(service)
-            name = f"{resource if owner else ''}_{call.verb.replace('IamPolicy', '_policy')}"
-            reply = getattr(owner or self, name)(call)
-            if "response" in method:
-                check_value(reply, method["response"], schemas)
+            reply = self._act(call, schemas, owner)
             call.status = 200
             self.after(call)
             return copy.deepcopy(reply)
+
+    def _act(self, call, schemas, owner):
+        if isinstance(owner, Api):
+            reply = owner.serve(call)
+        else:
+            resource = call.method["id"].split(".")[-2] if owner else ""
+            name = f"{resource}_{call.verb.replace('IamPolicy', '_policy')}"
+            reply = getattr(owner or self, name)(call)
+        if "response" in call.method and not isinstance(reply, bytes):
+            check_value(reply, call.method["response"], schemas)
+        return reply
 
     def _sign_in(self, path, headers, form):
         if path != "/token":
@@ -234,7 +216,7 @@ class Gcp:
         require(claims["exp"] - claims["iat"] <= 3600 and claims["exp"] > time.time(), "Bad times")
         require(claims["scope"].endswith("/auth/cloud-platform"), "Bad scope")
 
-    def _project(self, name):
+    def known_project(self, name):
         project = name.removeprefix("projects/")
         require(project in self.policies, "The caller does not have permission", 403)
         return project
@@ -248,14 +230,14 @@ class Gcp:
         return account
 
     def _list(self, call):
-        project, start = self._project(call.target), int(call.query.get("pageToken", 0))
+        project, start = self.known_project(call.target), int(call.query.get("pageToken", 0))
         end = start + min(int(call.query.get("pageSize", 20)), 100)
         accounts = [each for each in self.accounts.values() if each["projectId"] == project]
         page = {"accounts": accounts[start:end], "nextPageToken": accounts[end:] and str(end)}
         return {name: value for name, value in page.items() if value}
 
     def _create(self, call):
-        project, name = self._project(call.target), call.body["accountId"]
+        project, name = self.known_project(call.target), call.body["accountId"]
         require(re.fullmatch(r"[a-z][-a-z0-9]{4,28}[a-z0-9]", name), f"Invalid account ID {name}")
         email = f"{name}@{'.'.join(reversed(project.split(':')))}.iam.gserviceaccount.com"
         require(email not in self.accounts, f"Service account {name} already exists.", 409)
@@ -297,7 +279,7 @@ class Gcp:
     def _holder(self, call):
         if call.target.startswith("b/"):
             return call.target
-        return self._get(call)["email"] if "/" in call.target else self._project(call.target)
+        return self._get(call)["email"] if "/" in call.target else self.known_project(call.target)
 
     def _show(self, holder, version):
         policy = copy.deepcopy(self.policies[holder]) | {"version": 1}
@@ -309,12 +291,20 @@ class Gcp:
         return {name: value for name, value in policy.items() if value}
 
     def _get_policy(self, call):
-        in_body = call.body.get("options", {}).get("requestedPolicyVersion", 1)
-        version = int(call.query.get("options.requestedPolicyVersion", in_body))
-        return self._show(self._holder(call), version)
+        return self.get_policy_of(self._holder(call), call)
 
     def _set_policy(self, call):
-        holder, policy = self._holder(call), call.body["policy"]
+        return self.set_policy_of(self._holder(call), call)
+
+    def get_policy_of(self, holder, call):
+        self.policies.setdefault(holder, {"etag": "ACAB", "bindings": []})
+        in_body = call.body.get("options", {}).get("requestedPolicyVersion", 1)
+        version = int(call.query.get("options.requestedPolicyVersion", in_body))
+        return self._show(holder, version)
+
+    def set_policy_of(self, holder, call):
+        self.policies.setdefault(holder, {"etag": "ACAB", "bindings": []})
+        policy = call.body["policy"]
         old, bindings = self.policies[holder], copy.deepcopy(policy.get("bindings", []))
         require("etag" in policy, "Google would overwrite blindly; this fake refuses")
         if policy["etag"] != old["etag"]:
@@ -324,7 +314,10 @@ class Gcp:
         known = {member for each in old["bindings"] for member in each["members"]}
         for binding in bindings:
             require(binding.get("members"), "A binding must have members")
-            require(re.fullmatch(r"roles/[a-zA-Z.]+", binding["role"]), "Role is not supported")
+            require(
+                re.fullmatch(r"(projects/[^/]+/)?roles/[\w.]+", binding["role"]),
+                "Role is not supported",
+            )
             binding["members"] = [m if m in known else self._admit(m) for m in binding["members"]]
         self.put_policy(holder, bindings)
         return self._show(holder, policy.get("version"))
@@ -358,7 +351,7 @@ class _Handler(BaseHTTPRequestHandler):
             status, body = (204, "") if body is None else (200, body)
         except ReplyError as reply:
             status, body = reply.status, reply.body
-        except (LookupError, AttributeError, ValueError) as error:
+        except (LookupError, AttributeError, TypeError, ValueError) as error:
             status, body = 400, refusal(400, repr(error)).body
         if not status:
             self.close_connection = True
