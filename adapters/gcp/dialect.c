@@ -14,10 +14,19 @@ static const char *project_domain(rf_arena *arena, const char *project) {
                  : project;
 }
 
+// Compute Engine takes a client token only as a UUID.
+static const char *request_id(rf_arena *arena, const char *token) {
+    const char *hex = rf_sha256_hex(arena, rf_bytes_of(token));
+    return rf_format(arena, "%.8s-%.4s-4%.3s-8%.3s-%.12s", hex, hex + 8, hex + 12, hex + 15,
+                     hex + 18);
+}
+
 static void add_variables(rf_operation *op) {
     const char *project = rf_job_account(op->job);
     rf_set_str(op->arena, op->variables, "project", project);
     rf_set_str(op->arena, op->variables, "projectDomain", project_domain(op->arena, project));
+    if (!rf_blank(op->task->token))
+        rf_set_str(op->arena, op->variables, "requestId", request_id(op->arena, op->task->token));
 }
 
 // Upstream's kinds show their labels under a second name too.
@@ -68,7 +77,7 @@ static bool api_has(const void *api, const char *call, rf_api_part part, const c
 const rf_dialect rf_gcp_dialect = {
     .cloud = "gcp",
     .hooks_named = rf_gcp_hooks_named,
-    .variables = "project projectDomain",
+    .variables = "project projectDomain requestId",
     .add_variables = add_variables,
     .load_api = load_api,
     .api_has = api_has,

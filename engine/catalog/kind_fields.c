@@ -6,7 +6,7 @@
 
 // Each list of words is in the order of its enum.
 #define TYPES "string integer number boolean list map object any"
-#define MEANINGS "itself policy json protocol cidr dns caseless path member tags"
+#define MEANINGS "itself policy json protocol cidr dns caseless path member link tags"
 #define FIELD_KEYS                                                                                 \
     "type of fields choices means ref update default reset required immutable unordered "          \
     "afterCreate writeOnly local internal secretRef sensitive inId shared generatedIf warning "    \

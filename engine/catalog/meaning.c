@@ -36,6 +36,12 @@ static const rf_value *document_of(rf_arena *arena, const rf_value *value) {
                                    : value;
 }
 
+// A link without its host and version, which differ between Google's APIs.
+static const char *normal_link(const char *text) {
+    const char *path = rf_starts(text, "projects/") ? NULL : strstr(text, "/projects/");
+    return path ? path + 1 : text;
+}
+
 static const char *normal_text(rf_arena *arena, rf_meaning meaning, const char *text) {
     switch (meaning) {
     case RF_MEANS_PROTOCOL:
@@ -50,6 +56,8 @@ static const char *normal_text(rf_arena *arena, rf_meaning meaning, const char *
         return rf_normal_path(arena, text);
     case RF_MEANS_MEMBER:
         return rf_normal_member(arena, text);
+    case RF_MEANS_LINK:
+        return normal_link(text);
     default:
         return NULL;
     }
@@ -204,7 +212,8 @@ static bool list_satisfies(rf_arena *arena, const rf_field *field, const rf_valu
                            const rf_value *have) {
     rf_field element = element_of(field);
     if (field->unordered)
-        return element.type == RF_FIELD_OBJECT || element.meaning == RF_MEANS_POLICY
+        return element.type == RF_FIELD_OBJECT || element.meaning == RF_MEANS_POLICY ||
+                       element.meaning == RF_MEANS_LINK
                    ? set_satisfies(arena, &element, want, have)
                    : rf_means_same(arena, field, want, have);
     for (size_t i = 0; i < want->count && i < have->count; i++)
@@ -230,6 +239,9 @@ bool rf_satisfies(rf_arena *arena, const rf_field *field, const rf_value *want,
         if (wanted && had)
             return rf_policy_satisfies(arena, wanted, had);
     }
+    if (field->meaning == RF_MEANS_LINK && rf_str(want) && rf_str(have) &&
+        rf_ends(have->string, rf_format(arena, "/%s", want->string)))
+        return true;
     return rf_means_same(arena, field, want, have);
 }
 

@@ -47,6 +47,15 @@ static void note_interruption(survey *s, const rf_resource *user, const char *wo
         s->interruption = rf_format(s->arena, "%s %s", label(s, user->key), words);
 }
 
+// The cloud knows nothing of a local field, so the manifest says whether it is on.
+static bool is_on(rf_arena *arena, const rf_spec *spec, const rf_object_state *object,
+                  const rf_field *field) {
+    if (!field->local)
+        return !rf_is_zero(rf_get(rf_json_read(arena, object->observation.fields), field->name));
+    const rf_value *given = rf_get(spec->for_provider, field->name);
+    return !rf_is_zero(given ? given : field->fallback);
+}
+
 const rf_field *rf_blocking_field(rf_arena *arena, const rf_spec *spec,
                                   const rf_object_state *object) {
     const rf_field *all = &spec->kind->for_provider;
@@ -55,8 +64,7 @@ const rf_field *rf_blocking_field(rf_arena *arena, const rf_spec *spec,
         return NULL;
     for (const rf_field *field = all->fields; field < all->fields + all->field_count; field++)
         if (field->blocks_delete && object && object->observation.presence != RF_ABSENT &&
-            !object->deleted &&
-            !rf_is_zero(rf_get(rf_json_read(arena, object->observation.fields), field->name)))
+            !object->deleted && is_on(arena, spec, object, field))
             return field;
     return NULL;
 }

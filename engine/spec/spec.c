@@ -26,6 +26,8 @@ static void read_policies(rf_spec *spec, const rf_value *written) {
     // As in Crossplane, a Delete listed in managementPolicies overrides deletionPolicy: Orphan.
     spec->may_delete = rf_has_str(actions, "Delete") ||
                        (all && !rf_eq(rf_get_str(written, "deletionPolicy"), "Orphan"));
+    // Some of GCP's kinds have a field of their own that says the same.
+    spec->may_delete &= !rf_eq(rf_str(rf_at(written, "forProvider.deletionPolicy")), "ABANDON");
 }
 
 rf_spec rf_spec_read(rf_arena *arena, const rf_kind *kind, const char *manifest) {

@@ -47,6 +47,7 @@ typedef enum {
     RF_MEANS_CASELESS,
     RF_MEANS_PATH,   // leading and repeated slashes don't count
     RF_MEANS_MEMBER, // a GCP principal, such as user:ann@example.com
+    RF_MEANS_LINK,   // a Compute Engine object: its URL, or the end of it, such as its name
     RF_MEANS_TAGS,   // a map in which refold leaves alone the keys that others have set
 } rf_meaning;
 

@@ -149,6 +149,18 @@ TEST(lists_of_objects_pair_up) {
     CHECK(!SATISFIES(set, "[{'port':1}]", "[{'port':1},{'port':2}]"));
 }
 
+TEST(a_link_may_be_wanted_by_its_end) {
+    rf_field link = {.meaning = RF_MEANS_LINK}, links = cidrs;
+    links.meaning = RF_MEANS_LINK;
+    const char *url = "'https://www.googleapis.com/compute/v1/projects/p/global/networks/net'";
+    CHECK(SATISFIES(link, "'net'", url) && SATISFIES(link, "'global/networks/net'", url));
+    CHECK(SATISFIES(link, url, "'projects/p/global/networks/net'"));
+    CHECK(!SATISFIES(link, "'et'", url) && !SATISFIES(link, "''", url));
+    CHECK(!SATISFIES(link, "'projects/q/global/networks/net'", url));
+    CHECK(SATISFIES(links, "['b','a']", "['projects/p/x/a','projects/p/x/b']"));
+    CHECK(!SATISFIES(links, "['a']", "['projects/p/x/a','projects/p/x/b']"));
+}
+
 TEST(clashes) {
     CHECK(CLASHES(cidr, "'10.0.0.0/16'", "'10.0.128.0/24'"));
     CHECK(!CLASHES(cidr, "'10.0.0.0/25'", "'10.0.0.128/25'"));

@@ -30,4 +30,10 @@ void rf_sweep_check(rf_table_checker *checker, const rf_sweep *sweep);
 // Leaves *items NULL if the object is to be read by itself.
 bool rf_sweep_items(rf_operation *op, const rf_value **items);
 
+// token_record.c: `tokenRecord` finds a create's token in the cloud's record of its requests.
+const rf_token_record *rf_token_record_parse(rf_section *calls);
+void rf_token_record_check(rf_table_checker *checker, const rf_token_record *form);
+// After a lost reply, gives $item the task's token if the record shows that the create made it.
+bool rf_token_record_note(rf_operation *op, rf_owner_tags *owner_tags);
+
 #endif

@@ -51,4 +51,16 @@ const rf_changed_only *rf_changed_only_parse(rf_section *step);
 const rf_value *rf_changed_inputs(rf_operation *op, const rf_changed_only *form,
                                   const rf_value *shown);
 
+// parts.c: `parts` makes an update one call for each part of its fields that differs.
+typedef struct {
+    const char *call; // NULL if nothing differs
+    rf_value *params;
+    bool last;
+} rf_part_to_send;
+const rf_parts *rf_parts_parse(rf_section *step);
+void rf_parts_check(rf_table_checker *checker, const rf_write_step *step);
+// Needs $item. `shown` is atProvider as it is now.
+bool rf_parts_choose(rf_operation *op, const rf_write_step *step, const rf_value *shown,
+                     rf_part_to_send *next);
+
 #endif

@@ -24,6 +24,7 @@ static void check_forms(rf_table_checker *checker, const rf_write_step *step) {
     rf_corrections_check(checker, step->corrections, &step->request);
     rf_first_check(checker, step->first);
     rf_attachment_check(checker, step->attachment);
+    rf_parts_check(checker, step);
     rf_delta_check(checker, step->delta, &step->request);
 }
 
@@ -74,6 +75,7 @@ static void check_reads(rf_table_checker *checker) {
         rf_check_item_path(checker, request, read->items, test->key);
     rf_lookup_check(checker, read->lookup);
     rf_sweep_check(checker, table->sweep);
+    rf_token_record_check(checker, table->token_record);
     RF_EACH_OF(also, table->also) {
         checker->for_fields = also->for_fields;
         rf_check_request(checker, &also->request);

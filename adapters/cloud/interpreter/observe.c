@@ -138,6 +138,8 @@ const rf_value *rf_op_report(rf_operation *op, const rf_value *item) {
     if (!describe(op, item, fields))
         return NULL;
     note_token(op, item, &found->observation.owner_tags);
+    if (!rf_token_record_note(op, &found->observation.owner_tags))
+        return NULL;
     if (op->presence == RF_PENDING || has_a_pending_part(op, item))
         found->observation.presence = RF_PENDING;
     found->observation.fields = rf_json(op->arena, fields);

@@ -147,7 +147,8 @@ static rf_write_step read_update(rf_section *keys) {
     step.attachment = rf_attachment_parse(keys);
     step.delta = rf_delta_parse(keys);
     step.changed_only = rf_changed_only_parse(keys);
-    step.reads_first |= step.attachment || step.delta || step.changed_only;
+    step.parts = rf_parts_parse(keys);
+    step.reads_first |= step.parts || step.attachment || step.delta || step.changed_only;
     if (step.attachment)
         rf_section_insist(keys, !step.request.call, "call", "can't be given with `attach`");
     else
@@ -293,6 +294,7 @@ static void read_observation(rf_section *calls, rf_table *table) {
     table->queued = rf_key_path(calls, "queued");
     table->respellings = rf_respellings_parse(calls);
     table->sweep = rf_sweep_parse(calls);
+    table->token_record = rf_token_record_parse(calls);
 }
 
 static rf_call_spec read_operation(rf_section *calls) {

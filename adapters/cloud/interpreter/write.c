@@ -97,6 +97,21 @@ static bool send_update(rf_operation *op, const rf_write_step *step, const rf_va
     return send(op, step, amended(op, step, params)) != NULL;
 }
 
+static bool send_part(rf_operation *op, const rf_write_step *step, const rf_value *item) {
+    rf_part_to_send part;
+    const rf_value *shown = rf_op_shown(op, rf_op_complete(op, item));
+    if (!shown || !rf_parts_choose(op, step, shown, &part))
+        return false;
+    if (!part.call)
+        return true;
+    rf_write_step own = *step;
+    own.request.call = part.call;
+    if (!send(op, &own, amended(op, step, part.params)))
+        return false;
+    op->result->outcome = part.last ? RF_DONE : RF_PARTLY;
+    return true;
+}
+
 bool rf_op_update(rf_operation *op) {
     const char *name = op->task->call;
     const rf_write_step *step = rf_table_update(op->table, name);
@@ -115,6 +130,8 @@ bool rf_op_update(rf_operation *op) {
     bool going = rf_first_run(op, step->first, &clear);
     if (!clear)
         return going;
+    if (step->parts)
+        return send_part(op, step, item);
     if (!step->attachment)
         return send_update(op, step, item);
     const rf_value *shown = rf_op_shown(op, rf_op_complete(op, item));

@@ -1,6 +1,7 @@
 // Converts a kind's fields to the API's members and back, following their mappings.
 #include "adapters/cloud/table/operation.h"
 #include "adapters/cloud/table/protobuf_json.h"
+#include "adapters/cloud/table/reshape.h"
 #include "refold/meaning.h"
 
 #include <assert.h>
@@ -55,6 +56,7 @@ static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapp
     value = member ? to_api(op, mapping, value, use) : NULL;
     if (!value)
         return into;
+    value = rf_reshape_for_api(op, mapping, value);
     if (mapping->prefix && rf_str(value))
         value = full_name(op, mapping, rf_str(value));
     if (mapping->text && !rf_is(value, RF_NULL))
@@ -93,9 +95,10 @@ static const rf_value *take(rf_operation *op, const rf_mapping *mapping, const r
     const rf_value *value = rf_op_pick(op, from, mapping->member[RF_IN_READ]);
     if (mapping->text && mapping->field->type != RF_FIELD_STRING)
         value = rf_json_read(op->arena, rf_str(value));
+    value = rf_reshape_from_api(op, mapping, value);
     if (!value)
         return mapping->otherwise;
-    if (mapping->prefix && rf_str(value))
+    if (mapping->prefix && rf_str(value) && mapping->field->meaning != RF_MEANS_LINK)
         return short_name(op, mapping, rf_str(value));
     if (mapping->single)
         value = rf_with(op->arena, NULL, "[0]", value);

@@ -68,6 +68,13 @@ static rf_mapping resolve(const resolver *self, const rf_field *field, const cha
                           .single = rf_key_flag(&keys, "single"),
                           .prefix = rf_key_source(&keys, "prefix"),
                           .otherwise = rf_key_any(&keys, "otherwise")};
+    mapping.spellings = rf_key_typed(&keys, "as", RF_OBJECT);
+    mapping.switched_by = rf_key_text(&keys, "switchedBy");
+    rf_section_insist(&keys, !mapping.switched_by || rf_field_named(field, mapping.switched_by),
+                      "switchedBy", "expected a member of the block");
+    mapping.keyed_by = rf_key_text(&keys, "keyedBy");
+    rf_section_insist(&keys, !mapping.keyed_by || field->type == RF_FIELD_LIST, "keyedBy",
+                      "needs a list");
     mapping.when_empty = rf_key_any(&keys, "whenEmpty");
     rf_section_check_template(&keys, "whenEmpty", mapping.when_empty);
     rf_section_insist(&keys, !mapping.when_empty || field->type == RF_FIELD_STRING, "whenEmpty",
@@ -109,6 +116,8 @@ static void resolve_inside(const resolver *self, rf_mapping *mapping, nested_nam
             rf_set(arena, names.unused, name, NULL);
         const char *path = given ? rf_format(arena, "%s.%s", names.path, name) : name;
         parts[i] = resolve(self, &field->fields[i], path, given, names);
+        if (rf_eq(name, mapping->switched_by))
+            parts[i].member[RF_IN_READ] = parts[i].member[RF_IN_UPDATE] = name;
     }
     mapping->parts = parts;
 }

@@ -22,11 +22,13 @@ typedef struct rf_changed_only rf_changed_only;
 typedef struct rf_corrections rf_corrections;
 typedef struct rf_delta rf_delta;
 typedef struct rf_first_steps rf_first_steps;
+typedef struct rf_parts rf_parts;
 typedef struct rf_picks rf_picks;
 typedef struct rf_respellings rf_respellings;
 typedef struct rf_setting rf_setting;
 typedef struct rf_sweep rf_sweep;
 typedef struct rf_switches rf_switches;
+typedef struct rf_token_record rf_token_record;
 
 #define RF_ARRAY(type)                                                                             \
     struct {                                                                                       \
@@ -158,6 +160,7 @@ typedef struct {
     const rf_attachment *attachment; // in place of `request`
     const rf_delta *delta;
     const rf_changed_only *changed_only;
+    const rf_parts *parts;
     // Of a delete.
     rf_state_tests under_way; // the states in which the cloud is deleting the object already
     RF_ARRAY(rf_users_step) users;
@@ -192,6 +195,9 @@ typedef struct rf_mapping {
     const rf_value *otherwise;
     const rf_value *when_empty;       // a template for what an update sends in place of ""
     const char *prefix;               // a template for the prefix that completes a short name
+    const rf_value *spellings;        // the key `as`: {the field's value as text: the API's value}
+    const char *switched_by;          // the API's member that says whether a block is there
+    const char *keyed_by;             // the API holds a list as a map, by this member of each item
     const struct rf_mapping *element; // of a list
     const struct rf_mapping *parts;   // of an object: one for each of its fields
 } rf_mapping;
@@ -226,6 +232,7 @@ typedef struct {
     const char *queued; // a path in the item
     const rf_respellings *respellings;
     const rf_sweep *sweep;
+    const rf_token_record *token_record;
 
     rf_write_step create;
     rf_read_step read;

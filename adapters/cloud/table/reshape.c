@@ -1,0 +1,74 @@
+// Gives a field's value the shape that it has in the API, and the reverse.
+#include "adapters/cloud/table/reshape.h"
+
+#include <string.h>
+
+const char *rf_link_path(rf_arena *arena, const char *prefix, const char *link) {
+    if (!strchr(link, '/'))
+        return rf_format(arena, "%s%s", prefix, link);
+    if (rf_starts(link, "global/") || rf_starts(link, "regions/")) {
+        size_t start = strlen("projects/"), end = start + strcspn(prefix + start, "/");
+        return rf_format(arena, "%.*s/%s", (int)end, prefix, link);
+    }
+    const char *path = rf_starts(link, "projects/") ? NULL : strstr(link, "/projects/");
+    return path ? path + 1 : link;
+}
+
+static const rf_value *as_paths(rf_arena *arena, const char *prefix, const rf_value *links) {
+    if (!rf_is(links, RF_LIST))
+        return rf_blank(rf_str(links))
+                   ? links
+                   : rf_string(arena, rf_link_path(arena, prefix, rf_str(links)));
+    rf_value *paths = rf_list(arena);
+    RF_EACH(link, links)
+        rf_push(arena, paths, as_paths(arena, prefix, link->value));
+    return paths;
+}
+
+static const rf_value *as_map(rf_arena *arena, const char *key, const rf_value *list) {
+    rf_value *map = rf_object(arena);
+    RF_EACH(item, list) {
+        rf_value *rest = rf_edit(arena, item->value);
+        rf_set(arena, rest, key, NULL);
+        rf_set(arena, map, rf_bytes_of(rf_get_str(item->value, key)).data, rest);
+    }
+    return map;
+}
+
+static const rf_value *as_list(rf_arena *arena, const char *key, const rf_value *map) {
+    rf_value *list = rf_list(arena);
+    RF_EACH(entry, map)
+        rf_push(arena, list, rf_with(arena, entry->value, key, rf_string(arena, entry->key)));
+    return list;
+}
+
+const rf_value *rf_reshape_for_api(rf_operation *op, const rf_mapping *mapping,
+                                   const rf_value *value) {
+    rf_arena *arena = op->arena;
+    const char *is_on = mapping->switched_by;
+    if (is_on) { // only the block's reset has that member, and a patch turns the reset into null
+        bool on = rf_is(value, RF_OBJECT) && !rf_get(value, is_on);
+        return rf_with(arena, on ? value : NULL, is_on, rf_bool(on));
+    }
+    if (mapping->keyed_by)
+        return as_map(arena, mapping->keyed_by, value);
+    const rf_value *spelling = rf_get(mapping->spellings, rf_text_of(arena, value));
+    if (spelling)
+        return spelling;
+    bool is_link = mapping->field->meaning == RF_MEANS_LINK;
+    const char *prefix = is_link ? rf_str(rf_op_pick(op, NULL, mapping->prefix)) : NULL;
+    return prefix ? as_paths(arena, prefix, value) : value;
+}
+
+const rf_value *rf_reshape_from_api(rf_operation *op, const rf_mapping *mapping,
+                                    const rf_value *value) {
+    if (mapping->switched_by)
+        return rf_true(rf_get(value, mapping->switched_by)) ? value : NULL;
+    if (mapping->keyed_by && value)
+        return as_list(op->arena, mapping->keyed_by, value);
+    RF_EACH(spelling, mapping->spellings)
+        if (rf_equal(spelling->value, value))
+            return mapping->field->type == RF_FIELD_STRING ? rf_string(op->arena, spelling->key)
+                                                           : rf_json_read(op->arena, spelling->key);
+    return value;
+}
