@@ -11,7 +11,7 @@
     "type of fields choices means ref update default reset required immutable unordered "          \
     "afterCreate writeOnly local internal secretRef sensitive inId shared generatedIf warning "    \
     "private unsupported interrupts guards retains weak blocksDelete clears whole othersAdd "      \
-    "formerDefault givesWayTo exclusive grants showsWithin byPresence"
+    "formerDefault givesWayTo exclusive grants showsWithin byPresence setBy"
 #define REFERENCE_KEYS "to path name selector pins"
 
 // Reads a `default`, a `reset` or one of the `choices`. As in a manifest, the field's type decides
@@ -143,6 +143,7 @@ static void read_flags(rf_kind_reader *in, rf_field *field, const rf_node *node)
     field->whole = rf_reader_flag(in, node, "whole");
     field->by_presence = rf_reader_flag(in, node, "byPresence");
     field->others_add = rf_reader_text(in, node, "othersAdd");
+    field->set_by = rf_reader_text(in, node, "setBy");
     field->unsupported = rf_reader_flag(in, node, "unsupported");
 }
 

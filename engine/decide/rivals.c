@@ -25,6 +25,17 @@ static RF_RULE hold_for_item_holder(rf_decider *d, const rf_field *list, const r
     return rf_count(rf_get(change, "from")) ? rf_wait_for_barrier(d) : RF_GO_ON;
 }
 
+// Holds a change to a field that another resource sets, as a QueuePolicy sets a Queue's policy.
+static RF_RULE hold_for_setter(rf_decider *d, const rf_field *field, const rf_value *change) {
+    const char *key = rf_get_str(d->wanted.holders, field->name);
+    if (!key) // its lock may be in a partition that this worker hasn't caught up with
+        return rf_is_zero(rf_get(change, "from")) ? RF_GO_ON : rf_wait_for_barrier(d);
+    rf_await(d, key);
+    return rf_hold_on(d, key, RF_PHASE_STUCK, RF_CAUSE_OWNED_HERE,
+                      "%s is set by %s; take the field out, or delete that resource", field->name,
+                      rf_label(d, key));
+}
+
 // `values` is a string or a list of strings.
 static bool has_value(const rf_value *values, const char *value) {
     return rf_is(values, RF_LIST) ? rf_has_str(values, value) : rf_eq(rf_str(values), value);
@@ -93,6 +104,8 @@ RF_RULE rf_hold_for_rival(rf_decider *d, const rf_diff *diff) {
         const rf_field *field = rf_field_named(&d->kind->for_provider, change->key);
         if (field->others_add)
             RF_TRY(hold_for_item_holder(d, field, change->value));
+        if (field->set_by)
+            RF_TRY(hold_for_setter(d, field, change->value));
         if (field->exclusive)
             RF_TRY(hold_for_value_holder(d, field, change->value));
     }

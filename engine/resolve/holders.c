@@ -27,10 +27,34 @@ static const char *holder_of(rf_arena *arena, const rf_view *view, const rf_kind
     return holder ? holder->resource : NULL;
 }
 
+// The key of the resource that sets the whole of a `setBy` field, or NULL.
+static const char *setter_of(rf_arena *arena, const rf_view *view, const rf_kind *kind,
+                             const rf_field *field, const rf_object_state *object) {
+    const rf_kind *setter = rf_kind_of_reference(view->catalog, kind, field->set_by);
+    const rf_identity *parent = &object->identity;
+    const char *names[] = {parent->id,
+                           rf_get_str(rf_json_read(arena, object->observation.fields), "arn")};
+    for (size_t i = 0; setter && rf_count(setter->key) == 1 && i < RF_COUNT(names); i++) {
+        rf_value *values = rf_object(arena);
+        rf_set_str(arena, values, rf_str(rf_item(setter->key, 0)), names[i]);
+        rf_identity setting =
+            rf_identity_of(arena, setter, parent->account, parent->region, values);
+        const rf_lock_request *holder = rf_key_lock_holder(view->state, setting.key);
+        if (holder)
+            return holder->resource;
+    }
+    return NULL;
+}
+
 const rf_value *rf_item_holders(rf_arena *arena, const rf_view *view, const rf_kind *kind,
                                 const rf_object_state *object, const rf_value *inputs) {
     rf_value *holders = NULL;
     RF_EACH_FIELD(field, kind) {
+        const char *setter =
+            object && field->set_by ? setter_of(arena, view, kind, field, object) : NULL;
+        if (setter)
+            holders =
+                rf_edit(arena, rf_with(arena, holders, field->name, rf_string(arena, setter)));
         const rf_kind *adder = object && field->others_add
                                    ? rf_kind_of_reference(view->catalog, kind, field->others_add)
                                    : NULL;
@@ -59,6 +83,11 @@ const rf_value *rf_without_held_items(rf_arena *arena, const rf_value *observed,
     RF_EACH(held, holders) {
         if (!rf_get(observed, held->key))
             continue;
+        if (rf_str(held->value)) {
+            if (!rf_get(inputs, held->key))
+                observed = rf_with(arena, observed, held->key, rf_string(arena, ""));
+            continue;
+        }
         rf_value *rest = rf_list(arena);
         RF_EACH(item, rf_get(observed, held->key)) {
             const char *name = rf_item_name(item->value);

@@ -6,7 +6,7 @@
 #include "engine/resolve/view.h"
 
 // {FIELD: {ITEM: the holder's key}}, for the items in the inputs or in the object's last
-// observation.
+// observation, and {FIELD: the holder's key} for a field that another resource sets as a whole.
 // NULL if there are none.
 const rf_value *rf_item_holders(rf_arena *arena, const rf_view *view, const rf_kind *kind,
                                 const rf_object_state *object, const rf_value *inputs);
@@ -15,7 +15,7 @@ const rf_value *rf_item_holders(rf_arena *arena, const rf_view *view, const rf_k
 const char *rf_item_name(const rf_value *item);
 const rf_value *rf_item_named(const rf_value *list, const char *name); // or NULL
 
-// The observed fields without the items that others hold and that the inputs don't list.
+// The observed fields without what others hold and the inputs don't give.
 const rf_value *rf_without_held_items(rf_arena *arena, const rf_value *observed,
                                       const rf_value *holders, const rf_value *inputs);
 

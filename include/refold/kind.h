@@ -98,6 +98,10 @@ typedef struct rf_field {
     // name. refold leaves such items alone when it updates this list, and a reset removes only the
     // items that this manifest had.
     const char *others_add;
+    // The name of another kind whose resource sets this whole field, as sqs.QueuePolicy sets a
+    // Queue's policy. That kind's natural key is this object's id or ARN. While such a resource
+    // exists, this field is not reset, and a manifest that gives it another value is held.
+    const char *set_by;
     // Sibling fields that can take this field's place, as `records` does for a DNS record's
     // `alias`. While such a sibling is set, this field is not reset.
     const rf_value *gives_way_to;

@@ -21,24 +21,6 @@ static bool fetch_queue(rf_operation *op, const rf_value **item) {
     return true;
 }
 
-static const rf_value *redrive_policy(rf_arena *arena, const rf_value *text) {
-    rf_value *policy = rf_edit(arena, rf_json_read(arena, rf_str(text)));
-    rf_set_str(arena, policy, "maxReceiveCount",
-               rf_text_of(arena, rf_get(policy, "maxReceiveCount")));
-    return policy;
-}
-
-// SQS accepts maxReceiveCount as "5" or 5, and always shows 5. If that is the only difference, show
-// the manifest's redrivePolicy.
-static bool describe_queue(rf_operation *op, const rf_value *item, rf_value *fields) {
-    const rf_value *given = rf_op_var(op, "redrivePolicy");
-    const rf_value *shown = rf_at(item, "Attributes.RedrivePolicy");
-    if (given && shown &&
-        rf_equal(redrive_policy(op->arena, given), redrive_policy(op->arena, shown)))
-        rf_set(op->arena, fields, "redrivePolicy", given);
-    return true;
-}
-
 // Removing a queue's KMS key would leave the queue unencrypted, so this turns on SQS-managed
 // encryption, which is the default for a new queue.
 static void keep_encrypted(rf_operation *op, rf_value *attributes) {
@@ -62,5 +44,4 @@ static bool amend_queue(rf_operation *op, rf_value *params) {
     return true;
 }
 
-const rf_hooks rf_queue_hooks = {
-    .name = "sqs.Queue", .fetch = fetch_queue, .describe = describe_queue, .amend = amend_queue};
+const rf_hooks rf_queue_hooks = {.name = "sqs.Queue", .fetch = fetch_queue, .amend = amend_queue};

@@ -31,6 +31,8 @@ typedef struct {
     // The field is a JSON document whose lists the cloud reorders, and whose empty members it
     // drops.
     bool reordered;
+    // The field is a JSON document. The cloud takes these members as "5" or 5, and shows 5.
+    const rf_value *unquoted;
 } respelling;
 
 struct rf_respellings {
@@ -51,15 +53,16 @@ static respelling parse_respelling(rf_section *keys) {
                       .prefix = rf_key_text(keys, "prefix"),
                       .in = rf_key_text(keys, "in"),
                       .filled_in = rf_key_any(keys, "filledIn"),
+                      .unquoted = rf_key_texts(keys, "unquoted"),
                       .reordered = rf_key_flag(keys, "reordered")};
     rf_section_insist(keys, !how.filled_in || rf_is(how.filled_in, RF_OBJECT), "filledIn",
                       "expected a mapping");
     int ways = !!how.aliases + !!how.none_as + !!how.same_as + !!how.only_with + !!how.implies +
-               !!how.shown_as + !!how.filled_in + how.reordered;
+               !!how.shown_as + !!how.filled_in + !!how.unquoted + how.reordered;
     rf_section_insist(
         keys, ways == 1, NULL,
         "give one of `aliases`, `noneAs`, `sameAs`, `onlyWith`, `implies`, `shownAs`, "
-        "`filledIn` and `reordered`");
+        "`filledIn`, `unquoted` and `reordered`");
     rf_section_insist(keys, !how.shown_as == !how.prefix, NULL,
                       "`shownAs` and `prefix` go together");
     const char *field = rf_strndup(keys->reader->arena, path, strcspn(path, ".["));
@@ -132,18 +135,30 @@ static bool is_reordered(rf_arena *arena, const rf_value *given, const rf_value 
     return true;
 }
 
+static const rf_value *quoted(rf_arena *arena, const rf_value *document, const rf_value *names) {
+    rf_value *copy = rf_edit(arena, document);
+    RF_EACH(name, names) {
+        const char *key = rf_str(name->value);
+        rf_set_str(arena, copy, key, rf_text_of(arena, rf_get(document, key)));
+    }
+    return copy;
+}
+
 static bool is_same_document(const respelling *how, const char *given, const char *shown) {
     RF_SCRATCH(scratch);
     const rf_value *wanted = rf_json_read(&scratch, given), *had = rf_json_read(&scratch, shown);
     if (!wanted || !had)
         return false;
+    if (how->unquoted)
+        return rf_equal(quoted(&scratch, wanted, how->unquoted),
+                        quoted(&scratch, had, how->unquoted));
     return how->reordered ? is_reordered(&scratch, wanted, had)
                           : is_filled_in(how->filled_in, "", wanted, had);
 }
 
 static bool given_value_holds(const respelling *how, const rf_value *given,
                               const rf_value *fields) {
-    if (how->filled_in || how->reordered)
+    if (how->filled_in || how->reordered || how->unquoted)
         return is_same_document(how, rf_str(given), rf_str(rf_at(fields, how->path)));
     if (how->same_as)
         return rf_equal(given, rf_at(fields, how->same_as));

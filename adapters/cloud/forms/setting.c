@@ -1,29 +1,34 @@
 // Reads and releases a setting of a parent object. setting.h describes the form.
 #include "adapters/cloud/forms/setting.h"
 
+#include "refold/meaning.h"
+
 struct rf_setting {
     // The cloud's default setting, as {PATH: a value, or a list of values}. An item is the default
     // if every path has one of the listed values. null matches a missing member.
     const rf_value *stock;
-    const rf_value *keep;    // the paths that a write resets if it isn't given them
-    const rf_value *kept_by; // inputs, such as skipDestroy, with which a delete leaves the setting
+    const rf_value *keep; // the paths that a write resets if it isn't given them
 };
 
-static bool is_one_of(const rf_value *value, const rf_value *wanted) {
+// A wanted value that is a mapping stands for a policy document, which the item holds as text.
+static bool is_one_of(rf_operation *op, const rf_value *value, const rf_value *wanted) {
+    static const rf_field policy = {.type = RF_FIELD_STRING, .meaning = RF_MEANS_POLICY};
     RF_EACH(each, rf_is(wanted, RF_LIST) ? wanted : NULL)
-        if (is_one_of(value, each->value))
+        if (is_one_of(op, value, each->value))
             return true;
+    if (rf_is(wanted, RF_OBJECT) && rf_str(value))
+        return rf_means_same(op->arena, &policy, value, wanted);
     return rf_equal(value ? value : rf_null(), wanted);
 }
 
-static bool is_stock(const rf_setting *setting, const rf_value *item) {
-    RF_EACH(test, setting->stock)
-        if (!is_one_of(rf_at(item, test->key), test->value))
+static bool is_stock(rf_operation *op, const rf_value *item) {
+    RF_EACH(test, op->table->setting->stock)
+        if (!is_one_of(op, rf_at(item, test->key), rf_op_fill_if_known(op, test->value)))
             return false;
     return true;
 }
 
-// op->task->result is the result of the last write. After a delete it has "reset" or "kept" (see
+// op->task->result is the result of the last write. After a delete it has "reset" (see
 // rf_setting_release).
 bool rf_setting_is_held(const rf_operation *op) {
     if (rf_blank(op->task->identity.id))
@@ -33,11 +38,9 @@ bool rf_setting_is_held(const rf_operation *op) {
 }
 
 static bool fetch_setting(rf_operation *op, const rf_value **item) {
-    if (rf_get(op->task->result, "kept"))
-        return true;
     if (!rf_op_fetch_plainly(op, item))
         return false;
-    if (!rf_setting_is_held(op) && is_stock(op->table->setting, *item))
+    if (!rf_setting_is_held(op) && is_stock(op, *item))
         *item = NULL;
     return true;
 }
@@ -47,9 +50,8 @@ void rf_setting_parse(rf_section *calls, rf_table *table) {
     if (!keys.value)
         return;
     rf_setting *setting = RF_NEW(calls->reader->arena, rf_setting, 1);
-    *setting = (rf_setting){.stock = rf_key_typed(&keys, "stock", RF_OBJECT),
-                            .keep = rf_key_paths(&keys, "keep"),
-                            .kept_by = rf_key_inputs(&keys, "keptBy")};
+    *setting =
+        (rf_setting){.stock = rf_key_template(&keys, "stock"), .keep = rf_key_paths(&keys, "keep")};
     rf_section_end(&keys);
     RF_EACH(test, setting->stock)
         rf_section_check_source(&keys, "stock", test->key);
@@ -89,11 +91,7 @@ rf_value *rf_setting_keep(rf_operation *op, rf_value *params) {
     return params;
 }
 
-bool rf_setting_is_kept(const rf_operation *op) {
-    return op->table->setting && rf_op_any_set(op, op->table->setting->kept_by);
-}
-
 void rf_setting_release(rf_operation *op) {
     if (op->table->setting)
-        op->result->result = rf_setting_is_kept(op) ? "{\"kept\":true}" : "{\"reset\":true}";
+        op->result->result = "{\"reset\":true}";
 }

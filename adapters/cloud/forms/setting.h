@@ -21,8 +21,6 @@ void rf_setting_check(rf_table_checker *checker);
 bool rf_setting_is_held(const rf_operation *op);
 // For a create or an update: adds the present values at the `keep` paths that the parameters lack.
 rf_value *rf_setting_keep(rf_operation *op, rf_value *params);
-// Whether the delete is to send nothing, because the inputs set the `keptBy` field.
-bool rf_setting_is_kept(const rf_operation *op);
 // Records in a delete's result that the resource no longer holds the setting.
 void rf_setting_release(rf_operation *op);
 

@@ -51,6 +51,11 @@ const rf_changed_only *rf_changed_only_parse(rf_section *step);
 const rf_value *rf_changed_inputs(rf_operation *op, const rf_changed_only *form,
                                   const rf_value *shown);
 
+// keep_fields.c: `keepFields` completes an update's inputs from `shown`, which is atProvider as it
+// is now, and drops the empty ones.
+const rf_value *rf_with_kept_fields(rf_operation *op, const rf_value *inputs,
+                                    const rf_value *shown);
+
 // parts.c: `parts` makes an update one call for each part of its fields that differs.
 typedef struct {
     const char *call; // NULL if nothing differs

@@ -21,6 +21,8 @@ static void check_calls(rf_table_checker *checker, const char *where, const char
 }
 
 static void check_forms(rf_table_checker *checker, const rf_write_step *step) {
+    check_reply_path(checker, &step->request, step->failure_code);
+    check_reply_path(checker, &step->request, step->failure_message);
     rf_corrections_check(checker, step->corrections, &step->request);
     rf_first_check(checker, step->first);
     rf_attachment_check(checker, step->attachment);

@@ -192,6 +192,10 @@ static bool observe_shared(rf_operation *op, const rf_value **fields) {
 }
 
 bool rf_op_observe(rf_operation *op) {
+    if (rf_get(op->task->result, "kept")) { // a delete has let go of it: see `delete.keptBy`
+        op->result->found.observation.presence = RF_ABSENT;
+        return true;
+    }
     if (rf_op_is_found_by_listing(op))
         return rf_op_list_before_create(op);
     const rf_dialect *dialect = op->table->dialect;

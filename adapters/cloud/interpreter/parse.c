@@ -69,10 +69,16 @@ static rf_state_tests read_states(rf_section *calls, const char *key, rf_section
 
 // The keys that creates, updates and deletes share.
 static rf_write_step read_write(rf_section *keys) {
-    return (rf_write_step){.request = rf_key_call(keys, "call"),
-                           .blocked = read_blocked(keys),
-                           .into = rf_key_path(keys, "into"),
-                           .corrections = rf_corrections_parse(keys)};
+    rf_write_step step = {.request = rf_key_call(keys, "call"),
+                          .blocked = read_blocked(keys),
+                          .into = rf_key_path(keys, "into"),
+                          .corrections = rf_corrections_parse(keys)};
+    rf_section failure = rf_key_section(keys, "failure");
+    step.failure_code = rf_key_path(&failure, "code");
+    step.failure_message = rf_key_path(&failure, "message");
+    rf_section_end(&failure);
+    rf_section_require(&failure, "code");
+    return step;
 }
 
 // The keys that updates and deletes share, since both write to an object that exists.
@@ -148,7 +154,9 @@ static rf_write_step read_update(rf_section *keys) {
     step.delta = rf_delta_parse(keys);
     step.changed_only = rf_changed_only_parse(keys);
     step.parts = rf_parts_parse(keys);
-    step.reads_first |= step.parts || step.attachment || step.delta || step.changed_only;
+    step.keep_fields = rf_key_flag(keys, "keepFields");
+    step.reads_first |=
+        step.keep_fields || step.parts || step.attachment || step.delta || step.changed_only;
     if (step.attachment)
         rf_section_insist(keys, !step.request.call, "call", "can't be given with `attach`");
     else
@@ -191,6 +199,7 @@ static rf_users_step read_users(rf_section *keys) {
 static rf_write_step read_delete(rf_section *calls) {
     rf_section keys = rf_key_section(calls, "delete");
     rf_write_step step = read_change(&keys);
+    step.kept_by = rf_key_inputs(&keys, "keptBy");
     step.under_way = read_states(&keys, "underWay", NULL);
     step.reads_first |= step.under_way.count > 0;
     RF_KEY_ARRAY(step.users, rf_users_step, &keys, "users", RF_LIST, read_users);

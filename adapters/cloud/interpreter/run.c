@@ -76,6 +76,10 @@ static bool delete_unseen(rf_operation *op) {
 }
 
 static bool remove_object(rf_operation *op) {
+    if (rf_op_any_set(op, op->table->remove.kept_by)) {
+        op->result->result = "{\"kept\":true}";
+        return true;
+    }
     if (op->hooks->remove && op->hooks->skips_read)
         return op->hooks->remove(op, NULL);
     if (!op->hooks->remove && !op->table->remove.reads_first)
@@ -85,8 +89,7 @@ static bool remove_object(rf_operation *op) {
         return delete_unseen(op);
     if (rf_state_of(item, op->table->remove.under_way))
         return true;
-    if (!rf_setting_is_kept(op) &&
-        !(op->hooks->remove ? op->hooks->remove(op, item) : rf_op_delete(op)))
+    if (!(op->hooks->remove ? op->hooks->remove(op, item) : rf_op_delete(op)))
         return false;
     rf_setting_release(op);
     return true;

@@ -14,6 +14,20 @@ static void doubt_absence(rf_operation *op, const rf_write_step *step) {
         op->result->fault = RF_FAULT_NOT_YET;
 }
 
+// Ends the task if the reply reports an error at the step's `failure`. Only the code that the step
+// names under `blocked` can pass by itself.
+static bool reports_failure(rf_operation *op, const rf_write_step *step, const rf_value *output) {
+    const char *code = rf_str(rf_op_pick(op, output, step->failure_code));
+    if (!code)
+        return false;
+    bool is_foreseen = rf_eq(code, step->blocked.code);
+    const char *words =
+        is_foreseen ? step->blocked.advice : rf_str(rf_op_pick(op, output, step->failure_message));
+    rf_op_refuse(op, is_foreseen && step->blocked.passes ? RF_FAULT_NOT_YET : RF_FAULT_INVALID,
+                 "%s: %s: %s", step->request.call, code, words ? words : "check the manifest");
+    return true;
+}
+
 // Makes a step's call. If the cloud refuses it with the code that the step names under `blocked`,
 // the error message ends with the advice that is given there.
 static const rf_value *send(rf_operation *op, const rf_write_step *step, const rf_value *params) {
@@ -23,7 +37,7 @@ static const rf_value *send(rf_operation *op, const rf_write_step *step, const r
         rf_op_refuse(op, blocked->passes ? RF_FAULT_NOT_YET : RF_FAULT_INVALID, "%s: %s: %s",
                      step->request.call, blocked->code, blocked->advice);
     doubt_absence(op, step);
-    return output;
+    return reports_failure(op, step, output) ? NULL : output;
 }
 
 // The parameters after the step's corrections and the kind's hook.
@@ -77,11 +91,12 @@ static rf_value *with_changes(rf_operation *op, const rf_write_step *step, const
 // `item` is NULL unless the step reads first.
 static bool send_update(rf_operation *op, const rf_write_step *step, const rf_value *item) {
     const rf_value *inputs = op->table->patch ? rf_patch_values(op) : op->task->inputs;
-    if (step->changed_only) {
+    if (step->changed_only || step->keep_fields) {
         const rf_value *shown = rf_op_shown(op, rf_op_complete(op, item));
         if (!shown)
             return false;
-        inputs = rf_changed_inputs(op, step->changed_only, shown);
+        inputs = step->keep_fields ? rf_with_kept_fields(op, inputs, shown)
+                                   : rf_changed_inputs(op, step->changed_only, shown);
         if (!rf_count(inputs))
             return true;
     }

@@ -75,6 +75,9 @@ static rf_mapping resolve(const resolver *self, const rf_field *field, const cha
     mapping.keyed_by = rf_key_text(&keys, "keyedBy");
     rf_section_insist(&keys, !mapping.keyed_by || field->type == RF_FIELD_LIST, "keyedBy",
                       "needs a list");
+    mapping.pairs = rf_true(rf_key_any(&keys, "pairs")) ? self->camel_case ? "key" : "Key"
+                                                        : rf_key_text(&keys, "pairs");
+    rf_section_insist(&keys, !mapping.pairs || field->type == RF_FIELD_MAP, "pairs", "needs a map");
     mapping.when_empty = rf_key_any(&keys, "whenEmpty");
     rf_section_check_template(&keys, "whenEmpty", mapping.when_empty);
     rf_section_insist(&keys, !mapping.when_empty || field->type == RF_FIELD_STRING, "whenEmpty",

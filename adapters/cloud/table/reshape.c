@@ -42,6 +42,27 @@ static const rf_value *as_list(rf_arena *arena, const char *key, const rf_value 
     return list;
 }
 
+static const rf_value *as_pairs(const rf_operation *op, const char *key, const rf_value *map) {
+    bool camel = op->table->camel_case;
+    rf_value *pairs = rf_list(op->arena);
+    RF_EACH(entry, map) {
+        rf_value *pair = rf_object(op->arena);
+        rf_set_str(op->arena, pair, key, entry->key);
+        rf_set(op->arena, pair, camel ? "value" : "Value", entry->value);
+        rf_push(op->arena, pairs, pair);
+    }
+    return pairs;
+}
+
+static const rf_value *from_pairs(const rf_operation *op, const char *key, const rf_value *pairs) {
+    bool camel = op->table->camel_case;
+    rf_value *map = rf_object(op->arena);
+    RF_EACH(pair, pairs)
+        rf_set_str(op->arena, map, rf_bytes_of(rf_get_str(pair->value, key)).data,
+                   rf_bytes_of(rf_get_str(pair->value, camel ? "value" : "Value")).data);
+    return map;
+}
+
 const rf_value *rf_reshape_for_api(rf_operation *op, const rf_mapping *mapping,
                                    const rf_value *value) {
     rf_arena *arena = op->arena;
@@ -50,6 +71,8 @@ const rf_value *rf_reshape_for_api(rf_operation *op, const rf_mapping *mapping,
         bool on = rf_is(value, RF_OBJECT) && !rf_get(value, is_on);
         return rf_with(arena, on ? value : NULL, is_on, rf_bool(on));
     }
+    if (mapping->pairs)
+        return as_pairs(op, mapping->pairs, value);
     if (mapping->keyed_by)
         return as_map(arena, mapping->keyed_by, value);
     const rf_value *spelling = rf_get(mapping->spellings, rf_text_of(arena, value));
@@ -64,6 +87,8 @@ const rf_value *rf_reshape_from_api(rf_operation *op, const rf_mapping *mapping,
                                     const rf_value *value) {
     if (mapping->switched_by)
         return rf_true(rf_get(value, mapping->switched_by)) ? value : NULL;
+    if (mapping->pairs && value)
+        return from_pairs(op, mapping->pairs, value);
     if (mapping->keyed_by && value)
         return as_list(op->arena, mapping->keyed_by, value);
     RF_EACH(spelling, mapping->spellings)

@@ -141,6 +141,8 @@ typedef struct {
 typedef struct {
     rf_call_spec request;
     rf_blocked blocked;
+    // The key `failure`: the paths at which a reply with a good status reports an error.
+    const char *failure_code, *failure_message;
     // The path in the request of the object that takes the fields. NULL for the request itself.
     const char *into;
     const char *mask; // of an update: the path of the parameter that names the members sent
@@ -161,7 +163,9 @@ typedef struct {
     const rf_delta *delta;
     const rf_changed_only *changed_only;
     const rf_parts *parts;
+    bool keep_fields;
     // Of a delete.
+    const rf_value *kept_by;  // inputs, such as skipDestroy, with which the object stays
     rf_state_tests under_way; // the states in which the cloud is deleting the object already
     RF_ARRAY(rf_users_step) users;
 } rf_write_step;
@@ -193,11 +197,12 @@ typedef struct rf_mapping {
     const char *member[RF_USAGE_COUNT];
     bool text, single;
     const rf_value *otherwise;
-    const rf_value *when_empty;       // a template for what an update sends in place of ""
-    const char *prefix;               // a template for the prefix that completes a short name
-    const rf_value *spellings;        // the key `as`: {the field's value as text: the API's value}
-    const char *switched_by;          // the API's member that says whether a block is there
-    const char *keyed_by;             // the API holds a list as a map, by this member of each item
+    const rf_value *when_empty; // a template for what an update sends in place of ""
+    const char *prefix;         // a template for the prefix that completes a short name
+    const rf_value *spellings;  // the key `as`: {the field's value as text: the API's value}
+    const char *switched_by;    // the API's member that says whether a block is there
+    const char *keyed_by;       // the API holds a list as a map, by this member of each item
+    const char *pairs; // the API holds a map as a list of pairs, with the key in this member
     const struct rf_mapping *element; // of a list
     const struct rf_mapping *parts;   // of an object: one for each of its fields
 } rf_mapping;

@@ -34,13 +34,13 @@ calls:
       - PublicAccessBlockConfiguration.BlockPublicPolicy
       - PublicAccessBlockConfiguration.IgnorePublicAcls
       - PublicAccessBlockConfiguration.RestrictPublicBuckets
-    keptBy: [skipDestroy]
   create: {call: PutPublicAccessBlock, overwrites: true}
   read: {call: GetPublicAccessBlock}
   updates:
     block: {call: PutPublicAccessBlock}
   # A delete turns all four blocks on, as in a new bucket.
   delete:
+    keptBy: [skipDestroy]
     call: PutPublicAccessBlock
     with:
       Bucket: $bucket

@@ -65,6 +65,7 @@ calls:
   status: {arn: Attributes.QueueArn, url: QueueUrl}
   respelled:
     kmsDataKeyReusePeriodSeconds: {onlyWith: kmsMasterKeyId}
+    redrivePolicy: {unquoted: [maxReceiveCount]}
   updates:
     attributes: {call: SetQueueAttributes}
   delete: {call: DeleteQueue}

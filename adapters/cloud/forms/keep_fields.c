@@ -1,0 +1,19 @@
+// The form `keepFields`: an update whose call replaces all of its fields, as a put does. It sends
+// the present values of those that the manifest doesn't manage, so that they survive.
+#include "adapters/cloud/forms/write_forms.h"
+
+const rf_value *rf_with_kept_fields(rf_operation *op, const rf_value *inputs,
+                                    const rf_value *shown) {
+    rf_value *all = rf_edit(op->arena, inputs);
+    RF_EACH_OF(mapping, op->table->mappings) {
+        const rf_field *field = mapping->field;
+        const rf_value *value = rf_get(inputs, field->name);
+        if (!value && !rf_get(op->task->changes, field->name) &&
+            !rf_op_any_set(op, field->gives_way_to))
+            value = rf_get(shown, field->name);
+        // Such a call clears a field that it isn't given, and may refuse an empty one.
+        bool empty = rf_is_zero(value) && !rf_is(value, RF_BOOL) && !rf_is(value, RF_NUMBER);
+        rf_set(op->arena, all, field->name, empty ? NULL : value);
+    }
+    return all;
+}
