@@ -17,6 +17,10 @@ const char *rf_job_account(const rf_job *job) {
     return job->batch->account;
 }
 
+int64_t rf_job_now(const rf_job *job) {
+    return job->batch->dispatcher->now;
+}
+
 const rf_session *rf_job_session(const rf_job *job) {
     return &job->batch->session;
 }

@@ -44,6 +44,7 @@ const rf_task *rf_job_task(const rf_job *job);
 rf_arena *rf_job_arena(rf_job *job);
 // The credentials' account. If the task names an account, it has been checked to be this one.
 const char *rf_job_account(const rf_job *job);
+int64_t rf_job_now(const rf_job *job); // the engine's clock
 
 // A job's peers are the batch's tasks of the same kind, the job's own among them, in the order they
 // started. They stay the same for the batch's life; of a peer that has ended, only `kind` and

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from harness import ROOT
-from harness.field_cases import FORGOTTEN, VARIANTS
+from harness.field_cases import FORGOTTEN, UNSENT, VARIANTS
 from harness.field_cases.common import SAMPLED, some_tags
 from harness.field_watch import GcpTap, SeenFields, Tap, Watched
 from harness.kind_cases import CASES, GCP_CASES
@@ -15,7 +15,7 @@ from harness.tasks import KIND_PATHS, MOST_STEPS, REGION, Tasks, kind_file
 KINDS = sorted(KIND_PATHS)
 SIBLING = re.compile(r"(?<!Secret)Refs?$|Selector$")
 # Accepted fields that no request holds. The manual says what each does.
-UNCOUNTED = {
+UNCOUNTED = UNSENT | {
     "ec2.EIP": {"vpc"},
     "lambda.Function": {
         "codeSha256",

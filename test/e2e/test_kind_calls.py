@@ -106,7 +106,7 @@ def test_a_sweep_lists_iam_and_reads_only_what_changed(tasks, proxy, kind, call)
 
 
 @pytest.mark.parametrize("endpoint", ["moto"], indirect=True)
-@pytest.mark.parametrize("kind", CASES)
+@pytest.mark.parametrize("kind", [kind for kind in CASES if CASES[kind].in_moto])
 def test_the_basics_work_on_plain_moto(tasks, cloud, kind):
     it = planned(tasks, kind)
     unborn = dict(it.identity)

@@ -101,7 +101,8 @@ class Life:
             self.site.remove(replace(self.it, id=lost[1]))
             return True
         if "nothing shows that a create whose reply was lost" in message:
-            assert "tagging" not in self.it.file
+            creates_untagged = self.it.file["calls"].get("tags", {}).get("create") is False
+            assert "tagging" not in self.it.file or creates_untagged
             return self.engine.run("approve", *self.subject, status=None)
         return False
 

@@ -1,7 +1,8 @@
 """Values for the fields that the cases in kind_cases/ leave out. test_field_coverage.py runs them.
 
 Each module here has its own VARIANTS and FORGOTTEN, both by kind. FORGOTTEN names the fields that
-moto refuses or doesn't keep, so that no read can show them.
+moto refuses or doesn't keep, so that no read can show them. UNSENT names the accepted fields that no
+request holds, which the service's notes must explain.
 """
 
 from importlib import import_module
@@ -15,3 +16,4 @@ def _gathered(table):
 
 VARIANTS = _gathered("VARIANTS")
 FORGOTTEN = {kind: set(names.split()) for kind, names in _gathered("FORGOTTEN").items()}
+UNSENT = {kind: set(names.split()) for kind, names in _gathered("UNSENT").items()}
