@@ -249,6 +249,7 @@ static rf_ruling follow_operation(rf_decider *d, const rf_attempt *attempt) {
     case RF_OPERATION_SUCCEEDED:
         end.outcome = polled->outcome;
         end.result = polled->result;
+        end.birth = polled->found.observation.birth;
         break;
     case RF_OPERATION_FAILED:
         end.outcome = RF_REFUSED;

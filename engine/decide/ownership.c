@@ -50,12 +50,15 @@ static bool is_namesake(const rf_decider *d, const rf_object_state *object,
 // Whether the read lags, and shows an earlier object that this log had under the same name.
 static bool is_predecessor(const rf_decider *d, const rf_object_state *object,
                            const rf_observation *now) {
+    const char *birth = object->observation.birth;
+    bool other_birth = !rf_blank(birth) && !rf_blank(now->birth) && !rf_eq(birth, now->birth);
+    if (d->kind->tagging == RF_TAGS_NEVER)
+        return object->origin == RF_BY_CREATION && other_birth;
     if (!rf_is_tagged_by_this_log(d, &now->owner_tags))
         return false;
     if (object->origin == RF_BY_CREATION)
         return !rf_blank(now->owner_tags.token) && !rf_eq(now->owner_tags.token, object->token);
-    const char *birth = object->observation.birth;
-    return !rf_blank(birth) && !rf_blank(now->birth) && !rf_eq(birth, now->birth);
+    return other_birth;
 }
 
 const char *rf_early_end(const rf_decider *d, const rf_object_state *object,

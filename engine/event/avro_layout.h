@@ -36,7 +36,7 @@ typedef struct {
 } rf_avro_layout;
 
 // Schemas are numbered: each type's newest has the type's own number, and the older ones follow.
-enum { RF_OLDER_SCHEMAS = 8, RF_EVENT_SCHEMAS = RF_EVENT_TYPES + RF_OLDER_SCHEMAS };
+enum { RF_OLDER_SCHEMAS = 9, RF_EVENT_SCHEMAS = RF_EVENT_TYPES + RF_OLDER_SCHEMAS };
 size_t rf_schema_number(const rf_event *event);
 const rf_avro_layout *rf_avro_layout_for(rf_arena *arena, size_t number, rf_error *err);
 

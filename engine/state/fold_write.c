@@ -144,6 +144,8 @@ static void succeed(const rf_folding *f) {
     object->orphaned |= whole && intent->verb == RF_ORPHAN;
     if (!rf_blank(f->event->responded.result))
         rf_store_text(&object->result, f->event->responded.result);
+    if (intent->verb == RF_CREATE)
+        rf_store_text(&object->observation.birth, f->event->responded.birth);
     if (intent->verb == RF_DELETE && !whole)
         rf_note_update_step(object, intent, f->event->responded.call, f->event->time);
     if (intent->verb == RF_UPDATE) {

@@ -219,6 +219,7 @@ typedef struct {
     const char *call, *code, *message;
     rf_identity identity;
     const char *result;
+    const char *birth; // as in rf_observation, if the reply to a create shows it
 } rf_responded_event;
 
 // A write may only start a long-running operation. Its attempt then gets two Responded events. The

@@ -163,3 +163,21 @@ def test_an_empty_block_is_added_and_removed(refold, gcp, without, added, block,
     assert block not in apply(without)
     assert block in apply(added)
     assert block not in apply(without)
+
+
+def test_a_lagging_read_of_a_deleted_group_is_not_taken_for_the_new_one(refold, proxy, cloud):
+    group = manifest("iam.Group", "staff")
+    submit(refold, "apply", group)
+    replies = []
+    proxy.when("GetGroup").do(lambda _, act: replies.append(act()) or replies[0])
+    submit(refold, "delete", group)
+
+    def lag():
+        proxy.when("GetGroup").do(lambda _, act: replies[0])
+
+    proxy.when("CreateGroup").hold_reply(lag)
+    refold.env["REFOLD_VISIBILITY_WINDOW"] = "1m"
+    submit(refold, "apply", group)
+    [made] = cloud.client("iam").list_groups()["Groups"]
+    assert replies[0].ok
+    assert only(refold.resources())["status"]["atProvider"]["uniqueId"] == made["GroupId"]

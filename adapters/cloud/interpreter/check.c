@@ -50,6 +50,7 @@ static void check_create(rf_table_checker *checker) {
     else
         rf_check_request(checker, request);
     check_reply_path(checker, request, table->create.id);
+    check_reply_path(checker, request, table->create.birth);
     check_forms(checker, &table->create);
     RF_EACH(secret, table->create.secrets)
         check_reply_path(checker, request, rf_str(secret->value));

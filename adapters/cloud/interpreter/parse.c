@@ -94,6 +94,7 @@ static rf_write_step read_create(rf_section *calls) {
     rf_section keys = rf_key_section(calls, "create");
     rf_write_step step = read_write(&keys);
     step.id = rf_key_source(&keys, "id");
+    step.birth = rf_key_source(&keys, "birth");
     step.overwrites = rf_key_flag(&keys, "overwrites");
     step.secrets = rf_key_sources(&keys, "secrets");
     rf_section_end(&keys);

@@ -8,6 +8,7 @@ static void identify_created(rf_operation *op, const rf_value *output) {
     rf_result *result = op->result;
     rf_op_identify(op, output, table->create.id ? table->create.id : table->id, &result->found);
     if (!rf_blank(result->found.id)) {
+        result->found.observation.birth = rf_str(rf_op_pick(op, output, table->create.birth));
         if (table->create.secrets)
             result->result = rf_json(op->arena, rf_op_pick_all(op, output, table->create.secrets));
         return;

@@ -63,6 +63,7 @@ bool rf_op_create(rf_operation *op) {
     rf_op_identify(op, output, step->id ? step->id : op->table->id, &op->result->found);
     if (rf_blank(op->result->found.id))
         return rf_op_refuse(op, RF_FAULT_UNKNOWN, "%s: the reply has no id", step->request.call);
+    op->result->found.observation.birth = rf_str(rf_op_pick(op, output, step->birth));
     if (step->secrets)
         op->result->result = rf_json(op->arena, rf_op_pick_all(op, output, step->secrets));
     return true;

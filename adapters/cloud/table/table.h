@@ -155,6 +155,7 @@ typedef struct {
     // Of a create.
     const char *id;          // the new id's source in the reply; NULL if the table's `id` serves
     bool overwrites;         // the call succeeds on an existing object, so a read goes first
+    const char *birth; // a source in the create's reply
     const rf_value *secrets; // {NAME in atProvider: source}: what only the create's reply shows
     // Of an update.
     const char *name;

@@ -14,7 +14,7 @@ fields:
 calls:
   target: {GroupName: $_name}
   birth: GroupId
-  create: {call: CreateGroup}
+  create: {call: CreateGroup, birth: Group.GroupId}
   read: {call: GetGroup, with: {GroupName: $_name, MaxItems: 1000}, items: Group}
   sweep: {from: [groups], by: _name}
   status: {arn: Arn, uniqueId: GroupId}
