@@ -27,6 +27,8 @@ typedef struct {
 } global_endpoint;
 
 static const global_endpoint GLOBALS[] = {
+    {"cloudfront", "aws", "cloudfront.amazonaws.com", "us-east-1"},
+    {"cloudfront", "aws-cn", "cloudfront.cn-northwest-1.amazonaws.com.cn", "cn-northwest-1"},
     {"iam", "aws", "iam.amazonaws.com", "us-east-1"},
     {"iam", "aws-cn", "iam.cn-north-1.amazonaws.com.cn", "cn-north-1"},
     {"iam", "aws-us-gov", "iam.us-gov.amazonaws.com", "us-gov-west-1"},

@@ -33,6 +33,8 @@ typedef struct {
     bool reordered;
     // The field is a JSON document. The cloud takes these members as "5" or 5, and shows 5.
     const rf_value *unquoted;
+    // A template for some text. atProvider keeps only what follows it, as in an ARN's suffix.
+    const char *after;
 } respelling;
 
 struct rf_respellings {
@@ -54,20 +56,22 @@ static respelling parse_respelling(rf_section *keys) {
                       .in = rf_key_text(keys, "in"),
                       .filled_in = rf_key_any(keys, "filledIn"),
                       .unquoted = rf_key_texts(keys, "unquoted"),
+                      .after = rf_key_source(keys, "after"),
                       .reordered = rf_key_flag(keys, "reordered")};
     rf_section_insist(keys, !how.filled_in || rf_is(how.filled_in, RF_OBJECT), "filledIn",
                       "expected a mapping");
     int ways = !!how.aliases + !!how.none_as + !!how.same_as + !!how.only_with + !!how.implies +
-               !!how.shown_as + !!how.filled_in + !!how.unquoted + how.reordered;
+               !!how.shown_as + !!how.filled_in + !!how.unquoted + how.reordered + !!how.after;
     rf_section_insist(
         keys, ways == 1, NULL,
         "give one of `aliases`, `noneAs`, `sameAs`, `onlyWith`, `implies`, `shownAs`, "
-        "`filledIn`, `unquoted` and `reordered`");
+        "`after`, `filledIn`, `unquoted` and `reordered`");
     rf_section_insist(keys, !how.shown_as == !how.prefix, NULL,
                       "`shownAs` and `prefix` go together");
     const char *field = rf_strndup(keys->reader->arena, path, strcspn(path, ".["));
-    rf_section_insist(keys, how.in || rf_field_named(&keys->reader->kind->for_provider, field),
-                      NULL, "the kind has no field %s", field);
+    rf_section_insist(
+        keys, how.in || how.after || rf_field_named(&keys->reader->kind->for_provider, field), NULL,
+        "the kind has no field %s", field);
     return how;
 }
 
@@ -203,6 +207,14 @@ static void move_in_each_entry(rf_operation *op, const respelling *how, rf_value
     rf_set(op->arena, fields, how->in, entries);
 }
 
+static void keep_suffix(rf_operation *op, const respelling *how, rf_value *fields) {
+    const char *text = rf_str(rf_at(fields, how->path));
+    const char *mark = rf_str(rf_op_fill_if_known(op, rf_string(op->arena, how->after)));
+    const char *found = text && mark ? strstr(text, mark) : NULL;
+    if (found)
+        rf_set_at(op->arena, fields, how->path, rf_string(op->arena, found + strlen(mark)));
+}
+
 void rf_respellings_describe(rf_operation *op, rf_value *fields) {
     if (!op->table->respellings)
         return;
@@ -210,6 +222,8 @@ void rf_respellings_describe(rf_operation *op, rf_value *fields) {
         const rf_value *given = rf_op_var(op, how->path);
         if (how->implies)
             hide_implied(op, how, fields);
+        else if (how->after)
+            keep_suffix(op, how, fields);
         else if (how->none_as)
             spell_none(op, how, given, fields);
         else if (how->shown_as && how->in)

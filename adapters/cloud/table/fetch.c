@@ -117,7 +117,7 @@ bool rf_op_fetch(rf_operation *op, const rf_value **item) {
 
 bool rf_op_fetch_plainly(rf_operation *op, const rf_value **item) {
     *item = NULL;
-    if (rf_op_lacks_id(op) && !rf_count(op->kind->key))
+    if (rf_op_lacks_id(op) && !rf_count(op->kind->key) && !rf_op_var(op, "id"))
         return true;
     const rf_reply *reply = rf_op_try_read(op);
     if (!reply || reply->fault)

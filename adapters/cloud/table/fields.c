@@ -24,6 +24,15 @@ static const rf_value *short_name(rf_operation *op, const rf_mapping *mapping, c
 static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapping *mapping,
                            const rf_value *value, rf_usage use);
 
+// Gives `into` with each member of an object field.
+static const rf_value *put_parts(rf_operation *op, const rf_value *into, const rf_mapping *mapping,
+                                 const rf_value *value, rf_usage use) {
+    const rf_field *field = mapping->field;
+    for (size_t i = 0; i < field->field_count; i++)
+        into = put(op, into, &mapping->parts[i], rf_get(value, field->fields[i].name), use);
+    return into;
+}
+
 static const rf_value *to_api(rf_operation *op, const rf_mapping *mapping, const rf_value *value,
                               rf_usage use) {
     const rf_field *field = mapping->field;
@@ -35,10 +44,17 @@ static const rf_value *to_api(rf_operation *op, const rf_mapping *mapping, const
     }
     if (field->type != RF_FIELD_OBJECT || !rf_is(value, RF_OBJECT))
         return value;
-    const rf_value *object = rf_object(op->arena);
-    for (size_t i = 0; i < field->field_count; i++)
-        object = put(op, object, &mapping->parts[i], rf_get(value, field->fields[i].name), use);
-    return object;
+    return put_parts(op, rf_object(op->arena), mapping, value, use);
+}
+
+// A copy of a list of {Key, Value}, with one more pair.
+static const rf_value *with_pair(rf_arena *arena, const rf_value *pairs, const char *key,
+                                 const rf_value *value) {
+    rf_value *list = pairs ? rf_edit(arena, pairs) : rf_list(arena), *pair = rf_object(arena);
+    rf_set_str(arena, pair, "Key", key);
+    rf_set(arena, pair, "Value", value);
+    rf_push(arena, list, pair);
+    return list;
 }
 
 // A template that is a mapping, such as a policy document, is sent as JSON text.
@@ -53,6 +69,8 @@ static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapp
     const char *member = mapping->member[use];
     if (value && mapping->when_empty && rf_is_zero(value))
         value = in_place_of_empty(op, mapping);
+    if (rf_eq(member, ".") && mapping->field->type == RF_FIELD_OBJECT && rf_is(value, RF_OBJECT))
+        return put_parts(op, into, mapping, value, use);
     value = member ? to_api(op, mapping, value, use) : NULL;
     if (!value)
         return into;
@@ -61,6 +79,8 @@ static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapp
         value = full_name(op, mapping, rf_str(value));
     if (mapping->text && !rf_is(value, RF_NULL))
         value = rf_string(op->arena, rf_text_of(op->arena, value));
+    if (mapping->pair)
+        value = with_pair(op->arena, rf_at(into, member), mapping->pair, value);
     if (rf_eq(member, "."))
         return rf_merge(op->arena, into, value);
     if (rf_is(value, RF_OBJECT))
@@ -93,6 +113,8 @@ static const rf_value *from_api(rf_operation *op, const rf_mapping *mapping,
 // Gives the field's value from an item, or from an object nested in an item.
 static const rf_value *take(rf_operation *op, const rf_mapping *mapping, const rf_value *from) {
     const rf_value *value = rf_op_pick(op, from, mapping->member[RF_IN_READ]);
+    if (mapping->pair)
+        value = rf_get(rf_first_with(value, "Key", rf_string(op->arena, mapping->pair)), "Value");
     if (mapping->text && mapping->field->type != RF_FIELD_STRING)
         value = rf_json_read(op->arena, rf_str(value));
     value = rf_reshape_from_api(op, mapping, value);

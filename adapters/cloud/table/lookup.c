@@ -9,6 +9,7 @@ struct rf_lookup {
     const char *variable; // the variable that receives the value
     rf_call_spec request;
     rf_call_spec if_denied; // another call with a reply of the same shape; optional
+    rf_call_spec tagged;    // reads the tags of the entry $item, to find a lost create's token
     const rf_value *items;  // paths in the reply; NULL for the whole reply
     const rf_value *same;   // {PATH: field}: an entry counts only if it has these fields' values
     const char *at;         // the value's path in an entry
@@ -34,6 +35,11 @@ const rf_lookup *rf_lookup_parse(rf_section *read) {
     lookup->if_denied = rf_key_call(&other, "call");
     rf_section_end(&other);
     rf_section_require(&other, "call");
+    rf_section tagged = rf_key_section(&keys, "tagged");
+    lookup->tagged = rf_key_call(&tagged, "call");
+    rf_section_end(&tagged);
+    rf_section_require(&tagged, "call");
+    rf_section_require(&tagged, "with");
     rf_section_end(&keys);
     rf_section_require(&keys, "call");
     rf_section_require(&keys, "with");
@@ -65,6 +71,8 @@ void rf_lookup_check(rf_table_checker *checker, const rf_lookup *lookup) {
         check_call(checker, lookup, &lookup->request);
     if (lookup && lookup->if_denied.call)
         check_call(checker, lookup, &lookup->if_denied);
+    if (lookup)
+        rf_check_request(checker, &lookup->tagged);
 }
 
 static bool is_match(rf_operation *op, const rf_lookup *lookup, const rf_value *entry) {
@@ -77,10 +85,33 @@ static bool is_match(rf_operation *op, const rf_lookup *lookup, const rf_value *
     return !rf_blank(value) && (!lookup->prefix || rf_starts(value, lookup->prefix));
 }
 
+// The entries that carry the task's token, by ascending id, so that every worker picks the same one
+// of any duplicates. All their tags are asked for at once.
+static const rf_value *with_the_token(rf_operation *op, const rf_lookup *lookup,
+                                      const rf_value *entries) {
+    rf_value *found = rf_list(op->arena);
+    RF_EACH(group, rf_group_by(op->arena, entries, lookup->at)) {
+        const rf_value *entry = rf_item(group->value, 0);
+        rf_set(op->arena, op->variables, "item", entry);
+        const rf_reply *reply = rf_op_try(op, lookup->tagged.call, rf_op_with(op, &lookup->tagged));
+        if (reply && reply->fault)
+            (void)rf_op_missed(op, reply);
+        else if (reply && rf_eq(rf_get_str(rf_op_tags_of(op, reply->value), RF_TAG_TOKEN),
+                                op->task->owner_tags.token))
+            rf_push(op->arena, found, entry);
+    }
+    rf_set(op->arena, op->variables, "item", NULL);
+    return op->waiting || op->result->fault ? NULL : found;
+}
+
 bool rf_lookup_run(rf_operation *op, bool *absent) {
     const rf_lookup *lookup = op->table->read.lookup;
     *absent = false;
     if (!lookup || !rf_op_lacks_id(op) || rf_op_var(op, lookup->variable))
+        return true;
+    *absent = lookup->tagged.call &&
+              (op->task->type != RF_TASK_FIND || rf_blank(op->task->owner_tags.token));
+    if (*absent)
         return true;
     const rf_reply *reply = rf_op_try(op, lookup->request.call, rf_op_with(op, &lookup->request));
     if (reply && reply->fault == RF_FAULT_DENIED && lookup->if_denied.call)
@@ -89,12 +120,14 @@ bool rf_lookup_run(rf_operation *op, bool *absent) {
         return false;
     if (reply->fault && (lookup->refuse || reply->fault != RF_FAULT_ABSENT))
         return rf_op_fail(op, reply);
-    RF_EACH(entry, reply->fault ? NULL : rf_op_items(op, reply->value, lookup->items)) {
-        if (is_match(op, lookup, entry->value)) {
-            rf_set(op->arena, op->variables, lookup->variable, rf_at(entry->value, lookup->at));
-            return true;
-        }
-    }
-    *absent = true;
-    return !lookup->refuse || rf_op_refuse(op, RF_FAULT_INVALID, "%s", lookup->refuse);
+    rf_value *matches = rf_list(op->arena);
+    RF_EACH(entry, reply->fault ? NULL : rf_op_items(op, reply->value, lookup->items))
+        if (is_match(op, lookup, entry->value))
+            rf_push(op->arena, matches, entry->value);
+    const rf_value *found = lookup->tagged.call ? with_the_token(op, lookup, matches) : matches;
+    if (!found)
+        return false;
+    rf_set(op->arena, op->variables, lookup->variable, rf_at(rf_item(found, 0), lookup->at));
+    *absent = !rf_count(found);
+    return !*absent || !lookup->refuse || rf_op_refuse(op, RF_FAULT_INVALID, "%s", lookup->refuse);
 }

@@ -51,7 +51,8 @@ static void resolve_with_own_names(const resolver *self, rf_mapping *mapping, rf
 static const char *read_member(const resolver *self, rf_section *keys, rf_mapping *mapping) {
     const char *attribute = rf_key_path(keys, "attribute");
     if (!attribute)
-        return rf_key_member(keys, "member", usual_member(self, mapping->field));
+        return rf_key_member(keys, "member",
+                             mapping->pair ? "Attributes" : usual_member(self, mapping->field));
     mapping->text = true;
     return rf_section_insist(keys, self->attribute_map, "attribute", "needs calls.attributes")
                ? rf_format(self->reader->arena, "%s.%s", self->attribute_map, attribute)
@@ -78,6 +79,8 @@ static rf_mapping resolve(const resolver *self, const rf_field *field, const cha
     mapping.pairs = rf_true(rf_key_any(&keys, "pairs")) ? self->camel_case ? "key" : "Key"
                                                         : rf_key_text(&keys, "pairs");
     rf_section_insist(&keys, !mapping.pairs || field->type == RF_FIELD_MAP, "pairs", "needs a map");
+    mapping.pair = rf_key_text(&keys, "pair");
+    mapping.text |= mapping.pair != NULL;
     mapping.when_empty = rf_key_any(&keys, "whenEmpty");
     rf_section_check_template(&keys, "whenEmpty", mapping.when_empty);
     rf_section_insist(&keys, !mapping.when_empty || field->type == RF_FIELD_STRING, "whenEmpty",

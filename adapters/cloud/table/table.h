@@ -155,7 +155,7 @@ typedef struct {
     // Of a create.
     const char *id;          // the new id's source in the reply; NULL if the table's `id` serves
     bool overwrites;         // the call succeeds on an existing object, so a read goes first
-    const char *birth; // a source in the create's reply
+    const char *birth;       // a source in the create's reply
     const rf_value *secrets; // {NAME in atProvider: source}: what only the create's reply shows
     // Of an update.
     const char *name;
@@ -197,6 +197,7 @@ typedef struct rf_mapping {
     // The field's path for each use. NULL where the field isn't sent or read.
     const char *member[RF_USAGE_COUNT];
     bool text, single;
+    const char *pair; // the member is a list of {Key, Value}, and this is the field's Key
     const rf_value *otherwise;
     const rf_value *when_empty; // a template for what an update sends in place of ""
     const char *prefix;         // a template for the prefix that completes a short name
