@@ -11,7 +11,7 @@
     "type of fields choices means ref update default reset required immutable unordered "          \
     "afterCreate writeOnly local internal secretRef sensitive inId shared generatedIf warning "    \
     "private unsupported interrupts guards retains weak blocksDelete clears whole othersAdd "      \
-    "formerDefault givesWayTo exclusive grants showsWithin byPresence setBy"
+    "afterCreateWith formerDefault givesWayTo exclusive grants showsWithin byPresence setBy"
 #define REFERENCE_KEYS "to path name selector pins"
 
 // Reads a `default`, a `reset` or one of the `choices`. As in a manifest, the field's type decides
@@ -162,6 +162,8 @@ static void check_field(rf_kind_reader *in, const rf_field *field, const rf_node
                      "`clears` needs a string without a `reset`");
     rf_reader_expect(in, !field->others_add || (field->unordered && field->reset), node,
                      "`othersAdd` needs `unordered` and `reset`");
+    rf_reader_expect(in, field->update || !field->after_create_with, node,
+                     "`afterCreateWith` needs `update`");
     rf_reader_expect(in, field->update || !field->shows_within, node,
                      "`showsWithin` needs `update`");
     rf_reader_expect(in, field->secret_ref || !field->generated_if, node,
@@ -189,6 +191,7 @@ static void read_field(rf_kind_reader *in, rf_field *field, const rf_node *node)
     field->retains = rf_reader_text(in, node, "retains");
     field->grants = rf_reader_text(in, node, "grants");
     field->gives_way_to = rf_reader_names(in, rf_node_get(node, "givesWayTo"));
+    field->after_create_with = rf_reader_names(in, rf_node_get(node, "afterCreateWith"));
     field->weak = rf_reader_names(in, rf_node_get(node, "weak"));
     field->fallback = value_for(in, field, rf_node_get(node, "default"));
     field->former_default = value_for(in, field, rf_node_get(node, "formerDefault"));

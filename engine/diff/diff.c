@@ -166,8 +166,8 @@ static const rf_value *wanted_value(const comparison *c, const rf_field *field,
         return NULL;
     // Some creates carry no tags, as a hosted zone's never does.
     bool lacks_tags = field->meaning == RF_MEANS_TAGS && c->needs_owner_tags;
-    bool finishing_create =
-        (field->after_create || lacks_tags) && !c->object->settled && was_made_here(c->object);
+    bool finishing_create = (rf_follows_create(field, c->recorded) || lacks_tags) &&
+                            !c->object->settled && was_made_here(c->object);
     return finishing_create ? rf_with_initial(c->arena, want, rf_get(c->initial, field->name))
                             : want;
 }

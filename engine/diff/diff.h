@@ -54,4 +54,7 @@ const rf_value *rf_inputs_in_doubt(rf_arena *arena, const rf_kind *kind, const r
 // For people: `cidrBlock ("10.0.0.0/16" to "10.1.0.0/16")`, and so on.
 const char *rf_describe_changes(rf_arena *arena, const rf_kind *kind, const rf_value *changes);
 
+// Whether the create of an object with these inputs leaves the field to an update.
+bool rf_follows_create(const rf_field *field, const rf_value *inputs);
+
 #endif

@@ -4,6 +4,13 @@
 #include "refold/meaning.h"
 #include "refold/secret.h"
 
+bool rf_follows_create(const rf_field *field, const rf_value *inputs) {
+    RF_EACH(other, field->after_create_with)
+        if (!rf_is_zero(rf_get(inputs, rf_str(other->value))))
+            return true;
+    return field->after_create;
+}
+
 const rf_value *rf_create_inputs(rf_arena *arena, const rf_spec *spec, const rf_value *wanted,
                                  const rf_value *initial) {
     rf_value *inputs = rf_edit(arena, rf_with_initial(arena, wanted, initial));
@@ -12,7 +19,7 @@ const rf_value *rf_create_inputs(rf_arena *arena, const rf_spec *spec, const rf_
     if (rf_count(initial))
         rf_kind_normalize(arena, spec->kind, inputs);
     RF_EACH_FIELD(field, spec->kind) {
-        if (field->after_create)
+        if (rf_follows_create(field, inputs))
             rf_set(arena, inputs, field->name, NULL);
         else if (!rf_get(inputs, field->name) && rf_eq(rf_str(field->fallback), "$name"))
             rf_set_str(arena, inputs, field->name,

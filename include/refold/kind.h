@@ -105,6 +105,8 @@ typedef struct rf_field {
     // Sibling fields that can take this field's place, as `records` does for a DNS record's
     // `alias`. While such a sibling is set, this field is not reset.
     const rf_value *gives_way_to;
+    // Sibling fields with which the create can't set this one, as a restore takes no password.
+    const rf_value *after_create_with;
     // The access that the field gives, in words. If the field has no reset, the access would
     // outlast its removal from the manifest, so the resource is held.
     const char *grants;
