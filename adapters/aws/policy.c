@@ -14,6 +14,12 @@ bool rf_aws_only_reads(const char *call) {
 }
 
 const char *rf_aws_usual_permission(rf_arena *arena, const char *api, const char *call) {
+    // The services whose actions have another prefix than botocore's name.
+    static const char *const prefixes[][2] = {{"efs", "elasticfilesystem"},
+                                              {"elbv2", "elasticloadbalancing"}};
+    for (size_t i = 0; i < RF_COUNT(prefixes); i++)
+        if (rf_eq(api, prefixes[i][0]))
+            return rf_format(arena, "%s:%s", prefixes[i][1], call);
     return rf_format(arena, "%s:%s", api, call);
 }
 

@@ -149,9 +149,16 @@ bool rf_op_vacant(rf_operation *op) {
                         "the %s exists already; adopt it, or choose another name", op->kind->name);
 }
 
+// ElastiCache shows no tags while an object is busy. That does for a plain read, but a search for a
+// lost create must not conclude that the object is someone else's.
+static bool hides_owner(const rf_operation *op, const rf_further_read *step) {
+    return step->just_tags && op->task->type == RF_TASK_FIND &&
+           rf_state_of(rf_op_var(op, "item"), op->table->pending);
+}
+
 const rf_reply *rf_op_read_further(rf_operation *op, const rf_further_read *step) {
     const rf_reply *reply = rf_op_try(op, step->request.call, rf_op_with(op, &step->request));
-    if (!reply || !reply->fault || rf_has_str(step->empty, reply->code))
+    if (!reply || !reply->fault || (rf_has_str(step->empty, reply->code) && !hides_owner(op, step)))
         return reply;
     bool is_extra = step->name != NULL; // `extras` only add to the status, so denial is tolerated
     if (is_extra && reply->fault == RF_FAULT_DENIED)

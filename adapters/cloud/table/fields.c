@@ -28,8 +28,10 @@ static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapp
 static const rf_value *put_parts(rf_operation *op, const rf_value *into, const rf_mapping *mapping,
                                  const rf_value *value, rf_usage use) {
     const rf_field *field = mapping->field;
-    for (size_t i = 0; i < field->field_count; i++)
-        into = put(op, into, &mapping->parts[i], rf_get(value, field->fields[i].name), use);
+    for (size_t i = 0; i < field->field_count; i++) {
+        const rf_value *member = rf_get(value, field->fields[i].name);
+        into = put(op, into, &mapping->parts[i], member ? member : field->fields[i].fallback, use);
+    }
     return into;
 }
 
