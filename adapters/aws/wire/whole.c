@@ -11,6 +11,8 @@ static const struct exception {
     const char *call, *member, *root;
 } exceptions[] = {
     {"DeleteObjects", NULL, "DeleteResult"},
+    {"GetBucketLogging", NULL, "BucketLoggingStatus"},
+    {"GetBucketNotificationConfiguration", NULL, "NotificationConfiguration"},
     {"GetBucketVersioning", NULL, "VersioningConfiguration"},
     {"GetFunctionCodeSigningConfig", NULL, NULL},
     {"HeadObject", "ETag", NULL},
@@ -34,8 +36,8 @@ static bool deletes(const rf_wire_operation *operation) {
     return starts_with_any(operation->name, verbs);
 }
 
-// Whether the call removes something. The last six calls serve as the delete for kinds whose API
-// has no delete call.
+// Whether the call removes something. The calls after Unsubscribe serve as the delete for kinds
+// whose API has no delete call.
 static bool removes(const rf_wire_operation *operation) {
     static const char *const verbs[] = {"Detach",
                                         "Disassociate",
@@ -43,11 +45,17 @@ static bool removes(const rf_wire_operation *operation) {
                                         "Remove",
                                         "Revoke",
                                         "Unsubscribe",
+                                        "CancelRotateSecret",
                                         "ChangeResourceRecordSets",
+                                        "PutBucketAcl",
                                         "PutBucketEncryption",
+                                        "PutBucketLogging",
+                                        "PutBucketNotificationConfiguration",
                                         "PutBucketOwnershipControls",
                                         "PutBucketVersioning",
                                         "PutPublicAccessBlock",
+                                        "SetQueueAttributes",
+                                        "SetTopicAttributes",
                                         "UpdateSecretVersionStage",
                                         NULL};
     return deletes(operation) || starts_with_any(operation->name, verbs);
