@@ -2,14 +2,28 @@
 #include "adapters/gcp/provider.h"
 
 extern const rf_hooks rf_gcp_bucket_hooks;
+extern const rf_hooks rf_gcp_bucket_object_hooks;
+extern const rf_hooks rf_gcp_crypto_key_hooks;
+extern const rf_hooks rf_gcp_custom_role_hooks;
+extern const rf_hooks rf_gcp_managed_zone_hooks;
+extern const rf_hooks rf_gcp_record_set_hooks;
+extern const rf_hooks rf_gcp_secret_version_hooks;
 extern const rf_hooks rf_gcp_service_account_hooks;
+extern const rf_hooks rf_gcp_service_account_key_hooks;
 extern const rf_rules rf_gcp_bucket_rules;
+extern const rf_rules rf_gcp_crypto_key_rules;
+extern const rf_rules rf_gcp_record_set_rules;
 extern const rf_rules rf_gcp_service_account_member_rules;
 
-static const rf_hooks *const all_hooks[] = {&rf_gcp_bucket_hooks, &rf_gcp_service_account_hooks};
+static const rf_hooks *const all_hooks[] = {
+    &rf_gcp_bucket_hooks,         &rf_gcp_bucket_object_hooks,       &rf_gcp_crypto_key_hooks,
+    &rf_gcp_custom_role_hooks,    &rf_gcp_managed_zone_hooks,        &rf_gcp_record_set_hooks,
+    &rf_gcp_secret_version_hooks, &rf_gcp_service_account_key_hooks, &rf_gcp_service_account_hooks};
 
 static const rf_rules *const all_rules[] = {
     &rf_gcp_bucket_rules,
+    &rf_gcp_crypto_key_rules,
+    &rf_gcp_record_set_rules,
     &rf_gcp_service_account_member_rules,
 };
 

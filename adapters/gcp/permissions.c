@@ -12,7 +12,8 @@ static const char *last_part(const char *text) {
 }
 
 bool rf_gcp_only_reads(const char *call) {
-    return rf_starts(last_part(call), "get") || rf_starts(last_part(call), "list");
+    return rf_starts(last_part(call), "get") || rf_starts(last_part(call), "list") ||
+           rf_eq(last_part(call), "access");
 }
 
 // pubsub.projects.topics.patch needs pubsub.topics.update.

@@ -170,19 +170,25 @@ static void read_error(rf_arena *arena, const rf_gcp_asked *asked, int status, c
 static bool has_expected_shape(const char *call, int status, const rf_value *body) {
     if (!rf_is(body, RF_OBJECT) || rf_get(body, "error"))
         return false;
+    if (rf_ends(call, ".roles.delete"))
+        return rf_true(rf_get(body, "deleted"));
     if (rf_ends(call, ".delete")) // Cloud Storage sends no body, and the others an empty object
         return rf_starts(call, "storage.") ? status == 204 : !rf_count(body);
-    if (rf_ends(call, ".get"))
-        return !rf_blank(rf_get_str(body, "name"));
+    if (rf_ends(call, ".get") || rf_ends(call, ".destroy") || rf_ends(call, ".cryptoKeys.patch"))
+        return !rf_blank(rf_get_str(body, rf_starts(call, "bigquery.") ? "id" : "name"));
     if (rf_ends(call, "IamPolicy"))
         return !rf_blank(rf_get_str(body, "etag"));
     if (!rf_ends(call, ".list"))
         return true;
-    // Google omits an empty list, so an empty page holds only `kind` and `nextPageToken`.
-    bool has_list = false, has_other = false;
+    static const char *const extras[] = {"header", "kind", "nextPageToken"};
+    // Those of Compute Engine and BigQuery have more, and a kind such as compute#networkList.
+    bool has_list = rf_ends(rf_get_str(body, "kind"), "List"), has_other = false;
     RF_EACH(member, body) {
         has_list |= rf_is(member->value, RF_LIST);
-        has_other |= !rf_eq(member->key, "kind") && !rf_eq(member->key, "nextPageToken");
+        bool is_extra = false;
+        for (size_t i = 0; i < RF_COUNT(extras); i++)
+            is_extra |= rf_eq(member->key, extras[i]);
+        has_other |= !is_extra;
     }
     return status != 204 && (has_list || !has_other);
 }

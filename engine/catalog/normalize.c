@@ -4,10 +4,14 @@
 
 #include "engine/catalog/kind_reader.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
-typedef enum { AS_WRITTEN, LOWER_CASE, DURATION, GCP_PROJECT } text_format;
-#define FORMATS "asWritten lowerCase duration gcpProject"
+typedef enum { AS_WRITTEN, LOWER_CASE, UPPER_CASE, DURATION, TIME, GCP_PROJECT } text_format;
+#define FORMATS "asWritten lowerCase upperCase duration time gcpProject"
+#define EVERY "[*]."
 
 struct rf_normalizer {
     const char *path; // "url" or "retryPolicy.minimumBackoff"
@@ -20,19 +24,26 @@ struct rf_normalizer {
     bool omit_if_zero;      // false, "" and [] mean the same as no value
     const char *or_else;    // the input whose value replaces a zero or missing one
     const char *strip_prefix;
+    const rf_value *replace_prefix; // {OLD: NEW}
+    const char *short_name_in;      // a collection of a GCP project, such as "topics"
     text_format format;
     // What the default "$name" must end in, while `suffix_when` holds.
     const char *name_suffix;
     rf_condition suffix_when;
 };
 
-// Paths go through objects only, not through lists or maps.
+// Paths go through objects, and through lists with [*].
 static bool is_input_path(const rf_kind_reader *in, const char *path) {
     if (!strchr(path, '.'))
         return rf_reader_is_input(in, path);
     const rf_field *field = &in->kind->for_provider;
-    for (char *rest = rf_strdup(in->arena, path); rest && field;)
-        field = rf_field_named(field, strsep(&rest, "."));
+    for (char *rest = rf_strdup(in->arena, path); rest && field;) {
+        char *name = strsep(&rest, ".");
+        bool each = rest && rf_ends(name, "[*]");
+        name[strcspn(name, each ? "[" : "")] = '\0';
+        field = rf_field_named(field, name);
+        field = field && each ? field->element : field;
+    }
     return field && !field->unsupported;
 }
 
@@ -52,12 +63,14 @@ static void read_name_suffix(rf_kind_reader *in, const rf_node *node, rf_normali
 static rf_normalizer read_normalizer(rf_kind_reader *in, const rf_node *node) {
     rf_reader_allow_keys(
         in, node,
-        "always onlyWith notWith emptyIfOmitted omitIfZero orElse stripPrefix format nameSuffix",
+        "always onlyWith notWith emptyIfOmitted omitIfZero orElse stripPrefix replacePrefix "
+        "shortNameIn format nameSuffix",
         NULL);
     rf_reader_expect(in, is_input_path(in, node->key), node, "there is no such field");
+    const rf_node *prefixes = rf_node_get(node, "replacePrefix");
     rf_normalizer normalizer = {
         .path = rf_strdup(in->arena, node->key),
-        .top = rf_strndup(in->arena, node->key, strcspn(node->key, ".")),
+        .top = rf_strndup(in->arena, node->key, strcspn(node->key, ".[")),
         .always = rf_reader_text(in, node, "always"),
         .only_with = rf_reader_condition(in, rf_node_get(node, "onlyWith")),
         .not_with = rf_reader_condition(in, rf_node_get(node, "notWith")),
@@ -65,9 +78,13 @@ static rf_normalizer read_normalizer(rf_kind_reader *in, const rf_node *node) {
         .omit_if_zero = rf_reader_flag(in, node, "omitIfZero"),
         .or_else = rf_reader_text(in, node, "orElse"),
         .strip_prefix = rf_reader_text(in, node, "stripPrefix"),
+        .replace_prefix = prefixes ? rf_node_value(in->arena, prefixes) : NULL,
+        .short_name_in = rf_reader_text(in, node, "shortNameIn"),
         .format = (text_format)rf_reader_choice(in, rf_node_get(node, "format"), FORMATS)};
     rf_reader_expect(in, !normalizer.or_else || rf_reader_is_input(in, normalizer.or_else), node,
                      "`orElse` names a field that isn't there");
+    RF_EACH(each, normalizer.replace_prefix)
+        rf_reader_expect(in, each->key && rf_str(each->value), prefixes, "expected {OLD: NEW}");
     read_name_suffix(in, rf_node_get(node, "nameSuffix"), &normalizer);
     return normalizer;
 }
@@ -89,12 +106,27 @@ static const char *without_prefix(const char *text, const char *prefix) {
     return text && prefix && rf_starts(text, prefix) ? text + strlen(prefix) : text;
 }
 
+static const char *with_prefix_replaced(rf_arena *arena, const char *text, const rf_value *by) {
+    RF_EACH(each, text ? by : NULL)
+        if (rf_starts(text, each->key))
+            return rf_format(arena, "%s%s", rf_str(each->value), text + strlen(each->key));
+    return text;
+}
+
 static const char *project_id(const char *project) {
     return without_prefix(project, "projects/");
 }
 
 // Protobuf's JSON form has 0, 3, 6 or 9 decimals: "1.50s" becomes "1.500s", and "2.0s" "2s".
+// It has no other unit, so "2m" becomes "120s".
 static const char *protobuf_duration(rf_arena *arena, const char *text) {
+    size_t digits = strspn(text, "0123456789");
+    int unit = rf_eq(text + digits, "d")   ? 86400
+               : rf_eq(text + digits, "h") ? 3600
+               : rf_eq(text + digits, "m") ? 60
+                                           : 0;
+    if (unit && digits > 0 && digits < 10)
+        return rf_format(arena, "%llds", strtoll(text, NULL, 10) * unit);
     const char *dot = strchr(text, '.');
     if (!dot || !rf_ends(dot, "s"))
         return text;
@@ -105,11 +137,27 @@ static const char *protobuf_duration(rf_arena *arena, const char *text) {
                      (3 - decimals % 3) % 3, "00");
 }
 
+static const char *upper_case(rf_arena *arena, const char *text) {
+    char *upper = rf_strdup(arena, text);
+    for (char *c = upper; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return upper;
+}
+
+static const char *in_utc(rf_arena *arena, const char *text) {
+    int64_t time;
+    return rf_time_parse(text, &time) ? rf_time_text(arena, time, time % RF_SECOND) : text;
+}
+
 // The text in the given format, or NULL if the input should be removed.
 static const char *formatted(rf_arena *arena, text_format format, const char *text) {
     switch (format) {
     case LOWER_CASE:
         return rf_lower(arena, text);
+    case UPPER_CASE:
+        return upper_case(arena, text);
+    case TIME:
+        return in_utc(arena, text);
     case DURATION:
         return protobuf_duration(arena, text);
     case GCP_PROJECT:
@@ -141,20 +189,44 @@ static const rf_value *normalized(rf_arena *arena, const rf_normalizer *how, con
     if (how->or_else && rf_is_zero(value))
         value = rf_get(inputs, how->or_else);
     const char *text = without_prefix(rf_str(value), how->strip_prefix);
+    text = with_prefix_replaced(arena, text, how->replace_prefix);
     return text ? rf_string(arena, formatted(arena, how->format, text)) : value;
+}
+
+// Gives `root` with the value at `path` rewritten. Nested values are shared with the manifest, so a
+// change goes into a copy.
+static const rf_value *rewritten(rf_arena *arena, const rf_normalizer *how, const rf_value *inputs,
+                                 const rf_value *root, const char *path) {
+    const char *star = strstr(path, EVERY);
+    if (!star) {
+        const rf_value *before = rf_at(root, path), *after = normalized(arena, how, inputs, before);
+        return after == before ? root : rf_with(arena, root, path, after);
+    }
+    const char *list = rf_strndup(arena, path, (size_t)(star - path));
+    rf_value *items = rf_list(arena);
+    RF_EACH(item, rf_at(root, list))
+        rf_push(arena, items, rewritten(arena, how, inputs, item->value, star + strlen(EVERY)));
+    return rf_count(items) ? rf_with(arena, root, list, items) : root;
+}
+
+// "projects/shop/topics/news" is the topic "news" of the project "shop", whatever `project` says.
+static void shorten_name(rf_arena *arena, const rf_normalizer *how, rf_value *inputs) {
+    char *rest = rf_strdup(arena, rf_get_str(inputs, how->path));
+    if (fnmatch(rf_format(arena, "projects/?*/%s/?*", how->short_name_in), rest, FNM_PATHNAME))
+        return;
+    rf_set_str(arena, inputs, how->top, strrchr(rest, '/') + 1);
+    strsep(&rest, "/");
+    rf_set_str(arena, inputs, "project", strsep(&rest, "/"));
 }
 
 void rf_kind_normalize(rf_arena *arena, const rf_kind *kind, rf_value *inputs) {
     for (size_t i = 0; i < kind->normalizer_count; i++) {
         const rf_normalizer *how = &kind->normalizers[i];
-        const rf_value *before = rf_at(inputs, how->path);
-        const rf_value *after = normalized(arena, how, inputs, before);
-        if (after == before)
-            continue;
-        // Nested objects are shared with the manifest, so a change inside one goes into a copy.
-        if (!rf_eq(how->path, how->top))
-            after = rf_get(rf_with(arena, inputs, how->path, after), how->top);
-        rf_set(arena, inputs, how->top, after);
+        const rf_value *after = rewritten(arena, how, inputs, inputs, how->path);
+        if (after != inputs)
+            rf_set(arena, inputs, how->top, rf_get(after, how->top));
+        if (how->short_name_in)
+            shorten_name(arena, how, inputs);
     }
     if (kind->rules && kind->rules->tidy)
         kind->rules->tidy(arena, inputs);

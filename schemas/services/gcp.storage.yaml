@@ -8,3 +8,7 @@ permissions:
   # A bucket is emptied only with forceDestroy.
   - {calls: [storage.objects.delete], for: [forceDestroy], is: [storage.objects.delete]}
   - {calls: [storage.objects.delete], kinds: [Bucket], is: []}
+  # An upload over an object deletes the old one.
+  - {calls: [storage.objects.insert], also: [storage.objects.delete]}
+  - {calls: [storage.objects.insert, storage.objects.patch], for: [retention], also: [storage.objects.setRetention, storage.objects.overrideUnlockedRetention]}
+  - {calls: [storage.objects.insert], for: [contexts], also: [storage.objects.createContext]}

@@ -111,7 +111,7 @@ def inventory(aws, google, documents):
         if ".aws." in each["apiVersion"]
     }
     found = {name for place in places for name in listed(place[0], aws.client(*place))}
-    return found.union(google.accounts, *(each.objects for each in google.services.values()))
+    return found.union(google.accounts, *(each.inventory() for each in google.services.values()))
 
 
 def resources(program):

@@ -115,7 +115,7 @@ def test_a_spoilt_reply_from_gcp_proves_nothing(gcp_tasks, gcp, kind):
     for reply in [*SPOILT_ON_GCP, (200, {}), (204, "")]:
         gcp.before = lambda _, reply=reply: throw(reply)
         assert_same_or_unknown(gcp_tasks.run(sweep)[0], truth, reply)
-    for reply in SPOILT_ON_GCP:
+    for reply in [] if case.stays else SPOILT_ON_GCP:
         gcp.before = lambda call, reply=reply: call.writes and throw(reply)
         assert_not_deleted(it.attempt("delete"), reply)
     assert case.look(gcp, it)

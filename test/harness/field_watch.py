@@ -101,7 +101,8 @@ class GcpTap(Tap):
     def _see(self, call: GcpCall) -> None:
         if call.writes:
             media = [call.media.decode(errors="replace")] if call.media else []
-            self.writes.append(json.dumps([call.verb, call.path, call.query, call.body, *media]))
+            body = call.body | {"nextRotationTime": None}  # which follows the clock
+            self.writes.append(json.dumps([call.verb, call.path, call.query, body, *media]))
             require(not self.holding, "only a trial")
 
 
@@ -162,13 +163,14 @@ class Watched(Managed):
         ]
 
     def _trials(self, task: Json, name: str) -> list[list[str]]:
-        identity = task["identity"]
+        identity, patches = task["identity"], isinstance(self.tap, GcpTap)
         return [
             self._would_write(
                 task
                 | {"inputs": replaced(self.inputs, name, value)}
                 | {"identity": identity | {"locator": replaced(identity["locator"], name, value)}}
-                | ({"changes": {}} if name in ("tags", "labels") else {})
+                | ({"changes": {}} if name == "tags" else {})
+                | ({"changes": replaced(task.get("changes", {}), name, None)} if patches else {})
             )
             for value in alterations(self.inputs[name])
         ]

@@ -1,5 +1,7 @@
 """Pub/Sub and Cloud Storage for the fake in gcp/. A method is named RESOURCE_VERB."""
 
+import base64
+import hashlib
 import itertools
 import re
 from dataclasses import replace
@@ -64,6 +66,9 @@ class PubSub:
     def __init__(self, gcp):
         self.gcp = gcp
         self.objects = {}  # topics and subscriptions, by full name
+
+    def inventory(self):
+        return list(self.objects)
 
     def _find(self, name):
         short = name.rpartition("/")[2]
@@ -151,9 +156,12 @@ class Storage:
     def __init__(self, gcp):
         self.gcp = gcp
         self.objects = {}  # buckets, by name
-        self.contents = {}  # a bucket's list of {name, generation}
+        self.contents = {}  # a bucket's list of objects, with their old versions
         self._projects = {}
         self._serials = itertools.count(1)
+
+    def inventory(self):
+        return list(self.objects)
 
     def buckets_get(self, call):
         insist(call.target in self.objects, 404, "notFound", "The specified bucket does not exist.")
@@ -202,7 +210,45 @@ class Storage:
         require(call.query.get("versions") == "true", "This fake lists only with versions")
         return page(call, "items", self.contents[self.buckets_get(call)["name"]], "maxResults")
 
-    def objects_delete(self, call):
-        version = {"name": call.item, "generation": call.query["generation"]}
-        insist(version in self.contents[call.target], 404, "notFound", "No such object.")
+    def _live(self, call, name):
+        versions = self.contents[self.buckets_get(call)["name"]]
+        return next((each for each in reversed(versions) if each["name"] == name), None)
+
+    def _remove(self, call, version):
+        held = version.get("temporaryHold") or version.get("eventBasedHold")
+        insist(not held, 403, "forbidden", "The object is under an active hold.")
         self.contents[call.target].remove(version)
+
+    def objects_get(self, call):
+        insist(found := self._live(call, call.item), 404, "notFound", "No such object.")
+        return found
+
+    def objects_insert(self, call):
+        old = self._live(call, call.body["name"])
+        current = call.query["ifGenerationMatch"] == (old["generation"] if old else "0")
+        insist(current, 412, "conditionNotMet", "A pre-condition did not hold.")
+        digest = base64.b64encode(hashlib.md5(call.media).digest()).decode()
+        insist(call.body.get("md5Hash", digest) == digest, 400, "invalid", "The hash differs.")
+        if old:
+            self._remove(call, old)
+        made = {"storageClass": "STANDARD"} | call.body | {"bucket": call.target}
+        made |= {"generation": str(next(self._serials)), "size": str(len(call.media))}
+        if "kmsKeyName" in made:
+            made["kmsKeyName"] += "/cryptoKeyVersions/1"
+        self.contents[call.target].append(made | {"md5Hash": digest})
+        return made
+
+    def objects_patch(self, call):
+        old, versions = self.objects_get(call), self.contents[call.target]
+        insist(not {"storageClass", "kmsKeyName"} & call.body.keys(), 400, "invalid", "Rewrite it.")
+        may = "retention" not in call.body or call.query.get("overrideUnlockedRetention") == "true"
+        insist(may, 403, "forbidden", "overrideUnlockedRetention is required.")
+        versions[versions.index(old)] = patched(old, call.body)
+        return self.objects_get(call)
+
+    def objects_delete(self, call):
+        wanted = call.query.get("generation") or self.objects_get(call)["generation"]
+        versions = self.contents[call.target]
+        found = [v for v in versions if (v["name"], v["generation"]) == (call.item, wanted)]
+        insist(found, 404, "notFound", "No such object.")
+        self._remove(call, found[0])

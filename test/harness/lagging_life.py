@@ -96,8 +96,8 @@ class LaggingLife(Life):
 
     def live_through(self):
         super().live_through()
-        if self.case.comes_back:
+        if self.case.comes_back and not self.case.stays:
             self.come_back()
             self.delete()
         self.catch_up()
-        assert self.ids_in_cloud(self.it) == []
+        self.check_gone()

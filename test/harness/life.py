@@ -132,6 +132,9 @@ class Life:
         self.it = replace(self.it, id=external_name(resource))
         assert self.ids_in_cloud(self.it) == [self.it.id]
 
+    def check_gone(self):
+        assert self.ids_in_cloud(self.it) == ([self.it.id] if self.case.stays else [])
+
     def check_tags(self):
         for seen in self.site.look(self.it) if self.it.tag_field else []:
             tags = self.site.tags(seen)
@@ -223,7 +226,7 @@ class Life:
         self.check_one_object()
         self.check_tags()
         self.check_secrets()
-        assert not self.site.look(old)
+        assert bool(self.site.look(old)) == self.case.stays
 
     def be_adopted(self):
         """It is orphaned, and another resource takes it."""
@@ -244,8 +247,8 @@ class Life:
 
     def delete(self):
         self.crashes.clear()
-        assert self.submit("delete")
-        assert self.ids_in_cloud(self.it) == []
+        assert bool(self.submit("delete")) != self.case.stays
+        self.check_gone()
         assert self.refold.resources() == []
 
     def live_through(self):

@@ -98,6 +98,7 @@ class GcpSite:
     def __init__(self, gcp):
         self.builder = self._gcp = gcp
         self._stores = [gcp.accounts, gcp.policies, *(s.objects for s in gcp.services.values())]
+        self._stores.append(gcp.services["storage"].contents)
         self._past = []
 
     @property

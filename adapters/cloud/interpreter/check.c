@@ -127,8 +127,10 @@ static void check_users(rf_table_checker *checker, const rf_users_step *step) {
 
 static void check_delete(rf_table_checker *checker) {
     const rf_table *table = checker->table;
-    rf_check_that(checker, table->remove.request.call || table->hooks->remove, "calls",
-                  "nothing deletes the object: give `delete`");
+    rf_check_that(checker,
+                  table->remove.request.call || table->hooks->remove ||
+                      rf_true(table->remove.kept_by),
+                  "calls", "nothing deletes the object: give `delete`");
     rf_check_request(checker, &table->remove.request);
     check_forms(checker, &table->remove);
     RF_EACH_OF(step, table->remove.users)

@@ -11,11 +11,18 @@ bool rf_op_is_found_by_listing(const rf_operation *op) {
 
 // Every item that could be the object, by id.
 static const rf_value *candidates(rf_operation *op) {
-    const rf_reply *reply = rf_op_try_read(op);
+    const rf_listing *list = &op->table->read.list;
+    const char *call = list->request.call;
+    const rf_reply *reply =
+        call ? rf_op_try(op, call, rf_op_with(op, &list->request)) : rf_op_try_read(op);
     if (!reply || (reply->fault && !rf_op_missed(op, reply)))
         return NULL;
-    return rf_group_by(op->arena, reply->fault ? NULL : rf_op_items_read(op, reply->value),
-                       op->table->id);
+    rf_value *items = rf_list(op->arena);
+    if (!reply->fault)
+        RF_EACH(item, call ? rf_at(reply->value, list->items) : rf_op_items_read(op, reply->value))
+            rf_push(op->arena, items,
+                    rf_state_of(item->value, op->table->gone) ? NULL : item->value);
+    return rf_group_by(op->arena, items, op->table->id);
 }
 
 bool rf_op_list_before_create(rf_operation *op) {

@@ -1,4 +1,5 @@
 // Parses a kind's `calls` into an rf_table.
+#include "adapters/cloud/forms/kept.h"
 #include "adapters/cloud/forms/read_forms.h"
 #include "adapters/cloud/forms/selection.h"
 #include "adapters/cloud/forms/setting.h"
@@ -200,7 +201,7 @@ static rf_users_step read_users(rf_section *keys) {
 static rf_write_step read_delete(rf_section *calls) {
     rf_section keys = rf_key_section(calls, "delete");
     rf_write_step step = read_change(&keys);
-    step.kept_by = rf_key_inputs(&keys, "keptBy");
+    step.kept_by = rf_kept_parse(&keys);
     step.under_way = read_states(&keys, "underWay", NULL);
     step.reads_first |= step.under_way.count > 0;
     RF_KEY_ARRAY(step.users, rf_users_step, &keys, "users", RF_LIST, read_users);

@@ -1,4 +1,5 @@
 // Runs a task against its kind's call table.
+#include "adapters/cloud/forms/kept.h"
 #include "adapters/cloud/forms/read_forms.h"
 #include "adapters/cloud/forms/setting.h"
 #include "adapters/cloud/interpreter/interpreter.h"
@@ -76,10 +77,8 @@ static bool delete_unseen(rf_operation *op) {
 }
 
 static bool remove_object(rf_operation *op) {
-    if (rf_op_any_set(op, op->table->remove.kept_by)) {
-        op->result->result = "{\"kept\":true}";
-        return true;
-    }
+    if (rf_op_is_kept(op))
+        return rf_op_keep(op);
     if (op->hooks->remove && op->hooks->skips_read)
         return op->hooks->remove(op, NULL);
     if (!op->hooks->remove && !op->table->remove.reads_first)

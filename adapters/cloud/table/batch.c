@@ -153,6 +153,19 @@ bool rf_op_batch(rf_operation *op, const rf_value **items) {
 
 // Only a sweep uses the listing, since a listing may lag further behind a write than a single read
 // does. If the listing fails or lacks the object, the object is read singly.
+// The items by their names, and by their names' last parts where those are unique.
+static const rf_value *index_of(rf_arena *arena, const rf_listing *list, const rf_value *output) {
+    const rf_value *groups = rf_group_by(arena, rf_at(output, list->items), list->member);
+    rf_value *index = rf_object(arena);
+    RF_EACH(group, groups) {
+        const char *slash = strrchr(group->key, '/');
+        rf_add_unsorted(arena, index, group->key, group->value);
+        if (slash)
+            rf_add_unsorted(arena, index, slash + 1, group->value);
+    }
+    return rf_sort_keys(index) ? groups : index;
+}
+
 bool rf_op_listed(rf_operation *op, const rf_value **items) {
     enum { FEWEST_PEERS = 4 };
     const rf_listing *list = &op->table->read.list;
@@ -166,8 +179,7 @@ bool rf_op_listed(rf_operation *op, const rf_value **items) {
     const char *memo = rf_format(op->arena, "listing %p", (const void *)reply);
     const rf_value *index = rf_job_memo(op->job, memo);
     if (!index) {
-        index = rf_group_by(rf_job_batch_arena(op->job), rf_at(reply->value, list->items),
-                            list->member);
+        index = index_of(rf_job_batch_arena(op->job), list, reply->value);
         rf_job_set_memo(op->job, memo, index);
     }
     *items = rf_get(index, rf_str(rf_op_pick(op, NULL, list->name)));

@@ -81,6 +81,7 @@ static rf_mapping resolve(const resolver *self, const rf_field *field, const cha
     rf_section_insist(&keys, !mapping.pairs || field->type == RF_FIELD_MAP, "pairs", "needs a map");
     mapping.pair = rf_key_text(&keys, "pair");
     mapping.text |= mapping.pair != NULL;
+    mapping.keeps_key = rf_key_flag(&keys, "keepsKey");
     mapping.when_empty = rf_key_any(&keys, "whenEmpty");
     rf_section_check_template(&keys, "whenEmpty", mapping.when_empty);
     rf_section_insist(&keys, !mapping.when_empty || field->type == RF_FIELD_STRING, "whenEmpty",

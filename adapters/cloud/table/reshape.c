@@ -25,11 +25,13 @@ static const rf_value *as_paths(rf_arena *arena, const char *prefix, const rf_va
     return paths;
 }
 
-static const rf_value *as_map(rf_arena *arena, const char *key, const rf_value *list) {
+static const rf_value *as_map(rf_arena *arena, const rf_mapping *mapping, const rf_value *list) {
+    const char *key = mapping->keyed_by;
     rf_value *map = rf_object(arena);
     RF_EACH(item, list) {
         rf_value *rest = rf_edit(arena, item->value);
-        rf_set(arena, rest, key, NULL);
+        if (!mapping->keeps_key)
+            rf_set(arena, rest, key, NULL);
         rf_set(arena, map, rf_bytes_of(rf_get_str(item->value, key)).data, rest);
     }
     return map;
@@ -74,7 +76,7 @@ const rf_value *rf_reshape_for_api(rf_operation *op, const rf_mapping *mapping,
     if (mapping->pairs)
         return as_pairs(op, mapping->pairs, value);
     if (mapping->keyed_by)
-        return as_map(arena, mapping->keyed_by, value);
+        return as_map(arena, mapping, value);
     const rf_value *spelling = rf_get(mapping->spellings, rf_text_of(arena, value));
     if (spelling)
         return spelling;

@@ -204,6 +204,7 @@ typedef struct rf_mapping {
     const rf_value *spellings;  // the key `as`: {the field's value as text: the API's value}
     const char *switched_by;    // the API's member that says whether a block is there
     const char *keyed_by;       // the API holds a list as a map, by this member of each item
+    bool keeps_key;             // with `keyed_by`: the map's values have that member too
     const char *pairs; // the API holds a map as a list of pairs, with the key in this member
     const struct rf_mapping *element; // of a list
     const struct rf_mapping *parts;   // of an object: one for each of its fields

@@ -6,6 +6,9 @@ CONDITION = {"title": "nights", "description": "after dark", "expression": "true
 GRANTS = [
     "cloudplatform.ProjectIAMMember",
     "cloudplatform.ServiceAccountIAMMember",
+    "pubsub.SubscriptionIAMMember",
+    "pubsub.TopicIAMMember",
+    "secretmanager.SecretIAMMember",
     "storage.BucketIAMMember",
 ]
 

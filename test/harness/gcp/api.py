@@ -96,6 +96,10 @@ class Api:
         for resource in self.COLLECTIONS:
             yield from discovery.routes(self.NAME, self.VERSION, resource)
 
+    def inventory(self):
+        """The paths of the objects that haven't been deleted."""
+        return list(self.objects)
+
     def check(self, condition, status, reason, message, code=None):
         """Refuses in the API's style of error."""
         if self.PROTO:

@@ -20,7 +20,15 @@ from google.auth import jwt
 from harness.gcp.api import Api
 from harness.gcp.apis import api_classes
 from harness.gcp.discovery import check_value, routes
-from harness.gcp.protocol import NOT_FOUND_PAGE, PROJECT, Call, ReplyError, refusal, require
+from harness.gcp.protocol import (
+    NOT_FOUND_PAGE,
+    PROJECT,
+    PROJECT_NUMBER,
+    Call,
+    ReplyError,
+    refusal,
+    require,
+)
 
 TOKEN = "ya29.given-token"
 TOKEN_URI = "https://oauth2.googleapis.com/token"
@@ -144,14 +152,15 @@ class Gcp:
         media, path = None, url.path
         if path.startswith("/upload/"):
             path, (data, media) = path.removeprefix("/upload"), multipart(headers, data)
-        path = path if path.startswith("/storage/") else unquote(path)
+        path = path if path.startswith(("/storage/", "/dns/")) else unquote(path)
         for pattern, method, schemas, owner in self._routes(path):
             if method["httpMethod"] == verb and (match := pattern.fullmatch(path)):
                 parts, query = match.groups() or [""], dict(parse_qsl(url.query))
                 name, body = method["id"].split(".")[-1], json.loads(data or "{}")
                 call = Call(name, parts[0], query, body, dict(headers), method=method, media=media)
+                call.pairs = parse_qsl(url.query)
                 call.item = unquote(parts[-1])
-                call.path = re.sub(r"^.*?/(?=projects/)|:[a-zA-Z]+$", "", path, count=1)
+                call.path = re.sub(r"^.*?/(?=projects/)|:[a-zA-Z]+$", "", unquote(path), count=1)
                 call.path = call.path.removesuffix(f":{name}")
                 return call, schemas, owner
         raise ReplyError(404, NOT_FOUND_PAGE)
@@ -222,6 +231,9 @@ class Gcp:
         return project
 
     def _get(self, call):
+        if "/" not in call.target:
+            project = self.known_project(call.target)
+            return {"name": "Example", "projectId": project, "projectNumber": PROJECT_NUMBER}
         _, project, _, email = call.target.split("/")
         account = self.accounts.get(email)
         require(account or project != "-", "Permission denied (or it may not exist).", 403)

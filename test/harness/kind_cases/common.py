@@ -54,6 +54,7 @@ class Case:
     # (boto3 client, Managed) -> the ids of all its kind there. Needed where neither a key keeps an
     # object unique nor the kind is listable.
     ids: Callable | None = None
+    stays: bool = False  # the cloud can't delete it
     in_moto: bool = True  # False if its basic calls work only through the corrections
 
     def shown(self, cloud, it):

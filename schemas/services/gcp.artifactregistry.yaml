@@ -1,0 +1,2 @@
+permissions:
+  - {calls: ["*.operations.get"], is: []} # whoever starts an operation may read it

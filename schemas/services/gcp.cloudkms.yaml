@@ -1,0 +1,2 @@
+permissions:
+  - {calls: ["*.cryptoKeys.create"], for: [cryptoKeyBackend], also: [cloudkms.ekmConnections.use]}
