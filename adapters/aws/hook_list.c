@@ -12,6 +12,13 @@ extern const rf_hooks rf_subnet_hooks;
 extern const rf_hooks rf_security_group_rule_hooks;
 extern const rf_hooks rf_single_rule_hooks;
 extern const rf_hooks rf_vpc_hooks;
+extern const rf_hooks rf_default_group_hooks;
+extern const rf_hooks rf_key_pair_hooks;
+extern const rf_hooks rf_launch_template_hooks;
+extern const rf_hooks rf_prefix_list_hooks;
+extern const rf_hooks rf_transit_attachment_hooks;
+extern const rf_hooks rf_volume_hooks;
+extern const rf_hooks rf_vpc_endpoint_hooks;
 extern const rf_hooks rf_cluster_hooks;
 extern const rf_hooks rf_node_group_hooks;
 extern const rf_hooks rf_policy_hooks;
@@ -45,6 +52,13 @@ static const rf_hooks *const all_hooks[] = {
     &rf_security_group_rule_hooks,
     &rf_single_rule_hooks,
     &rf_vpc_hooks,
+    &rf_default_group_hooks,
+    &rf_key_pair_hooks,
+    &rf_launch_template_hooks,
+    &rf_prefix_list_hooks,
+    &rf_transit_attachment_hooks,
+    &rf_volume_hooks,
+    &rf_vpc_endpoint_hooks,
     &rf_cluster_hooks,
     &rf_node_group_hooks,
     &rf_policy_hooks,
@@ -69,6 +83,8 @@ static const rf_hooks *const all_hooks[] = {
 
 extern const rf_rules rf_table_rules;
 extern const rf_rules rf_instance_rules;
+extern const rf_rules rf_default_group_rules;
+extern const rf_rules rf_prefix_list_rules;
 extern const rf_rules rf_group_rule_rules;
 extern const rf_rules rf_single_rule_rules;
 extern const rf_rules rf_role_rules;
@@ -77,8 +93,9 @@ extern const rf_rules rf_encryption_rules;
 extern const rf_rules rf_s3_object_rules;
 
 static const rf_rules *const all_rules[] = {
-    &rf_table_rules,     &rf_group_rule_rules, &rf_single_rule_rules, &rf_role_rules,
-    &rf_lifecycle_rules, &rf_encryption_rules, &rf_s3_object_rules,   &rf_instance_rules,
+    &rf_table_rules,         &rf_group_rule_rules,  &rf_single_rule_rules, &rf_role_rules,
+    &rf_lifecycle_rules,     &rf_encryption_rules,  &rf_s3_object_rules,   &rf_instance_rules,
+    &rf_default_group_rules, &rf_prefix_list_rules,
 };
 
 const rf_hooks *rf_aws_hooks_named(const char *name) {

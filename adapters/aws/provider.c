@@ -207,6 +207,21 @@ static bool sign(const rf_session *session, rf_arena *arena, const rf_call *call
            rf_fail(err, err->code, "%s; check the AWS credentials", err->text);
 }
 
+enum { BAD_REQUEST = 400 };
+
+// Some of EC2's calls take several objects, and list those that failed in a successful reply.
+// refold names one object in such a call, so that object's error is the call's.
+static bool take_failed_item(rf_wire_reply *wire) {
+    const rf_value *error = rf_at(wire->output, "Unsuccessful[0].Error");
+    const char *code = rf_get_str(error, "Code"), *message = rf_get_str(error, "Message");
+    if (!code)
+        return false;
+    wire->output = NULL;
+    wire->code = code;
+    wire->message = message ? message : "";
+    return true;
+}
+
 static void decode(const rf_session *session, rf_arena *arena, const rf_call *call,
                    const rf_http_response *response, rf_reply *reply) {
     const aws_session *aws = session->own;
@@ -226,17 +241,19 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
         return;
     }
     reply->request_id = rf_one_line(arena, wire.request_id, 128);
+    bool item_failed = take_failed_item(&wire);
+    int status = item_failed ? BAD_REQUEST : response->status;
     reply->value = wire.output;
     if (wire.output)
         return;
-    bool coded = !rf_eq(wire.code, rf_format(arena, "%d", response->status));
+    bool coded = !rf_eq(wire.code, rf_format(arena, "%d", status));
     const rf_value *keys = keys_for(aws, call);
     const rf_value *token =
         keys ? rf_get(keys, "SessionToken") : rf_at(call->params, "input.WebIdentityToken");
     rf_aws_error error = {
         .service = operation->service->name,
         .call = call->operation,
-        .status = response->status,
+        .status = status,
         .code = coded ? rf_one_line(arena, wire.code, 80) : "",
         .message = wire.message,
         .bare = rf_eq(operation->method, "HEAD"),
@@ -244,7 +261,7 @@ static void decode(const rf_session *session, rf_arena *arena, const rf_call *ca
     };
     rf_aws_verdict verdict = rf_aws_classify(arena, &aws->state->error_rules, &error);
     reply->fault = verdict.fault;
-    reply->refused = verdict.refused;
+    reply->refused = verdict.refused || item_failed;
     reply->code = error.code;
     reply->detail = wire.message;
     reply->message = verdict.line;

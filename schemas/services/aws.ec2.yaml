@@ -1,8 +1,19 @@
 permissions:
   # These calls tag what they make.
   - calls: [AllocateAddress, AuthorizeSecurityGroup*, CreateInternetGateway, CreateNatGateway, CreateNetworkAcl,
-            CreateRouteTable, CreateSecurityGroup, CreateSubnet, CreateSubnetCidrReservation, CreateVpc, RunInstances]
+            CreateRouteTable, CreateSecurityGroup, CreateSubnet, CreateSubnetCidrReservation, CreateVpc, RunInstances,
+            CreateEgressOnlyInternetGateway, CreateFlowLogs, CreateLaunchTemplate, CreateManagedPrefixList, CreateSnapshot,
+            CreateTransitGateway*, CreateVolume, CreateVpcEndpoint, CreateVpcPeeringConnection, ImportKeyPair]
     also: [ec2:CreateTags]
+  - {calls: [CreateFlowLogs], for: [iamRoleArn, deliverCrossAccountRole], also: [iam:PassRole], to: [vpc-flow-logs.amazonaws.com, delivery.logs.amazonaws.com]}
+  # Logs reach S3 and Firehose through a delivery of CloudWatch Logs.
+  - {calls: [CreateFlowLogs], for: [logDestinationType], also: [logs:CreateLogDelivery]}
+  - {calls: [DeleteFlowLogs], for: [logDestinationType], also: [logs:DeleteLogDelivery]}
+  - {calls: [CreateTransitGateway, CreateTransitGatewayVpcAttachment], also: [iam:CreateServiceLinkedRole], to: [transitgateway.amazonaws.com]}
+  - {calls: [CreateVolume], for: [kmsKeyId], also: [kms:CreateGrant, kms:DescribeKey, kms:GenerateDataKeyWithoutPlaintext, kms:ReEncryptFrom, kms:ReEncryptTo]}
+  - {calls: [CreateVpcEndpoint, ModifyVpcEndpoint], for: [privateDnsEnabled], also: [route53:AssociateVPCWithHostedZone]}
+  - {calls: [CreateVpcEndpoint, DeleteVpcEndpoints, ModifyVpcEndpoint], for: [serviceRegion], also: [vpce:AllowMultiRegion]}
+  - {calls: [CreateVpcEndpoint], for: [serviceNetworkArn], also: [vpc-lattice:CreateServiceNetworkVpcEndpointAssociation]}
   - {calls: [RunInstances], for: [iamInstanceProfile, launchTemplate], also: [iam:PassRole], to: [ec2.amazonaws.com*]}
   - {calls: [RunInstances], for: [instanceMarketOptions], also: [iam:CreateServiceLinkedRole], to: [spot.amazonaws.com]}
   - {calls: [RunInstances], for: [launchTemplate], also: [ssm:GetParameters]} # a template's image may be a parameter
@@ -48,6 +59,10 @@ errors:
     calls: [ReleaseAddress]
     is: not yet
     advice: if this lasts, check the address's network border group
+  - {codes: [InvalidParameter], saying: Unable to assume given IAM role, is: not yet, advice: "if this lasts, check the role's trust policy"}
+  - {codes: [PrefixListVersionMismatch, SnapshotCreationPerVolumeRateExceeded, InvalidLaunchTemplateId.VersionNotFound], is: not yet}
+  - {codes: [CidrConflict, FlowLogAlreadyExists, DuplicateTransitGatewayAttachment, InvalidLaunchTemplateName.AlreadyExistsException], is: conflict}
+  - {codes: [InvalidLaunchTemplateName.NotFoundException], calls: [DeleteLaunchTemplate, DescribeLaunchTemplates], is: absent}
   # A delete finds nothing to do only if its own object is missing, or the one that holds it.
   - {calls: [DeleteInternetGateway], codes: [InvalidInternetGatewayID.NotFound], is: absent}
   - {calls: [DeleteNatGateway], codes: [InvalidNatGatewayID.NotFound], is: absent}
@@ -62,6 +77,17 @@ errors:
   - {calls: [DeleteVpc], codes: [InvalidVpcID.NotFound], is: absent}
   - {calls: [ReleaseAddress], codes: [InvalidAllocationID.NotFound], is: absent}
   - {calls: [TerminateInstances], codes: [InvalidInstanceID.NotFound], is: absent}
+  - {calls: [DeleteEgressOnlyInternetGateway], codes: ["InvalidEgressOnlyInternetGatewayI[Dd].NotFound", InvalidGatewayID.NotFound], is: absent}
+  - {calls: [DeleteFlowLogs], codes: [InvalidFlowLogId.NotFound], is: absent}
+  - {calls: [DeleteKeyPair], codes: [InvalidKeyPair.NotFound], is: absent}
+  - {calls: [DeleteLaunchTemplate], codes: [InvalidLaunchTemplateId.NotFound], is: absent}
+  - {calls: [DeleteManagedPrefixList], codes: ["InvalidPrefixListI[Dd].NotFound"], is: absent}
+  - {calls: [DeleteTransitGateway], codes: [InvalidTransitGatewayID.NotFound], is: absent}
+  - {calls: [DeleteTransitGatewayRouteTable], codes: [InvalidRouteTableID.NotFound], is: absent}
+  - {calls: [DeleteTransitGatewayVpcAttachment], codes: [InvalidTransitGatewayAttachmentID.NotFound], is: absent}
+  - {calls: [DeleteVolume], codes: [InvalidVolume.NotFound], is: absent}
+  - {calls: [DeleteVpcEndpoints], codes: [InvalidVpcEndpoint.NotFound, InvalidVpcEndpointId.NotFound], is: absent}
+  - {calls: [DeleteVpcPeeringConnection], codes: [InvalidVpcPeeringConnectionID.NotFound], is: absent}
   - {calls: [DeleteTags], codes: ["*.NotFound"], is: absent}
   - {calls: [Delete*, Release*, Revoke*, Terminate*], codes: ["*.NotFound"], is: not yet}
   - {codes: ["*.NotFound", NatGatewayNotFound], is: absent}

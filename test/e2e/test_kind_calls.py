@@ -92,6 +92,7 @@ def test_a_batch_shares_a_call_and_confirms_an_absence(tasks, proxy, kind):
     assert len(proxy.calls_to(made[0].file["calls"]["read"]["call"])) == 1
 
     made[1].do("delete")
+    reads[1] = made[1].task("read", background=True)  # with the delete's result
     assert [each["found"]["presence"] for each in tasks.run(reads)] == ["ready", "absent", "ready"]
 
 

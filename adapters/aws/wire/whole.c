@@ -40,6 +40,7 @@ static bool deletes(const rf_wire_operation *operation) {
 // whose API has no delete call.
 static bool removes(const rf_wire_operation *operation) {
     static const char *const verbs[] = {"Detach",
+                                        "Disable",
                                         "Disassociate",
                                         "Release",
                                         "Remove",
@@ -47,6 +48,7 @@ static bool removes(const rf_wire_operation *operation) {
                                         "Unsubscribe",
                                         "CancelRotateSecret",
                                         "ChangeResourceRecordSets",
+                                        "ModifyVpcEndpoint",
                                         "PutBucketAcl",
                                         "PutBucketEncryption",
                                         "PutBucketLogging",

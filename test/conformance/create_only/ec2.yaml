@@ -79,3 +79,57 @@ EIP:
     customerOwnedIpv4Pool: CloudFormation lacks it, and only AllocateAddress takes it.
     domain: Only AllocateAddress takes it.
     publicIpv4Pool: Only AllocateAddress takes it.
+DefaultSecurityGroup: {type: null}
+Tag: {type: null}
+VPCEndpointRouteTableAssociation: {type: null}
+EBSVolume:
+  type: AWS::EC2::Volume
+  names: {type: VolumeType}
+  differs:
+    availabilityZone: &created Only CreateVolume takes it. CloudFormation refuses an edit.
+    encrypted: *created
+    kmsKeyId: *created
+    outpostArn: *created
+    snapshotId: *created
+    multiAttachEnabled: EC2 changes it only on a detached io2 volume, so upstream replaces too.
+FlowLog:
+  names:
+    vpcId: ResourceId
+    subnetId: ResourceId
+    eniId: ResourceId
+    transitGatewayId: ResourceId
+    transitGatewayAttachmentId: ResourceId
+    regionalNatGatewayId: ResourceId
+    iamRoleArn: DeliverLogsPermissionArn
+  differs:
+    ResourceType: It follows from the field that names the resource.
+KeyPair:
+  names: {_name: KeyName, publicKey: PublicKeyMaterial}
+  differs:
+    KeyFormat: Crossplane only imports keys.
+    KeyType: Crossplane only imports keys.
+    tags: CreateTags works on a key pair.
+LaunchTemplate:
+  names: {name: LaunchTemplateName}
+ManagedPrefixList:
+  type: AWS::EC2::PrefixList
+  differs:
+    addressFamily: Only CreateManagedPrefixList takes it.
+TransitGateway:
+  differs:
+    amazonSideAsn: ModifyTransitGateway takes it.
+TransitGatewayVPCAttachment:
+  differs:
+    subnetIds: ModifyTransitGatewayVpcAttachment adds and removes subnets.
+VPCPeeringConnection:
+  differs:
+    PeerRoleArn: Crossplane has no such field.
+VPCIPv4CidrBlockAssociation:
+  type: AWS::EC2::VPCCidrBlock
+  differs:
+    AmazonProvidedIpv6CidrBlock: &ipv6 Crossplane has another kind for IPv6.
+    Ipv6CidrBlock: *ipv6
+    Ipv6CidrBlockNetworkBorderGroup: *ipv6
+    Ipv6IpamPoolId: *ipv6
+    Ipv6NetmaskLength: *ipv6
+    Ipv6Pool: *ipv6

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import SubElement
 
 from harness.corrections.chain import Moto, corrects
 from harness.proxy.calls import Call
+from harness.proxy.ec2_shapes import editing_items
 from harness.proxy.replies import Reply, add_children, error
 
 PROTOCOL_NAMES = {"1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6", "all": "-1"}
@@ -371,3 +372,38 @@ def a_profile_is_replaced_on_a_running_instance(call: Call, moto: Moto) -> Reply
         IamInstanceProfile={"Name": call.params["IamInstanceProfile.Name"]},
     )
     return Reply(200, [], f"<{call.operation}Response/>".encode())
+
+
+@corrects("AssociateVpcCidrBlock")
+def a_vpcs_ranges_do_not_overlap(call: Call, moto: Moto) -> Reply:
+    if "CidrBlock" in call.params:
+        new = ipaddress.ip_network(call.params["CidrBlock"], strict=False)
+        for vpc in moto.client.describe_vpcs(Filters=_where("vpc-id", call.params["VpcId"]))[
+            "Vpcs"
+        ]:
+            for each in vpc["CidrBlockAssociationSet"]:
+                taken = each["CidrBlockState"]["State"] == "associated"
+                if taken and new.overlaps(ipaddress.ip_network(each["CidrBlock"], strict=False)):
+                    return error(call, "CidrConflict", f"{new} conflicts with another range.")
+    return moto.send(call)
+
+
+@corrects("DescribeSecurityGroupRules")
+def a_rule_for_a_group_shows_its_description(call: Call, moto: Moto) -> Reply:
+    reply = moto.send(call)
+    if not reply.ok or b"referencedGroupInfo" not in reply.body:
+        return reply
+    descriptions = {
+        (group["GroupId"], egress, permission.get("ToPort", -1), pair["GroupId"]): text
+        for group in moto.client.describe_security_groups()["SecurityGroups"]
+        for egress, side in ((False, "IpPermissions"), (True, "IpPermissionsEgress"))
+        for permission in group[side]
+        for pair in permission["UserIdGroupPairs"]
+        if (text := pair.get("Description"))
+    }
+    with editing_items(call, reply, "SecurityGroupRules") as rules:
+        for rule in rules:
+            source = rule.get("ReferencedGroupInfo", {}).get("GroupId")
+            key = rule["GroupId"], rule["IsEgress"], rule.get("ToPort", -1), source
+            rule["Description"] = descriptions.get(key, rule.get("Description"))
+    return reply

@@ -12,3 +12,9 @@ ec2.SubnetCidrReservation: {because: has no subnet CIDR reservations}
 ec2.VPC:
   because: has no AssociateVpcCidrBlock, and never shows usage metrics as on
   without: [assignGeneratedIpv6CidrBlock, enableNetworkAddressUsageMetrics]
+ec2.TransitGateway: &transit {because: has no transit gateways}
+ec2.TransitGatewayRouteTable: *transit
+ec2.TransitGatewayRouteTableAssociation: *transit
+ec2.TransitGatewayRouteTablePropagation: *transit
+ec2.TransitGatewayVPCAttachment: *transit
+ec2.VPCIPv4CidrBlockAssociation: {because: has no AssociateVpcCidrBlock}

@@ -30,3 +30,20 @@ ec2.Subnet:
     - {if: {ipv6CidrBlock: ""}, then: {ipv6CidrBlock: null}}
 ec2.SubnetCidrReservation: {type: aws_ec2_subnet_cidr_reservation, import: "{subnetId}:{id}"}
 ec2.VPC: {type: aws_vpc, needs: [cidrBlock]}
+ec2.DefaultSecurityGroup: {type: aws_default_security_group}
+ec2.EBSVolume: {type: aws_ebs_volume, needs: [size]}
+ec2.EgressOnlyInternetGateway: {type: aws_egress_only_internet_gateway}
+ec2.FlowLog: {type: aws_flow_log, needs: [logDestinationType]}
+ec2.KeyPair: {type: aws_key_pair, name: key_name}
+ec2.LaunchTemplate: {type: aws_launch_template}
+ec2.ManagedPrefixList: {type: aws_ec2_managed_prefix_list}
+ec2.Tag: {type: aws_ec2_tag}
+ec2.TransitGateway: {type: aws_ec2_transit_gateway}
+ec2.TransitGatewayRouteTable: {type: aws_ec2_transit_gateway_route_table}
+ec2.TransitGatewayRouteTableAssociation: {type: aws_ec2_transit_gateway_route_table_association}
+ec2.TransitGatewayRouteTablePropagation: {type: aws_ec2_transit_gateway_route_table_propagation}
+ec2.TransitGatewayVPCAttachment: {type: aws_ec2_transit_gateway_vpc_attachment}
+ec2.VPCEndpoint: {type: aws_vpc_endpoint, needs: [serviceName]}
+ec2.VPCEndpointRouteTableAssociation: {type: aws_vpc_endpoint_route_table_association}
+ec2.VPCIPv4CidrBlockAssociation: {type: aws_vpc_ipv4_cidr_block_association}
+ec2.VPCPeeringConnection: {type: aws_vpc_peering_connection}
