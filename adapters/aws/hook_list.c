@@ -21,8 +21,13 @@ extern const rf_hooks rf_volume_hooks;
 extern const rf_hooks rf_vpc_endpoint_hooks;
 extern const rf_hooks rf_cluster_hooks;
 extern const rf_hooks rf_node_group_hooks;
+extern const rf_hooks rf_addon_hooks;
+extern const rf_hooks rf_service_hooks;
+extern const rf_hooks rf_task_definition_hooks;
 extern const rf_hooks rf_policy_hooks;
 extern const rf_hooks rf_role_hooks;
+extern const rf_hooks rf_linked_role_hooks;
+extern const rf_hooks rf_membership_hooks;
 extern const rf_hooks rf_kms_key_hooks;
 extern const rf_hooks rf_function_hooks;
 extern const rf_hooks rf_permission_hooks;
@@ -61,8 +66,13 @@ static const rf_hooks *const all_hooks[] = {
     &rf_vpc_endpoint_hooks,
     &rf_cluster_hooks,
     &rf_node_group_hooks,
+    &rf_addon_hooks,
+    &rf_service_hooks,
+    &rf_task_definition_hooks,
     &rf_policy_hooks,
     &rf_role_hooks,
+    &rf_linked_role_hooks,
+    &rf_membership_hooks,
     &rf_kms_key_hooks,
     &rf_function_hooks,
     &rf_permission_hooks,
@@ -88,14 +98,17 @@ extern const rf_rules rf_prefix_list_rules;
 extern const rf_rules rf_group_rule_rules;
 extern const rf_rules rf_single_rule_rules;
 extern const rf_rules rf_role_rules;
+extern const rf_rules rf_service_rules;
+extern const rf_rules rf_task_definition_rules;
 extern const rf_rules rf_lifecycle_rules;
 extern const rf_rules rf_encryption_rules;
 extern const rf_rules rf_s3_object_rules;
 
 static const rf_rules *const all_rules[] = {
-    &rf_table_rules,         &rf_group_rule_rules,  &rf_single_rule_rules, &rf_role_rules,
-    &rf_lifecycle_rules,     &rf_encryption_rules,  &rf_s3_object_rules,   &rf_instance_rules,
-    &rf_default_group_rules, &rf_prefix_list_rules,
+    &rf_table_rules,       &rf_group_rule_rules, &rf_single_rule_rules,
+    &rf_role_rules,        &rf_lifecycle_rules,  &rf_encryption_rules,
+    &rf_s3_object_rules,   &rf_instance_rules,   &rf_default_group_rules,
+    &rf_prefix_list_rules, &rf_service_rules,    &rf_task_definition_rules,
 };
 
 const rf_hooks *rf_aws_hooks_named(const char *name) {

@@ -1,5 +1,6 @@
-// EKS answers each update, and DescribeUpdate, with {update: {id, status, errors}}. A reply has
-// only the members of its API's model, so no other service's reply passes for one of these.
+// EKS answers each update, and DescribeUpdate, with {update: {id, status, errors}}. IAM deletes a
+// service-linked role in a task that has a DeletionTaskId. A reply has only the members of its
+// API's model, so no other service's reply passes for one of these.
 #include "adapters/aws/long_running.h"
 
 enum { LONGEST_CODE = 80, LONGEST_CAUSE = 360 };
@@ -24,7 +25,7 @@ static void explain_failure(rf_arena *arena, const rf_value *update, rf_long_run
                                   operation->code, way_out(code));
 }
 
-rf_long_running rf_aws_read_operation(rf_arena *arena, const rf_value *output) {
+static rf_long_running read_update(rf_arena *arena, const rf_value *output) {
     const rf_value *update = rf_get(output, "update");
     const char *status = rf_get_str(update, "status");
     rf_long_running operation = {.state = RF_OPERATION_RUNNING, .id = rf_get_str(update, "id")};
@@ -38,4 +39,30 @@ rf_long_running rf_aws_read_operation(rf_arena *arena, const rf_value *output) {
         explain_failure(arena, update, &operation);
     }
     return operation;
+}
+
+static rf_long_running read_deletion(rf_arena *arena, const rf_value *output) {
+    const char *status = rf_get_str(output, "Status");
+    if (rf_eq(status, "SUCCEEDED"))
+        return (rf_long_running){.state = RF_OPERATION_SUCCEEDED, .output = output};
+    if (!rf_eq(status, "FAILED"))
+        return (rf_long_running){.state = RF_OPERATION_RUNNING};
+    const char *cause = rf_one_line(arena, rf_str(rf_at(output, "Reason.Reason")), LONGEST_CAUSE);
+    const char *user = rf_str(rf_at(output, "Reason.RoleUsageList[0].Resources[0]"));
+    return (rf_long_running){
+        .state = RF_OPERATION_FAILED,
+        .fault = RF_FAULT_NOT_YET, // its last user may have only just gone
+        .code = status,
+        .reason =
+            rf_format(arena, "%s; if this lasts, delete %s", *cause ? cause : "IAM gives no reason",
+                      user ? rf_one_line(arena, user, LONGEST_CAUSE) : "what uses the role")};
+}
+
+rf_long_running rf_aws_read_operation(rf_arena *arena, const rf_reply *reply) {
+    const char *deletion = rf_get_str(reply->value, "DeletionTaskId");
+    if (!rf_blank(deletion))
+        return (rf_long_running){.state = RF_OPERATION_RUNNING, .id = deletion};
+    if (rf_eq(reply->call, "GetServiceLinkedRoleDeletionStatus"))
+        return read_deletion(arena, reply->value);
+    return read_update(arena, reply->value);
 }

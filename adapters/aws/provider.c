@@ -283,7 +283,7 @@ static const rf_value *next_page(const rf_session *session, rf_arena *arena, con
 static rf_long_running read_operation(const rf_session *session, rf_arena *arena,
                                       const rf_reply *reply) {
     (void)session;
-    return rf_aws_read_operation(arena, reply->value);
+    return rf_aws_read_operation(arena, reply);
 }
 
 const rf_provider rf_aws_provider = {

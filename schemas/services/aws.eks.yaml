@@ -7,6 +7,17 @@ permissions:
   - {calls: [CreateCluster], for: [nodeRoleArn], also: [eks:CreateAccessEntry, eks:AssociateAccessPolicy]}
   - {calls: [CreateCluster, CreateNodegroup], for: [nodeRoleArn], also: [iam:PassRole], to: [ec2.amazonaws.com*]}
   - {calls: [CreateNodegroup], for: [remoteAccess], also: [ec2:DescribeKeyPairs, ec2:DescribeSecurityGroups]}
+  - {calls: [CreateAccessEntry, CreateAddon, CreateFargateProfile, CreatePodIdentityAssociation], also: [eks:TagResource]}
+  - {calls: [CreateFargateProfile], also: [iam:GetRole, iam:PassRole], to: [eks.amazonaws.com, eks-fargate-pods.amazonaws.com]}
+  - {calls: [CreateFargateProfile], also: [iam:CreateServiceLinkedRole], to: [eks-fargate.amazonaws.com]}
+  - calls: [CreatePodIdentityAssociation, UpdatePodIdentityAssociation]
+    also: [iam:GetRole, iam:PassRole]
+    to: [pods.eks.amazonaws.com]
+  - {calls: [CreateAddon, UpdateAddon], for: [serviceAccountRoleArn], also: [iam:GetRole, iam:PassRole], to: [eks.amazonaws.com]}
+  - calls: [CreateAddon, UpdateAddon, DeleteAddon]
+    for: [podIdentityAssociation]
+    also: [eks:CreatePodIdentityAssociation, eks:DeletePodIdentityAssociation, eks:UpdatePodIdentityAssociation]
+  - {calls: [CreateAddon, UpdateAddon], for: [podIdentityAssociation], also: [iam:GetRole, iam:PassRole], to: [pods.eks.amazonaws.com]}
   # EKS checks that the caller could launch the template.
   - calls: [CreateNodegroup]
     for: [launchTemplate]
@@ -29,8 +40,17 @@ errors:
   - {codes: *bad-parameter, saying: could not be assumed, is: not yet, advice: *role}
   - {codes: *bad-parameter, saying: provided role doesn't have, is: not yet, advice: *role}
   - {codes: *bad-parameter, saying: role's policy must include, is: not yet, advice: *role}
+  - {codes: *bad-parameter, saying: invalid principal, is: not yet, advice: "if this lasts, check that the principal exists"}
+  - {codes: *bad-parameter, saying: trust policy, is: not yet, advice: *role}
+  - {codes: *bad-parameter, calls: [CreateAddon], saying: CREATE_FAILED, is: not yet}
+  # A cluster creates or deletes one Fargate profile at a time.
+  - {codes: [ResourceInUseException], calls: [CreateFargateProfile], saying: currently has, is: not yet}
+  - codes: [InvalidRequestException]
+    saying: authentication mode must be set
+    is: invalid
+    advice: set the cluster's accessConfig.authenticationMode to API or API_AND_CONFIG_MAP
   - codes: *bad-parameter
-    calls: [Create*]
+    calls: [Create*, UpdateAddon, UpdatePodIdentityAssociation]
     saying: does not exist
     is: not yet
     advice: if this lasts, check that it exists in this account and region

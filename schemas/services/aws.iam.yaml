@@ -39,5 +39,6 @@ calls:
 errors:
   - {codes: [EntityTemporarilyUnmodifiable, OpenIdIdpCommunicationError], is: not yet}
   - {codes: [NoSuchEntity], is: absent}
+  - {codes: [InvalidInput], calls: [CreateServiceLinkedRole], saying: has been taken, is: conflict}
   # refold deletes the oldest version first, unless a list that lags still shows room.
   - {codes: [LimitExceeded], calls: [CreatePolicyVersion], saying: up to 5 versions, is: not yet}

@@ -19,6 +19,9 @@ TEXTS = {
     ".*[cC]idr(s|Blocks?|Ipv[46]|Range)?": "10.0.0.0/16",
     ".*[pP]olicy": "{}",
     "ipProtocol": "tcp",
+    "containerDefinitions": "[{}]",
+    "refreshPeriod": "5m",
+    "throughput": "125",
 }
 
 

@@ -13,7 +13,7 @@ from harness.cloud import ACCOUNT
 from harness.tasks import KIND_PATHS, REGION
 
 NOT_FREE = {"ec2.EIP", "ec2.Instance", "ec2.NATGateway", "rds.Instance"}
-PAID_SERVICES = ("eks.", "kms.", "route53.", "secretsmanager.")
+PAID_SERVICES = ("ecs.", "eks.", "kms.", "route53.", "secretsmanager.")
 
 
 @pytest.fixture

@@ -41,7 +41,8 @@ TAGGING |= {"sqs": "TagQueue"}
 # A parameter with a value, in a write of these services, hands a role over.
 PASSES_A_ROLE = {
     "ec2": r"IamInstanceProfile\.(Name|Arn)=[^&]",
-    "eks": r'"(roleArn|nodeRole)":\s*"[^"]',
+    "ecs": r'"(role|\w*[rR]oleArn)":\s*"[^"]',
+    "eks": r'"(\w*[rR]oleArn|nodeRole)":\s*"[^"]',
     "iam": "Action=AddRoleToInstanceProfile",
     "lambda": r'"Role":\s*"[^"]',
     "rds": "MonitoringRoleArn=[^&]",
@@ -51,7 +52,9 @@ PASSES_A_ROLE = {
 
 def carries_tags(call):
     """Whether the call makes an object, and tags it."""
-    makes = call.operation.startswith(("Create", "Run", "Allocate", "Authorize", "PutParameter"))
+    makes = call.operation.startswith(
+        ("Create", "Run", "Allocate", "RegisterTask", "Authorize", "PutParameter")
+    )
     return makes and bool(re.search(rb'<Tags>|"[Tt]ags":|[&.]Tags?\.', call.body))
 
 

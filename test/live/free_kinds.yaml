@@ -54,6 +54,9 @@
 - {kind: iam.Group, edit: {path: /edited/}}
 - {kind: iam.User, edit: *tagged}
 - {kind: iam.UserPolicyAttachment, userRef: *it, policyArnRef: *it}
+- {kind: iam.GroupPolicyAttachment, groupRef: *it, policyArnRef: *it}
+- {kind: iam.UserGroupMembership, userRef: *it, groupRefs: [*it]}
+- {kind: iam.ServiceLinkedRole, awsServiceName: autoscaling.amazonaws.com, customSuffix: $name, edit: *tagged}
 - {kind: iam.AccessKey, userRef: *it, edit: {status: Inactive}}
 - kind: iam.OpenIDConnectProvider
   url: https://$name.example.com

@@ -81,7 +81,8 @@ class Batch:
             self._note(label, "OpenTofu's create", ERROR, text)
         for label, state in made.results.items():
             subject = self._subjects[label]
-            subject.it = replace(subject.it, id=subject.it.inputs.get("_name", state["id"]))
+            chosen = state[TYPES[subject.it.kind].get("externalName", "id")]
+            subject.it = replace(subject.it, id=subject.it.inputs.get("_name", chosen))
         self._twins = self._import(made.results, "OpenTofu's own object")
 
     def _apply(self, labels, stage):

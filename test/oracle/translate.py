@@ -72,7 +72,7 @@ def resource(label, it, schemas):
     row, fields = TYPES[it.kind], _respelled(it) | ({"region": it.region} if it.region else {})
     name = fields.pop("_name", None)
     given = arguments(fields, schemas[row["type"]])
-    if name:
+    if name and "name" in row:
         given[row["name"]] = row.get("prefix", "") + name
     return {"resource": {row["type"]: {label: given}}}
 
@@ -80,7 +80,8 @@ def resource(label, it, schemas):
 def imported(label, it, schemas):
     """The same, with the import of the object whose external name is `it.id`."""
     row, fields = TYPES[it.kind], _respelled(it)
-    words = {k: "_".join(map(str, v)) if isinstance(v, list) else v for k, v in fields.items()}
+    joint = row.get("joint", "_")
+    words = {k: joint.join(map(str, v)) if isinstance(v, list) else v for k, v in fields.items()}
     words |= {"id": it.id, "region": it.region, "account": ACCOUNT}
     id_ = row.get("import", "{id}").format(**words) + (f"@{it.region}" if it.region else "")
     source = {"to": f"{row['type']}.{label}", "id": _literal(id_)}

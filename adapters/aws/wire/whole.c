@@ -32,7 +32,8 @@ static bool reads(const rf_wire_operation *operation) {
 }
 
 static bool deletes(const rf_wire_operation *operation) {
-    static const char *const verbs[] = {"Delete", "ScheduleKeyDeletion", "Terminate", NULL};
+    static const char *const verbs[] = {"Delete", "Deregister", "ScheduleKeyDeletion", "Terminate",
+                                        NULL};
     return starts_with_any(operation->name, verbs);
 }
 

@@ -18,3 +18,5 @@ OpenIDConnectProvider:
 AccessKey:
   names: {user: UserName}
   differs: {Serial: it is CloudFormation's own way to ask for a replacement}
+GroupPolicyAttachment: {type: null}
+UserGroupMembership: {type: null}

@@ -25,10 +25,16 @@ def a_launch_template_has_an_id_or_a_name(call: Call, moto: Moto) -> Reply:
     return moto.send(call)
 
 
-@corrects("Update*", "AssociateEncryptionConfig", "DescribeUpdate")
+@corrects(
+    "UpdateAddon",
+    "UpdateCluster*",
+    "UpdateNodegroup*",
+    "AssociateEncryptionConfig",
+    "DescribeUpdate",
+)
 def an_update_ends_after_its_reply(call: Call, moto: Moto) -> Reply:
-    """It has succeeded by the first poll, which must name the same cluster and node group."""
-    subject = (call.params["name"], call.params.get("nodegroupName"))
+    """It has succeeded by the first poll, which must name the same cluster and part of it."""
+    subject = (call.params["name"], call.params.get("nodegroupName"), call.params.get("addonName"))
     if call.operation == "DescribeUpdate":
         update = {"id": call.params["updateId"], "status": "Successful"}
         if moto.memory.get(update["id"]) != subject:
@@ -56,19 +62,19 @@ def the_desired_size_stays_within_the_limits(call: Call, moto: Moto) -> Reply:
     return moto.send(replace(call, body=json.dumps(body | {"scalingConfig": sizes}).encode()))
 
 
-@corrects("TagResource", "UntagResource", "DescribeNodegroup")
-def a_node_groups_tags_can_change(call: Call, moto: Moto) -> Reply:
-    if call.operation == "DescribeNodegroup":
+@corrects("TagResource", "UntagResource", "DescribeNodegroup", "DescribeFargateProfile")
+def the_tags_of_groups_and_profiles_can_change(call: Call, moto: Moto) -> Reply:
+    if not call.mutating:
         reply = moto.send(call)
         if reply.ok:
-            group = json.loads(reply.body)["nodegroup"]
-            tags = (group.get("tags") or {}) | moto.memory.get(group["nodegroupArn"], {})
-            group["tags"] = {key: value for key, value in tags.items() if value is not None}
-            reply.body = json.dumps({"nodegroup": group}).encode()
+            [(sort, item)] = json.loads(reply.body).items()
+            tags = (item.get("tags") or {}) | moto.memory.get(item[f"{sort}Arn"], {})
+            item["tags"] = {key: value for key, value in tags.items() if value is not None}
+            reply.body = json.dumps({sort: item}).encode()
         return reply
     target = urlsplit(call.target)
     arn = unquote(target.path.removeprefix("/tags/"))
-    if ":nodegroup/" not in arn:
+    if ":nodegroup/" not in arn and ":fargateprofile/" not in arn:
         return moto.send(call)
     removed = dict.fromkeys(parse_qs(target.query).get("tagKeys", []))
     moto.memory.setdefault(arn, {}).update(removed or json.loads(call.body)["tags"])

@@ -12,3 +12,6 @@ iam.RolePolicy: {type: aws_iam_role_policy, name: name, import: "{role}:{id}"}
 iam.RolePolicyAttachment: {type: aws_iam_role_policy_attachment, import: "{role}/{policyArn}"}
 iam.User: {type: aws_iam_user, name: name}
 iam.UserPolicyAttachment: {type: aws_iam_user_policy_attachment, import: "{user}/{policyArn}"}
+iam.GroupPolicyAttachment: {type: aws_iam_group_policy_attachment, import: "{group}/{policyArn}"}
+iam.ServiceLinkedRole: {type: aws_iam_service_linked_role}
+iam.UserGroupMembership: {type: aws_iam_user_group_membership, import: "{user}/{groups}", joint: /}

@@ -1,2 +1,4 @@
 eks.Cluster: {waiters: [ClusterActive]}
 eks.NodeGroup: {waiters: [NodegroupActive]}
+eks.Addon: {waiters: [AddonActive]}
+eks.FargateProfile: {waiters: [FargateProfileActive]}

@@ -149,4 +149,4 @@ calls:
     blocked: {code: ResourceInUseException, passes: true, advice: "if this lasts, delete its node groups and Fargate profiles"}
     users:
       - {list: ListNodegroups, with: {clusterName: $_name}, items: nodegroups, id: ., what: the node group}
-      - {list: ListFargateProfiles, with: {clusterName: $_name}, items: fargateProfileNames, name: ., what: the Fargate profile}
+      - {list: ListFargateProfiles, with: {clusterName: $_name}, items: fargateProfileNames, id: ., what: the Fargate profile}

@@ -25,5 +25,5 @@ calls:
     blocked: {code: DeleteConflict, passes: true, advice: "the group still has users or policies: remove them"}
     users:
       - {list: GetGroup, items: Users, id: UserName, what: the member}
-      - {list: ListAttachedGroupPolicies, items: AttachedPolicies, name: PolicyArn, what: the attached policy}
+      - {list: ListAttachedGroupPolicies, items: AttachedPolicies, id: PolicyArn, what: the attached policy}
       - {list: ListGroupPolicies, items: PolicyNames, name: ., what: the inline policy}

@@ -1,0 +1,3 @@
+listings:
+  list_task_definitions: "taskDefinitionArns[]"
+  list_clusters: "clusterArns[]"
