@@ -29,6 +29,10 @@ extern const rf_hooks rf_role_hooks;
 extern const rf_hooks rf_linked_role_hooks;
 extern const rf_hooks rf_membership_hooks;
 extern const rf_hooks rf_kms_key_hooks;
+extern const rf_hooks rf_cache_cluster_hooks;
+extern const rf_hooks rf_replication_group_hooks;
+extern const rf_hooks rf_cache_user_hooks;
+extern const rf_hooks rf_kafka_cluster_hooks;
 extern const rf_hooks rf_function_hooks;
 extern const rf_hooks rf_permission_hooks;
 extern const rf_hooks rf_db_instance_hooks;
@@ -74,6 +78,10 @@ static const rf_hooks *const all_hooks[] = {
     &rf_linked_role_hooks,
     &rf_membership_hooks,
     &rf_kms_key_hooks,
+    &rf_cache_cluster_hooks,
+    &rf_replication_group_hooks,
+    &rf_cache_user_hooks,
+    &rf_kafka_cluster_hooks,
     &rf_function_hooks,
     &rf_permission_hooks,
     &rf_db_instance_hooks,
@@ -97,6 +105,9 @@ extern const rf_rules rf_default_group_rules;
 extern const rf_rules rf_prefix_list_rules;
 extern const rf_rules rf_group_rule_rules;
 extern const rf_rules rf_single_rule_rules;
+extern const rf_rules rf_replication_group_rules;
+extern const rf_rules rf_cache_user_rules;
+extern const rf_rules rf_kafka_cluster_rules;
 extern const rf_rules rf_role_rules;
 extern const rf_rules rf_service_rules;
 extern const rf_rules rf_task_definition_rules;
@@ -105,10 +116,21 @@ extern const rf_rules rf_encryption_rules;
 extern const rf_rules rf_s3_object_rules;
 
 static const rf_rules *const all_rules[] = {
-    &rf_table_rules,       &rf_group_rule_rules, &rf_single_rule_rules,
-    &rf_role_rules,        &rf_lifecycle_rules,  &rf_encryption_rules,
-    &rf_s3_object_rules,   &rf_instance_rules,   &rf_default_group_rules,
-    &rf_prefix_list_rules, &rf_service_rules,    &rf_task_definition_rules,
+    &rf_table_rules,
+    &rf_group_rule_rules,
+    &rf_single_rule_rules,
+    &rf_replication_group_rules,
+    &rf_cache_user_rules,
+    &rf_kafka_cluster_rules,
+    &rf_role_rules,
+    &rf_lifecycle_rules,
+    &rf_encryption_rules,
+    &rf_s3_object_rules,
+    &rf_instance_rules,
+    &rf_default_group_rules,
+    &rf_prefix_list_rules,
+    &rf_service_rules,
+    &rf_task_definition_rules,
 };
 
 const rf_hooks *rf_aws_hooks_named(const char *name) {

@@ -12,7 +12,7 @@ from harness.life import Life
 
 ROLE_KEY = "AKIALEASTPRIVILEGED0"
 READS = re.compile(":(Describe|Get|List|Decrypt)")
-PREFIXES = {"tagging": "tag"}
+PREFIXES = {"monitoring": "cloudwatch", "tagging": "tag"}
 S3_RENAMED = {
     r"(Get|Put)BucketEncryption": r"\1EncryptionConfiguration",
     r"(Get|Put)BucketLifecycleConfiguration": r"\1LifecycleConfiguration",
@@ -38,6 +38,7 @@ S3_HEADERS = {
 # The action that a create needs if it carries tags. IAM has one for each type of object.
 TAGGING = {"ec2": "CreateTags", "rds": "AddTagsToResource", "ssm": "AddTagsToResource"}
 TAGGING |= {"sqs": "TagQueue"}
+TAGGING |= {"elasticache": "AddTagsToResource", "kinesis": "AddTagsToStream"}
 # A parameter with a value, in a write of these services, hands a role over.
 PASSES_A_ROLE = {
     "ec2": r"IamInstanceProfile\.(Name|Arn)=[^&]",
@@ -45,6 +46,7 @@ PASSES_A_ROLE = {
     "eks": r'"(\w*[rR]oleArn|nodeRole)":\s*"[^"]',
     "iam": "Action=AddRoleToInstanceProfile",
     "lambda": r'"Role":\s*"[^"]',
+    "logs": r'"roleArn":\s*"[^"]',
     "rds": "MonitoringRoleArn=[^&]",
     "sns": r"RoleArn&(Attributes\.entry\.\d+\.value|AttributeValue)=[^&]",
 }
