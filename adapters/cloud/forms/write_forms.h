@@ -51,6 +51,12 @@ const rf_changed_only *rf_changed_only_parse(rf_section *step);
 const rf_value *rf_changed_inputs(rf_operation *op, const rf_changed_only *form,
                                   const rf_value *shown);
 
+// other_creates.c: `otherCreates` are calls that some inputs ask for in place of the create's.
+const rf_other_creates *rf_other_creates_parse(rf_section *calls);
+void rf_other_creates_check(rf_table_checker *checker);
+// The step that creates this object. *values is set to the fields' values that it takes.
+const rf_write_step *rf_create_step(rf_operation *op, const rf_value **values);
+
 // keep_fields.c: `keepFields` completes an update's inputs from `shown`, which is atProvider as it
 // is now, and drops the empty ones.
 const rf_value *rf_with_kept_fields(rf_operation *op, const rf_value *inputs,

@@ -185,6 +185,7 @@ static void check_field(rf_table_checker *checker, const rf_mapping *mapping) {
 
 static void check_table(rf_table_checker *checker) {
     check_create(checker);
+    rf_other_creates_check(checker);
     check_reads(checker);
     check_updates(checker);
     check_delete(checker);

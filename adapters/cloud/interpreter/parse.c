@@ -320,6 +320,7 @@ static rf_call_spec read_operation(rf_section *calls) {
 static void read_steps(rf_section *calls, rf_table *table) {
     table->target = rf_key_template(calls, "target");
     table->create = read_create(calls);
+    table->other_creates = rf_other_creates_parse(calls);
     table->read = read_read(calls);
     RF_KEY_ARRAY(table->also, rf_further_read, calls, "also", RF_LIST, read_also);
     RF_KEY_ARRAY(table->extras, rf_further_read, calls, "extras", RF_OBJECT, read_extra);

@@ -49,13 +49,14 @@ static rf_value *amended(rf_operation *op, const rf_write_step *step, rf_value *
 }
 
 bool rf_op_create(rf_operation *op) {
-    const rf_write_step *step = &op->table->create;
+    const rf_value *values;
+    const rf_write_step *step = rf_create_step(op, &values);
     if (step->overwrites && !rf_op_vacant(op))
         return false;
     bool has_target = op->kind->naming != RF_NAMED_BY_CLOUD || step->request.with;
     rf_value *params = has_target ? rf_op_with(op, &step->request) : rf_object(op->arena);
     rf_value *body =
-        rf_op_send_fields(op, rf_op_body(op, step, params), op->variables, RF_IN_CREATE, NULL);
+        rf_op_send_fields(op, rf_op_body(op, step, params), values, RF_IN_CREATE, NULL);
     params = rf_op_with_body(op, step, params, rf_op_send_tags(op, body));
     const rf_value *output = send(op, step, amended(op, step, params));
     if (!output)

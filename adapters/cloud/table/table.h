@@ -23,6 +23,7 @@ typedef struct rf_corrections rf_corrections;
 typedef struct rf_delta rf_delta;
 typedef struct rf_first_steps rf_first_steps;
 typedef struct rf_parts rf_parts;
+typedef struct rf_other_creates rf_other_creates;
 typedef struct rf_picks rf_picks;
 typedef struct rf_respellings rf_respellings;
 typedef struct rf_setting rf_setting;
@@ -243,6 +244,7 @@ typedef struct {
     const rf_token_record *token_record;
 
     rf_write_step create;
+    const rf_other_creates *other_creates;
     rf_read_step read;
     RF_ARRAY(rf_further_read) also, extras;
     RF_ARRAY(rf_write_step) updates;
