@@ -1,6 +1,7 @@
 // EKS answers each update, and DescribeUpdate, with {update: {id, status, errors}}. IAM deletes a
-// service-linked role in a task that has a DeletionTaskId. A reply has only the members of its
-// API's model, so no other service's reply passes for one of these.
+// service-linked role in a task that has a DeletionTaskId, and MSK updates a cluster in an
+// operation that has a ClusterOperationArn. A reply has only the members of its API's model, so no
+// other service's reply passes for one of these.
 #include "adapters/aws/long_running.h"
 
 enum { LONGEST_CODE = 80, LONGEST_CAUSE = 360 };
@@ -58,11 +59,35 @@ static rf_long_running read_deletion(rf_arena *arena, const rf_value *output) {
                       user ? rf_one_line(arena, user, LONGEST_CAUSE) : "what uses the role")};
 }
 
+static rf_long_running read_cluster_operation(rf_arena *arena, const rf_value *output) {
+    const rf_value *info = rf_get(output, "ClusterOperationInfo");
+    const char *state = rf_get_str(info, "OperationState");
+    if (rf_ends(state, "_COMPLETE"))
+        return (rf_long_running){.state = RF_OPERATION_SUCCEEDED, .output = output};
+    if (!rf_ends(state, "_FAILED"))
+        return (rf_long_running){.state = RF_OPERATION_RUNNING};
+    const char *code = rf_str(rf_at(info, "ErrorInfo.ErrorCode"));
+    const char *cause =
+        rf_one_line(arena, rf_str(rf_at(info, "ErrorInfo.ErrorString")), LONGEST_CAUSE);
+    code = rf_one_line(arena, rf_blank(code) ? state : code, LONGEST_CODE);
+    return (rf_long_running){.state = RF_OPERATION_FAILED,
+                             .fault = RF_FAULT_INVALID,
+                             .code = code,
+                             .reason = rf_format(arena, "%s (%s); %s",
+                                                 *cause ? cause : "MSK gives no reason", code,
+                                                 way_out(code))};
+}
+
 rf_long_running rf_aws_read_operation(rf_arena *arena, const rf_reply *reply) {
     const char *deletion = rf_get_str(reply->value, "DeletionTaskId");
     if (!rf_blank(deletion))
         return (rf_long_running){.state = RF_OPERATION_RUNNING, .id = deletion};
     if (rf_eq(reply->call, "GetServiceLinkedRoleDeletionStatus"))
         return read_deletion(arena, reply->value);
+    const char *in_cluster = rf_get_str(reply->value, "ClusterOperationArn");
+    if (!rf_blank(in_cluster))
+        return (rf_long_running){.state = RF_OPERATION_RUNNING, .id = in_cluster};
+    if (rf_eq(reply->call, "DescribeClusterOperation"))
+        return read_cluster_operation(arena, reply->value);
     return read_update(arena, reply->value);
 }

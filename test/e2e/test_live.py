@@ -14,6 +14,8 @@ from harness.tasks import KIND_PATHS, REGION
 
 NOT_FREE = {"ec2.EIP", "ec2.Instance", "ec2.NATGateway", "rds.Instance"}
 PAID_SERVICES = ("ecs.", "eks.", "kms.", "route53.", "secretsmanager.")
+PAID_SERVICES += ("cloudwatch.", "efs.", "elasticache.", "kafka.", "kinesis.")
+NOT_FREE |= {"cloudwatchlogs.SubscriptionFilter"}  # it needs a stream
 
 
 @pytest.fixture

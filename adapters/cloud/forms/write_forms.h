@@ -33,6 +33,14 @@ void rf_attachment_check(rf_table_checker *checker, const rf_attachment *attachm
 // `shown` is atProvider as it is now.
 bool rf_attachment_update(rf_operation *op, const rf_attachment *attachment, const rf_value *shown);
 
+// alternative.c: `alternative` is the call that an update makes for some values in place of its
+// own.
+const rf_alternative *rf_alternative_parse(rf_section *step);
+void rf_alternative_check(rf_table_checker *checker, const rf_write_step *step);
+// That call if it applies to the inputs and the item, and otherwise NULL.
+const rf_call_spec *rf_alternative_for(rf_operation *op, const rf_alternative *form,
+                                       const rf_value *item);
+
 // attributes.c: `attributes` is for fields that the API holds as a map of strings.
 rf_attribute_map rf_attributes_parse(rf_section *calls);
 void rf_attributes_check(rf_table_checker *checker);

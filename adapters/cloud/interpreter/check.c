@@ -27,6 +27,7 @@ static void check_forms(rf_table_checker *checker, const rf_write_step *step) {
     rf_first_check(checker, step->first);
     rf_attachment_check(checker, step->attachment);
     rf_parts_check(checker, step);
+    rf_alternative_check(checker, step);
     rf_delta_check(checker, step->delta, &step->request);
 }
 
@@ -171,7 +172,8 @@ static void check_field(rf_table_checker *checker, const rf_mapping *mapping) {
     const char *where = rf_format(checker->scratch, "fields.%s", field->name);
     const rf_write_step *update = field->update ? rf_table_update(table, field->update) : NULL;
     check_member(checker, where, &table->create, mapping->member[RF_IN_CREATE]);
-    check_member(checker, where, update, mapping->member[RF_IN_UPDATE]);
+    if (!update || !update->parts) // parts place their values themselves
+        check_member(checker, where, update, mapping->member[RF_IN_UPDATE]);
     check_member(checker, where, &table->remove, mapping->member[RF_IN_DELETE]);
     if (field->local || field->unsupported || field->meaning == RF_MEANS_TAGS)
         return;

@@ -153,6 +153,8 @@ static rf_write_step read_update(rf_section *keys) {
     step.clear = rf_key_text(keys, "clear");
     step.mask = rf_key_path(keys, "mask");
     step.attachment = rf_attachment_parse(keys);
+    step.alternative = rf_alternative_parse(keys);
+    step.reads_first |= step.alternative != NULL;
     step.delta = rf_delta_parse(keys);
     step.changed_only = rf_changed_only_parse(keys);
     step.parts = rf_parts_parse(keys);

@@ -90,11 +90,16 @@ static rf_value *with_changes(rf_operation *op, const rf_write_step *step, const
     return rf_edit(op->arena, rf_with(op->arena, request, step->mask, mask));
 }
 
+// The object's atProvider. A pick may choose from the reply to an `also` read, so it is made again.
+static const rf_value *shown_now(rf_operation *op, const rf_value *item) {
+    return rf_op_shown(op, rf_picks_add(op, rf_op_complete(op, item)));
+}
+
 // `item` is NULL unless the step reads first.
 static bool send_update(rf_operation *op, const rf_write_step *step, const rf_value *item) {
     const rf_value *inputs = op->table->patch ? rf_patch_values(op) : op->task->inputs;
     if (step->changed_only || step->keep_fields) {
-        const rf_value *shown = rf_op_shown(op, rf_op_complete(op, item));
+        const rf_value *shown = shown_now(op, item);
         if (!shown)
             return false;
         inputs = step->keep_fields ? rf_with_kept_fields(op, inputs, shown)
@@ -114,9 +119,17 @@ static bool send_update(rf_operation *op, const rf_write_step *step, const rf_va
     return send(op, step, amended(op, step, params)) != NULL;
 }
 
+static bool send_alternative(rf_operation *op, const rf_write_step *step,
+                             const rf_call_spec *request, const rf_value *item) {
+    rf_write_step own = *step;
+    own.request.call = request->call;
+    return request->with ? send(op, &own, rf_op_with(op, request)) != NULL
+                         : send_update(op, &own, item);
+}
+
 static bool send_part(rf_operation *op, const rf_write_step *step, const rf_value *item) {
     rf_part_to_send part;
-    const rf_value *shown = rf_op_shown(op, rf_op_complete(op, item));
+    const rf_value *shown = shown_now(op, item);
     if (!shown || !rf_parts_choose(op, step, shown, &part))
         return false;
     if (!part.call)
@@ -147,11 +160,14 @@ bool rf_op_update(rf_operation *op) {
     bool going = rf_first_run(op, step->first, &clear);
     if (!clear)
         return going;
+    const rf_call_spec *alternative = rf_alternative_for(op, step->alternative, item);
+    if (alternative)
+        return send_alternative(op, step, alternative, item);
     if (step->parts)
         return send_part(op, step, item);
     if (!step->attachment)
         return send_update(op, step, item);
-    const rf_value *shown = rf_op_shown(op, rf_op_complete(op, item));
+    const rf_value *shown = shown_now(op, item);
     return shown && rf_attachment_update(op, step->attachment, shown);
 }
 

@@ -17,6 +17,7 @@ typedef struct rf_lookup rf_lookup;
 typedef struct rf_operation rf_operation;
 
 // Named forms, each private to its file in adapters/cloud/forms/.
+typedef struct rf_alternative rf_alternative;
 typedef struct rf_attachment rf_attachment;
 typedef struct rf_changed_only rf_changed_only;
 typedef struct rf_corrections rf_corrections;
@@ -163,6 +164,7 @@ typedef struct {
     const char *clear; // the call to make instead when all of the update's fields are zero
     const rf_attachment *attachment; // in place of `request`
     const rf_delta *delta;
+    const rf_alternative *alternative;
     const rf_changed_only *changed_only;
     const rf_parts *parts;
     bool keep_fields;
