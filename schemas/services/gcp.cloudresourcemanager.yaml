@@ -1,3 +1,4 @@
 permissions:
   - {calls: ["*.projects.getIamPolicy"], is: [resourcemanager.projects.getIamPolicy]}
   - {calls: ["*.projects.setIamPolicy"], is: [resourcemanager.projects.setIamPolicy]}
+  - {calls: ["*.projects.get"], is: [resourcemanager.projects.get]}

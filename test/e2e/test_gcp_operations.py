@@ -1,4 +1,4 @@
-"""Long-running operations, in both of Google's shapes, with the kinds of test/catalog."""
+"""Long-running operations, in both of Google's shapes, with Network and the kinds of test/catalog."""
 
 from dataclasses import dataclass
 
@@ -219,7 +219,7 @@ def test_a_plan_during_an_operation_writes_nothing(refold, gcp, it, ends):
     assert (len(gcp.writes), len(refold.history())) == (1, events)
 
 
-@pytest.mark.parametrize("it", ["compute"], indirect=True)
+@pytest.mark.parametrize("it", ["workflows"], indirect=True)
 @pytest.mark.parametrize("at_once", [False, True])
 def test_a_services_error_rule_gives_the_way_out(refold, gcp, it, at_once):
     def refuse(call):

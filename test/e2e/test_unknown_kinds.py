@@ -21,10 +21,10 @@ def refusal(refold, document):
     [
         ("rds.aws.upbound.io", "Cluster", NOT_YET),
         ("rds.aws.m.upbound.io", "Cluster", NOT_YET),
-        ("compute.gcp.upbound.io", "Network", NOT_YET),
+        ("compute.gcp.upbound.io", "Instance", NOT_YET),
         ("ec2.aws.upbound.io", "Subent", f"{NO_SUCH}; did you mean Subnet?"),
         ("rds.aws.upbound.io", "Clustre", f"mean Cluster in rds.aws.upbound.io{UNSUPPORTED}"),
-        ("compote.gcp.upbound.io", "Network", f"in compute.gcp.upbound.io{UNSUPPORTED}"),
+        ("compote.gcp.upbound.io", "Disk", f"in compute.gcp.upbound.io{UNSUPPORTED}"),
         ("sqs.aws.upbound.io", "Cluster", f"{NO_SUCH}; `refold kinds` lists"),
         ("networking.k8s.io", "Ingress", "only as part of a composite"),
         ("example.org", "Cluster", "apply its CompositeResourceDefinition first"),

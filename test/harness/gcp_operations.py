@@ -1,6 +1,6 @@
 """Workflows and Compute Engine for the fake in gcp.py. Their writes are long-running operations.
 
-A write has no effect until its operation ends. Only the kinds in test/catalog use these services.
+A write has no effect until its operation ends. A test decides when that is, and how.
 """
 
 from collections.abc import Callable
@@ -97,7 +97,7 @@ class Workflows(LongRunning):
 
 
 class Compute(LongRunning):
-    RESOURCES = (("compute", "networks"), ("compute", "globalOperations"))
+    RESOURCES = tuple(("compute", name) for name in ("networks", "firewalls", "globalOperations"))
 
     def _show(self, operation):
         shown = {"name": operation.name, "status": "DONE" if operation.done else "RUNNING"}
@@ -109,6 +109,12 @@ class Compute(LongRunning):
     def globalOperations_get(self, call):
         insist(shown := self._poll(call.item), 404, "notFound", "The resource was not found")
         return shown
+
+    def globalOperations_list(self, call):
+        return {"kind": "compute#operationList"}  # as once they have expired
+
+    def firewalls_list(self, call):
+        return {"kind": "compute#firewallList"}
 
     def networks_get(self, call):
         insist(call.item in self.objects, 404, "notFound", "The resource was not found")

@@ -12,6 +12,7 @@ import yaml
 
 from harness import ROOT
 from harness.cloud import ACCESS_KEY, ACCOUNT, SECRET_KEY
+from harness.gcp.protocol import PROJECT
 
 Json = dict[str, Any]
 
@@ -91,7 +92,7 @@ class Managed:
         self.token = self.owner_tags["token"]
         on_aws = ".gcp." not in self.file["group"]
         self.identity: Json = {
-            "account": ACCOUNT if on_aws else inputs.get("project", "-"),
+            "account": ACCOUNT if on_aws else inputs.get("project", PROJECT),
             "region": REGION if on_aws and not self.file.get("global") else None,
             "locator": {name: inputs[name] for name in self.file.get("key", []) if name in inputs},
         }
@@ -121,6 +122,8 @@ class Managed:
         """Repeats the task until it is done."""
         steps: list[str] = []
         for _ in range(MOST_STEPS):
+            if type_ != "create" and ".gcp." in self.file["group"]:  # Google replays a repeated one
+                members["token"] = f"{self.token}-{next(self.tasks.serials)}"
             result = self.attempt(type_, stepsTaken=steps, **members)
             if "operation" in result.get("result", {}):  # the emulator's end at the first poll
                 result = self.attempt("poll", result=result["result"])

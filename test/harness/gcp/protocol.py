@@ -48,6 +48,7 @@ class Call:
     item: str = ""  # the path's last parameter
     method: dict = field(default_factory=dict, repr=False)  # from the discovery document
     path: str = ""  # from "projects/" on, without a ":verb"
+    pairs: list = field(default_factory=list, repr=False)  # the query, with its repetitions
     media: bytes | None = None  # what an upload holds
 
     @property

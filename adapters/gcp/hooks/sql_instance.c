@@ -1,0 +1,122 @@
+// A Cloud SQL instance: its labels, which are one of its settings, the values that grow by
+// themselves, and its administrator.
+#include "adapters/gcp/hooks/cloud_sql.h"
+
+#include <string.h>
+
+#define LABELS "settings.userLabels"
+
+static bool is_refolds(const rf_operation *op, const char *label) {
+    return (rf_starts(label, "refold-") || rf_starts(label, "crossplane-")) &&
+           !rf_get(rf_op_var(op, LABELS), label);
+}
+
+static void show_as_given(rf_operation *op, rf_value *fields, const char *path) {
+    if (rf_op_var(op, path))
+        rf_set_at(op->arena, fields, path, rf_op_var(op, path));
+}
+
+static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
+    rf_arena *arena = op->arena;
+    rf_value *labels = rf_object(arena);
+    RF_EACH(label, rf_at(item, LABELS))
+        rf_set(arena, labels, label->key, is_refolds(op, label->key) ? NULL : label->value);
+    rf_set_at(arena, fields, LABELS, rf_count(labels) ? labels : NULL);
+
+    if (rf_true(rf_at(fields, "settings.diskAutoresize")) &&
+        rf_num(rf_at(fields, "settings.diskSize")) > rf_num(rf_op_var(op, "settings.diskSize")))
+        show_as_given(op, fields, "settings.diskSize");
+    if (rf_true(rf_at(fields, "settings.readPoolAutoScaleConfig.enabled")))
+        show_as_given(op, fields, "nodeCount");
+    const char *patch = rf_get_str(item, "maintenanceVersion");
+    const char *wanted = rf_op_text(op, "maintenanceVersion");
+    if (patch && wanted && strverscmp(patch, wanted) > 0)
+        show_as_given(op, fields, "maintenanceVersion");
+    // Reads put the primary's project before its name.
+    const char *primary = rf_get_str(item, "masterInstanceName");
+    const char *project = rf_format(arena, "%s:", rf_op_text(op, "project"));
+    if (rf_starts(primary, project) && !rf_eq(primary, rf_op_text(op, "masterInstanceName")))
+        rf_set_str(arena, fields, "masterInstanceName", primary + strlen(project));
+    return true;
+}
+
+static void amend_create(rf_operation *op, rf_value *body) {
+    rf_set_at(op->arena, body, LABELS, // the owner tags took the place of the manifest's labels
+              rf_merge(op->arena, rf_at(body, LABELS), rf_op_var(op, LABELS)));
+    if (rf_op_var(op, "masterInstanceName")) // a replica takes it only once it exists
+        rf_set_at(op->arena, body, "settings.backupConfiguration.binaryLogEnabled", NULL);
+    if (!rf_true(rf_at(body, "settings.autoUpgradeEnabled"))) // only MySQL 8 takes it at all
+        rf_set_at(op->arena, body, "settings.autoUpgradeEnabled", NULL);
+}
+
+// Sends only the settings that differ. Some can't be sent again even unchanged, and a disk that has
+// grown can't be sent its old size.
+static void amend_settings(rf_operation *op, rf_value *body) {
+    rf_arena *arena = op->arena;
+    const rf_value *now = rf_op_var(op, "item.settings");
+    rf_value *settings = rf_edit(arena, rf_get(body, "settings"));
+    RF_EACH(each, rf_get(body, "settings"))
+        if (!rf_count(each->value) && !rf_get(settings, "edition") &&
+            rf_equal(each->value, rf_get(now, each->key)))
+            rf_set(arena, settings, each->key, NULL);
+    if (rf_equal(rf_op_var(op, "shown.settings.diskSize"), rf_op_var(op, "settings.diskSize")))
+        rf_set(arena, settings, "dataDiskSizeGb", NULL);
+    if (rf_is(rf_at(settings, "denyMaintenancePeriods[0].startDate"), RF_NULL))
+        rf_set(arena, settings, "denyMaintenancePeriods", rf_list(arena));
+    if (rf_get(settings, "userLabels")) { // a patch merges maps
+        rf_value *labels = rf_edit(arena, rf_get(settings, "userLabels"));
+        RF_EACH(label, rf_op_var(op, "shown." LABELS))
+            if (!rf_get(labels, label->key))
+                rf_set(arena, labels, label->key, rf_null());
+        rf_set(arena, settings, "userLabels", labels);
+    }
+    rf_set(arena, settings, "settingsVersion", rf_get(now, "settingsVersion"));
+    rf_set(arena, body, "settings", settings);
+}
+
+static bool amend(rf_operation *op, rf_value *params) {
+    rf_value *body = rf_edit(op->arena, rf_get(params, "body"));
+    if (op->task->type == RF_TASK_CREATE)
+        amend_create(op, body);
+    else if (rf_get(body, "settings"))
+        amend_settings(op, body);
+    rf_set(op->arena, params, "body", body);
+    return true;
+}
+
+static const rf_value *administrator_of(rf_operation *op, const rf_value *item) {
+    const char *version = rf_get_str(item, "databaseVersion");
+    return rf_op_params(op, rf_starts(version, "MYSQL")      ? "{'name': 'root', 'host': '%'}"
+                            : rf_starts(version, "POSTGRES") ? "{'name': 'postgres'}"
+                                                             : "{'name': 'sqlserver'}");
+}
+
+// Makes the updates removeOpenRoot and rootPassword.
+static bool update_administrator(rf_operation *op, const rf_value *item) {
+    rf_arena *arena = op->arena;
+    const rf_value *user = administrator_of(op, item), *host = rf_get(user, "host");
+    const rf_value *password = rf_op_var(op, "rootPasswordSecretRef");
+    bool removes = rf_eq(op->task->call, "removeOpenRoot");
+    if (removes ? !host || password || rf_get(item, "masterInstanceName") : !password)
+        return true;
+    const rf_value *users = rf_op_read(op, "sql.users.list", rf_op_target(op));
+    if (!users)
+        return false;
+    users = rf_op_all_with(op, rf_get(users, "items"), "name", rf_get_str(user, "name"));
+    bool exists = host ? rf_first_with(users, "host", host) != NULL : rf_count(users) > 0;
+    rf_value *params = rf_merge(arena, rf_op_target(op), exists ? user : rf_object(arena));
+    if (removes)
+        return !exists || rf_op_step_on_part(op, "sql.users.delete", params, true);
+    rf_set(arena, params, "body", rf_with(arena, user, "password", password));
+    if (exists)
+        return rf_op_step_on_part(op, "sql.users.update", params, true);
+    return rf_op_step_on_part(op, "sql.users.insert", params, true);
+}
+
+const rf_hooks rf_gcp_sql_instance_hooks = {
+    .name = "sql_instance",
+    .calls = "sql.instances.list sql.users.delete sql.users.insert sql.users.list sql.users.update",
+    .fetch = rf_sql_fetch,
+    .describe = describe,
+    .amend = amend,
+    .update = update_administrator};

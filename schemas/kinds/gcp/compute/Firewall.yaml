@@ -1,0 +1,91 @@
+kind: Firewall
+group: compute.gcp.upbound.io
+plural: firewalls
+versions: [v1beta1, v1beta2]
+about: A rule that allows or denies traffic in a VPC network.
+naming: user
+repeat: key
+key: [_name]
+uniqueIn: account
+accountField: project
+global: true
+disposable: true
+stakes: {guards: the traffic that it denies, onlyIf: deny}
+rules: gcp.Firewall
+normalize:
+  project: {format: gcpProject}
+checks:
+  - exactlyOne: [allow, deny]
+  - atMostOne: [sourceTags, sourceServiceAccounts]
+  - atMostOne: [sourceTags, targetServiceAccounts]
+  - atMostOne: [targetTags, sourceServiceAccounts]
+  - atMostOne: [targetTags, targetServiceAccounts]
+  - {when: {direction: EGRESS}, forbid: [sourceTags, sourceServiceAccounts]}
+fields:
+  project: {immutable: true, gcp: false}
+  network:
+    immutable: true
+    required: true
+    means: link
+    ref: {to: compute.Network, path: selfLink, pins: true}
+    gcp: {prefix: "projects/${project}/global/networks/"}
+  direction: {choices: [INGRESS, EGRESS], immutable: true, reset: INGRESS}
+  params: {type: object, immutable: true, writeOnly: true, fields: {resourceManagerTags: {type: map, of: string}}}
+  allow:
+    type: list
+    unordered: true
+    update: settings
+    reset: []
+    gcp: {member: allowed, names: {protocol: IPProtocol}}
+    of: &traffic
+      type: object
+      fields: {protocol: {required: true, means: caseless}, ports: {type: list, of: string, unordered: true}}
+  deny:
+    type: list
+    unordered: true
+    update: settings
+    reset: []
+    guards: the traffic that it denies
+    gcp: {member: denied, names: {protocol: IPProtocol}}
+    of: *traffic
+  description: {update: settings, reset: ""}
+  disabled: {type: boolean, update: settings, reset: false}
+  priority: {type: integer, update: settings, reset: 1000}
+  sourceRanges: &ranges {type: list, of: string, unordered: true, update: settings, reset: []}
+  destinationRanges: *ranges
+  sourceTags: &sources {type: list, of: string, unordered: true, update: settings, reset: []}
+  sourceServiceAccounts: *sources
+  targetTags: &targets {type: list, of: string, unordered: true, update: settings, reset: [], guards: its limit to some instances}
+  targetServiceAccounts: *targets
+  enableLogging: {type: boolean, local: true} # the rules turn it into logConfig
+  logConfig:
+    type: object
+    byPresence: true
+    update: settings
+    reset: {enable: false}
+    gcp: {switchedBy: enable}
+    fields:
+      metadata: {required: true, choices: [INCLUDE_ALL_METADATA, EXCLUDE_ALL_METADATA]}
+      enable: {type: boolean, internal: true}
+calls:
+  hooks: firewall
+  target: {project: $project, firewall: $_name}
+  operation: {call: compute.globalOperations.get, with: {project: $project, operation: $operation}}
+  tokenRecord:
+    call: compute.globalOperations.list
+    with: {project: $project, filter: 'clientOperationId = "${requestId}"'}
+    items: items
+    match: {clientOperationId: $requestId, targetId: $item.id}
+  birth: id
+  read:
+    call: compute.firewalls.get
+    list: {call: compute.firewalls.list, with: {project: $project}, items: items, name: $_name}
+  create: {call: compute.firewalls.insert, with: {project: $project, requestId: $requestId, body: {name: $_name}}, into: body}
+  status:
+    id: "projects/${project}/global/firewalls/${_name}"
+    project: $project
+    selfLink: selfLink
+    creationTimestamp: creationTimestamp
+  updates:
+    settings: {call: compute.firewalls.patch, with: &write {project: $project, firewall: $_name, requestId: $requestId}, into: body}
+  delete: {call: compute.firewalls.delete, with: *write}

@@ -1,0 +1,1 @@
+magic-modules: [container.Cluster, container.NodePool]

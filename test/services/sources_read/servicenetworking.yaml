@@ -1,0 +1,1 @@
+magic-modules: [servicenetworking.Connection]

@@ -1,0 +1,1 @@
+magic-modules: [sql.Database, sql.DatabaseInstance, sql.User]
