@@ -11,6 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("REFOLD_BUILD", "build")
 SHARED = os.environ.get("REFOLD_SHARED")
+BINARY = pytest.StashKey[Path]()
 
 # At the default of 700, collections that walk botocore's models take a quarter of Python's time.
 gc.set_threshold(100_000)
@@ -37,20 +38,32 @@ def draw(item):
     return hashlib.sha256(f"{os.environ.get('REFOLD_SEED', '1')} {item.name}".encode()).digest()
 
 
-@pytest.hookimpl(trylast=True)  # after -k, so that a case asked for by name is never dropped
-def pytest_collection_modifyitems(config, items):
-    if os.environ.get("REFOLD_FULL"):
-        return
+def beyond_samples(items):
     tests = defaultdict(list)
     for item in items:
         if marker := item.get_closest_marker("sampled"):
-            size = marker.args[0] if marker.args else marker.kwargs["n"]
-            tests[item.parent, item.originalname, size].append(item)
-    dropped = {
+            tests[item.parent, item.originalname, marker.args[0]].append(item)
+    return {
         case for (_, _, size), cases in tests.items() for case in sorted(cases, key=draw)[size:]
     }
-    config.hook.pytest_deselected(items=[item for item in items if item in dropped])
-    items[:] = [item for item in items if item not in dropped]
+
+
+@pytest.hookimpl(trylast=True)  # after -k, so that a case asked for by name is never dropped
+def pytest_collection_modifyitems(config, items):
+    rest = beyond_samples(items)
+    if not os.environ.get("REFOLD_FULL"):
+        config.hook.pytest_deselected(items=[item for item in items if item in rest])
+        items[:] = [item for item in items if item not in rest]
+    elif BUILD.name == "sanitize":
+        for item in rest:
+            if item.get_closest_marker("sampled").kwargs.get("rest_optimised"):
+                item.stash[BINARY] = BUILD.parent / "refold"
+
+
+@pytest.fixture
+def binary(request, build):
+    """The refold that this case runs."""
+    return request.node.stash.get(BINARY, build / "refold")
 
 
 @pytest.fixture(scope="session")

@@ -226,7 +226,8 @@ static const struct {
     rf_event_type type;
     int32_t version;
 } older[] = {{RF_ADMITTED, 1},         {RF_APPROVED, 1}, {RF_REJECTED, 1}, {RF_APPLIED, 1},
-             {RF_DELETE_REQUESTED, 1}, {RF_HELD, 1},     {RF_OBSERVED, 1}, {RF_SWEPT, 1}, {RF_RESPONDED, 1}};
+             {RF_DELETE_REQUESTED, 1}, {RF_HELD, 1},     {RF_OBSERVED, 1}, {RF_SWEPT, 1},
+             {RF_RESPONDED, 1}};
 _Static_assert(RF_COUNT(older) == RF_OLDER_SCHEMAS, "RF_OLDER_SCHEMAS counts this table");
 
 size_t rf_schema_number(const rf_event *event) {

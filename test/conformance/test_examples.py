@@ -141,7 +141,7 @@ def test_few_runnable_examples_have_a_gap(name, share):
     assert sum(map(runs, files)) >= share * len(files)
 
 
-@pytest.mark.sampled(4)
+@pytest.mark.sampled(4, rest_optimised=True)
 @pytest.mark.parametrize(
     ("file", "emulator"),
     [(file, "corrected") for file in RUNNABLE if runs(file)]

@@ -101,9 +101,9 @@ def private_broker(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Broker]
 
 
 @pytest.fixture
-def refold(build: Path, tmp_path: Path, endpoint: str) -> Iterator[Refold]:
+def refold(binary: Path, tmp_path: Path, endpoint: str) -> Iterator[Refold]:
     """refold on a new embedded log, or on the log of `engine` where the test has one."""
-    wrapper = Refold(build / "refold", tmp_path, endpoint)
+    wrapper = Refold(binary, tmp_path, endpoint)
     yield wrapper
     wrapper.close()
 

@@ -180,7 +180,7 @@ def try_gcp(trial, gcp):
         trial.try_all(f"thing-{n}", [merged(case.inputs(n), samples, others, parents)])
 
 
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(3, rest_optimised=True)
 @pytest.mark.parametrize("kind", KINDS)
 def test_whatever_is_taken_away_is_reset_or_named(request, refold, totals, kind):
     get = request.getfixturevalue

@@ -39,7 +39,7 @@ def test_every_gap_is_in_a_kind():
     assert GAPS.keys() <= AwsSite.cases.keys()
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(2, rest_optimised=True)
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_whole_life(refold, tasks, cloud, proxy, kind):
     proxy.leave_moto_uncorrected()

@@ -37,7 +37,7 @@ def test_a_whole_life(life, proxy):
     assert life.engine.kills >= 4  # around a create and a delete, at the least
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(2, rest_optimised=True)
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_whole_life_while_reads_lag(refold, site, kind, proxy):
     life = LaggingLife(refold, site, kind)

@@ -154,7 +154,7 @@ static rf_event responded_event(const rf_reconcile *r, const rf_result *result) 
                                     .identity = rf_identity_with(
                                         &r->task.identity, result->found.id, result->found.locator),
                                     .result = result->result,
-.birth = result->found.observation.birth}};
+                                    .birth = result->found.observation.birth}};
 }
 
 // Fills r->reply, which is kept in case it must be appended again. False after a fatal error.
