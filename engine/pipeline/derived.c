@@ -148,6 +148,16 @@ static bool is_key_like(const search *q, const char *word) {
     return rf_is_key_like(word);
 }
 
+bool rf_learn_uncleared(rf_secrets *s, const rf_answers *answers) {
+    if (!s->forms.size)
+        return false;
+    RF_SCRATCH(scratch);
+    search q = search_for(&scratch, s, is_key_like);
+    add_words_of(&scratch, &q.harmless, answers->last);
+    add_words_of(&scratch, &q.harmless, s->has_logins ? NULL : answers->probe);
+    return learn_spans(s, spans_in(&q, answers->answer));
+}
+
 void rf_learn_key_like(rf_secrets *s, const char *text) {
     RF_SCRATCH(scratch);
     search q = search_for(&scratch, s, is_key_like);

@@ -21,6 +21,10 @@ void rf_learn_derived(rf_secrets *s, const rf_answers *answers);
 // Learns the words of the answer that are pieces of a secret, or of one of its encodings. Says
 // whether there were any.
 bool rf_learn_pieces(rf_secrets *s, const rf_value *answer);
+// A probe can't vary credentials or generated values, and can't tell a random salt from other
+// random text. So this learns the new words that look like keys or hashes, unless a probe has
+// cleared them. Says whether there were any.
+bool rf_learn_uncleared(rf_secrets *s, const rf_answers *answers);
 // Learns the words of a failed call's error that look like keys or hashes.
 void rf_learn_key_like(rf_secrets *s, const char *text);
 

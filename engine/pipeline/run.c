@@ -385,6 +385,8 @@ static bool take_answer(rf_run *run, const rf_value *answer, rf_error *err) {
     } else if (probe_failed || (run->secrets.opened && rf_may_have_derived(&run->secrets, got))) {
         run->rerun = rerun_of(run, !got->probe);
     }
+    if (got->answer && !run->rerun && rf_learn_uncleared(&run->secrets, got))
+        got->answer = rf_answer_of(&run->secrets, &run->outcome, err);
     return got->answer != NULL;
 }
 

@@ -144,6 +144,7 @@ const rf_value *rf_secrets_open_login(rf_secrets *s, const rf_value *data, rf_er
     data = rf_secrets_open_data(s, data, true, err);
     s->probing = before.probing;
     s->opened = before.opened;
+    s->has_logins = true;
     return data;
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     rf_buf suspects;     // of rf_bytes: secrets too, unless they are needed or made of public words
     const char *probing; // in a probe, the real run's public text: secrets then open to stand-ins
     size_t opened;       // how many tokens, apart from those of credentials
+    bool has_logins;     // a step has credentials
     rf_buf forms;        // what to search for; see rf_secrets_prepare
 } rf_secrets;
 

@@ -159,6 +159,26 @@ def test_a_credential_is_never_changed_and_its_encodings_are_sealed(refold, func
     assert_hidden(refold, *forms, salted(WORD))
 
 
+@pytest.mark.parametrize("source", ["credential", "generated", "random salt"])
+def test_a_hash_that_no_probe_can_explain_is_sealed(refold, function, source):
+    hashes = []
+
+    def answer(request):
+        read = {"credential": credential, "random salt": required}.get(source, lambda _: WORD)
+        salt = uuid.uuid4().hex if source == "random salt" else ""
+        hashes.append(hashlib.sha256(f"salt{salt}{read(request)}".encode()).hexdigest())
+        kept = request["observed"]["composite"]["resource"].get("status", {}).get("sum")
+        made = {"made": secret("made", phrase=WORD)} if source == "generated" else {}
+        return desiring(request, {"sum": kept or hashes[-1], "plain": "unrelated"}, **made)
+
+    function.answer = answer
+    step = {"credential": {"credentials": [LOGIN]}, "random salt": {"requirements": REQUIRING}}
+    submit(refold, "apply", APP, pipeline(**step.get(source, {})), CLAIM, secret(word=WORD))
+    status = refold.get("App", "one")["status"]
+    assert (status["sum"], status["plain"]) == ("(secret)", "unrelated")
+    assert_hidden(refold, *hashes)
+
+
 def test_a_generated_value_is_sealed_under_any_key(refold, function, cloud):
     made = secret("made", phrase="correct-horse", dsn=f"db://app:{MARKER[7:]}@db", login="annabel")
     status = {"copy": "is correct-horse", "part": MARKER[7:], "login": "annabel"}
