@@ -35,7 +35,9 @@ extern const rf_hooks rf_cache_user_hooks;
 extern const rf_hooks rf_kafka_cluster_hooks;
 extern const rf_hooks rf_function_hooks;
 extern const rf_hooks rf_permission_hooks;
+extern const rf_hooks rf_db_cluster_hooks;
 extern const rf_hooks rf_db_instance_hooks;
+extern const rf_hooks rf_option_group_hooks;
 extern const rf_hooks rf_record_hooks;
 extern const rf_hooks rf_zone_hooks;
 extern const rf_hooks rf_bucket_hooks;
@@ -84,7 +86,9 @@ static const rf_hooks *const all_hooks[] = {
     &rf_kafka_cluster_hooks,
     &rf_function_hooks,
     &rf_permission_hooks,
+    &rf_db_cluster_hooks,
     &rf_db_instance_hooks,
+    &rf_option_group_hooks,
     &rf_record_hooks,
     &rf_zone_hooks,
     &rf_bucket_hooks,

@@ -10,7 +10,7 @@ from test_catalog import COPY, build_index, queue_copy
     ("word", "said"),
     [
         ("sqs.Queue", "write the kind before its service, as in queue.sqs"),
-        ("rds.Cluster", "upstream has this kind, and refold doesn't support it yet"),
+        ("rds.GlobalCluster", "upstream has this kind, and refold doesn't support it yet"),
         ("sns.Queue", "there is no such kind"),
     ],
 )

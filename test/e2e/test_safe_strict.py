@@ -73,16 +73,18 @@ STRAYS = {
     "patch to spec.forProvider.attribute[0].typ: unknown": table(
         down("spec.a", "spec.forProvider.attribute[*].typ", policy=REQUIRED)
     ),
-    "unknown kind Cluster; upstream has this kind": template(
-        "db", manifest("rds.Cluster", ""), down("status.a", "spec.forProvider.b", policy=REQUIRED)
+    "unknown kind GlobalCluster; upstream has this kind": template(
+        "db",
+        manifest("rds.GlobalCluster", ""),
+        down("status.a", "spec.forProvider.b", policy=REQUIRED),
     ),
     "unknown kind Release": template(
         "app",
         {"apiVersion": "helm.crossplane.io/v1beta1", "kind": "Release", "metadata": {}},
         down("status.a", "spec.forProvider.b", policy=REQUIRED),
     ),
-    "snapshotIdentifier: refold does not support this field yet, though upstream has it": template(
-        "db", manifest("rds.Instance", "", snapshotIdentifier="last-night")
+    "identifierPrefix: refold does not support this field yet, though upstream has it": template(
+        "db", manifest("rds.Instance", "", identifierPrefix="orders-")
     ),
 }
 
@@ -356,9 +358,9 @@ def test_a_password_and_what_feeds_a_nested_secret_are_sealed(apply, refold):
 
 def test_validate_names_every_unsupported_document(refold):
     documents = [
-        manifest("rds.Cluster", "a"),
-        manifest("ecs.Cluster", "a"),
-        manifest("cloudwatchevents.Rule", "a"),
+        manifest("rds.GlobalCluster", "a"),
+        manifest("ecs.CapacityProvider", "a"),
+        manifest("cloudwatchevents.Archive", "a"),
         {"apiVersion": "helm.crossplane.io/v1beta1", "kind": "Release"},
         instance("Queue", "a"),
     ]

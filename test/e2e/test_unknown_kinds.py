@@ -19,11 +19,15 @@ def refusal(refold, document):
 @pytest.mark.parametrize(
     ("group", "kind", "said"),
     [
-        ("rds.aws.upbound.io", "Cluster", NOT_YET),
-        ("rds.aws.m.upbound.io", "Cluster", NOT_YET),
+        ("rds.aws.upbound.io", "GlobalCluster", NOT_YET),
+        ("rds.aws.m.upbound.io", "GlobalCluster", NOT_YET),
         ("compute.gcp.upbound.io", "Instance", NOT_YET),
         ("ec2.aws.upbound.io", "Subent", f"{NO_SUCH}; did you mean Subnet?"),
-        ("rds.aws.upbound.io", "Clustre", f"mean Cluster in rds.aws.upbound.io{UNSUPPORTED}"),
+        (
+            "rds.aws.upbound.io",
+            "GlobalClustre",
+            f"mean GlobalCluster in rds.aws.upbound.io{UNSUPPORTED}",
+        ),
         ("compote.gcp.upbound.io", "Disk", f"in compute.gcp.upbound.io{UNSUPPORTED}"),
         ("sqs.aws.upbound.io", "Cluster", f"{NO_SUCH}; `refold kinds` lists"),
         ("networking.k8s.io", "Ingress", "only as part of a composite"),
@@ -35,7 +39,7 @@ def test_in_a_manifest(refold, group, kind, said):
     assert f"unknown kind {kind}; " in line and said in line
 
 
-@pytest.mark.parametrize(("kind", "said"), [("Cluster", NOT_YET), ("Teapot", NO_SUCH)])
+@pytest.mark.parametrize(("kind", "said"), [("GlobalCluster", NOT_YET), ("Teapot", NO_SUCH)])
 def test_in_a_composition_and_in_fields_from(refold, kind, said):
     target = {"apiVersion": "rds.aws.upbound.io/v1beta1", "kind": kind}
     composition = {
@@ -69,8 +73,8 @@ def test_behind_a_reference(refold):
 @pytest.mark.parametrize(
     ("word", "said"),
     [
-        ("cluster.rds", NOT_YET),
-        ("Clusters.v1beta1.rds.aws.m.upbound.io", NOT_YET),
+        ("globalcluster.rds", NOT_YET),
+        ("GlobalClusters.v1beta1.rds.aws.m.upbound.io", NOT_YET),
         ("bucketinventories", NOT_YET),
         ("subent", f"{NO_SUCH}; did you mean subnet?"),
         ("cryptokye", f"{NO_SUCH}; did you mean cryptokey{UNSUPPORTED}"),

@@ -1,6 +1,6 @@
 // RDS database instances: finding one that was renamed or switched over, the settings that RDS
-// changes by itself, and its rules for storage.
-#include "adapters/aws/hooks/hooks.h"
+// changes by itself, its rules for storage, and replicas.
+#include "adapters/aws/hooks/rds_database.h"
 
 #include <string.h>
 
@@ -60,27 +60,6 @@ static bool fetch(rf_operation *op, const rf_value **item) {
                                         rf_get(renamed, "DBInstanceIdentifier"));
     *item = displaced ? rf_with(op->arena, renamed, "Displaced", rf_bool(true)) : renamed;
     return true;
-}
-
-// Whether two versions differ only in their minor parts. A major version is one number for
-// PostgreSQL, and two for the other engines, as in 8.0.36, 15.00.4236.7.v1 and 19.0.0.0.ru-2024-04.
-static bool same_major_version(const char *engine, const char *a, const char *b) {
-    const char *end = strchr(a, '.');
-    if (end && !rf_eq(engine, "postgres"))
-        end = strchr(end + 1, '.');
-    return end && strncmp(a, b, (size_t)(end - a) + 1) == 0;
-}
-
-// A wanted version of 16 is satisfied by any 16.x. With automatic minor upgrades, 16.3 is satisfied
-// by any later 16.x too, since RDS can't downgrade.
-static bool version_fits(rf_operation *op, const rf_value *item, const char *want,
-                         const char *have) {
-    if (!want || !have)
-        return false;
-    return rf_starts(have, rf_format(op->arena, "%s.", want)) ||
-           (rf_true(rf_get(item, "AutoMinorVersionUpgrade")) &&
-            same_major_version(rf_get_str(item, "Engine"), want, have) &&
-            strverscmp(have, want) > 0);
 }
 
 // A member's value once RDS has made the changes that it has queued.
@@ -148,28 +127,27 @@ static void describe_storage(rf_operation *op, const rf_value *item, rf_value *f
         rf_set(arena, fields, "storageThroughput", rf_op_var(op, "storageThroughput"));
 }
 
-// An alias passes for any key, except in the update that sets it, which would otherwise omit it.
-static bool names_shown_key(rf_operation *op, const char *field, const char *arn) {
-    const char *given = rf_op_text(op, field);
-    return rf_kms_may_name(op->arena, given, arn) &&
-           !(rf_kms_is_alias(given) && rf_get(op->task->changes, field));
+// The ARN of a replica's source, which may be given by its name.
+static const char *source_arn(rf_operation *op, const char *source) {
+    if (!source || rf_starts(source, "arn:"))
+        return source;
+    return rf_format(op->arena, "arn:%s:rds:%s:%s:db:%s", rf_op_text(op, "partition"),
+                     rf_op_text(op, "region"), rf_op_text(op, "account"), source);
 }
 
-static void describe_keys(rf_operation *op, rf_value *fields) {
-    static const char *const keys[] = {"kmsKeyId", "masterUserSecretKmsKeyId",
-                                       "performanceInsightsKmsKeyId"};
-    for (size_t i = 0; i < RF_COUNT(keys); i++)
-        if (names_shown_key(op, keys[i], rf_get_str(fields, keys[i])))
-            rf_set(op->arena, fields, keys[i], rf_op_var(op, keys[i]));
+// RDS shows a source in the same region by its name, however it was given.
+static bool follows_wanted_source(rf_operation *op, const rf_value *item) {
+    const char *wanted = source_arn(op, rf_op_text(op, "replicateSourceDb"));
+    const char *shown = source_arn(op, rf_get_str(item, "ReadReplicaSourceDBInstanceIdentifier"));
+    return wanted && shown ? strcasecmp(wanted, shown) == 0 : wanted == shown;
 }
 
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     describe_queued(op->arena, rf_get(item, "PendingModifiedValues"), fields);
-    const char *version = rf_op_text(op, "engineVersion");
-    if (version_fits(op, item, version, rf_get_str(fields, "engineVersion")))
-        rf_set_str(op->arena, fields, "engineVersion", version);
+    rf_rds_describe(op, fields, rf_true(rf_get(item, "AutoMinorVersionUpgrade")));
     describe_storage(op, item, fields);
-    describe_keys(op, fields);
+    if (follows_wanted_source(op, item))
+        rf_set(op->arena, fields, "replicateSourceDb", rf_op_var(op, "replicateSourceDb"));
     return true;
 }
 
@@ -220,6 +198,20 @@ static void state_iops(rf_arena *arena, const rf_value *after, rf_value *params)
     }
 }
 
+// What a replica or a restore can't be given, for some engines or in some forms.
+static void amend_copy(rf_operation *op, rf_value *params) {
+    const char *source = rf_get_str(params, "SourceDBInstanceIdentifier");
+    // RDS takes a subnet group for a replica only if the source is given by its ARN.
+    if (rf_op_var(op, "replicateSourceDb") && rf_get(params, "DBSubnetGroupName"))
+        rf_set_str(op->arena, params, "SourceDBInstanceIdentifier", source_arn(op, source));
+    if (!rf_op_var(op, "snapshotIdentifier") && rf_is_zero(rf_op_var(op, "restoreToPointInTime")))
+        return;
+    if (strcasestr(engine_of(params), "sqlserver"))
+        rf_set(op->arena, params, "AllocatedStorage", NULL);
+    else if (!strcasestr(engine_of(params), "oracle"))
+        rf_set(op->arena, params, "DBName", NULL);
+}
+
 static bool amend(rf_operation *op, rf_value *params) {
     const rf_value *item = op->task->type == RF_TASK_CREATE ? NULL : rf_op_var(op, "item");
     if (item)
@@ -235,12 +227,29 @@ static bool amend(rf_operation *op, rf_value *params) {
     if (rf_get(params, "MaxAllocatedStorage") && wants_no_autoscaling(op, after))
         rf_set(op->arena, params, "MaxAllocatedStorage",
                item ? rf_get(after, "AllocatedStorage") : NULL);
+    if (!item)
+        amend_copy(op, params);
     return true;
 }
 
+// The update of replicateSourceDb.
+static bool promote(rf_operation *op, const rf_value *item) {
+    if (follows_wanted_source(op, item))
+        return true;
+    if (rf_op_var(op, "replicateSourceDb"))
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "an instance that exists can't start to follow a source: remove "
+                            "replicateSourceDb, or give a new identifier to make a new replica");
+    rf_value *params = rf_op_target(op);
+    if (params)
+        rf_set(op->arena, params, "BackupRetentionPeriod", rf_op_var(op, "backupRetentionPeriod"));
+    return rf_op_step(op, "PromoteReadReplica", params, true);
+}
+
 const rf_hooks rf_db_instance_hooks = {.name = "rds.Instance",
-                                       .calls = "DescribeDBInstances",
+                                       .calls = "DescribeDBInstances PromoteReadReplica",
                                        .prepare = prepare,
                                        .fetch = fetch,
                                        .describe = describe,
-                                       .amend = amend};
+                                       .amend = amend,
+                                       .update = promote};

@@ -8,7 +8,7 @@ from harness.proxy.calls import Call
 from harness.proxy.replies import Reply, add_children, error
 
 
-@corrects("*DBInstance", "DescribeDBInstances")
+@corrects("*DBInstance", "*ReadReplica", "RestoreDBInstance*", "DescribeDBInstances")
 def each_instance_has_its_own_resource_id(call: Call, moto: Moto) -> Reply:
     """moto gives all of them the same."""
     by_id = call.params.get("Filters.Filter.1.Name") == "dbi-resource-id"

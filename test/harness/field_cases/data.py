@@ -2,6 +2,7 @@
 
 from harness.cloud import ACCOUNT
 from harness.field_cases.common import KEY, ROLE, Variant, arn, client
+from harness.field_cases.rds import COPIES
 from harness.kind_cases.rds import in_two_zones
 from harness.tasks import REGION
 
@@ -121,6 +122,7 @@ VARIANTS = {
             {"engineVersion": "16.3", "allowMajorVersionUpgrade": True},
             edit={"engineVersion": "17.1"},
         ),
+        *COPIES,
     ],
     "s3.Bucket": [
         Variant(

@@ -1,1 +1,3 @@
 rds.Instance: {waiters: [DBInstanceAvailable]}
+rds.Cluster: {waiters: [DBClusterAvailable]}
+rds.ClusterInstance: {waiters: [DBInstanceAvailable]}

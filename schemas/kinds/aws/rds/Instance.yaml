@@ -14,6 +14,8 @@ connection:
 stakes: {holds: its data}
 normalize:
   availabilityZone: {notWith: {multiAz: true}} # RDS chooses the zone, and moves it at each failover
+checks:
+  - atMostOne: [snapshotIdentifier, restoreToPointInTime, s3Import, replicateSourceDb]
 fields:
   identifier: {immutable: true, means: caseless, default: $name, aws: DBInstanceIdentifier}
   engine: {immutable: true, means: caseless}
@@ -28,6 +30,39 @@ fields:
   timezone: {immutable: true}
   storageEncrypted: {type: boolean, immutable: true}
   kmsKeyId: {immutable: true, ref: {to: kms.Key, path: arn}}
+  snapshotIdentifier: {immutable: true, writeOnly: true, aws: false}
+  restoreToPointInTime:
+    type: object
+    immutable: true
+    writeOnly: true
+    fields:
+      sourceDbInstanceIdentifier: {}
+      sourceDbiResourceId: {}
+      sourceDbInstanceAutomatedBackupsArn: {}
+      restoreTime: {}
+      useLatestRestorableTime: {type: boolean}
+    aws: false
+  s3Import:
+    type: object
+    immutable: true
+    writeOnly: true
+    fields:
+      bucketName: {required: true}
+      bucketPrefix: {}
+      ingestionRole: {required: true}
+      sourceEngine: {required: true}
+      sourceEngineVersion: {required: true}
+    aws: false
+  replicateSourceDb:
+    update: promote
+    means: caseless
+    reset: ""
+    guards: its replication
+    interrupts: restarts the database
+    ref: {to: rds.Instance, path: identifier}
+    aws: {member: false, read: ReadReplicaSourceDBInstanceIdentifier}
+  replicaMode: {update: settings, choices: [open-read-only, mounted], aws: {create: false}}
+  upgradeStorageConfig: {type: boolean, local: true}
   instanceClass: {interrupts: restarts the database, required: true, update: settings, aws: DBInstanceClass}
   engineVersion: {update: settings, interrupts: restarts the database}
   engineLifecycleSupport: {update: settings}
@@ -81,7 +116,8 @@ fields:
   optionGroupName: {update: settings, aws: {read: "OptionGroupMemberships[0].OptionGroupName"}}
   parameterGroupName:
     update: settings
-    ref: {to: rds.ParameterGroup}
+    means: caseless
+    ref: {to: rds.ParameterGroup, pins: true}
     aws: {member: DBParameterGroupName, read: "DBParameterGroups[0].DBParameterGroupName"}
   performanceInsightsEnabled:
     {type: boolean, update: settings, reset: false, aws: {member: EnablePerformanceInsights, read: PerformanceInsightsEnabled}}
@@ -99,17 +135,20 @@ fields:
     aws: {read: "VpcSecurityGroups[*].VpcSecurityGroupId"}
   autoGeneratePassword: {type: boolean, local: true}
   passwordSecretRef:
-    {secretRef: true, generatedIf: autoGeneratePassword, writeOnly: true, update: password, givesWayTo: [manageMasterUserPassword], aws: MasterUserPassword}
+    secretRef: true
+    generatedIf: autoGeneratePassword
+    writeOnly: true
+    update: password
+    afterCreateWith: [snapshotIdentifier, restoreToPointInTime]
+    givesWayTo: [manageMasterUserPassword]
+    aws: MasterUserPassword
   applyImmediately: {type: boolean, local: true}
   allowMajorVersionUpgrade: {type: boolean, local: true}
   skipFinalSnapshot: {type: boolean, local: true, aws: {delete: SkipFinalSnapshot}}
   finalSnapshotIdentifier: {local: true, aws: {delete: FinalDBSnapshotIdentifier}}
   deleteAutomatedBackups: {type: boolean, local: true, aws: {delete: DeleteAutomatedBackups}}
   tags: {type: map, of: string, means: tags, update: tags}
-unsupported:
-  [blueGreenUpdate, identifierPrefix, passwordWoSecretRef, passwordWoVersion,
-   replicaMode, replicateSourceDb, replicateSourceDbRef, replicateSourceDbSelector, restoreToPointInTime, s3Import,
-   securityGroupNames, snapshotIdentifier, upgradeStorageConfig]
+unsupported: [blueGreenUpdate, identifierPrefix, passwordWoSecretRef, passwordWoVersion, securityGroupNames]
 calls:
   hooks: rds.Instance
   variables:
@@ -118,6 +157,50 @@ calls:
   target: {DBInstanceIdentifier: $item.DBInstanceIdentifier}
   tags: {with: {ResourceName: $item.DBInstanceArn}}
   create: {call: CreateDBInstance, id: DBInstance.DbiResourceId, overwrites: true}
+  otherCreates:
+    - when: [replicateSourceDb]
+      call: CreateDBInstanceReadReplica
+      with: {SourceDBInstanceIdentifier: $replicateSourceDb}
+      optional: {ReplicaMode: $replicaMode, UpgradeStorageConfig: $upgradeStorageConfig}
+      omitZero: [UpgradeStorageConfig]
+      without:
+        [allocatedStorage, backupRetentionPeriod, backupWindow, characterSetName, dbName, engine, engineLifecycleSupport,
+         engineVersion, licenseModel, maintenanceWindow, manageMasterUserPassword, masterUserSecretKmsKeyId, name,
+         ncharCharacterSetName, passwordSecretRef, storageEncrypted, timezone, username]
+    - when: [snapshotIdentifier]
+      call: RestoreDBInstanceFromDBSnapshot
+      with: {DBSnapshotIdentifier: $snapshotIdentifier}
+      without:
+        [characterSetName, databaseInsightsMode, engineVersion, maintenanceWindow, manageMasterUserPassword,
+         masterUserSecretKmsKeyId, maxAllocatedStorage, monitoringInterval, monitoringRoleArn, ncharCharacterSetName,
+         passwordSecretRef, performanceInsightsEnabled, performanceInsightsKmsKeyId, performanceInsightsRetentionPeriod,
+         storageEncrypted, timezone, username]
+    - when: [restoreToPointInTime]
+      call: RestoreDBInstanceToPointInTime
+      with: {TargetDBInstanceIdentifier: $identifier}
+      optional:
+        SourceDBInstanceIdentifier: $restoreToPointInTime.sourceDbInstanceIdentifier
+        SourceDbiResourceId: $restoreToPointInTime.sourceDbiResourceId
+        SourceDBInstanceAutomatedBackupsArn: $restoreToPointInTime.sourceDbInstanceAutomatedBackupsArn
+        RestoreTime: $restoreToPointInTime.restoreTime
+        UseLatestRestorableTime: $restoreToPointInTime.useLatestRestorableTime
+      omitZero: [UseLatestRestorableTime]
+      without:
+        [characterSetName, databaseInsightsMode, engineVersion, identifier, maintenanceWindow, manageMasterUserPassword,
+         masterUserSecretKmsKeyId, monitoringInterval, monitoringRoleArn, ncharCharacterSetName, passwordSecretRef,
+         performanceInsightsEnabled, performanceInsightsKmsKeyId, performanceInsightsRetentionPeriod, storageEncrypted,
+         timezone, username]
+    - when: [s3Import]
+      call: RestoreDBInstanceFromS3
+      with:
+        S3BucketName: $s3Import.bucketName
+        S3IngestionRoleArn: $s3Import.ingestionRole
+        SourceEngine: $s3Import.sourceEngine
+        SourceEngineVersion: $s3Import.sourceEngineVersion
+      optional: {S3Prefix: $s3Import.bucketPrefix}
+      without:
+        [backupTarget, characterSetName, customIamInstanceProfile, customerOwnedIpEnabled, domain, domainAuthSecretArn,
+         domainDnsIps, domainFqdn, domainIamRoleName, domainOu, ncharCharacterSetName, timezone]
   read:
     call: DescribeDBInstances
     with: {DBInstanceIdentifier: $identifier}
