@@ -166,5 +166,6 @@ class Managed:
                 for name, its_update in differs
                 if its_update == update
             }
-            self.do("update", call=update, changes=changes | retag)
+            sets_tags = fields.get("tags", {}).get("update", update) == update
+            self.do("update", call=update, changes=changes | (retag if sets_tags else {}))
         return updates

@@ -172,4 +172,4 @@ class _Connection(BaseHTTPRequestHandler):
         if not bodiless:
             self.wfile.write(reply.body)
 
-    do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = _serve
+    do_GET = do_HEAD = do_PATCH = do_PUT = do_POST = do_DELETE = _serve

@@ -1,5 +1,6 @@
 absent: [ResourceNotFoundException]
 conflict: [ResourceAlreadyExistsException]
-not yet: [OperationAbortedException]
+not yet: [OperationAbortedException, ResourceNotFoundException@PutSubscriptionFilter]
+throttled: [ThrottlingException]
 denied: [AccessDeniedException]
 unknown: [ServiceUnavailableException]

@@ -1,1 +1,1 @@
-terraform-provider-aws 5.31: [cloudwatchlogs.Group]
+terraform-provider-aws 5.31: [cloudwatchlogs.Group, cloudwatchlogs.SubscriptionFilter]

@@ -1,1 +1,2 @@
 cloudwatchlogs.Group: {type: aws_cloudwatch_log_group, name: name}
+cloudwatchlogs.SubscriptionFilter: {type: aws_cloudwatch_log_subscription_filter, needs: [roleArn]}

@@ -1,0 +1,5 @@
+permissions:
+  - {calls: [PutMetricAlarm], also: [cloudwatch:TagResource]}
+
+errors:
+  - {codes: [ConflictException, ResourceConflict], is: not yet}

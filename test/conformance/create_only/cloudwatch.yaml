@@ -1,0 +1,1 @@
+MetricAlarm: {type: "AWS::CloudWatch::Alarm", names: {_name: AlarmName}}

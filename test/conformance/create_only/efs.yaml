@@ -1,0 +1,1 @@
+FileSystem: {differs: {creationToken: CloudFormation makes the token up.}}

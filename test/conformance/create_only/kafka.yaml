@@ -1,0 +1,1 @@
+Cluster: {type: "AWS::MSK::Cluster"}

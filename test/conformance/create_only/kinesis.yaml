@@ -1,0 +1,1 @@
+Stream: {names: {_name: Name}}

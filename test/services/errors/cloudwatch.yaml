@@ -1,0 +1,3 @@
+absent: [ResourceNotFound, ResourceNotFoundException]
+not yet: [ConcurrentModificationException, ConflictException, ResourceConflict]
+unknown: [InternalServiceError]

@@ -1,0 +1,6 @@
+absent: [NotFoundException]
+conflict: [ConflictException@CreateCluster]
+not yet: [ConflictException]
+throttled: [TooManyRequestsException]
+denied: [ForbiddenException, UnauthorizedException]
+unknown: [InternalServerErrorException, ServiceUnavailableException]

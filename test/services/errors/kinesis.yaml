@@ -1,0 +1,6 @@
+absent: [ResourceNotFoundException]
+conflict: [ResourceInUseException@CreateStream]
+not yet: [ResourceInUseException, KMSNotFoundException]
+throttled: [KMSThrottlingException]
+denied: [AccessDeniedException, KMSAccessDeniedException, KMSOptInRequired]
+unknown: [InternalFailureException]

@@ -1,0 +1,2 @@
+listings:
+  describe_alarms: "MetricAlarms[].AlarmArn"

@@ -1,0 +1,2 @@
+listings:
+  describe_file_systems: "FileSystems[].FileSystemId"

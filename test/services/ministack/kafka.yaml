@@ -1,0 +1,1 @@
+kafka.Cluster: {because: has none of the calls that update a cluster}

@@ -1,0 +1,4 @@
+cloudwatch.MetricAlarm:
+  type: aws_cloudwatch_metric_alarm
+  name: alarm_name
+  needs: [namespace, metricName, statistic, period, comparisonOperator, evaluationPeriods]

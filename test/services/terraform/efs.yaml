@@ -1,0 +1,2 @@
+efs.FileSystem: {type: aws_efs_file_system}
+efs.MountTarget: {type: aws_efs_mount_target}

@@ -1,0 +1,1 @@
+kafka.Cluster: {type: aws_msk_cluster}

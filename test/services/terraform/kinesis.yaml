@@ -1,0 +1,1 @@
+kinesis.Stream: {type: aws_kinesis_stream, name: name, needs: [shardCount]}

@@ -1,0 +1,2 @@
+elasticache.Cluster: {waiters: [CacheClusterAvailable], atRest: [snapshotting]}
+elasticache.ReplicationGroup: {waiters: [ReplicationGroupAvailable]}
