@@ -36,6 +36,8 @@ extern const rf_hooks rf_kafka_cluster_hooks;
 extern const rf_hooks rf_function_hooks;
 extern const rf_hooks rf_permission_hooks;
 extern const rf_hooks rf_db_cluster_hooks;
+extern const rf_hooks rf_event_source_hooks;
+extern const rf_hooks rf_function_url_hooks;
 extern const rf_hooks rf_db_instance_hooks;
 extern const rf_hooks rf_option_group_hooks;
 extern const rf_hooks rf_record_hooks;
@@ -44,6 +46,10 @@ extern const rf_hooks rf_bucket_hooks;
 extern const rf_hooks rf_lifecycle_hooks;
 extern const rf_hooks rf_encryption_hooks;
 extern const rf_hooks rf_versioning_hooks;
+extern const rf_hooks rf_bucket_acl_hooks;
+extern const rf_hooks rf_notification_hooks;
+extern const rf_hooks rf_replication_hooks;
+extern const rf_hooks rf_website_hooks;
 extern const rf_hooks rf_s3_object_hooks;
 extern const rf_hooks rf_secretsmanager_secret_hooks;
 extern const rf_hooks rf_secretsmanager_version_hooks;
@@ -87,6 +93,8 @@ static const rf_hooks *const all_hooks[] = {
     &rf_function_hooks,
     &rf_permission_hooks,
     &rf_db_cluster_hooks,
+    &rf_event_source_hooks,
+    &rf_function_url_hooks,
     &rf_db_instance_hooks,
     &rf_option_group_hooks,
     &rf_record_hooks,
@@ -95,6 +103,10 @@ static const rf_hooks *const all_hooks[] = {
     &rf_lifecycle_hooks,
     &rf_encryption_hooks,
     &rf_versioning_hooks,
+    &rf_bucket_acl_hooks,
+    &rf_notification_hooks,
+    &rf_replication_hooks,
+    &rf_website_hooks,
     &rf_s3_object_hooks,
     &rf_secretsmanager_secret_hooks,
     &rf_secretsmanager_version_hooks,
@@ -117,24 +129,18 @@ extern const rf_rules rf_service_rules;
 extern const rf_rules rf_task_definition_rules;
 extern const rf_rules rf_lifecycle_rules;
 extern const rf_rules rf_encryption_rules;
+extern const rf_rules rf_replication_rules;
 extern const rf_rules rf_s3_object_rules;
 
 static const rf_rules *const all_rules[] = {
-    &rf_table_rules,
-    &rf_group_rule_rules,
-    &rf_single_rule_rules,
-    &rf_replication_group_rules,
-    &rf_cache_user_rules,
-    &rf_kafka_cluster_rules,
-    &rf_role_rules,
-    &rf_lifecycle_rules,
-    &rf_encryption_rules,
-    &rf_s3_object_rules,
-    &rf_instance_rules,
-    &rf_default_group_rules,
-    &rf_prefix_list_rules,
-    &rf_service_rules,
-    &rf_task_definition_rules,
+    &rf_table_rules,         &rf_group_rule_rules,
+    &rf_single_rule_rules,   &rf_replication_group_rules,
+    &rf_cache_user_rules,    &rf_kafka_cluster_rules,
+    &rf_role_rules,          &rf_lifecycle_rules,
+    &rf_encryption_rules,    &rf_replication_rules,
+    &rf_s3_object_rules,     &rf_instance_rules,
+    &rf_default_group_rules, &rf_prefix_list_rules,
+    &rf_service_rules,       &rf_task_definition_rules,
 };
 
 const rf_hooks *rf_aws_hooks_named(const char *name) {

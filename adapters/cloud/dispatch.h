@@ -95,7 +95,7 @@ struct rf_job {
     const char *lock;      // the name of the lock that it holds or waits for
     rf_job *next_for_lock; // the job that gets that lock next
     unsigned restarts;     // how often rf_job_start_over has restarted it
-    bool excused, ended;
+    bool excused, rejected, ended;
     STAILQ_ENTRY(rf_job) link;
 };
 

@@ -80,6 +80,10 @@ void rf_job_excuse_write(rf_job *job) {
     job->excused = true;
 }
 
+void rf_job_reject_write(rf_job *job) {
+    job->rejected = true;
+}
+
 bool rf_job_writes(const rf_job *job) {
     rf_task_type type = job->task.type;
     return type == RF_TASK_CREATE || type == RF_TASK_UPDATE || type == RF_TASK_DELETE ||
@@ -167,7 +171,7 @@ static void follow_write(rf_job *job, rf_result *result) {
     bool failed = result->fault || result->outcome == RF_REFUSED;
     name_call(result, reply);
     if (!reply->fault) {
-        if (failed)
+        if (failed && !job->rejected)
             result->outcome = RF_UNKNOWN;
         if (result->outcome == RF_UNKNOWN)
             result->fault = RF_FAULT_UNKNOWN;
@@ -194,7 +198,7 @@ static bool run_adapter(rf_job *job, rf_result *result) {
 
 bool rf_job_run(rf_job *job, rf_arena *arena, rf_result *result) {
     job->arena = arena;
-    job->excused = false;
+    job->excused = job->rejected = false;
     bool complete = run_adapter(job, result);
     if (job->write && !job->write->answered)
         return false;

@@ -78,6 +78,9 @@ bool rf_job_refuse(rf_job *job, rf_result *result, rf_fault fault, const char *f
 // nothing was left to do, as when the thing to delete is gone already. It applies only to this run,
 // and does nothing for an unknown outcome.
 void rf_job_excuse_write(rf_job *job);
+// The reverse: the reply has a good status, but says that the write wasn't carried out. The
+// adapter's refusal then stands.
+void rf_job_reject_write(rf_job *job);
 
 // Whether this very write has just succeeded as a step of the same task: see `steps_taken`.
 bool rf_job_repeats_step(const rf_job *job, const char *operation, const rf_value *params);

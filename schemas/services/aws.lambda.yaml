@@ -11,6 +11,10 @@ permissions:
     also: [kms:CreateGrant, kms:DescribeKey, kms:Encrypt, kms:GenerateDataKey]
   - {calls: [GetFunction], kinds: [Function], also: [lambda:ListTags]} # without it, the reply has no tags
   - {calls: [GetFunction], for: [kmsKeyArn, sourceKmsKeyArn], also: [kms:Decrypt]}
+  - {calls: [CreateEventSourceMapping], also: [lambda:TagResource]}
+  - {calls: [CreateEventSourceMapping], for: [kmsKeyArn], also: [kms:DescribeKey, kms:GenerateDataKey]}
+  - {calls: [GetEventSourceMapping], for: [kmsKeyArn], also: [kms:Decrypt]}
+  - {calls: [PublishLayerVersion], also: [s3:GetObject, s3:GetObjectVersion]}
 
 calls:
   tags: {map: true, keys: TagKeys, set: TagResource, remove: UntagResource}
@@ -32,6 +36,8 @@ errors:
     saying: KMS key is invalid for CreateGrant
     is: not yet
     advice: if this lasts, check the role and the policy of the KMS key
+  - {codes: *bad-value, saying: ensure the role can perform, is: not yet, advice: "if this lasts, check the permissions of the function's role"}
+  - {codes: *bad-value, saying: Function does not exist, is: not yet, advice: "if this lasts, check functionName"}
   - {codes: *bad-value, saying: destination ARN, is: not yet, advice: "if this lasts, check that the destination exists"}
   - {codes: *bad-value, saying: throttled by EC2, is: throttled}
   - codes: *bad-value
@@ -42,3 +48,4 @@ errors:
   - {codes: [ResourceConflictException], saying: in progress, is: not yet}
   - {codes: [ResourceConflictException], saying: concurrent update, is: not yet}
   - {codes: [ResourceConflictException, ResourceInUseException], calls: [AddPermission], is: conflict}
+  - {codes: [ResourceInUseException], calls: ["*EventSourceMapping"], is: not yet}

@@ -6,6 +6,13 @@ permissions:
   - {calls: [PutBucketEncryption, DeleteBucketEncryption], is: [s3:PutEncryptionConfiguration]}
   - {calls: [GetBucketLifecycleConfiguration], is: [s3:GetLifecycleConfiguration]}
   - {calls: [PutBucketLifecycleConfiguration, DeleteBucketLifecycle], is: [s3:PutLifecycleConfiguration]}
+  - {calls: [GetBucketCors], is: [s3:GetBucketCORS]}
+  - {calls: [PutBucketCors, DeleteBucketCors], is: [s3:PutBucketCORS]}
+  - {calls: [GetBucketNotificationConfiguration], is: [s3:GetBucketNotification]}
+  - {calls: [PutBucketNotificationConfiguration], is: [s3:PutBucketNotification]}
+  - {calls: [GetBucketReplication], is: [s3:GetReplicationConfiguration]}
+  - {calls: [PutBucketReplication, DeleteBucketReplication], is: [s3:PutReplicationConfiguration]}
+  - {calls: [PutBucketReplication], also: [iam:PassRole], to: [s3.amazonaws.com]}
   - {calls: [DeleteBucketOwnershipControls], is: [s3:PutBucketOwnershipControls]}
   - {calls: [GetObjectLockConfiguration], is: [s3:GetBucketObjectLockConfiguration]}
   - {calls: [GetPublicAccessBlock], is: [s3:GetBucketPublicAccessBlock]}
@@ -33,6 +40,25 @@ errors:
     saying: BlockPublicPolicy
     is: not yet
     advice: "if this lasts, set blockPublicPolicy: false in a BucketPublicAccessBlock"
+  # So may its other settings, and those of what a setting names.
+  - codes: [AccessDenied]
+    saying: BlockPublicAcls
+    is: not yet
+    advice: "if this lasts, set blockPublicAcls: false in a BucketPublicAccessBlock"
+  - codes: [AccessControlListNotSupported]
+    calls: [PutBucketAcl]
+    is: not yet
+    advice: "if this lasts, set objectOwnership: BucketOwnerPreferred in a BucketOwnershipControls"
+  - codes: [InvalidRequest]
+    calls: [PutBucketReplication]
+    saying: versioning
+    is: not yet
+    advice: if this lasts, give both buckets a BucketVersioning
+  - codes: [InvalidArgument]
+    saying: Unable to validate the following destination
+    is: not yet
+    advice: if this lasts, let s3.amazonaws.com send to each queue, topic and function, in its policy
+  - {codes: [InvalidTargetBucketForLogging], is: not yet, advice: "if this lasts, check targetBucket"}
   - {codes: [ConditionalRequestConflict, TemporaryRedirect], is: not yet}
   - codes: [PermanentRedirect, AuthorizationHeaderMalformed, IllegalLocationConstraintException]
     is: invalid

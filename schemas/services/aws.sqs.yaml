@@ -13,4 +13,8 @@ errors:
     saying: Invalid value for the parameter Policy
     is: not yet
     advice: if this lasts, check the policy, and that its principals exist
+  - codes: [InvalidParameterValue*]
+    saying: Dead letter target does not exist
+    is: not yet
+    advice: if this lasts, check deadLetterTargetArn
   - {codes: [QueueNameExists], is: conflict}

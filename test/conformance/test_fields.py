@@ -18,6 +18,7 @@ TEXTS = {
     "region": "us-east-1",
     ".*[cC]idr(s|Blocks?|Ipv[46]|Range)?": "10.0.0.0/16",
     ".*[pP]olicy": "{}",
+    "eventPattern|input|pattern|routingRules": "{}",
     "ipProtocol": "tcp",
     "containerDefinitions": "[{}]",
     "refreshPeriod": "5m",

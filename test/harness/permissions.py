@@ -20,6 +20,11 @@ S3_RENAMED = {
     r"Delete(BucketTagging|BucketOwnershipControls)": r"Put\1",
     "DeleteBucketEncryption": "PutEncryptionConfiguration",
     "DeleteBucketLifecycle": "PutLifecycleConfiguration",
+    r"(Get|Put)BucketCors": r"\1BucketCORS",
+    "DeleteBucketCors": "PutBucketCORS",
+    r"(Get|Put)BucketNotificationConfiguration": r"\1BucketNotification",
+    r"(Get|Put)BucketReplication": r"\1ReplicationConfiguration",
+    "DeleteBucketReplication": "PutReplicationConfiguration",
     "DeletePublicAccessBlock": "PutBucketPublicAccessBlock",
     "DeleteObjects": "DeleteObject",
     "HeadBucket|ListObjects(V2)?": "ListBucket",
@@ -44,10 +49,12 @@ PASSES_A_ROLE = {
     "ec2": r"IamInstanceProfile\.(Name|Arn)=[^&]",
     "ecs": r'"(role|\w*[rR]oleArn)":\s*"[^"]',
     "eks": r'"(\w*[rR]oleArn|nodeRole)":\s*"[^"]',
+    "events": r'"RoleArn":\s*"[^"]',
     "iam": "Action=AddRoleToInstanceProfile",
     "lambda": r'"Role":\s*"[^"]',
     "logs": r'"roleArn":\s*"[^"]',
     "rds": "MonitoringRoleArn=[^&]",
+    "s3": "<Role>[^<]",
     "sns": r"RoleArn&(Attributes\.entry\.\d+\.value|AttributeValue)=[^&]",
 }
 
@@ -55,7 +62,7 @@ PASSES_A_ROLE = {
 def carries_tags(call):
     """Whether the call makes an object, and tags it."""
     makes = call.operation.startswith(
-        ("Create", "Run", "Allocate", "RegisterTask", "Authorize", "PutParameter")
+        ("Create", "Run", "Allocate", "RegisterTask", "Authorize", "PutParameter", "PutRule")
     )
     return makes and bool(re.search(rb'<Tags>|"[Tt]ags":|[&.]Tags?\.', call.body))
 
@@ -68,7 +75,7 @@ def _s3_actions(call):
     if "versionId" in call.params or b"<VersionId>" in call.body:
         name = re.sub(r"Object(Tagging|Acl|)$", r"ObjectVersion\1", name)
     names = [name, *(["ListBucket"] if call.operation == "HeadObject" else [])]
-    for header, actions in S3_HEADERS.items():
+    for header, actions in S3_HEADERS.items() if name != "PutBucketAcl" else []:
         names += actions if call.headers.get(header, "false") != "false" else []
     return names
 

@@ -4,14 +4,6 @@
 
 #include "adapters/cloud/interpreter/interpreter.h"
 
-// Deletes the object versions, given as [{Key, VersionId}], from the task's bucket.
-bool rf_s3_delete_versions(rf_operation *op, const rf_value *versions, bool bypass_governance,
-                           bool last);
-// The versions and delete markers on a page of ListObjectVersions.
-const rf_value *rf_s3_versions(rf_operation *op, const rf_value *page);
-// A copy of the value without its zero members, at any depth. `Tags` is left unchanged.
-const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value);
-
 // Whether a manifest names a KMS key by an alias, or by an alias's ARN.
 bool rf_kms_is_alias(const char *given);
 // Whether `given` is the id of the key that a service shows by its ARN, or is an alias. An alias

@@ -20,6 +20,7 @@ static bool reports_failure(rf_operation *op, const rf_write_step *step, const r
     const char *code = rf_str(rf_op_pick(op, output, step->failure_code));
     if (!code)
         return false;
+    rf_job_reject_write(op->job);
     bool is_foreseen = rf_eq(code, step->blocked.code);
     const char *words =
         is_foreseen ? step->blocked.advice : rf_str(rf_op_pick(op, output, step->failure_message));

@@ -10,3 +10,9 @@ BucketPublicAccessBlock: {type: null}
 BucketServerSideEncryptionConfiguration: {type: null}
 BucketLifecycleConfiguration: {type: null}
 BucketOwnershipControls: {type: null}
+BucketACL: {type: null}
+BucketCorsConfiguration: {type: null}
+BucketLogging: {type: null}
+BucketNotification: {type: null}
+BucketReplicationConfiguration: {type: null}
+BucketWebsiteConfiguration: {type: null}

@@ -1,2 +1,6 @@
 Queue:
   names: {name: QueueName}
+QueuePolicy:
+  type: AWS::SQS::QueueInlinePolicy
+  names: {queueUrl: Queue}
+QueueRedrivePolicy: {type: null}

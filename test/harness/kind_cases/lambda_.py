@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 
-from harness.kind_cases.common import Case, trust
+from harness.kind_cases.common import Case, corrected, tag_list, trust
 
 RUNTIME = {"runtime": "python3.12", "handler": "main.handle"}
 
@@ -48,6 +48,47 @@ def in_published_function(tasks):
 def look_at_statement(client, it):
     statements = json.loads(client.get_policy(FunctionName="f")["Policy"])["Statement"]
     return [each for each in statements if each["Sid"] == it.id]
+
+
+def from_stream(tasks):
+    table = tasks.make(
+        "dynamodb.Table",
+        _name=tasks.unused("source"),
+        hashKey="id",
+        attribute=[{"name": "id", "type": "S"}],
+        billingMode="PAY_PER_REQUEST",
+        streamEnabled=True,
+        streamViewType="KEYS_ONLY",
+    )
+    return in_function(tasks) | {"eventSourceArn": table.fields["streamArn"]}
+
+
+def look_at_mapping(_, it):
+    shown = corrected(it).get_event_source_mapping(UUID=it.id)
+    tags = corrected(it).list_tags(Resource=shown["EventSourceMappingArn"])["Tags"]
+    return [shown | {"Tags": tag_list(tags)}]
+
+
+def mapping_ids(_, it):
+    return [
+        each["UUID"] for each in corrected(it).list_event_source_mappings()["EventSourceMappings"]
+    ]
+
+
+def look_at_url(_, it):
+    name = {"FunctionName": it.inputs["functionName"]}
+    name |= {"Qualifier": it.inputs["qualifier"]} if it.inputs.get("qualifier") else {}
+    return [corrected(it).get_function_url_config(**name)]
+
+
+def with_archive(tasks):
+    bucket = tasks.make("s3.Bucket", _name=tasks.unused("layers")).id
+    tasks.make("s3.Object", bucket=bucket, key="lib.zip", contentBase64=zipped("lib"))
+    return {"s3Bucket": bucket, "s3Key": "lib.zip"}
+
+
+def layer_versions(client, it):
+    return client.list_layer_versions(LayerName=it.inputs["layerName"])["LayerVersions"]
 
 
 CASES = {
@@ -110,5 +151,51 @@ CASES = {
         },
         look_at_statement,
         [({}, {"Principal": {"Service": "events.amazonaws.com"}})],
+    ),
+    "lambda.EventSourceMapping": Case(
+        from_stream,
+        lambda n: {"startingPosition": "LATEST", "batchSize": 50},
+        look_at_mapping,
+        [
+            ({"batchSize": 5, "enabled": False}, {"BatchSize": 5, "State": "Disabled"}),
+            (
+                {
+                    "filterCriteria": {"filter": [{"pattern": '{"eventName":["INSERT"]}'}]},
+                    "destinationConfig": {"onFailure": {"destinationArn": "arn:aws:sqs:::dead"}},
+                    "functionResponseTypes": ["ReportBatchItemFailures"],
+                    "bisectBatchOnFunctionError": True,
+                    "maximumBatchingWindowInSeconds": 7,
+                    "maximumRecordAgeInSeconds": 600,
+                    "maximumRetryAttempts": 2,
+                    "parallelizationFactor": 3,
+                    "tumblingWindowInSeconds": 30,
+                },
+                {"MaximumRetryAttempts": 2, "BatchSize": 5, "State": "Disabled"},
+            ),
+        ],
+        ids=mapping_ids,
+    ),
+    "lambda.FunctionURL": Case(
+        in_function,
+        lambda n: {"authorizationType": "NONE"},
+        look_at_url,
+        [
+            ({"authorizationType": "AWS_IAM"}, {"AuthType": "AWS_IAM"}),
+            (
+                {
+                    "invokeMode": "RESPONSE_STREAM",
+                    "cors": {"allowOrigins": ["*"], "allowHeaders": ["date"], "maxAge": 60},
+                },
+                {"Cors": {"AllowOrigins": ["*"], "AllowHeaders": ["date"], "MaxAge": 60}},
+            ),
+        ],
+    ),
+    "lambda.LayerVersion": Case(
+        with_archive,
+        lambda n: {"layerName": "lib", "description": f"build {n}"},
+        lambda client, it: [
+            each for each in layer_versions(client, it) if each["LayerVersionArn"] == it.id
+        ],
+        ids=lambda client, it: [each["LayerVersionArn"] for each in layer_versions(client, it)],
     ),
 }

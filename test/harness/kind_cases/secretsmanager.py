@@ -1,6 +1,11 @@
 """The cases of Secrets Manager's kinds."""
 
-from harness.kind_cases.common import Case, nothing
+from harness.cloud import ACCOUNT
+from harness.kind_cases.common import Case, corrected, nothing, policy
+from harness.tasks import REGION
+
+ROTATOR = f"arn:aws:lambda:{REGION}:{ACCOUNT}:function:rotate"
+HOURLY = {"scheduleExpression": "rate(4 hours)", "duration": "2h"}
 
 
 def look_at_secret(client, it):
@@ -23,6 +28,26 @@ def version_ids(client, it):
     return [f"{secret}|{each['VersionId']}" for each in versions]
 
 
+def new_secret(tasks):
+    return tasks.make("secretsmanager.Secret", name=tasks.unused("db")).id
+
+
+def allowing(action):
+    return policy(
+        f"secretsmanager:{action}", Principal={"AWS": f"arn:aws:iam::{ACCOUNT}:root"}, Resource="*"
+    )
+
+
+def look_at_policy(client, it):
+    shown = client.get_resource_policy(SecretId=it.id)
+    return [shown] if "ResourcePolicy" in shown else []
+
+
+def look_at_rotation(_, it):
+    shown = corrected(it).describe_secret(SecretId=it.id)
+    return [shown | shown["RotationRules"]] if shown.get("RotationEnabled") else []
+
+
 CASES = {
     "secretsmanager.Secret": Case(
         nothing,
@@ -36,7 +61,7 @@ CASES = {
         comes_back=False,  # it keeps its name throughout its recovery window
     ),
     "secretsmanager.SecretVersion": Case(
-        lambda tasks: {"secretId": tasks.make("secretsmanager.Secret", name=tasks.unused("db")).id},
+        lambda tasks: {"secretId": new_secret(tasks)},
         lambda n: {"secretStringSecretRef": f"word-{n}", "versionStages": ["blue"]},
         look_at_version,
         [
@@ -44,5 +69,23 @@ CASES = {
             ({"versionStages": ["green", "live"]}, {"own": ["green", "live"]}),
         ],
         ids=version_ids,
+    ),
+    "secretsmanager.SecretPolicy": Case(
+        lambda tasks: {"secretArn": new_secret(tasks)},
+        lambda n: {"policy": allowing("DescribeSecret"), "blockPublicPolicy": True},
+        look_at_policy,
+        [({"policy": allowing("GetSecretValue")}, {"ResourcePolicy": allowing("GetSecretValue")})],
+    ),
+    "secretsmanager.SecretRotation": Case(
+        lambda tasks: {"secretId": new_secret(tasks)},
+        lambda n: {"rotationRules": {"automaticallyAfterDays": 30}, "rotateImmediately": False},
+        look_at_rotation,
+        [
+            (
+                {"rotationRules": HOURLY, "rotationLambdaArn": ROTATOR},
+                {"ScheduleExpression": "rate(4 hours)", "RotationLambdaARN": ROTATOR},
+            ),
+        ],
+        in_moto=False,
     ),
 }

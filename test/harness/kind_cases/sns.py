@@ -1,5 +1,7 @@
 """The cases of SNS's kinds."""
 
+import json
+
 from harness.cloud import ACCOUNT
 from harness.kind_cases.common import Case, nothing, policy
 from harness.tasks import REGION
@@ -25,6 +27,13 @@ def look_at_topic(sns, it):
     arn = f"arn:aws:sns:{REGION}:{ACCOUNT}:{it.id}"
     attributes = sns.get_topic_attributes(TopicArn=arn)["Attributes"]
     return [attributes | {"Tags": sns.list_tags_for_resource(ResourceArn=arn)["Tags"]}]
+
+
+def look_at_policy(sns, it):
+    shown = sns.get_topic_attributes(TopicArn=it.id)["Attributes"]
+    return (
+        [] if "__default_policy_ID" in shown["Policy"] else json.loads(shown["Policy"])["Statement"]
+    )
 
 
 CASES = {
@@ -68,5 +77,11 @@ CASES = {
                 {"DeliveryPolicy": RETRIES, "RedrivePolicy": REDRIVE, "SubscriptionRoleArn": ROLE},
             ),
         ],
+    ),
+    "sns.TopicPolicy": Case(
+        lambda tasks: {"arn": tasks.make("sns.Topic", _name=tasks.unused("guarded")).fields["arn"]},
+        lambda n: {"policy": policy("sns:Subscribe", Principal="*", Resource="*")},
+        look_at_policy,
+        [({"policy": POLICY}, {"Action": ["sns:Publish"]})],
     ),
 }

@@ -1,6 +1,10 @@
 """The cases of SQS's kinds."""
 
+import json
+
+from harness.cloud import ACCOUNT
 from harness.kind_cases.common import Case, nothing, policy, tag_list
+from harness.tasks import REGION
 
 POLICY = policy("sqs:SendMessage", Principal="*", Resource="*")
 
@@ -12,6 +16,28 @@ def look_at_queue(sqs, it):
         for url in sqs.list_queues().get("QueueUrls", [])
         if url.endswith("/" + it.inputs["name"])
     ]
+
+
+def in_queue(tasks):
+    return {"queueUrl": tasks.make("sqs.Queue", name=tasks.unused("parent")).id}
+
+
+def beside_dead_letters(tasks):
+    tasks.make("sqs.Queue", name=tasks.unused("dead"))
+    return in_queue(tasks)
+
+
+def redrive(count):
+    dead = f"arn:aws:sqs:{REGION}:{ACCOUNT}:dead"
+    return json.dumps({"deadLetterTargetArn": dead, "maxReceiveCount": count})
+
+
+def look_at_attribute(name):
+    def look(sqs, it):
+        shown = sqs.get_queue_attributes(QueueUrl=it.id, AttributeNames=["All"])["Attributes"]
+        return [shown] if shown.get(name) else []
+
+    return look
 
 
 CASES = {
@@ -44,5 +70,17 @@ CASES = {
             ({"policy": POLICY}, {"Policy": POLICY}),
             ({"policy": ""}, {"Policy": None}),
         ],
+    ),
+    "sqs.QueuePolicy": Case(
+        in_queue,
+        lambda n: {"policy": policy("sqs:GetQueueUrl", Principal="*", Resource="*")},
+        look_at_attribute("Policy"),
+        [({"policy": POLICY}, {"Policy": POLICY})],
+    ),
+    "sqs.QueueRedrivePolicy": Case(
+        beside_dead_letters,
+        lambda n: {"redrivePolicy": redrive(3)},
+        look_at_attribute("RedrivePolicy"),
+        [({"redrivePolicy": redrive("5")}, {"RedrivePolicy": redrive(5)})],
     ),
 }

@@ -170,6 +170,9 @@ def _from_xml(shape: Any, element: Any) -> Any:
     if shape.type_name != "structure":
         return _from_text(shape, element.text or "")
     names, value = _body_members(shape), {}
+    for attribute, text in element.attrib.items():
+        wire = attribute.replace("{http://www.w3.org/2001/XMLSchema-instance}", "xsi:")
+        value[names.get(wire, repr(wire))] = text
     for child in element:
         tag = child.tag.rpartition("}")[2]
         if tag not in names:

@@ -1,5 +1,5 @@
 absent: [ResourceNotFoundException]
 conflict: [ResourceConflictException@AddPermission, ResourceConflictException@Create*]
 throttled: [TooManyRequestsException]
-not yet: [PreconditionFailedException, ResourceConflictException, CodeSigningConfigNotFoundException]
+not yet: [PreconditionFailedException, ResourceConflictException, CodeSigningConfigNotFoundException, ResourceInUseException]
 unknown: [ServiceException]

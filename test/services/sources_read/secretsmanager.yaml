@@ -1,1 +1,2 @@
-terraform-provider-aws 5.31: [secretsmanager.Secret, secretsmanager.SecretVersion]
+terraform-provider-aws 5.31:
+  [secretsmanager.Secret, secretsmanager.SecretPolicy, secretsmanager.SecretRotation, secretsmanager.SecretVersion]

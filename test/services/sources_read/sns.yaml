@@ -1,1 +1,1 @@
-terraform-provider-aws 5.31: [sns.Topic, sns.TopicSubscription]
+terraform-provider-aws 5.31: [sns.Topic, sns.TopicPolicy, sns.TopicSubscription]

@@ -1,1 +1,1 @@
-terraform-provider-aws 5.31: [sqs.Queue]
+terraform-provider-aws 5.31: [sqs.Queue, sqs.QueuePolicy, sqs.QueueRedrivePolicy]

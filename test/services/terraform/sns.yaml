@@ -3,3 +3,4 @@ sns.TopicSubscription:
   type: aws_sns_topic_subscription
   respell:
     - {if: {filterPolicy: ""}, then: {filterPolicyScope: null}}
+sns.TopicPolicy: {type: aws_sns_topic_policy}

@@ -17,6 +17,8 @@ fields:
   displayName: {update: displayName, reset: "", aws: {attribute: DisplayName}}
   policy:
     guards: its Deny statements
+    setBy: sns.TopicPolicy
+    shared: true
     means: policy
     update: policy
     clears: true

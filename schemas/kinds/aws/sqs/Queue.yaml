@@ -37,8 +37,8 @@ fields:
     reset: 300
     aws: {attribute: KmsDataKeyReusePeriodSeconds, otherwise: 300}
   sqsManagedSseEnabled: {guards: its encryption, type: boolean, update: attributes, reset: true, givesWayTo: [kmsMasterKeyId], aws: {attribute: SqsManagedSseEnabled}}
-  policy: {guards: its Deny statements, means: policy, update: attributes, reset: "", aws: {attribute: Policy}}
-  redrivePolicy: {means: json, update: attributes, reset: "", aws: {attribute: RedrivePolicy}}
+  policy: {guards: its Deny statements, setBy: sqs.QueuePolicy, shared: true, means: policy, update: attributes, reset: "", aws: {attribute: Policy}}
+  redrivePolicy: {setBy: sqs.QueueRedrivePolicy, shared: true, means: json, update: attributes, reset: "", aws: {attribute: RedrivePolicy}}
   redriveAllowPolicy: {means: json, update: attributes, reset: "", aws: {attribute: RedriveAllowPolicy}}
   tags: {type: map, of: string, means: tags, update: tags}
 checks:

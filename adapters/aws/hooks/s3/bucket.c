@@ -1,6 +1,6 @@
 // Hooks for S3 buckets, whose names are shared with every account.
 #include "adapters/aws/fault.h"
-#include "adapters/aws/hooks/hooks.h"
+#include "adapters/aws/hooks/s3/s3.h"
 #include "adapters/cloud/provider.h"
 
 #include <string.h>

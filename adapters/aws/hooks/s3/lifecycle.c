@@ -4,7 +4,7 @@
 // the manifest would stay on the bucket, and go on deleting objects. To prevent that,
 // tidy_lifecycle gives each omitted member its zero value, and amend_lifecycle drops those zeros
 // from requests.
-#include "adapters/aws/hooks/hooks.h"
+#include "adapters/aws/hooks/s3/s3.h"
 
 #define BLANK_LIMITS "\"prefix\": \"\", \"objectSizeGreaterThan\": \"\", \"objectSizeLessThan\": "
 #define BLANK_NONCURRENT "{\"noncurrentDays\": 0, \"newerNoncurrentVersions\": \"\"}"

@@ -1,7 +1,7 @@
 // Hooks and rules for S3 objects. refold never puts an object's content in a status. It detects a
 // change of content by the ETag, and downloads the content only where the ETag can't tell.
 #include "adapters/aws/fault.h"
-#include "adapters/aws/hooks/hooks.h"
+#include "adapters/aws/hooks/s3/s3.h"
 #include "refold/meaning.h"
 
 #include <openssl/evp.h>

@@ -1,5 +1,5 @@
 // Hooks for a bucket's encryption and versioning, where the form `setting` isn't enough.
-#include "adapters/aws/hooks/hooks.h"
+#include "adapters/aws/hooks/s3/s3.h"
 #include "adapters/cloud/forms/setting.h"
 
 const rf_value *rf_s3_without_zeros(rf_arena *arena, const rf_value *value) {

@@ -1,10 +1,9 @@
 // Lambda permissions: single statements in the policy of a function, version or alias.
-#include "adapters/aws/hooks/hooks.h"
+#include "adapters/aws/hooks/lambda/permission.h"
 
 #include <string.h>
 
-// Lambda can lose one of two changes that reach a function's policy together, so they take turns.
-static bool take_turn(rf_operation *op) {
+bool rf_lambda_take_turn(rf_operation *op) {
     static const char before_name[] = "function:";
     const char *name = rf_bytes_of(rf_op_text(op, "functionName")).data;
     const char *in_arn = strstr(name, before_name);
@@ -25,20 +24,30 @@ static bool prepare_permission(rf_operation *op) {
     rf_set_str(op->arena, op->variables, "sid", id);
     rf_task_type type = op->task->type;
     bool writes = type == RF_TASK_CREATE || type == RF_TASK_UPDATE || type == RF_TASK_DELETE;
-    return !writes || take_turn(op);
+    return !writes || rf_lambda_take_turn(op);
 }
 
-static bool fetch_permission(rf_operation *op, const rf_value **item) {
+const rf_reply *rf_lambda_try(rf_operation *op, const char *call) {
     rf_value *params = rf_op_params(op, "{'FunctionName': '$functionName'}");
     if (params)
         rf_set(op->arena, params, "Qualifier", rf_op_var(op, "qualifier"));
-    const rf_reply *reply = rf_op_try(op, "GetPolicy", params);
+    return rf_op_try(op, call, params);
+}
+
+bool rf_lambda_statements(rf_operation *op, const rf_value **statements) {
+    const rf_reply *reply = rf_lambda_try(op, "GetPolicy");
     if (!reply || reply->fault)
         return rf_op_missed(op, reply);
     const rf_value *policy = rf_json_read(op->arena, rf_get_str(reply->value, "Policy"));
-    if (!policy)
-        return rf_op_refuse(op, RF_FAULT_UNKNOWN, "GetPolicy: the reply has no policy");
-    *item = rf_first_with(rf_get(policy, "Statement"), "Sid", rf_op_var(op, "sid"));
+    *statements = rf_get(policy, "Statement");
+    return policy || rf_op_refuse(op, RF_FAULT_UNKNOWN, "GetPolicy: the reply has no policy");
+}
+
+static bool fetch_permission(rf_operation *op, const rf_value **item) {
+    const rf_value *statements = NULL;
+    if (!rf_lambda_statements(op, &statements))
+        return false;
+    *item = rf_first_with(statements, "Sid", rf_op_var(op, "sid"));
     return true;
 }
 

@@ -1,0 +1,3 @@
+calls:
+  api: events
+  tags: {set: TagResource, remove: UntagResource, keys: TagKeys, with: {ResourceARN: $item.Arn}}

@@ -1,0 +1,199 @@
+"""What the generic tests can't see of the settings of buckets, queues, topics and functions."""
+
+import json
+
+import pytest
+
+from harness.cloud import ACCOUNT, Cloud
+from harness.kind_cases import CASES
+from harness.kind_cases.common import in_bucket, policy
+from harness.kind_cases.lambda_ import in_function
+from harness.kind_cases.s3_settings import COPY, CREATED, MOVED, TOPIC
+from harness.manifests import submit
+from harness.proxy.replies import Reply
+from harness.tasks import REGION, Managed
+
+FIRST = policy("sqs:SendMessage", Principal="*", Resource="*")
+SECOND = policy("sqs:ReceiveMessage", Principal="*", Resource="*")
+
+
+def resource(kind, name, **fields):
+    service, _, kind = kind.partition(".")
+    return {
+        "apiVersion": f"{service}.aws.upbound.io/v1beta1",
+        "kind": kind,
+        "metadata": {"name": name},
+        "spec": {"forProvider": {"region": REGION} | fields},
+    }
+
+
+def planned(tasks, kind, **inputs):
+    return Managed(tasks, kind, CASES[kind].parents(tasks) | CASES[kind].inputs(0) | inputs)
+
+
+def made(tasks, kind, **inputs):
+    return tasks.make(kind, **planned(tasks, kind, **inputs).inputs)
+
+
+def shown(cloud, it):
+    return CASES[it.kind].shown(cloud, it)
+
+
+@pytest.mark.parametrize(("kind", "link"), [("sqs.Queue", "queueUrlRef"), ("sns.Topic", "arnRef")])
+def test_a_policy_has_one_owner(refold, proxy, kind, link):
+    own = resource(f"{kind}Policy", "own", policy=SECOND, **{link: {"name": "jobs"}})
+    submit(refold, "apply", resource(kind, "jobs", policy=SECOND))
+    assert "exists already" in submit(refold, "apply", own, status=1).stderr
+    refold.run("apply", "--adopt", "-f", "-", stdin=json.dumps(own))
+
+    proxy.calls.clear()
+    held = submit(refold, "apply", resource(kind, "jobs", policy=FIRST), status=1)
+    assert "policy is set by" in held.stderr
+    submit(refold, "apply", resource(kind, "jobs"))  # which would otherwise reset the policy
+    refold.run("worker", "--once")
+    assert proxy.writes == []
+
+
+def test_a_topics_own_policy_is_not_taken_for_the_default_by_its_id(tasks, cloud):
+    it = planned(tasks, "sns.TopicPolicy")
+    theirs = json.loads(FIRST) | {"Id": "__default_policy_ID"}
+    cloud.client("sns", REGION).set_topic_attributes(
+        TopicArn=it.inputs["arn"], AttributeName="Policy", AttributeValue=json.dumps(theirs)
+    )
+    assert it.attempt("create")["fault"] == "conflict"
+
+
+def test_a_private_acl_needs_no_call_on_a_bucket_without_acls(tasks, proxy, cloud):
+    bucket = in_bucket(tasks)
+    cloud.client("s3", REGION).put_bucket_ownership_controls(
+        Bucket=bucket["bucket"],
+        OwnershipControls={"Rules": [{"ObjectOwnership": "BucketOwnerEnforced"}]},
+    )
+    proxy.calls.clear()
+    tasks.make("s3.BucketACL", acl="private", **bucket).do("delete")
+    assert proxy.writes == []
+    public = Managed(tasks, "s3.BucketACL", bucket | {"acl": "public-read"}).attempt("create")
+    assert public["fault"] == "not_yet"
+    assert "BucketOwnershipControls" in public["message"]
+
+
+@pytest.mark.parametrize(
+    ("group", "permissions", "name"),
+    [
+        ("global/AllUsers", ["WRITE", "READ"], "public-read-write"),
+        ("s3/LogDelivery", ["WRITE", "READ_ACP"], "log-delivery-write"),
+        ("global/AllUsers", ["WRITE"], None),
+    ],
+)
+def test_grants_show_as_the_canned_acl_that_makes_them(tasks, group, permissions, name):
+    it = made(tasks, "s3.BucketACL")
+    owner = it.fields["accessControlPolicy"]["owner"]
+    grantee = {"type": "Group", "uri": f"http://acs.amazonaws.com/groups/{group}"}
+    grants = [{"grantee": grantee, "permission": each} for each in permissions]
+    grants.append({"grantee": owner | {"type": "CanonicalUser"}, "permission": "FULL_CONTROL"})
+    it.converge(acl=None, accessControlPolicy={"owner": owner, "grant": grants})
+    assert it.fields.get("acl") == name
+
+
+def test_a_put_keeps_the_notifications_that_the_manifest_omits(tasks, cloud):
+    topics = [{"topicArn": TOPIC, "events": CREATED, "filterSuffix": ".png"}]
+    it = made(tasks, "s3.BucketNotification", topic=topics, eventbridge=True)
+    [before] = shown(cloud, it)
+    assert it.converge(topic=None, eventbridge=None, queue=[]) == ["notifications"]
+    del before["QueueConfigurations"]
+    assert shown(cloud, it) == [before]
+
+
+def test_a_website_can_turn_into_a_redirect(tasks, cloud):
+    it = made(tasks, "s3.BucketWebsiteConfiguration", routingRule=[MOVED])
+    assert it.fields["websiteEndpoint"] == f"{it.id}.s3-website.eu-north-1.amazonaws.com"
+    it.converge(indexDocument=None, routingRule=None, redirectAllRequestsTo={"hostName": "a.org"})
+    assert shown(cloud, it) == [{"RedirectAllRequestsTo": {"HostName": "a.org"}}]
+
+
+def test_a_url_is_public_only_while_it_has_no_authentication(refold, tasks, proxy):
+    function, client = in_function(tasks), Cloud(proxy.url).client("lambda", REGION)
+
+    def after(command, authorization):
+        url = resource("lambda.FunctionURL", "url", authorizationType=authorization, **function)
+        submit(refold, command, url)
+        try:
+            text = client.get_policy(FunctionName=function["functionName"])["Policy"]
+        except client.exceptions.ResourceNotFoundException:
+            return []
+        return [(each["Action"], each["Condition"]) for each in json.loads(text)["Statement"]]
+
+    public = [
+        ("lambda:InvokeFunctionUrl", {"StringEquals": {"lambda:FunctionUrlAuthType": "NONE"}}),
+        ("lambda:InvokeFunction", {"Bool": {"lambda:InvokedViaFunctionUrl": "true"}}),
+    ]
+    assert after("apply", "NONE") == public
+    assert after("apply", "AWS_IAM") == []
+    assert after("apply", "NONE") == public
+    assert after("delete", "NONE") == []
+
+
+def test_skip_destroy_keeps_each_layer_version(refold, tasks, cloud):
+    it = planned(tasks, "lambda.LayerVersion", skipDestroy=True)
+    for command, digest in [("apply", "one"), ("apply", "two"), ("delete", "two")]:
+        submit(refold, command, resource(it.kind, "lib", sourceCodeHash=digest, **it.inputs))
+    assert refold.resources() == []
+    assert len(CASES[it.kind].ids(cloud.client("lambda", REGION), it)) == 2
+
+
+def test_a_mapping_that_someone_else_made_is_not_found_as_ours(tasks):
+    theirs = made(tasks, "lambda.EventSourceMapping")
+    ours = Managed(tasks, theirs.kind, theirs.inputs)
+    assert ours.do("find")["found"]["presence"] == "absent"
+    assert "adopt it by its UUID" in ours.attempt("create")["message"]
+
+
+@pytest.mark.parametrize(
+    ("code", "fault"), [("ConcurrentModificationException", "not_yet"), ("Refused", "invalid")]
+)
+def test_a_failed_entry_fails_a_targets_write(tasks, proxy, code, fault):
+    it = made(tasks, "cloudwatchevents.Target")
+    body = {"FailedEntryCount": 1, "FailedEntries": [{"ErrorCode": code, "ErrorMessage": "No."}]}
+    proxy.at_write(times=None).do(lambda *_: Reply(200, [], json.dumps(body).encode()))
+    for result in (it.attempt("update", call="target"), it.attempt("delete")):
+        assert (result["outcome"], result["fault"]) == ("refused", fault)
+        assert code in result["message"]
+
+
+def test_a_rule_is_replaced_together_with_its_target(refold, cloud):
+    def stack(bus):
+        on_bus = {"eventBusNameRef": {"name": bus}}
+        queue = f"arn:aws:sqs:{REGION}:{ACCOUNT}:jobs"
+        return [
+            *(resource("cloudwatchevents.Bus", name) for name in ("old", "new")),
+            resource("cloudwatchevents.Rule", "sales", eventPattern='{"source": ["a"]}', **on_bus),
+            resource(
+                "cloudwatchevents.Target", "jobs", arn=queue, ruleRef={"name": "sales"}, **on_bus
+            ),
+        ]
+
+    events = cloud.client("events", REGION)
+    submit(refold, "apply", *stack("old"))
+    submit(refold, "apply", *stack("new"))
+    assert events.list_rules(EventBusName="old")["Rules"] == []
+    assert len(events.list_targets_by_rule(Rule="sales", EventBusName="new")["Targets"]) == 1
+    submit(refold, "delete", *stack("new"))
+    assert [bus["Name"] for bus in events.list_event_buses()["EventBuses"]] == ["default"]
+
+
+def replicating(**members):
+    kind = "s3.BucketReplicationConfiguration"
+    return resource(kind, "a", bucket="b", role="r", rule=[COPY | members])
+
+
+@pytest.mark.parametrize(
+    ("manifest", "said"),
+    [
+        (replicating(filter={"prefix": "a", "tag": {"key": "k", "value": "v"}}), "filter.and"),
+        (replicating(filter={}, prefix="a"), "both prefix and filter"),
+        (replicating(priority=1), "needs a filter"),
+        (resource("cloudwatchevents.Rule", "a", isEnabled=False, state="ENABLED"), "isEnabled"),
+    ],
+)
+def test_settings_that_contradict_each_other_are_refused(refold, manifest, said):
+    assert said in refold.run("validate", "-f", "-", stdin=json.dumps(manifest), status=2).stderr

@@ -1,0 +1,5 @@
+absent: [ResourceNotFoundException]
+conflict: [ResourceAlreadyExistsException]
+not yet:
+  [ConcurrentModificationException, ResourceNotFoundException@CreateEventBus, ResourceNotFoundException@Put*]
+unknown: [InternalException]

@@ -1,0 +1,3 @@
+listings:
+  list_event_buses: "EventBuses[].Arn"
+  list_rules: "Rules[].Arn"
