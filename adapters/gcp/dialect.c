@@ -50,8 +50,10 @@ static bool seek(rf_operation *op, rf_buf *found) {
             !rf_equal(rf_get(rf_op_tags_of(op, item->value), RF_TAG_PLACE), place))
             continue;
         const char *slash = strrchr(name, '/');
-        const rf_value *locator =
-            rf_with(op->arena, NULL, RF_NAME_INPUT, rf_string(op->arena, slash ? slash + 1 : name));
+        rf_value *locator = rf_object(op->arena);
+        RF_EACH(key, op->kind->key) // the listing's own, such as its location
+            rf_set(op->arena, locator, rf_str(key->value), rf_op_var(op, rf_str(key->value)));
+        rf_set_str(op->arena, locator, RF_NAME_INPUT, slash ? slash + 1 : name);
         rf_buf_add(found, &(rf_found){.locator = rf_json(op->arena, locator)}, sizeof(rf_found));
     }
     return true;

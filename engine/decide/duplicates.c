@@ -84,7 +84,9 @@ static RF_RULE add_originals(rf_decider *d, const char *account, const rf_value 
 static bool may_be_duplicated(const rf_decider *d) {
     if (!rf_count(d->kind->key))
         return !d->spec.external_name;
-    return rf_count(d->kind->key) == 1 && d->kind->stakes.holds &&
+    bool is_named = rf_count(d->kind->key) == 1 ||
+                    (rf_has_str(d->kind->key, RF_NAME_INPUT) && d->kind->tagging != RF_TAGS_NEVER);
+    return is_named && d->kind->stakes.holds &&
            rf_parent_key(d->arena, d->view->catalog, d->spec.manifest);
 }
 
