@@ -2,8 +2,8 @@
 
 import pytest
 
+from harness.gcp.permissions import LeastPrivilegedGcpLife
 from harness.lagging_life import LaggingLife
-from harness.life import Life
 from harness.permissions import LeastPrivilegedLife
 from harness.sites import AwsSite, GcpSite
 from harness.tasks import KIND_PATHS, kind_file
@@ -23,7 +23,7 @@ def site(request, kind):
 def life(refold, site, kind, proxy):
     if isinstance(site, AwsSite):
         return LeastPrivilegedLife(refold, site, kind, proxy)
-    return Life(refold, site, kind)
+    return LeastPrivilegedGcpLife(refold, site, kind)
 
 
 def test_every_kind_has_a_case():
