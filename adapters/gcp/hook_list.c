@@ -26,6 +26,7 @@ extern const rf_rules rf_gcp_gke_cluster_rules;
 extern const rf_rules rf_gcp_node_pool_rules;
 extern const rf_rules rf_gcp_service_connection_rules;
 extern const rf_rules rf_gcp_crypto_key_rules;
+extern const rf_rules rf_gcp_dataset_rules;
 extern const rf_rules rf_gcp_record_set_rules;
 extern const rf_rules rf_gcp_service_account_member_rules;
 
@@ -50,14 +51,9 @@ static const rf_hooks *const all_hooks[] = {&rf_gcp_bucket_hooks,
                                             &rf_gcp_subnetwork_hooks};
 
 static const rf_rules *const all_rules[] = {
-    &rf_gcp_bucket_rules,
-    &rf_gcp_firewall_rules,
-    &rf_gcp_gke_cluster_rules,
-    &rf_gcp_node_pool_rules,
-    &rf_gcp_service_connection_rules,
-    &rf_gcp_crypto_key_rules,
-    &rf_gcp_record_set_rules,
-    &rf_gcp_service_account_member_rules,
+    &rf_gcp_bucket_rules,    &rf_gcp_firewall_rules,           &rf_gcp_gke_cluster_rules,
+    &rf_gcp_node_pool_rules, &rf_gcp_service_connection_rules, &rf_gcp_crypto_key_rules,
+    &rf_gcp_dataset_rules,   &rf_gcp_record_set_rules,         &rf_gcp_service_account_member_rules,
 };
 
 const rf_hooks *rf_gcp_hooks_named(const char *name) {

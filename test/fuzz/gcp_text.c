@@ -2,6 +2,7 @@
 // one printable line.
 #include "adapters/gcp/credentials.h"
 #include "adapters/gcp/long_running.h"
+#include "adapters/gcp/provider.h"
 #include "adapters/gcp/reply.h"
 
 #include <assert.h>
@@ -23,6 +24,18 @@ static void check_operation(rf_arena *arena, rf_bytes text) {
            (operation.fault && is_line(operation.reason)));
 }
 
+// Respelling a record's text a second time must change nothing, or it would be updated for ever.
+static void check_record(rf_arena *arena, rf_bytes text) {
+    const rf_value *datum = rf_string(arena, rf_strndup(arena, text.data, text.size));
+    rf_value *record = rf_edit(arena, rf_with(arena, NULL, "rrdatas[0]", datum));
+    rf_set_str(arena, record, "type", "TXT");
+    const rf_rules *rules = rf_gcp_rules_named("gcp.RecordSet");
+    rules->tidy(arena, record);
+    const rf_value *once = rf_copy(arena, record);
+    rules->tidy(arena, record);
+    assert(rf_equal(once, record));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const int statuses[] = {200, 302, 400, 403, 404, 409, 503};
     RF_SCRATCH(arena);
@@ -34,6 +47,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         assert(reply.fault ? is_line(reply.message) : reply.value != NULL);
     }
     check_operation(&arena, text);
+    check_record(&arena, text);
     rf_error err = {0};
     rf_gcp_credentials credentials = {.origin = "file"};
     bool usable = rf_gcp_credentials_parse(&arena, text, &credentials, &err) &&

@@ -12,10 +12,15 @@ static const char *quoted(rf_arena *arena, const char *text) {
     rf_buf out = {.arena = arena};
     while (*(text += strspn(text, " "))) {
         char end = *text == '"' ? *text++ : ' ';
-        const char *start = text;
-        while (*text && *text != end)
-            text += *text == '\\' && text[1] ? 2 : 1;
-        rf_buf_format(&out, "%s\"%.*s\"", out.size ? " " : "", (int)(text - start), start);
+        rf_buf_str(&out, out.size ? " \"" : "\"");
+        for (; *text && *text != end; text++) {
+            if (*text == '\\' && text[1])
+                rf_buf_char(&out, *text++);
+            else if (*text == '\\' || *text == '"')
+                rf_buf_char(&out, '\\');
+            rf_buf_char(&out, *text);
+        }
+        rf_buf_char(&out, '"');
         text += *text != '\0';
     }
     return rf_buf_text(&out);
@@ -74,8 +79,9 @@ static bool update(rf_operation *op, const rf_value *item) {
         rf_set(arena, wanted, "rrdatas", NULL);
         rf_set(arena, wanted, "routingPolicy", NULL);
         rf_set(arena, wanted, data, rf_get(given, data));
-    } else if (rf_get(given, "rrdatas")) {
-        return rf_op_refuse(op, RF_FAULT_INVALID, "a record set can't be empty; give rrdatas");
+    } else if (rf_get(given, "rrdatas") || rf_get(given, "routingPolicy")) {
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "a record set can't be empty; give rrdatas or a routingPolicy");
     }
     rf_set(arena, op->variables, "wanted", wanted);
     const rf_value *params =

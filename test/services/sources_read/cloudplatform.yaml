@@ -1,2 +1,7 @@
 magic-modules:
-  [cloudplatform.ProjectIAMMember, cloudplatform.ServiceAccount, cloudplatform.ServiceAccountIAMMember]
+  - cloudplatform.ProjectIAMCustomRole
+  - cloudplatform.ProjectIAMMember
+  - cloudplatform.ProjectService
+  - cloudplatform.ServiceAccount
+  - cloudplatform.ServiceAccountIAMMember
+  - cloudplatform.ServiceAccountKey

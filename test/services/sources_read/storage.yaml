@@ -1,1 +1,4 @@
-magic-modules: [storage.Bucket, storage.BucketIAMMember]
+magic-modules:
+  - storage.Bucket
+  - storage.BucketIAMMember
+  - storage.BucketObject

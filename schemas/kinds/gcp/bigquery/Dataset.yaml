@@ -10,6 +10,7 @@ uniqueIn: account
 accountField: project
 global: true
 tagging: always
+rules: gcp.Dataset
 stakes: {holds: its tables, forcedBy: deleteContentsOnDestroy}
 normalize:
   project: {format: gcpProject}

@@ -65,19 +65,20 @@ fields:
       networks:
         type: list
         unordered: true
-        of: {type: object, fields: {networkUrl: &network {means: link, ref: {to: compute.Network, path: selfLink}}}}
+        of: {type: object, fields: {networkUrl: &network {required: true, means: link, ref: {to: compute.Network, path: selfLink}}}}
       gkeClusters:
         type: list
         unordered: true
-        of: {type: object, fields: {gkeClusterName: {ref: {to: container.Cluster, path: id}}}}
+        of: {type: object, fields: {gkeClusterName: {required: true, ref: {to: container.Cluster, path: id}}}}
   forwardingConfig:
     type: object
     update: settings
-    reset: {targetNameServers: []}
+    reset: {}
     whole: true
     fields:
       targetNameServers:
         type: list
+        required: true
         unordered: true
         of:
           type: object
@@ -86,8 +87,9 @@ fields:
   peeringConfig:
     type: object
     update: settings
-    reset: {targetNetwork: {}}
-    fields: {targetNetwork: {type: object, fields: {networkUrl: *network}}}
+    reset: {}
+    whole: true
+    fields: {targetNetwork: {type: object, required: true, fields: {networkUrl: *network}}}
   forceDestroy: {type: boolean, local: true}
 calls:
   hooks: managed_zone

@@ -42,6 +42,8 @@ class BigQuery(Api):
             insist(int(new.get(name, 3600000)) >= 3600000, 400, "invalid", f"{name} is too short")
         insist(new["access"], 400, "invalid", "A dataset must have an owner")
         for entry in new["access"]:
+            if entry.get("iamMember", "").startswith("group:"):
+                entry["groupByEmail"] = entry.pop("iamMember").removeprefix("group:")
             if role := BASIC_ROLES.get(entry.get("role", "").removeprefix("roles/bigquery.")):
                 entry["role"] = role
             entry |= {name: entry[name].lower() for name in entry if name.endswith("ByEmail")}

@@ -1,0 +1,2 @@
+magic-modules:
+  - bigquery.Dataset

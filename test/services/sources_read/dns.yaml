@@ -1,0 +1,3 @@
+magic-modules:
+  - dns.ManagedZone
+  - dns.RecordSet

@@ -1,0 +1,3 @@
+magic-modules:
+  - secretmanager.Secret
+  - secretmanager.SecretVersion
