@@ -147,6 +147,8 @@ static void compare_mutable(comparison *c, const rf_field *field, const rf_value
     const rf_value *have = rf_get(field->write_only ? c->recorded : c->observed, field->name);
     bool matches = field->write_only ? is_as_recorded(c, field, want) && (have || !field->internal)
                                      : rf_satisfies(c->arena, field, want, have);
+    const rf_value *recorded = rf_get(c->recorded, field->name);
+    matches = matches && !(recorded && rf_hidden_members_differ(c->arena, field, want, recorded));
     if (matches && !removal->rewrite)
         return;
     rf_value *pair = change(c->arena, have, want);

@@ -57,4 +57,9 @@ const char *rf_describe_changes(rf_arena *arena, const rf_kind *kind, const rf_v
 // Whether the create of an object with these inputs leaves the field to an update.
 bool rf_follows_create(const rf_field *field, const rf_value *inputs);
 
+// Whether `want` has write-only members, such as a listener's client secret, and `known` doesn't
+// have the same. No read shows them, so only the record of the last write can tell an edit.
+bool rf_hidden_members_differ(rf_arena *arena, const rf_field *field, const rf_value *want,
+                              const rf_value *known);
+
 #endif

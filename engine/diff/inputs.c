@@ -30,6 +30,31 @@ const rf_value *rf_create_inputs(rf_arena *arena, const rf_spec *spec, const rf_
     return inputs;
 }
 
+static void gather_hidden(rf_arena *arena, const rf_field *field, const rf_value *value,
+                          rf_value *hidden) {
+    bool is_list = rf_is(value, RF_LIST);
+    RF_EACH(each, value) {
+        const rf_field *inner = !is_list         ? rf_field_named(field, each->key)
+                                : field->element ? field->element
+                                                 : field;
+        if (inner && inner != field && inner->write_only)
+            rf_push(arena, hidden, rf_normal(arena, inner, each->value));
+        else if (inner)
+            gather_hidden(arena, inner, each->value, hidden);
+    }
+}
+
+bool rf_hidden_members_differ(rf_arena *arena, const rf_field *field, const rf_value *want,
+                              const rf_value *known) {
+    if (!rf_is(want, RF_LIST) && !rf_is(want, RF_OBJECT))
+        return false;
+    rf_value *wanted = rf_list(arena), *had = rf_list(arena);
+    gather_hidden(arena, field, want, wanted);
+    if (rf_count(wanted))
+        gather_hidden(arena, field, known, had);
+    return !rf_equal(wanted, had);
+}
+
 bool rf_shows_inputs(rf_arena *arena, const rf_kind *kind, const rf_value *inputs,
                      const rf_value *fields) {
     RF_EACH_FIELD(field, kind) {
@@ -48,6 +73,7 @@ bool rf_shows_changes(rf_arena *arena, const rf_kind *kind, const rf_value *chan
         const rf_field *field = rf_field_named(&kind->for_provider, each->key);
         const rf_value *have = rf_get(fields, each->key);
         if (!field || field->write_only || field->internal ||
+            rf_hidden_members_differ(arena, field, rf_get(each->value, "to"), have) ||
             !rf_satisfies(arena, field, rf_get(each->value, "to"), have))
             return false;
         if (rf_get(each->value, "resets") && rf_equal(have, rf_get(each->value, "from")))
@@ -88,6 +114,8 @@ const rf_value *rf_inputs_in_doubt(rf_arena *arena, const rf_kind *kind, const r
             new = rf_merge(arena, old, new);
         else if (field && field->write_only)
             new = rf_string(arena, RF_IN_DOUBT);
+        else if (field && old && rf_hidden_members_differ(arena, field, new, old))
+            new = old;
         else if (rf_get(each->value, "resets")) // what was removed may still be there
             new = rf_is(new, RF_OBJECT) ? rf_merge(arena, old, new) : old;
         rf_set(arena, inputs, each->key, new ? new : old);
