@@ -68,8 +68,10 @@ static bool delete_unseen(rf_operation *op) {
         (op->kind->stakes.part_of && op->kind->naming != RF_NAMED_BY_CLOUD))
         return false;
     // An id that the cloud chose can't belong to another object, so delete it without a read.
-    if (op->kind->naming == RF_NAMED_BY_CLOUD && !rf_count(op->kind->key) &&
-        op->table->remove.request.call) {
+    const rf_call_spec *request = &op->table->remove.request;
+    bool needs_item = request->with && !rf_op_fill_if_known(op, request->with);
+    if (op->kind->naming == RF_NAMED_BY_CLOUD && !rf_count(op->kind->key) && request->call &&
+        !needs_item) {
         *op->result = (rf_result){0};
         return rf_op_delete(op);
     }
