@@ -1,6 +1,13 @@
 // Lists the hooks and rules that AWS kinds can name in their files.
 #include "adapters/aws/provider.h"
 
+extern const rf_hooks rf_certificate_hooks;
+extern const rf_hooks rf_certificate_validation_hooks;
+extern const rf_hooks rf_autoscaling_group_hooks;
+extern const rf_hooks rf_distribution_hooks;
+extern const rf_hooks rf_listener_hooks;
+extern const rf_hooks rf_listener_rule_hooks;
+extern const rf_hooks rf_target_group_hooks;
 extern const rf_hooks rf_table_hooks;
 extern const rf_hooks rf_address_hooks;
 extern const rf_hooks rf_instance_hooks;
@@ -58,6 +65,13 @@ extern const rf_hooks rf_queue_hooks;
 extern const rf_hooks rf_ssm_parameter_hooks;
 
 static const rf_hooks *const all_hooks[] = {
+    &rf_certificate_hooks,
+    &rf_certificate_validation_hooks,
+    &rf_autoscaling_group_hooks,
+    &rf_distribution_hooks,
+    &rf_listener_hooks,
+    &rf_listener_rule_hooks,
+    &rf_target_group_hooks,
     &rf_table_hooks,
     &rf_address_hooks,
     &rf_instance_hooks,
@@ -115,6 +129,12 @@ static const rf_hooks *const all_hooks[] = {
     &rf_ssm_parameter_hooks,
 };
 
+extern const rf_rules rf_certificate_rules;
+extern const rf_rules rf_scaling_policy_rules;
+extern const rf_rules rf_distribution_rules;
+extern const rf_rules rf_listener_rules;
+extern const rf_rules rf_listener_rule_rules;
+extern const rf_rules rf_target_group_rules;
 extern const rf_rules rf_table_rules;
 extern const rf_rules rf_instance_rules;
 extern const rf_rules rf_default_group_rules;
@@ -133,6 +153,9 @@ extern const rf_rules rf_replication_rules;
 extern const rf_rules rf_s3_object_rules;
 
 static const rf_rules *const all_rules[] = {
+    &rf_certificate_rules,   &rf_scaling_policy_rules,
+    &rf_distribution_rules,  &rf_listener_rules,
+    &rf_listener_rule_rules, &rf_target_group_rules,
     &rf_table_rules,         &rf_group_rule_rules,
     &rf_single_rule_rules,   &rf_replication_group_rules,
     &rf_cache_user_rules,    &rf_kafka_cluster_rules,

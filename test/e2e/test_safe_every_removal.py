@@ -14,17 +14,20 @@ from harness import removals
 from harness.field_cases import FORGOTTEN, VARIANTS
 from harness.field_cases.common import SAMPLED, some_tags
 from harness.gcp import PROJECT
-from harness.kind_cases import CASES, GCP_CASES
+from harness.kind_cases import CASES, GCP_CASES, WRITELESS
 from harness.manifests import EXTERNAL_NAME
 from harness.proxy.replies import error
 from harness.secrets import secret
 from harness.tasks import KIND_PATHS, REGION, Managed, kind_file
 
-KINDS = sorted(KIND_PATHS)
+KINDS = sorted(KIND_PATHS.keys() - WRITELESS.keys())
 DELIVERIES = ("pushConfig", "bigqueryConfig", "cloudStorageConfig")
 
 # What the cloud still shows, since another field gives it or it never had an effect.
 IMPLIED = {
+    ("acm.Certificate", "subjectAlternativeNames", "*"),  # by domainName
+    ("elbv2.LBListenerRule", "action", "*", "order"),  # by its place in the list
+    ("elbv2.LBTargetGroup", "stickiness", "enabled"),  # by the block
     ("ec2.NetworkACLRule", "toPort"),  # by the protocol -1
     ("dynamodb.Table", "streamViewType"),  # streamEnabled has gone before it
     ("s3.BucketObject", "serverSideEncryption"),  # by kmsKeyId

@@ -3,12 +3,13 @@
 import pytest
 
 from harness.gcp.permissions import LeastPrivilegedGcpLife
+from harness.kind_cases import WRITELESS
 from harness.lagging_life import LaggingLife
 from harness.permissions import LeastPrivilegedLife
 from harness.sites import AwsSite, GcpSite
 from harness.tasks import KIND_PATHS, kind_file
 
-KINDS = sorted(KIND_PATHS)
+KINDS = sorted(KIND_PATHS.keys() - WRITELESS.keys())
 
 
 @pytest.fixture

@@ -44,6 +44,7 @@ S3_HEADERS = {
 TAGGING = {"ec2": "CreateTags", "rds": "AddTagsToResource", "ssm": "AddTagsToResource"}
 TAGGING |= {"sqs": "TagQueue"}
 TAGGING |= {"elasticache": "AddTagsToResource", "kinesis": "AddTagsToStream"}
+TAGGING |= {"autoscaling": "CreateOrUpdateTags", "elasticloadbalancing": "AddTags"}
 # A parameter with a value, in a write of these services, hands a role over.
 PASSES_A_ROLE = {
     "ec2": r"IamInstanceProfile\.(Name|Arn)=[^&]",
@@ -82,6 +83,8 @@ def _s3_actions(call):
 
 def actions_of(call):
     names = _s3_actions(call) if call.service == "s3" else [call.operation]
+    if call.operation == "CreateDistributionWithTags":
+        names = ["CreateDistribution"]
     if carries_tags(call) and call.service == "iam":
         names.append(call.operation.replace("Create", "Tag"))
     elif carries_tags(call):

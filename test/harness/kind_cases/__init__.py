@@ -15,3 +15,5 @@ def _gathered(table):
 
 CASES = _gathered("CASES")
 GCP_CASES = _gathered("GCP_CASES")
+# Kinds that never write to a cloud have no case. Each names the file that tests it.
+WRITELESS = _gathered("WRITELESS")

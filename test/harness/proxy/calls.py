@@ -109,6 +109,7 @@ class _Route:
     path: re.Pattern[str]
     query: set[str]  # names that must be present
     headers: set[str]
+    fixed: dict[str, str]  # values that the query must have, such as CloudFront's Operation=Tag
 
 
 def _route(call: Call) -> None:
@@ -118,6 +119,7 @@ def _route(call: Call) -> None:
         if (
             route.method == call.method
             and route.query <= query.keys()
+            and route.fixed.items() <= query.items()
             and all(name in call.headers for name in route.headers)
             and (found := route.path.fullmatch(path))
         ):
@@ -154,4 +156,5 @@ def _route_of(operation: Any) -> _Route:
         re.compile(pattern + "/?"),
         fixed | required_in("querystring"),
         required_in("header"),
+        dict(parse_qsl(query)),
     )

@@ -1,0 +1,2 @@
+calls:
+  api: application-autoscaling

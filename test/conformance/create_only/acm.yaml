@@ -1,0 +1,3 @@
+Certificate:
+  type: AWS::CertificateManager::Certificate
+  names: {validationOption: DomainValidationOptions}

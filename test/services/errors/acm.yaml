@@ -1,0 +1,4 @@
+absent: [ResourceNotFoundException]
+throttled: [ThrottlingException]
+denied: [AccessDeniedException]
+not yet: [ConflictException, ResourceInUseException]

@@ -1,0 +1,3 @@
+absent: [ObjectNotFoundException, ResourceNotFoundException]
+not yet: [ConcurrentUpdateException, FailedResourceAccessException, ObjectNotFoundException@PutScalingPolicy]
+unknown: [InternalServiceException]

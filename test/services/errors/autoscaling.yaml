@@ -1,0 +1,3 @@
+conflict: [AlreadyExists]
+not yet: [InstanceRefreshInProgress, ResourceContention, ResourceInUse, ScalingActivityInProgress]
+unknown: [ServiceLinkedRoleFailure]

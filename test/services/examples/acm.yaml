@@ -1,0 +1,2 @@
+listings:
+  list_certificates: "CertificateSummaryList[].CertificateArn"

@@ -1,0 +1,3 @@
+listings:
+  describe_load_balancers: "LoadBalancers[].LoadBalancerArn"
+  describe_target_groups: "TargetGroups[].TargetGroupArn"

@@ -1,0 +1,1 @@
+terraform-provider-aws 5.31: [autoscaling.AutoscalingGroup]

@@ -1,0 +1,1 @@
+acm.Certificate: {type: aws_acm_certificate, needs: [domainName, validationMethod]}

@@ -1,0 +1,1 @@
+autoscaling.AutoscalingGroup: {type: aws_autoscaling_group, name: name, needs: [launchTemplate, vpcZoneIdentifier]}
