@@ -180,8 +180,11 @@ static bool has_expected_shape(const char *call, int status, const rf_value *bod
         return !rf_blank(rf_get_str(body, "etag"));
     if (!rf_ends(call, ".list"))
         return true;
+    if (rf_starts(call, "compute.") ||
+        rf_eq(call, "sql.users.list")) // even an empty one has a kind
+        return rf_ends(rf_get_str(body, "kind"), "List");
     static const char *const extras[] = {"header", "kind", "nextPageToken"};
-    // Those of Compute Engine and BigQuery have more, and a kind such as compute#networkList.
+    // BigQuery's has more, and a kind such as bigquery#datasetList.
     bool has_list = rf_ends(rf_get_str(body, "kind"), "List"), has_other = false;
     RF_EACH(member, body) {
         has_list |= rf_is(member->value, RF_LIST);

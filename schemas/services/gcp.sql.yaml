@@ -8,7 +8,7 @@ errors:
   - {codes: ["*"], saying: another operation was already in progress, is: not yet, advice: refold will try again when that has ended}
   - {codes: [invalidState], is: not yet, advice: refold will try again}
   - {codes: ["*"], saying: instance is not running, is: not yet, advice: "if this lasts, set its settings.activationPolicy to ALWAYS"}
-  - {codes: ["*"], saying: private services connection, is: not yet, advice: give its network a servicenetworking Connection}
+  - {codes: ["*"], saying: NETWORK_NOT_PEERED, is: not yet, advice: "if this lasts, give its network a servicenetworking Connection"}
 
 permissions:
   - {calls: [sql.operations.get, sql.instances.get], is: [cloudsql.instances.get]}

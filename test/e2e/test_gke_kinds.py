@@ -184,6 +184,14 @@ def test_an_instance_on_a_private_network_gives_its_details_and_has_no_open_root
     assert not any(gcp.services[api].objects for api in ("compute", "sqladmin"))
 
 
+def test_an_instance_waits_for_its_networks_connection(gcp_tasks, gcp):
+    case, network = GCP_CASES["sql.DatabaseInstance"], in_network(gcp)["network"]
+    settings = {"settings": TIER | {"ipConfiguration": {"privateNetwork": network}}}
+    it = Managed(gcp_tasks, "sql.DatabaseInstance", case.parents(gcp) | case.inputs(0) | settings)
+    assert "no private services connection yet" in it.attempt("create")["message"]
+    assert gcp.writes == []
+
+
 def test_a_disk_that_has_grown_is_not_sent_its_old_size(gcp_tasks, gcp):
     it = made(gcp_tasks, gcp, "sql.DatabaseInstance", settings=TIER | {"diskSize": 20})
     objects, path = gcp.services["sqladmin"].objects, f"{INSTANCES}/orders-0"

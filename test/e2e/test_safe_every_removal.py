@@ -64,7 +64,7 @@ class Trial:
         self.outcomes = {}
 
     def apply(self, inputs, status=0):
-        fields = merged(inputs, {"region": None if self.file.get("global") else REGION})
+        fields = merged(inputs, {} if self.file.get("global") else {"region": REGION})
         annotations = merged({EXTERNAL_NAME: fields.pop("_name", None)})
         values = {k: fields[k] for k in fields if self.file["fields"].get(k, {}).get("secretRef")}
         fields |= {key: {"name": self.name, "namespace": "default", "key": key} for key in values}

@@ -2,7 +2,6 @@
 // make alone.
 #include "adapters/gcp/hooks/gke_nodes.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #define IP_ENDPOINTS "ipEndpointsConfig"
@@ -186,24 +185,13 @@ static bool remove_default_pool(rf_operation *op, const rf_value *item) {
                               rf_op_params(op, "{'name': '$pool'}"), true);
 }
 
-// GKE shows every time in UTC, so a time with an offset would differ for ever.
-static bool has_offset(const rf_value *value) {
-    RF_EACH(each, value)
-        if (has_offset(each->value))
-            return true;
-    return rf_str(value) && fnmatch("[0-9]*T*:*[-+]??:??", rf_str(value), 0) == 0;
-}
-
 static bool check(const rf_value *fields, const char **field, rf_error *err) {
-    const rf_value *policy = rf_get(fields, "maintenancePolicy");
-    const char *problem = has_offset(policy) ? "give its times in UTC, ending in Z" : NULL;
-    if (rf_at_loosely(policy, "dailyMaintenanceWindow.startTime") &&
-        rf_at_loosely(policy, "recurringWindow.startTime"))
-        problem = "give only one of dailyMaintenanceWindow and recurringWindow";
-    if (!problem)
+    if (!rf_at_loosely(fields, "maintenancePolicy.dailyMaintenanceWindow.startTime") ||
+        !rf_at_loosely(fields, "maintenancePolicy.recurringWindow.startTime"))
         return true;
     *field = "maintenancePolicy";
-    return rf_fail(err, RF_BAD_INPUT, "%s", problem);
+    return rf_fail(err, RF_BAD_INPUT,
+                   "give only one of dailyMaintenanceWindow and recurringWindow");
 }
 
 static void tidy(rf_arena *arena, rf_value *inputs) {

@@ -10,6 +10,14 @@ static const char *segment(rf_arena *arena, const char *path, const char *label)
     return at ? rf_strndup(arena, at, strcspn(at, "/")) : NULL;
 }
 
+static bool check(const rf_value *fields, const char **field, rf_error *err) {
+    const char *cluster = rf_get_str(fields, "cluster");
+    if (rf_blank(cluster) || strchr(cluster, '/') || !rf_blank(rf_get_str(fields, "location")))
+        return true;
+    *field = "location";
+    return rf_fail(err, RF_BAD_INPUT, "is required if cluster is only a name");
+}
+
 // A reference gives the cluster's id, which also says where the cluster is.
 static void tidy(rf_arena *arena, rf_value *inputs) {
     rf_gke_tidy(arena, inputs);
@@ -71,4 +79,4 @@ const rf_hooks rf_gcp_node_pool_hooks = {.name = "node_pool",
                                          .calls = "compute.instanceGroupManagers.get",
                                          .describe = describe,
                                          .amend = amend};
-const rf_rules rf_gcp_node_pool_rules = {.name = "gcp.NodePool", .tidy = tidy};
+const rf_rules rf_gcp_node_pool_rules = {"gcp.NodePool", check, tidy};

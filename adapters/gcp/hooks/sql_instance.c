@@ -74,6 +74,30 @@ static void amend_settings(rf_operation *op, rf_value *body) {
     rf_set(arena, body, "settings", settings);
 }
 
+// A create on a network without a connection may fail late, and leave a failed instance behind.
+// If the network can't be read, as may be so in a shared VPC, Cloud SQL decides.
+static bool network_is_connected(rf_operation *op, const rf_value *body) {
+    static const char between[] = "/global/networks/";
+    const char *path = rf_str(rf_at(body, "settings.ipConfiguration.privateNetwork"));
+    const char *end = rf_starts(path, "projects/") ? strstr(path, between) : NULL;
+    const char *start = end ? path + strlen("projects/") : NULL;
+    if (!end || end < start)
+        return true;
+    rf_value *params = rf_object(op->arena);
+    rf_set_str(op->arena, params, "project", rf_strndup(op->arena, start, (size_t)(end - start)));
+    rf_set_str(op->arena, params, "network", end + strlen(between));
+    const rf_reply *reply = rf_op_try(op, "compute.networks.get", params);
+    if (!reply || reply->fault)
+        return reply != NULL;
+    RF_EACH(peering, rf_op_all_with(op, rf_get(reply->value, "peerings"), "state", "ACTIVE"))
+        if (rf_ends(rf_get_str(peering->value, "name"), "-googleapis-com"))
+            return true;
+    return rf_op_refuse(op, RF_FAULT_NOT_YET,
+                        "%s has no private services connection yet; if this lasts, give it a "
+                        "servicenetworking Connection",
+                        path);
+}
+
 static bool amend(rf_operation *op, rf_value *params) {
     rf_value *body = rf_edit(op->arena, rf_get(params, "body"));
     if (op->task->type == RF_TASK_CREATE)
@@ -81,7 +105,7 @@ static bool amend(rf_operation *op, rf_value *params) {
     else if (rf_get(body, "settings"))
         amend_settings(op, body);
     rf_set(op->arena, params, "body", body);
-    return true;
+    return op->task->type != RF_TASK_CREATE || network_is_connected(op, body);
 }
 
 static const rf_value *administrator_of(rf_operation *op, const rf_value *item) {
@@ -115,7 +139,8 @@ static bool update_administrator(rf_operation *op, const rf_value *item) {
 
 const rf_hooks rf_gcp_sql_instance_hooks = {
     .name = "sql_instance",
-    .calls = "sql.instances.list sql.users.delete sql.users.insert sql.users.list sql.users.update",
+    .calls = "compute.networks.get sql.instances.list sql.users.delete sql.users.insert "
+             "sql.users.list sql.users.update",
     .fetch = rf_sql_fetch,
     .describe = describe,
     .amend = amend,

@@ -58,4 +58,6 @@ class Operations:
         if "targetLink" in members:
             link = (operation.result or {}).get("selfLink")
             shown["targetLink"] = link or self.api.link(operation.call.path)
+        if "targetId" in members and "id" in (operation.result or {}):
+            shown["targetId"] = operation.result["id"]
         return shown | error

@@ -50,7 +50,7 @@ calls:
   read:
     call: compute.addresses.get
     list: {call: compute.addresses.list, with: {project: $project, region: $region}, items: items, name: $_name}
-  create: {call: compute.addresses.insert, with: {project: $project, region: $region, requestId: $requestId, body: {name: $_name}}, into: body}
+  create: {call: compute.addresses.insert, with: {project: $project, region: $region, requestId: $requestId, body: {name: $_name}}, into: body, birth: targetId}
   status:
     id: "projects/${project}/regions/${region}/addresses/${_name}"
     project: $project

@@ -80,7 +80,7 @@ calls:
   read:
     call: compute.firewalls.get
     list: {call: compute.firewalls.list, with: {project: $project}, items: items, name: $_name}
-  create: {call: compute.firewalls.insert, with: {project: $project, requestId: $requestId, body: {name: $_name}}, into: body}
+  create: {call: compute.firewalls.insert, with: {project: $project, requestId: $requestId, body: {name: $_name}}, into: body, birth: targetId}
   status:
     id: "projects/${project}/global/firewalls/${_name}"
     project: $project

@@ -41,7 +41,7 @@ calls:
   read:
     call: compute.globalAddresses.get
     list: {call: compute.globalAddresses.list, with: {project: $project}, items: items, name: $_name}
-  create: {call: compute.globalAddresses.insert, with: {project: $project, requestId: $requestId, body: {name: $_name}}, into: body}
+  create: {call: compute.globalAddresses.insert, with: {project: $project, requestId: $requestId, body: {name: $_name}}, into: body, birth: targetId}
   status:
     id: "projects/${project}/global/addresses/${_name}"
     project: $project

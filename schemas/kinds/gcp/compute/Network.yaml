@@ -63,6 +63,7 @@ calls:
     call: compute.networks.insert
     with: {project: $project, requestId: $requestId, body: {name: $_name}}
     into: body
+    birth: targetId
     alongWith: {body.routingConfig: {body.routingConfig.routingMode: REGIONAL}}
   status:
     id: "projects/${project}/global/networks/${_name}"

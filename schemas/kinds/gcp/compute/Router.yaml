@@ -56,7 +56,7 @@ calls:
   read:
     call: compute.routers.get
     list: {call: compute.routers.list, with: {project: $project, region: $region}, items: items, name: $_name}
-  create: {call: compute.routers.insert, with: {project: $project, region: $region, requestId: $requestId, body: {name: $_name}}, into: body}
+  create: {call: compute.routers.insert, with: {project: $project, region: $region, requestId: $requestId, body: {name: $_name}}, into: body, birth: targetId}
   status:
     id: "projects/${project}/regions/${region}/routers/${_name}"
     project: $project

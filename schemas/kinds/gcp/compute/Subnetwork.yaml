@@ -79,6 +79,7 @@ calls:
     call: compute.subnetworks.insert
     with: {project: $project, region: $region, requestId: $requestId, body: {name: $_name}}
     into: body
+    birth: targetId
     alongWith: &metadata {body.logConfig: {body.logConfig.metadata: INCLUDE_ALL_METADATA}} # upstream's default
   status:
     id: "projects/${project}/regions/${region}/subnetworks/${_name}"

@@ -15,6 +15,10 @@ rules: gcp.Cluster
 normalize:
   project: {format: gcpProject}
   nodeVersion: {omitIfZero: true}
+  maintenancePolicy.recurringWindow.startTime: &utc {format: time}
+  maintenancePolicy.recurringWindow.endTime: *utc
+  "maintenancePolicy.maintenanceExclusion[*].startTime": *utc
+  "maintenancePolicy.maintenanceExclusion[*].endTime": *utc
 checks:
   - {when: {enableAutopilot: true}, forbid: [removeDefaultNodePool, networkPolicy]}
   - {when: {removeDefaultNodePool: true}, forbid: [nodeVersion]}
@@ -448,8 +452,8 @@ fields:
     of: string
     unordered: true
     update: settings
-    reset: &partners ["gke://*"]
-    gcp: {member: autopilot.privilegedAdmissionConfig.allowlistPaths, otherwise: *partners}
+    reset: ["gke://*"]
+    gcp: autopilot.privilegedAdmissionConfig.allowlistPaths
 
   # Versions and maintenance.
   minMasterVersion: {update: settings, gcp: {member: currentMasterVersion, create: initialClusterVersion}}
@@ -559,7 +563,7 @@ fields:
     fields:
       bigqueryDestination: {type: object, fields: {datasetId: {}}}
       enableNetworkEgressMetering: *boolean
-      enableResourceConsumptionMetering: *boolean
+      enableResourceConsumptionMetering: {type: boolean, reset: true}
   secretManagerConfig: &secrets
     type: object
     update: settings

@@ -114,12 +114,8 @@ class Compute(Api):
         name, sign, value = re.fullmatch(r'(\w+) (!?=) "?([-\w]+)"?', call.query["filter"]).groups()
         items, place = [], call.path.removesuffix("operations")
         for operation in self.operations.all.values():
-            shown = self.operations.show(operation) | without_empty(
-                {
-                    "clientOperationId": operation.call.query.get("requestId"),
-                    "targetId": (operation.result or {}).get("id"),
-                }
-            )
+            token = {"clientOperationId": operation.call.query.get("requestId")}
+            shown = self.operations.show(operation) | without_empty(token)
             if operation.call.path.startswith(place) and (shown.get(name) == value) == (
                 sign == "="
             ):

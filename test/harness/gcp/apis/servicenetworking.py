@@ -26,6 +26,7 @@ class ServiceNetworking(Api):
             is_there = found.get("network") == compute.link(network)
             require(is_there, f"Allocated IP range '{name}' not found in network")
         own = {"peering": service.replace(".", "-"), "service": f"services/{service}"}
+        compute.objects[network]["peerings"] = [{"name": own["peering"], "state": "ACTIVE"}]
         self.objects[path] = call.body | own
         return self.objects[path]
 
@@ -57,5 +58,5 @@ class ServiceNetworking(Api):
             used = each.get("settings", {}).get("ipConfiguration", {}).get("privateNetwork")
             message = "Producer services are still using this connection"
             require(used != network, message, 400, "FAILED_PRECONDITION")
-        del self.objects[path]
+        del self.objects[path], self.gcp.services["compute"].objects[network]["peerings"]
         return {}

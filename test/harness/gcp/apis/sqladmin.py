@@ -83,9 +83,7 @@ class Sql(Api):
         if network := settings["ipConfiguration"].get("privateNetwork"):
             connections = self.gcp.services["servicenetworking"].objects
             connected = f"{network}/servicenetworking.googleapis.com" in connections
-            self.invalid(
-                connected, "The network doesn't have at least 1 private services connection"
-            )
+            self.invalid(connected, "Incorrect Service Networking config: NETWORK_NOT_PEERED")
             addresses["PRIVATE"] = "10.9.0.3"
         new["ipAddresses"] = [{"type": k, "ipAddress": v} for k, v in addresses.items()]
         new["connectionName"] = f"{project}:{new['region']}:{new['name']}"
