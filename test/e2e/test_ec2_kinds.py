@@ -43,6 +43,13 @@ def test_a_new_version_keeps_what_the_manifest_does_not_manage(tasks, ec2):
     assert latest["VersionNumber"] == 3
 
 
+def test_a_limit_of_zero_is_not_taken_for_no_limit(tasks):
+    needs = {"vcpuCount": {"min": 2}, "memoryMib": {"min": 512}}
+    template = tasks.make("ec2.LaunchTemplate", name="web", instanceRequirements=needs)
+    template.converge(instanceRequirements=needs | {"acceleratorCount": {"max": 0}})
+    assert template.fields["instanceRequirements"]["acceleratorCount"] == {"max": 0}
+
+
 def test_a_volume_goes_only_after_a_complete_and_recent_snapshot(tasks, proxy, ec2):
     def unfinished(call, act):
         reply = act()

@@ -138,9 +138,9 @@ static bool needs_version(rf_operation *op, const rf_value *shown) {
         const rf_value *have = rf_get(shown, field->name);
         if (!is_versioned(mapping) || !want)
             continue;
+        bool same = rf_equal(want, have) || (rf_is_zero(want) && rf_is_zero(have));
         if (!rf_satisfies(op->arena, field, want, have) ||
-            (!made && rf_get(op->task->changes, field->name) &&
-             !rf_means_same(op->arena, field, want, have)))
+            (!same && !made && rf_get(op->task->changes, field->name)))
             return true;
     }
     return false;

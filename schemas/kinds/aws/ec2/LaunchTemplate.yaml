@@ -15,6 +15,7 @@ checks:
   - atMostOne: [vpcSecurityGroupIds, securityGroupNames]
 normalize:
   defaultVersion: {omitIfZero: true}
+  instanceRequirements.acceleratorCount: {omitIfZero: true}
   updateDefaultVersion: {omitIfZero: true}
 fields:
   name: {immutable: true, default: $name, aws: LaunchTemplateName}
@@ -160,7 +161,8 @@ fields:
       vcpuCount: &count {type: object, fields: {min: {type: integer}, max: {type: integer}}}
       memoryMib: *count
       memoryGibPerVcpu: &amount {type: object, fields: {min: {type: number}, max: {type: number}}}
-      acceleratorCount: *count
+      # With max: 0, this block rules accelerators out.
+      acceleratorCount: {type: object, byPresence: true, fields: {min: {type: integer}, max: {type: integer}}}
       acceleratorManufacturers: {type: list, of: string, unordered: true}
       acceleratorNames: {type: list, of: string, unordered: true}
       acceleratorTotalMemoryMib: *count
