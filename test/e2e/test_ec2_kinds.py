@@ -108,6 +108,19 @@ def test_an_attachment_leaves_the_default_table_for_another(tasks, ec2):
     assert shown["SubnetIds"] == [other]
 
 
+def test_a_new_attachments_link_is_cut_though_reads_miss_it(tasks, proxy, ec2):
+    place = beside_gateway(tasks)
+    attachment = tasks.make("ec2.TransitGatewayVPCAttachment", **place)
+    [table] = ec2.describe_transit_gateway_route_tables()["TransitGatewayRouteTables"]
+    table = {"TransitGatewayRouteTableId": table["TransitGatewayRouteTableId"]}
+    proxy.when("GetTransitGatewayRouteTablePropagations", times=None).do(
+        lambda call, _: answer(call, TransitGatewayRouteTablePropagations=[])
+    )
+    assert attachment.converge(transitGatewayDefaultRouteTablePropagation=False) == ["propagation"]
+    left = ec2.get_transit_gateway_route_table_propagations(**table)
+    assert not left.get("TransitGatewayRouteTablePropagations")
+
+
 def test_an_endpoint_moves_to_another_subnet_and_address(tasks, ec2):
     inputs = with_address(tasks, {}) | {"serviceName": f"com.amazonaws.{REGION}.ssm"}
     endpoint = tasks.make("ec2.VPCEndpoint", **inputs)

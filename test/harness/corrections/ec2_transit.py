@@ -139,6 +139,10 @@ def an_attachment_has_one_table(call: Call, moto: Moto) -> Reply:
 @corrects("DisableTransitGatewayRouteTablePropagation")
 def an_attachment_has_many_propagations(call: Call, moto: Moto) -> Reply:
     """moto can disable only the one that was enabled last, and then answers as to an Enable."""
+    found = moto.client.get_transit_gateway_route_table_propagations(**{TABLE: call.params[TABLE]})
+    linked = [each[ATTACHMENT] for each in found.get("TransitGatewayRouteTablePropagations", [])]
+    if call.params[ATTACHMENT] not in linked:
+        return error(call, "TransitGatewayRouteTablePropagation.NotFound", "It isn't enabled.")
     moto.client.enable_transit_gateway_route_table_propagation(**request_of(call))
     reply = moto.send(call)
     reply.body = reply.body.replace(b"EnableTransit", b"DisableTransit")

@@ -72,6 +72,8 @@ CASES = {
                 {"in": ["10.2.0.0/16", "group"]},
             ),
             ({"egress": [ALL | {"cidrBlocks": ["10.0.0.0/8"]}]}, {"out": ["10.0.0.0/8"]}),
+            # Otherwise the rules outlast a delete, and the next resource must adopt the group.
+            ({"revokeRulesOnDelete": True, "egress": []}, {"out": []}),
         ],
     ),
     "ec2.Tag": Case(

@@ -22,3 +22,23 @@ ec2.Route:
 ec2.SecurityGroupRule:
   differences:
     atProvider.id: Each tool makes up an id from its own hash of the rule. No call of AWS takes it.
+
+ec2.DefaultSecurityGroup:
+  differences:
+    revoke_rules_on_delete: &steers It only steers a write, so an import can't read it.
+
+ec2.EBSVolume:
+  differences:
+    final_snapshot: *steers
+
+ec2.LaunchTemplate:
+  differences:
+    update_default_version: *steers
+
+ec2.VPCEndpointRouteTableAssociation:
+  differences:
+    atProvider.id: *hash
+
+ec2.VPCPeeringConnection:
+  differences:
+    auto_accept: *steers

@@ -44,6 +44,7 @@ ec2.TransitGatewayRouteTableAssociation: {type: aws_ec2_transit_gateway_route_ta
 ec2.TransitGatewayRouteTablePropagation: {type: aws_ec2_transit_gateway_route_table_propagation}
 ec2.TransitGatewayVPCAttachment: {type: aws_ec2_transit_gateway_vpc_attachment}
 ec2.VPCEndpoint: {type: aws_vpc_endpoint, needs: [serviceName]}
-ec2.VPCEndpointRouteTableAssociation: {type: aws_vpc_endpoint_route_table_association}
+ec2.VPCEndpointRouteTableAssociation:
+  {type: aws_vpc_endpoint_route_table_association, import: "{vpcEndpointId}/{routeTableId}"}
 ec2.VPCIPv4CidrBlockAssociation: {type: aws_vpc_ipv4_cidr_block_association}
 ec2.VPCPeeringConnection: {type: aws_vpc_peering_connection}
