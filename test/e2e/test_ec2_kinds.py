@@ -9,9 +9,12 @@ from harness.kind_cases import CASES
 from harness.kind_cases.common import in_vpc, where
 from harness.kind_cases.ec2_links import beside_gateway, two_vpcs
 from harness.kind_cases.ec2_vpc_parts import WEB, to_bucket
-from harness.manifests import manifest
+from harness.manifests import manifest, submit
 from harness.proxy.ec2_shapes import answer, editing_items
 from harness.tasks import REGION, Managed
+
+ZONE = {"availabilityZone": f"{REGION}a", "size": 1}
+LIST = {"name": "n", "addressFamily": "IPv4", "maxEntries": 1}
 
 
 @pytest.fixture
@@ -176,8 +179,27 @@ def test_another_key_under_the_same_name_differs(tasks):
     assert [name for name, _ in pair.read()["differs"]] == ["publicKey"]
 
 
-ZONE = {"availabilityZone": f"{REGION}a", "size": 1}
-LIST = {"name": "n", "addressFamily": "IPv4", "maxEntries": 1}
+def test_a_route_refers_to_a_gateway_and_a_list(refold, ec2):
+    it = {"name": "it"}
+    prefixes = manifest("ec2.ManagedPrefixList", "it")
+    prefixes["spec"]["forProvider"] |= LIST | {"entry": [{"cidrRef": it}]}
+    route = {"routeTableIdRef": it, "destinationPrefixListIdRef": it, "transitGatewayIdRef": it}
+    stack = [
+        manifest("ec2.VPC", "it", cidrBlock="10.0.0.0/16"),
+        manifest("ec2.VPCIPv4CidrBlockAssociation", "it", vpcIdRef=it, cidrBlock="10.1.0.0/16"),
+        prefixes,
+        manifest("ec2.TransitGateway", "it"),
+        manifest("ec2.RouteTable", "it", vpcIdRef=it),
+        manifest("ec2.Route", "it", **route),
+    ]
+    submit(refold, "apply", *stack)
+    [gateway] = ec2.describe_transit_gateways()["TransitGateways"]
+    shown = refold.get("Route", "it")["status"]["atProvider"]
+    assert shown["transitGatewayId"] == gateway["TransitGatewayId"]
+    entries = ec2.get_managed_prefix_list_entries(PrefixListId=shown["destinationPrefixListId"])
+    assert [each["Cidr"] for each in entries["Entries"]] == ["10.1.0.0/16"]
+    submit(refold, "delete", *stack)
+    assert refold.resources() == []
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ NOT_FREE = {"ec2.EIP", "ec2.Instance", "ec2.NATGateway", "rds.Instance"}
 PAID_SERVICES = ("ecs.", "eks.", "kms.", "route53.", "secretsmanager.")
 PAID_SERVICES += ("cloudwatch.", "efs.", "elasticache.", "kafka.", "kinesis.")
 NOT_FREE |= {"cloudwatchlogs.SubscriptionFilter"}  # it needs a stream
+NOT_FREE |= {"ec2.EBSVolume", "ec2.FlowLog", "ec2.TransitGatewayVPCAttachment"}
+NOT_FREE |= {f"ec2.TransitGatewayRouteTable{link}" for link in ("Association", "Propagation")}
 
 
 @pytest.fixture

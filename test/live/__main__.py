@@ -65,7 +65,13 @@ def main():
     name = f"{args.prefix}-{secrets.token_hex(4)}"
     folder = args.out.resolve() / name
     folder.mkdir(parents=True)
-    run = Run(args.binary.resolve(), folder, name, args.region, entries(name=name, **facts))
+    run = Run(
+        args.binary.resolve(),
+        folder,
+        name,
+        args.region,
+        entries(name=name, region=args.region, **facts),
+    )
     by_hand = f"{run.binary} delete -f {folder}/edited.json --log {folder}/log"
     print(f"if this run is killed, clean up with: {by_hand}", file=sys.stderr, flush=True)
     for number in (signal.SIGINT, signal.SIGTERM):

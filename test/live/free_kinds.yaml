@@ -37,6 +37,32 @@
   <<: &https {securityGroupIdRef: *it, ipProtocol: tcp, fromPort: 443, toPort: 443, cidrIpv4: 10.250.0.0/16}
   edit: *described
 - {kind: ec2.SecurityGroupEgressRule, <<: *https, edit: *described}
+- {kind: ec2.DefaultSecurityGroup, vpcIdRef: *it, edit: {ingress: [{protocol: "-1", self: true}]}}
+- {kind: ec2.EgressOnlyInternetGateway, vpcIdRef: *it, edit: *tagged}
+- {kind: ec2.VPCIPv4CidrBlockAssociation, vpcIdRef: *it, cidrBlock: 10.251.0.0/16}
+- {kind: ec2.VPC, named: $name-peer, cidrBlock: 10.252.0.0/16}
+- {kind: ec2.VPCPeeringConnection, vpcIdRef: *it, peerVpcIdRef: {name: $name-peer}, edit: {autoAccept: true}}
+- {kind: ec2.VPCEndpoint, vpcIdRef: *it, serviceName: com.amazonaws.$region.s3, edit: *tagged}
+- {kind: ec2.VPCEndpointRouteTableAssociation, vpcEndpointIdRef: *it, routeTableIdRef: *it}
+- {kind: ec2.TransitGateway, edit: *described}
+- {kind: ec2.TransitGatewayRouteTable, transitGatewayIdRef: *it, edit: *tagged}
+- kind: ec2.ManagedPrefixList
+  name: $name
+  addressFamily: IPv4
+  maxEntries: 1
+  entry: [{cidr: 10.250.0.0/16, description: first}]
+  edit: {maxEntries: 2, entry: [{cidr: 10.250.0.0/16, description: edited}, {cidr: 10.251.0.0/16}]}
+- {kind: ec2.LaunchTemplate, instanceType: t3.micro, updateDefaultVersion: true, edit: {instanceType: t3.small}}
+# No instance is launched with this key.
+- {kind: ec2.KeyPair, publicKey: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB, edit: *tagged}
+- kind: ec2.Tag
+  key: edited-by-tag
+  value: "0"
+  fieldsFrom:
+    - toField: resourceId
+      from: {apiVersion: ec2.aws.upbound.io/v1beta1, kind: VPC, name: $name-peer}
+      fieldPath: status.atProvider.id
+  edit: {value: "1"}
 - {kind: rds.SubnetGroup, subnetIdRefs: [*it, {name: $name-b}], edit: *described}
 
 - kind: iam.Role

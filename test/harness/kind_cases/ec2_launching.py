@@ -14,14 +14,13 @@ def public_key(n):
 
 def look_at_template(ec2, it):
     """With its latest data. moto shows only a template's first tags beside it."""
-    return [
-        template
-        | ec2.describe_launch_template_versions(LaunchTemplateId=it.id, Versions=["$Latest"])[
-            "LaunchTemplateVersions"
-        ][0]["LaunchTemplateData"]
-        | {"Tags": ec2.describe_tags(**where("resource-id", it.id))["Tags"]}
-        for template in ec2.describe_launch_templates(LaunchTemplateIds=[it.id])["LaunchTemplates"]
-    ]
+    templates = ec2.describe_launch_templates(LaunchTemplateIds=[it.id])["LaunchTemplates"]
+    if not templates:
+        return []
+    latest = ec2.describe_launch_template_versions(LaunchTemplateId=it.id, Versions=["$Latest"])
+    data = latest["LaunchTemplateVersions"][0]["LaunchTemplateData"]
+    tags = {"Tags": ec2.describe_tags(**where("resource-id", it.id))["Tags"]}
+    return [templates[0] | data | data.get("MetadataOptions", {}) | tags]
 
 
 CASES = {
@@ -58,7 +57,7 @@ CASES = {
             ),
             (
                 {"metadataOptions": {"httpTokens": "required"}},
-                {"MetadataOptions": {"HttpTokens": "required"}, "DefaultVersionNumber": 4},
+                {"HttpPutResponseHopLimit": None, "DefaultVersionNumber": 4},
             ),
         ],
     ),

@@ -18,3 +18,9 @@ ec2.TransitGatewayRouteTableAssociation: *transit
 ec2.TransitGatewayRouteTablePropagation: *transit
 ec2.TransitGatewayVPCAttachment: *transit
 ec2.VPCIPv4CidrBlockAssociation: {because: has no AssociateVpcCidrBlock}
+ec2.DefaultSecurityGroup: {because: has no UpdateSecurityGroupRuleDescriptionsIngress, without: [ingress]}
+ec2.EBSVolume: {because: doesn't show a volume's throughput, without: [iops]}
+ec2.FlowLog: {because: drops the tags of a new flow log}
+ec2.KeyPair: {because: drops the tags of an imported key pair}
+ec2.ManagedPrefixList: {because: drops the tags of a new list and ignores its client token}
+ec2.VPCEndpoint: {because: doesn't keep ipAddressType, without: [ipAddressType]}

@@ -8,20 +8,21 @@
 typedef struct {
     const char *update, *field;
     const char *option, *table; // their paths in the gateway
-    const char *list, *items; // the call that lists a table's links, and where they are
+    const char *list, *items;   // the call that lists a table's links, and where they are
     const char *link, *unlink;
     const char *linked, *linking, *unlinking; // states
 } link_type;
 
 static const link_type link_types[] = {
     {"association", "transitGatewayDefaultRouteTableAssociation",
-     "Options.DefaultRouteTableAssociation", "Options.AssociationDefaultRouteTableId", "GetTransitGatewayRouteTableAssociations",
-     "Associations", "AssociateTransitGatewayRouteTable", "DisassociateTransitGatewayRouteTable",
-     "associated", "associating", "disassociating"},
+     "Options.DefaultRouteTableAssociation", "Options.AssociationDefaultRouteTableId",
+     "GetTransitGatewayRouteTableAssociations", "Associations", "AssociateTransitGatewayRouteTable",
+     "DisassociateTransitGatewayRouteTable", "associated", "associating", "disassociating"},
     {"propagation", "transitGatewayDefaultRouteTablePropagation",
-     "Options.DefaultRouteTablePropagation", "Options.PropagationDefaultRouteTableId", "GetTransitGatewayRouteTablePropagations",
-     "TransitGatewayRouteTablePropagations", "EnableTransitGatewayRouteTablePropagation",
-     "DisableTransitGatewayRouteTablePropagation", "enabled", "enabling", "disabling"},
+     "Options.DefaultRouteTablePropagation", "Options.PropagationDefaultRouteTableId",
+     "GetTransitGatewayRouteTablePropagations", "TransitGatewayRouteTablePropagations",
+     "EnableTransitGatewayRouteTablePropagation", "DisableTransitGatewayRouteTablePropagation",
+     "enabled", "enabling", "disabling"},
 };
 
 static bool wait_for(rf_operation *op, const char *what) {
@@ -34,7 +35,8 @@ static bool is_of_another_account(rf_operation *op) {
                                       rf_op_params(op, "{'TransitGatewayAttachmentIds': ['$id']}"));
     if (!reply || (reply->fault && !rf_op_missed(op, reply)))
         return false;
-    const rf_value *owner = rf_at(reply->value, "TransitGatewayAttachments[0].TransitGatewayOwnerId");
+    const rf_value *owner =
+        rf_at(reply->value, "TransitGatewayAttachments[0].TransitGatewayOwnerId");
     return (owner && !rf_equal(owner, rf_op_var(op, "item.VpcOwnerId"))) ||
            wait_for(op, "the transit gateway");
 }
@@ -143,7 +145,7 @@ static bool update_link(rf_operation *op, const rf_value *attachment) {
 const rf_hooks rf_transit_attachment_hooks = {
     .name = "ec2.TransitGatewayVPCAttachment",
     .calls = "AssociateTransitGatewayRouteTable DescribeTransitGatewayAttachments "
-"DescribeTransitGateways "
+             "DescribeTransitGateways "
              "DisableTransitGatewayRouteTablePropagation DisassociateTransitGatewayRouteTable "
              "EnableTransitGatewayRouteTablePropagation GetTransitGatewayRouteTableAssociations "
              "GetTransitGatewayRouteTablePropagations",
