@@ -8,6 +8,7 @@
 #define ADAPTERS_AWS_CALL_H
 
 #include "adapters/cloud/job.h"
+#include "adapters/http/message.h"
 
 // A call without effects. Throttling and transient faults are retried before it answers.
 const rf_reply *rf_aws_read(rf_job *job, const char *service, const char *operation,
@@ -16,6 +17,11 @@ const rf_reply *rf_aws_read(rf_job *job, const char *service, const char *operat
 // pages. If a page fails, that page's error is the reply.
 const rf_reply *rf_aws_read_all(rf_job *job, const char *service, const char *operation,
                                 const rf_value *params);
+
+// The request's URL, signed with the task's credentials as rf_sigv4_presign does it. Nothing is
+// sent. *keys_last_until is when refold will renew those credentials, or RF_NEVER.
+const char *rf_aws_presign(rf_job *job, const char *signing_name, rf_http_request request,
+                           int64_t life, int64_t *keys_last_until, rf_error *err);
 
 // The task's region; without one, the configured region; without that, us-east-1.
 const char *rf_aws_region(const rf_job *job);

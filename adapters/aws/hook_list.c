@@ -29,6 +29,7 @@ extern const rf_hooks rf_vpc_endpoint_hooks;
 extern const rf_hooks rf_cluster_hooks;
 extern const rf_hooks rf_node_group_hooks;
 extern const rf_hooks rf_addon_hooks;
+extern const rf_hooks rf_cluster_auth_hooks;
 extern const rf_hooks rf_service_hooks;
 extern const rf_hooks rf_task_definition_hooks;
 extern const rf_hooks rf_policy_hooks;
@@ -93,6 +94,7 @@ static const rf_hooks *const all_hooks[] = {
     &rf_cluster_hooks,
     &rf_node_group_hooks,
     &rf_addon_hooks,
+    &rf_cluster_auth_hooks,
     &rf_service_hooks,
     &rf_task_definition_hooks,
     &rf_policy_hooks,
@@ -144,6 +146,7 @@ extern const rf_rules rf_single_rule_rules;
 extern const rf_rules rf_replication_group_rules;
 extern const rf_rules rf_cache_user_rules;
 extern const rf_rules rf_kafka_cluster_rules;
+extern const rf_rules rf_cluster_auth_rules;
 extern const rf_rules rf_role_rules;
 extern const rf_rules rf_service_rules;
 extern const rf_rules rf_task_definition_rules;
@@ -153,17 +156,29 @@ extern const rf_rules rf_replication_rules;
 extern const rf_rules rf_s3_object_rules;
 
 static const rf_rules *const all_rules[] = {
-    &rf_certificate_rules,   &rf_scaling_policy_rules,
-    &rf_distribution_rules,  &rf_listener_rules,
-    &rf_listener_rule_rules, &rf_target_group_rules,
-    &rf_table_rules,         &rf_group_rule_rules,
-    &rf_single_rule_rules,   &rf_replication_group_rules,
-    &rf_cache_user_rules,    &rf_kafka_cluster_rules,
-    &rf_role_rules,          &rf_lifecycle_rules,
-    &rf_encryption_rules,    &rf_replication_rules,
-    &rf_s3_object_rules,     &rf_instance_rules,
-    &rf_default_group_rules, &rf_prefix_list_rules,
-    &rf_service_rules,       &rf_task_definition_rules,
+    &rf_certificate_rules,
+    &rf_scaling_policy_rules,
+    &rf_distribution_rules,
+    &rf_listener_rules,
+    &rf_listener_rule_rules,
+    &rf_target_group_rules,
+    &rf_table_rules,
+    &rf_group_rule_rules,
+    &rf_single_rule_rules,
+    &rf_replication_group_rules,
+    &rf_cache_user_rules,
+    &rf_kafka_cluster_rules,
+    &rf_role_rules,
+    &rf_lifecycle_rules,
+    &rf_encryption_rules,
+    &rf_replication_rules,
+    &rf_cluster_auth_rules,
+    &rf_s3_object_rules,
+    &rf_instance_rules,
+    &rf_default_group_rules,
+    &rf_prefix_list_rules,
+    &rf_service_rules,
+    &rf_task_definition_rules,
 };
 
 const rf_hooks *rf_aws_hooks_named(const char *name) {

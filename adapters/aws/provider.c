@@ -51,6 +51,20 @@ const char *rf_aws_partition(const rf_job *job) {
     return rf_aws_partition_of(rf_aws_region(job));
 }
 
+const char *rf_aws_presign(rf_job *job, const char *signing_name, rf_http_request request,
+                           int64_t life, int64_t *keys_last_until, rf_error *err) {
+    const aws_session *aws = rf_job_session(job)->own;
+    const rf_value *keys = aws->lease ? aws->lease->keys : aws->keys;
+    const rf_sigv4_params params = {.access_key_id = rf_get_str(keys, "AccessKeyId"),
+                                    .secret_access_key = rf_get_str(keys, "SecretAccessKey"),
+                                    .session_token = rf_get_str(keys, "SessionToken"),
+                                    .region = aws->region,
+                                    .service = signing_name,
+                                    .time = rf_job_now(job)};
+    *keys_last_until = aws->lease ? aws->lease->renew_at : RF_NEVER;
+    return rf_sigv4_presign(rf_job_arena(job), &params, request, life, err);
+}
+
 static void *open_state(void) {
     aws_state *state = rf_heap_alloc(sizeof *state);
     state->tables.dialect = &rf_aws_dialect;

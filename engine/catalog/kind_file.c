@@ -9,7 +9,7 @@
 #define KIND_KEYS                                                                                  \
     "kind group plural versions about objectType naming repeat key overlap uniqueIn tagging "      \
     "visibility disposable global listable accountField rules fields unsupported calls "           \
-    "randomId secrets connection deleteFirst stakes checks normalize showsWithin"
+    "credential randomId secrets connection deleteFirst stakes checks normalize showsWithin"
 
 static void require_keys(rf_kind_reader *in, const rf_node *map, const char *const *keys) {
     for (; *keys; keys++)
@@ -72,6 +72,7 @@ static void read_behaviour(rf_kind_reader *in, const rf_node *root) {
         (rf_uniqueness)rf_reader_choice(in, rf_node_get(root, "uniqueIn"), "region account world");
     kind->global = rf_reader_flag(in, root, "global");
     kind->disposable = rf_reader_flag(in, root, "disposable");
+    kind->credential = rf_reader_flag(in, root, "credential");
     kind->random_id = rf_node_get(root, "randomId") ? rf_reader_flag(in, root, "randomId")
                                                     : kind->naming == RF_NAMED_BY_CLOUD;
     kind->listable = rf_reader_flag(in, root, "listable");

@@ -220,6 +220,7 @@ static rf_ruling orphan_object(rf_decider *d, const rf_object_state *object) {
 
 static rf_ruling remove_object(rf_decider *d, const rf_object_state *object) {
     RF_TRY(rf_hold_if_usage_stays(d, object));
+    RF_TRY(rf_keep_credential_for_users(d, object));
     RF_TRY(rf_drop_if_not_ours(d, object));
     if (!rf_blank(object->heir))
         return rf_finish_hand_over(d, object);
@@ -251,6 +252,7 @@ static rf_ruling decide_resource(rf_decider *d) {
     RF_TRY(pass_on_pause(d));
     RF_TRY(rf_hold_if_paused(d));
     RF_TRY(rf_adopt_duplicate(d));
+    RF_TRY(rf_renew_credential(d));
 
     // Go through the resource's objects until one of them needs a step. An object that is only
     // waiting doesn't hold up the others.

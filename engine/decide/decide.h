@@ -79,6 +79,7 @@ typedef struct {
     rf_phase phase;
     int64_t wake;           // RF_NEVER for none
     int64_t read_again_in;  // of an idle step: check for drift after this long, if it isn't 0
+    bool defers_read;       // of an idle step: a check for drift is left to the next decision
     const rf_value *awaits; // the keys of the resources whose change calls for a new decision
     const char *read_name;
     rf_task task;
@@ -86,6 +87,9 @@ typedef struct {
     rf_child_requests requests;
     const char *composition; // the key of the one whose pipeline is to run
 } rf_step;
+
+// Whether the resource is a credential that its next decision will renew.
+bool rf_is_due_for_renewal(rf_arena *arena, const rf_view *view, const rf_resource *resource);
 
 // The next step of a managed resource. For a resource of any kind, call rf_next_step.
 rf_step rf_decide(rf_arena *arena, const rf_view *view, const rf_resource *resource,

@@ -132,8 +132,12 @@ static bool visit_user(void *context, const rf_resource *user) {
     const rf_intent *intent = user->intent;
     bool blocks = intent && has_blocking_use(search, &intent->uses, intent->inputs);
     bool by_current = false;
+    // A credential only observes its cluster, but stands for all who reach the cluster with it.
+    const rf_kind *kind = rf_kind_of_key(d->view->catalog, user->key);
+    bool is_credential = kind && kind->credential;
     for (const rf_object_state *object = user->objects; object; object = object->next) {
-        bool uses = object->origin != RF_BY_WATCHING && object->observation.presence != RF_ABSENT &&
+        bool uses = (object->origin != RF_BY_WATCHING || is_credential) &&
+                    object->observation.presence != RF_ABSENT &&
                     has_blocking_use(search, &object->uses, rf_recorded_text(object)) &&
                     leaving_parent(d, user, object) != d->resource;
         blocks |= uses;

@@ -80,7 +80,7 @@ static const char *fingerprint(const rf_decider *d, const char *key) {
                   object ? object->serial : RF_NONE, holder ? holder->offset : RF_NONE,
                   rf_offer_for(d, key).object != NULL, rf_must_break_swap(state, resource, key),
                   d->wanted.region, rf_json(d->arena, d->wanted.inputs),
-                  rf_json(d->arena, rf_config_settings(d->arena, state, d->wanted.config)));
+                  rf_json(d->arena, rf_config_settings(d->arena, d->view, d->wanted.config)));
     return rf_strndup(d->arena, rf_sha256_hex(d->arena, rf_bytes_of(grounds)), FINGERPRINT_DIGITS);
 }
 

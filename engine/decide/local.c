@@ -1,9 +1,13 @@
-// Kinds with no cloud object, such as Secret: they settle at once, and go when nothing uses them.
+// Kinds with no cloud object, which go when nothing uses them. A local kind, such as Secret,
+// settles at once. A `credential` only observes, and a read after RF_NEXT_REFRESH gives it a new
+// secret.
 #include "engine/decide/rules.h"
 
 #include "engine/resolve/config.h"
 
 #include <string.h>
+
+#define RETRY_AFTER (10 * RF_SECOND)
 
 typedef struct {
     const char *key;
@@ -65,4 +69,51 @@ rf_ruling rf_decide_local_kind(rf_decider *d) {
         RF_TRY(rf_wait_for_barrier(d));
     }
     return rf_append(d, (rf_event){.type = RF_DELETED});
+}
+
+static int64_t renewal_time(rf_arena *arena, const rf_object_state *object) {
+    const char *text = rf_get_str(rf_json_read(arena, object->observation.fields), RF_NEXT_REFRESH);
+    int64_t time = 0;
+    return text && rf_time_parse(text, &time) ? time : RF_NEVER;
+}
+
+bool rf_is_due_for_renewal(rf_arena *arena, const rf_view *view, const rf_resource *resource) {
+    const rf_kind *kind = rf_kind_of_key(view->catalog, resource->key);
+    const rf_object_state *object = kind && kind->credential ? rf_current(resource) : NULL;
+    return object && object->observation.presence != RF_ABSENT &&
+           view->now >= renewal_time(arena, object);
+}
+
+RF_RULE rf_renew_credential(rf_decider *d) {
+    const rf_object_state *object = d->kind->credential ? rf_current(d->resource) : NULL;
+    if (!object || object->observation.presence == RF_ABSENT)
+        return RF_GO_ON;
+    int64_t due = renewal_time(d->arena, object);
+    if (d->now >= due) {
+        rf_object_read read;
+        RF_TRY(rf_refresh(d, object, &read));
+        due = d->now + RETRY_AFTER; // the read gave nothing new
+    }
+    rf_idle(d, RF_PHASE_DONE, due);
+    return RF_GO_ON;
+}
+
+// After a time without workers the recorded token has expired, and a call with it would be denied.
+RF_RULE rf_wait_for_renewal(rf_decider *d, const char *config) {
+    const rf_resource *writer = rf_config_secret_writer(d->arena, d->view, config);
+    if (!writer || writer == d->resource || !rf_is_due_for_renewal(d->arena, d->view, writer))
+        return RF_GO_ON;
+    if (writer->hold && writer->hold->why != RF_CAUSE_USERS_LEAVING &&
+        writer->hold->why != RF_CAUSE_USED)
+        return RF_GO_ON; // no renewal is coming, and the token may last a little longer
+    d->step.defers_read = true;
+    d->keeps_hold = true;
+    rf_await(d, writer->key);
+    return rf_idle(d, RF_PHASE_BUSY, RF_NEVER);
+}
+
+RF_RULE rf_keep_credential_for_users(rf_decider *d, const rf_object_state *object) {
+    bool is_needed = d->kind->credential && object == rf_current(d->resource) &&
+                     object->observation.presence != RF_ABSENT;
+    return is_needed ? rf_wait_for_users(d, object, false) : RF_GO_ON;
 }

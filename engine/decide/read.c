@@ -68,7 +68,7 @@ static rf_ruling ask_for_read(rf_decider *d, const char *name, rf_task task) {
         if (d->kind->has_private)
             task.stated = rf_merge(d->arena, d->spec.init_provider, d->spec.for_provider);
     }
-    task.config = rf_config_settings(d->arena, d->view->state, task.identity.config);
+    task.config = rf_config_settings(d->arena, d->view, task.identity.config);
     d->step.read_name = name;
     d->step.task = task;
     return rf_take_step(d, RF_STEP_READ, rf_phase_while_reading(d));
@@ -86,6 +86,7 @@ RF_RULE rf_read(rf_decider *d, const char *name, const rf_task *task, const rf_r
     if (*read)
         return (*read)->result.fault ? hold_for_failed_read(d, &(*read)->result) : RF_GO_ON;
     RF_TRY(back_off_reading(d));
+    RF_TRY(rf_wait_for_renewal(d, task->identity.config));
     return ask_for_read(d, name, *task);
 }
 

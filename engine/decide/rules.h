@@ -99,6 +99,11 @@ rf_ruling rf_settle_intent(rf_decider *d);     // intent.c
 // find_by_list.c: `task` is the RF_TASK_FIND of the open create.
 RF_RULE rf_find_by_list(rf_decider *d, rf_task task, const rf_read_result **read);
 
+// local.c: the rules for a `credential` kind.
+RF_RULE rf_renew_credential(rf_decider *d);
+RF_RULE rf_wait_for_renewal(rf_decider *d, const char *config); // before a read with that config
+RF_RULE rf_keep_credential_for_users(rf_decider *d, const rf_object_state *object);
+
 // Getting an object.
 
 // create.c

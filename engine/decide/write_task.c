@@ -63,7 +63,7 @@ rf_task rf_write_task(rf_arena *arena, const rf_view *view, const rf_resource *r
         .type = rf_task_type_of(intent->verb),
         .kind = d.kind,
         .identity = intent->identity,
-        .config = rf_config_settings(arena, view->state, intent->identity.config),
+        .config = rf_config_settings(arena, view, intent->identity.config),
         .inputs = inputs,
         .observed = rf_json_read(arena, object ? object->observation.fields : intent->before),
         .result = object ? rf_json_read(arena, object->result) : NULL,

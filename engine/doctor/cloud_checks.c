@@ -21,6 +21,7 @@ typedef struct rf_clouds {
     rf_errands errands;
     rf_map sign_ins; // of rf_errand, by cloud, ProviderConfig and account
     rf_errand *first_sign_in, **last_sign_in;
+    rf_graph *graph; // made when first needed
     rf_map samples;  // of sample, by kind and sign-in
     rf_value *order; // an object with the keys of `samples`, which sorts them
 } rf_clouds;
@@ -31,6 +32,16 @@ static const char *label_of(const rf_doctor *doctor, const char *key) {
 
 static const char *name_of(rf_arena *arena, const rf_kind *kind, const rf_identity *where) {
     return rf_format(arena, "%s %s %s", kind->cloud, where->config, where->account);
+}
+
+static const rf_value *settings_of(rf_doctor *doctor, const char *config) {
+    rf_view view = {.state = doctor->state, .catalog = doctor->options->runtime.catalog};
+    if (!doctor->clouds->graph && !rf_blank(config)) {
+        doctor->clouds->graph = rf_graph_new(view.state, view.catalog);
+        rf_graph_flush(doctor->clouds->graph, rf_ignore_each, NULL);
+    }
+    view.graph = doctor->clouds->graph;
+    return rf_config_settings(doctor->arena, &view, config);
 }
 
 static const rf_errand *sign_in_for(rf_doctor *doctor, const rf_kind *kind, rf_identity where) {
@@ -44,7 +55,7 @@ static const rf_errand *sign_in_for(rf_doctor *doctor, const rf_kind *kind, rf_i
         .type = RF_TASK_CONNECT,
         .kind = kind,
         .identity = {.config = where.config, .account = where.account, .region = where.region},
-        .config = rf_config_settings(doctor->arena, doctor->state, where.config)};
+        .config = settings_of(doctor, where.config)};
     rf_map_put(&clouds->sign_ins, name, errand);
     *clouds->last_sign_in = errand;
     clouds->last_sign_in = &errand->next;
@@ -195,4 +206,6 @@ void rf_doctor_clock(rf_doctor *doctor) {
 void rf_doctor_close_clouds(rf_doctor *doctor) {
     rf_map_free(&doctor->clouds->sign_ins);
     rf_map_free(&doctor->clouds->samples);
+    if (doctor->clouds->graph)
+        rf_graph_free(doctor->clouds->graph);
 }

@@ -250,8 +250,9 @@ static void go_idle(rf_plan *plan, rf_plan_subject *subject, const rf_step *step
     RF_EACH(key, step->awaits) {
         const rf_resource *other = rf_resource_find(plan->state, rf_str(key->value));
         subject->awaited = other ? other->key : NULL;
-        if (other && rf_exists(other) && !other->settled &&
-            !rf_map_get(&plan->subjects, other->key))
+        RF_SCRATCH(scratch);
+        if (other && rf_exists(other) && !rf_map_get(&plan->subjects, other->key) &&
+            (!other->settled || rf_is_due_for_renewal(&scratch, &plan->view, other)))
             enqueue(plan, other);
     }
 }

@@ -54,16 +54,37 @@ const char *rf_config_secret_key(rf_arena *arena, const rf_resource *config) {
     return rf_secret_key(arena, secret_ref(arena, manifest_of(arena, config)), NULL);
 }
 
-const rf_value *rf_config_settings(rf_arena *arena, const rf_state *state, const char *key) {
+const rf_resource *rf_config_secret_writer(rf_arena *arena, const rf_view *view, const char *key) {
+    const char *secret_key =
+        rf_blank(key) ? NULL : rf_config_secret_key(arena, rf_resource_find(view->state, key));
+    const rf_resource *secret = secret_key ? rf_resource_find(view->state, secret_key) : NULL;
+    if (!secret_key || (rf_exists(secret) && !rf_yields_to_writer(secret)))
+        return NULL;
+    rf_query query = {.scope = rf_writers_set(arena, secret_key)};
+    size_t count = 0;
+    const rf_resource **writers = rf_graph_select(view->graph, arena, &query, &count);
+    return rf_connection_writer(writers, count, secret_key);
+}
+
+static const rf_value *secret_value(rf_arena *arena, const rf_view *view, const char *key,
+                                    const rf_value *ref) {
+    const char *entry = rf_get_str(ref, "key");
+    const rf_resource *writer = rf_config_secret_writer(arena, view, key);
+    const rf_kind *kind = writer ? rf_kind_of_key(view->catalog, writer->key) : NULL;
+    const rf_value *written = kind ? rf_get(rf_connection_data(arena, kind, writer), entry) : NULL;
+    const rf_resource *secret = rf_resource_find(view->state, rf_secret_key(arena, ref, NULL));
+    if (written || !rf_exists(secret))
+        return written;
+    return rf_get(rf_get(rf_json_read(arena, secret->manifest), "data"), entry);
+}
+
+const rf_value *rf_config_settings(rf_arena *arena, const rf_view *view, const char *key) {
     const rf_value *manifest =
-        rf_blank(key) ? NULL : manifest_of(arena, rf_resource_find(state, key));
+        rf_blank(key) ? NULL : manifest_of(arena, rf_resource_find(view->state, key));
     const rf_value *ref = secret_ref(arena, manifest);
-    const rf_resource *secret =
-        ref ? rf_resource_find(state, rf_secret_key(arena, ref, NULL)) : NULL;
-    if (!secret || !rf_exists(secret))
+    if (!ref)
         return rf_get(manifest, "spec");
     rf_value *settings = rf_edit(arena, rf_get(manifest, "spec"));
-    const rf_value *data = rf_get(rf_json_read(arena, secret->manifest), "data");
-    rf_set(arena, settings, RF_CONFIG_SECRET, rf_get(data, rf_get_str(ref, "key")));
+    rf_set(arena, settings, RF_CONFIG_SECRET, secret_value(arena, view, key, ref));
     return settings;
 }

@@ -2,6 +2,7 @@
 #ifndef ENGINE_RESOLVE_CONFIG_H
 #define ENGINE_RESOLVE_CONFIG_H
 
+#include "engine/resolve/view.h"
 #include "engine/spec/spec.h"
 #include "refold/state.h"
 
@@ -15,7 +16,10 @@ bool rf_uses_config(const rf_resource *resource, const char *key);
 // The key of the Secret with the config's credentials. NULL if there is none, or if the resource
 // isn't a ProviderConfig.
 const char *rf_config_secret_key(rf_arena *arena, const rf_resource *config);
+// The resource whose connection Secret has the credentials of the ProviderConfig with this key.
+// NULL if there is none, or if an applied Secret of that name wins.
+const rf_resource *rf_config_secret_writer(rf_arena *arena, const rf_view *view, const char *key);
 // The value for rf_task.config, with the secret sealed. NULL for a blank key.
-const rf_value *rf_config_settings(rf_arena *arena, const rf_state *state, const char *key);
+const rf_value *rf_config_settings(rf_arena *arena, const rf_view *view, const char *key);
 
 #endif

@@ -13,7 +13,7 @@ bool rf_may_reach(rf_arena *arena, const rf_view *view, const rf_spec *spec, con
                   const char *namespace) {
     if (rf_blank(spec->namespace) || rf_eq(namespace, spec->namespace))
         return true;
-    const rf_value *settings = rf_config_settings(arena, view->state, config);
+    const rf_value *settings = rf_config_settings(arena, view, config);
     return rf_eq(rf_str(rf_at(settings, "credentials.source")), "Secret");
 }
 

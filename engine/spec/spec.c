@@ -54,6 +54,8 @@ rf_spec rf_spec_read(rf_arena *arena, const rf_kind *kind, const char *manifest)
         .always_replace = rf_eq(rf_get_str(annotations, "refold.io/replace"), "allow"),
     };
     read_policies(&spec, written);
+    if (kind && kind->credential)
+        spec.may_create = spec.may_update = spec.may_delete = false;
     if (kind && kind->in_cluster)
         rf_read_as_object(arena, &spec);
     return spec;

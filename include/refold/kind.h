@@ -203,6 +203,9 @@ typedef struct {
     bool has_users;  // the adapter can list what uses the object (RF_TASK_USERS)
 } rf_stakes;
 
+// In the observation of a `credential` kind: the time from which a read gives a new secret.
+#define RF_NEXT_REFRESH "nextRefreshTime"
+
 typedef struct rf_definition rf_definition;
 typedef struct rf_field_check rf_field_check; // an item of the key `checks`
 typedef struct rf_normalizer rf_normalizer;   // an entry of the key `normalize`
@@ -231,8 +234,10 @@ typedef struct {
     int64_t visibility; // how long reads may fail to show a new object
     // How long reads may fail to show an accepted update; 0 if that is the visibility window.
     int64_t shows_within;
-    bool global;      // has no region; a manifest may still give one
-    bool disposable;  // holds no data and no address that others rely on
+    bool global;     // has no region; a manifest may still give one
+    bool disposable; // holds no data and no address that others rely on
+    // Has no cloud object: a read issues a short-lived secret, which the engine renews.
+    bool credential;
     bool random_id;   // the cloud chooses an id that can't be derived from the manifest
     bool has_private; // some field is private
     bool listable;    // the adapter can list objects by the tag refold-log

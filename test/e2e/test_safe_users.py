@@ -110,7 +110,7 @@ def test_iam_entities_are_kept_by_what_is_attached(tasks, cloud):
     assert_kept_by(shared, "app", "ann", "staff")
     assert_kept_by(role, arn, "own", "web")
     assert_kept_by(user, arn, key, "its console password")
-    assert_kept_by(group, f"the attached policy {arn}")
+    assert_kept_by(group, arn)
     role.inputs["managedPolicyArns"] = [arn]
     assert users(role) == ["own", "web"]
     assert_cleared_by(role, "forceDetachPolicies")

@@ -232,20 +232,26 @@ const char *rf_sigv4_presign(rf_arena *arena, const rf_sigv4_params *params,
         return NULL;
     const char *credential =
         rf_format(arena, "%s/%s", params->access_key_id, scope_of(arena, params));
+    const rf_http_headers given = request.headers;
+    request.headers = (rf_http_headers){0};
+    rf_http_header_set(arena, &request.headers, "Host", request.host);
+    rf_buf signed_names = {.arena = arena};
+    for (size_t i = 0; i < given.count; i++) {
+        rf_http_header_set(arena, &request.headers, given.items[i].name, given.items[i].value);
+        rf_buf_format(&signed_names, "%%3B%s", given.items[i].name);
+    }
     rf_buf query = {.arena = arena};
     if (!rf_blank(request.query))
         rf_buf_format(&query, "%s&", request.query);
     rf_buf_format(&query,
                   "X-Amz-Algorithm=" ALGORITHM "&X-Amz-Credential=%s&X-Amz-Date=%s"
-                  "&X-Amz-Expires=%d&X-Amz-SignedHeaders=host",
+                  "&X-Amz-Expires=%d&X-Amz-SignedHeaders=host%s",
                   rf_url_encode(arena, credential, NULL), basic_time(arena, params->time),
-                  (int)(life / RF_SECOND));
+                  (int)(life / RF_SECOND), rf_buf_text(&signed_names));
     if (!rf_blank(params->session_token))
         rf_buf_format(&query, "&X-Amz-Security-Token=%s",
                       rf_url_encode(arena, params->session_token, NULL));
     request.query = rf_buf_text(&query);
-    request.headers = (rf_http_headers){0};
-    rf_http_header_set(arena, &request.headers, "Host", request.host);
     const char *names = NULL;
     const char *signature =
         signature_of(arena, &(rf_sigv4_cache){0}, params, &request, &names, err);

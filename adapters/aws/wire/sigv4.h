@@ -28,8 +28,9 @@ typedef struct {
 RF_MUST_CHECK bool rf_sigv4_sign(rf_arena *arena, rf_sigv4_cache *cache,
                                  const rf_sigv4_params *params, rf_http_request *request,
                                  rf_error *err);
-// The request's URL with a signature in its query, which is valid for the duration `life`. Of the
-// headers, only Host is signed. Not for S3, which hashes a presigned payload differently.
+// The request's URL with a signature in its query, which is valid for the duration `life`. Host is
+// signed, and so are the request's headers, whose names must be in lower case, in order, and after
+// "host". Not for S3, which hashes a presigned payload differently.
 const char *rf_sigv4_presign(rf_arena *arena, const rf_sigv4_params *params,
                              rf_http_request request, int64_t life, rf_error *err);
 

@@ -186,11 +186,13 @@ static void check_field(rf_table_checker *checker, const rf_mapping *mapping) {
 }
 
 static void check_table(rf_table_checker *checker) {
-    check_create(checker);
+    if (!checker->table->kind->credential) { // which is only ever read
+        check_create(checker);
+        check_delete(checker);
+    }
     rf_other_creates_check(checker);
     check_reads(checker);
     check_updates(checker);
-    check_delete(checker);
     check_tags(checker);
     check_calls(checker, "calls.hooks", checker->table->hooks->calls);
     rf_attributes_check(checker);

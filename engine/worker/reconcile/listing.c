@@ -56,10 +56,11 @@ static void plan_listing(rf_worker *w, rf_listings *all, const rf_kind *kind,
     listing *one = RF_NEW(&all->arena, listing, 1);
     rf_identity place = {
         .config = where->config, .account = where->account, .region = where->region};
+    const rf_view view = rf_view_of(w);
     one->task = (rf_task){.type = RF_TASK_LIST,
                           .kind = kind,
                           .identity = rf_identity_copy(&all->arena, &place),
-                          .config = rf_config_settings(&all->arena, w->state, where->config),
+                          .config = rf_config_settings(&all->arena, &view, where->config),
                           .owner_tags = {.log = rf_log_id(w->state)},
                           .background = true};
     one->all = all;

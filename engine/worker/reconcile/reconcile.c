@@ -78,6 +78,10 @@ static void postpone(rf_worker *w, rf_reconcile *r, rf_concurrency_limit *limit)
 // When to decide again after an idle step. Other decisions don't put a watch's next read off.
 static int64_t time_to_wake(const rf_worker *w, const rf_reconcile *r, const rf_step *step) {
     int64_t *watch_at = &rf_reconcile_slot_of(w, r->resource)->watch_at;
+    if (step->defers_read && r->recheck) {
+        *watch_at = w->now;
+        return step->wake;
+    }
     if (!step->read_again_in || *watch_at <= w->now || r->recheck)
         *watch_at = step->read_again_in ? w->now + step->read_again_in : 0;
     return *watch_at && *watch_at < step->wake ? *watch_at : step->wake;

@@ -1,5 +1,6 @@
 """What EKS shows for the settings that a create left out."""
 
+import base64
 import json
 
 from harness.corrections.chain import Moto, corrects
@@ -23,6 +24,19 @@ def a_cluster_has_defaults_within_its_blocks(call: Call, moto: Moto) -> Reply:
         cluster = json.loads(reply.body)["cluster"]
         cluster |= {name: block | (cluster.get(name) or {}) for name, block in CLUSTER.items()}
         reply.body = json.dumps({"cluster": cluster}).encode()
+    return reply
+
+
+@corrects("DescribeCluster")
+def a_clusters_certificate_is_pem_in_base64(call: Call, moto: Moto) -> Reply:
+    """moto has only random letters."""
+    reply = moto.send(call)
+    if reply.ok:
+        output = json.loads(reply.body)
+        authority = output["cluster"]["certificateAuthority"]
+        pem = f"-----BEGIN CERTIFICATE-----\n{authority['data']}\n-----END CERTIFICATE-----\n"
+        authority["data"] = base64.b64encode(pem.encode()).decode()
+        reply.body = json.dumps(output).encode()
     return reply
 
 

@@ -222,7 +222,7 @@ def a_cluster_has_parts(call: Call, moto: Moto) -> Reply:
     except moto.client.exceptions.ResourceNotFoundException:
         return error(call, "ResourceNotFoundException", "No cluster found for name.", 404)
     # A cluster that is made again starts without parts.
-    parts = moto.memory.setdefault((cluster["arn"], cluster["endpoint"]), Parts(cluster))
+    parts = moto.memory.setdefault((cluster["arn"], cluster["createdAt"]), Parts(cluster))
     serve: Callable[[Json], Json] = getattr(parts, xform_name(call.operation))
     try:
         output = serve(call.params | json.loads(call.body or "{}"))

@@ -115,3 +115,4 @@ CASES = {
         in_moto=False,  # which can't tag it
     ),
 }
+WRITELESS = {"eks.ClusterAuth": "test_cluster_auth.py"}

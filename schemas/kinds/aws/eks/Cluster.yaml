@@ -9,6 +9,7 @@ key: [_name]
 tagging: always
 visibility: 5m
 stakes: {holds: all that runs in it}
+connection: {endpoint: endpoint, clusterCA: clusterCA}
 fields:
   roleArn: {immutable: true, required: true, ref: {to: iam.Role, path: arn}}
   bootstrapSelfManagedAddons: {type: boolean, immutable: true, writeOnly: true}

@@ -1,5 +1,6 @@
 // The updates of EKS clusters and node groups that the call table can't express. One call can
 // change only one group of settings.
+#include "adapters/aws/hooks/eks/auth.h"
 #include "adapters/aws/hooks/hooks.h"
 #include "refold/meaning.h"
 
@@ -35,6 +36,7 @@ static const rf_value *creator_is_admin(rf_operation *op, const rf_value *cluste
 
 static bool describe_cluster(rf_operation *op, const rf_value *cluster, rf_value *fields) {
     rf_set_at(op->arena, fields, CREATOR_IS_ADMIN, creator_is_admin(op, cluster));
+    rf_set_str(op->arena, fields, "clusterCA", rf_eks_certificate(op->arena, cluster));
     return true;
 }
 
