@@ -7,7 +7,9 @@ import pytest
 
 from harness.kind_cases import CASES
 from harness.kind_cases.eks import ROLE
-from harness.tasks import Managed
+from harness.kind_cases.eks_parts import in_cluster
+from harness.manifests import submit
+from harness.tasks import REGION, Managed
 
 
 def made(tasks, kind, **inputs):
@@ -42,3 +44,25 @@ def test_a_fargate_profile_waits_for_its_turn(tasks, proxy):
     said = "Cannot create Fargate Profile f0 because cluster parent currently has Fargate profile"
     proxy.when("CreateFargateProfile").fail("ResourceInUseException", said, 409)
     assert profile.attempt("create")["fault"] == "not_yet"
+
+
+def test_a_new_type_of_entry_gets_its_policy_back(refold, tasks, proxy):
+    def eks(kind, **fields):
+        return {
+            "apiVersion": "eks.aws.upbound.io/v1beta1",
+            "kind": kind,
+            "metadata": {"name": "it", "annotations": {"refold.io/replace": "allow"}},
+            "spec": {"forProvider": {"region": REGION} | parent | fields},
+        }
+
+    parent, inputs = in_cluster(tasks), CASES["eks.AccessPolicyAssociation"].inputs(0)
+    policy = eks("AccessPolicyAssociation", principalArnRef={"name": "it"}, **inputs)
+    submit(refold, "apply", eks("AccessEntry", principalArn=ROLE, type="STANDARD"), policy)
+    proxy.calls.clear()
+    submit(refold, "apply", eks("AccessEntry", principalArn=ROLE, type="EC2"), policy)
+    assert [call.operation for call in proxy.writes] == [
+        "DisassociateAccessPolicy",
+        "DeleteAccessEntry",
+        "CreateAccessEntry",
+        "AssociateAccessPolicy",
+    ]

@@ -9,10 +9,10 @@ from harness import ROOT
 from harness.field_cases import FORGOTTEN, UNSENT, VARIANTS
 from harness.field_cases.common import SAMPLED, some_tags
 from harness.field_watch import GcpTap, SeenFields, Tap, Watched
-from harness.kind_cases import CASES, GCP_CASES
+from harness.kind_cases import CASES, GCP_CASES, WRITELESS
 from harness.tasks import KIND_PATHS, MOST_STEPS, REGION, Tasks, kind_file
 
-KINDS = sorted(KIND_PATHS)
+KINDS = sorted(KIND_PATHS.keys() - WRITELESS.keys())
 SIBLING = re.compile(r"(?<!Secret)Refs?$|Selector$")
 # Accepted fields that no request holds. The manual says what each does.
 UNCOUNTED = UNSENT | {

@@ -3,6 +3,7 @@
 import json
 
 from harness.kind_cases import CASES
+from harness.kind_cases.common import policy
 from harness.manifests import submit
 from harness.proxy.replies import Reply
 
@@ -56,3 +57,21 @@ def test_a_linked_role_that_is_in_use_says_by_what(tasks, proxy):
     proxy.when(call).do(lambda *_: Reply(200, [], body.encode()))
     polled = role.attempt("poll", result=role.attempt("delete")["result"])
     assert polled["message"].endswith("In use; if this lasts, delete fleet")
+
+
+def test_a_group_goes_together_with_its_members_and_policies(refold, cloud):
+    def iam(kind, **fields):
+        return membership("it") | {"kind": kind, "spec": {"forProvider": fields}}
+
+    it = {"name": "it"}
+    everything = [
+        iam("Group"),
+        iam("User"),
+        iam("Policy", policy=policy("s3:*")),
+        iam("GroupPolicyAttachment", groupRef=it, policyArnRef=it),
+        iam("UserGroupMembership", userRef=it, groupRefs=[it]),
+    ]
+    submit(refold, "apply", *everything)
+    assert cloud.client("iam").get_group(GroupName="it")["Users"]
+    submit(refold, "delete", *everything)
+    assert cloud.client("iam").list_groups()["Groups"] == []
