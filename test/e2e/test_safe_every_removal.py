@@ -68,6 +68,10 @@ class Trial:
         annotations = merged({EXTERNAL_NAME: fields.pop("_name", None)})
         values = {k: fields[k] for k in fields if self.file["fields"].get(k, {}).get("secretRef")}
         fields |= {key: {"name": self.name, "namespace": "default", "key": key} for key in values}
+        for key in [k for k in fields if removals.lists_secrets(self.file["fields"].get(k, {}))]:
+            own = {f"{key}{n}": value for n, value in enumerate(fields[key])}
+            fields[key] = [{"name": self.name, "namespace": "default", "key": each} for each in own]
+            values |= own
         resource = {
             "apiVersion": f"{self.file['group']}/{self.file['versions'][-1]}",
             "kind": self.file["kind"],

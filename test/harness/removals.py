@@ -17,6 +17,10 @@ def _members(field):
     return {name: each for name, each in members if not any(map(each.get, UNSETTABLE))}
 
 
+def lists_secrets(field):
+    return _spelled_out(field.get("of", {})).get("secretRef", False)
+
+
 def patterns(field, above=()):
     """Of every optional field, member, list item and map key in a kind's file."""
     field = _spelled_out(field)

@@ -5,7 +5,9 @@ import re
 
 from oracle.translate import members
 
-RANDOM_ID = re.compile(r"(?<=-)[0-9a-f]{17}\b|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+RANDOM_ID = re.compile(
+    r"(?<=-)[0-9a-f]{17}\b|(?<=fs-)[0-9a-f]{8}\b|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+)
 NOTHING = (None, "", [], {}, False, 0)  # the provider's older resources can't tell these apart
 
 

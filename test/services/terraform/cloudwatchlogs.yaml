@@ -1,2 +1,5 @@
 cloudwatchlogs.Group: {type: aws_cloudwatch_log_group, name: name}
-cloudwatchlogs.SubscriptionFilter: {type: aws_cloudwatch_log_subscription_filter, needs: [roleArn]}
+cloudwatchlogs.SubscriptionFilter:
+  type: aws_cloudwatch_log_subscription_filter
+  import: "{logGroupName}|{name}"
+  needs: [roleArn]

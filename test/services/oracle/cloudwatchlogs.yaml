@@ -1,0 +1,3 @@
+cloudwatchlogs.SubscriptionFilter:
+  differences:
+    atProvider.id: The provider's id is a hash that no call of AWS takes. refold shows the filter's key.

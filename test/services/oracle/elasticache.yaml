@@ -1,0 +1,3 @@
+elasticache.ReplicationGroup:
+  differences:
+    auth_token_update_strategy: No read shows it, so the provider lacks it after an import.
