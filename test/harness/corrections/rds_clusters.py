@@ -45,6 +45,18 @@ def a_clusters_name_is_taken_once(call: Call, moto: Moto) -> Reply:
     return moto.send(call)
 
 
+@corrects("DeleteDBCluster")
+def automated_backups_go_with_their_cluster(call: Call, moto: Moto) -> Reply:
+    """moto's would block a successor that is made in the same minute."""
+    reply = moto.send(call)
+    own = {"DBClusterIdentifier": call.params["DBClusterIdentifier"], "SnapshotType": "automated"}
+    listed = moto.client.describe_db_cluster_snapshots(**own) if reply.ok else {}
+    for each in listed.get("DBClusterSnapshots", []):
+        name = each["DBClusterSnapshotIdentifier"]
+        moto.client.delete_db_cluster_snapshot(DBClusterSnapshotIdentifier=name)
+    return reply
+
+
 def without_s3(params: dict[str, Any]) -> dict[str, Any]:
     return {name: each for name, each in params.items() if not name.startswith(("S3", "SourceE"))}
 
