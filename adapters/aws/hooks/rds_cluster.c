@@ -2,6 +2,7 @@
 // calls of their own.
 #include "adapters/aws/hooks/rds_database.h"
 
+#define SCALING "ServerlessV2ScalingConfiguration"
 #define AUTO_PAUSE "serverlessv2ScalingConfiguration.secondsUntilAutoPause"
 
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
@@ -30,10 +31,20 @@ static bool is_major_upgrade(rf_operation *op, const rf_value *params) {
            !rf_rds_same_major_version(rf_op_text(op, "item.Engine"), to, from);
 }
 
+// The reset of the time to pause comes without the capacities, which RDS needs in every change.
+static void amend_scaling(rf_operation *op, rf_value *params) {
+    const rf_value *sent = rf_get(params, SCALING);
+    if (!sent)
+        return;
+    rf_value *scaling = rf_merge(op->arena, rf_op_var(op, "item." SCALING), sent);
+    if (rf_num(rf_get(scaling, "MinCapacity")) > 0)
+        rf_set(op->arena, scaling, "SecondsUntilAutoPause", NULL);
+    rf_set(op->arena, params, SCALING, scaling);
+}
+
 static bool amend(rf_operation *op, rf_value *params) {
     rf_arena *arena = op->arena;
-    if (rf_num(rf_at(params, "ServerlessV2ScalingConfiguration.MinCapacity")) > 0)
-        rf_set_at(arena, params, "ServerlessV2ScalingConfiguration.SecondsUntilAutoPause", NULL);
+    amend_scaling(op, params);
     if (is_major_upgrade(op, params))
         rf_set(arena, params, "DBInstanceParameterGroupName",
                rf_op_var(op, "dbInstanceParameterGroupName"));

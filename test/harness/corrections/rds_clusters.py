@@ -125,6 +125,8 @@ def a_cluster_keeps_its_settings(call: Call, moto: Moto) -> Reply:
         moto.memory[key]["HttpEndpointEnabled"] = enabled
         return answer(call, ResourceArn=arn, HttpEndpointEnabled=enabled)
     scaling = sent.get("ServerlessV2ScalingConfiguration", {})
+    if scaling and not scaling.keys() >= {"MinCapacity", "MaxCapacity"}:
+        return error(call, COMBINATION, "Give both capacities.")
     if "SecondsUntilAutoPause" in scaling and float(scaling["MinCapacity"]) > 0:
         return error(call, COMBINATION, "Only a cluster that scales to zero can pause.")
     if sent.get("StorageType", "").startswith("aurora"):  # moto knows none of Aurora's types

@@ -228,6 +228,8 @@ calls:
   switches:
     manageMasterUserPassword: {at: MasterUserSecret}
     enableLocalWriteForwarding: {at: LocalWriteForwardingStatus, trueFor: [enabled, enabling, requested]}
+  respelled:
+    domainIamRoleName: {onlyWith: domain}
   updates:
     settings:
       call: ModifyDBCluster

@@ -20,11 +20,11 @@ fields:
     of:
       type: object
       fields:
-        authScheme: {choices: [SECRETS]}
+        authScheme: {choices: [SECRETS], reset: SECRETS}
         clientPasswordAuthType:
           choices: [MYSQL_NATIVE_PASSWORD, MYSQL_CACHING_SHA2_PASSWORD, POSTGRES_SCRAM_SHA_256, POSTGRES_MD5, SQL_SERVER_AUTHENTICATION]
         description: {}
-        iamAuth: {choices: [DISABLED, REQUIRED, ENABLED]}
+        iamAuth: {choices: [DISABLED, REQUIRED, ENABLED], reset: DISABLED}
         secretArn: {ref: {to: secretsmanager.Secret, path: arn}}
         username: {}
     unordered: true
