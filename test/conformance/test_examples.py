@@ -88,6 +88,11 @@ def fields_of(document):
     return document.get("spec", {}).get("forProvider", {})
 
 
+def parts_of(client, listings, name):
+    for each in listings:
+        yield from jmespath.search(each["at"], getattr(client, each["call"])(**{each["by"]: name}))
+
+
 def listed(service, client):
     for operation, path in SERVICES[service]["listings"].items():
         scope = {"Scope": "Local"} if operation == "list_policies" else {}
@@ -101,6 +106,7 @@ def listed(service, client):
                         "lifecyclePolicyText"
                     ]
             yield name
+            yield from parts_of(client, SERVICES[service].get("parts", {}).get(operation, []), name)
 
 
 def inventory(aws, google, documents):

@@ -69,6 +69,7 @@ def test_aurora(refold, proxy, cloud, serve, platforms):
     composition = mended(
         only(list(folder.glob("composition-*"))),
         (r"index \.observed\.resources", "index (.observed.resources | default dict)"),
+        (r"until \$totalInstances", "until (int $totalInstances)"),
         (r" +identifier: .*\n", ""),  # ClusterInstance has no such field
         # A namespaced composite composes namespaced kinds.
         (r"rds\.aws\.upbound", "rds.aws.m.upbound"),

@@ -94,6 +94,21 @@ def test_a_restore_that_lacks_the_wanted_encryption_is_not_ready(tasks):
     assert "its source isn't encrypted" in str(it.fields)
 
 
+@pytest.mark.parametrize("kind", ["rds.Cluster", "rds.Instance"])
+def test_a_restore_needs_a_source(tasks, proxy, kind):
+    point = {"restoreToPointInTime": {"useLatestRestorableTime": True}}
+    it = Managed(tasks, kind, CASES[kind].inputs(0) | point)
+    assert "names no source" in it.attempt("create")["message"]
+    assert proxy.writes == []
+
+
+def test_a_missing_subnet_group_says_nothing_of_its_database(tasks, proxy):
+    it = tasks.make("rds.Instance", **CASES["rds.Instance"].inputs(0))
+    proxy.when("ModifyDBInstance").fail("DBSubnetGroupNotFoundFault", "No such group.", 404)
+    it.inputs["dbSubnetGroupName"] = "typo"
+    assert it.attempt("update", call="settings")["fault"] == "not_yet"
+
+
 def test_a_replica_is_promoted_and_cannot_follow_again(refold, proxy, rds):
     own = {"engine": "postgres", "allocatedStorage": 20, "username": "admin1"}
     source = instance("main", **own, autoGeneratePassword=True, passwordSecretRef=GENERATED)

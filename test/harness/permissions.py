@@ -54,7 +54,7 @@ PASSES_A_ROLE = {
     "iam": "Action=AddRoleToInstanceProfile",
     "lambda": r'"Role":\s*"[^"]',
     "logs": r'"roleArn":\s*"[^"]',
-    "rds": "MonitoringRoleArn=[^&]",
+    "rds": "RoleArn=[^&]",
     "s3": "<Role>[^<]",
     "sns": r"RoleArn&(Attributes\.entry\.\d+\.value|AttributeValue)=[^&]",
 }

@@ -157,10 +157,8 @@ CASES = {
         look_at_member,
         [
             ({}, {"PubliclyAccessible": False, "PromotionTier": 0}),
-            (
-                {"instanceClass": "db.serverless", "promotionTier": 2},
-                {"DBInstanceClass": "db.serverless", "PromotionTier": 2},
-            ),
+            ({"instanceClass": "db.serverless"}, {"DBInstanceClass": "db.serverless"}),
+            ({"promotionTier": 2}, {"PromotionTier": 2}),
         ],
     ),
     "rds.ParameterGroup": parameter_group("postgres16"),

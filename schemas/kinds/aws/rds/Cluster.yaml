@@ -178,6 +178,9 @@ calls:
         RestoreType: $restoreToPointInTime.restoreType
         UseLatestRestorableTime: $restoreToPointInTime.useLatestRestorableTime
       omitZero: [UseLatestRestorableTime]
+      needs:
+        oneOf: [SourceDBClusterIdentifier, SourceDbClusterResourceId]
+        refuse: "restoreToPointInTime names no source: give it sourceClusterIdentifier"
       without:
         [allocatedStorage, autoMinorVersionUpgrade, availabilityZones, caCertificateIdentifier, clusterScalabilityType,
          databaseInsightsMode, databaseName, dbSystemId, enableGlobalWriteForwarding, enableHttpEndpoint,

@@ -185,6 +185,9 @@ calls:
         RestoreTime: $restoreToPointInTime.restoreTime
         UseLatestRestorableTime: $restoreToPointInTime.useLatestRestorableTime
       omitZero: [UseLatestRestorableTime]
+      needs:
+        oneOf: [SourceDBInstanceIdentifier, SourceDbiResourceId, SourceDBInstanceAutomatedBackupsArn]
+        refuse: "restoreToPointInTime names no source: give it sourceDbInstanceIdentifier"
       without:
         [characterSetName, databaseInsightsMode, engineVersion, identifier, maintenanceWindow, manageMasterUserPassword,
          masterUserSecretKmsKeyId, monitoringInterval, monitoringRoleArn, ncharCharacterSetName, passwordSecretRef,

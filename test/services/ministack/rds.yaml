@@ -1,0 +1,2 @@
+rds.ClusterInstance: {because: ignores a change of PromotionTier, without: [promotionTier]}
+rds.OptionGroup: {because: has no ModifyOptionGroup}
