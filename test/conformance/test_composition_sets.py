@@ -8,9 +8,18 @@ import zipfile
 import pytest
 import yaml
 
-from conformance.test_examples import LISTINGS, listed, stock_moto  # noqa: F401
-from e2e.conftest import broker, cloud, endpoint, engine, moto_server, proxy, refold  # noqa: F401
+from e2e.conftest import (  # noqa: F401
+    broker,
+    cloud,
+    endpoint,
+    engine,
+    moto_server,
+    proxy,
+    refold,
+    stock_moto,
+)
 from harness.checks import only
+from harness.inventory import listed
 from harness.refold import condition
 
 REGIONS = ("us-east-1", "us-west-2")
@@ -103,7 +112,7 @@ def upload_zip(aws):
 
 
 def inventory(aws):
-    services = {"dynamodb", "ec2", "iam", "lambda", "s3", "sns"} & LISTINGS.keys()
+    services = {"dynamodb", "ec2", "iam", "lambda", "s3", "sns"}
     return {each for s in services for r in REGIONS for each in listed(s, aws.client(s, r))}
 
 

@@ -4,21 +4,18 @@ import csv
 import json
 import os
 import subprocess
-from contextlib import suppress
 from fnmatch import fnmatchcase
 
-import jmespath
 import pytest
 import yaml
 
-from e2e.conftest import endpoint, gcp, moto_server, proxy, refold  # noqa: F401
+from e2e.conftest import endpoint, gcp, moto_server, proxy, refold, stock_moto  # noqa: F401
 from harness import ROOT
 from harness.assumed import provide_what_is_assumed
 from harness.cloud import Cloud
 from harness.gcp import PROJECT
+from harness.inventory import SERVICES, inventory
 from harness.refold import condition
-from harness.servers import Moto
-from harness.services import by_service
 from harness.spellings import spellings
 
 FOLDER = ROOT / os.environ["REFOLD_SHARED"] / "upstream"
@@ -30,7 +27,6 @@ ROWS = [
         (FOLDER / name / "index.tsv").read_text().splitlines(), delimiter="\t"
     )
 ]
-SERVICES = by_service("examples")
 RUNNABLE = [row["file"] for row in ROWS if row["runnable"] == "yes"]
 
 # The index doesn't count these as placeholders, but no cloud takes them. Each comes with the
@@ -41,19 +37,6 @@ GAPS = {
     "region: my-aws-region": "spec.forProvider.region",
     "{ ... policy JSON ... }": "spec.forProvider.policy",
 }
-
-
-class StockMoto(Moto):
-    def command(self):
-        return [ROOT / "scripts" / "dev-cloud", str(self.port)]
-
-
-@pytest.fixture(scope="module")
-def stock_moto(tmp_path_factory):
-    server = StockMoto(tmp_path_factory.mktemp("moto"))
-    server.start()
-    yield server
-    server.stop()
 
 
 @pytest.fixture
@@ -82,42 +65,6 @@ def known(file):
 
 def runs(file):
     return not gaps_in(file) and not known(file)
-
-
-def fields_of(document):
-    return document.get("spec", {}).get("forProvider", {})
-
-
-def parts_of(client, listings, name):
-    for each in listings:
-        yield from jmespath.search(each["at"], getattr(client, each["call"])(**{each["by"]: name}))
-
-
-def listed(service, client):
-    for operation, path in SERVICES[service]["listings"].items():
-        scope = {"Scope": "Local"} if operation == "list_policies" else {}
-        for name in jmespath.search(path, getattr(client, operation)(**scope)) or []:
-            if operation == "list_keys":
-                if "DeletionDate" in client.describe_key(KeyId=name)["KeyMetadata"]:
-                    continue
-            elif operation == "describe_repositories":
-                with suppress(client.exceptions.LifecyclePolicyNotFoundException):
-                    yield client.get_lifecycle_policy(repositoryName=name.partition("/")[2])[
-                        "lifecyclePolicyText"
-                    ]
-            yield name
-            yield from parts_of(client, SERVICES[service].get("parts", {}).get(operation, []), name)
-
-
-def inventory(aws, google, documents):
-    """What the clouds hold in the documents' services and regions, read without refold."""
-    places = {
-        (each["apiVersion"].partition(".")[0], fields_of(each).get("region", "us-east-1"))
-        for each in documents
-        if ".aws." in each["apiVersion"]
-    }
-    found = {name for place in places for name in listed(place[0], aws.client(*place))}
-    return found.union(google.accounts, *(each.inventory() for each in google.services.values()))
 
 
 def resources(program):

@@ -4,9 +4,14 @@
 
 import pytest
 
-from conformance.test_examples import stock_moto  # noqa: F401
 from conformance.test_platforms import documents, given, hold_still, platforms, serve  # noqa: F401
-from e2e.conftest import cloud, endpoint, proxy, refold  # noqa: F401
+from e2e.conftest import (  # noqa: F401
+    cloud,
+    endpoint,
+    proxy,
+    refold,
+    stock_moto,
+)
 from harness.checks import only
 from harness.cloud import Cloud
 from harness.kind_cases.eks import ROLE, SUBNETS

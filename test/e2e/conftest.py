@@ -17,7 +17,7 @@ from harness.gcp_services import PubSub, Storage
 from harness.kubernetes import cluster  # noqa: F401 - a fixture
 from harness.proxy.server import Proxy
 from harness.refold import Refold
-from harness.servers import Broker, Moto, shared_broker
+from harness.servers import Broker, Moto, StockMoto, shared_broker
 from harness.tasks import Tasks
 from harness.topics import Topics
 
@@ -40,6 +40,14 @@ def moto_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Moto]:
     cloud.client("lambda").list_functions()
     cloud.client("s3").list_buckets()
     cloud.client("sts").get_caller_identity()
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def stock_moto(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Moto]:
+    server = StockMoto(tmp_path_factory.mktemp("moto"))
+    server.start()
     yield server
     server.stop()
 

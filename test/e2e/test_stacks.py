@@ -4,11 +4,11 @@ import json
 
 import pytest
 import yaml
-from harness.inventory import inventory
 
 from harness import ROOT
 from harness.cloud import Cloud
 from harness.gcp import PROJECT
+from harness.inventory import inventory
 from harness.refold import condition
 from harness.secrets import revealed
 
@@ -16,9 +16,11 @@ EXAMPLES = ROOT / "docs" / "examples"
 
 
 @pytest.fixture
-def moto(stock_moto):
-    stock_moto.reset()
-    return stock_moto
+def moto(request):
+    """EKS's roles need AWS's managed policies."""
+    server = request.getfixturevalue("stock_moto" if "aws" in request.node.name else "moto_server")
+    server.reset()
+    return server
 
 
 def live(refold, proxy, gcp, stack, check):

@@ -81,6 +81,13 @@ class Moto(Server):
             assert connection.getresponse().status == 200
 
 
+class StockMoto(Moto):
+    """With AWS's managed policies and images, so each reset costs seconds."""
+
+    def command(self) -> Sequence[str | Path]:
+        return [ROOT / "scripts" / "dev-cloud", str(self.port)]
+
+
 class Ministack(Moto):
     """The second emulator, in moto's place."""
 
