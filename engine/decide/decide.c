@@ -121,6 +121,7 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
         RF_TRY(rf_confirm_after_lag(d, object));
     if (!diff.call) {
         RF_TRY(rf_wait_for_steps_to_show(d, object));
+        RF_TRY(rf_wait_for_namesake_to_fade(d, object, diff.at_rest));
         return rf_settle(d, object, &diff);
     }
     rf_wake_when_lag_ends(d, object);

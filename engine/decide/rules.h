@@ -190,6 +190,10 @@ RF_RULE rf_wait_for_update_to_show(rf_decider *d, const rf_update *update);
 // Polls instead of settling while a lagging read could hide that more is due: the next step of an
 // update, or a resume after a stop.
 RF_RULE rf_wait_for_steps_to_show(rf_decider *d, const rf_object_state *object);
+// A new object may only seem to have the settings that follow its create, if the read lags and
+// shows those of a deleted object with the same key.
+RF_RULE rf_wait_for_namesake_to_fade(rf_decider *d, const rf_object_state *object,
+                                     const rf_value *inputs);
 // Polls while the object that a read has found may be one that the resource has just deleted.
 RF_RULE rf_wait_for_deleted_to_vanish(rf_decider *d, const rf_identity *identity,
                                       const rf_object_read *read);
