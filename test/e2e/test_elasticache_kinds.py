@@ -93,13 +93,31 @@ def test_many_parameters_and_one_at_its_default(tasks, proxy):
     assert len(group.fields["parameter"]) == len(values)
 
 
+def test_the_parameters_of_a_deleted_namesake_do_not_pass_for_the_new_groups(refold, proxy):
+    fields = {"region": REGION, "family": "redis7"} | parameters(timeout="30")
+    group = manifest("elasticache.ParameterGroup", "tuned", **fields)
+    group["spec"]["forProvider"]["name"] = "tuned"
+    replies = []
+    watch = proxy.when("DescribeCacheParameters", times=None)
+    watch.do(lambda _, act: replies.append(act()) or replies[-1])
+    submit(refold, "apply", group)
+    watch.cancel()
+    submit(refold, "delete", group)
+    proxy.when("DescribeCacheParameters").do(lambda _, act: replies[-1])
+    refold.env["REFOLD_VISIBILITY_WINDOW"] = "1m"
+    submit(refold, "apply", group)
+    assert len(proxy.calls_to("ModifyCacheParameterGroup")) == 2
+
+
 def test_an_access_string_is_compared_by_what_it_allows(tasks):
     user = made(tasks, "elasticache.User", accessString="on +@read -keys ~app:*")
     assert user.converge() == []
     assert user.converge(accessString="on -keys +@read ~app:*") == ["access"]
 
 
-def test_a_password_inside_authentication_mode_is_rotated_and_stays_sealed(refold, proxy):
+@pytest.mark.parametrize("nested", [False, True])
+def test_a_password_is_rotated_and_stays_sealed(refold, proxy, nested):
+    login = {"passwordsSecretRef": [key("one")]}
     user = manifest(
         "elasticache.User",
         "app",
@@ -107,10 +125,11 @@ def test_a_password_inside_authentication_mode_is_rotated_and_stays_sealed(refol
         userName="app",
         engine="REDIS",
         accessString="on ~* +@all",
-        authenticationMode=[{"type": "password", "passwordsSecretRef": [key("one")]}],
+        **({"authenticationMode": [login | {"type": "password"}]} if nested else login),
     )
     for password in PASSWORDS:
-        submit(refold, "apply", secret("logins", one=password), user)
+        run = submit(refold, "apply", secret("logins", one=password), user)
+        assert password not in run.stdout + run.stderr
         assert proxy.writes[-1].values(r"AuthenticationMode\.Passwords\..*") == [password]
     assert operations(proxy) == ["CreateUser", "ModifyUser"]
     for password in PASSWORDS:

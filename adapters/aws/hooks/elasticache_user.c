@@ -61,38 +61,38 @@ static bool amend(rf_operation *op, rf_value *params) {
 const rf_hooks rf_cache_user_hooks = {
     .name = "elasticache.User", .describe = describe, .amend = amend};
 
-static const rf_value *passwords_in(rf_arena *arena, const rf_value *fields) {
+static const rf_value *passwords_in(const rf_value *fields) {
     const rf_value *nested = rf_at(fields, "authenticationMode.passwordsSecretRef");
-    const rf_value *single = rf_get(fields, "passwordsWoSecretRef");
     const rf_value *plain = rf_get(fields, "passwordsSecretRef");
-    if (single)
-        return rf_with(arena, NULL, "[0]", single);
     if (rf_count(nested))
         return nested;
     return rf_count(plain) ? plain : NULL;
 }
 
-// Only a top-level field is compared with what was last written, so all passwords go there. The
+static bool has_password(const rf_value *fields) {
+    return passwords_in(fields) || rf_get(fields, "passwordsWoSecretRef");
+}
+
+// Only a top-level field is compared with what was last written, so the passwords go there. The
 // type is stated so that a read shows if someone has turned passwords off.
 static void tidy(rf_arena *arena, rf_value *inputs) {
-    const rf_value *passwords = passwords_in(arena, inputs);
-    const char *type = passwords ? "password" : rf_str(rf_at(inputs, "authenticationMode.type"));
+    const rf_value *passwords = passwords_in(inputs);
+    const char *type =
+        has_password(inputs) ? "password" : rf_str(rf_at(inputs, "authenticationMode.type"));
     type = rf_eq(type, NO_PASSWORD_AS_READ) ? NO_PASSWORD : type;
     rf_set(arena, inputs, "passwordsSecretRef", passwords);
-    rf_set(arena, inputs, "passwordsWoSecretRef", NULL);
     rf_set(arena, inputs, "authenticationMode",
            type ? rf_with(arena, NULL, "type", rf_string(arena, type)) : NULL);
 }
 
 static bool check(const rf_value *fields, const char **field, rf_error *err) {
-    RF_SCRATCH(arena);
     const char *type = rf_str(rf_at(fields, "authenticationMode.type"));
     *field = "authenticationMode";
     if (rf_count(rf_at(fields, "authenticationMode.passwordsSecretRef")) &&
         (rf_count(rf_get(fields, "passwordsSecretRef")) || rf_get(fields, "passwordsWoSecretRef")))
         return rf_fail(err, RF_BAD_INPUT,
                        "has passwords, and so has another field: remove one of them");
-    if (type && !rf_eq(type, "password") && passwords_in(&arena, fields))
+    if (type && !rf_eq(type, "password") && has_password(fields))
         return rf_fail(err, RF_BAD_INPUT, "this type can't be given with passwords");
     if (type && !rf_starts(type, NO_PASSWORD_AS_READ) &&
         rf_true(rf_get(fields, "noPasswordRequired")))

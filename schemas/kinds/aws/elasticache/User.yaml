@@ -19,7 +19,7 @@ fields:
   userName: {immutable: true, required: true}
   engine: {required: true, update: engine, means: caseless}
   accessString: {required: true, update: access}
-  # The kind's rules gather all passwords under passwordsSecretRef, and state the type that they imply.
+  # The kind's rules move these passwords to the top level, and state the type that any password implies.
   authenticationMode:
     type: object
     update: authentication
@@ -33,12 +33,12 @@ fields:
   passwordsSecretRef:
     type: list
     of: {secretRef: true}
-    sensitive: true
     writeOnly: true
     update: authentication
     givesWayTo: [authenticationMode, noPasswordRequired]
     aws: Passwords
-  passwordsWoSecretRef: {secretRef: true, writeOnly: true, update: authentication, aws: false}
+  passwordsWoSecretRef:
+    {secretRef: true, writeOnly: true, update: authentication, givesWayTo: [authenticationMode, noPasswordRequired], aws: "Passwords[0]"}
   passwordsWoVersion: {type: integer, local: true}
   noPasswordRequired:
     type: boolean
