@@ -14,6 +14,8 @@ stakes: {holds: its Kubernetes objects}
 rules: gcp.Cluster
 normalize:
   project: {format: gcpProject}
+  addonsConfig.rayOperatorConfig: {omitIfZero: true}
+  nodeConfig.nodeImageConfig: {omitIfZero: true}
   nodeVersion: {omitIfZero: true}
   maintenancePolicy.recurringWindow.startTime: &utc {format: time}
   maintenancePolicy.recurringWindow.endTime: *utc
@@ -518,6 +520,7 @@ fields:
       podSnapshotConfig: *feature
       rayOperatorConfig:
         type: list
+        reset: [{enabled: false}]
         of: {type: object, fields: {enabled: *boolean, rayClusterLoggingConfig: *feature, rayClusterMonitoringConfig: *feature}}
       sliceControllerConfig: *feature
       slurmOperatorConfig: *feature

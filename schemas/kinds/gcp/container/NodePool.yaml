@@ -13,6 +13,8 @@ stakes: {partOf: cluster}
 rules: gcp.NodePool
 normalize:
   project: {format: gcpProject}
+  nodeDrainConfig: {omitIfZero: true}
+  nodeConfig.nodeImageConfig: {omitIfZero: true}
 checks:
   - atMostOne: [nodeCount, initialNodeCount]
 fields:

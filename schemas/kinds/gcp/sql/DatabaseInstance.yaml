@@ -13,6 +13,8 @@ tagging: always
 stakes: {holds: its databases and their backups}
 normalize:
   project: {format: gcpProject}
+  settings.connectionPoolConfig: {omitIfZero: true}
+  settings.ipConfiguration.pscConfig: {omitIfZero: true}
 connection:
   connectionName: connectionName
   privateIP: privateIpAddress
@@ -108,6 +110,7 @@ fields:
       collation: {}
       connectionPoolConfig:
         type: list
+        reset: [{connectionPoolingEnabled: false}]
         of:
           type: object
           fields:
