@@ -207,11 +207,14 @@ bool rf_job_run(rf_job *job, rf_arena *arena, rf_result *result) {
     if (!complete)
         rf_job_refuse(job, result, RF_FAULT_INVALID,
                       "this step waits for a call that it never made; report this as a bug");
+    bool partly = result->outcome == RF_PARTLY;
     if (job->write)
         follow_write(job, result);
     else if (job->task.follows_update && !result->fault)
         rf_job_refuse(job, result, RF_FAULT_NOT_YET, "reads don't show its previous update yet");
-    if (job->write_hash && result->outcome == RF_PARTLY)
+    // A step that is still running has the outcome "unknown" until a poll ends it.
+    bool was_accepted = partly && job->write && !job->write->reply.fault;
+    if (job->write_hash && (was_accepted || result->outcome == RF_PARTLY))
         remember_step(job);
     if (job->peers) {
         result->account = job->batch->account;

@@ -207,3 +207,18 @@ def test_an_abandoned_database_stays(refold, gcp):
     submit(refold, "delete", database)
     assert only(gcp.writes).verb == "insert"
     assert refold.resources() == []
+
+
+def test_a_sweep_reads_each_instances_databases_from_its_own_listing(refold, gcp):
+    databases = []
+    for n, charset in enumerate(("utf8", "latin1")):
+        parents = in_instance(gcp)
+        for name in "abcd":
+            database = make("sql.Database", f"{name}{n}", charset=charset, **parents)
+            database["metadata"]["annotations"] = {"crossplane.io/external-name": name}
+            databases.append(database)
+    gcp.services["sqladmin"].operations.polls = 0
+    submit(refold, "apply", *databases)
+    gcp.calls.clear()
+    assert_still(refold, gcp)
+    assert [call.verb for call in gcp.calls] == ["list", "list"]

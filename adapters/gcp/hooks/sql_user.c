@@ -31,6 +31,17 @@ static const rf_value *choose(rf_operation *op, const rf_value *users) {
     return NULL;
 }
 
+// While its instance is there, a listing that lacks a new user doesn't show that the user has gone.
+static bool fetch(rf_operation *op, const rf_value **item) {
+    if (!rf_sql_fetch(op, item))
+        return false;
+    if (*item || op->task->type != RF_TASK_DELETE || !op->task->may_be_unseen)
+        return true;
+    const rf_reply *listing = rf_op_try_read(op);
+    return listing &&
+           (listing->fault || rf_op_refuse(op, RF_FAULT_NOT_YET, "the User is too new to be seen"));
+}
+
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     rf_set_str(op->arena, fields, "id",
                rf_format(op->arena, "%s/%s/%s", rf_op_text(op, RF_NAME_INPUT),
@@ -46,7 +57,7 @@ static bool amend(rf_operation *op, rf_value *params) {
 
 const rf_hooks rf_gcp_sql_user_hooks = {.name = "sql_user",
                                         .calls = "sql.instances.list",
-                                        .fetch = rf_sql_fetch,
+                                        .fetch = fetch,
                                         .choose = choose,
                                         .describe = describe,
                                         .amend = amend};

@@ -288,4 +288,4 @@ calls:
             nodeNetworkConfig.enablePrivateNodes: networkConfig.enablePrivateNodes
             nodeNetworkConfig.networkPerformanceConfig: networkConfig.networkPerformanceConfig
         - {of: version, send: {nodeVersion: version}}
-  delete: {call: container.projects.locations.clusters.nodePools.delete, underWay: {status: [STOPPING]}}
+  delete: {call: container.projects.locations.clusters.nodePools.delete}
