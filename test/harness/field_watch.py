@@ -34,8 +34,14 @@ def leaves(value: Any) -> Iterator[str]:
 
 
 def holds(text: str, value: Any) -> bool:
-    """Whether each of the value's leaves is in the text, as it is or in JSON."""
-    return all(leaf in text or json.dumps(leaf)[1:-1] in text for leaf in leaves(value))
+    """Whether each of the value's leaves is in the text, as it is, in JSON or in base64."""
+    return all(
+        any(
+            each in text
+            for each in (leaf, json.dumps(leaf)[1:-1], base64.b64encode(leaf.encode()).decode())
+        )
+        for leaf in leaves(value)
+    )
 
 
 def text_of(call: Call) -> str:

@@ -109,7 +109,8 @@ def a_load_balancer_keeps_its_settings(call: Call, moto: Moto) -> Reply:
 def a_target_group_keeps_its_settings(call: Call, moto: Moto) -> Reply:
     """A gRPC group takes only gRPC's codes."""
     request = request_of(call)
-    kept = moto.memory.get(request.get("TargetGroupArn"), {}) | picked(request, "ProtocolVersion")
+    kept = moto.memory.get(request.get("TargetGroupArn"), {})
+    kept |= picked(request, "ProtocolVersion") if request.get("ProtocolVersion") else {}
     if "HttpCode" in request.get("Matcher", {}) and kept.get("ProtocolVersion") == "GRPC":
         return error(call, "ValidationError", "A gRPC group needs a GrpcCode.")
     if not (reply := moto.send(call)).ok:
@@ -184,11 +185,10 @@ def listeners_and_rules_keep_their_settings(call: Call, moto: Moto) -> Reply:
 
 @corrects("DescribeListenerAttributes")
 def a_listener_names_its_server_by_default(call: Call, moto: Moto) -> Reply:
-    if not (reply := moto.send(call)).ok or ":listener/app/" not in call.params["ListenerArn"]:
+    if not (reply := moto.send(call)).ok:
         return reply
     given = {each["Key"]: each.get("Value") for each in output_of(call, reply)["Attributes"]}
     attributes = {"routing.http.response.server.enabled": "true"} | given
-    del attributes["tcp.idle_timeout.seconds"]
     return reply_with(call, {"Attributes": [{"Key": k, "Value": v} for k, v in attributes.items()]})
 
 

@@ -1,7 +1,8 @@
 """The case of EC2 Auto Scaling's group."""
 
 from harness.cloud import Cloud
-from harness.kind_cases.common import Case, corrected, in_subnet
+from harness.kind_cases.common import Case, corrected
+from harness.kind_cases.elbv2 import in_zones
 from harness.tasks import REGION
 
 
@@ -16,7 +17,7 @@ def with_template(tasks):
     )
     return {
         "launchTemplate": {"id": made["LaunchTemplate"]["LaunchTemplateId"]},
-        "vpcZoneIdentifier": [in_subnet(tasks)["subnetId"]],
+        "vpcZoneIdentifier": in_zones(tasks)["subnets"][:1],
     }
 
 

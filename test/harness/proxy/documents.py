@@ -13,6 +13,9 @@ from harness.proxy.replies import Reply
 
 
 def request_of(call: Call) -> Any:
+    if call.protocol == "query":  # Go's SDK sends a list's tenth item before its second
+        in_order = sorted(call.params, key=lambda key: [part.zfill(4) for part in key.split(".")])
+        call = call.with_form({key: call.params[key] for key in in_order})
     return model._decode(call, operation_model(call).input_shape)
 
 

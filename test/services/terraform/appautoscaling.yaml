@@ -3,4 +3,4 @@ appautoscaling.Policy:
   name: name
   import: "{serviceNamespace}/{resourceId}/{scalableDimension}/{id}"
   needs: [stepScalingPolicyConfiguration]
-appautoscaling.Target: {type: aws_appautoscaling_target}
+appautoscaling.Target: {type: aws_appautoscaling_target, import: "{serviceNamespace}/{resourceId}/{scalableDimension}"}

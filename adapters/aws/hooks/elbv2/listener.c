@@ -112,7 +112,7 @@ const rf_hooks rf_listener_rule_hooks = {.name = "elbv2.LBListenerRule",
                                          .amend = amend_rule,
                                          .describe = describe_rule};
 
-// The API wants several actions numbered, and a duration only with stickiness that is on.
+// The API wants actions numbered, and a duration only with stickiness that is on.
 static void tidy_actions(rf_arena *arena, rf_value *inputs, const char *field) {
     const rf_value *given = rf_get(inputs, field);
     rf_value *actions = rf_list(arena);
@@ -120,8 +120,7 @@ static void tidy_actions(rf_arena *arena, rf_value *inputs, const char *field) {
         rf_value *action = rf_edit(arena, each->value);
         rf_set(arena, action, "index", NULL);
         if (rf_is_zero(rf_get(action, "order")))
-            rf_set(arena, action, "order",
-                   rf_count(given) > 1 ? rf_number(arena, (double)rf_count(actions) + 1) : NULL);
+            rf_set(arena, action, "order", rf_number(arena, (double)rf_count(actions) + 1));
         if (rf_is_zero(rf_get(action, "targetGroupArn")))
             rf_set(arena, action, "targetGroupArn", NULL);
         if (!rf_true(rf_at(action, "forward.stickiness.enabled")))

@@ -54,20 +54,22 @@ static void tidy_stickiness(rf_arena *arena, rf_value *inputs) {
         rf_set_at(arena, inputs, "stickiness.cookieName", NULL);
 }
 
-// Upstream checks by HTTP unless the block says otherwise, where AWS would check a TCP group by TCP
-// and refuse the path.
+// A block that is given has upstream's defaults, which aren't AWS's.
 static void tidy_health_check(rf_arena *arena, rf_value *inputs) {
-    RF_EACH(member, rf_get(inputs, "healthCheck"))
-        if (rf_is_zero(member->value) && !rf_is(member->value, RF_BOOL))
-            rf_set_at(arena, inputs, rf_format(arena, "healthCheck.%s", member->key), NULL);
-    const char *protocol = rf_get_str(inputs, "protocol");
+    static const char usual[] =
+        "{\"healthyThreshold\": 3, \"unhealthyThreshold\": 3, \"protocol\": \"HTTP\"}";
+    const rf_value *given = rf_get(inputs, "healthCheck");
+    if (!rf_count(given))
+        return;
+    rf_value *check = rf_edit(arena, rf_json_read(arena, usual));
+    RF_EACH(member, given)
+        if (!rf_is_zero(member->value) || rf_is(member->value, RF_BOOL))
+            rf_set(arena, check, member->key, member->value);
     if (rf_eq(rf_get_str(inputs, "targetType"), "lambda")) {
-        rf_set_at(arena, inputs, "healthCheck.protocol", NULL);
-        rf_set_at(arena, inputs, "healthCheck.port", NULL);
-    } else if (protocol && !rf_starts(protocol, "HTTP") && rf_at(inputs, "healthCheck.path") &&
-               !rf_at(inputs, "healthCheck.protocol")) {
-        rf_set_at(arena, inputs, "healthCheck.protocol", rf_string(arena, "HTTP"));
+        rf_set(arena, check, "protocol", NULL);
+        rf_set(arena, check, "port", NULL);
     }
+    rf_set(arena, inputs, "healthCheck", check);
 }
 
 static void tidy_group(rf_arena *arena, rf_value *inputs) {

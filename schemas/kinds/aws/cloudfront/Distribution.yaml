@@ -285,6 +285,7 @@ calls:
     status: Status
     etag: ETag
     callerReference: DistributionConfig.CallerReference
+    inProgressValidationBatches: InProgressInvalidationBatches
     lastModifiedTime: LastModifiedTime
     loggingV1Enabled: DistributionConfig.Logging.Enabled
     "trustedKeyGroups[0].enabled": ActiveTrustedKeyGroups.Enabled

@@ -12,7 +12,7 @@ visibility: 2m
 disposable: true
 fields:
   name: {immutable: true, required: true, aws: {member: &name OriginAccessControlConfig.Name, update: false}}
-  description: {update: settings, reset: "", aws: OriginAccessControlConfig.Description}
+  description: {update: settings, default: &upstreams Managed by Terraform, reset: *upstreams, aws: OriginAccessControlConfig.Description}
   originAccessControlOriginType:
     choices: [s3, mediastore, mediapackagev2, lambda]
     required: true

@@ -1,0 +1,1 @@
+acm.Certificate: {because: "shows only the options of the last update", without: []}

@@ -1,0 +1,2 @@
+appautoscaling.Policy: {because: has no Application Auto Scaling}
+appautoscaling.Target: {because: has no Application Auto Scaling}

@@ -1,0 +1,1 @@
+autoscaling.AutoscalingGroup: {because: has no SuspendProcesses}
