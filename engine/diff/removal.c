@@ -103,22 +103,21 @@ static const rf_value *goal_of_removed(walk *w, place at) {
                                                            : stop_managing(w, at, true);
 }
 
-// Whether `old` is an earlier form of `item`. They must agree in their first member if that is
-// required, and so names the item. Otherwise `old` must have all of the item's values.
-static bool is_earlier_form(const rf_field *element, const rf_value *item, const rf_value *old) {
-    RF_SCRATCH(scratch);
-    const rf_field *first = element->fields;
-    return first->required ? rf_equal(rf_get(item, first->name), rf_get(old, first->name))
-                           : rf_satisfies(&scratch, element, item, old);
-}
-
+// The earlier form of `item` among `others`: one that has all of the item's values, or else one
+// that agrees in the first member, if that is required and so names the item.
 static const rf_value *counterpart(const rf_field *list, const rf_value *item, size_t index,
                                    const rf_value *others) {
+    const rf_field *first = list->element->fields;
     RF_EACH(other, others)
         if (rf_equal(item, other->value))
             return item;
-    RF_EACH(other, others)
-        if (is_earlier_form(list->element, item, other->value))
+    RF_EACH(other, others) {
+        RF_SCRATCH(scratch);
+        if (rf_satisfies(&scratch, list->element, item, other->value))
+            return other->value;
+    }
+    RF_EACH(other, first->required ? others : NULL)
+        if (rf_equal(rf_get(item, first->name), rf_get(other->value, first->name)))
             return other->value;
     return list->unordered ? NULL : rf_item(others, index);
 }

@@ -51,7 +51,8 @@ const char *rf_key_lock_name(rf_arena *arena, const rf_kind *kind, const rf_iden
 bool rf_identities_clash(rf_arena *arena, const rf_kind *kind, const rf_identity *a,
                          const rf_identity *b) {
     if (rf_blank(a->key) || rf_blank(b->key))
-        return false;
+        return rf_has_str(kind->delete_first, "*") && rf_eq(a->account, b->account) &&
+               rf_eq(a->region, b->region);
     if (rf_eq(a->key, b->key))
         return true;
     if (!rf_eq(key_scope(arena, kind, a->account, a->region),

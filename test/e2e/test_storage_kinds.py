@@ -104,6 +104,15 @@ def test_a_put_keeps_the_notifications_that_the_manifest_omits(tasks, cloud):
     assert shown(cloud, it) == [before]
 
 
+def test_a_filter_leaves_the_second_of_two_notifications_to_one_topic(refold, tasks, cloud):
+    it = Managed(tasks, "s3.BucketNotification", in_bucket(tasks))
+    it.identity["id"] = it.inputs["bucket"]
+    first, second = ({"topicArn": TOPIC, "events": CREATED, "filterPrefix": each} for each in "ab")
+    for topics in ([first, second | {"filterSuffix": ".png"}], [first, second]):
+        submit(refold, "apply", resource(it.kind, "events", topic=topics, **it.inputs))
+        assert (".png" in str(shown(cloud, it))) == ("filterSuffix" in topics[1])
+
+
 def test_a_website_can_turn_into_a_redirect(tasks, cloud):
     it = made(tasks, "s3.BucketWebsiteConfiguration", routingRule=[MOVED])
     assert it.fields["websiteEndpoint"] == f"{it.id}.s3-website.eu-north-1.amazonaws.com"
@@ -139,6 +148,20 @@ def test_skip_destroy_keeps_each_layer_version(refold, tasks, cloud):
         submit(refold, command, resource(it.kind, "lib", sourceCodeHash=digest, **it.inputs))
     assert refold.resources() == []
     assert len(CASES[it.kind].ids(cloud.client("lambda", REGION), it)) == 2
+
+
+def test_a_mapping_makes_room_for_its_replacement_once_approved(refold, tasks):
+    it = planned(tasks, "lambda.EventSourceMapping")
+    submit(refold, "apply", resource(it.kind, "feed", **it.inputs))
+    edited = resource(it.kind, "feed", **it.inputs | {"startingPosition": "TRIM_HORIZON"})
+    assert "its position in the stream" in submit(refold, "apply", edited, status=1).stderr
+    refold.run("approve", "eventsourcemapping", "feed")
+    [mapping] = (
+        Cloud(tasks.endpoint)
+        .client("lambda", REGION)
+        .list_event_source_mappings()["EventSourceMappings"]
+    )
+    assert mapping["StartingPosition"] == "TRIM_HORIZON"
 
 
 def test_a_mapping_that_someone_else_made_is_not_found_as_ours(tasks):

@@ -19,9 +19,10 @@ def in_bus(tasks):
 
 
 def in_rule(tasks):
-    bus = in_bus(tasks)
-    rule = tasks.make("cloudwatchevents.Rule", _name="parent-rule", eventPattern=PATTERN, **bus)
-    return bus | {"rule": rule.id}
+    """The default bus has such a rule too, for a target that loses its eventBusName."""
+    bus, rule = in_bus(tasks), {"_name": tasks.unused("parent-rule"), "eventPattern": PATTERN}
+    tasks.make("cloudwatchevents.Rule", **rule)
+    return bus | {"rule": tasks.make("cloudwatchevents.Rule", **rule, **bus).id}
 
 
 def look_at_rule(client, it):

@@ -5,6 +5,7 @@ versions: [v1beta1, v1beta2]
 about: Has Lambda read a queue, a stream or a topic, and call a function with the records.
 naming: cloud
 repeat: tag
+deleteFirst: ["*"] # Lambda refuses a second mapping between a source and a function
 tagging: always
 disposable: true # a queue keeps its own messages
 stakes: {holds: its position in the stream, onlyIf: startingPosition}

@@ -16,17 +16,17 @@ fields:
   s3ObjectVersion: {immutable: true, writeOnly: true, reset: "", aws: Content.S3ObjectVersion}
   # This may be any text. When it changes, a new version is published.
   sourceCodeHash: {immutable: true, writeOnly: true, aws: false}
-  compatibleArchitectures: {type: list, of: {choices: [arm64, x86_64]}, unordered: true, immutable: true}
-  compatibleRuntimes: {type: list, of: string, unordered: true, immutable: true}
-  description: {immutable: true}
-  licenseInfo: {immutable: true}
+  compatibleArchitectures: {type: list, of: {choices: [arm64, x86_64]}, unordered: true, immutable: true, reset: []}
+  compatibleRuntimes: {type: list, of: string, unordered: true, immutable: true, reset: []}
+  description: {immutable: true, reset: ""}
+  licenseInfo: {immutable: true, reset: ""}
   skipDestroy: {type: boolean, local: true}
 unsupported: [filename]
 calls:
   id: LayerVersionArn
   locator: [layerName]
   made: CreatedDate
-  target: {LayerName: $layerName, VersionNumber: $item.Version}
+  target: &version {LayerName: $layerName, VersionNumber: $item.Version}
   create: {call: PublishLayerVersion}
   read: {call: ListLayerVersions, with: {LayerName: $layerName}, items: LayerVersions}
   also:
@@ -40,4 +40,4 @@ calls:
     sourceCodeSize: Content.CodeSize
     signingJobArn: Content.SigningJobArn
     signingProfileVersionArn: Content.SigningProfileVersionArn
-  delete: {call: DeleteLayerVersion, readsFirst: true, keptBy: [skipDestroy]}
+  delete: {call: DeleteLayerVersion, with: *version, readsFirst: true, keptBy: [skipDestroy]}

@@ -37,7 +37,6 @@ fields:
     fields:
       partitionedPrefix: {type: object, byPresence: true, fields: {partitionDateSource: {choices: [DeliveryTime, EventTime]}}}
       simplePrefix: {type: object, byPresence: true, fields: {}}
-    aws: {otherwise: {simplePrefix: {}}}
 calls:
   variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket
