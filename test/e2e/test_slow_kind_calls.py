@@ -43,6 +43,9 @@ def test_a_create_sends_every_field(tasks, proxy, kind):
     if "dbName" in fields:
         del fields["name"]  # its older spelling
         del fields["multiAz"]  # which takes no zone
+        for source in ("snapshotIdentifier", "restoreToPointInTime", "s3Import"):
+            del fields[source]  # each asks for another call
+        del fields["replicateSourceDb"], fields["replicaMode"]
     if "launchTemplate" in fields:
         del fields["launchTemplate"]["fields"]["name"]  # EKS takes it only in place of the id
     inputs = {name: sample(field, leaves) for name, field in fields.items()}
