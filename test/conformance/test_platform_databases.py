@@ -99,6 +99,7 @@ def test_aurora(refold, proxy, cloud, serve, platforms):
     assert members == ["my-aws-aurora-0", "my-aws-aurora-1"]
     connection = revealed(refold, "my-aws-database-db-connection")
     assert connection["attribute.master_password"].decode() == password["stringData"]["password"]
+    refold.run("worker", "--once")  # sees the members that the cluster has gained
     hold_still(refold, proxy)
     submit(refold, "delete", database)
     assert rds.describe_db_clusters()["DBClusters"] == []

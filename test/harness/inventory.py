@@ -15,7 +15,8 @@ def fields_of(document):
 
 def parts_of(client, listings, name):
     for each in listings:
-        yield from jmespath.search(each["at"], getattr(client, each["call"])(**{each["by"]: name}))
+        reply = getattr(client, each["call"])(**{each["by"]: name})
+        yield from (f"{name}/{part}" for part in jmespath.search(each["at"], reply))
 
 
 def listed(service, client):

@@ -9,3 +9,6 @@ parts:
   describe_db_proxies:
     - {call: describe_db_proxy_targets, by: DBProxyName, at: "Targets[].RdsResourceId"}
     - {call: describe_db_proxy_target_groups, by: DBProxyName, at: "TargetGroups[].ConnectionPoolConfig.SessionPinningFilters[]"}
+fails:
+  "next/examples/aws/rds/namespaced/*/parametergroup-loopfix.yaml":
+    because: One of its groups names a namespaced ProviderConfig that the file lacks.
