@@ -118,12 +118,15 @@ def test_the_ranges_that_gke_adds_to_a_subnetwork_stay(gcp_tasks, gcp):
     assert objects[path]["secondaryIpRanges"] == [added]
 
 
-def test_gateways_on_one_router_wait_for_each_other(refold, gcp):
+def test_gateways_on_one_router_wait_for_each_other(gcp_tasks, gcp):
     parents = on_router(gcp)
-    submit(refold, "apply", *(make("compute.RouterNAT", name, **parents, **NAT) for name in "ab"))
+    a, b = (Managed(gcp_tasks, "compute.RouterNAT", parents | NAT | {"_name": n}) for n in "ab")
+    assert "operation" in a.attempt("create")["result"]
+    assert "under way" in b.attempt("create")["message"]
+    assert len(gcp.writes) == 1
+    b.create()
     router = gcp.services["compute"].objects[f"{REGIONAL}/routers/{parents['router']}"]
-    assert sorted(nat["name"] for nat in router["nats"]) == ["a", "b"]
-    assert [call.status for call in gcp.writes] == [200, 200]
+    assert [nat["name"] for nat in router["nats"]] == ["a", "b"]
 
 
 def test_a_cluster_is_protected_by_default_and_its_key_is_sealed(refold, gcp):
