@@ -1,0 +1,1 @@
+kinesis.Stream: {because: drops the tags of CreateStream}
