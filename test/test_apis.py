@@ -10,6 +10,9 @@ from harness.cloud import API_NAMES
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# Its `set` and `remove` are parameters.
+DELTA = r"delta: \{[^}]*\}|(?m:^( +)delta:\n(\1 .*\n)+)"
+
 
 def check(root):
     command = [sys.executable, ROOT / "scripts/generate-apis", "--check", "--root", root]
@@ -37,7 +40,8 @@ def test_every_call_of_a_kind_is_in_its_table():
         (path.parent.name, call)
         for path in ROOT.glob("schemas/kinds/aws/*/*.yaml")
         for call in re.findall(
-            r"\b(?:call|list|set|remove|clear): ([A-Z]\w+)(?![\w.])", path.read_text()
+            r"\b(?:call|list|set|remove|clear): ([A-Z]\w+)(?![\w.])",
+            re.sub(DELTA, "", path.read_text()),
         )
     }
     assert calls
