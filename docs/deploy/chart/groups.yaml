@@ -1,26 +1,62 @@
 # The API groups of refold's own kinds, as `refold crds` prints them. The bridge may watch these.
 groups:
+  - acm.aws.m.upbound.io
+  - acm.aws.upbound.io
   - apiextensions.crossplane.io
+  - appautoscaling.aws.m.upbound.io
+  - appautoscaling.aws.upbound.io
+  - artifact.gcp.m.upbound.io
+  - artifact.gcp.upbound.io
+  - autoscaling.aws.m.upbound.io
+  - autoscaling.aws.upbound.io
   - aws.m.upbound.io
   - aws.upbound.io
+  - bigquery.gcp.m.upbound.io
+  - bigquery.gcp.upbound.io
+  - cloudfront.aws.m.upbound.io
+  - cloudfront.aws.upbound.io
   - cloudplatform.gcp.m.upbound.io
   - cloudplatform.gcp.upbound.io
+  - cloudwatch.aws.m.upbound.io
+  - cloudwatch.aws.upbound.io
+  - cloudwatchevents.aws.m.upbound.io
+  - cloudwatchevents.aws.upbound.io
   - cloudwatchlogs.aws.m.upbound.io
   - cloudwatchlogs.aws.upbound.io
+  - compute.gcp.m.upbound.io
+  - compute.gcp.upbound.io
+  - container.gcp.m.upbound.io
+  - container.gcp.upbound.io
+  - dns.gcp.m.upbound.io
+  - dns.gcp.upbound.io
   - dynamodb.aws.m.upbound.io
   - dynamodb.aws.upbound.io
   - ec2.aws.m.upbound.io
   - ec2.aws.upbound.io
   - ecr.aws.m.upbound.io
   - ecr.aws.upbound.io
+  - ecs.aws.m.upbound.io
+  - ecs.aws.upbound.io
+  - efs.aws.m.upbound.io
+  - efs.aws.upbound.io
   - eks.aws.m.upbound.io
   - eks.aws.upbound.io
+  - elasticache.aws.m.upbound.io
+  - elasticache.aws.upbound.io
+  - elbv2.aws.m.upbound.io
+  - elbv2.aws.upbound.io
   - gcp.m.upbound.io
   - gcp.upbound.io
   - iam.aws.m.upbound.io
   - iam.aws.upbound.io
+  - kafka.aws.m.upbound.io
+  - kafka.aws.upbound.io
+  - kinesis.aws.m.upbound.io
+  - kinesis.aws.upbound.io
   - kms.aws.m.upbound.io
   - kms.aws.upbound.io
+  - kms.gcp.m.upbound.io
+  - kms.gcp.upbound.io
   - kubernetes.crossplane.io
   - kubernetes.m.crossplane.io
   - lambda.aws.m.upbound.io
@@ -35,10 +71,16 @@ groups:
   - route53.aws.upbound.io
   - s3.aws.m.upbound.io
   - s3.aws.upbound.io
+  - secretmanager.gcp.m.upbound.io
+  - secretmanager.gcp.upbound.io
   - secretsmanager.aws.m.upbound.io
   - secretsmanager.aws.upbound.io
+  - servicenetworking.gcp.m.upbound.io
+  - servicenetworking.gcp.upbound.io
   - sns.aws.m.upbound.io
   - sns.aws.upbound.io
+  - sql.gcp.m.upbound.io
+  - sql.gcp.upbound.io
   - sqs.aws.m.upbound.io
   - sqs.aws.upbound.io
   - ssm.aws.m.upbound.io
