@@ -10,6 +10,19 @@ typedef struct {
     rf_map seen;
 } search;
 
+// An attachment may name several things, as a user's membership names its groups. The lists of
+// other kinds, such as an instance's security groups, only say what the object uses.
+static void add_texts(search *s, const rf_kind *kind, const char *json, rf_map *names) {
+    bool is_attachment = kind->disposable && kind->tagging == RF_TAGS_NEVER;
+    RF_EACH(member, rf_json_read(s->arena, json)) {
+        if (rf_str(member->value))
+            rf_map_put(names, rf_str(member->value), s);
+        RF_EACH(item, is_attachment ? member->value : NULL)
+            if (rf_str(item->value))
+                rf_map_put(names, rf_str(item->value), s);
+    }
+}
+
 // Adds the names by which the cloud may report the resource and its direct and indirect users. For
 // a user (depth > 0), its input values count as names too, because the cloud reports an attachment
 // by the role or policy that it names.
@@ -27,9 +40,7 @@ static void gather_names(search *s, const rf_resource *resource, rf_map *names, 
         const char *texts[] = {rf_recorded_text(object), object->identity.locator,
                                object->observation.fields};
         for (size_t i = 0; depth && i < RF_COUNT(texts); i++)
-            RF_EACH(member, rf_json_read(s->arena, texts[i]))
-                if (rf_str(member->value))
-                    rf_map_put(names, rf_str(member->value), s);
+            add_texts(s, kind, texts[i], names);
     }
     rf_users users = rf_possible_users(s->arena, s->view, resource);
     for (size_t i = 0; i < users.count; i++)

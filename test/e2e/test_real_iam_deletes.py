@@ -103,3 +103,16 @@ def test_force_removes_every_credential_before_any_policy(tasks, proxy, iam):
 def test_a_forced_delete_works_on_the_emulator_that_users_run(tasks, iam):
     tasks.make("iam.User", _name="ann", forceDestroy=True).do("delete")
     assert iam.list_users()["Users"] == []
+
+
+def test_a_users_replacement_is_not_held_for_its_own_membership(refold, iam):
+    def manifests(name):
+        annotations = {"refold.io/replace": "allow", "crossplane.io/external-name": name}
+        refs = {"userRef": {"name": "ann"}, "groupRefs": [{"name": "staff"}]}
+        membership = manifest("iam.UserGroupMembership", "ann", **refs)
+        user = manifest("iam.User", "ann", annotations=annotations)
+        return user, manifest("iam.Group", "staff"), membership
+
+    submit(refold, "apply", *manifests("ann"))
+    submit(refold, "apply", *manifests("anna"))
+    assert [each["UserName"] for each in iam.get_group(GroupName="staff")["Users"]] == ["anna"]

@@ -7,7 +7,7 @@ import pytest
 from harness.gcp import PROJECT
 from harness.kind_cases import CASES
 from harness.kind_cases.common import in_subnet, in_vpc, policy, trust
-from harness.tasks import REGION, Managed
+from harness.tasks import KIND_PATHS, REGION, Managed
 
 
 def users(it):
@@ -64,6 +64,26 @@ def test_a_network_is_kept_by_what_is_in_it(tasks, ec2):
     assert_kept_by(subnet, instance, "eks", "rds", nat.id)
     parts = [each.id for each in (subnet, group, nat, *others)]
     assert_kept_by(vpc, instance, "eks", "rds", *parts)
+
+
+def test_an_interface_is_traced_to_the_kind_that_made_it(tasks, ec2):
+    """Or a stack's deletion would be held for its own load balancer."""
+    subnet = tasks.make("ec2.Subnet", cidrBlock="10.0.0.0/24", **in_vpc(tasks))
+    owners = {
+        "ELB app/shop/c9a77d535b7ba418": "elbv2",
+        "Network interface for DBProxy shop": "rds",
+        "DO NOT DELETE - Amazon MSK network interface for cluster arn:aws:kafka:x": "kafka",
+        "arn:aws:ecs:eu-north-1:123456789012:attachment/1": "ecs",
+        "VPC Endpoint Interface vpce-1": "vpce-1",
+        "Network Interface for Transit Gateway Attachment tgw-attach-1": "tgw-attach-1",
+    }
+    for description in owners:
+        ec2.create_network_interface(SubnetId=subnet.id, Description=description)
+    scaled = {"Key": "aws:autoscaling:groupName", "Value": "web"}
+    ec2.create_tags(Resources=[launch(ec2, SubnetId=subnet.id)], Tags=[scaled])
+    assert users(subnet) == sorted([*owners.values(), "autoscaling"])
+    services = {kind.partition(".")[0] for kind in KIND_PATHS}
+    assert {each for each in users(subnet) if "-" not in each} <= services
 
 
 @pytest.mark.parametrize("direction", ["ingress", "egress"])

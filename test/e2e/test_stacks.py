@@ -48,7 +48,7 @@ def live(refold, proxy, gcp, stack, check):
 def test_the_aws_stack(refold, proxy, gcp):
     def check(aws):
         assert revealed(refold, "shop-database").keys() >= {"endpoint", "attribute.master_password"}
-        assert "eks" in revealed(refold, "shop-kubeconfig")["kubeconfig"]
+        assert yaml.safe_load(revealed(refold, "shop-kubeconfig")["kubeconfig"])["clusters"]
         alarms = aws.client("cloudwatch", "eu-north-1").describe_alarms()["MetricAlarms"]
         assert [each["AlarmActions"][0].rpartition(":")[2] for each in alarms] == [
             "shop-alarms"

@@ -10,24 +10,35 @@
 // EC2 doesn't say which AWS service created an interface, but each service starts the interface's
 // description with fixed words.
 static const struct {
-    const char *start, *service, *owner;
+    const char *start, *service, *owner; // without a service, the last word is the owner's id
 } descriptions[] = {
     {"RDSNetworkInterface", "rds", "a database"},
     {LAMBDA_INTERFACE, "lambda", "a Lambda function (which may outlast it by 45 minutes)"},
     {"Amazon EKS", "eks", "an EKS cluster"},
     {"aws-K8S-", "eks", "an EKS node"},
-    {"ELB ", "elb", "a load balancer"},
+    {"ELB app/", "elbv2", "a load balancer"},
+    {"ELB net/", "elbv2", "a load balancer"},
+    {"ELB gwy/", "elbv2", "a load balancer"},
+    {"ELB ", "elb", "a classic load balancer"},
+    {"Network interface for DBProxy ", "rds", "a database proxy"},
+    {"DO NOT DELETE - Amazon MSK ", "kafka", "an MSK cluster"},
+    {"arn:aws:ecs:", "ecs", "an ECS task"},
+    {"Interface for NAT Gateway nat-", NULL, "the NAT gateway"},
+    {"VPC Endpoint Interface vpce-", NULL, "the endpoint"},
+    {"Network Interface for Transit Gateway Attachment tgw-", NULL, "the attachment"},
     {"ElastiCache", "elasticache", "a cache"},
     {"EFS mount target", "efs", "a file system"},
 };
 
 const char *rf_ec2_owning_service(const rf_value *item) {
+    const char *service = NULL;
     RF_EACH(tag, rf_get(item, "Tags")) {
         const char *key = rf_get_str(tag->value, "Key");
         if (rf_eq(key, "aws:eks:cluster-name") || rf_eq(key, "eks:cluster-name"))
-            return "eks";
+            return "eks"; // its nodes are in an Auto Scaling group too
+        service = rf_eq(key, "aws:autoscaling:groupName") ? "autoscaling" : service;
     }
-    return NULL;
+    return service;
 }
 
 static const rf_value *where(rf_operation *op, const char *filter, const char *value) {
@@ -53,18 +64,17 @@ static void add_interface(rf_operation *op, const rf_value *interface, const rf_
                        service ? NULL : instance, service);
         return;
     }
-    if (rf_starts(description, "Interface for NAT Gateway nat-")) {
-        const char *gateway = strrchr(description, ' ') + 1;
-        rf_op_add_user(op, rf_format(op->arena, "the NAT gateway %s", gateway), gateway, NULL);
-        return;
-    }
     const char *what = rf_format(op->arena, "the network interface %s", id);
     for (size_t i = 0; i < RF_COUNT(descriptions); i++) {
-        if (rf_starts(description, descriptions[i].start)) {
-            rf_op_add_user(op, rf_format(op->arena, "%s of %s", what, descriptions[i].owner), NULL,
-                           descriptions[i].service);
-            return;
-        }
+        if (!rf_starts(description, descriptions[i].start))
+            continue;
+        const char *service = descriptions[i].service, *owner = descriptions[i].owner;
+        const char *owner_id = service ? NULL : strrchr(description, ' ') + 1;
+        rf_op_add_user(op,
+                       service ? rf_format(op->arena, "%s of %s", what, owner)
+                               : rf_format(op->arena, "%s %s", owner, owner_id),
+                       owner_id, service);
+        return;
     }
     bool detached = rf_eq(rf_get_str(interface, "Status"), "available");
     rf_set(op->arena, rf_op_add_user(op, what, id, NULL), "idle", detached ? rf_bool(true) : NULL);
@@ -86,8 +96,9 @@ static const rf_value *instances_beside(rf_operation *op, const rf_value *interf
 
 bool rf_ec2_add_interface_users(rf_operation *op, const char *filter, const char *value,
                                 bool only_public) {
-    // Only a tag distinguishes an EKS node from any other instance.
-    static const char is_node[] = "{'Name': 'tag-key', 'Values': ['eks:cluster-name']}";
+    // Only a tag distinguishes an instance of EKS or Auto Scaling from any other.
+    static const char is_node[] =
+        "{'Name': 'tag-key', 'Values': ['eks:cluster-name', 'aws:autoscaling:groupName']}";
     static const char is_ending[] =
         "{'Name': 'instance-state-name', 'Values': ['shutting-down', 'terminated']}";
     const rf_value *output = rf_op_read(op, "DescribeNetworkInterfaces", where(op, filter, value));

@@ -97,3 +97,19 @@ def each_node_group_has_its_own_size(call: Call, moto: Moto) -> Reply:
     """In moto, those made without one share a default, and an update of one changes it for all."""
     default = {"scalingConfig": {"minSize": 1, "maxSize": 2, "desiredSize": 2}}
     return moto.send(replace(call, body=json.dumps(default | json.loads(call.body)).encode()))
+
+
+@corrects("CreateCluster", "UpdateClusterConfig", "DescribeCluster")
+def a_cluster_keeps_its_authentication_mode(call: Call, moto: Moto) -> Reply:
+    reply = moto.send(call)
+    if not reply.ok:
+        return reply
+    body = json.loads(call.body or "{}")
+    cluster = (call.region, body.get("name") or call.params["name"])
+    mode = body.get("accessConfig", {}).get("authenticationMode")
+    if mode or call.operation == "CreateCluster":
+        moto.memory[cluster] = mode or "CONFIG_MAP"
+    if call.operation == "DescribeCluster":
+        access = {"accessConfig": {"authenticationMode": moto.memory.get(cluster, "CONFIG_MAP")}}
+        reply.body = json.dumps({"cluster": json.loads(reply.body)["cluster"] | access}).encode()
+    return reply

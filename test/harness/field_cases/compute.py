@@ -96,7 +96,7 @@ VARIANTS = {
 
 FORGOTTEN = {
     "eks.Cluster": """
-        accessConfig computeConfig controlPlaneScalingConfig deletionProtection outpostConfig
+        computeConfig controlPlaneScalingConfig deletionProtection outpostConfig
         storageConfig upgradePolicy zonalShiftConfig
     """,
     "lambda.Function": """

@@ -52,7 +52,7 @@ calls:
       - unless: [forceDestroy]
         list: ListGroupsForUser
         items: Groups
-        name: GroupName
+        id: GroupName
         what: its membership of the group
         unlink: {call: RemoveUserFromGroup, each: {GroupName: GroupName}}
       - {unless: [forceDestroy], list: ListAccessKeys, items: AccessKeyMetadata, id: AccessKeyId, what: the access key}

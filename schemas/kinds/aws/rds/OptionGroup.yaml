@@ -65,4 +65,5 @@ calls:
         only: {"OptionGroupMemberships[*].OptionGroupName": $_name}
         id: DbiResourceId
         name: DBInstanceIdentifier
+        alias: [DBInstanceIdentifier] # a ClusterInstance's external name
         what: the database

@@ -63,4 +63,5 @@ calls:
         only: {"DBParameterGroups[0].DBParameterGroupName": $_name}
         id: DbiResourceId
         name: DBInstanceIdentifier
+        alias: [DBInstanceIdentifier] # a ClusterInstance's external name
         what: the database

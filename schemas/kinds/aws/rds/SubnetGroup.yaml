@@ -38,5 +38,6 @@ calls:
         only: {DBSubnetGroup.DBSubnetGroupName: $_name}
         id: DbiResourceId
         name: DBInstanceIdentifier
+        alias: [DBInstanceIdentifier] # a ClusterInstance's external name
         what: the database
-      - {list: DescribeDBClusters, with: {}, items: DBClusters, only: {DBSubnetGroup: $_name}, name: DBClusterIdentifier, what: the database cluster}
+      - {list: DescribeDBClusters, with: {}, items: DBClusters, only: {DBSubnetGroup: $_name}, id: DBClusterIdentifier, what: the database cluster}
