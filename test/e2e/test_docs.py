@@ -28,7 +28,7 @@ REPOSITORY_PATH = re.compile(
 )
 # A source file that a page names without its folder, such as `fold.c` or `wire/xml.c`.
 SOURCE_FILE = re.compile(r"`([\w/*]+\.(?:c|h|py))`")
-PLACEHOLDER = re.compile(r"\b(?:API|CLOUD|SERVICE|NAME|TARGET|Kind|N)\b")
+PLACEHOLDER = re.compile(r"(?:\b|_)(?:API|CLOUD|SERVICE|NAME|TARGET|Kind|N)\b")
 
 
 def commands(page):

@@ -27,7 +27,7 @@ def test_a_service_that_botocore_knows_by_another_name(build, tmp_path):
     text = (
         KIND_PATHS["cloudwatchlogs.Group"]
         .read_text()
-        .replace("group: cloudwatchlogs.", "group: cloudwatchevents.")
+        .replace("group: cloudwatchlogs.", "group: sfn.")
     )
-    result = build_index(build, tmp_path, "kinds/aws/cloudwatchevents/Group.yaml", text)
-    assert "`calls.api` in schemas/services/aws.cloudwatchevents.yaml" in result.stderr
+    result = build_index(build, tmp_path, "kinds/aws/sfn/Group.yaml", text)
+    assert "`calls.api` in schemas/services/aws.sfn.yaml" in result.stderr

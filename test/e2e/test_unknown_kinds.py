@@ -63,11 +63,16 @@ def test_behind_a_reference(refold):
         "apiVersion": "pubsub.gcp.upbound.io/v1beta1",
         "kind": "Topic",
         "metadata": {"name": "a"},
-        "spec": {"forProvider": {"project": "shop", "kmsKeyNameRef": {"name": "key"}}},
+        "spec": {
+            "forProvider": {
+                "project": "shop",
+                "schemaSettings": {"firstRevisionIdRef": {"name": "one"}},
+            }
+        },
     }
     refold.run("init")
     result = refold.run("plan", "-f", "-", stdin=yaml.safe_dump(topic), status=None)
-    assert f"refers to kms.CryptoKey; {NOT_YET}" in " ".join(result.stdout.split())
+    assert f"refers to pubsub.Schema; {NOT_YET}" in " ".join(result.stdout.split())
 
 
 @pytest.mark.parametrize(
@@ -77,7 +82,7 @@ def test_behind_a_reference(refold):
         ("GlobalClusters.v1beta1.rds.aws.m.upbound.io", NOT_YET),
         ("bucketinventories", NOT_YET),
         ("subent", f"{NO_SUCH}; did you mean subnet?"),
-        ("cryptokye", f"{NO_SUCH}; did you mean cryptokey{UNSUPPORTED}"),
+        ("statemachien", f"{NO_SUCH}; did you mean statemachine{UNSUPPORTED}"),
         ("cluster.sqs", NO_SUCH),
     ],
 )
