@@ -46,6 +46,16 @@ def test_a_new_version_keeps_what_the_manifest_does_not_manage(tasks, ec2):
     assert latest["VersionNumber"] == 3
 
 
+def test_the_default_version_follows_an_edit_at_once(refold):
+    refold.env["REFOLD_VISIBILITY_WINDOW"] = "1h"  # a wait for lag would outlast the command
+    for size in ("t3.micro", "t3.large"):
+        template = manifest(
+            "ec2.LaunchTemplate", "it", instanceType=size, updateDefaultVersion=True
+        )
+        submit(refold, "apply", template, flags=("--timeout", "10s"))
+    assert refold.get("LaunchTemplate", "it")["status"]["atProvider"]["defaultVersion"] == 2
+
+
 def test_a_limit_of_zero_is_not_taken_for_no_limit(tasks):
     needs = {"vcpuCount": {"min": 2}, "memoryMib": {"min": 512}}
     template = tasks.make("ec2.LaunchTemplate", name="web", instanceRequirements=needs)
@@ -179,7 +189,8 @@ def test_another_key_under_the_same_name_differs(tasks):
     assert [name for name, _ in pair.read()["differs"]] == ["publicKey"]
 
 
-def test_a_route_refers_to_a_gateway_and_a_list(refold, ec2):
+def test_a_route_refers_to_a_gateway_and_a_list(refold, cloud):
+    ec2 = cloud.client("ec2")  # in the manifests' region
     it = {"name": "it"}
     prefixes = manifest("ec2.ManagedPrefixList", "it")
     prefixes["spec"]["forProvider"] |= LIST | {"entry": [{"cidrRef": it}]}

@@ -23,4 +23,5 @@ ec2.EBSVolume: {because: doesn't show a volume's throughput, without: [iops]}
 ec2.FlowLog: {because: drops the tags of a new flow log}
 ec2.KeyPair: {because: drops the tags of an imported key pair}
 ec2.ManagedPrefixList: {because: drops the tags of a new list and ignores its client token}
-ec2.VPCEndpoint: {because: doesn't keep ipAddressType, without: [ipAddressType]}
+ec2.VPCEndpoint: {because: shows neither the policy nor the address type, without: [policy, ipAddressType]}
+ec2.LaunchTemplate: {because: shows only the tags that a template was created with}
