@@ -4,7 +4,7 @@ from harness.cloud import ACCOUNT, Cloud
 from harness.kind_cases.common import Case, corrected, in_bucket
 from harness.tasks import REGION
 
-QUEUE = f"arn:aws:sqs:{REGION}:{ACCOUNT}:jobs"
+QUEUE = f"arn:aws:sqs:{REGION}:{ACCOUNT}:notified"
 TOPIC = f"arn:aws:sns:{REGION}:{ACCOUNT}:news"
 FUNCTION = f"arn:aws:lambda:{REGION}:{ACCOUNT}:function:resize"
 ROLE = f"arn:aws:iam::{ACCOUNT}:role/copier"
@@ -46,8 +46,19 @@ def look_at_replication(_, it):
     return [replication | replication["Rules"][0]]
 
 
+def in_bucket_with_acls(tasks):
+    bucket = in_bucket(tasks)
+    tasks.make("s3.BucketOwnershipControls", rule={"objectOwnership": "ObjectWriter"}, **bucket)
+    return bucket
+
+
+def beside_queue(tasks):
+    tasks.make("sqs.Queue", name=tasks.unused("notified"))
+    return in_bucket(tasks)
+
+
 def with_log_bucket(tasks):
-    target = in_bucket(tasks)["bucket"]
+    target = in_bucket_with_acls(tasks)["bucket"]
     # Plain moto wants this grant.
     Cloud(tasks.endpoint).client("s3", REGION).put_bucket_acl(
         Bucket=target, ACL="log-delivery-write"
@@ -63,7 +74,7 @@ def in_versioned_bucket(tasks):
 
 CASES = {
     "s3.BucketACL": Case(
-        in_bucket,
+        in_bucket_with_acls,
         lambda n: {"acl": "public-read"},
         look_at_acl,
         [
@@ -101,7 +112,7 @@ CASES = {
         ],
     ),
     "s3.BucketNotification": Case(
-        in_bucket,
+        beside_queue,
         lambda n: {"queue": [{"id": "q", "queueArn": QUEUE, "events": ["s3:ObjectRemoved:*"]}]},
         lambda _, it: shown(corrected(it).get_bucket_notification_configuration(Bucket=it.id)),
         [

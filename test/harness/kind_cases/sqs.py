@@ -19,7 +19,9 @@ def look_at_queue(sqs, it):
 
 
 def in_queue(tasks):
-    return {"queueUrl": tasks.make("sqs.Queue", name=tasks.unused("parent")).id}
+    """By the URL that AWS would give it, since the oracle's provider imports no other."""
+    name = tasks.make("sqs.Queue", name=tasks.unused("parent")).inputs["name"]
+    return {"queueUrl": f"https://sqs.{REGION}.amazonaws.com/{ACCOUNT}/{name}"}
 
 
 def beside_dead_letters(tasks):

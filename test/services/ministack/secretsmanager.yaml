@@ -1,2 +1,3 @@
 secretsmanager.Secret:
   {because: has no RemoveRegionsFromReplication, without: [replica], inputs: {replica: null}}
+secretsmanager.SecretRotation: {because: has no CancelRotateSecret}

@@ -8,3 +8,7 @@ lambda.FunctionEventInvokeConfig:
     atProvider.id: >-
       Without a qualifier, refold's id ends in `:$LATEST`, and the provider's is the function's
       name. Both name the same configuration.
+
+lambda.EventSourceMapping:
+  differences:
+    event_source_arn: Each tool has a table of its own, and a stream's ARN holds the time when it was made.

@@ -1,0 +1,1 @@
+sqs.QueueRedrivePolicy: {because: keeps the quotes around maxReceiveCount, without: [redrivePolicy]}
