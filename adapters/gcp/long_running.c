@@ -3,7 +3,8 @@
 //     API                           has ended if       the failure
 //     google.longrunning.Operation  "done": true       error: {code: 3, message}
 //     Compute Engine, Cloud SQL     "status": "DONE"   error.errors: [{code: "WORD", message}]
-//     GKE                           "status": "DONE"   error: {code: 3, message}
+//     GKE                           "status": "DONE"   error: {code: 3, message}, or only
+//     statusMessage
 #include "adapters/gcp/long_running.h"
 
 enum { FORBIDDEN = 403 }; // makes rf_gcp_way_out advise on permissions, not on the token
@@ -57,7 +58,15 @@ static failure failure_in(const rf_value *body) {
     rpc_code code = {"UNKNOWN", 0};
     if (number >= 1 && number < (double)count)
         code = rpc_codes[(size_t)number];
-    return (failure){code.name, rf_get_str(error, "message"), code.http_status};
+    const char *message = rf_get_str(error, "message");
+    return (failure){code.name, rf_blank(message) ? rf_get_str(body, "statusMessage") : message,
+                     code.http_status};
+}
+
+// Compute Engine has a statusMessage too, which may be there after a success.
+static bool has_failed(const char *call, const rf_value *body) {
+    return !rf_is_zero(rf_get(body, "error")) ||
+           (rf_starts(call, "container.") && !rf_blank(rf_get_str(body, "statusMessage")));
 }
 
 // Never returns RF_FAULT_THROTTLED or RF_FAULT_UNKNOWN. The engine retries those faults every
@@ -90,7 +99,7 @@ rf_long_running rf_gcp_read_operation(rf_arena *arena, const rf_gcp_asked *asked
     rf_long_running operation = {.state = RF_OPERATION_RUNNING, .id = rf_get_str(body, "name")};
     if (!has_ended(body))
         return operation;
-    if (rf_is_zero(rf_get(body, "error"))) {
+    if (!has_failed(asked->call, body)) {
         operation.state = RF_OPERATION_SUCCEEDED;
         operation.output = rf_get(body, "response") ? rf_get(body, "response") : body;
         return operation;

@@ -174,6 +174,8 @@ static bool has_expected_shape(const char *call, int status, const rf_value *bod
         return rf_true(rf_get(body, "deleted"));
     if (rf_ends(call, ".delete")) // Cloud Storage sends no body, and the others an empty object
         return rf_starts(call, "storage.") ? status == 204 : !rf_count(body);
+    if (rf_eq(call, "cloudresourcemanager.projects.get")) // a project's name is optional
+        return !rf_blank(rf_get_str(body, "projectNumber"));
     if (rf_ends(call, ".get") || rf_ends(call, ".destroy") || rf_ends(call, ".cryptoKeys.patch"))
         return !rf_blank(rf_get_str(body, rf_starts(call, "bigquery.") ? "id" : "name"));
     if (rf_ends(call, "IamPolicy"))

@@ -17,6 +17,7 @@ SCALARS = {"string": "dGV4", "number": 1, "integer": 1, "boolean": True}
 TEXTS = {
     "region": "us-east-1",
     ".*[cC]idr(s|Blocks?|Ipv[46]|Range)?": "10.0.0.0/16",
+    ".*ternalIpv6(Prefix|Range)": "fd20::/48",
     ".*[pP]olicy": "{}",
     "eventPattern|input|pattern|routingRules": "{}",
     "ipProtocol": "tcp",

@@ -94,6 +94,13 @@ def test_another_spelling_of_a_link_changes_nothing(refold, gcp):
     assert [call.verb for call in gcp.writes] == ["insert"]
 
 
+def test_another_spelling_of_an_ipv6_range_replaces_nothing(refold, gcp):
+    for spelling in ("fd20:eb5:88a:0:0:0:0:0/48", "fd20:eb5:88a::/48"):
+        network = make("compute.Network", enableUlaInternalIpv6=True, internalIpv6Range=spelling)
+        submit(refold, "apply", network)
+    assert [call.verb for call in gcp.writes] == ["insert"]
+
+
 def test_an_ingress_rule_without_a_source_is_refused(refold):
     rule = make("compute.Firewall", network="core", allow=[{"protocol": "tcp"}], sourceRanges=[])
     clear_line(submit(refold, "apply", rule, status=2), "for every address, write 0.0.0.0/0")
@@ -146,6 +153,45 @@ def test_a_cluster_is_protected_by_default_and_its_key_is_sealed(refold, gcp):
     submit(refold, "apply", cluster)
     submit(refold, "delete", cluster)
     assert gcp.services["container"].objects == {}
+
+
+PROVISIONED = {"enabled": True, "resourceLimits": [{"resourceType": "cpu", "maximum": 8}]}
+LOGS = "https://www.googleapis.com/auth/logging.write"
+
+
+def test_what_gke_adds_or_overrules_in_a_cluster_is_no_drift(gcp_tasks, gcp):
+    defaults = {"oauthScopes": [LOGS], "minCpuPlatform": "automatic"}
+    made(
+        gcp_tasks,
+        gcp,
+        "container.Cluster",
+        clusterAutoscaling=PROVISIONED | {"autoProvisioningDefaults": defaults},
+        controlPlaneEndpointsConfig={"ipEndpointsConfig": {"enabled": False}},
+        privateClusterConfig={"enablePrivateEndpoint": False},
+        databaseEncryption={"state": "DECRYPTED", "keyName": "projects/p/cryptoKeys/k"},
+    )
+    assert gcp.calls_to("update") == []
+
+
+def test_a_control_planes_range_goes_with_private_nodes(gcp_tasks, gcp):
+    private = {"enablePrivateNodes": True, "masterIpv4CidrBlock": "172.16.0.0/28"}
+    made(gcp_tasks, gcp, "container.Cluster", privateClusterConfig=private)
+    assert only(gcp.calls_to("create")).body["cluster"]["privateClusterConfig"] == private
+
+
+def test_a_new_profile_leaves_auto_provisioning_on(gcp_tasks, gcp):
+    it = made(gcp_tasks, gcp, "container.Cluster", clusterAutoscaling=PROVISIONED)
+    profile = {"autoscalingProfile": "OPTIMIZE_UTILIZATION"}
+    it.converge(clusterAutoscaling=profile)
+    assert it.fields["clusterAutoscaling"].items() >= (PROVISIONED | profile).items()
+
+
+def test_an_operation_of_gke_that_ends_with_only_a_message_has_failed(gcp_tasks, gcp):
+    operations = gcp.services["container"].operations
+    it = made(gcp_tasks, gcp, "container.NodePool")
+    started, show = it.attempt("delete"), operations.show
+    operations.show = lambda operation: show(operation) | {"statusMessage": "Out of stock."}
+    assert "Out of stock" in str(it.attempt("poll", result=started["result"]))
 
 
 def test_an_edit_that_a_pool_cannot_take_is_refused_before_any_write(refold, gcp):
@@ -204,6 +250,52 @@ def test_a_disk_that_has_grown_is_not_sent_its_old_size(gcp_tasks, gcp):
     assert objects[path]["settings"]["dataDiskSizeGb"] == "50"
 
 
+def test_what_cloud_sql_respells_is_no_drift(gcp_tasks, gcp):
+    period = {"startDate": "11-01", "endDate": "01-15", "time": "00:00:00"}
+    it = made(gcp_tasks, gcp, "sql.DatabaseInstance")
+    it.converge(
+        settings=TIER | {"denyMaintenancePeriod": period},
+        replicationCluster={"failoverDrReplicaName": "standby"},
+    )
+    gcp.services["sqladmin"].objects[f"{INSTANCES}/orders-0"]["databaseVersion"] = "MYSQL_8_0_41"
+    assert it.converge() == []
+    later = period | {"endDate": "01-16"}
+    assert it.converge(settings=TIER | {"denyMaintenancePeriod": later}) == ["settings"]
+
+
+def test_settings_that_stay_are_not_sent_beside_an_edition(gcp_tasks, gcp):
+    settings = TIER | {"edition": "ENTERPRISE", "collation": "Latin1_General_CI_AS"}
+    it = made(gcp_tasks, gcp, "sql.DatabaseInstance", settings=settings)
+    it.converge(settings=settings | {"diskSize": 20})
+    assert gcp.writes[-1].body["settings"].keys() == {"dataDiskSizeGb", "settingsVersion"}
+
+
+def test_googles_protection_of_an_instance_keeps_its_databases_too(refold, gcp):
+    fields = {"region": REGION, "databaseVersion": "POSTGRES_15", "deletionProtection": False}
+    settings = TIER | {"deletionProtectionEnabled": True, "diskType": "pd-ssd"}
+    stack = [
+        make("sql.DatabaseInstance", settings=settings, **fields),
+        make("sql.Database", instanceRef={"name": "thing"}),
+    ]
+    submit(refold, "apply", *stack)
+    assert "deletionProtectionEnabled is on" in submit(refold, "delete", *stack, status=1).stderr
+    assert gcp.calls_to("delete") == []
+    settings["deletionProtectionEnabled"] = False
+    submit(refold, "apply", *stack)
+    submit(refold, "delete", *stack)
+    assert gcp.services["sqladmin"].objects == {}
+
+
+def test_a_health_checked_record_names_its_network_by_url(refold, gcp):
+    zone = make("dns.ManagedZone", dnsName="example.com.", visibility="private")
+    balancer = {"ipAddress": "10.0.0.9", "networkUrl": f"{GLOBAL}/networks/core"}
+    item = {"location": REGION, "healthCheckedTargets": {"internalLoadBalancers": [balancer]}}
+    record = make("dns.RecordSet", managedZoneRef={"name": "thing"}, type="A", ttl=60)
+    record["spec"]["forProvider"] |= {"name": "a.example.com.", "routingPolicy": {"geo": [item]}}
+    submit(refold, "apply", zone, record)
+    assert f"https://www.googleapis.com/compute/v1/{GLOBAL}" in str(gcp.writes[-1].body)
+
+
 def test_an_abandoned_database_stays(refold, gcp):
     database = make("sql.Database", deletionPolicy="ABANDON", **in_instance(gcp))
     submit(refold, "apply", database)
@@ -225,3 +317,17 @@ def test_a_sweep_reads_each_instances_databases_from_its_own_listing(refold, gcp
     gcp.calls.clear()
     assert_still(refold, gcp)
     assert [call.verb for call in gcp.calls] == ["list", "list"]
+
+
+def test_a_pool_that_a_failed_create_leaves_can_be_deleted(refold, gcp):
+    pool, api = make("container.NodePool", **in_cluster(gcp)), gcp.services["container"]
+
+    def run_out(call):
+        if call.verb == "create":
+            api.objects[f"{call.path}/thing"]["status"] = "ERROR"
+            list(api.operations.all.values())[-1].error = {"code": 9, "message": "Out of stock."}
+
+    gcp.after = run_out
+    assert "Out of stock" in submit(refold, "apply", pool, status=1).stderr
+    submit(refold, "delete", pool)
+    assert [path for path in api.objects if path.endswith("/thing")] == []

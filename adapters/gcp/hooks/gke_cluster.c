@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define IP_ENDPOINTS "ipEndpointsConfig"
+#define PROVISIONING "clusterAutoscaling.autoProvisioningDefaults"
 
 // A zone, such as us-central1-a, is its region and a letter.
 static bool is_zone(const char *location) {
@@ -68,6 +69,25 @@ static void accept_either(rf_operation *op, rf_value *fields, const char *path, 
         rf_set_at(op->arena, fields, path, rf_op_var(op, path));
 }
 
+static void show_as_given(rf_operation *op, rf_value *fields, const char *path) {
+    if (rf_op_var(op, path))
+        rf_set_at(op->arena, fields, path, rf_op_var(op, path));
+}
+
+// GKE drops or overrules some settings, so sending them again would change nothing.
+static void accept_moot_settings(rf_operation *op, rf_value *fields) {
+    static const char platform[] = PROVISIONING ".minCpuPlatform";
+    const rf_value *by_ip = rf_at(fields, "controlPlaneEndpointsConfig." IP_ENDPOINTS ".enabled");
+    if (by_ip && !rf_true(by_ip)) {
+        show_as_given(op, fields, "privateClusterConfig.enablePrivateEndpoint");
+        show_as_given(op, fields, "privateClusterConfig.masterGlobalAccessConfig");
+    }
+    if (rf_eq(rf_str(rf_at(fields, "databaseEncryption.state")), "DECRYPTED"))
+        show_as_given(op, fields, "databaseEncryption.keyName");
+    if (rf_eq(rf_op_text(op, platform), "automatic") && rf_is_zero(rf_at(fields, platform)))
+        show_as_given(op, fields, platform);
+}
+
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     rf_arena *arena = op->arena;
     if (rf_get(item, "config")) {
@@ -86,6 +106,8 @@ static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
                   "ALL_OBJECTS_ENCRYPTION_ENABLED");
     accept_either(op, fields, "maintenancePolicy.recurringWindow.recurrence", "FREQ=DAILY",
                   "FREQ=WEEKLY;BYDAY=MO,TU,WE,TH,FR,SA,SU");
+    accept_moot_settings(op, fields);
+    rf_gke_describe_scopes(op, fields, PROVISIONING ".oauthScopes");
     rf_set_str(arena, fields, "kubeconfig", kubeconfig_of(op, item));
     return true;
 }
@@ -132,12 +154,29 @@ static void amend_create(rf_operation *op, rf_value *cluster) {
     const char *driver = "addonsConfig.gcePersistentDiskCsiDriverConfig.enabled";
     if (rf_at(cluster, driver)) // only an update can turn it off
         rf_set_at(arena, cluster, driver, rf_bool(true));
+    if (rf_at(cluster, "privateClusterConfig.masterIpv4CidrBlock")) // it counts only beside this
+        rf_set_at(arena, cluster, "privateClusterConfig.enablePrivateNodes",
+                  rf_at(cluster, "networkConfig.defaultEnablePrivateNodes"));
     add_own_zone(op, cluster, "locations");
     settle_endpoints(op, cluster, "controlPlaneEndpointsConfig");
 }
 
+// An update without the switch would turn auto-provisioning off, which Autopilot can't be without.
+static void keep_provisioning(rf_operation *op, rf_value *update) {
+    const rf_value *given = rf_get(update, "desiredClusterAutoscaling");
+    const rf_value *now = rf_op_var(op, "item.autoscaling");
+    if (given && !rf_get(given, "enableNodeAutoprovisioning") &&
+        rf_true(rf_get(now, "enableNodeAutoprovisioning"))) {
+        rf_value *all = rf_edit(op->arena, now);
+        RF_EACH(member, given)
+            rf_set(op->arena, all, member->key, member->value);
+        rf_set(op->arena, update, "desiredClusterAutoscaling", all);
+    }
+}
+
 static void amend_update(rf_operation *op, rf_value *update) {
     rf_arena *arena = op->arena;
+    keep_provisioning(op, update);
     add_own_zone(op, update, "desiredLocations");
     settle_endpoints(op, update, "desiredControlPlaneEndpointsConfig");
     const rf_value *wanted = rf_at(update, "additionalPodRangesConfig.podRangeNames");

@@ -117,14 +117,18 @@ static void hide_additions(rf_operation *op, rf_value *fields, const char *path)
     rf_set_at(op->arena, fields, path, kept);
 }
 
+void rf_gke_describe_scopes(rf_operation *op, rf_value *fields, const char *path) {
+    if (rf_op_var(op, path))
+        hide_additions(op, fields, path);
+}
+
 void rf_gke_describe_nodes(rf_operation *op, rf_value *fields) {
     rf_set_at(op->arena, fields, "nodeConfig.effectiveTaints", rf_at(fields, "nodeConfig.taint"));
     hide_additions(op, fields, "nodeConfig.labels");
     hide_additions(op, fields, "nodeConfig.resourceLabels");
     hide_additions(op, fields, "nodeConfig.taint");
     hide_additions(op, fields, "nodeConfig.metadata");
-    if (rf_op_var(op, "nodeConfig.oauthScopes"))
-        hide_additions(op, fields, "nodeConfig.oauthScopes");
+    rf_gke_describe_scopes(op, fields, "nodeConfig.oauthScopes");
 }
 
 void rf_gke_describe_version(rf_operation *op, rf_value *fields, const char *field, bool or_later) {

@@ -2,6 +2,7 @@
 // themselves, and its administrator.
 #include "adapters/gcp/hooks/cloud_sql.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define LABELS "settings.userLabels"
@@ -14,6 +15,29 @@ static bool is_refolds(const rf_operation *op, const char *label) {
 static void show_as_given(rf_operation *op, rf_value *fields, const char *path) {
     if (rf_op_var(op, path))
         rf_set_at(op->arena, fields, path, rf_op_var(op, path));
+}
+
+// The same for each spelling of a date. Reads drop leading zeros, and show "every year" as year 0.
+static double date_number(const char *date) {
+    double number = 0;
+    for (char *end; !rf_blank(date); date = *end ? end + 1 : end)
+        number = number * 100 + (double)strtoul(date, &end, 10);
+    return number;
+}
+
+static void accept_same_date(rf_operation *op, rf_value *fields, const char *path) {
+    if (date_number(rf_op_text(op, path)) == date_number(rf_str(rf_at(fields, path))))
+        show_as_given(op, fields, path);
+}
+
+// Reads put the project before the name of another instance.
+static void accept_bare_name(rf_operation *op, rf_value *fields, const char *path) {
+    const char *shown = rf_str(rf_at(fields, path));
+    const char *project = rf_format(op->arena, "%s:", rf_op_text(op, "project"));
+    if (rf_starts(shown, project) && !rf_eq(shown, rf_op_text(op, path)))
+        rf_set_at(op->arena, fields, path, rf_string(op->arena, shown + strlen(project)));
+    else if (shown && rf_eq(rf_op_text(op, path), rf_format(op->arena, "%s%s", project, shown)))
+        show_as_given(op, fields, path);
 }
 
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
@@ -32,11 +56,14 @@ static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     const char *wanted = rf_op_text(op, "maintenanceVersion");
     if (patch && wanted && strverscmp(patch, wanted) > 0)
         show_as_given(op, fields, "maintenanceVersion");
-    // Reads put the primary's project before its name.
-    const char *primary = rf_get_str(item, "masterInstanceName");
-    const char *project = rf_format(arena, "%s:", rf_op_text(op, "project"));
-    if (rf_starts(primary, project) && !rf_eq(primary, rf_op_text(op, "masterInstanceName")))
-        rf_set_str(arena, fields, "masterInstanceName", primary + strlen(project));
+    if (rf_eq(rf_op_text(op, "databaseVersion"),
+              "MYSQL_8_0") && // Google moves the minor version on
+        rf_starts(rf_get_str(item, "databaseVersion"), "MYSQL_8_0_"))
+        show_as_given(op, fields, "databaseVersion");
+    accept_same_date(op, fields, "settings.denyMaintenancePeriod.startDate");
+    accept_same_date(op, fields, "settings.denyMaintenancePeriod.endDate");
+    accept_bare_name(op, fields, "masterInstanceName");
+    accept_bare_name(op, fields, "replicationCluster.failoverDrReplicaName");
     return true;
 }
 
@@ -55,9 +82,10 @@ static void amend_settings(rf_operation *op, rf_value *body) {
     rf_arena *arena = op->arena;
     const rf_value *now = rf_op_var(op, "item.settings");
     rf_value *settings = rf_edit(arena, rf_get(body, "settings"));
+    const rf_value *edition = rf_get(settings, "edition"); // a new one needs the tier beside it
+    bool moves = edition && !rf_equal(edition, rf_op_var(op, "shown.settings.edition"));
     RF_EACH(each, rf_get(body, "settings"))
-        if (!rf_count(each->value) && !rf_get(settings, "edition") &&
-            rf_equal(each->value, rf_get(now, each->key)))
+        if (!rf_count(each->value) && !moves && rf_equal(each->value, rf_get(now, each->key)))
             rf_set(arena, settings, each->key, NULL);
     if (rf_equal(rf_op_var(op, "shown.settings.diskSize"), rf_op_var(op, "settings.diskSize")))
         rf_set(arena, settings, "dataDiskSizeGb", NULL);

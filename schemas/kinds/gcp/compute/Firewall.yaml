@@ -49,10 +49,10 @@ fields:
     gcp: {member: denied, names: {protocol: IPProtocol}}
     of: *traffic
   description: {update: settings, reset: ""}
-  disabled: {type: boolean, update: settings, reset: false}
+  disabled: {type: boolean, update: settings, reset: false, guards: its effect on traffic, weak: ["true"]}
   priority: {type: integer, update: settings, reset: 1000}
-  sourceRanges: &ranges {type: list, of: string, unordered: true, update: settings, reset: []}
-  destinationRanges: *ranges
+  sourceRanges: {type: list, of: string, unordered: true, update: settings, reset: []}
+  destinationRanges: {type: list, of: string, unordered: true, update: settings, reset: [], guards: its limit to some destinations}
   sourceTags: &sources {type: list, of: string, unordered: true, update: settings, reset: []}
   sourceServiceAccounts: *sources
   targetTags: &targets {type: list, of: string, unordered: true, update: settings, reset: [], guards: its limit to some instances}

@@ -40,7 +40,7 @@ fields:
     gcp: {member: routingConfig.bgpInterRegionCost, otherwise: DEFAULT}
   mtu: {type: integer, update: mtu, reset: 1460, gcp: {otherwise: 1460}}
   enableUlaInternalIpv6: {type: boolean, update: ipv6} # it can't be turned off
-  internalIpv6Range: {immutable: true}
+  internalIpv6Range: {immutable: true, means: cidr}
   networkFirewallPolicyEnforcementOrder:
     choices: [AFTER_CLASSIC_FIREWALL, BEFORE_CLASSIC_FIREWALL]
     update: firewallOrder

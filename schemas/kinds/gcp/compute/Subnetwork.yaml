@@ -23,8 +23,8 @@ fields:
     ref: {to: compute.Network, pins: true}
     gcp: {prefix: "projects/${project}/global/networks/"}
   description: {immutable: true}
-  externalIpv6Prefix: {immutable: true}
-  internalIpv6Prefix: {immutable: true}
+  externalIpv6Prefix: {immutable: true, means: cidr}
+  internalIpv6Prefix: {immutable: true, means: cidr}
   reservedInternalRange: {immutable: true, means: link}
   resolveSubnetMask: {immutable: true}
   params: {type: object, immutable: true, writeOnly: true, fields: {resourceManagerTags: {type: map, of: string}}}

@@ -92,6 +92,7 @@ fields:
     update: settings
     reset: {enabled: false}
     guards: its limit on who reaches the control plane
+    weak: [0.0.0.0/0]
     gcp: {member: controlPlaneEndpointsConfig.ipEndpointsConfig.authorizedNetworksConfig, switchedBy: enabled}
     fields:
       enabled: {type: boolean, internal: true}
@@ -373,7 +374,7 @@ fields:
       windowsNodeConfig: {type: object, fields: {osversion: {}}}
       workloadMetadataConfig: {type: object, fields: {mode: {}}}
   nodeVersion: {update: settings, interrupts: recreates its nodes, gcp: {member: defaultPoolVersion, create: false}}
-  nodeLocations: {type: list, of: string, unordered: true, update: settings, gcp: locations}
+  nodeLocations: {type: list, of: string, unordered: true, update: settings, interrupts: adds or removes nodes, gcp: locations}
   enableShieldedNodes: {type: boolean, update: settings, reset: true, guards: its shielded nodes, interrupts: recreates its nodes, gcp: shieldedNodes.enabled}
   nodeCreationConfig: {type: object, update: settings, fields: {nodeCreationMode: {}}}
   clusterAutoscaling:

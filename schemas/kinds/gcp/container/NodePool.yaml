@@ -45,7 +45,7 @@ fields:
     update: settings
     reset: {autoRepair: true, autoUpgrade: true}
     fields: {autoRepair: *boolean, autoUpgrade: *boolean}
-  nodeLocations: {type: list, of: string, unordered: true, update: settings, gcp: locations}
+  nodeLocations: {type: list, of: string, unordered: true, update: settings, interrupts: adds or removes nodes, gcp: locations}
   upgradeSettings:
     type: object
     update: settings

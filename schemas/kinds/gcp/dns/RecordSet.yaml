@@ -22,6 +22,12 @@ normalize:
   routingPolicy.enableGeoFencing: {omitIfZero: true}
   routingPolicy.geo: {omitIfZero: true}
   routingPolicy.wrr: {omitIfZero: true}
+  # A reference gives a network's path, and Cloud DNS takes only its URL.
+  routingPolicy.geo[*].healthCheckedTargets.internalLoadBalancers[*].networkUrl: &url
+    replacePrefix: {projects/: "https://www.googleapis.com/compute/v1/projects/"}
+  routingPolicy.wrr[*].healthCheckedTargets.internalLoadBalancers[*].networkUrl: *url
+  routingPolicy.primaryBackup.primary.internalLoadBalancers[*].networkUrl: *url
+  routingPolicy.primaryBackup.backupGeo[*].healthCheckedTargets.internalLoadBalancers[*].networkUrl: *url
 fields:
   project: {immutable: true, gcp: false}
   managedZone: {immutable: true, required: true, ref: {to: dns.ManagedZone, pins: true}, gcp: {member: false, read: $managedZone}}

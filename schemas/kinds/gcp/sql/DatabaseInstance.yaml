@@ -13,6 +13,11 @@ tagging: always
 stakes: {holds: its databases and their backups}
 normalize:
   project: {format: gcpProject}
+  settings.diskType: {replacePrefix: {pd-: PD_, hyperdisk-: HYPERDISK_}, format: upperCase}
+  settings.ipConfiguration.authorizedNetworks[*].expirationTime: {format: time}
+  settings.passwordValidationPolicy.passwordChangeInterval: &duration {format: duration}
+  settings.sqlServerAuditConfig.retentionInterval: *duration
+  settings.sqlServerAuditConfig.uploadInterval: *duration
   settings.connectionPoolConfig: {omitIfZero: true}
   settings.ipConfiguration.pscConfig: {omitIfZero: true}
 connection:
@@ -62,6 +67,8 @@ fields:
       verifyServerCertificate: *boolean
   replicaNames: {type: list, of: string, local: true, warning: refold doesn't switch a replica and its primary over, gcp: {read: replicaNames}}
   deletionProtection: {type: boolean, local: true, default: true, blocksDelete: true}
+  # Google's own protection. If it showed only in the refusal, the databases would be gone by then.
+  deletionProtectionEnabled: {type: boolean, internal: true, blocksDelete: true, gcp: {member: false, read: settings.deletionProtectionEnabled}}
   finalBackupDescription: {local: true, gcp: {delete: finalBackupDescription}}
   # A new MySQL instance lets root in from anywhere, without a password.
   openRootRemoved: {type: boolean, internal: true, default: true, writeOnly: true, afterCreate: true, update: removeOpenRoot}
@@ -73,6 +80,7 @@ fields:
     required: true
     update: settings
     guards: its backups or another of its settings
+    interrupts: may restart the instance, or change who reaches it
     gcp:
       names:
         connectionPoolConfig: {single: true}

@@ -17,6 +17,7 @@ NODES = {"machineType": "e2-medium", "diskSizeGb": 100, "imageType": "COS_CONTAI
 NODES |= {"serviceAccount": "default", "metadata": {"disable-legacy-endpoints": "true"}}
 NODES |= {"resourceLabels": {"goog-gke-node-pool-provisioning-model": "on-demand"}}
 GPU_TAINT = {"key": "nvidia.com/gpu", "value": "present", "effect": "NO_SCHEDULE"}
+METRICS = "https://www.googleapis.com/auth/monitoring.write"
 DEFAULTS = "nodePoolDefaults.nodeConfigDefaults"
 # Where a member of ClusterUpdate goes, if not to its own name in the cluster or its networkConfig.
 PLACES = {
@@ -154,10 +155,22 @@ class Container(Api):
         require(has_addon or not at(new, "networkPolicy.enabled"), "The addon is off")
         window = at(new, "maintenancePolicy.window") or {}
         require(len(window.keys() - {"maintenanceExclusions"}) <= 1, "Give one window")
+        self._overrule(new)
         new["currentMasterVersion"] = in_full(new["currentMasterVersion"])
         new["labelFingerprint"] = f"{hash(str(new.get('resourceLabels'))) % 2**32:08x}"
         put(new, "maintenancePolicy.resourceVersion", f"{next(self.serials):08x}")
         return self._keep(path, new, "Cluster")
+
+    def _overrule(self, new):
+        if at(new, f"{IP}.enabled") is False:
+            put(new, f"{IP}.enablePublicEndpoint", False)
+        if at(new, "databaseEncryption.state") == "DECRYPTED":
+            new["databaseEncryption"].pop("keyName", None)
+        defaults = at(new, "autoscaling.autoprovisioningNodePoolDefaults") or {}
+        if defaults.get("minCpuPlatform") == "automatic":
+            del defaults["minCpuPlatform"]
+        if METRICS not in defaults.get("oauthScopes", [METRICS]):
+            defaults["oauthScopes"].append(METRICS)
 
     def _keep_pool(self, path, new, size=None):
         cluster = self.objects[path.partition("/nodePools/")[0]]

@@ -79,6 +79,12 @@ class Sql(Api):
         settings["settingsVersion"] = str(next(self.serials))
         size, was = (int(at(each, "settings.dataDiskSizeGb") or 0) for each in (new, old))
         self.invalid(size >= was, "The disk size cannot decrease")
+        for period in settings.get("denyMaintenancePeriods", []):
+            for end in ("startDate", "endDate"):
+                period[end] = "-".join(str(int(n)) for n in f"0-{period[end]}".split("-")[-3:])
+        standby = at(new, "replicationCluster.failoverDrReplicaName")
+        if standby and ":" not in standby:
+            new["replicationCluster"]["failoverDrReplicaName"] = f"{project}:{standby}"
         addresses = {"PRIMARY": "203.0.113.9"} if settings["ipConfiguration"]["ipv4Enabled"] else {}
         if network := settings["ipConfiguration"].get("privateNetwork"):
             connections = self.gcp.services["servicenetworking"].objects
@@ -99,6 +105,7 @@ class Sql(Api):
         self.check(current, 412, "staleData", "The settings have changed meanwhile.")
         alone = not call.body.keys() & {"databaseVersion", "maintenanceVersion"}
         self.invalid(alone or len(call.body) == 1, "An upgrade can't go with other changes")
+        self.invalid("collation" not in given, "The collation can't be in an update")
         stopped = old["settings"]["activationPolicy"] == "NEVER"
         self.invalid(not stopped or set(given) == {"activationPolicy"}, "The instance is stopped")
         return self.patch(call)
