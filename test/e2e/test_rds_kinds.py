@@ -193,3 +193,28 @@ def test_an_options_removed_setting_gets_its_default(tasks, proxy, rds):
     settings = [each for option in shown["Options"] for each in option["OptionSettings"]]
     assert {each["Name"]: each["Value"] for each in settings}["CHUNK_SIZE"] == "48"
     assert it.converge() == []
+
+
+def test_a_clusters_provisioned_storage_changes_with_both_figures(tasks, proxy):
+    multi_az = {"engine": "postgres", "dbClusterInstanceClass": "db.m6gd.large"}
+    storage = {"storageType": "io1", "allocatedStorage": 100, "iops": 1000}
+    it = tasks.make("rds.Cluster", **aurora("orders") | multi_az | storage)
+    for edit in ({"iops": 2000}, {"allocatedStorage": 200}, {"backupRetentionPeriod": 9}):
+        it.converge(**edit)
+    sent = [call.params for call in proxy.calls_to("ModifyDBCluster")]
+    figures = [(each.get("AllocatedStorage"), each.get("Iops")) for each in sent]
+    assert figures == [("100", "2000"), ("200", "2000"), (None, None)]
+
+
+def test_a_subnet_group_knows_an_instance_by_its_cluster(tasks, rds):
+    group = tasks.make("rds.SubnetGroup", _name="own", **CASES["rds.SubnetGroup"].parents(tasks))
+    tasks.make("rds.Cluster", **aurora("orders"), dbSubnetGroupName=group.id)
+    rds.create_db_instance(
+        DBInstanceIdentifier="orders-instance-1",
+        DBClusterIdentifier="orders",
+        DBSubnetGroupName=group.id,
+        DBInstanceClass="db.r6g.large",
+        Engine="aurora-postgresql",
+    )
+    users = group.attempt("users")["result"]
+    assert [each.get("alias", each["id"]) for each in users] == ["orders", "orders"]

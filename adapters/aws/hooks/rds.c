@@ -62,12 +62,6 @@ static bool fetch(rf_operation *op, const rf_value **item) {
     return true;
 }
 
-// A member's value once RDS has made the changes that it has queued.
-static const rf_value *coming(const rf_value *item, const char *member) {
-    const rf_value *queued = rf_get(rf_get(item, "PendingModifiedValues"), member);
-    return queued ? queued : rf_get(item, member);
-}
-
 // RDS stripes gp3 storage from a size in GiB that depends on the engine.
 static bool is_striped(const char *engine, double size) {
     return !strcasestr(engine, "sqlserver") && size >= (strcasestr(engine, "oracle") ? 200 : 400);
@@ -82,9 +76,9 @@ static const char *engine_of(const rf_value *instance) {
 // SQL Server takes figures at every size.
 static bool has_fixed_performance(const rf_value *instance) {
     const char *engine = engine_of(instance);
-    return rf_eq(rf_str(coming(instance, "StorageType")), "gp3") &&
+    return rf_eq(rf_str(rf_rds_coming(instance, "StorageType")), "gp3") &&
            !strcasestr(engine, "sqlserver") &&
-           !is_striped(engine, rf_num(coming(instance, "AllocatedStorage")));
+           !is_striped(engine, rf_num(rf_rds_coming(instance, "AllocatedStorage")));
 }
 
 // The form `queued` misses these changes, whose paths differ from those of the present values.
@@ -100,14 +94,14 @@ static void describe_queued(rf_arena *arena, const rf_value *queued, rf_value *f
 static bool may_have_grown(rf_operation *op, const rf_value *item) {
     const rf_value *limit = rf_op_var(op, "maxAllocatedStorage");
     return rf_num(rf_get(item, "MaxAllocatedStorage")) > 0 ||
-           (limit && rf_equal(limit, coming(item, "AllocatedStorage")));
+           (limit && rf_equal(limit, rf_rds_coming(item, "AllocatedStorage")));
 }
 
 // Whether the manifest turns autoscaling off, with a limit of 0 or one that leaves no room to grow.
 static bool wants_no_autoscaling(rf_operation *op, const rf_value *instance) {
     const rf_value *limit = rf_op_var(op, "maxAllocatedStorage");
     return limit && (rf_is_zero(limit) || rf_equal(limit, rf_op_var(op, "allocatedStorage")) ||
-                     rf_equal(limit, coming(instance, "AllocatedStorage")));
+                     rf_equal(limit, rf_rds_coming(instance, "AllocatedStorage")));
 }
 
 static void describe_storage(rf_operation *op, const rf_value *item, rf_value *fields) {
@@ -155,7 +149,7 @@ static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
 // storage past it, the present size is sent.
 static void state_size(rf_operation *op, const rf_value *item, rf_value *params) {
     const rf_value *size = rf_get(params, "AllocatedStorage");
-    const rf_value *present = coming(item, "AllocatedStorage");
+    const rf_value *present = rf_rds_coming(item, "AllocatedStorage");
     if (size ? rf_num(size) < rf_num(present) && may_have_grown(op, item)
              : rf_get(params, "Iops") || rf_get(params, "StorageThroughput"))
         rf_set(op->arena, params, "AllocatedStorage", present);
@@ -168,7 +162,7 @@ static const rf_value *storage_after(rf_arena *arena, const rf_value *item,
     rf_value *after = rf_object(arena);
     for (size_t i = 0; i < RF_COUNT(members); i++) {
         const rf_value *sent = rf_get(params, members[i]);
-        rf_set(arena, after, members[i], sent ? sent : coming(item, members[i]));
+        rf_set(arena, after, members[i], sent ? sent : rf_rds_coming(item, members[i]));
     }
     return after;
 }

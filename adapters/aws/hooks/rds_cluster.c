@@ -42,9 +42,28 @@ static void amend_scaling(rf_operation *op, rf_value *params) {
     rf_set(op->arena, params, SCALING, scaling);
 }
 
+// A member's value once RDS has made the queued changes, and those of the request.
+static const rf_value *after(rf_operation *op, const rf_value *params, const char *member) {
+    const rf_value *sent = rf_get(params, member);
+    return sent ? sent : rf_rds_coming(rf_op_var(op, "item"), member);
+}
+
+// Any change of storage with provisioned IOPS must state both the size and the IOPS.
+static void amend_storage(rf_operation *op, rf_value *params) {
+    const char *type = rf_str(after(op, params, "StorageType"));
+    bool changes = rf_get(params, "AllocatedStorage") || rf_get(params, "Iops") ||
+                   rf_get(params, "StorageType");
+    if (!changes || !(rf_eq(type, "io1") || rf_eq(type, "io2")))
+        return;
+    rf_set(op->arena, params, "AllocatedStorage", after(op, params, "AllocatedStorage"));
+    rf_set(op->arena, params, "Iops", after(op, params, "Iops"));
+}
+
 static bool amend(rf_operation *op, rf_value *params) {
     rf_arena *arena = op->arena;
     amend_scaling(op, params);
+    if (op->task->type == RF_TASK_UPDATE)
+        amend_storage(op, params);
     if (is_major_upgrade(op, params))
         rf_set(arena, params, "DBInstanceParameterGroupName",
                rf_op_var(op, "dbInstanceParameterGroupName"));

@@ -3,6 +3,11 @@
 
 #include <string.h>
 
+const rf_value *rf_rds_coming(const rf_value *item, const char *member) {
+    const rf_value *queued = rf_get(rf_get(item, "PendingModifiedValues"), member);
+    return queued ? queued : rf_get(item, member);
+}
+
 // A major version is one number for PostgreSQL, and two for the other engines, as in 8.0.36,
 // 8.0.mysql_aurora.3.05.2, 15.00.4236.7.v1 and 19.0.0.0.ru-2024-04.
 bool rf_rds_same_major_version(const char *engine, const char *a, const char *b) {

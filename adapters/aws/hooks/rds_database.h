@@ -4,6 +4,8 @@
 
 #include "adapters/aws/hooks/hooks.h"
 
+// A member's value once RDS has made the changes that it has queued.
+const rf_value *rf_rds_coming(const rf_value *item, const char *member);
 // Whether two of an engine's versions differ at most in their minor parts. `engine` may be NULL.
 bool rf_rds_same_major_version(const char *engine, const char *a, const char *b);
 

@@ -73,6 +73,15 @@ def only_a_major_upgrade_takes_the_instances_parameters(call: Call, moto: Moto) 
     return moto.send(call)
 
 
+@corrects("ModifyDBCluster")
+def provisioned_storage_changes_as_a_pair(call: Call, moto: Moto) -> Reply:
+    sent, present = call.params, cluster_named(moto, call.params["DBClusterIdentifier"])
+    provisioned = sent.get("StorageType", present.get("StorageType")) in ("io1", "io2")
+    if provisioned and ("AllocatedStorage" in sent) != ("Iops" in sent):
+        return error(call, COMBINATION, "Specify a value for both allocated storage and iops.")
+    return moto.send(call)
+
+
 def new_cluster(call: Call, sent: dict[str, Any]) -> dict[str, Any]:
     kept: dict[str, Any] = UNMONITORED | {
         "DatabaseInsightsMode": "standard",

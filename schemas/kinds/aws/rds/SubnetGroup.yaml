@@ -38,6 +38,6 @@ calls:
         only: {DBSubnetGroup.DBSubnetGroupName: $_name}
         id: DbiResourceId
         name: DBInstanceIdentifier
-        alias: [DBInstanceIdentifier] # a ClusterInstance's external name
+        alias: [DBClusterIdentifier] # a cluster answers for its instances, which may have no resource
         what: the database
       - {list: DescribeDBClusters, with: {}, items: DBClusters, only: {DBSubnetGroup: $_name}, id: DBClusterIdentifier, what: the database cluster}
