@@ -25,7 +25,7 @@ fields:
     update: target
     reset: {}
     givesWayTo: [input, inputPath]
-    fields: {inputTemplate: {required: true}, inputPaths: {type: map, of: string}}
+    fields: {inputTemplate: {private: true, required: true}, inputPaths: {type: map, of: string}}
     aws: {names: {inputPaths: InputPathsMap}}
   deadLetterConfig: {type: object, whole: true, update: target, reset: {}, fields: {arn: {}}}
   retryPolicy:
