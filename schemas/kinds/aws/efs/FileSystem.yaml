@@ -72,6 +72,8 @@ calls:
     name: Name
     numberOfMountTargets: NumberOfMountTargets
     ownerId: OwnerId
+  respelled:
+    kmsKeyId: {aliases: ["!arn:*:key/*"], ifShown: true} # EFS shows the key's ARN
   updates:
     throughput: {call: UpdateFileSystem, omitZero: [ProvisionedThroughputInMibps]}
     lifecycle: {call: PutLifecycleConfiguration}
