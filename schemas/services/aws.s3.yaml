@@ -49,6 +49,11 @@ errors:
     calls: [PutBucketAcl]
     is: not yet
     advice: "if this lasts, set objectOwnership: BucketOwnerPreferred in a BucketOwnershipControls"
+  - {codes: [InvalidBucketAclWithObjectOwnership], is: not yet, advice: "if this lasts, make the bucket's ACL private"}
+  - codes: [InvalidBucketState]
+    saying: replication configuration is present
+    is: not yet
+    advice: if this lasts, delete the bucket's BucketReplicationConfiguration
   - codes: [InvalidRequest]
     calls: [PutBucketReplication]
     saying: versioning

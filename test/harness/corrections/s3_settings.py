@@ -32,6 +32,26 @@ def a_bucket_without_acls_refuses_any(call: Call, moto: Moto) -> Reply:
     return moto.send(call)
 
 
+@corrects("PutBucketOwnershipControls")
+def acls_stay_on_while_one_gives_access(call: Call, moto: Moto) -> Reply:
+    bucket = call.params["Bucket"]
+    enforces = b"BucketOwnerEnforced" in call.body and _exists(moto, bucket)
+    if enforces and len(moto.client.get_bucket_acl(Bucket=bucket)["Grants"]) > 1:
+        return error(call, "InvalidBucketAclWithObjectOwnership", "Bucket cannot have ACLs set")
+    return moto.send(call)
+
+
+@corrects("PutBucketVersioning")
+def versioning_stays_on_for_replication(call: Call, moto: Moto) -> Reply:
+    if b"Suspended" not in call.body:
+        return moto.send(call)
+    try:
+        moto.client.get_bucket_replication(Bucket=call.params["Bucket"])
+    except ClientError:
+        return moto.send(call)
+    return error(call, "InvalidBucketState", "A replication configuration is present", 409)
+
+
 @corrects("PutBucketReplication")
 def replication_needs_versions_and_whole_rules(call: Call, moto: Moto) -> Reply:
     bucket = call.params["Bucket"]

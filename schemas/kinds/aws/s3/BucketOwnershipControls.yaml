@@ -36,4 +36,5 @@ calls:
       {Bucket: $bucket, ExpectedBucketOwner: $account, OwnershipControls: {Rules: [{ObjectOwnership: BucketOwnerEnforced}]}}
     blocked:
       code: InvalidBucketAclWithObjectOwnership
-      advice: "the bucket's ACL gives others access: make it private, or use deletionPolicy: Orphan"
+      passes: true # a BucketACL may be going too
+      advice: "the bucket's ACL gives others access: if this lasts, make it private, or use deletionPolicy: Orphan"
