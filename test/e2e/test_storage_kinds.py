@@ -95,6 +95,59 @@ def test_grants_show_as_the_canned_acl_that_makes_them(tasks, group, permissions
     assert it.fields.get("acl") == name
 
 
+def test_acls_are_turned_off_once_the_public_acl_has_gone(tasks):
+    bucket = in_bucket(tasks)
+    owner = {"objectOwnership": "BucketOwnerPreferred"}
+    controls = tasks.make("s3.BucketOwnershipControls", rule=owner, **bucket)
+    acl = tasks.make("s3.BucketACL", acl="public-read", **bucket)
+    assert controls.attempt("delete")["fault"] == "not_yet"
+    controls.inputs["rule"] = {"objectOwnership": "BucketOwnerEnforced"}
+    assert controls.attempt("update", call="rule")["fault"] == "not_yet"
+    acl.do("delete")
+    controls.do("delete")
+
+
+def test_versioning_is_suspended_once_the_replication_has_gone(tasks):
+    replication = made(tasks, "s3.BucketReplicationConfiguration")
+    versioning = Managed(tasks, "s3.BucketVersioning", {"bucket": replication.id})
+    versioning.identity["id"] = replication.id
+    assert versioning.attempt("delete")["fault"] == "not_yet"
+    replication.do("delete")
+    versioning.do("delete")
+
+
+def test_a_version_does_not_undo_a_rotation(tasks, proxy):
+    version = made(tasks, "secretsmanager.SecretVersion", versionStages=["AWSCURRENT"])
+    client, secret = Cloud(proxy.url).client("secretsmanager", REGION), version.fields["arn"]
+    client.rotate_secret(SecretId=secret, RotationRules={"AutomaticallyAfterDays": 1})
+    client.put_secret_value(SecretId=secret, SecretString="rotated")
+    assert "the secret is rotated" in version.attempt("update", call="stages")["message"]
+    assert client.get_secret_value(SecretId=secret)["SecretString"] == "rotated"
+    client.cancel_rotate_secret(SecretId=secret)
+    assert version.converge() == ["stages"]
+
+
+def test_a_version_that_aws_has_dropped_is_not_written_again(tasks, proxy):
+    version = made(tasks, "secretsmanager.SecretVersion")
+    later = {"ARN": version.fields["arn"], "Versions": [{"VersionId": "later"}]}
+    proxy.when("ListSecretVersionIds", times=None).do(
+        lambda *_: Reply(200, [], json.dumps(later).encode())
+    )
+    assert version.read()["found"]["presence"] == version.read()["found"]["presence"] == "ready"
+    version.inputs["versionStages"] = ["blue"]
+    assert "has dropped" in version.attempt("update", call="stages")["message"]
+    later["ARN"] += "2"  # a new secret of the same name
+    assert version.read()["found"]["presence"] == "absent"
+
+
+def test_a_file_systems_key_may_be_named_by_an_alias(tasks):
+    key = f"arn:aws:kms:{REGION}:{ACCOUNT}:key/mrk-{'1' * 32}"
+    it = made(tasks, "efs.FileSystem", encrypted=True, kmsKeyId=key)
+    assert it.converge(kmsKeyId="alias/files") == []
+    it.inputs["kmsKeyId"] = key[:-1] + "2"
+    assert [name for name, _ in it.read()["differs"]] == ["kmsKeyId"]
+
+
 def test_a_put_keeps_the_notifications_that_the_manifest_omits(tasks, cloud):
     topics = [{"topicArn": TOPIC, "events": CREATED, "filterSuffix": ".png"}]
     it = made(tasks, "s3.BucketNotification", topic=topics, eventbridge=True)

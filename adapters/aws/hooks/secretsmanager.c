@@ -102,6 +102,15 @@ static bool prepare_version(rf_operation *op) {
     return true;
 }
 
+// No call deletes a version, but AWS drops the oldest unlabelled ones, as after many rotations. To
+// create such a version again would make its stale value the current one, so it counts as present.
+static const rf_value *dropped_version(rf_operation *op, const rf_value *listing) {
+    const rf_value *seen = op->task->observed, *id = rf_op_var(op, "versionId");
+    bool was_there = rf_equal(rf_get(seen, "versionId"), id) &&
+                     rf_equal(rf_get(seen, "arn"), rf_get(listing, "ARN"));
+    return was_there ? rf_with(op->arena, NULL, "VersionId", id) : NULL;
+}
+
 // The item is the version, merged with the whole reply, which adds the secret's ARN and Versions.
 static bool fetch_version(rf_operation *op, const rf_value **item) {
     if (rf_true(rf_get(op->task->result, "released")))
@@ -111,6 +120,7 @@ static bool fetch_version(rf_operation *op, const rf_value **item) {
         return rf_op_missed(op, reply);
     const rf_value *version =
         rf_first_with(rf_get(reply->value, "Versions"), "VersionId", rf_op_var(op, "versionId"));
+    version = version ? version : dropped_version(op, reply->value);
     *item = version ? rf_merge(op->arena, reply->value, version) : NULL;
     return true;
 }
@@ -157,6 +167,23 @@ static const rf_value *holder_of(const rf_value *item, const rf_value *stage) {
     return NULL;
 }
 
+// A rotation changes the password in the database too, so to undo it would lock clients out.
+static bool may_take(rf_operation *op, const rf_value *item, const rf_value *stages) {
+    if (!rf_first_with(rf_get(item, "Versions"), "VersionId", rf_get(item, "VersionId")))
+        return rf_op_refuse(op, RF_FAULT_INVALID,
+                            "AWS has dropped this old version, so it can't take a label: remove "
+                            "versionStages, or give a new value");
+    if (!rf_has_str(stages, "AWSCURRENT"))
+        return true;
+    const rf_reply *secret = rf_op_try(op, "DescribeSecret", rf_op_target(op));
+    if (!secret || (secret->fault && secret->fault != RF_FAULT_DENIED))
+        return secret && rf_op_fail(op, secret);
+    return secret->fault || !rf_true(rf_get(secret->value, "RotationEnabled")) ||
+           rf_op_refuse(op, RF_FAULT_INVALID,
+                        "the secret is rotated, and another version is current now: remove "
+                        "AWSCURRENT from versionStages");
+}
+
 // Staging labels are added before any is removed, since AWS may purge a version without labels.
 static bool update_stages(rf_operation *op, const rf_value *item) {
     const rf_value *wanted = rf_get(op->task->inputs, "versionStages");
@@ -167,7 +194,8 @@ static bool update_stages(rf_operation *op, const rf_value *item) {
             rf_push(op->arena, missing, stage->value);
     bool last = rf_count(missing) + rf_count(spare) == 1;
     if (rf_count(missing))
-        return move_stage(op, rf_item(missing, 0), holder_of(item, rf_item(missing, 0)), own, last);
+        return may_take(op, item, missing) &&
+               move_stage(op, rf_item(missing, 0), holder_of(item, rf_item(missing, 0)), own, last);
     return !rf_count(spare) || move_stage(op, rf_item(spare, 0), own, NULL, last);
 }
 
@@ -181,7 +209,8 @@ static bool release_version(rf_operation *op, const rf_value *item) {
 }
 
 const rf_hooks rf_secretsmanager_version_hooks = {.name = "secretsmanager.SecretVersion",
-                                                  .calls = "UpdateSecretVersionStage",
+                                                  .calls =
+                                                      "DescribeSecret UpdateSecretVersionStage",
                                                   .variables = "versionId",
                                                   .prepare = prepare_version,
                                                   .fetch = fetch_version,
