@@ -28,4 +28,9 @@ errors:
   - {codes: [CacheSubnetGroupInUse, DefaultUserAssociatedToUserGroup], is: not yet, advice: "if this lasts, remove what still uses it"}
   - {codes: [InsufficientCacheClusterCapacity], is: not yet, advice: "if this lasts, choose another nodeType or zone"}
   - {codes: [SnapshotAlreadyExistsFault], is: invalid, advice: choose another finalSnapshotIdentifier}
+  - codes: [InvalidParameterValue]
+    calls: [ResetCacheParameterGroup]
+    saying: Parameter reserved-memory doesn
+    is: invalid
+    advice: "ElastiCache can't reset reserved-memory: keep it in parameter, with the value 0"
   - {codes: [DefaultUserRequired], is: invalid, advice: add a user whose userName is default to userIds}

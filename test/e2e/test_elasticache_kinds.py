@@ -42,6 +42,31 @@ def test_a_replica_that_a_cluster_added_is_never_removed(tasks, proxy):
     assert not proxy.calls_to("DecreaseReplicaCount")
 
 
+def test_a_global_datastores_parameter_group_is_left_alone(tasks, proxy):
+    group = made(tasks, GROUP, parameterGroupName="default.redis7")
+
+    def joined(_, act):
+        reply = act()
+        reply.body = reply.body.replace(b"default.redis7", b"global-datastore-a1")
+        return reply
+
+    rule = proxy.when("DescribeCacheClusters", times=None).do(joined)
+    assert group.converge() == []
+    assert rule.hits
+    group.inputs["parameterGroupName"] = edit = "default.redis7.cluster.on"
+    group.attempt("update", call="settings", changes={"parameterGroupName": {"to": edit}})
+    assert proxy.writes[-1].params["CacheParameterGroupName"] == edit
+
+
+def test_reserved_memory_can_not_be_reset(tasks, proxy):
+    size = [{"name": "reserved-memory", "value": "1"}]
+    group = made(tasks, "elasticache.ParameterGroup", parameter=size)
+    refusal = "Parameter reserved-memory doesn't exist"
+    proxy.when("ResetCacheParameterGroup").fail("InvalidParameterValue", refusal)
+    group.inputs["parameter"] = []
+    assert "with the value 0" in group.attempt("update", call="parameters")["message"]
+
+
 def test_the_last_shards_go(tasks, proxy):
     group = tasks.make(GROUP, _name="big", clusterMode=[{"numNodeGroups": 3}], **SMALL)
     group.converge(clusterMode=[{"numNodeGroups": 1}])

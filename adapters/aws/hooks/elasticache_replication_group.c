@@ -49,10 +49,21 @@ static void describe_queued(rf_operation *op, const rf_value *item, rf_value *fi
         rf_set(op->arena, fields, "engine", rf_op_var(op, "engine"));
 }
 
+// A global datastore gives its members a copy of their parameter group, which they must keep. An
+// edit is still sent, so that ElastiCache says why it refuses.
+static void describe_parameter_group(rf_operation *op, rf_value *fields) {
+    static const char field[] = "parameterGroupName";
+    const rf_value *wanted = rf_op_var(op, field);
+    if (wanted && rf_starts(rf_get_str(fields, field), "global-datastore-") &&
+        !rf_get(op->task->changes, field))
+        rf_set(op->arena, fields, field, wanted);
+}
+
 static bool describe(rf_operation *op, const rf_value *item, rf_value *fields) {
     rf_cache_describe(op, item, rf_get(item, "Member"), fields);
     describe_shape(op->arena, item, fields);
     describe_queued(op, item, fields);
+    describe_parameter_group(op, fields);
     if (rf_kms_may_name(op->arena, rf_op_text(op, "kmsKeyId"), rf_get_str(item, "KmsKeyId")))
         rf_set(op->arena, fields, "kmsKeyId", rf_op_var(op, "kmsKeyId"));
     return true;
