@@ -17,9 +17,12 @@ from flask import Flask
 from moto import backends
 from moto.core import responses
 from moto.core.responses import ActionResult
+from moto.events.exceptions import ResourceNotFoundException
+from moto.events.models import EventsBackend
 from moto.iam.responses import IamResponse
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from moto.s3.models import FakeBucket, S3Backend
+from moto.utilities.tagging_service import TaggingService
 from werkzeug.serving import run_simple
 
 
@@ -39,6 +42,26 @@ def drop_tags_with_their_bucket() -> None:
 def list_no_service_credentials(_: IamResponse) -> ActionResult:
     """moto lacks this call, which the forced delete of a user makes."""
     return ActionResult({"ServiceSpecificCredentials": []})
+
+
+def find_event_tags_by_arn() -> None:
+    """moto goes by the last part alone, so a rule's tags hide those of a bus with its name."""
+
+    def tagger(backend: EventsBackend, arn: str) -> TaggingService:
+        buses = backend.event_buses.values()
+        if not any(each.arn == arn for bus in buses for each in (bus, *bus.rules.values())):
+            raise ResourceNotFoundException(f"{arn} does not exist.")
+        return backend.tagger
+
+    for name in ("list_tags_for_resource", "tag_resource", "untag_resource"):
+        method = getattr(
+            TaggingService, name.replace("untag_resource", "untag_resource_using_names")
+        )
+        setattr(
+            EventsBackend,
+            name,
+            lambda self, arn, *more, call=method: call(tagger(self, arn), arn, *more),
+        )
 
 
 def remember_constants() -> None:
@@ -61,6 +84,7 @@ def main(port: str) -> None:
     gc.set_threshold(100_000)  # each full collection walks every service's model
     remember_constants()
     drop_tags_with_their_bucket()
+    find_event_tags_by_arn()
     IamResponse.list_service_specific_credentials = list_no_service_credentials
     os.environ["MOTO_PORT"] = port
     moto = DomainDispatcherApplication(create_app)

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from fnmatch import fnmatchcase
 
 import pytest
 
@@ -12,12 +13,15 @@ from harness import ROOT
 from harness.cloud import ACCOUNT
 from harness.tasks import KIND_PATHS, REGION
 
-NOT_FREE = {"ec2.EIP", "ec2.Instance", "ec2.NATGateway", "rds.Instance"}
-PAID_SERVICES = ("ecs.", "eks.", "kms.", "route53.", "secretsmanager.")
-PAID_SERVICES += ("cloudwatch.", "efs.", "elasticache.", "kafka.", "kinesis.")
-NOT_FREE |= {"cloudwatchlogs.SubscriptionFilter"}  # it needs a stream
-NOT_FREE |= {"ec2.EBSVolume", "ec2.FlowLog", "ec2.TransitGatewayVPCAttachment"}
-NOT_FREE |= {f"ec2.TransitGatewayRouteTable{link}" for link in ("Association", "Propagation")}
+# The kinds that cost money, need one that does, or would be open to anyone outside the account.
+LEFT_OUT = """
+    acm.* appautoscaling.* autoscaling.* cloudfront.Distribution cloudwatch.*
+    cloudwatchlogs.SubscriptionFilter ec2.EBSVolume ec2.EIP ec2.FlowLog ec2.Instance ec2.NATGateway
+    ec2.TransitGatewayRouteTable?* ec2.TransitGatewayVPCAttachment ecs.* efs.* eks.* elasticache.*
+    elbv2.LB elbv2.LBListener* elbv2.LBTargetGroupAttachment kafka.* kinesis.* kms.*
+    lambda.EventSourceMapping rds.Cluster rds.ClusterInstance rds.Instance rds.Proxy* route53.*
+    s3.BucketReplicationConfiguration secretsmanager.*
+"""
 
 
 @pytest.fixture
@@ -64,7 +68,7 @@ def test_it_reports_each_free_kind_and_leaves_nothing(live, refold, proxy, cloud
     proxy.when("UpdateGroup", times=None).fail("AccessDenied", f"not in {ACCOUNT}", 403)
     done = finished(live("--account", ACCOUNT, "--region", REGION, "--prefix", "mine"))
     aws = {kind for kind, path in KIND_PATHS.items() if path.parts[-3] == "aws"}
-    free = {kind for kind in aws - NOT_FREE if not kind.startswith(PAID_SERVICES)}
+    free = {kind for kind in aws if not any(fnmatchcase(kind, each) for each in LEFT_OUT.split())}
     assert done.stdout.endswith(f"{len(free) - 1} passed, 1 failed\n"), done.stdout + done.stderr
     assert done.returncode == 1
 

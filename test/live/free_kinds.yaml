@@ -64,6 +64,19 @@
       fieldPath: status.atProvider.id
   edit: {value: "1"}
 - {kind: rds.SubnetGroup, subnetIdRefs: [*it, {name: $name-b}], edit: *described}
+- kind: rds.ParameterGroup
+  family: postgres16
+  parameter: [{name: log_min_duration_statement, value: "1000"}]
+  edit: &slower {parameter: [{name: log_min_duration_statement, value: "2000"}]}
+- {kind: rds.ClusterParameterGroup, family: aurora-postgresql16, edit: *slower}
+- {kind: rds.OptionGroup, engineName: mysql, majorEngineVersion: "8.0", edit: *tagged}
+- {kind: elbv2.LBTargetGroup, name: $name, vpcIdRef: *it, protocol: HTTP, port: 80, edit: {healthCheck: {path: /up}}}
+- kind: cloudfront.OriginAccessControl
+  name: $name
+  originAccessControlOriginType: s3
+  signingBehavior: always
+  signingProtocol: sigv4
+  edit: *described
 
 - kind: iam.Role
   assumeRolePolicy: >-
@@ -111,6 +124,14 @@
   policy: >-
     {"Version": "2012-10-17", "Statement": [{"Effect": "Deny", "Principal": "*", "Action": "s3:PutObject",
     "Resource": "arn:$partition:s3:::$name/closed/*"}]}
+- {kind: s3.BucketACL, bucketRef: *it, acl: private}
+- kind: s3.BucketCorsConfiguration
+  bucketRef: *it
+  corsRule: [{allowedMethods: [GET], allowedOrigins: ["https://example.com"]}]
+  edit: {corsRule: [{allowedMethods: [GET, HEAD], allowedOrigins: ["https://example.com"]}]}
+- {kind: s3.BucketLogging, bucketRef: *it, targetBucketRef: *it, targetPrefix: logs/, edit: {targetPrefix: edited/}}
+- {kind: s3.BucketNotification, bucketRef: *it, eventbridge: true}
+- {kind: s3.BucketWebsiteConfiguration, bucketRef: *it, indexDocument: {suffix: a.html}, edit: {indexDocument: {suffix: b.html}}}
 - {kind: s3.Object, bucketRef: *it, key: code.zip, contentBase64: $code}
 - {kind: s3.BucketObject, bucketRef: *it, key: note.txt, content: one, edit: {content: two}}
 
@@ -132,6 +153,14 @@
       from: {apiVersion: lambda.aws.upbound.io/v1beta1, kind: Function, name: $name}
       fieldPath: status.atProvider.id
   edit: {maximumRetryAttempts: 0}
+- {kind: lambda.FunctionURL, functionNameRef: *it, authorizationType: AWS_IAM, edit: {invokeMode: RESPONSE_STREAM}}
+- kind: lambda.LayerVersion
+  layerName: $name
+  s3Bucket: $name
+  fieldsFrom:
+    - toField: s3Key
+      from: {apiVersion: s3.aws.upbound.io/v1beta1, kind: Object, name: $name}
+      fieldPath: status.atProvider.key
 - {kind: lambda.Permission, functionNameRef: *it, statementId: own, action: "lambda:InvokeFunction", principal: "$account"}
 
 - {kind: cloudwatchlogs.Group, retentionInDays: 1, edit: {retentionInDays: 3}}
@@ -153,4 +182,31 @@
 - {kind: sqs.Queue, edit: {visibilityTimeoutSeconds: 45}}
 - {kind: sns.Topic, edit: {displayName: edited}}
 - {kind: sns.TopicSubscription, topicArnRef: *it, protocol: sqs, endpointRef: *it, edit: {rawMessageDelivery: true}}
+- {kind: sqs.Queue, named: $name-b}
+- kind: sqs.QueueRedrivePolicy
+  queueUrlRef: *it
+  fieldsFrom:
+    - toField: redrivePolicy
+      from: {apiVersion: sqs.aws.upbound.io/v1beta1, kind: Queue, name: $name-b}
+      fieldPath: status.atProvider.arn
+      format: '{"deadLetterTargetArn": "%s", "maxReceiveCount": 5}'
+- kind: sqs.QueuePolicy
+  queueUrlRef: *it
+  policy: >-
+    {"Version": "2012-10-17", "Statement": [{"Effect": "Deny", "Principal": "*", "Action": "sqs:SendMessage", "Resource": "*"}]}
+- kind: sns.TopicPolicy
+  arnRef: *it
+  policy: >-
+    {"Version": "2012-10-17", "Statement": [{"Effect": "Deny", "Principal": "*", "Action": "sns:Publish", "Resource": "*"}]}
+- {kind: cloudwatchevents.Bus, edit: *described}
+- {kind: cloudwatchevents.Rule, eventBusNameRef: *it, eventPattern: '{"source": ["never"]}', edit: *described}
+- kind: cloudwatchevents.Target
+  ruleRef: *it
+  eventBusNameRef: *it
+  targetId: queue
+  fieldsFrom:
+    - toField: arn
+      from: {apiVersion: sqs.aws.upbound.io/v1beta1, kind: Queue, name: $name-b}
+      fieldPath: status.atProvider.arn
+  edit: {inputPath: $$.detail}
 - {kind: ssm.Parameter, type: String, insecureValue: one, edit: {insecureValue: two}}
