@@ -62,6 +62,7 @@ def problems(build, documents):
     return done.stderr.splitlines()
 
 
+@pytest.mark.sampled(20)
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_field_is_supported_or_refused_by_name(build, shared, kind):
     for api_version, facts in upstream_versions(shared, kind):

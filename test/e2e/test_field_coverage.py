@@ -41,12 +41,17 @@ def counted(kind):
     return accepted(kind) - UNCOUNTED.get(kind, set())
 
 
+def count_fields(kinds):
+    """How many count, how many are refused, and how many there are."""
+    unsupported = [name for kind in kinds for name in kind_file(kind).get("unsupported", [])]
+    refused = sum(not SIBLING.search(name) for name in unsupported)
+    total = refused + sum(len(accepted(kind)) for kind in kinds)
+    return sum(len(counted(kind)) for kind in kinds), refused, total
+
+
 def test_nine_in_ten_of_upstreams_fields_count():
     assert set(KINDS) == CASES.keys() | GCP_CASES.keys()
-    unsupported = [name for kind in KINDS for name in kind_file(kind).get("unsupported", [])]
-    refused = sum(not SIBLING.search(name) for name in unsupported)
-    total = refused + sum(len(accepted(kind)) for kind in KINDS)
-    count = sum(len(counted(kind)) for kind in KINDS)
+    count, refused, total = count_fields(KINDS)
     forgotten = sum(map(len, FORGOTTEN.values()))
     print(f"{count} of {total} count, {forgotten} of them unread; {refused} are refused")
     assert count >= 0.9 * total
