@@ -331,3 +331,11 @@ def test_a_pool_that_a_failed_create_leaves_can_be_deleted(refold, gcp):
     assert "Out of stock" in submit(refold, "apply", pool, status=1).stderr
     submit(refold, "delete", pool)
     assert [path for path in api.objects if path.endswith("/thing")] == []
+
+
+def test_an_adopted_instance_keeps_its_root(refold, gcp):
+    name = in_instance(gcp)["instance"]
+    fields = {"region": REGION, "databaseVersion": "MYSQL_8_0", "settings": TIER}
+    submit(refold, "apply", make("sql.DatabaseInstance", name, **fields), flags=["--adopt"])
+    assert_still(refold, gcp)
+    assert f"{INSTANCES}/{name}/users/root@%" in gcp.services["sqladmin"].objects
