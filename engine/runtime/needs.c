@@ -49,6 +49,24 @@ static void note_members(rf_arena *arena, rf_value *fields, const rf_value *valu
     }
 }
 
+// Notes `NAME=CHOICE` for the value of a field with choices, or for each choice if the
+// value isn't known yet.
+static void note_choice(rf_arena *arena, rf_value *fields, const rf_field *field,
+                        const rf_value *value) {
+    RF_SCRATCH(scratch);
+    RF_EACH(choice, field ? field->choices : NULL)
+        if (rf_str(choice->value) && (!value || rf_equal(value, choice->value)))
+            note(arena, &fields, rf_format(&scratch, "%s=%s", field->name, rf_str(choice->value)));
+}
+
+static void note_block(rf_arena *arena, const rf_kind *kind, rf_value *fields,
+                       const rf_value *block) {
+    note_members(arena, fields, block);
+    RF_EACH_FIELD(field, kind)
+        if (rf_get(block, field->name))
+            note_choice(arena, fields, field, rf_get(block, field->name));
+}
+
 // Notes every field inside a block, any of which a value for the whole block may set.
 static void note_all_inside(rf_arena *arena, rf_value *fields, const rf_field *block) {
     if (block->element)
@@ -56,6 +74,7 @@ static void note_all_inside(rf_arena *arena, rf_value *fields, const rf_field *b
     for (const rf_field *field = block->fields; field < block->fields + block->field_count;
          field++) {
         note_field(arena, fields, field->name);
+        note_choice(arena, fields, field, NULL);
         note_all_inside(arena, fields, field);
     }
 }
@@ -71,6 +90,7 @@ static void note_path(rf_arena *arena, const rf_kind *kind, rf_value *fields, co
         note_field(arena, fields, name);
         field = rf_field_named(field->element ? field->element : field, name);
     }
+    note_choice(arena, fields, field, NULL);
     if (field)
         note_all_inside(arena, fields, field);
 }
@@ -110,8 +130,8 @@ static rf_value *add_resource(rf_needs *needs, const rf_kind *kind, const rf_val
         note_cluster_object(needs->arena, fields, kind, manifest);
         return NULL;
     }
-    note_members(needs->arena, fields, rf_at(manifest, "spec.forProvider"));
-    note_members(needs->arena, fields, rf_at(manifest, "spec.initProvider"));
+    note_block(needs->arena, kind, fields, rf_at(manifest, "spec.forProvider"));
+    note_block(needs->arena, kind, fields, rf_at(manifest, "spec.initProvider"));
     RF_EACH(flow, rf_at(manifest, "spec.fieldsFrom"))
         if (rf_get_str(flow->value, "toField"))
             note_path(needs->arena, kind, fields, rf_get_str(flow->value, "toField"));

@@ -7,8 +7,10 @@ permissions:
     also: [ec2:CreateTags]
   - {calls: [CreateFlowLogs], for: [iamRoleArn, deliverCrossAccountRole], also: [iam:PassRole], to: [vpc-flow-logs.amazonaws.com, delivery.logs.amazonaws.com]}
   # Logs reach S3 and Firehose through a delivery of CloudWatch Logs.
-  - {calls: [CreateFlowLogs], for: [logDestinationType], also: [logs:CreateLogDelivery]}
-  - {calls: [DeleteFlowLogs], for: [logDestinationType], also: [logs:DeleteLogDelivery]}
+  - {calls: [CreateFlowLogs], for: &delivered [logDestinationType=s3, logDestinationType=kinesis-data-firehose], also: [logs:CreateLogDelivery]}
+  - {calls: [DeleteFlowLogs], for: *delivered, also: [logs:DeleteLogDelivery]}
+  - {calls: [CreateFlowLogs], for: &firehose [logDestinationType=kinesis-data-firehose], also: [firehose:TagDeliveryStream]}
+  - {calls: [CreateFlowLogs], for: *firehose, also: [iam:CreateServiceLinkedRole], to: [delivery.logs.amazonaws.com]}
   - {calls: [CreateTransitGateway, CreateTransitGatewayVpcAttachment], also: [iam:CreateServiceLinkedRole], to: [transitgateway.amazonaws.com]}
   - {calls: [CreateVolume], for: [kmsKeyId], also: [kms:CreateGrant, kms:DescribeKey, kms:GenerateDataKeyWithoutPlaintext, kms:ReEncryptFrom, kms:ReEncryptTo]}
   - {calls: [CreateVpcEndpoint, ModifyVpcEndpoint], for: [privateDnsEnabled], also: [route53:AssociateVPCWithHostedZone]}

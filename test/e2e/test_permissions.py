@@ -57,6 +57,7 @@ def test_a_policy_has_what_the_kind_calls_and_no_more(refold, proxy):
     [
         ("s3.Bucket", {"forceDestroy": True}, "s3:DeleteObjectVersion"),
         ("s3.Bucket", {"objectLockEnabled": True}, "s3:PutBucketObjectLockConfiguration"),
+        ("ec2.FlowLog", {"logDestinationType": "s3"}, "logs:CreateLogDelivery"),
         ("iam.User", {"forceDestroy": True}, "iam:DeleteLoginProfile"),
         ("iam.InstanceProfile", {"roleRef": {"name": "app"}}, "iam:PassRole"),
         ("iam.InstanceProfile", {"roleSelector": {}}, "iam:PassRole"),
@@ -70,6 +71,20 @@ def test_some_actions_come_only_with_a_field(refold, kind, more, action):
 
     assert action not in actions(refold, *composed())
     assert action in actions(refold, *composed(**more))
+
+
+def test_a_scalable_target_needs_the_actions_of_the_service_that_it_scales(refold):
+    ecs, table = "ecs:UpdateService", "dynamodb:UpdateTable"
+    fields = {"resourceId": "service/shop/web", "scalableDimension": "ecs:service:DesiredCount"}
+    fields |= {"serviceNamespace": "ecs", "minCapacity": 1, "maxCapacity": 2}
+    target = manifest("appautoscaling.Target", "web", **fields)
+    needed = actions(refold, target)
+    assert {ecs, "cloudwatch:PutMetricAlarm"} <= needed
+    assert table not in needed
+    patch = down("spec.service", "spec.forProvider.serviceNamespace")
+    assert {ecs, table} <= actions(
+        refold, TEAM, composition("XTeam", template("it", target, patch))
+    )
 
 
 def test_a_field_may_come_from_another_resource(refold):

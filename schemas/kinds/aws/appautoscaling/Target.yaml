@@ -10,7 +10,12 @@ tagging: always
 visibility: 2m
 disposable: true
 fields:
-  serviceNamespace: {immutable: true, required: true}
+  serviceNamespace:
+    immutable: true
+    required: true
+    choices:
+      [appstream, cassandra, comprehend, custom-resource, dynamodb, ec2, ecs, elasticache, elasticmapreduce, kafka, lambda,
+       neptune, rds, sagemaker, workspaces]
   resourceId: {immutable: true, required: true}
   scalableDimension: {immutable: true, required: true}
   minCapacity: {type: integer, required: true, update: settings}
