@@ -108,3 +108,17 @@ def test_a_deployment_decides_readiness(tasks, proxy, waits, state, presence, fa
     proxy.when("DescribeServices").do(in_state)
     found = service.read()["found"]
     assert (found["presence"], "failedState" in found["fields"]) == (presence, fails)
+
+
+@pytest.mark.parametrize(
+    ("field", "spellings", "other"),
+    [
+        ("memory", ["1GB", "1 gb", "1024"], "2GB"),
+        ("cpu", [".25 vCPU", "256"], "0.5 vcpu"),
+    ],
+)
+def test_only_another_value_makes_a_revision(refold, proxy, field, spellings, other):
+    for count, values in enumerate((spellings, [other]), 1):
+        for value in values:
+            submit(refold, "apply", revision("nginx:1", **{field: value}))
+        assert len(proxy.calls_to("RegisterTaskDefinition")) == count

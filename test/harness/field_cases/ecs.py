@@ -15,7 +15,7 @@ VOLUMES = [
     {"name": "disk", "configureAtLaunch": True},
 ]
 REVISION = {
-    "cpu": "1 vCPU",
+    "cpu": "1024",
     "memory": "2048",
     "networkMode": "awsvpc",
     "ipcMode": "task",

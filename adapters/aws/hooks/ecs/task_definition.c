@@ -3,6 +3,9 @@
 #include "adapters/aws/hooks/hooks.h"
 
 #include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 #define CONTAINERS "containerDefinitions"
 
@@ -147,4 +150,18 @@ static bool check_revision(const rf_value *for_provider, const char **field, rf_
     return rf_fail(err, RF_BAD_INPUT, "expected a JSON list of containers");
 }
 
-const rf_rules rf_task_definition_rules = {"ecs.TaskDefinition", check_revision, NULL};
+// ECS shows both "1 vCPU" and "1GB" as "1024".
+static void drop_unit(rf_arena *arena, rf_value *inputs, const char *field, const char *unit) {
+    const char *text = rf_get_str(inputs, field);
+    char *rest = NULL;
+    double amount = text ? strtod(text, &rest) : 0;
+    if (text && amount > 0 && strcasecmp(rest + strspn(rest, " "), unit) == 0)
+        rf_set_str(arena, inputs, field, rf_format(arena, "%.0f", amount * 1024));
+}
+
+static void tidy_revision(rf_arena *arena, rf_value *inputs) {
+    drop_unit(arena, inputs, "cpu", "vCPU");
+    drop_unit(arena, inputs, "memory", "GB");
+}
+
+const rf_rules rf_task_definition_rules = {"ecs.TaskDefinition", check_revision, tidy_revision};

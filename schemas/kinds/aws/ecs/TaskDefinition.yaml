@@ -86,8 +86,6 @@ calls:
     arnWithoutRevision: "arn:${partition}:ecs:${region}:${account}:task-definition/${item.family}"
     revision: revision
   respelled:
-    cpu: &units {aliases: ["*[a-zA-Z]*"], ifShown: true} # reads show "1 vCPU" and "1GB" as 1024
-    memory: *units
     executionRoleArn: &name {aliases: ["!arn:*"], ifShown: true}
     taskRoleArn: *name
   delete: {call: DeregisterTaskDefinition, readsFirst: true, keptBy: [skipDestroy]}
