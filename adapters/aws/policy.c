@@ -13,14 +13,17 @@ bool rf_aws_only_reads(const char *call) {
            rf_starts(call, "List");
 }
 
-const char *rf_aws_usual_permission(rf_arena *arena, const char *api, const char *call) {
-    // The services whose actions have another prefix than botocore's name.
+const char *rf_aws_service_prefix(const char *api) {
     static const char *const prefixes[][2] = {{"efs", "elasticfilesystem"},
                                               {"elbv2", "elasticloadbalancing"}};
     for (size_t i = 0; i < RF_COUNT(prefixes); i++)
         if (rf_eq(api, prefixes[i][0]))
-            return rf_format(arena, "%s:%s", prefixes[i][1], call);
-    return rf_format(arena, "%s:%s", api, call);
+            return prefixes[i][1];
+    return api;
+}
+
+const char *rf_aws_usual_permission(rf_arena *arena, const char *api, const char *call) {
+    return rf_format(arena, "%s:%s", rf_aws_service_prefix(api), call);
 }
 
 static rf_value *allowing(rf_arena *arena, const rf_value *actions) {

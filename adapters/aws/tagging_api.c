@@ -2,6 +2,7 @@
 #include "adapters/aws/tagging_api.h"
 
 #include "adapters/aws/call.h"
+#include "adapters/aws/policy.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@ enum { VALUES_PER_FILTER = 20, FEWEST_TO_LIST = 5, ARN_COLONS = 5 };
 // For scripts/generate-apis: resourcegroupstaggingapi:GetResources
 static const rf_reply *get_resources(rf_operation *op, bool all_pages, const char *key,
                                      const rf_value *values) {
-    rf_set_str(op->arena, op->variables, "api", op->table->api);
+    rf_set_str(op->arena, op->variables, "api", rf_aws_service_prefix(op->table->api));
     rf_set_str(op->arena, op->variables, "tagKey", key);
     rf_set(op->arena, op->variables, "batch", values);
     const rf_value *params =
@@ -66,9 +67,12 @@ static const char *name_in(const char *arn) {
 }
 
 static rf_found named_by(rf_operation *op, const char *arn) {
-    if (rf_eq(op->table->id, "ARN"))
+    if (rf_eq(op->table->id, "ARN") || rf_eq(op->table->id, "ClusterArn"))
         return (rf_found){.id = arn};
     const char *name = name_in(arn);
+    // These ARNs end in the id, and not in the key.
+    if (!rf_count(op->kind->key) || rf_eq(op->table->id, "FileSystemId"))
+        return (rf_found){.id = name};
     // The ARN of a parameter in a hierarchy drops the name's first slash.
     if (name && rf_eq(op->kind->service, "ssm") && strchr(name, '/'))
         name--;

@@ -1,5 +1,6 @@
 calls:
-  tags: {read: "TagDescriptions[0].Tags", with: {ResourceArns: [$id]}, set: AddTags, remove: RemoveTags, keys: TagKeys}
+  tags:
+    {read: "TagDescriptions[0].Tags", with: {ResourceArns: [$id]}, set: AddTags, remove: RemoveTags, keys: TagKeys, listed: true}
 
 errors:
   # A write may name a parent or a target group that is too new to be seen.

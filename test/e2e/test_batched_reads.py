@@ -8,7 +8,7 @@ from harness.cloud import tags_of
 from harness.kind_cases import CASES
 from harness.kind_cases.common import BOUNDARY, policy, trust
 from harness.manifests import manifest, submit
-from harness.tasks import REGION, kind_file
+from harness.tasks import REGION, Managed
 
 FEW, MANY = 5, 20  # the least for which the tagging API is asked, and for which IAM is listed
 
@@ -17,6 +17,7 @@ LISTED = {
     "s3.Bucket": "GetBucketTagging",
     "cloudwatchlogs.Group": "ListTagsForResource",
     "dynamodb.Table": "ListTagsOfResource",
+    "elbv2.LBTargetGroup": "DescribeTags",
     "kms.Key": "ListResourceTags",
     "sns.Topic": "ListTagsForResource",
     "sqs.Queue": "ListQueueTags",
@@ -59,12 +60,12 @@ def freeze_tagging_api(proxy):
 @pytest.mark.sampled(2)
 @pytest.mark.parametrize("kind", LISTED)
 def test_tags_come_from_the_tagging_api_and_a_change_from_the_service(tasks, proxy, kind):
-    assert kind_file(kind)["calls"]["tags"]["listed"]
     made = several(tasks, kind, FEW, tags={"a": "b"})
     made[0].do("update", call="tags", changes={"tags": {"to": {"a": "c"}}})
     assert sweep(tasks, proxy, made) == ["changed"] + ["same"] * (FEW - 1)
     assert len(proxy.calls_to(LISTED[kind])) == 1
     [listing] = proxy.calls_to("GetResources")
+    assert listing.params["ResourceTypeFilters"] == [made[0].fields["arn"].split(":")[2]]
     assert set(listing.params["TagFilters"][0]["Values"]) == {it.owner_tags["uid"] for it in made}
 
 
@@ -206,3 +207,35 @@ def test_parameters_share_a_read_of_their_settings(tasks, proxy):
         it.converge(description=json.dumps(n))
     assert sweep(tasks, proxy, made) == ["same"] * 3
     assert len(proxy.calls_to("DescribeParameters")) == 1
+
+
+def test_services_share_a_read_but_never_with_a_namesake_in_another_cluster(tasks, proxy):
+    made = several(tasks, "ecs.Service", 3)
+    assert sweep(tasks, proxy, made) == ["same"] * 3
+    assert operations(proxy) == ["DescribeServices"]
+    elsewhere = {"cluster": tasks.make("ecs.Cluster", _name="elsewhere").id}
+    made.append(tasks.make("ecs.Service", **made[0].inputs | elsewhere))
+    assert sweep(tasks, proxy, made) == ["same"] * 4
+
+
+@pytest.mark.parametrize(
+    ("kind", "service", "path", "found"),
+    [
+        ("efs.FileSystem", "elasticfilesystem", "file-system/fs-0a1", "fs-0a1"),
+        ("lambda.EventSourceMapping", "lambda", "event-source-mapping:0a-1b", "0a-1b"),
+        ("kafka.Cluster", "kafka", "cluster/events/0a-1b", None),
+    ],
+)
+def test_a_search_by_tag_gives_the_id_that_a_read_takes(tasks, proxy, kind, service, path, found):
+    arn = f"arn:aws:{service}:{REGION}:123456789012:{path}"
+
+    def answer(_, act):
+        reply = act()
+        mapping = {"ResourceARN": arn, "Tags": [{"Key": "refold-place", "Value": "here"}]}
+        reply.body = json.dumps({"ResourceTagMappingList": [mapping]}).encode()
+        return reply
+
+    proxy.when("GetResources").do(answer)
+    listed = Managed(tasks, kind, {}).do("list", tags={"refold-place": "here"})["listed"]
+    assert [each.get("id") for each in listed] == [found or arn]
+    assert proxy.calls_to("GetResources")[0].params["ResourceTypeFilters"] == [service]

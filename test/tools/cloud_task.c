@@ -91,6 +91,7 @@ static bool read_task(rf_arena *arena, const rf_catalog *catalog, const rf_value
         .call = rf_get_str(from, "call"),
         .changes = rf_get(from, "changes"),
         .steps_taken = rf_get(from, "stepsTaken"),
+        .tags = rf_get(from, "tags"),
         .owner_tags = {rf_get_str(owner_tags, "log"), rf_get_str(owner_tags, "uid"),
                        rf_get_str(owner_tags, "token")},
         .token = rf_get_str(from, "token"),

@@ -228,7 +228,9 @@ calls:
     call: DescribeServices
     with: {cluster: $cluster, services: [$_name], include: [TAGS]}
     items: services
-    match: {serviceName: $_name}
+    # A batch asks one cluster for all of its names, so it may show another service's namesake.
+    match: {serviceName: $_name, clusterArn: "arn:${partition}:ecs:${region}:${account}:cluster/${cluster}"}
+    batch: {by: _name, member: serviceName, with: {cluster: $cluster, services: $batch, include: [TAGS]}, size: 10}
   picks:
     Primary: {items: deployments, only: {status: PRIMARY}}
   pending: {status: [DRAINING]}
