@@ -25,6 +25,8 @@ static void add_variables(rf_operation *op) {
     const char *project = rf_job_account(op->job);
     rf_set_str(op->arena, op->variables, "project", project);
     rf_set_str(op->arena, op->variables, "projectDomain", project_domain(op->arena, project));
+    rf_set_str(op->arena, op->variables, "projectInUrl",
+               project ? rf_url_encode(op->arena, project, "") : NULL);
     if (!rf_blank(op->task->token))
         rf_set_str(op->arena, op->variables, "requestId", request_id(op->arena, op->task->token));
 }
@@ -79,7 +81,7 @@ static bool api_has(const void *api, const char *call, rf_api_part part, const c
 const rf_dialect rf_gcp_dialect = {
     .cloud = "gcp",
     .hooks_named = rf_gcp_hooks_named,
-    .variables = "project projectDomain requestId",
+    .variables = "project projectDomain projectInUrl requestId",
     .add_variables = add_variables,
     .load_api = load_api,
     .api_has = api_has,

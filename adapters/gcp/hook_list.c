@@ -5,55 +5,31 @@ extern const rf_hooks rf_gcp_bucket_hooks;
 extern const rf_hooks rf_gcp_bucket_object_hooks;
 extern const rf_hooks rf_gcp_crypto_key_hooks;
 extern const rf_hooks rf_gcp_custom_role_hooks;
-extern const rf_hooks rf_gcp_managed_zone_hooks;
 extern const rf_hooks rf_gcp_record_set_hooks;
 extern const rf_hooks rf_gcp_secret_version_hooks;
 extern const rf_hooks rf_gcp_service_account_hooks;
-extern const rf_hooks rf_gcp_service_account_key_hooks;
-extern const rf_hooks rf_gcp_firewall_hooks;
 extern const rf_hooks rf_gcp_gke_cluster_hooks;
-extern const rf_hooks rf_gcp_network_hooks;
 extern const rf_hooks rf_gcp_node_pool_hooks;
 extern const rf_hooks rf_gcp_router_nat_hooks;
-extern const rf_hooks rf_gcp_service_connection_hooks;
-extern const rf_hooks rf_gcp_sql_database_hooks;
 extern const rf_hooks rf_gcp_sql_instance_hooks;
 extern const rf_hooks rf_gcp_sql_user_hooks;
 extern const rf_hooks rf_gcp_subnetwork_hooks;
 extern const rf_rules rf_gcp_bucket_rules;
-extern const rf_rules rf_gcp_firewall_rules;
 extern const rf_rules rf_gcp_gke_cluster_rules;
 extern const rf_rules rf_gcp_node_pool_rules;
-extern const rf_rules rf_gcp_service_connection_rules;
 extern const rf_rules rf_gcp_crypto_key_rules;
-extern const rf_rules rf_gcp_dataset_rules;
 extern const rf_rules rf_gcp_record_set_rules;
-extern const rf_rules rf_gcp_service_account_member_rules;
 
-static const rf_hooks *const all_hooks[] = {&rf_gcp_bucket_hooks,
-                                            &rf_gcp_bucket_object_hooks,
-                                            &rf_gcp_crypto_key_hooks,
-                                            &rf_gcp_custom_role_hooks,
-                                            &rf_gcp_managed_zone_hooks,
-                                            &rf_gcp_record_set_hooks,
-                                            &rf_gcp_secret_version_hooks,
-                                            &rf_gcp_service_account_key_hooks,
-                                            &rf_gcp_service_account_hooks,
-                                            &rf_gcp_firewall_hooks,
-                                            &rf_gcp_gke_cluster_hooks,
-                                            &rf_gcp_network_hooks,
-                                            &rf_gcp_node_pool_hooks,
-                                            &rf_gcp_router_nat_hooks,
-                                            &rf_gcp_service_connection_hooks,
-                                            &rf_gcp_sql_database_hooks,
-                                            &rf_gcp_sql_instance_hooks,
-                                            &rf_gcp_sql_user_hooks,
-                                            &rf_gcp_subnetwork_hooks};
+static const rf_hooks *const all_hooks[] = {
+    &rf_gcp_bucket_hooks,          &rf_gcp_bucket_object_hooks, &rf_gcp_crypto_key_hooks,
+    &rf_gcp_custom_role_hooks,     &rf_gcp_record_set_hooks,    &rf_gcp_secret_version_hooks,
+    &rf_gcp_service_account_hooks, &rf_gcp_gke_cluster_hooks,   &rf_gcp_node_pool_hooks,
+    &rf_gcp_router_nat_hooks,      &rf_gcp_sql_instance_hooks,  &rf_gcp_sql_user_hooks,
+    &rf_gcp_subnetwork_hooks};
 
 static const rf_rules *const all_rules[] = {
-    &rf_gcp_bucket_rules,    &rf_gcp_firewall_rules,           &rf_gcp_gke_cluster_rules,
-    &rf_gcp_node_pool_rules, &rf_gcp_service_connection_rules, &rf_gcp_crypto_key_rules,
-    &rf_gcp_dataset_rules,   &rf_gcp_record_set_rules,         &rf_gcp_service_account_member_rules,
+    &rf_gcp_bucket_rules,     &rf_gcp_gke_cluster_rules, &rf_gcp_node_pool_rules,
+    &rf_gcp_crypto_key_rules, &rf_gcp_record_set_rules,
 };
 
 const rf_hooks *rf_gcp_hooks_named(const char *name) {

@@ -3,27 +3,33 @@
 
 #include "engine/catalog/normalize.h"
 #include "refold/meaning.h"
+#include "refold/secret.h"
+#include "refold/whole_match.h"
 
 typedef enum {
     AT_MOST_ONE,
+    AT_LEAST_ONE,
     EXACTLY_ONE,
     FORBID,
     REQUIRE,
     PORTS_ONLY_WITH,
     ENDS_WITH,
+    MATCHES,
     FORMS
 } check_form;
 
-static const char *const form_keys[FORMS] = {"atMostOne", "exactlyOne",    "forbid",
-                                             "require",   "portsOnlyWith", "endsWith"};
-#define FORM_KEYS "atMostOne exactlyOne forbid require portsOnlyWith endsWith"
-#define CHECK_KEYS FORM_KEYS " when unless message"
+static const char *const form_keys[FORMS] = {"atMostOne", "atLeastOne",    "exactlyOne", "forbid",
+                                             "require",   "portsOnlyWith", "endsWith",   "matches"};
+#define FORM_KEYS "atMostOne atLeastOne exactlyOne forbid require portsOnlyWith endsWith matches"
+#define CHECK_KEYS FORM_KEYS " in when unless message"
 
 struct rf_field_check {
     check_form form;
-    const rf_value *fields;     // names of top-level fields
-    rf_condition protocols;     // for PORTS_ONLY_WITH, in place of `fields`
-    const char *input, *suffix; // for ENDS_WITH, in place of `fields`
+    const rf_field *list;     // the check is about each entry of this list; NULL for forProvider
+    const rf_field *scope;    // forProvider, or an entry of `list`
+    const rf_value *fields;   // paths in the scope
+    rf_condition protocols;   // for PORTS_ONLY_WITH, in place of `fields`
+    const char *input, *text; // for ENDS_WITH and MATCHES, in place of `fields`
     rf_condition when, unless;
     const char *message; // in place of the form's own message, or NULL
 };
@@ -31,28 +37,43 @@ struct rf_field_check {
 static void read_field_names(rf_kind_reader *in, rf_field_check *check, const rf_node *node) {
     check->fields = rf_reader_names(in, node);
     RF_EACH(name, check->fields)
-        rf_reader_field(in, node, rf_str(name->value));
-    bool compares = check->form == AT_MOST_ONE || check->form == EXACTLY_ONE;
+        rf_reader_expect(in,
+                         rf_field_at_path(in->arena, check->scope, rf_str(name->value)) &&
+                             (check->list || rf_reader_is_input(in, rf_str(name->value))),
+                         node,
+                         rf_format(in->arena, "there is no field named %s", rf_str(name->value)));
+    bool compares = check->form != FORBID && check->form != REQUIRE;
     rf_reader_expect(in, rf_count(check->fields) >= (compares ? 2 : 1), node,
                      "names too few fields");
 }
 
-static void read_suffix(rf_kind_reader *in, rf_field_check *check, const rf_node *node) {
+static void read_text_test(rf_kind_reader *in, rf_field_check *check, const rf_node *node) {
     size_t count = 0;
     RF_CHILDREN(entry, node) {
         count++;
         check->input = entry->key ? rf_strdup(in->arena, entry->key) : NULL;
-        check->suffix = entry->key ? rf_reader_text(in, node, entry->key) : NULL;
+        check->text = entry->key ? rf_reader_text(in, node, entry->key) : NULL;
     }
-    if (rf_reader_expect(in, count == 1 && check->suffix, node, "expected {FIELD: TEXT}") &&
+    if (rf_reader_expect(in, count == 1 && check->text, node, "expected {FIELD: TEXT}") &&
         !rf_eq(check->input, RF_NAME_INPUT))
         rf_reader_field(in, node, check->input);
+    rf_reader_expect(in, check->form != MATCHES || rf_match_valid(check->text, NULL), node,
+                     "expected a regular expression");
+    rf_reader_expect(in, !check->list, node, "can't be given with `in`");
 }
 
 static rf_field_check read_check(rf_kind_reader *in, const rf_node *node) {
     rf_reader_allow_keys(in, node, CHECK_KEYS, NULL);
-    rf_field_check check = {.when = rf_reader_condition(in, rf_node_get(node, "when")),
-                            .unless = rf_reader_condition(in, rf_node_get(node, "unless")),
+    const char *name = rf_reader_text(in, node, "in");
+    const rf_field *list = name ? rf_reader_field(in, node, name) : NULL;
+    if (list && !rf_reader_expect(in, list->type == RF_FIELD_LIST, node, "`in` needs a list"))
+        list = NULL;
+    const rf_field *scope = list ? list->element : &in->kind->for_provider;
+    rf_field_check check = {.list = list,
+                            .scope = scope,
+                            .when = rf_reader_condition_in(in, scope, rf_node_get(node, "when")),
+                            .unless =
+                                rf_reader_condition_in(in, scope, rf_node_get(node, "unless")),
                             .message = rf_reader_text(in, node, "message")};
     size_t forms = 0;
     for (check_form form = 0; form < FORMS; form++) {
@@ -63,14 +84,16 @@ static rf_field_check read_check(rf_kind_reader *in, const rf_node *node) {
         check.form = form;
         if (form == PORTS_ONLY_WITH)
             check.protocols = rf_reader_condition(in, argument);
-        else if (form == ENDS_WITH)
-            read_suffix(in, &check, argument);
+        else if (form == ENDS_WITH || form == MATCHES)
+            read_text_test(in, &check, argument);
         else
             read_field_names(in, &check, argument);
     }
     rf_reader_expect(in, forms == 1, node, "a check needs one of: " FORM_KEYS);
     rf_reader_expect(in, check.form != FORBID || check.when.field || check.message, node,
                      "`forbid` needs `when` or `message`");
+    rf_reader_expect(in, check.message || (!list && check.form != MATCHES), node,
+                     "`in` and `matches` need `message`");
     return check;
 }
 
@@ -90,24 +113,39 @@ void rf_read_checks(rf_kind_reader *in, const rf_node *root) {
 // One run of a kind's checks on a manifest's forProvider.
 typedef struct {
     rf_arena *arena;
-    const rf_kind *kind;
+    const rf_field *scope;
     const rf_value *values;
+    size_t entry; // with `in`: which entry `values` is, from 1. Otherwise 0
     const char **blamed;
     rf_error *err;
 } check_run;
 
 static bool refuse(const check_run *run, const rf_field_check *check, const char *field,
                    const char *usual_message) {
-    *run->blamed = field;
+    *run->blamed = run->entry ? check->list->name : field;
+    if (run->entry)
+        return rf_fail(run->err, RF_BAD_INPUT, "%s %zu %s", check->list->name, run->entry,
+                       check->message);
     return rf_fail(run->err, RF_BAD_INPUT, "%s", check->message ? check->message : usual_message);
 }
 
+static bool holds_only_zeros(const rf_value *value) {
+    RF_EACH(member, value)
+        if (!member->key || !holds_only_zeros(member->value))
+            return false;
+    return rf_count(value) || rf_is_zero(value);
+}
+
 static bool has_value(const check_run *run, const char *name) {
-    return !rf_is_zero(rf_get(run->values, name));
+    const rf_value *value = rf_at(run->values, name);
+    if (!run->entry)
+        return !rf_is_zero(value);
+    return rf_field_at_path(run->arena, run->scope, name)->by_presence ? value != NULL
+                                                                       : !holds_only_zeros(value);
 }
 
 static const rf_reference *reference_of(const check_run *run, const char *name) {
-    return rf_field_named(&run->kind->for_provider, name)->reference;
+    return rf_field_at_path(run->arena, run->scope, name)->reference;
 }
 
 static bool has_value_or_reference(const check_run *run, const char *name) {
@@ -131,16 +169,17 @@ static bool at_most_one(const check_run *run, const rf_field_check *check) {
     return true;
 }
 
-static bool exactly_one(const check_run *run, const rf_field_check *check) {
+static bool has_one(const check_run *run, const rf_field_check *check) {
     rf_buf message = {.arena = run->arena};
+    bool exact = check->form == EXACTLY_ONE;
     size_t given = 0;
-    rf_buf_str(&message, "give exactly one of it");
+    rf_buf_format(&message, "give %s one of it", exact ? "exactly" : "at least");
     RF_EACH(entry, check->fields) {
         given += has_value_or_reference(run, rf_str(entry->value));
         if (entry != rf_begin(check->fields))
             rf_buf_format(&message, " and %s", rf_str(entry->value));
     }
-    return given == 1 ||
+    return given == 1 || (given && !exact) ||
            refuse(run, check, rf_str(rf_item(check->fields, 0)), rf_buf_text(&message));
 }
 
@@ -148,10 +187,10 @@ static bool none_given(const check_run *run, const rf_field_check *check) {
     RF_EACH(entry, check->fields) {
         if (!has_value_or_reference(run, rf_str(entry->value)))
             continue;
-        const char *cause = check->when.field ? check->when.field->name : "";
+        const char *cause = check->when.field ? check->when.path : "";
         return refuse(run, check, rf_str(entry->value),
                       rf_format(run->arena, "can't be given with %s %s", cause,
-                                rf_text_of(run->arena, rf_get(run->values, cause))));
+                                rf_text_of(run->arena, rf_at(run->values, cause))));
     }
     return true;
 }
@@ -190,18 +229,22 @@ static bool ports_have_effect(const check_run *run, const rf_field_check *check)
 
 static bool has_suffix(const check_run *run, const rf_field_check *check) {
     const char *text = rf_get_str(run->values, check->input);
-    return rf_blank(text) || rf_ends(text, check->suffix) ||
-           refuse(run, check, check->input, rf_format(run->arena, "must end in %s", check->suffix));
+    return rf_blank(text) || rf_ends(text, check->text) ||
+           refuse(run, check, check->input, rf_format(run->arena, "must end in %s", check->text));
+}
+
+static bool matches(const check_run *run, const rf_field_check *check) {
+    const char *text = rf_get_str(run->values, check->input);
+    return rf_blank(text) || rf_has_sealed(text) || rf_whole_match(run->arena, check->text, text) ||
+           refuse(run, check, check->input, NULL);
 }
 
 static bool passes(const check_run *run, const rf_field_check *check) {
     static bool (*const tests[FORMS])(const check_run *, const rf_field_check *) = {
-        [AT_MOST_ONE] = at_most_one,
-        [EXACTLY_ONE] = exactly_one,
-        [FORBID] = none_given,
-        [REQUIRE] = all_given,
-        [PORTS_ONLY_WITH] = ports_have_effect,
-        [ENDS_WITH] = has_suffix};
+        [AT_MOST_ONE] = at_most_one, [AT_LEAST_ONE] = has_one,
+        [EXACTLY_ONE] = has_one,     [FORBID] = none_given,
+        [REQUIRE] = all_given,       [PORTS_ONLY_WITH] = ports_have_effect,
+        [ENDS_WITH] = has_suffix,    [MATCHES] = matches};
     bool applies =
         (!check->when.field || rf_condition_holds(run->arena, &check->when, run->values)) &&
         (!check->unless.field || !rf_condition_holds(run->arena, &check->unless, run->values));
@@ -213,9 +256,17 @@ bool rf_kind_check(const rf_kind *kind, const rf_value *for_provider, const char
     if (kind->rules && kind->rules->check && !kind->rules->check(for_provider, field, err))
         return false;
     RF_SCRATCH(scratch);
-    check_run run = {&scratch, kind, for_provider, field, err};
-    for (size_t i = 0; i < kind->check_count; i++)
-        if (!passes(&run, &kind->checks[i]))
+    for (size_t i = 0; i < kind->check_count; i++) {
+        const rf_field_check *check = &kind->checks[i];
+        check_run run = {&scratch, check->scope, for_provider, 0, field, err};
+        if (!check->list && !passes(&run, check))
             return false;
+        RF_EACH(entry, check->list ? rf_get(for_provider, check->list->name) : NULL) {
+            run.values = entry->value;
+            run.entry++;
+            if (!passes(&run, check))
+                return false;
+        }
+    }
     return rf_check_formats(kind, for_provider, field, err);
 }

@@ -36,11 +36,18 @@ int64_t rf_reader_duration(rf_kind_reader *in, const rf_node *map, const char *k
 bool rf_reader_is_input(const rf_kind_reader *in, const char *name);
 
 // condition.c
-// {FIELD: VALUE} or {FIELD: [VALUE, ...]}: the field means the same as one of the values.
-typedef struct {
+// {FIELD: VALUE} or {FIELD: [VALUE, ...]}: the field means the same as one of the values, where "*"
+// is any value but zero. FIELD may be a path through blocks. With several fields, all must hold.
+typedef struct rf_condition {
     const rf_field *field; // NULL if there is no condition
+    const char *path;
     const rf_value *values;
+    const struct rf_condition *next;
 } rf_condition;
+// The supported field at a path through the blocks of `scope`, or NULL.
+const rf_field *rf_field_at_path(rf_arena *arena, const rf_field *scope, const char *path);
+// Like rf_reader_condition, about the members of `scope`.
+rf_condition rf_reader_condition_in(rf_kind_reader *in, const rf_field *scope, const rf_node *node);
 
 // The supported top-level field of that name. Reports an error at the node if there is none.
 const rf_field *rf_reader_field(rf_kind_reader *in, const rf_node *at, const char *name);

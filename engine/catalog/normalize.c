@@ -3,6 +3,8 @@
 #include "engine/catalog/normalize.h"
 
 #include "engine/catalog/kind_reader.h"
+#include "refold/blanks.h"
+#include "refold/whole_match.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -11,22 +13,23 @@
 
 typedef enum { AS_WRITTEN, LOWER_CASE, UPPER_CASE, DURATION, TIME, GCP_PROJECT } text_format;
 #define FORMATS "asWritten lowerCase upperCase duration time gcpProject"
-#define EVERY "[*]."
 
 struct rf_normalizer {
     const char *path; // "url" or "retryPolicy.minimumBackoff"
-    const char *top;  // the path's first step
     // Applied in this order.
-    const char *always;     // the value, whatever the manifest says
-    rf_condition only_with; // the cloud ignores the input unless this holds
-    rf_condition not_with;  // the cloud has no use for the input while this holds
-    bool empty_if_omitted;  // a block that lacks this member means "" by that
-    bool omit_if_zero;      // false, "" and [] mean the same as no value
-    const char *or_else;    // the input whose value replaces a zero or missing one
+    const char *always;         // the value, whatever the manifest says
+    rf_condition only_with;     // the cloud ignores the input unless this holds
+    rf_condition not_with;      // the cloud has no use for the input while this holds
+    bool omit_blanks;           // "" and [] mean the same as no value, at any depth
+    bool omit_if_zero;          // false, "" and [] mean the same as no value
+    const rf_value *if_omitted; // what a block that lacks this member means by that
+    rf_condition when;          // `if_omitted` counts only while this holds
+    const char *or_else;        // the input whose value replaces a zero or missing one
     const char *strip_prefix;
     const rf_value *replace_prefix; // {OLD: NEW}
     const char *short_name_in;      // a collection of a GCP project, such as "topics"
     text_format format;
+    const rf_value *matching; // [{pattern, sets: {FIELD: text}}], of which the first match counts
     // What the default "$name" must end in, while `suffix_when` holds.
     const char *name_suffix;
     rf_condition suffix_when;
@@ -36,15 +39,35 @@ struct rf_normalizer {
 static bool is_input_path(const rf_kind_reader *in, const char *path) {
     if (!strchr(path, '.'))
         return rf_reader_is_input(in, path);
-    const rf_field *field = &in->kind->for_provider;
-    for (char *rest = rf_strdup(in->arena, path); rest && field;) {
-        char *name = strsep(&rest, ".");
-        bool each = rest && rf_ends(name, "[*]");
-        name[strcspn(name, each ? "[" : "")] = '\0';
-        field = rf_field_named(field, name);
-        field = field && each ? field->element : field;
+    return rf_field_at_path(in->arena, &in->kind->for_provider, path) != NULL;
+}
+
+// {PATTERN: {FIELD: text or null}}, where each FIELD is beside the input at `path`.
+static const rf_value *read_matching(rf_kind_reader *in, const char *path, const rf_node *node) {
+    static const char shape[] = "expected {PATTERN: {FIELD: TEXT}}";
+    if (!node || !rf_reader_expect(in, node->type == RF_NODE_MAP, node, shape))
+        return NULL;
+    const char *dot = strrchr(path, '.');
+    int block = dot ? (int)(dot + 1 - path) : 0;
+    rf_value *cases = rf_list(in->arena);
+    RF_CHILDREN(entry, node) {
+        const rf_value *sets = rf_node_value(in->arena, entry);
+        if (!rf_reader_expect(in, rf_is(sets, RF_OBJECT) && rf_count(sets), entry, shape))
+            return NULL;
+        RF_EACH(set, sets) {
+            const char *sibling = rf_format(in->arena, "%.*s%s", block, path, set->key);
+            rf_reader_expect(in, rf_field_at_path(in->arena, &in->kind->for_provider, sibling),
+                             entry, rf_format(in->arena, "there is no field named %s", sibling));
+            rf_reader_expect(in, rf_str(set->value) || rf_is(set->value, RF_NULL), entry, shape);
+            rf_reader_expect(in, rf_match_valid(entry->key, rf_str(set->value)), entry,
+                             "expected a regular expression with every group that is used");
+        }
+        rf_value *one = rf_object(in->arena);
+        rf_set_str(in->arena, one, "pattern", rf_strdup(in->arena, entry->key));
+        rf_set(in->arena, one, "sets", sets);
+        rf_push(in->arena, cases, one);
     }
-    return field && !field->unsupported;
+    return cases;
 }
 
 static void read_name_suffix(rf_kind_reader *in, const rf_node *node, rf_normalizer *normalizer) {
@@ -63,18 +86,21 @@ static void read_name_suffix(rf_kind_reader *in, const rf_node *node, rf_normali
 static rf_normalizer read_normalizer(rf_kind_reader *in, const rf_node *node) {
     rf_reader_allow_keys(
         in, node,
-        "always onlyWith notWith emptyIfOmitted omitIfZero orElse stripPrefix replacePrefix "
-        "shortNameIn format nameSuffix",
+        "when always onlyWith notWith ifOmitted omitBlanks omitIfZero orElse stripPrefix "
+        "replacePrefix shortNameIn format matching nameSuffix",
         NULL);
     rf_reader_expect(in, is_input_path(in, node->key), node, "there is no such field");
     const rf_node *prefixes = rf_node_get(node, "replacePrefix");
+    const rf_node *if_omitted = rf_node_get(node, "ifOmitted");
     rf_normalizer normalizer = {
         .path = rf_strdup(in->arena, node->key),
-        .top = rf_strndup(in->arena, node->key, strcspn(node->key, ".[")),
+        .when = rf_reader_condition(in, rf_node_get(node, "when")),
+        .matching = read_matching(in, node->key, rf_node_get(node, "matching")),
         .always = rf_reader_text(in, node, "always"),
         .only_with = rf_reader_condition(in, rf_node_get(node, "onlyWith")),
         .not_with = rf_reader_condition(in, rf_node_get(node, "notWith")),
-        .empty_if_omitted = rf_reader_flag(in, node, "emptyIfOmitted"),
+        .if_omitted = if_omitted ? rf_node_value(in->arena, if_omitted) : NULL,
+        .omit_blanks = rf_reader_flag(in, node, "omitBlanks"),
         .omit_if_zero = rf_reader_flag(in, node, "omitIfZero"),
         .or_else = rf_reader_text(in, node, "orElse"),
         .strip_prefix = rf_reader_text(in, node, "stripPrefix"),
@@ -85,6 +111,7 @@ static rf_normalizer read_normalizer(rf_kind_reader *in, const rf_node *node) {
                      "`orElse` names a field that isn't there");
     RF_EACH(each, normalizer.replace_prefix)
         rf_reader_expect(in, each->key && rf_str(each->value), prefixes, "expected {OLD: NEW}");
+    rf_reader_expect(in, !normalizer.when.field || if_omitted, node, "`when` needs `ifOmitted`");
     read_name_suffix(in, rf_node_get(node, "nameSuffix"), &normalizer);
     return normalizer;
 }
@@ -168,12 +195,6 @@ static const char *formatted(rf_arena *arena, text_format format, const char *te
     return text;
 }
 
-static bool has_block_of(rf_arena *arena, const char *member, const rf_value *inputs) {
-    const char *dot = strrchr(member, '.');
-    return dot &&
-           rf_is(rf_at(inputs, rf_strndup(arena, member, (size_t)(dot - member))), RF_OBJECT);
-}
-
 static const rf_value *normalized(rf_arena *arena, const rf_normalizer *how, const rf_value *inputs,
                                   const rf_value *value) {
     if (how->always)
@@ -182,10 +203,12 @@ static const rf_value *normalized(rf_arena *arena, const rf_normalizer *how, con
         return NULL;
     if (how->not_with.field && rf_condition_holds(arena, &how->not_with, inputs))
         return NULL;
-    if (how->empty_if_omitted && !value && has_block_of(arena, how->path, inputs))
-        value = rf_string(arena, "");
+    if (how->omit_blanks)
+        value = rf_without_blanks(arena, value);
     if (how->omit_if_zero && rf_is_zero(value))
         value = NULL;
+    if (!value && (!how->when.field || rf_condition_holds(arena, &how->when, inputs)))
+        value = how->if_omitted;
     if (how->or_else && rf_is_zero(value))
         value = rf_get(inputs, how->or_else);
     const char *text = without_prefix(rf_str(value), how->strip_prefix);
@@ -193,20 +216,46 @@ static const rf_value *normalized(rf_arena *arena, const rf_normalizer *how, con
     return text ? rf_string(arena, formatted(arena, how->format, text)) : value;
 }
 
+// Gives the block with what the first pattern that matches the text sets.
+static const rf_value *with_matches(rf_arena *arena, const rf_value *cases, const rf_value *block,
+                                    const char *text) {
+    RF_EACH(each, cases) {
+        const rf_value *groups = rf_whole_match(arena, rf_get_str(each->value, "pattern"), text);
+        if (!groups)
+            continue;
+        rf_value *changed = rf_edit(arena, block);
+        RF_EACH(set, rf_get(each->value, "sets"))
+            rf_set_str(arena, changed, set->key,
+                       rf_str(set->value) ? rf_match_fill(arena, rf_str(set->value), groups)
+                                          : NULL);
+        return changed;
+    }
+    return block;
+}
+
 // Gives `root` with the value at `path` rewritten. Nested values are shared with the manifest, so a
 // change goes into a copy.
 static const rf_value *rewritten(rf_arena *arena, const rf_normalizer *how, const rf_value *inputs,
                                  const rf_value *root, const char *path) {
-    const char *star = strstr(path, EVERY);
-    if (!star) {
-        const rf_value *before = rf_at(root, path), *after = normalized(arena, how, inputs, before);
-        return after == before ? root : rf_with(arena, root, path, after);
+    if (!rf_is(root, RF_OBJECT))
+        return root;
+    const char *dot = strchr(path, '.');
+    if (!dot) {
+        const rf_value *before = rf_get(root, path),
+                       *after = normalized(arena, how, inputs, before);
+        root = after == before ? root : rf_with(arena, root, path, after);
+        return with_matches(arena, how->matching, root, rf_str(after));
     }
-    const char *list = rf_strndup(arena, path, (size_t)(star - path));
+    const char *name = rf_strndup(arena, path, strcspn(path, ".["));
+    const rf_value *inner = rf_get(root, name);
+    if (dot[-1] != ']') {
+        const rf_value *after = rewritten(arena, how, inputs, inner, dot + 1);
+        return after == inner ? root : rf_with(arena, root, name, after);
+    }
     rf_value *items = rf_list(arena);
-    RF_EACH(item, rf_at(root, list))
-        rf_push(arena, items, rewritten(arena, how, inputs, item->value, star + strlen(EVERY)));
-    return rf_count(items) ? rf_with(arena, root, list, items) : root;
+    RF_EACH(item, inner)
+        rf_push(arena, items, rewritten(arena, how, inputs, item->value, dot + 1));
+    return rf_count(items) ? rf_with(arena, root, name, items) : root;
 }
 
 // "projects/shop/topics/news" is the topic "news" of the project "shop", whatever `project` says.
@@ -214,7 +263,7 @@ static void shorten_name(rf_arena *arena, const rf_normalizer *how, rf_value *in
     char *rest = rf_strdup(arena, rf_get_str(inputs, how->path));
     if (fnmatch(rf_format(arena, "projects/?*/%s/?*", how->short_name_in), rest, FNM_PATHNAME))
         return;
-    rf_set_str(arena, inputs, how->top, strrchr(rest, '/') + 1);
+    rf_set_str(arena, inputs, how->path, strrchr(rest, '/') + 1);
     strsep(&rest, "/");
     rf_set_str(arena, inputs, "project", strsep(&rest, "/"));
 }
@@ -224,7 +273,7 @@ void rf_kind_normalize(rf_arena *arena, const rf_kind *kind, rf_value *inputs) {
         const rf_normalizer *how = &kind->normalizers[i];
         const rf_value *after = rewritten(arena, how, inputs, inputs, how->path);
         if (after != inputs)
-            rf_set(arena, inputs, how->top, rf_get(after, how->top));
+            *inputs = *rf_edit(arena, after);
         if (how->short_name_in)
             shorten_name(arena, how, inputs);
     }

@@ -173,6 +173,20 @@ def test_a_website_can_turn_into_a_redirect(tasks, cloud):
     assert shown(cloud, it) == [{"RedirectAllRequestsTo": {"HostName": "a.org"}}]
 
 
+@pytest.mark.parametrize("empty", [{"routingRule": []}, {"routingRules": "[ ]"}])
+def test_either_field_clears_a_websites_rules(tasks, cloud, empty):
+    it = made(tasks, "s3.BucketWebsiteConfiguration", routingRule=[MOVED])
+    it.converge(**{"routingRule": None} | empty)
+    assert "RoutingRules" not in shown(cloud, it)[0]
+    assert it.converge() == []
+
+
+def test_a_website_in_an_old_region_has_a_hyphen(tasks):
+    it = made(tasks, "s3.BucketWebsiteConfiguration")
+    fields = it.do("read", identity=it.identity | {"region": "eu-west-1"})["found"]["fields"]
+    assert fields["websiteEndpoint"] == f"{it.id}.s3-website-eu-west-1.amazonaws.com"
+
+
 def test_a_url_is_public_only_while_it_has_no_authentication(refold, tasks, proxy):
     function, client = in_function(tasks), Cloud(proxy.url).client("lambda", REGION)
 
@@ -268,6 +282,7 @@ def replicating(**members):
         (replicating(filter={"prefix": "a", "tag": {"key": "k", "value": "v"}}), "filter.and"),
         (replicating(filter={}, prefix="a"), "both prefix and filter"),
         (replicating(priority=1), "needs a filter"),
+        (resource("s3.BucketWebsiteConfiguration", "a", bucket="b", routingRules="{}"), "list"),
         (resource("cloudwatchevents.Rule", "a", isEnabled=False, state="ENABLED"), "isEnabled"),
     ],
 )

@@ -185,6 +185,15 @@ TEST(refuses_inconsistent_files) {
         {HEAD "fields: {a: {}}\nchecks: [{forbid: [a]}]\n", "needs `when` or `message`"},
         {HEAD "fields: {a: {}}\nchecks: [{require: [a], when: a}]\n", "expected {FIELD: VALUE}"},
         {HEAD "fields: {a: {}}\nnormalize: {a.b: {}}\n", "a.b: there is no such field"},
+        {HEAD "fields: {a: {}}\nchecks: [{matches: {a: '('}, message: m}]\n",
+         "a regular expression"},
+        {HEAD "fields: {a: {}}\nchecks: [{matches: {a: b}}]\n", "need `message`"},
+        {HEAD "fields: {a: {}}\nchecks: [{in: a, require: [a]}]\n", "`in` needs a list"},
+        {HEAD "fields: {a: {}}\nchecks: [{require: [a], when: {a: b, c.d: e}}]\n",
+         "no field named c.d"},
+        {HEAD "fields: {a: {}}\nnormalize: {a: {when: {a: b}}}\n", "`when` needs `ifOmitted`"},
+        {HEAD "fields: {a: {}}\nnormalize: {a: {matching: {x: {b: y}}}}\n", "no field named b"},
+        {HEAD "fields: {a: {}}\nnormalize: {a: {matching: {x: {a: '\\1'}}}}\n", "every group"},
         {HEAD "normalize: {_name: {orElse: b}}\n", "`orElse` names a field that isn't there"},
     };
     for (size_t i = 0; i < RF_COUNT(cases); i++) {
@@ -251,6 +260,58 @@ TEST(checks_fields_against_each_other) {
         CHECK(ok == rf_blank(cases[i][1]));
         CHECK_HAS(ok ? "" : rf_format(arena, "%s: %s", field, err.text), cases[i][1]);
     }
+    rf_catalog_free(catalog);
+}
+
+static const char with_entries[] =
+    HEAD "fields:\n"
+         "  a: {}\n  b: {}\n"
+         "  rule:\n"
+         "    type: list\n"
+         "    of: {type: object, fields: {who: {}, user: {}, ports: {type: list, of: string},\n"
+         "         all: {type: object, byPresence: true, fields: {of: {type: object, fields: {x: "
+         "{}}}}}}}\n"
+         "checks:\n"
+         "  - {atLeastOne: [a, b]}\n"
+         "  - {matches: {b: 'x+'}, message: write x}\n"
+         "  - {in: rule, atMostOne: [who, all.of], message: has both}\n"
+         "  - {in: rule, when: {who: '*', user: u}, require: [all], message: needs all}\n"
+         "normalize:\n"
+         "  rule: {omitBlanks: true}\n"
+         "  rule[*].ports: {ifOmitted: [], when: {a: '*'}}\n"
+         "  rule[*].who: {matching: {'user:(.*)': {user: '<\\1>', who: null}, 'u.*': {who: "
+         "'\\0\\0'}}}\n";
+
+TEST(checks_patterns_and_each_entry_of_a_list) {
+    static const char *const cases[][2] = {
+        {"{a: ''}", "a: give at least one of it and b"},
+        {"{a: y, b: xx}", ""},
+        {"{b: xy}", "b: write x"},
+        {"{a: y, rule: [{who: w, all: {of: {x: ''}}}]}", ""},
+        {"{a: y, rule: [{}, {who: w, all: {of: {x: x}}}]}", "rule: rule 2 has both"},
+        {"{a: y, rule: [{user: u}, {who: w}, {who: w, user: u, all: {}}]}", ""},
+        {"{a: y, rule: [{who: w, user: u}]}", "rule: rule 1 needs all"},
+    };
+    rf_error err;
+    rf_catalog *catalog = load(with_entries, &err);
+    for (size_t i = 0; i < RF_COUNT(cases); i++) {
+        const char *field = NULL;
+        bool ok = rf_kind_check(rf_catalog_at(catalog, 0), yaml(arena, cases[i][0]), &field, &err);
+        CHECK_STR(ok ? "" : rf_format(arena, "%s: %s", field, err.text), cases[i][1]);
+    }
+    rf_catalog_free(catalog);
+}
+
+TEST(normalizes_each_entry_of_a_list) {
+    rf_error err;
+    rf_catalog *catalog = load(with_entries, &err);
+    rf_value *inputs =
+        rf_edit(arena, yaml(arena, "{rule: [{who: 'user:a'}, {who: u, user: ''}, {who: au}]}"));
+    rf_kind_normalize(arena, rf_catalog_at(catalog, 0), inputs);
+    CHECK_JSON(inputs, "{'rule':[{'user':'<a>'},{'who':'uu'},{'who':'au'}]}");
+    inputs = rf_edit(arena, yaml(arena, "{a: y, rule: [{}, {ports: [p]}]}"));
+    rf_kind_normalize(arena, rf_catalog_at(catalog, 0), inputs);
+    CHECK_JSON(inputs, "{'a':'y','rule':[{'ports':[]},{'ports':['p']}]}");
     rf_catalog_free(catalog);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
 } dependent;
 
 struct rf_corrections {
+    const char *in_each;      // a list in the request, to whose entries the rest applies; or NULL
     const rf_value *optional; // {PATH: template}: sent if the template has a value
     // {PATH: field}: the API takes only the field's normal spelling, such as "6" for "tcp".
     const rf_value *canonical;
@@ -51,13 +52,16 @@ static dependent parse_dependent(rf_section *keys) {
 const rf_corrections *rf_corrections_parse(rf_section *step) {
     bool all_zeros = rf_true(rf_key_any(step, "omitZero"));
     rf_corrections *parsed = RF_NEW(step->reader->arena, rf_corrections, 1);
-    *parsed = (rf_corrections){.optional = rf_key_template(step, "optional"),
+    *parsed = (rf_corrections){.in_each = rf_key_path(step, "inEach"),
+                               .optional = rf_key_template(step, "optional"),
                                .canonical = rf_key_sources(step, "canonical"),
                                .keep = rf_key_paths(step, "keep"),
                                .omit_all_zeros = all_zeros,
                                .omit_zero = all_zeros ? NULL : rf_key_paths(step, "omitZero"),
                                .omit_with = rf_key_sources(step, "omitWith"),
                                .along_with = rf_key_template(step, "alongWith")};
+    rf_section_insist(step, !parsed->in_each || !parsed->keep, "keep",
+                      "can't be given with `inEach`");
     RF_EACH(field, parsed->canonical)
         rf_section_insist(step,
                           rf_field_named(&step->reader->kind->for_provider, rf_str(field->value)),
@@ -76,34 +80,40 @@ const rf_corrections *rf_corrections_parse(rf_section *step) {
     return parsed;
 }
 
+static void check_path(rf_table_checker *checker, const rf_call_spec *request,
+                       const rf_corrections *corrections, const char *path) {
+    if (corrections->in_each)
+        path = rf_format(checker->scratch, "%s[0].%s", corrections->in_each, path);
+    rf_check_path(checker, request->where, request->call, RF_API_REQUEST, path);
+}
+
 // Checks the keys of a mapping, or the texts in a list, as paths in the request.
 static void check_paths(rf_table_checker *checker, const rf_call_spec *request,
-                        const rf_value *paths) {
+                        const rf_corrections *corrections, const rf_value *paths) {
     RF_EACH(each, paths)
-        rf_check_path(checker, request->where, request->call, RF_API_REQUEST,
-                      each->key ? each->key : rf_str(each->value));
+        check_path(checker, request, corrections, each->key ? each->key : rf_str(each->value));
 }
 
 void rf_corrections_check(rf_table_checker *checker, const rf_corrections *corrections,
                           const rf_call_spec *request) {
-    check_paths(checker, request, corrections->optional);
-    check_paths(checker, request, corrections->canonical);
-    check_paths(checker, request, corrections->needs_one_of);
-    check_paths(checker, request, corrections->keep);
-    check_paths(checker, request, corrections->omit_zero);
-    check_paths(checker, request, corrections->omit_with);
+    check_paths(checker, request, corrections, corrections->optional);
+    check_paths(checker, request, corrections, corrections->canonical);
+    check_paths(checker, request, corrections, corrections->needs_one_of);
+    check_paths(checker, request, corrections, corrections->keep);
+    check_paths(checker, request, corrections, corrections->omit_zero);
+    check_paths(checker, request, corrections, corrections->omit_with);
     RF_EACH(rival, corrections->omit_with)
-        rf_check_path(checker, request->where, request->call, RF_API_REQUEST, rf_str(rival->value));
-    check_paths(checker, request, corrections->along_with);
+        check_path(checker, request, corrections, rf_str(rival->value));
+    check_paths(checker, request, corrections, corrections->along_with);
     RF_EACH(companions, corrections->along_with)
-        check_paths(checker, request, companions->value);
+        check_paths(checker, request, corrections, companions->value);
     RF_EACH_OF(each, corrections->only_if) {
-        rf_check_path(checker, request->where, request->call, RF_API_REQUEST, each->path);
-        rf_check_path(checker, request->where, request->call, RF_API_REQUEST, each->other);
+        check_path(checker, request, corrections, each->path);
+        check_path(checker, request, corrections, each->other);
     }
     RF_EACH_OF(each, corrections->instead) {
-        rf_check_path(checker, request->where, request->call, RF_API_REQUEST, each->path);
-        check_paths(checker, request, each->send);
+        check_path(checker, request, corrections, each->path);
+        check_paths(checker, request, corrections, each->send);
     }
 }
 
@@ -129,8 +139,9 @@ static void respell(rf_operation *op, const rf_value *fields_by_path, rf_value *
 
 static void settle_dependent(rf_arena *arena, const dependent *rule, rf_value *params) {
     bool applies = false;
+    const rf_value *other = rf_at(params, rule->other);
     RF_EACH(value, rule->is)
-        applies |= rf_equal(value->value, rf_at(params, rule->other));
+        applies |= rf_equal(value->value, other ? other : rf_null());
     if (!applies)
         rf_set_at(arena, params, rule->path, NULL);
     else if (rule->defaults)
@@ -168,10 +179,7 @@ static bool has_what_it_needs(rf_operation *op, const rf_corrections *correction
     return !corrections->refusal || rf_op_refuse(op, RF_FAULT_INVALID, "%s", corrections->refusal);
 }
 
-rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *corrections,
-                               rf_value *params) {
-    if (!params)
-        return NULL;
+static rf_value *correct(rf_operation *op, const rf_corrections *corrections, rf_value *params) {
     add(op, params, corrections->optional, true);
     respell(op, corrections->canonical, params);
     if (corrections->keep && !keep_present_values(op, corrections->keep, params))
@@ -193,4 +201,20 @@ rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *correctio
         add(op, params, each->send, true);
     }
     return has_what_it_needs(op, corrections, params) ? params : NULL;
+}
+
+rf_value *rf_corrections_apply(rf_operation *op, const rf_corrections *corrections,
+                               rf_value *params) {
+    if (!params || !corrections->in_each)
+        return params ? correct(op, corrections, params) : NULL;
+    rf_value *entries = rf_list(op->arena);
+    RF_EACH(entry, rf_at(params, corrections->in_each)) {
+        const rf_value *corrected = correct(op, corrections, rf_edit(op->arena, entry->value));
+        if (!corrected)
+            return NULL;
+        rf_push(op->arena, entries, corrected);
+    }
+    if (rf_count(entries))
+        rf_set_at(op->arena, params, corrections->in_each, entries);
+    return params;
 }

@@ -12,6 +12,8 @@
 typedef struct {
     const rf_value *when; // the step applies if one of these inputs is set; NULL for always
     const char *list;
+    const rf_value *list_with; // NULL to send the target
+    bool one_page;
     bool also; // the item needs the table's `also` reads
     rf_selection obstacles;
     rf_call_spec request;
@@ -26,6 +28,8 @@ struct rf_first_steps {
 static first_step parse_step(rf_section *keys) {
     first_step step = {.when = rf_key_inputs(keys, "when"),
                        .list = rf_key_text(keys, "list"),
+                       .list_with = rf_key_template(keys, "listWith"),
+                       .one_page = rf_key_flag(keys, "onePage"),
                        .also = rf_key_flag(keys, "also"),
                        .obstacles = rf_selection_parse(keys),
                        .request = rf_key_call(keys, "call"),
@@ -34,6 +38,8 @@ static first_step parse_step(rf_section *keys) {
     rf_section_insist(keys, !step.request.call != !step.refuse, NULL, "give `call` or `refuse`");
     rf_section_insist(keys, step.obstacles.items || step.obstacles.only || step.obstacles.except,
                       NULL, "the step would never end: give `items`, `only` or `except`");
+    rf_section_insist(keys, step.list || !(step.list_with || step.one_page), NULL,
+                      "`listWith` and `onePage` need `list`");
     return step;
 }
 
@@ -56,7 +62,7 @@ void rf_first_check(rf_table_checker *checker, const rf_first_steps *steps) {
     if (!steps)
         return;
     RF_EACH_OF(step, steps->all) {
-        const rf_call_spec list = {.call = step->list, .where = step->request.where};
+        const rf_call_spec list = {step->list, step->list_with, step->request.where};
         checker->for_fields = step->when;
         rf_check_request(checker, &list);
         rf_selection_check(checker, &step->obstacles, &list);
@@ -76,7 +82,8 @@ static bool look(rf_operation *op, const first_step *step, const rf_value **from
         *from = rf_op_complete(op, *from);
         return *from != NULL;
     }
-    const rf_reply *reply = rf_op_try(op, step->list, rf_op_target(op));
+    const rf_value *params = rf_op_with(op, &(rf_call_spec){.with = step->list_with});
+    const rf_reply *reply = (step->one_page ? rf_op_try_page : rf_op_try)(op, step->list, params);
     if (!reply || reply->fault)
         return rf_op_missed(op, reply);
     *from = reply->value;
@@ -102,6 +109,8 @@ bool rf_first_run(rf_operation *op, const rf_first_steps *steps, bool *clear) {
         if (!look(op, step, &from))
             return false;
         const rf_value *obstacle = rf_item(rf_select(op, &step->obstacles, from), 0);
+        if (op->result->fault) // a test lacked a variable
+            return false;
         if (obstacle)
             return clear_away(op, step, obstacle);
     }

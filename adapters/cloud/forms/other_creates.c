@@ -39,10 +39,12 @@ static void check_create(rf_table_checker *checker, const other_create *other) {
     rf_check_request(checker, request);
     rf_corrections_check(checker, other->corrections, request);
     rf_check_path(checker, request->where, request->call, RF_API_REPLY, table->create.id);
-    RF_EACH_OF(mapping, table->mappings)
-        if (!rf_has_str(other->without, mapping->field->name))
+    RF_EACH_OF(mapping, table->mappings) {
+        const char *member = mapping->member[RF_IN_CREATE], *into = table->create.into;
+        if (member && !rf_has_str(other->without, mapping->field->name))
             rf_check_path(checker, request->where, request->call, RF_API_REQUEST,
-                          mapping->member[RF_IN_CREATE]);
+                          into ? rf_format(checker->scratch, "%s.%s", into, member) : member);
+    }
 }
 
 void rf_other_creates_check(rf_table_checker *checker) {
@@ -70,6 +72,7 @@ const rf_write_step *rf_create_step(rf_operation *op, const rf_value **values) {
         *step = op->table->create;
         step->request = other->request;
         step->corrections = other->corrections;
+        step->secrets = step->decoded = NULL;
         return step;
     }
     return &op->table->create;

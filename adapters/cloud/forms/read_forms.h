@@ -24,6 +24,10 @@ void rf_queued_describe(rf_operation *op, const rf_value *item, rf_value *fields
 const rf_respellings *rf_respellings_parse(rf_section *calls);
 void rf_respellings_describe(rf_operation *op, rf_value *fields);
 
+// denied.c: `deniedIfMissing` tells an absent object from a denial.
+void rf_denied_parse(rf_section *calls, rf_table *table);
+void rf_denied_check(rf_table_checker *checker, const rf_denied *form);
+
 // sweep.c: `sweep` reads many objects from one listing of the whole account.
 const rf_sweep *rf_sweep_parse(rf_section *calls);
 void rf_sweep_check(rf_table_checker *checker, const rf_sweep *sweep);

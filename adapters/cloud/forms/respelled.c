@@ -3,6 +3,8 @@
 // Without it such a field would always differ from the manifest, and refold would update it for
 // ever. Each entry names one way in which the cloud respells, and corrects atProvider for it.
 #include "adapters/cloud/forms/read_forms.h"
+#include "adapters/cloud/table/reshape.h"
+#include "refold/whole_match.h"
 
 #include <fnmatch.h>
 #include <string.h>
@@ -13,8 +15,12 @@ typedef struct {
     // that starts with "!" matches what the rest of it doesn't.
     const rf_value *aliases;
     bool if_shown; // an alias counts as matched only if the cloud shows some value for the field
-    // The text, such as "{}", that the cloud may show in place of no value, or drop when given it.
-    const char *none_as;
+    // Templates for patterns. Two values are the same if a pattern's last group is. A value that
+    // the pattern doesn't match counts whole.
+    const rf_value *same_part;
+    bool commas; // the text is a list between commas, which the cloud reorders
+    // The value, such as "{}", that the cloud may show in place of no value, or drop when given it.
+    const rf_value *none_as;
     // The member of atProvider that holds the other accepted spelling, such as a key's ARN.
     const char *same_as;
     // Another member of atProvider. While that member is unset, the cloud shows nothing for this
@@ -33,13 +39,35 @@ typedef struct {
     bool reordered;
     // The field is a JSON document. The cloud takes these members as "5" or 5, and shows 5.
     const rf_value *unquoted;
-    // A template for some text. atProvider keeps only what follows it, as in an ARN's suffix.
-    const char *after;
+    // {PATTERN: text}: what atProvider shows for a value that matches, such as the end of an ARN.
+    const rf_value *replace;
 } respelling;
 
 struct rf_respellings {
     RF_ARRAY(respelling) all;
 };
+
+static const rf_value *parse_replacement(rf_section *keys) {
+    const rf_value *replace = rf_key_typed(keys, "replace", RF_OBJECT);
+    const rf_entry *only = rf_count(replace) == 1 ? rf_begin(replace) : NULL;
+    rf_section_insist(
+        keys,
+        !replace || (only && rf_str(only->value) && rf_match_valid(only->key, rf_str(only->value))),
+        "replace", "expected {PATTERN: TEXT}, with every group that the text uses");
+    return replace;
+}
+
+// A variable's value is never special in a pattern's syntax, so any text stands in for it here.
+static void check_patterns(rf_section *keys, const rf_value *patterns) {
+    rf_section_check_template(keys, "samePart", patterns);
+    RF_EACH(each, patterns) {
+        char *pattern = rf_strdup(keys->reader->arena, rf_str(each->value));
+        for (char *open; (open = strstr(pattern, "${"));)
+            memset(open, 'x', strcspn(open, "}") + (strchr(open, '}') != NULL));
+        rf_section_insist(keys, rf_match_valid(pattern, "\\1"), "samePart",
+                          "expected regular expressions with a group");
+    }
+}
 
 static respelling parse_respelling(rf_section *keys) {
     const char *path = keys->name;
@@ -47,7 +75,9 @@ static respelling parse_respelling(rf_section *keys) {
     respelling how = {.path = path,
                       .aliases = rf_key_texts(keys, "aliases"),
                       .if_shown = rf_key_flag(keys, "ifShown"),
-                      .none_as = rf_key_text(keys, "noneAs"),
+                      .none_as = rf_key_any(keys, "noneAs"),
+                      .same_part = rf_key_texts(keys, "samePart"),
+                      .commas = rf_key_flag(keys, "commas"),
                       .same_as = rf_key_path(keys, "sameAs"),
                       .only_with = rf_key_path(keys, "onlyWith"),
                       .implies = rf_key_text(keys, "implies"),
@@ -56,22 +86,24 @@ static respelling parse_respelling(rf_section *keys) {
                       .in = rf_key_text(keys, "in"),
                       .filled_in = rf_key_any(keys, "filledIn"),
                       .unquoted = rf_key_texts(keys, "unquoted"),
-                      .after = rf_key_source(keys, "after"),
+                      .replace = parse_replacement(keys),
                       .reordered = rf_key_flag(keys, "reordered")};
     rf_section_insist(keys, !how.filled_in || rf_is(how.filled_in, RF_OBJECT), "filledIn",
                       "expected a mapping");
-    int ways = !!how.aliases + !!how.none_as + !!how.same_as + !!how.only_with + !!how.implies +
-               !!how.shown_as + !!how.filled_in + !!how.unquoted + how.reordered + !!how.after;
+    check_patterns(keys, how.same_part);
+    bool compares = how.aliases || how.same_as || how.only_with || how.same_part; // these combine
+    int ways = compares + !!how.none_as + !!how.implies + !!how.shown_as + !!how.filled_in +
+               !!how.unquoted + how.reordered + how.commas + !!how.replace;
     rf_section_insist(
         keys, ways == 1, NULL,
-        "give one of `aliases`, `noneAs`, `sameAs`, `onlyWith`, `implies`, `shownAs`, "
-        "`after`, `filledIn`, `unquoted` and `reordered`");
+        "give one of `aliases`, `noneAs`, `sameAs`, `samePart`, `onlyWith`, `implies`, `shownAs`, "
+        "`replace`, `commas`, `filledIn`, `unquoted` and `reordered`");
     rf_section_insist(keys, !how.shown_as == !how.prefix, NULL,
                       "`shownAs` and `prefix` go together");
     const char *field = rf_strndup(keys->reader->arena, path, strcspn(path, ".["));
     rf_section_insist(
-        keys, how.in || how.after || rf_field_named(&keys->reader->kind->for_provider, field), NULL,
-        "the kind has no field %s", field);
+        keys, how.in || how.replace || rf_field_named(&keys->reader->kind->for_provider, field),
+        NULL, "the kind has no field %s", field);
     return how;
 }
 
@@ -160,15 +192,34 @@ static bool is_same_document(const respelling *how, const char *given, const cha
                           : is_filled_in(how->filled_in, "", wanted, had);
 }
 
-static bool given_value_holds(const respelling *how, const rf_value *given,
+static const char *part_of(rf_arena *arena, const char *pattern, const char *text) {
+    const char *part =
+        rf_match_part(arena, rf_with(arena, NULL, "[0]", rf_string(arena, pattern)), text);
+    return part ? part : text;
+}
+
+static bool has_same_part(rf_operation *op, const respelling *how, const char *given,
+                          const char *shown) {
+    RF_EACH(each, given && shown ? how->same_part : NULL) {
+        const char *pattern = rf_str(rf_op_fill_if_known(op, each->value));
+        if (rf_eq(part_of(op->arena, pattern, given), part_of(op->arena, pattern, shown)))
+            return true;
+    }
+    return false;
+}
+
+static bool given_value_holds(rf_operation *op, const respelling *how, const rf_value *given,
                               const rf_value *fields) {
+    const rf_value *shown = rf_at(fields, how->path);
     if (how->filled_in || how->reordered || how->unquoted)
-        return is_same_document(how, rf_str(given), rf_str(rf_at(fields, how->path)));
-    if (how->same_as)
-        return rf_equal(given, rf_at(fields, how->same_as));
-    if (how->only_with)
-        return rf_is_zero(rf_at(fields, how->only_with));
-    return is_alias(how->aliases, rf_str(given)) && (!how->if_shown || rf_at(fields, how->path));
+        return is_same_document(how, rf_str(given), rf_str(shown));
+    if (how->commas)
+        return rf_same_commas(op->arena, given, shown);
+    if ((how->same_as && rf_equal(given, rf_at(fields, how->same_as))) ||
+        (how->only_with && rf_is_zero(rf_at(fields, how->only_with))) ||
+        has_same_part(op, how, rf_str(given), rf_str(shown)))
+        return true;
+    return is_alias(how->aliases, rf_str(given)) && (!how->if_shown || shown);
 }
 
 // If the manifest sets one of the two fields and resets the other, hides the reset field.
@@ -183,8 +234,9 @@ static void hide_implied(rf_operation *op, const respelling *how, rf_value *fiel
 static void spell_none(rf_operation *op, const respelling *how, const rf_value *given,
                        rf_value *fields) {
     const rf_value *shown = rf_at(fields, how->path);
-    if (!shown || rf_eq(rf_str(shown), how->none_as))
-        rf_set_at(op->arena, fields, how->path, rf_eq(rf_str(given), how->none_as) ? given : NULL);
+    if (!shown || rf_equal(shown, how->none_as))
+        rf_set_at(op->arena, fields, how->path,
+                  given && rf_op_same(op, how->path, given, how->none_as) ? given : NULL);
 }
 
 // Moves a value that starts with `prefix` from the field `shown_as` back to this field, unless the
@@ -207,12 +259,12 @@ static void move_in_each_entry(rf_operation *op, const respelling *how, rf_value
     rf_set(op->arena, fields, how->in, entries);
 }
 
-static void keep_suffix(rf_operation *op, const respelling *how, rf_value *fields) {
-    const char *text = rf_str(rf_at(fields, how->path));
-    const char *mark = rf_str(rf_op_fill_if_known(op, rf_string(op->arena, how->after)));
-    const char *found = text && mark ? strstr(text, mark) : NULL;
-    if (found)
-        rf_set_at(op->arena, fields, how->path, rf_string(op->arena, found + strlen(mark)));
+static void replace_text(rf_arena *arena, const respelling *how, rf_value *fields) {
+    const rf_entry *rule = rf_begin(how->replace);
+    const rf_value *groups = rf_whole_match(arena, rule->key, rf_str(rf_at(fields, how->path)));
+    if (groups)
+        rf_set_at(arena, fields, how->path,
+                  rf_string(arena, rf_match_fill(arena, rf_str(rule->value), groups)));
 }
 
 void rf_respellings_describe(rf_operation *op, rf_value *fields) {
@@ -222,15 +274,15 @@ void rf_respellings_describe(rf_operation *op, rf_value *fields) {
         const rf_value *given = rf_op_var(op, how->path);
         if (how->implies)
             hide_implied(op, how, fields);
-        else if (how->after)
-            keep_suffix(op, how, fields);
+        else if (how->replace)
+            replace_text(op->arena, how, fields);
         else if (how->none_as)
             spell_none(op, how, given, fields);
         else if (how->shown_as && how->in)
             move_in_each_entry(op, how, fields);
         else if (how->shown_as)
             move_by_prefix(op, how, fields);
-        else if (given && given_value_holds(how, given, fields))
+        else if (given && given_value_holds(op, how, given, fields))
             rf_set_at(op->arena, fields, how->path, given);
     }
 }

@@ -53,6 +53,8 @@ static void check_create(rf_table_checker *checker) {
     check_reply_path(checker, request, table->create.id);
     check_reply_path(checker, request, table->create.birth);
     check_forms(checker, &table->create);
+    RF_EACH(secret, table->create.decoded)
+        check_reply_path(checker, request, rf_str(secret->value));
     RF_EACH(secret, table->create.secrets)
         check_reply_path(checker, request, rf_str(secret->value));
 }
@@ -78,11 +80,17 @@ static void check_reads(rf_table_checker *checker) {
     RF_EACH(test, read->within ? NULL : read->match)
         rf_check_item_path(checker, request, read->items, test->key);
     rf_lookup_check(checker, read->lookup);
+    rf_denied_check(checker, table->denied);
+    RF_EACH_OF(lookup, table->lookups) {
+        rf_check_request(checker, &lookup->request);
+        check_reply_path(checker, &lookup->request, lookup->at);
+    }
     rf_sweep_check(checker, table->sweep);
     rf_token_record_check(checker, table->token_record);
     RF_EACH_OF(also, table->also) {
         checker->for_fields = also->for_fields;
         rf_check_request(checker, &also->request);
+        check_reply_path(checker, &also->request, also->at);
         rf_check_call(checker, also->request.where, also->request.call, also->batch.with);
     }
     checker->for_fields = NULL;

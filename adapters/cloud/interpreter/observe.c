@@ -36,6 +36,14 @@ static const char *failed_state(rf_operation *op, const rf_value *item) {
     return state_in_words(op, item, failed);
 }
 
+static bool is_settling(const rf_operation *op, const rf_value *item) {
+    const rf_settling *settling = &op->table->settling;
+    const char *made =
+        rf_state_of(item, settling->states) ? rf_str(rf_at(item, settling->since)) : NULL;
+    int64_t time;
+    return made && rf_time_parse(made, &time) && rf_job_now(op->job) < time + settling->period;
+}
+
 // Makes the table's `extras` reads. A sweep reuses their last values instead.
 static bool add_extras(rf_operation *op, rf_value *fields) {
     const rf_value *remembered = rf_op_remembered(op);
@@ -83,7 +91,7 @@ rf_value *rf_op_outline(rf_operation *op, const rf_value *item, rf_found *found)
         table->dialect->describe(op, fields);
 
     const char *failed = failed_state(op, item);
-    rf_set_str(op->arena, fields, RF_FAILED_STATE, failed);
+    rf_set_str(op->arena, fields, RF_FAILED_STATE, is_settling(op, item) ? NULL : failed);
     found->observation.birth = rf_str(rf_op_pick(op, item, table->birth));
     found->observation.presence =
         failed || rf_state_of(item, table->pending) ? RF_PENDING : RF_READY;

@@ -9,6 +9,7 @@
 #include "adapters/cloud/table/lookup.h"
 #include "adapters/cloud/table/section.h"
 #include "refold/tag_limit.h"
+#include "refold/whole_match.h"
 
 #include <string.h>
 
@@ -98,6 +99,7 @@ static rf_write_step read_create(rf_section *calls) {
     step.birth = rf_key_source(&keys, "birth");
     step.overwrites = rf_key_flag(&keys, "overwrites");
     step.secrets = rf_key_sources(&keys, "secrets");
+    step.decoded = rf_key_sources(&keys, "decodedSecrets");
     rf_section_end(&keys);
     return step;
 }
@@ -124,21 +126,36 @@ static rf_read_step read_read(rf_section *calls) {
                          .items = rf_key_paths(&keys, "items"),
                          .lift = rf_key_path(&keys, "lift"),
                          .within = rf_key_path(&keys, "within"),
+                         .any_name = rf_key_flag(&keys, "anyName"),
                          .match = rf_key_template(&keys, "match"),
                          .batch = read_batching(&keys),
                          .filters = or_else(rf_key_path(&keys, "filters"), "Filters"),
                          .page_size = rf_key_count(&keys, "pageSize", USUAL_PAGE)};
+    RF_EACH(test, step.match)
+        rf_section_insist(&keys,
+                          !rf_get(test->value, "matches") ||
+                              rf_match_valid(rf_get_str(test->value, "matches"), NULL),
+                          "match", "expected a regular expression under %s", test->key);
     rf_section_end(&keys);
     return step;
 }
 
 static rf_further_read read_also(rf_section *keys) {
     rf_section_require(keys, "call");
-    return (rf_further_read){.request = rf_key_call(keys, "call"),
-                             .empty = rf_key_texts(keys, "empty"),
-                             .for_fields = rf_key_inputs(keys, "for"),
-                             .batch = read_batching(keys),
-                             .just_tags = rf_key_flag(keys, "justTags")};
+    rf_section each = rf_key_section(keys, "forEach");
+    rf_section_require(&each, "of");
+    rf_section_require(&each, "at");
+    rf_section_require(&each, "as");
+    rf_further_read step = {.request = rf_key_call(keys, "call"),
+                            .for_each = rf_key_path(&each, "of"),
+                            .name = rf_key_path(&each, "as"),
+                            .at = rf_key_path(&each, "at"),
+                            .empty = rf_key_texts(keys, "empty"),
+                            .for_fields = rf_key_inputs(keys, "for"),
+                            .batch = read_batching(keys),
+                            .just_tags = rf_key_flag(keys, "justTags")};
+    rf_section_end(&each);
+    return step;
 }
 
 static rf_further_read read_extra(rf_section *keys) {
@@ -163,7 +180,7 @@ static rf_write_step read_update(rf_section *keys) {
         step.keep_fields || step.parts || step.attachment || step.delta || step.changed_only;
     if (step.attachment)
         rf_section_insist(keys, !step.request.call, "call", "can't be given with `attach`");
-    else
+    else if (!step.first)
         rf_section_require(keys, "call");
     return step;
 }
@@ -173,6 +190,12 @@ static const rf_value *read_alias(rf_section *keys) {
     RF_EACH(source, sources)
         rf_section_check_source(keys, "alias", rf_str(source->value));
     return sources;
+}
+
+static const char *read_what(rf_section *keys) {
+    const char *what = rf_key_text(keys, "what");
+    rf_section_check_template(keys, "what", rf_string(keys->reader->arena, what));
+    return what;
 }
 
 static rf_users_step read_users(rf_section *keys) {
@@ -188,7 +211,7 @@ static rf_users_step read_users(rf_section *keys) {
                            .list = rf_key_call(keys, "list"),
                            .one_page = rf_key_flag(keys, "onePage"),
                            .selection = rf_selection_parse(keys),
-                           .what = rf_key_text(keys, "what"),
+                           .what = read_what(keys),
                            .name = rf_key_source(keys, "name"),
                            .id = rf_key_source(keys, "id"),
                            .alias = read_alias(keys),
@@ -263,6 +286,12 @@ static void read_hooks(rf_section *calls, rf_table *table) {
     table->hooks = hooks ? hooks : &none;
 }
 
+static rf_substring read_substring(rf_section *keys) {
+    rf_section_require(keys, "of");
+    rf_section_require(keys, "part");
+    return (rf_substring){keys->name, rf_key_source(keys, "of"), rf_key_patterns(keys, "part")};
+}
+
 // Collects the names that templates may use. The table's own `variables` can't use each other.
 static void read_variables(rf_section *calls, rf_table *table) {
     rf_table_reader *reader = calls->reader;
@@ -270,13 +299,22 @@ static void read_variables(rf_section *calls, rf_table *table) {
     for (size_t i = 0; i < all->field_count; i++)
         rf_set(reader->arena, reader->variables, all->fields[i].name, rf_null());
     declare_variables(reader,
-                      RF_NAME_INPUT " id account token item shown observed batch operation");
+                      RF_NAME_INPUT " id account token item entry shown observed batch operation");
     declare_variables(reader, table->dialect->variables);
     table->shortest_token = rf_key_count(calls, "shortestToken", 0);
     table->locator = rf_key_texts(calls, "locator");
     table->variables = rf_key_template(calls, "variables");
     RF_EACH(variable, table->variables)
         rf_set(reader->arena, reader->variables, variable->key, rf_null());
+    RF_KEY_ARRAY(table->substrings, rf_substring, calls, "substrings", RF_OBJECT, read_substring);
+    RF_EACH_OF(substring, table->substrings)
+        rf_set(reader->arena, reader->variables, substring->name, rf_null());
+    RF_KEY_ARRAY(table->lookups, rf_further_read, calls, "lookups", RF_OBJECT, read_extra);
+    RF_EACH_OF(lookup, table->lookups) {
+        rf_section_insist(calls, lookup->at && lookup->request.with, "lookups",
+                          "%s needs `with` and `at`", lookup->name);
+        rf_set(reader->arena, reader->variables, lookup->name, rf_null());
+    }
     declare_variables(reader, table->hooks->variables);
     table->needs = rf_key_typed(calls, "needs", RF_OBJECT);
     RF_EACH(need, table->needs)
@@ -285,6 +323,19 @@ static void read_variables(rf_section *calls, rf_table *table) {
     RF_EACH(name, table->locator)
         rf_section_insist(calls, rf_get(reader->variables, rf_str(name->value)), "locator",
                           "unknown variable $%s", rf_str(name->value));
+}
+
+static rf_settling read_settling(rf_section *calls) {
+    rf_section keys = rf_key_section(calls, "settling");
+    rf_settling settling = {.states = read_states(&keys, "states", NULL),
+                            .since = rf_key_path(&keys, "since")};
+    const char *period = rf_key_text(&keys, "for");
+    rf_section_end(&keys);
+    rf_section_require(&keys, "states");
+    rf_section_require(&keys, "since");
+    rf_section_insist(&keys, !keys.value || (period && rf_duration_parse(period, &settling.period)),
+                      "for", "expected a duration");
+    return settling;
 }
 
 static void read_observation(rf_section *calls, rf_table *table) {
@@ -302,6 +353,7 @@ static void read_observation(rf_section *calls, rf_table *table) {
     table->failed = read_states(calls, "failed", &reasons);
     table->gone = read_states(calls, "gone", &reasons);
     rf_section_end(&reasons);
+    table->settling = read_settling(calls);
     table->picks = rf_picks_parse(calls);
     table->switches = rf_switches_parse(calls);
     table->queued = rf_key_path(calls, "queued");
@@ -331,6 +383,7 @@ static void read_steps(rf_section *calls, rf_table *table) {
     table->tags = read_tags(calls);
     table->attributes = rf_attributes_parse(calls);
     rf_setting_parse(calls, table);
+    rf_denied_parse(calls, table);
     table->operation = read_operation(calls);
     if (table->dialect->read_forms)
         table->dialect->read_forms(calls, table);

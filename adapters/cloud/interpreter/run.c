@@ -50,15 +50,30 @@ static const rf_value *first_known(rf_operation *op, const rf_value *templates) 
     return NULL;
 }
 
+// A poll needs only the operation's name, and is made too often to repeat these reads.
+static bool look_up_variables(rf_operation *op) {
+    if (op->task->type == RF_TASK_POLL)
+        return true;
+    RF_EACH_OF(lookup, op->table->lookups) {
+        const rf_value *reply =
+            rf_op_read(op, lookup->request.call, rf_op_with(op, &lookup->request));
+        if (!reply)
+            return false;
+        rf_set(op->arena, op->variables, lookup->name, rf_at(reply, lookup->at));
+    }
+    return true;
+}
+
 static bool set_variables(rf_operation *op) {
     op->variables = common_variables(op);
     op->table->dialect->add_variables(op);
     RF_EACH(variable, op->table->variables)
         rf_set(op->arena, op->variables, variable->key, first_known(op, variable->value));
+    rf_op_set_substrings(op);
     RF_EACH(need, op->table->needs)
         if (!rf_op_var(op, need->key))
             return rf_op_refuse(op, RF_FAULT_INVALID, "%s", rf_str(need->value));
-    return !op->hooks->prepare || op->hooks->prepare(op);
+    return look_up_variables(op) && (!op->hooks->prepare || op->hooks->prepare(op));
 }
 
 // Handles a delete whose read found no object. Reads may miss a very new object, so that doesn't

@@ -13,11 +13,13 @@ rf_value *rf_op_add_user(rf_operation *op, const char *what, const char *id, con
 
 static void add_item(rf_operation *op, const rf_users_step *step, const rf_value *item) {
     const rf_dialect *dialect = op->table->dialect;
+    rf_set(op->arena, op->variables, "entry", item);
+    const char *words = rf_str(rf_op_fill_if_known(op, rf_string(op->arena, step->what)));
+    words = words ? words : "a user";
     const char *id = rf_str(rf_op_pick(op, item, step->id));
     const char *name = rf_str(rf_op_pick(op, item, step->name));
     const char *service = dialect->owning_service ? dialect->owning_service(item) : NULL;
-    const char *what =
-        name || id ? rf_format(op->arena, "%s %s", step->what, name ? name : id) : step->what;
+    const char *what = name || id ? rf_format(op->arena, "%s %s", words, name ? name : id) : words;
     rf_value *user = rf_op_add_user(op, what, service ? NULL : id, service);
     rf_set(op->arena, user, "idle", step->idle ? rf_bool(true) : NULL);
     RF_EACH(path, step->alias)

@@ -5,6 +5,8 @@
 #include "adapters/cloud/forms/write_forms.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 
+#include <string.h>
+
 // A write's "not found" may be about a part of the object, or about something that the object
 // names, such as a topic that is too new to be seen. Where the table says so, the write is retried
 // instead of reporting the object as absent.
@@ -49,6 +51,25 @@ static rf_value *amended(rf_operation *op, const rf_write_step *step, rf_value *
                : NULL;
 }
 
+// Bytes that aren't text are left out.
+static const char *decoded_text(rf_arena *arena, const char *encoded) {
+    rf_bytes bytes;
+    bool is_text = encoded && rf_unbase64(arena, encoded, &bytes) &&
+                   strlen(bytes.data) == bytes.size && rf_is_utf8(bytes);
+    return is_text ? bytes.data : NULL;
+}
+
+static bool take_secrets(rf_operation *op, const rf_write_step *step, const rf_value *output) {
+    rf_value *secrets = rf_op_pick_all(op, output, step->secrets);
+    RF_EACH(each, rf_op_pick_all(op, output, step->decoded))
+        rf_set_str(op->arena, secrets, each->key, decoded_text(op->arena, rf_str(each->value)));
+    if (!rf_count(secrets))
+        return rf_op_refuse(op, RF_FAULT_UNKNOWN, "%s: the reply has no secret",
+                            step->request.call);
+    op->result->result = rf_json(op->arena, secrets);
+    return true;
+}
+
 bool rf_op_create(rf_operation *op) {
     const rf_value *values;
     const rf_write_step *step = rf_create_step(op, &values);
@@ -66,8 +87,10 @@ bool rf_op_create(rf_operation *op) {
     if (rf_blank(op->result->found.id))
         return rf_op_refuse(op, RF_FAULT_UNKNOWN, "%s: the reply has no id", step->request.call);
     op->result->found.observation.birth = rf_str(rf_op_pick(op, output, step->birth));
-    if (step->secrets)
-        op->result->result = rf_json(op->arena, rf_op_pick_all(op, output, step->secrets));
+    if (step->secrets || step->decoded)
+        return take_secrets(op, step, output);
+    if (op->table->create.secrets) // another create was made, and has none to lose
+        op->result->result = "{}";
     return true;
 }
 
@@ -161,6 +184,8 @@ bool rf_op_update(rf_operation *op) {
     bool going = rf_first_run(op, step->first, &clear);
     if (!clear)
         return going;
+    if (!step->request.call && !step->attachment) // `first` was all that there was to do
+        return true;
     const rf_call_spec *alternative = rf_alternative_for(op, step->alternative, item);
     if (alternative)
         return send_alternative(op, step, alternative, item);

@@ -1,6 +1,7 @@
 // Reads one object, and picks its item from the reply.
 #include "adapters/cloud/table/lookup.h"
 #include "adapters/cloud/table/operation.h"
+#include "refold/whole_match.h"
 
 #include <string.h>
 
@@ -49,13 +50,20 @@ static bool has_the_key(rf_operation *op, const rf_value *item) {
     return true;
 }
 
+static bool has_value(rf_operation *op, const rf_value *value, const rf_value *wanted) {
+    const char *pattern = rf_get_str(wanted, "matches");
+    return pattern ? rf_whole_match(op->arena, pattern, rf_str(value)) != NULL
+                   : rf_equal(value, rf_op_fill_if_known(op, wanted));
+}
+
 // The cloud may ignore a filter or read it as a pattern, so every item is checked here.
 static bool is_this_object(rf_operation *op, const rf_value *item) {
     RF_EACH(test, op->table->read.match)
-        if (!rf_equal(rf_at(item, test->key), rf_op_fill_if_known(op, test->value)))
+        if (!has_value(op, rf_at(item, test->key), test->value))
             return false;
     if (op->kind->naming == RF_NAMED_BY_CLOUD && !rf_op_lacks_id(op))
-        return rf_eq(rf_str(rf_op_pick(op, item, op->table->id)), op->task->identity.id);
+        return op->table->read.any_name ||
+               rf_eq(rf_str(rf_op_pick(op, item, op->table->id)), op->task->identity.id);
     return has_the_key(op, item);
 }
 
@@ -179,12 +187,33 @@ static bool is_needed(const rf_operation *op, const rf_further_read *step) {
     return !step->for_fields;
 }
 
+// The values that a step's call gives for the strings of a list in the item. Someone may have
+// deleted what an entry names, so "not found" only leaves that entry out.
+static const rf_value *read_each(rf_operation *op, const rf_further_read *step,
+                                 const rf_value *item) {
+    rf_value *values = rf_list(op->arena);
+    RF_EACH(entry, rf_sorted_strings(op->arena, rf_at(item, step->for_each), NULL)) {
+        rf_set(op->arena, op->variables, "entry", entry->value);
+        rf_op_set_substrings(op);
+        const rf_reply *reply = rf_op_try(op, step->request.call, rf_op_with(op, &step->request));
+        if (reply && !reply->fault)
+            rf_push(op->arena, values, rf_at(reply->value, step->at));
+        else
+            (void)rf_op_missed(op, reply);
+    }
+    return values;
+}
+
 // Every read is asked for before any is awaited, so that they go out together.
 const rf_value *rf_op_complete(rf_operation *op, const rf_value *item) {
     rf_set(op->arena, op->variables, "item", item);
     RF_EACH_OF(step, op->table->also) {
         if (!is_needed(op, step))
             continue;
+        if (step->for_each) {
+            item = rf_with(op->arena, item, step->name, read_each(op, step, item));
+            continue;
+        }
         const rf_value *output = NULL;
         if (rf_op_read_shared(op, step->request.call, &step->batch, &output) && !output) {
             const rf_reply *reply = rf_op_read_further(op, step);

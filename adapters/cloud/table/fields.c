@@ -6,6 +6,7 @@
 
 #include <assert.h>
 #include <string.h>
+#include <strings.h>
 
 // The topic "news" becomes "projects/shop/topics/news". A name with a slash is full already.
 static const rf_value *full_name(rf_operation *op, const rf_mapping *mapping, const char *name) {
@@ -24,13 +25,40 @@ static const rf_value *short_name(rf_operation *op, const rf_mapping *mapping, c
 static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapping *mapping,
                            const rf_value *value, rf_usage use);
 
+static const rf_value *take(rf_operation *op, const rf_mapping *mapping, const rf_value *from);
+
+// The mapping of a block's member in a write. `block` is the block's value in the inputs.
+static const rf_mapping *variant_to_send(rf_operation *op, const rf_mapping *outer,
+                                         const rf_mapping *part, const rf_value *block) {
+    if (!part->variant)
+        return part;
+    const char *by = part->variant_by;
+    bool is_sibling = rf_field_named(outer->field, by);
+    const rf_value *value = is_sibling ? rf_get(block, by) : rf_op_var(op, by);
+    if (!value && !is_sibling)
+        value = rf_op_read_named(op, by, rf_op_var(op, "item"));
+    return rf_equal(value, part->variant_for) ? part->variant : part;
+}
+
+// The same in a read. `block` is the block as the API has it.
+static const rf_mapping *variant_to_read(rf_operation *op, const rf_mapping *outer,
+                                         const rf_mapping *part, const rf_value *block) {
+    if (!part->variant)
+        return part;
+    const rf_field *sibling = rf_field_named(outer->field, part->variant_by);
+    const rf_value *value = sibling ? take(op, &outer->parts[sibling - outer->field->fields], block)
+                                    : rf_op_read_named(op, part->variant_by, rf_op_var(op, "item"));
+    return rf_equal(value, part->variant_for) ? part->variant : part;
+}
+
 // Gives `into` with each member of an object field.
 static const rf_value *put_parts(rf_operation *op, const rf_value *into, const rf_mapping *mapping,
                                  const rf_value *value, rf_usage use) {
     const rf_field *field = mapping->field;
     for (size_t i = 0; i < field->field_count; i++) {
         const rf_value *member = rf_get(value, field->fields[i].name);
-        into = put(op, into, &mapping->parts[i], member ? member : field->fields[i].fallback, use);
+        into = put(op, into, variant_to_send(op, mapping, &mapping->parts[i], value),
+                   member ? member : field->fields[i].fallback, use);
     }
     return into;
 }
@@ -50,10 +78,10 @@ static const rf_value *to_api(rf_operation *op, const rf_mapping *mapping, const
 }
 
 // A copy of a list of {Key, Value}, with one more pair.
-static const rf_value *with_pair(rf_arena *arena, const rf_value *pairs, const char *key,
+static const rf_value *with_pair(rf_arena *arena, const rf_value *pairs, const rf_mapping *mapping,
                                  const rf_value *value) {
     rf_value *list = pairs ? rf_edit(arena, pairs) : rf_list(arena), *pair = rf_object(arena);
-    rf_set_str(arena, pair, "Key", key);
+    rf_set_str(arena, pair, mapping->pair_key, mapping->pair);
     rf_set(arena, pair, "Value", value);
     rf_push(arena, list, pair);
     return list;
@@ -74,7 +102,7 @@ static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapp
     if (rf_eq(member, ".") && mapping->field->type == RF_FIELD_OBJECT && rf_is(value, RF_OBJECT))
         return put_parts(op, into, mapping, value, use);
     value = member ? to_api(op, mapping, value, use) : NULL;
-    if (!value)
+    if (!value || (mapping->omit_zero && rf_is_zero(value) && !mapping->field->by_presence))
         return into;
     value = rf_reshape_for_api(op, mapping, value);
     if (mapping->prefix && rf_str(value))
@@ -82,7 +110,7 @@ static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapp
     if (mapping->text && !rf_is(value, RF_NULL))
         value = rf_string(op->arena, rf_text_of(op->arena, value));
     if (mapping->pair)
-        value = with_pair(op->arena, rf_at(into, member), mapping->pair, value);
+        value = with_pair(op->arena, rf_at(into, member), mapping, value);
     if (rf_eq(member, "."))
         return rf_merge(op->arena, into, value);
     if (rf_is(value, RF_OBJECT))
@@ -90,7 +118,14 @@ static const rf_value *put(rf_operation *op, const rf_value *into, const rf_mapp
     return rf_with(op->arena, into, member, value);
 }
 
-static const rf_value *take(rf_operation *op, const rf_mapping *mapping, const rf_value *from);
+// S3 takes a filter rule's name in lower case and shows it capitalised, so case doesn't count.
+static const rf_value *value_of_pair(const rf_mapping *mapping, const rf_value *pairs) {
+    RF_EACH(pair, pairs)
+        if (!strcasecmp(rf_bytes_of(rf_get_str(pair->value, mapping->pair_key)).data,
+                        mapping->pair))
+            return rf_get(pair->value, "Value");
+    return NULL;
+}
 
 static const rf_value *from_api(rf_operation *op, const rf_mapping *mapping,
                                 const rf_value *value) {
@@ -104,7 +139,8 @@ static const rf_value *from_api(rf_operation *op, const rf_mapping *mapping,
     if (field->type == RF_FIELD_OBJECT && rf_is(value, RF_OBJECT)) {
         rf_value *object = rf_object(op->arena);
         for (size_t i = 0; i < field->field_count; i++)
-            rf_set(op->arena, object, field->fields[i].name, take(op, &mapping->parts[i], value));
+            rf_set(op->arena, object, field->fields[i].name,
+                   take(op, variant_to_read(op, mapping, &mapping->parts[i], value), value));
         return object;
     }
     if (field->meaning == RF_MEANS_POLICY && op->table->encodes_policies && rf_str(value))
@@ -116,7 +152,7 @@ static const rf_value *from_api(rf_operation *op, const rf_mapping *mapping,
 static const rf_value *take(rf_operation *op, const rf_mapping *mapping, const rf_value *from) {
     const rf_value *value = rf_op_pick(op, from, mapping->member[RF_IN_READ]);
     if (mapping->pair)
-        value = rf_get(rf_first_with(value, "Key", rf_string(op->arena, mapping->pair)), "Value");
+        value = value_of_pair(mapping, value);
     if (mapping->text && mapping->field->type != RF_FIELD_STRING)
         value = rf_json_read(op->arena, rf_str(value));
     value = rf_reshape_from_api(op, mapping, value);
@@ -152,7 +188,7 @@ rf_value *rf_op_send_fields(rf_operation *op, rf_value *params, const rf_value *
         if (!rf_eq(field->name, "region"))
             filled = put(op, filled, mapping, value, use);
     }
-    return rf_edit(op->arena, filled);
+    return op->result->fault ? NULL : rf_edit(op->arena, filled);
 }
 
 rf_value *rf_op_update_params(rf_operation *op) {

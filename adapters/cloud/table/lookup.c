@@ -5,6 +5,8 @@
 //       lookup: {call: GetQueueUrl, with: {QueueName: $name}, at: QueueUrl}
 #include "adapters/cloud/table/lookup.h"
 
+#include "adapters/cloud/table/reshape.h"
+
 struct rf_lookup {
     const char *variable; // the variable that receives the value
     rf_call_spec request;
@@ -75,10 +77,19 @@ void rf_lookup_check(rf_table_checker *checker, const rf_lookup *lookup) {
         rf_check_request(checker, &lookup->tagged);
 }
 
+// The entry's value for a field. Where reads show the field within a longer text, so does a lookup.
+static const rf_value *value_in(rf_operation *op, const rf_value *entry, const char *path,
+                                const char *field) {
+    RF_EACH_OF(mapping, op->table->mappings)
+        if (mapping->part && rf_eq(mapping->field->name, field))
+            return rf_reshape_from_api(op, mapping, rf_at(entry, path));
+    return rf_at(entry, path);
+}
+
 static bool is_match(rf_operation *op, const rf_lookup *lookup, const rf_value *entry) {
     RF_EACH(test, lookup->same) {
         const char *field = rf_str(test->value);
-        if (!rf_op_same(op, field, rf_at(entry, test->key), rf_op_var(op, field)))
+        if (!rf_op_same(op, field, value_in(op, entry, test->key, field), rf_op_var(op, field)))
             return false;
     }
     const char *value = rf_str(rf_at(entry, lookup->at));
@@ -128,6 +139,7 @@ bool rf_lookup_run(rf_operation *op, bool *absent) {
     if (!found)
         return false;
     rf_set(op->arena, op->variables, lookup->variable, rf_at(rf_item(found, 0), lookup->at));
+    rf_op_set_substrings(op);
     *absent = !rf_count(found);
     return !*absent || !lookup->refuse || rf_op_refuse(op, RF_FAULT_INVALID, "%s", lookup->refuse);
 }

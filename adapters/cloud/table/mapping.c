@@ -19,6 +19,8 @@ typedef struct {
     rf_table_reader *reader;
     bool camel_case, protobuf_json;
     const char *attribute_map;
+    bool omit_zero;        // an enclosing field has `omitZero`
+    const rf_field *block; // the object whose members are being resolved, if any
 } resolver;
 
 static const char *usual_member(const resolver *self, const rf_field *field) {
@@ -59,8 +61,51 @@ static const char *read_member(const resolver *self, rf_section *keys, rf_mappin
                : NULL;
 }
 
-static rf_mapping resolve(const resolver *self, const rf_field *field, const char *path,
+static rf_mapping resolve(const resolver *outer, const rf_field *field, const char *path,
+                          const rf_value *given, nested_names outer_names);
+
+// `variant: {when: {FIELD: VALUE}, use: MAPPING}`
+static void read_variant(const resolver *self, rf_section *outer, rf_mapping *mapping) {
+    rf_section keys = rf_key_section(outer, "variant");
+    if (!keys.value)
+        return;
+    const rf_value *when = rf_key_typed(&keys, "when", RF_OBJECT);
+    RF_EACH(test, when) {
+        mapping->variant_by = test->key;
+        mapping->variant_for = test->value;
+    }
+    bool known = rf_count(when) == 1 && self->block &&
+                 (rf_field_named(self->block, mapping->variant_by) ||
+                  rf_field_named(&self->reader->kind->for_provider, mapping->variant_by));
+    rf_section_insist(&keys, known, "when",
+                      "expected {FIELD: VALUE}, for a member of a block, about another member or a "
+                      "top-level field");
+    rf_mapping *variant = RF_NEW(self->reader->arena, rf_mapping, 1);
+    *variant =
+        resolve(self, mapping->field, keys.path, rf_key_any(&keys, "use"), (nested_names){0});
+    rf_section_end(&keys);
+    rf_section_require(&keys, "use");
+    mapping->variant = variant;
+}
+
+static void read_encoding(rf_section *keys, rf_mapping *mapping) {
+    const rf_field *field = mapping->field;
+    mapping->part = rf_key_patterns(keys, "part");
+    rf_section_insist(keys, !mapping->part || field->type == RF_FIELD_STRING, "part",
+                      "needs a string");
+    mapping->json = rf_key_flag(keys, "json");
+    mapping->base64 = rf_key_flag(keys, "base64");
+    mapping->commas = rf_key_flag(keys, "commas");
+    int given = mapping->json + mapping->base64 + mapping->commas;
+    bool fits = field->type == RF_FIELD_STRING || (mapping->commas && field->type == RF_FIELD_MAP);
+    rf_section_insist(keys, !given || (given == 1 && fits), NULL,
+                      "give one of `json`, `base64` and `commas`, for a string");
+}
+
+static rf_mapping resolve(const resolver *outer, const rf_field *field, const char *path,
                           const rf_value *given, nested_names outer_names) {
+    resolver own = *outer;
+    const resolver *self = &own;
     if (given && !rf_is(given, RF_OBJECT)) // `aws: Name` is short for `aws: {member: Name}`
         given = rf_with(self->reader->arena, NULL, "member", given);
     rf_section keys = rf_section_open(self->reader, path, given);
@@ -69,6 +114,9 @@ static rf_mapping resolve(const resolver *self, const rf_field *field, const cha
                           .single = rf_key_flag(&keys, "single"),
                           .prefix = rf_key_source(&keys, "prefix"),
                           .otherwise = rf_key_any(&keys, "otherwise")};
+    mapping.omit_zero = own.omit_zero |= rf_key_flag(&keys, "omitZero");
+    read_encoding(&keys, &mapping);
+    read_variant(self, &keys, &mapping);
     mapping.spellings = rf_key_typed(&keys, "as", RF_OBJECT);
     mapping.switched_by = rf_key_text(&keys, "switchedBy");
     rf_section_insist(&keys, !mapping.switched_by || rf_field_named(field, mapping.switched_by),
@@ -80,6 +128,9 @@ static rf_mapping resolve(const resolver *self, const rf_field *field, const cha
                                                         : rf_key_text(&keys, "pairs");
     rf_section_insist(&keys, !mapping.pairs || field->type == RF_FIELD_MAP, "pairs", "needs a map");
     mapping.pair = rf_key_text(&keys, "pair");
+    const char *pair_key = rf_key_text(&keys, "pairKey");
+    rf_section_insist(&keys, !pair_key || mapping.pair, "pairKey", "needs `pair`");
+    mapping.pair_key = pair_key ? pair_key : "Key";
     mapping.text |= mapping.pair != NULL;
     mapping.keeps_key = rf_key_flag(&keys, "keepsKey");
     mapping.when_empty = rf_key_any(&keys, "whenEmpty");
@@ -115,6 +166,8 @@ static void resolve_inside(const resolver *self, rf_mapping *mapping, nested_nam
     }
     if (field->type != RF_FIELD_OBJECT)
         return;
+    resolver inner = *self;
+    inner.block = field;
     rf_mapping *parts = RF_NEW(arena, rf_mapping, field->field_count);
     for (size_t i = 0; i < field->field_count; i++) {
         const char *name = field->fields[i].name;
@@ -122,7 +175,7 @@ static void resolve_inside(const resolver *self, rf_mapping *mapping, nested_nam
         if (given)
             rf_set(arena, names.unused, name, NULL);
         const char *path = given ? rf_format(arena, "%s.%s", names.path, name) : name;
-        parts[i] = resolve(self, &field->fields[i], path, given, names);
+        parts[i] = resolve(&inner, &field->fields[i], path, given, names);
         if (rf_eq(name, mapping->switched_by))
             parts[i].member[RF_IN_READ] = parts[i].member[RF_IN_UPDATE] = name;
     }
@@ -130,7 +183,10 @@ static void resolve_inside(const resolver *self, rf_mapping *mapping, nested_nam
 }
 
 void rf_read_mappings(rf_table_reader *reader, const rf_value *given, rf_table *table) {
-    const resolver self = {reader, table->camel_case, table->protobuf_json, table->attributes.map};
+    const resolver self = {.reader = reader,
+                           .camel_case = table->camel_case,
+                           .protobuf_json = table->protobuf_json,
+                           .attribute_map = table->attributes.map};
     const rf_field *all = &table->kind->for_provider;
     rf_mapping *mappings = RF_NEW(reader->arena, rf_mapping, all->field_count);
     for (size_t i = 0; i < all->field_count; i++) {

@@ -90,6 +90,8 @@ bool rf_op_refuse(rf_operation *op, rf_fault fault, const char *format, ...) RF_
 // A variable's value, or NULL if it is missing, null or "". The name may be a path.
 const rf_value *rf_op_var(const rf_operation *op, const char *name);
 const char *rf_op_text(const rf_operation *op, const char *name);
+// Sets the table's `substrings`. Call it again after changing a variable that they may come from.
+void rf_op_set_substrings(rf_operation *op);
 // Fills a template. Refuses the task if a variable has no value, because a request without its id
 // or filter could apply to every object.
 rf_value *rf_op_fill(rf_operation *op, const rf_value *template);

@@ -1,6 +1,8 @@
 // Gives a field's value the shape that it has in the API, and the reverse.
 #include "adapters/cloud/table/reshape.h"
 
+#include "refold/whole_match.h"
+
 #include <string.h>
 
 const char *rf_link_path(rf_arena *arena, const char *prefix, const char *link) {
@@ -65,6 +67,42 @@ static const rf_value *from_pairs(const rf_operation *op, const char *key, const
     return map;
 }
 
+// "b, a" becomes ["a", "b"], and so does each value of a map.
+static const rf_value *split(rf_arena *arena, const rf_value *value) {
+    rf_value *parts = rf_str(value) ? rf_list(arena) : rf_object(arena);
+    RF_EACH(entry, value)
+        rf_set(arena, parts, entry->key, split(arena, entry->value));
+    for (char *rest = rf_str(value) ? rf_strdup(arena, rf_str(value)) : NULL; rest;) {
+        const char *part = strsep(&rest, ", ");
+        rf_push(arena, parts, *part ? rf_string(arena, part) : NULL);
+    }
+    return rf_str(value) ? rf_sorted_strings(arena, parts, NULL) : parts;
+}
+
+static const rf_value *joined(rf_arena *arena, const rf_value *value) {
+    if (rf_is(value, RF_OBJECT)) {
+        rf_value *map = rf_object(arena);
+        RF_EACH(entry, value)
+            rf_set(arena, map, entry->key, joined(arena, entry->value));
+        return map;
+    }
+    rf_buf text = {.arena = arena};
+    RF_EACH(part, rf_sorted_strings(arena, value, NULL))
+        rf_buf_format(&text, "%s%s", text.size ? "," : "", rf_str(part->value));
+    return rf_string(arena, rf_buf_text(&text));
+}
+
+bool rf_same_commas(rf_arena *arena, const rf_value *a, const rf_value *b) {
+    return rf_equal(split(arena, a), split(arena, b));
+}
+
+static const rf_value *as_document(rf_operation *op, const rf_field *field, const char *text) {
+    const rf_value *document = rf_json_read(op->arena, text);
+    if (!document)
+        rf_op_refuse(op, RF_FAULT_INVALID, "%s must be JSON", field->name);
+    return document ? document : rf_null();
+}
+
 const rf_value *rf_reshape_for_api(rf_operation *op, const rf_mapping *mapping,
                                    const rf_value *value) {
     rf_arena *arena = op->arena;
@@ -73,6 +111,12 @@ const rf_value *rf_reshape_for_api(rf_operation *op, const rf_mapping *mapping,
         bool on = rf_is(value, RF_OBJECT) && !rf_get(value, is_on);
         return rf_with(arena, on ? value : NULL, is_on, rf_bool(on));
     }
+    if (mapping->json)
+        return as_document(op, mapping->field, rf_str(value));
+    if (mapping->base64)
+        return rf_string(arena, rf_base64(arena, rf_bytes_of(rf_str(value))));
+    if (mapping->commas)
+        return split(arena, value);
     if (mapping->pairs)
         return as_pairs(op, mapping->pairs, value);
     if (mapping->keyed_by)
@@ -89,6 +133,14 @@ const rf_value *rf_reshape_from_api(rf_operation *op, const rf_mapping *mapping,
                                     const rf_value *value) {
     if (mapping->switched_by)
         return rf_true(rf_get(value, mapping->switched_by)) ? value : NULL;
+    if (mapping->part) {
+        const char *part = rf_match_part(op->arena, mapping->part, rf_str(value));
+        return rf_blank(part) ? NULL : rf_string(op->arena, part);
+    }
+    if (mapping->json)
+        return rf_is_zero(value) ? NULL : rf_string(op->arena, rf_json(op->arena, value));
+    if (mapping->commas && value)
+        return joined(op->arena, value);
     if (mapping->pairs && value)
         return from_pairs(op, mapping->pairs, value);
     if (mapping->keyed_by && value)

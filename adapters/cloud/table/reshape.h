@@ -15,5 +15,7 @@ const rf_value *rf_reshape_from_api(rf_operation *op, const rf_mapping *mapping,
 // The path of a Compute Engine object from "projects/" on, given its URL or the end of that path.
 // `prefix` is the path of the collection that a bare name is in.
 const char *rf_link_path(rf_arena *arena, const char *prefix, const char *link);
+// Whether two texts, or maps of texts, list the same things between their commas.
+bool rf_same_commas(rf_arena *arena, const rf_value *a, const rf_value *b);
 
 #endif

@@ -1,6 +1,8 @@
 // Reads and type-checks the keys of a call table.
 #include "adapters/cloud/table/section.h"
 
+#include "refold/whole_match.h"
+
 #include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -127,6 +129,14 @@ const rf_value *rf_key_inputs(rf_section *section, const char *key) {
         rf_section_insist(section, known, key, "the kind has no field %s", name);
     }
     return names;
+}
+
+const rf_value *rf_key_patterns(rf_section *section, const char *key) {
+    const rf_value *patterns = rf_key_texts(section, key);
+    RF_EACH(each, patterns)
+        rf_section_insist(section, rf_match_valid(rf_str(each->value), "\\1"), key,
+                          "expected regular expressions with a group");
+    return patterns;
 }
 
 // A variable may be followed by a path into its value, as in "$item.Arn" or "$rule[0]".

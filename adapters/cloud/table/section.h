@@ -46,7 +46,8 @@ bool rf_key_flag(rf_section *section, const char *key);
 size_t rf_key_count(rf_section *section, const char *key, size_t usual); // `false` gives 0
 const char *rf_key_text(rf_section *section, const char *key);
 const rf_value *rf_key_texts(rf_section *section, const char *key);
-const rf_value *rf_key_inputs(rf_section *section, const char *key); // names of the kind's inputs
+const rf_value *rf_key_inputs(rf_section *section, const char *key);   // names of the kind's inputs
+const rf_value *rf_key_patterns(rf_section *section, const char *key); // a list; each has a group
 const char *rf_key_path(rf_section *section, const char *key);
 const rf_value *rf_key_paths(rf_section *section, const char *key); // a list, also for one path
 const char *rf_key_source(rf_section *section, const char *key);

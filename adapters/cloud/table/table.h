@@ -22,6 +22,7 @@ typedef struct rf_attachment rf_attachment;
 typedef struct rf_changed_only rf_changed_only;
 typedef struct rf_corrections rf_corrections;
 typedef struct rf_delta rf_delta;
+typedef struct rf_denied rf_denied;
 typedef struct rf_first_steps rf_first_steps;
 typedef struct rf_parts rf_parts;
 typedef struct rf_other_creates rf_other_creates;
@@ -85,13 +86,15 @@ typedef struct {
     const rf_value *by_key; // the parameters while the object has no id
     const rf_value *items;  // paths in the reply; NULL for the whole reply
     const char *lift, *within;
+    bool any_name; // the call takes other names than the id, so the item's id isn't compared
     const rf_value *match; // {PATH: template}: the values that identify this object's item
     rf_batching batch;
     const char *filters; // the parameter that takes tag filters
     size_t page_size;    // of a search by tag; 0 if the call has no pages
 } rf_read_step;
 
-// A further read of an object that has been found: an entry of `also` or of `extras`.
+// A further read of an object that has been found: an entry of `also` or of `extras`. Those of
+// `lookups` have the same shape as the latter.
 typedef struct {
     rf_call_spec request;
     const rf_value *empty; // error codes that mean "nothing is set"
@@ -99,6 +102,8 @@ typedef struct {
     const rf_value *for_fields;
     rf_batching batch;
     bool just_tags;
+    const char
+        *for_each; // a list in the item, with a call for each entry; then `name` and `at` apply
     // In `extras`: the name in atProvider, and the path of its value in the reply.
     const char *name, *at;
 } rf_further_read;
@@ -113,11 +118,24 @@ typedef struct {
 
 typedef RF_ARRAY(rf_state_test) rf_state_tests;
 
+// An entry of `substrings`: a variable that is a part of another's text.
+typedef struct {
+    const char *name, *of;
+    const rf_value *part; // patterns
+} rf_substring;
+
+// The key `settling`: failed states that are only pending while the object is new.
+typedef struct {
+    rf_state_tests states;
+    const char *since; // the path of the item's creation time
+    int64_t period;
+} rf_settling;
+
 // The keys `items`, `only` and `except`, which choose entries from a list.
 typedef struct {
     const rf_value *items; // the paths of the entries; NULL to test the object itself
-    // Both are {PATH: template, or a list of templates}. An entry passes if any one path has one of
-    // its values.
+    // Both are lists of tests, all of which an entry must pass. A test is {PATH: values}, and is
+    // passed if any one path has one of its values.
     const rf_value *only, *except;
 } rf_selection;
 
@@ -159,6 +177,7 @@ typedef struct {
     bool overwrites;         // the call succeeds on an existing object, so a read goes first
     const char *birth;       // a source in the create's reply
     const rf_value *secrets; // {NAME in atProvider: source}: what only the create's reply shows
+    const rf_value *decoded; // the same, for text that the reply has in base64
     // Of an update.
     const char *name;
     const char *clear; // the call to make instead when all of the update's fields are zero
@@ -200,7 +219,15 @@ typedef struct rf_mapping {
     // The field's path for each use. NULL where the field isn't sent or read.
     const char *member[RF_USAGE_COUNT];
     bool text, single;
-    const char *pair; // the member is a list of {Key, Value}, and this is the field's Key
+    const rf_value *part;      // patterns: a read shows the field within a longer text
+    bool omit_zero;            // a zero value isn't sent
+    bool json, base64, commas; // the field's text is a document, bytes or a list in the API
+    // The mapping that takes this one's place while the field `variant_by` has that value.
+    const struct rf_mapping *variant;
+    const char *variant_by;
+    const rf_value *variant_for;
+    const char *pair_key; // the member that holds `pair`
+    const char *pair;     // the member is a list of {Key, Value}, and this is the field's Key
     const rf_value *otherwise;
     const rf_value *when_empty; // a template for what an update sends in place of ""
     const char *prefix;         // a template for the prefix that completes a short name
@@ -233,11 +260,13 @@ typedef struct {
     const rf_value *variables; // {NAME: template, or a list of which the first with a value counts}
     const rf_value *needs;     // {VARIABLE: the message that refuses a task if it has no value}
     size_t shortest_token;     // $token is padded to this length
+    RF_ARRAY(rf_substring) substrings;
     const rf_value *target;
     const char *id, *birth, *made, *shows_token; // sources
     const rf_value *locator;
     const rf_value *status; // {NAME in atProvider: source}
     rf_state_tests ready, pending, failed, gone;
+    rf_settling settling;
     const rf_picks *picks;
     const rf_switches *switches;
     const char *queued; // a path in the item
@@ -248,12 +277,13 @@ typedef struct {
     rf_write_step create;
     const rf_other_creates *other_creates;
     rf_read_step read;
-    RF_ARRAY(rf_further_read) also, extras;
+    RF_ARRAY(rf_further_read) also, extras, lookups;
     RF_ARRAY(rf_write_step) updates;
     rf_write_step remove; // the key `delete`
     rf_tag_style tags;
     rf_attribute_map attributes;
     const rf_setting *setting;
+    const rf_denied *denied;
     // Set by a form that replaces the single read. A `fetch` hook wins over it.
     bool (*form_fetch)(rf_operation *op, const rf_value **item);
     rf_call_spec operation;        // asks about the long-running operation $operation

@@ -1,6 +1,7 @@
 // Fills templates. "$name" stands for a variable's value, and "${name}" for its text within a
 // longer string. Variables' values are never expanded in turn.
 #include "adapters/cloud/table/operation.h"
+#include "refold/whole_match.h"
 
 #include <string.h>
 
@@ -134,6 +135,12 @@ rf_value *rf_op_pick_all(rf_operation *op, const rf_value *item, const rf_value 
     RF_EACH(source, sources)
         rf_set(op->arena, picked, source->key, rf_op_pick(op, item, rf_str(source->value)));
     return picked;
+}
+
+void rf_op_set_substrings(rf_operation *op) {
+    RF_EACH_OF(each, op->table->substrings)
+        rf_set_str(op->arena, op->variables, each->name,
+                   rf_match_part(op->arena, each->part, rf_str(rf_op_pick(op, NULL, each->of))));
 }
 
 bool rf_op_any_set(const rf_operation *op, const rf_value *names) {

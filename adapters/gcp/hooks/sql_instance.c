@@ -1,6 +1,6 @@
 // A Cloud SQL instance: its labels, which are one of its settings, the values that grow by
 // themselves, and its administrator.
-#include "adapters/gcp/hooks/cloud_sql.h"
+#include "adapters/cloud/table/operation.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -167,9 +167,8 @@ static bool update_administrator(rf_operation *op, const rf_value *item) {
 
 const rf_hooks rf_gcp_sql_instance_hooks = {
     .name = "sql_instance",
-    .calls = "compute.networks.get sql.instances.list sql.users.delete sql.users.insert "
+    .calls = "compute.networks.get sql.users.delete sql.users.insert "
              "sql.users.list sql.users.update",
-    .fetch = rf_sql_fetch,
     .describe = describe,
     .amend = amend,
     .update = update_administrator};

@@ -1,5 +1,5 @@
 // Finds a Cloud SQL user in the instance's listing.
-#include "adapters/gcp/hooks/cloud_sql.h"
+#include "adapters/cloud/table/operation.h"
 
 #include <string.h>
 
@@ -33,7 +33,7 @@ static const rf_value *choose(rf_operation *op, const rf_value *users) {
 
 // While its instance is there, a listing that lacks a new user doesn't show that the user has gone.
 static bool fetch(rf_operation *op, const rf_value **item) {
-    if (!rf_sql_fetch(op, item))
+    if (!op->table->form_fetch(op, item))
         return false;
     if (*item || op->task->type != RF_TASK_DELETE || !op->task->may_be_unseen)
         return true;
@@ -56,7 +56,7 @@ static bool amend(rf_operation *op, rf_value *params) {
 }
 
 const rf_hooks rf_gcp_sql_user_hooks = {.name = "sql_user",
-                                        .calls = "sql.instances.list",
+
                                         .fetch = fetch,
                                         .choose = choose,
                                         .describe = describe,

@@ -1,7 +1,7 @@
 // Auto Scaling groups. Their tags name the group and say whether instances get them, and their
 // subnets are one string.
-#include "adapters/aws/forms/blanks.h"
 #include "adapters/aws/hooks/hooks.h"
+#include "refold/blanks.h"
 
 #include <string.h>
 
@@ -84,7 +84,7 @@ static bool update_group(rf_operation *op, const rf_value *item) {
 
 // A manifest from Crossplane has both the id and the name of a template, and the API takes one.
 static void name_template_once(rf_arena *arena, rf_value *holder, const char *path) {
-    rf_value *template = rf_edit(arena, rf_aws_without_blanks(arena, rf_at(holder, path)));
+    rf_value *template = rf_edit(arena, rf_without_blanks(arena, rf_at(holder, path)));
     if (rf_get(template, "LaunchTemplateId"))
         rf_set(arena, template, "LaunchTemplateName", NULL);
     if (rf_count(template))
@@ -98,7 +98,7 @@ static void amend_mixed_policy(rf_arena *arena, rf_value *params) {
                        "MixedInstancesPolicy.LaunchTemplate.LaunchTemplateSpecification");
     rf_value *overrides = rf_list(arena);
     RF_EACH(each, rf_at(params, path)) {
-        rf_value *override = rf_edit(arena, rf_aws_without_blanks(arena, each->value));
+        rf_value *override = rf_edit(arena, rf_without_blanks(arena, each->value));
         name_template_once(arena, override, "LaunchTemplateSpecification");
         rf_push(arena, overrides, override);
     }
@@ -125,7 +125,7 @@ static bool amend_group(rf_operation *op, rf_value *params) {
         rf_push(op->arena, tags, tag->value);
     rf_set(op->arena, params, "Tags", of_this_group(op, tags));
     const char *hooks = "LifecycleHookSpecificationList";
-    rf_set(op->arena, params, hooks, rf_aws_without_blanks(op->arena, rf_get(params, hooks)));
+    rf_set(op->arena, params, hooks, rf_without_blanks(op->arena, rf_get(params, hooks)));
     return true;
 }
 

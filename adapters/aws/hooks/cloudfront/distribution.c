@@ -1,7 +1,7 @@
 // Distributions. CloudFront takes a configuration only as a whole, with every member spelt out and
 // every list counted.
-#include "adapters/aws/forms/blanks.h"
 #include "adapters/aws/hooks/hooks.h"
+#include "refold/blanks.h"
 
 #define NONE "{\"Items\": []}"
 
@@ -174,7 +174,7 @@ static void drop_if_zero(rf_arena *arena, rf_value *object, const char *path) {
 
 // A cache policy takes the place of a behaviour's own lifetimes.
 static const rf_value *tidy_behavior(rf_arena *arena, const rf_value *given) {
-    rf_value *behavior = rf_edit(arena, rf_aws_without_blanks(arena, given));
+    rf_value *behavior = rf_edit(arena, rf_without_blanks(arena, given));
     if (rf_get(behavior, "cachePolicyId")) {
         rf_set(arena, behavior, "minTtl", NULL);
         rf_set(arena, behavior, "defaultTtl", NULL);
@@ -184,7 +184,7 @@ static const rf_value *tidy_behavior(rf_arena *arena, const rf_value *given) {
 }
 
 static const rf_value *tidy_origin(rf_arena *arena, const rf_value *given) {
-    rf_value *origin = rf_edit(arena, rf_aws_without_blanks(arena, given));
+    rf_value *origin = rf_edit(arena, rf_without_blanks(arena, given));
     drop_if_zero(arena, origin, "responseCompletionTimeout");
     if (!rf_true(rf_at(origin, "originShield.enabled")))
         rf_set_at(arena, origin, "originShield.originShieldRegion", NULL);
@@ -199,7 +199,7 @@ static const rf_value *tidy_error_response(rf_arena *arena, const rf_value *give
 
 // CloudFront chooses the protocols for its own certificate, whatever is sent.
 static const rf_value *tidy_certificate(rf_arena *arena, const rf_value *given) {
-    rf_value *certificate = rf_edit(arena, rf_aws_without_blanks(arena, given));
+    rf_value *certificate = rf_edit(arena, rf_without_blanks(arena, given));
     if (rf_get(certificate, "acmCertificateArn") || rf_get(certificate, "iamCertificateId")) {
         rf_set(arena, certificate, "cloudfrontDefaultCertificate", rf_bool(false));
         return over(arena, "{\"minimumProtocolVersion\": \"TLSv1\"}", certificate);

@@ -1,6 +1,6 @@
 // Listeners and their rules, which share their actions.
-#include "adapters/aws/forms/blanks.h"
 #include "adapters/aws/hooks/hooks.h"
+#include "refold/blanks.h"
 
 #include <string.h>
 
@@ -164,7 +164,7 @@ static bool check_rule(const rf_value *for_provider, const char **field, rf_erro
 
 static void tidy_rule(rf_arena *arena, rf_value *inputs) {
     tidy_actions(arena, inputs, "action");
-    rf_set(arena, inputs, "condition", rf_aws_without_blanks(arena, rf_get(inputs, "condition")));
+    rf_set(arena, inputs, "condition", rf_without_blanks(arena, rf_get(inputs, "condition")));
 }
 
 const rf_rules rf_listener_rule_rules = {"elbv2.LBListenerRule", check_rule, tidy_rule};

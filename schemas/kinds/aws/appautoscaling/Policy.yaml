@@ -8,7 +8,6 @@ repeat: key
 key: [serviceNamespace, resourceId, scalableDimension, _name]
 visibility: 2m
 disposable: true
-rules: appautoscaling.Policy
 checks:
   - exactlyOne:
       [stepScalingPolicyConfiguration, targetTrackingScalingPolicyConfiguration, predictiveScalingPolicyConfiguration]
@@ -18,6 +17,10 @@ checks:
   - unless: {policyType: PredictiveScaling}
     forbid: [predictiveScalingPolicyConfiguration]
     message: "can't be given with another policyType than PredictiveScaling"
+normalize:
+  stepScalingPolicyConfiguration.stepAdjustment: {omitBlanks: true}
+  targetTrackingScalingPolicyConfiguration: {omitBlanks: true}
+  predictiveScalingPolicyConfiguration.metricSpecification: {omitBlanks: true}
 fields:
   serviceNamespace: {immutable: true, required: true, ref: {to: appautoscaling.Target, path: serviceNamespace, pins: true}}
   resourceId: {immutable: true, required: true, ref: {to: appautoscaling.Target, path: resourceId, pins: true}}
@@ -40,7 +43,10 @@ fields:
         unordered: true
         of:
           type: object
-          fields: {metricIntervalLowerBound: {}, metricIntervalUpperBound: {}, scalingAdjustment: {required: true, type: integer}}
+          fields: # upstream writes the bounds as text, where "10.0" is 10
+            metricIntervalLowerBound: {means: json}
+            metricIntervalUpperBound: {means: json}
+            scalingAdjustment: {required: true, type: integer}
     aws: {names: {stepAdjustment: StepAdjustments}}
   targetTrackingScalingPolicyConfiguration:
     type: object
@@ -92,7 +98,7 @@ fields:
         of:
           type: object
           fields:
-            targetValue: {required: true}
+            targetValue: {required: true, means: json}
             predefinedLoadMetricSpecification: *predefined
             predefinedMetricPairSpecification: *predefined
             predefinedScalingMetricSpecification: *predefined

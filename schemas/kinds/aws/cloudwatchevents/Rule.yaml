@@ -53,7 +53,7 @@ calls:
     isEnabled: {at: State, trueFor: [ENABLED, ENABLED_WITH_ALL_CLOUDTRAIL_MANAGEMENT_EVENTS]}
   status: {id: Arn, arn: Arn}
   respelled:
-    id: {after: ":rule/"}
+    id: {replace: {'.*:rule/(.*)': '\1'}}
   updates:
     rule:
       call: PutRule

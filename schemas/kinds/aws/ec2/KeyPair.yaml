@@ -10,10 +10,9 @@ tagging: always
 visibility: 5m
 disposable: true
 fields:
-  publicKey: {required: true, immutable: true, aws: {create: PublicKeyMaterial}}
+  publicKey: {required: true, immutable: true, aws: {create: PublicKeyMaterial, base64: true}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: ec2.KeyPair
   target: {KeyName: $_name}
   birth: KeyPairId
   tags: {type: key-pair, with: {Resources: [$item.KeyPairId]}}
@@ -29,4 +28,6 @@ calls:
     fingerprint: KeyFingerprint
     keyPairId: KeyPairId
     keyType: KeyType
+  respelled: # EC2 shows OpenSSH's format with a comment of its own; a key in another format is believed
+    publicKey: {samePart: ['.*? (AAAA\S*).*'], aliases: ["!* AAAA*"], onlyWith: publicKey}
   delete: {call: DeleteKeyPair, readsFirst: true}

@@ -21,19 +21,19 @@ fields:
     unordered: true
     update: settings
     reset: []
-    aws: {member: podIdentityAssociations, read: false}
+    aws: {member: podIdentityAssociations, read: identities}
   resolveConflictsOnCreate: {local: true, choices: [NONE, OVERWRITE, PRESERVE]}
   resolveConflictsOnUpdate: {local: true, choices: [NONE, OVERWRITE, PRESERVE]}
   resolveConflicts: {local: true, choices: [NONE, OVERWRITE, PRESERVE]} # older releases' name for both
   preserve: {type: boolean, local: true, aws: {delete: preserve}}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: eks.Addon
   id: "${clusterName}:${addonName}"
   target: {clusterName: $clusterName, addonName: $addonName}
   variables:
     onCreate: [$resolveConflictsOnCreate, $resolveConflicts]
     onUpdate: [$resolveConflictsOnUpdate, $resolveConflicts]
+  substrings: {association: {of: $entry, part: ['.*/([^/]*)']}}
   birth: addonArn
   tags: {with: {resourceArn: $item.addonArn}}
   create:
@@ -41,9 +41,15 @@ calls:
     optional: {clientRequestToken: $token, resolveConflicts: $onCreate}
     overwrites: true
   read: {call: DescribeAddon, items: addon}
+  also: # the add-on shows its pod identities only as ARNs
+    - call: DescribePodIdentityAssociation
+      with: {clusterName: $clusterName, associationId: $association}
+      forEach: {of: podIdentityAssociations, at: association, as: identities}
   operation: {call: DescribeUpdate, with: {name: $clusterName, addonName: $addonName, updateId: $operation}}
   pending: {status: [CREATING, UPDATING, DELETING]}
   failed: {status: [CREATE_FAILED, UPDATE_FAILED, DELETE_FAILED, DEGRADED]}
+  # An add-on such as CoreDNS is degraded until the cluster's first nodes have joined.
+  settling: {states: {status: [DEGRADED]}, since: createdAt, for: 20m}
   reasons: {status: "health.issues[0].message"}
   status: {arn: addonArn, createdAt: createdAt, modifiedAt: modifiedAt}
   respelled:

@@ -197,7 +197,7 @@ calls:
   reasons: {State.Code: State.Reason}
   status: {arn: LoadBalancerArn, arnSuffix: LoadBalancerArn, dnsName: DNSName, vpcId: VpcId, zoneId: CanonicalHostedZoneId}
   switches: {internal: {at: Scheme, trueFor: [internal]}}
-  respelled: {arnSuffix: {after: ":${account}:loadbalancer/"}}
+  respelled: {arnSuffix: {replace: {'.*:loadbalancer/(.*)': '\1'}}}
   updates:
     securityGroups: {call: SetSecurityGroups, keep: [SecurityGroups]}
     subnets: {call: SetSubnets}

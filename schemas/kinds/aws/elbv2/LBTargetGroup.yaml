@@ -8,7 +8,6 @@ repeat: key
 key: [name]
 tagging: always
 visibility: 2m
-rules: elbv2.LBTargetGroup
 checks:
   - unless: {targetType: lambda}
     require: [port, protocol, vpcId]
@@ -30,6 +29,18 @@ normalize:
   proxyProtocolV2: *network
   targetHealthState: {onlyWith: {protocol: [TCP, TLS]}}
   targetFailover: {onlyWith: {protocol: [GENEVE]}}
+  stickiness.enabled: {when: {stickiness.type: "*"}, ifOmitted: true}
+  stickiness.cookieDuration: {onlyWith: {stickiness.type: [lb_cookie, app_cookie]}, omitIfZero: true}
+  stickiness.cookieName: {onlyWith: {stickiness.type: app_cookie}}
+  # A health check that is given has upstream's defaults, which aren't AWS's.
+  healthCheck.healthyThreshold: &thrice {omitIfZero: true, ifOmitted: 3, when: &given {healthCheck: "*"}}
+  healthCheck.unhealthyThreshold: *thrice
+  healthCheck.enabled: {ifOmitted: true, when: *given}
+  healthCheck.protocol: {notWith: {targetType: [lambda]}, omitIfZero: true, ifOmitted: HTTP, when: *given}
+  healthCheck.port: *not-lambda
+  healthCheck.interval: {omitIfZero: true}
+  healthCheck.timeout: {omitIfZero: true}
+  healthCheck: {omitBlanks: true}
 fields:
   name: {immutable: true, default: $name, aws: {read: TargetGroupName}}
   targetType: {choices: [instance, ip, lambda, alb], immutable: true, reset: instance}
@@ -60,7 +71,7 @@ fields:
         unhealthyThreshold: UnhealthyThresholdCount
         interval: HealthCheckIntervalSeconds
         timeout: HealthCheckTimeoutSeconds
-        matcher: Matcher.HttpCode
+        matcher: {member: Matcher.HttpCode, variant: {when: {protocolVersion: GRPC}, use: Matcher.GrpcCode}}
         path: HealthCheckPath
         port: HealthCheckPort
         protocol: HealthCheckProtocol
@@ -96,7 +107,9 @@ fields:
       names:
         enabled: {pair: stickiness.enabled}
         type: {pair: stickiness.type}
-        cookieDuration: {pair: stickiness.lb_cookie.duration_seconds}
+        cookieDuration:
+          pair: stickiness.lb_cookie.duration_seconds
+          variant: {when: {type: app_cookie}, use: {pair: stickiness.app_cookie.duration_seconds}}
         cookieName: {pair: stickiness.app_cookie.cookie_name}
   targetFailover:
     type: object
@@ -147,7 +160,6 @@ fields:
               {pair: target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage}
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
-  hooks: elbv2.LBTargetGroup
   id: TargetGroupArn
   target: {TargetGroupArn: $id}
   create:
@@ -164,7 +176,7 @@ calls:
     - {call: DescribeTags, with: {ResourceArns: [$id]}, justTags: true}
     - {call: DescribeTargetGroupAttributes}
   status: {arn: TargetGroupArn, arnSuffix: TargetGroupArn, loadBalancerArns: LoadBalancerArns}
-  respelled: {arnSuffix: {after: ":${account}:"}}
+  respelled: {arnSuffix: {replace: {'.*:(targetgroup/.*)': '\1'}}}
   updates:
     health: {call: ModifyTargetGroup, readsFirst: true}
     attributes: {call: ModifyTargetGroupAttributes, changedOnly: true}

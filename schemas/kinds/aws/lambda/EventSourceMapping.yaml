@@ -18,9 +18,15 @@ checks:
   - forbid: [startingPositionTimestamp]
     unless: {startingPosition: AT_TIMESTAMP}
     message: has no effect unless startingPosition is AT_TIMESTAMP
+normalize:
+  startingPositionTimestamp: {format: time}
 fields:
   eventSourceArn: {immutable: true}
-  selfManagedEventSource: {type: object, immutable: true, fields: {endpoints: {type: map, of: string, required: true}}}
+  selfManagedEventSource:
+    type: object
+    immutable: true
+    fields: {endpoints: {type: map, of: string, required: true}}
+    aws: {names: {endpoints: {commas: true}}}
   topics: {type: list, of: string, unordered: true, immutable: true}
   queues: {type: list, of: string, immutable: true}
   startingPosition: {choices: [AT_TIMESTAMP, LATEST, TRIM_HORIZON], immutable: true}
@@ -88,7 +94,6 @@ fields:
   tags: {type: map, of: string, means: tags, update: tags}
   useResourceTimeoutForPropagation: {type: boolean, local: true}
 calls:
-  hooks: lambda.EventSourceMapping
   id: UUID
   target: {UUID: $id}
   tags: {with: &arn {Resource: $item.EventSourceMappingArn}}
@@ -118,6 +123,10 @@ calls:
   reasons: {FilterCriteriaError.ErrorCode: FilterCriteriaError.Message}
   switches:
     enabled: {at: State, trueFor: [Creating, Enabling, Enabled, Updating]}
+  respelled:
+    selfManagedEventSource.endpoints: {commas: true}
+    functionName: # a manifest may give NAME, NAME:ALIAS or ACCOUNT:function:NAME
+      samePart: ["arn:[^:]*:lambda:${region}:${account}:function:(.*)", "arn:[^:]*:lambda:${region}:(.*)"]
   status:
     arn: EventSourceMappingArn
     functionArn: FunctionArn

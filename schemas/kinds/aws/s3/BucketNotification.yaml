@@ -11,7 +11,11 @@ disposable: true
 stakes: {partOf: bucket}
 fields:
   bucket: {immutable: true, required: true, ref: {to: s3.Bucket}, aws: {member: false, read: $bucket}}
-  eventbridge: {type: boolean, update: notifications, reset: false, aws: {member: EventBridgeConfiguration, read: false}}
+  eventbridge:
+    type: boolean
+    update: notifications
+    reset: false
+    aws: {member: EventBridgeConfiguration, read: false, omitZero: true, as: {"true": {}}}
   lambdaFunction:
     type: list
     unordered: true
@@ -26,7 +30,12 @@ fields:
         id: {}
         filterPrefix: {}
         filterSuffix: {}
-    aws: LambdaFunctionConfigurations
+    aws:
+      member: LambdaFunctionConfigurations
+      omitZero: true
+      names: &filters
+        filterPrefix: {member: Filter.Key.FilterRules, pairKey: Name, pair: prefix}
+        filterSuffix: {member: Filter.Key.FilterRules, pairKey: Name, pair: suffix}
   queue:
     type: list
     unordered: true
@@ -41,7 +50,7 @@ fields:
         id: {}
         filterPrefix: {}
         filterSuffix: {}
-    aws: QueueConfigurations
+    aws: {member: QueueConfigurations, omitZero: true, names: *filters}
   topic:
     type: list
     unordered: true
@@ -56,9 +65,8 @@ fields:
         id: {}
         filterPrefix: {}
         filterSuffix: {}
-    aws: TopicConfigurations
+    aws: {member: TopicConfigurations, omitZero: true, names: *filters}
 calls:
-  hooks: s3.BucketNotification
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}
   setting:

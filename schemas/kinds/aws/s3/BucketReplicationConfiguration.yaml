@@ -8,8 +8,16 @@ repeat: key
 key: [bucket]
 visibility: 2m
 disposable: true
-rules: s3.BucketReplicationConfiguration
 stakes: {guards: the bucket's replication, partOf: bucket}
+checks: # S3 takes one condition, and dropping the others would copy more objects than was meant
+  - in: rule
+    atMostOne: [filter.prefix, filter.tag, filter.and]
+    message: "has several conditions in its filter: put them all under filter.and"
+  - {in: rule, atMostOne: [prefix, filter], message: "has both prefix and filter: move the prefix into the filter"}
+  - in: rule
+    when: {priority: "*"}
+    require: [filter]
+    message: "has a priority, which needs a filter: add `filter: {}` to copy every object"
 fields:
   bucket: {immutable: true, required: true, ref: {to: s3.Bucket}, aws: {read: $bucket}}
   role:
@@ -54,14 +62,28 @@ fields:
               type: object
               fields: {status: *status, eventThreshold: &minutes {type: object, fields: {minutes: {type: integer, required: true}}}}
             replicationTime: {type: object, fields: {status: *status, time: *minutes}}
-    aws: {member: ReplicationConfiguration.Rules, names: {id: ID, replicaKmsKeyId: ReplicaKmsKeyID, tags: {pairs: true}}}
+    aws:
+      member: ReplicationConfiguration.Rules
+      omitZero: true
+      names: {id: ID, replicaKmsKeyId: ReplicaKmsKeyID, tags: {pairs: true}}
   tokenSecretRef: {secretRef: true, writeOnly: true, update: replication, aws: Token}
 calls:
-  hooks: s3.BucketReplicationConfiguration
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}
-  create: {call: PutBucketReplication, overwrites: true}
+  create: # S3 has two forms of rule: the first has a prefix, and the second a filter and a priority
+    call: PutBucketReplication
+    overwrites: true
+    inEach: ReplicationConfiguration.Rules
+    alongWith: &needed {Status: {Prefix: ""}, Filter: {Priority: 0}, Filter.Tag: {Filter.Tag.Value: ""}}
+    onlyIf: &first {Prefix: {parameter: Filter, is: [null]}}
+    instead: &everything {Filter: {is: {}, send: {Filter.Prefix: ""}}}
   read: {call: GetBucketReplication}
   updates:
-    replication: {call: PutBucketReplication, keepFields: true}
+    replication:
+      call: PutBucketReplication
+      keepFields: true
+      inEach: ReplicationConfiguration.Rules
+      alongWith: *needed
+      onlyIf: *first
+      instead: *everything
   delete: {call: DeleteBucketReplication}

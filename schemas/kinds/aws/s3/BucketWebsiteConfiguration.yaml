@@ -10,6 +10,7 @@ visibility: 2m
 disposable: true
 stakes: {partOf: bucket}
 checks:
+  - {matches: {routingRules: '\s*\[.*'}, message: must be a JSON list of rules}
   - exactlyOne: [indexDocument, redirectAllRequestsTo]
   - atMostOne: [redirectAllRequestsTo, errorDocument]
   - atMostOne: [redirectAllRequestsTo, routingRule, routingRules]
@@ -40,14 +41,22 @@ fields:
           required: true
           fields: {hostName: {}, httpRedirectCode: {}, protocol: {choices: [http, https]}, replaceKeyPrefixWith: {}, replaceKeyWith: {}}
     aws: RoutingRules
-  routingRules: {means: json, update: website, reset: "", givesWayTo: [redirectAllRequestsTo, routingRule], aws: false}
+  routingRules:
+    {means: json, update: website, reset: "", givesWayTo: [redirectAllRequestsTo, routingRule], aws: {json: true}}
 calls:
-  hooks: s3.BucketWebsiteConfiguration
   variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $owner}
-  create: {call: PutBucketWebsite, into: WebsiteConfiguration, overwrites: true}
+  create: {call: PutBucketWebsite, into: WebsiteConfiguration, overwrites: true, omitZero: &rules [WebsiteConfiguration.RoutingRules]}
   read: {call: GetBucketWebsite}
+  status:
+    websiteDomain: s3-website.${region}.${dnsSuffix}
+    websiteEndpoint: ${bucket}.s3-website.${region}.${dnsSuffix}
+  respelled:
+    routingRules: {noneAs: "[]"}
+    websiteDomain: &hyphen # the oldest regions have a hyphen before their name
+      replace: {'(.*s3-website)\.((ap-northeast-1|ap-southeast-[12]|eu-west-1|sa-east-1|us-east-1|us-gov-west-1|us-west-[12])\.amazonaws\.com)': '\1-\2'}
+    websiteEndpoint: *hyphen
   updates:
-    website: {call: PutBucketWebsite, into: WebsiteConfiguration, keepFields: true}
+    website: {call: PutBucketWebsite, into: WebsiteConfiguration, keepFields: true, omitZero: *rules}
   delete: {call: DeleteBucketWebsite}

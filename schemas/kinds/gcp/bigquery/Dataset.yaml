@@ -10,12 +10,17 @@ uniqueIn: account
 accountField: project
 global: true
 tagging: always
-rules: gcp.Dataset
 stakes: {holds: its tables, forcedBy: deleteContentsOnDestroy}
 normalize:
   project: {format: gcpProject}
   access[*].role:
     replacePrefix: {roles/bigquery.dataOwner: OWNER, roles/bigquery.dataEditor: WRITER, roles/bigquery.dataViewer: READER}
+  access[*].iamMember: # BigQuery takes any principal here, and shows most under another member
+    matching:
+      '(user|serviceAccount):(.*)': {userByEmail: '\2', iamMember: null}
+      'group:(.*)': {groupByEmail: '\1', iamMember: null}
+      'domain:(.*)': {domain: '\1', iamMember: null}
+      allAuthenticatedUsers: {specialGroup: '\0', iamMember: null}
 fields:
   project: {immutable: true, gcp: false}
   location: {immutable: true, means: caseless, default: US}

@@ -11,10 +11,19 @@ accountField: project
 global: true
 visibility: 2m
 disposable: true
-rules: gcp.ServiceAccountIAMMember
+checks:
+  - {matches: {serviceAccountId: '.*@.*'}, message: write one of EMAIL and projects/PROJECT/serviceAccounts/EMAIL}
+normalize:
+  serviceAccountId: # the address tells the project, except for the accounts that Google makes
+    format: lowerCase
+    matching:
+      '(.*/)?([^/@]*@([^/.]*)\.iam\.gserviceaccount\.com)': {project: '\3', serviceAccountId: 'projects/\3/serviceAccounts/\2'}
+      '(.*/)?([^/@]*@([^/.]*)\.([^/]*)\.iam\.gserviceaccount\.com)':
+        {project: '\4:\3', serviceAccountId: 'projects/\4:\3/serviceAccounts/\2'}
+      '(.*/)?([^/]+)': {project: '-', serviceAccountId: 'projects/-/serviceAccounts/\2'}
 fields:
   serviceAccountId: {immutable: true, required: true, ref: {to: cloudplatform.ServiceAccount, path: id}}
-  project: {internal: true} # the rules take it from the account's address
+  project: {internal: true} # `normalize` takes it from the account's address
   role: {immutable: true, required: true}
   member: {immutable: true, required: true, means: member}
   # `update` and `reset` make the removal of a member, or of the whole condition, count as an edit.

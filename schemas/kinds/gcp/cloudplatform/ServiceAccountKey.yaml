@@ -9,13 +9,20 @@ uniqueIn: world
 accountField: project
 global: true
 visibility: 4m
-rules: gcp.ServiceAccountIAMMember
 secrets: [privateKey, decodedPrivateKey]
 connection: {private_key: decodedPrivateKey, attribute.private_key: privateKey}
 checks:
+  - {matches: {serviceAccountId: '.*@.*'}, message: write one of EMAIL and projects/PROJECT/serviceAccounts/EMAIL}
   - atMostOne: [publicKeyData, keyAlgorithm]
   - atMostOne: [publicKeyData, privateKeyType]
 normalize:
+  serviceAccountId: # the address tells the project, except for the accounts that Google makes
+    format: lowerCase
+    matching:
+      '(.*/)?([^/@]*@([^/.]*)\.iam\.gserviceaccount\.com)': {project: '\3', serviceAccountId: 'projects/\3/serviceAccounts/\2'}
+      '(.*/)?([^/@]*@([^/.]*)\.([^/]*)\.iam\.gserviceaccount\.com)':
+        {project: '\4:\3', serviceAccountId: 'projects/\4:\3/serviceAccounts/\2'}
+      '(.*/)?([^/]+)': {project: '-', serviceAccountId: 'projects/-/serviceAccounts/\2'}
   keyAlgorithm: {notWith: {keyAlgorithm: [KEY_ALG_UNSPECIFIED]}}
 fields:
   project: {internal: true}
@@ -31,12 +38,18 @@ fields:
   publicKeyType: {local: true, default: TYPE_X509_PEM_FILE, choices: [TYPE_NONE, TYPE_X509_PEM_FILE, TYPE_RAW_PUBLIC_KEY]}
   keepers: {type: map, of: string, immutable: true, writeOnly: true, gcp: false}
 calls:
-  hooks: service_account_key
   id: name
   made: validAfterTime
   locator: [serviceAccountId]
   target: {name: $id}
-  create: {call: iam.projects.serviceAccounts.keys.create, with: {name: $serviceAccountId}, into: body}
+  create:
+    call: iam.projects.serviceAccounts.keys.create
+    with: &account {name: $serviceAccountId}
+    into: body
+    secrets: {privateKey: privateKeyData}
+    decodedSecrets: {decodedPrivateKey: privateKeyData}
+  otherCreates:
+    - {when: [publicKeyData], call: iam.projects.serviceAccounts.keys.upload, with: *account}
   read:
     call: iam.projects.serviceAccounts.keys.get
     list: {call: iam.projects.serviceAccounts.keys.list, with: {name: $serviceAccountId, keyTypes: USER_MANAGED}, items: keys, name: $id}

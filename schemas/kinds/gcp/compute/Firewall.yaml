@@ -11,10 +11,15 @@ accountField: project
 global: true
 disposable: true
 stakes: {guards: the traffic that it denies, onlyIf: deny}
-rules: gcp.Firewall
 normalize:
   project: {format: gcpProject}
+  allow[*].ports: &all {ifOmitted: []} # no ports means all of them, so it is compared
+  deny[*].ports: *all
+  logConfig: {when: {enableLogging: true}, ifOmitted: {metadata: INCLUDE_ALL_METADATA}}
 checks:
+  - unless: {direction: EGRESS} # a rule without sources applies to every address
+    atLeastOne: [sourceRanges, sourceTags, sourceServiceAccounts]
+    message: give one of sourceRanges, sourceTags and sourceServiceAccounts; for every address, write 0.0.0.0/0
   - exactlyOne: [allow, deny]
   - atMostOne: [sourceTags, sourceServiceAccounts]
   - atMostOne: [sourceTags, targetServiceAccounts]
@@ -57,7 +62,7 @@ fields:
   sourceServiceAccounts: *sources
   targetTags: &targets {type: list, of: string, unordered: true, update: settings, reset: [], guards: its limit to some instances}
   targetServiceAccounts: *targets
-  enableLogging: {type: boolean, local: true} # the rules turn it into logConfig
+  enableLogging: {type: boolean, local: true} # `normalize` turns it into logConfig
   logConfig:
     type: object
     byPresence: true
@@ -68,7 +73,6 @@ fields:
       metadata: {required: true, choices: [INCLUDE_ALL_METADATA, EXCLUDE_ALL_METADATA]}
       enable: {type: boolean, internal: true}
 calls:
-  hooks: firewall
   target: {project: $project, firewall: $_name}
   operation: {call: compute.globalOperations.get, with: {project: $project, operation: $operation}}
   tokenRecord:
@@ -86,6 +90,7 @@ calls:
     project: $project
     selfLink: selfLink
     creationTimestamp: creationTimestamp
+  respelled: {destinationRanges: {noneAs: [0.0.0.0/0]}} # Google fills it in for an egress rule
   updates:
     settings: {call: compute.firewalls.patch, with: &write {project: $project, firewall: $_name, requestId: $requestId}, into: body}
   delete: {call: compute.firewalls.delete, with: *write}

@@ -47,7 +47,6 @@ fields:
     reset: AFTER_CLASSIC_FIREWALL
     gcp: {otherwise: AFTER_CLASSIC_FIREWALL}
 calls:
-  hooks: network
   target: {project: $project, network: $_name}
   operation: {call: compute.globalOperations.get, with: {project: $project, operation: $operation}}
   tokenRecord:
@@ -73,6 +72,17 @@ calls:
     networkId: id
     numericId: id
   updates:
+    defaultRoutes: # Google names the routes that it makes, so a route that a person added stays
+      readsFirst: true
+      first:
+        - when: [deleteDefaultRoutesOnCreate]
+          list: compute.routes.list
+          listWith: {project: $project}
+          items: items
+          only: [{network: $item.selfLink}, {destRange: [0.0.0.0/0, "::/0"]}, {name: {matches: default-route-.*}}]
+          call: compute.routes.delete
+          with: {project: $project}
+          each: {route: name}
     mtu: &patch {call: compute.networks.patch, with: &write {project: $project, network: $_name, requestId: $requestId}, into: body}
     ipv6: *patch
     firewallOrder: *patch

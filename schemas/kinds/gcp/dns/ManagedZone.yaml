@@ -92,7 +92,6 @@ fields:
     fields: {targetNetwork: {type: object, required: true, fields: {networkUrl: *network}}}
   forceDestroy: {type: boolean, local: true}
 calls:
-  hooks: managed_zone
   target: {project: $project, managedZone: $_name}
   birth: id
   create: {call: dns.managedZones.create, with: {project: $project, body: {name: $_name}}, into: body}
@@ -108,4 +107,25 @@ calls:
   updates: # the call replaces the whole zone
     settings: {call: dns.managedZones.update, with: &whole {project: $project, managedZone: $_name, body: $item}, into: body, readsFirst: true}
   tags: {put: {call: dns.managedZones.update, with: *whole, into: body}}
-  delete: {call: dns.managedZones.delete, users: []}
+  delete:
+    call: dns.managedZones.delete
+    readsFirst: true
+    first:
+      - when: [forceDestroy]
+        list: dns.resourceRecordSets.list
+        listWith: &page {project: $project, managedZone: $_name, maxResults: 100}
+        onePage: true
+        items: rrsets
+        except: &given [{name: $item.dnsName}, {type: [NS, SOA]}] # Google gives every zone these two
+        call: dns.resourceRecordSets.delete
+        each: {name: name, type: type}
+    users:
+      - unless: [forceDestroy]
+        list: dns.resourceRecordSets.list
+        with: *page
+        onePage: true
+        items: rrsets
+        except: *given
+        what: the ${entry.type} record
+        name: name
+        id: projects/${project}/managedZones/${_name}/rrsets/${entry.name}/${entry.type}

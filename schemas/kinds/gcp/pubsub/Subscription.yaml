@@ -13,7 +13,7 @@ uniqueIn: account
 normalize:
   project: {format: gcpProject}
   messageRetentionDuration: {format: duration}
-  expirationPolicy.ttl: {emptyIfOmitted: true, format: duration} # a policy without a ttl means "never"
+  expirationPolicy.ttl: {ifOmitted: "", format: duration} # a policy without a ttl means "never"
   # Google takes a zero for "the default", and then shows the default.
   ackDeadlineSeconds: {omitIfZero: true}
   deadLetterPolicy.maxDeliveryAttempts: {omitIfZero: true}

@@ -19,12 +19,12 @@ fields:
   collation: {means: caseless, update: settings}
   deletionPolicy: {choices: [DELETE, ABANDON, ""], local: true}
 calls:
-  hooks: sql_database
   target: {project: $project, instance: $instance, database: $_name}
   create: {call: sql.databases.insert, with: {project: $project, instance: $instance, body: {name: $_name}}, into: body}
   read:
     call: sql.databases.get
     list: {call: sql.databases.list, with: {project: $project, instance: $instance}, items: items, name: $_name}
+  deniedIfMissing: {list: sql.instances.list, with: {project: $project}, items: items, only: {name: $instance}, incomplete: warnings}
   status:
     id: "projects/${project}/instances/${instance}/databases/${_name}"
     project: $project

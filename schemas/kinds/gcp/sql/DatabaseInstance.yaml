@@ -237,6 +237,7 @@ calls:
   picks:
     public: {items: ipAddresses, only: {type: PRIMARY}}
     private: {items: ipAddresses, only: {type: PRIVATE}}
+  deniedIfMissing: {list: sql.instances.list, with: {project: $project}, items: items, only: {name: $instance}, incomplete: warnings}
   status:
     project: $project
     availableMaintenanceVersions: availableMaintenanceVersions

@@ -41,6 +41,7 @@ calls:
     into: body
     overwrites: true
   read: {call: sql.users.list, items: items}
+  deniedIfMissing: {list: sql.instances.list, with: {project: $project}, items: items, only: {name: $instance}, incomplete: warnings}
   status: {project: $project, iamEmail: iamEmail, "sqlServerUserDetails[0]": sqlserverUserDetails}
   updates:
     password: &put

@@ -1,10 +1,10 @@
 // Manifests from Crossplane have "" and [] for what isn't set, and many APIs refuse those.
-#ifndef ADAPTERS_AWS_FORMS_BLANKS_H
-#define ADAPTERS_AWS_FORMS_BLANKS_H
+#ifndef REFOLD_BLANKS_H
+#define REFOLD_BLANKS_H
 
 #include "refold/value.h"
 
 // A copy of the value without the members that are "" or [], at any depth. 0 and false stay.
-const rf_value *rf_aws_without_blanks(rf_arena *arena, const rf_value *value);
+const rf_value *rf_without_blanks(rf_arena *arena, const rf_value *value);
 
 #endif
