@@ -38,6 +38,7 @@ fields:
       endpointPublicAccess: {type: boolean}
       publicAccessCidrs: {type: list, of: string, unordered: true, means: cidr}
       controlPlaneEgressMode: {}
+      index: {local: true} # upstream's key for server-side apply
   enabledClusterLogTypes:
     type: list
     of: string
