@@ -133,6 +133,8 @@ def test_a_version_that_aws_has_dropped_is_not_written_again(tasks, proxy):
     proxy.when("ListSecretVersionIds", times=None).do(
         lambda *_: Reply(200, [], json.dumps(later).encode())
     )
+    assert version.attempt("read")["found"]["presence"] == "absent"  # it had a label
+    version.fields["versionStages"] = []
     assert version.read()["found"]["presence"] == version.read()["found"]["presence"] == "ready"
     version.inputs["versionStages"] = ["blue"]
     assert "has dropped" in version.attempt("update", call="stages")["message"]

@@ -104,11 +104,13 @@ static bool prepare_version(rf_operation *op) {
 
 // No call deletes a version, but AWS drops the oldest unlabelled ones, as after many rotations. To
 // create such a version again would make its stale value the current one, so it counts as present.
+// If it last had a label, the listing only lags.
 static const rf_value *dropped_version(rf_operation *op, const rf_value *listing) {
     const rf_value *seen = op->task->observed, *id = rf_op_var(op, "versionId");
     bool was_there = rf_equal(rf_get(seen, "versionId"), id) &&
                      rf_equal(rf_get(seen, "arn"), rf_get(listing, "ARN"));
-    return was_there ? rf_with(op->arena, NULL, "VersionId", id) : NULL;
+    bool dropped = was_there && !rf_count(rf_get(seen, "versionStages"));
+    return dropped ? rf_with(op->arena, NULL, "VersionId", id) : NULL;
 }
 
 // The item is the version, merged with the whole reply, which adds the secret's ARN and Versions.
