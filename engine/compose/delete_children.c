@@ -117,39 +117,44 @@ static const rf_value *keys_to_hand_over(const rf_composer *c) {
     return keys;
 }
 
-// Whether a wanted child waits for this one, which has no object and is getting none. A selector
-// may have chosen such a child, and chooses another only once it is being deleted.
-static bool is_awaited_in_vain(const rf_composer *c, const rf_resource *child) {
-    if (child->objects || child->intent || !rf_lasting_problem(child))
-        return false;
+// The keys of the resources that a wanted child waits for.
+static const rf_value *keys_awaited(const rf_composer *c) {
+    rf_value *keys = rf_object(c->arena);
     RF_EACH_MEMBER(member, c) {
         const rf_hold *hold = member->resource->hold;
-        if (member->wanted && hold && hold->why == RF_CAUSE_SOURCE_NOT_READY &&
-            rf_eq(hold->subject, child->key))
-            return true;
+        if (member->wanted && hold && hold->why == RF_CAUSE_SOURCE_NOT_READY && hold->subject)
+            rf_set(c->arena, keys, hold->subject, rf_null());
     }
-    return false;
+    return keys;
 }
 
-static bool is_used_by_a_leaver(const rf_composer *c, const char *key) {
+// Whether a wanted child waits for this one, which has no object and is getting none. A selector
+// may have chosen such a child, and chooses another only once it is being deleted.
+static bool is_awaited_in_vain(const rf_value *awaited, const rf_resource *child) {
+    return !child->objects && !child->intent && rf_lasting_problem(child) &&
+           rf_get(awaited, child->key);
+}
+
+static const rf_value *keys_used_by_leavers(const rf_composer *c) {
+    rf_value *keys = rf_object(c->arena);
     RF_EACH_MEMBER(member, c) {
         const rf_object_state *object = rf_current(member->resource);
         if (member->wanted || !rf_is_leaving(member->resource) || !object)
             continue;
         for (size_t i = 0; i < object->uses.count; i++)
-            if (rf_eq(object->uses.items[i].resource, key))
-                return true;
+            rf_set(c->arena, keys, object->uses.items[i].resource, rf_null());
     }
-    return false;
+    return keys;
 }
 
 // Whether the child waits for a replacement that can't go on until a dropped child has gone.
-static bool awaits_blocked_replacement(const rf_composer *c, const rf_resource *child) {
+static bool awaits_blocked_replacement(const rf_composer *c, const rf_value *used_by_leavers,
+                                       const rf_resource *child) {
     const rf_hold *hold = child ? child->hold : NULL;
     if (!hold || hold->why != RF_CAUSE_SOURCE_NOT_READY || !hold->subject)
         return false;
     const rf_resource *source = rf_resource_find(c->view->state, hold->subject);
-    return source && source->objects && !rf_current(source) && is_used_by_a_leaver(c, source->key);
+    return source && source->objects && !rf_current(source) && rf_get(used_by_leavers, source->key);
 }
 
 // Whether a child is being deleted while a wanted child of the same kind is not yet at rest.
@@ -160,13 +165,14 @@ static bool lacks_a_successor(const rf_composer *c) {
         if (kind && !member->wanted && rf_is_leaving(member->resource))
             rf_set(c->arena, kinds, kind->id, rf_null());
     }
+    const rf_value *used_by_leavers = keys_used_by_leavers(c);
     RF_EACH_CHILD(child, &c->rendering) {
         const rf_resource *made = rf_resource_of(c, child);
         // If this child wants a dropped child's cloud object, it can't settle until the deletion
         // hands the object over. So the deletion must not wait for it.
         bool awaits_hand_over = made && made->hold && made->hold->why == RF_CAUSE_OWNED_HERE;
         if (!child->incomplete && rf_get(kinds, child->manifest.kind->id) && !rf_is_at_rest(made) &&
-            !awaits_hand_over && !awaits_blocked_replacement(c, made))
+            !awaits_hand_over && !awaits_blocked_replacement(c, used_by_leavers, made))
             return true;
     }
     return false;
@@ -182,11 +188,11 @@ void rf_remove_dropped(rf_composer *c) {
     }
     if (!prepare_deletions(c))
         return;
-    const rf_value *to_hand_over = keys_to_hand_over(c);
+    const rf_value *to_hand_over = keys_to_hand_over(c), *awaited = keys_awaited(c);
     RF_EACH_MEMBER(member, c)
         if (should_delete(c, member) && (all_work || in_doubt || member->resource->deleting ||
                                          rf_get(to_hand_over, member->resource->key) ||
-                                         is_awaited_in_vain(c, member->resource)))
+                                         is_awaited_in_vain(awaited, member->resource)))
             request_deletion(c, member);
     int64_t until = checked_until(c);
     if (until <= c->cleared || lacks_a_successor(c))
