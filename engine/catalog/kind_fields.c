@@ -11,6 +11,7 @@
     "type of fields choices means ref update default reset required immutable unordered "          \
     "afterCreate writeOnly local internal secretRef sensitive inId shared generatedIf warning "    \
     "private unsupported interrupts guards retains weak blocksDelete clears whole othersAdd "      \
+    "linkedBy linkKey "                                                                            \
     "afterCreateWith formerDefault givesWayTo exclusive grants showsWithin byPresence setBy"
 #define REFERENCE_KEYS "to path name selector pins"
 
@@ -144,6 +145,8 @@ static void read_flags(rf_kind_reader *in, rf_field *field, const rf_node *node)
     field->by_presence = rf_reader_flag(in, node, "byPresence");
     field->others_add = rf_reader_text(in, node, "othersAdd");
     field->set_by = rf_reader_text(in, node, "setBy");
+    field->linked_by = rf_reader_text(in, node, "linkedBy");
+    field->link_key = rf_reader_names(in, rf_node_get(node, "linkKey"));
     field->unsupported = rf_reader_flag(in, node, "unsupported");
 }
 
@@ -162,6 +165,8 @@ static void check_field(rf_kind_reader *in, const rf_field *field, const rf_node
                      "`clears` needs a string without a `reset`");
     rf_reader_expect(in, !field->others_add || (field->unordered && field->reset), node,
                      "`othersAdd` needs `unordered` and `reset`");
+    rf_reader_expect(in, !field->linked_by == !rf_count(field->link_key), node,
+                     "`linkedBy` and `linkKey` go together");
     rf_reader_expect(in, field->update || !field->after_create_with, node,
                      "`afterCreateWith` needs `update`");
     rf_reader_expect(in, field->update || !field->shows_within, node,

@@ -2,6 +2,8 @@
 #include "engine/decide/rules.h"
 
 #include "engine/resolve/holders.h"
+#include "engine/resolve/key_locks.h"
+#include "engine/spec/identity.h"
 #include "engine/spec/policy.h"
 #include "refold/meaning.h"
 
@@ -34,6 +36,59 @@ static RF_RULE hold_for_setter(rf_decider *d, const rf_field *field, const rf_va
     return rf_hold_on(d, key, RF_PHASE_STUCK, RF_CAUSE_OWNED_HERE,
                       "%s is set by %s; take the field out, or delete that resource", field->name,
                       rf_label(d, key));
+}
+
+// The resource that manages an existing object of this kind, beside the decider's own, or NULL.
+// `parts` are the values of its natural key, in order. A resource that still waits to make its
+// object doesn't count, since the change may be what it waits for.
+static const rf_resource *manager_of(const rf_decider *d, const char *kind_name,
+                                     const rf_value *parts) {
+    const rf_kind *kind = rf_kind_of_reference(d->view->catalog, d->kind, kind_name);
+    const rf_object_state *own = rf_current(d->resource);
+    if (!kind || !own || rf_count(parts) != rf_count(kind->key))
+        return NULL;
+    rf_value *values = rf_object(d->arena);
+    for (size_t i = 0; i < rf_count(parts); i++)
+        rf_set(d->arena, values, rf_str(rf_item(kind->key, i)), rf_item(parts, i));
+    rf_identity identity =
+        rf_identity_of(d->arena, kind, own->identity.account, own->identity.region, values);
+    const rf_lock_request *lock = rf_key_lock_holder(d->view->state, identity.key);
+    const rf_resource *other = lock ? rf_resource_find(d->view->state, lock->resource) : NULL;
+    const rf_object_state *object = other && !other->deleting ? rf_current(other) : NULL;
+    bool manages =
+        object && object->origin != RF_BY_WATCHING && object->observation.presence != RF_ABSENT;
+    return manages ? other : NULL;
+}
+
+static RF_RULE hold_for_manager(rf_decider *d, const rf_resource *manager, const char *what) {
+    if (!manager)
+        return RF_GO_ON;
+    rf_await(d, manager->key);
+    return rf_hold_on(d, manager->key, RF_PHASE_STUCK, RF_CAUSE_OWNED_HERE,
+                      "%s would undo %s; take it out, or delete that resource", what,
+                      rf_label(d, manager->key));
+}
+
+static RF_RULE hold_for_link(rf_decider *d, const rf_field *field) {
+    const rf_object_state *own = rf_current(d->resource);
+    const rf_value *observed = own ? rf_json_read(d->arena, own->observation.fields) : NULL;
+    rf_value *parts = rf_list(d->arena);
+    RF_EACH(member, field->link_key)
+        rf_push(d->arena, parts, rf_get(observed, rf_str(member->value)));
+    return hold_for_manager(d, manager_of(d, field->linked_by, parts), field->name);
+}
+
+// Any of EC2's objects may have single tags that are resources of their own.
+static RF_RULE hold_for_tag(rf_decider *d, const rf_value *change) {
+    const rf_object_state *own = rf_current(d->resource);
+    RF_EACH(tag, own && rf_eq(d->kind->service, "ec2") ? rf_get(change, "to") : NULL) {
+        rf_value *parts = rf_list(d->arena);
+        rf_push(d->arena, parts, rf_string(d->arena, own->identity.id));
+        rf_push(d->arena, parts, rf_string(d->arena, tag->key));
+        RF_TRY(hold_for_manager(d, manager_of(d, "ec2.Tag", parts),
+                                rf_format(d->arena, "the tag %s", tag->key)));
+    }
+    return RF_GO_ON;
 }
 
 // `values` is a string or a list of strings.
@@ -106,6 +161,10 @@ RF_RULE rf_hold_for_rival(rf_decider *d, const rf_diff *diff) {
             RF_TRY(hold_for_item_holder(d, field, change->value));
         if (field->set_by)
             RF_TRY(hold_for_setter(d, field, change->value));
+        if (field->linked_by)
+            RF_TRY(hold_for_link(d, field));
+        if (field->meaning == RF_MEANS_TAGS)
+            RF_TRY(hold_for_tag(d, change->value));
         if (field->exclusive)
             RF_TRY(hold_for_value_holder(d, field, change->value));
     }

@@ -102,6 +102,11 @@ typedef struct rf_field {
     // Queue's policy. That kind's natural key is this object's id or ARN. While such a resource
     // exists, this field is not reset, and a manifest that gives it another value is held.
     const char *set_by;
+    // The name of another kind whose object is the link that this field switches, and the members
+    // of atProvider that give that kind's natural key. While a resource has that object, a change
+    // to this field is held.
+    const char *linked_by;
+    const rf_value *link_key;
     // Sibling fields that can take this field's place, as `records` does for a DNS record's
     // `alias`. While such a sibling is set, this field is not reset.
     const rf_value *gives_way_to;

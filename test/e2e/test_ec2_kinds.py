@@ -121,6 +121,44 @@ def test_an_attachment_leaves_the_default_table_for_another(tasks, ec2):
     assert shown["SubnetIds"] == [other]
 
 
+@pytest.mark.parametrize("link", ["Association", "Propagation"])
+def test_an_attachment_does_not_undo_another_resources_link(refold, tasks, proxy, ec2, link):
+    place = beside_gateway(tasks) | {
+        "region": REGION,
+        f"transitGatewayDefaultRouteTable{link}": False,
+    }
+    submit(refold, "apply", manifest("ec2.TransitGatewayVPCAttachment", "it", **place))
+    [gateway] = ec2.describe_transit_gateways()["TransitGateways"]
+    fields = {"region": REGION, "transitGatewayAttachmentIdRef": {"name": "it"}}
+    fields["transitGatewayRouteTableId"] = gateway["Options"][f"{link}DefaultRouteTableId"]
+    explicit = manifest(f"ec2.TransitGatewayRouteTable{link}", "it", **fields)
+    submit(refold, "apply", explicit)
+    proxy.calls.clear()
+    refold.run("worker", "--once", status=1)
+    assert "would undo" in str(refold.get("TransitGatewayVPCAttachment", "it")["status"])
+    assert not proxy.writes
+    submit(refold, "delete", explicit)
+    refold.run("worker", "--once")
+
+
+def test_an_object_does_not_undo_a_tag_of_another_resource(refold, proxy):
+    def vpc(**tags):
+        return manifest("ec2.VPC", "it", cidrBlock="10.0.0.0/16", tags=tags)
+
+    submit(refold, "apply", vpc())
+    subject = refold.get("VPC", "it")["status"]["atProvider"]["id"]
+    tag = manifest("ec2.Tag", "team", resourceId=subject, key="team", value="a")
+    submit(refold, "apply", tag)
+    submit(refold, "apply", vpc(team="a", other="x"))
+    proxy.calls.clear()
+    submit(refold, "apply", vpc(team="b", other="x"), status=1)
+    assert "the tag team would undo" in str(refold.get("VPC", "it")["status"])
+    assert not proxy.writes
+    submit(refold, "delete", tag)
+    refold.run("worker", "--once")
+    assert refold.get("VPC", "it")["status"]["atProvider"]["tags"]["team"] == "b"
+
+
 def test_a_new_attachments_link_is_cut_though_reads_miss_it(tasks, proxy, ec2):
     place = beside_gateway(tasks)
     attachment = tasks.make("ec2.TransitGatewayVPCAttachment", **place)

@@ -107,6 +107,8 @@ static bool describe_links(rf_operation *op, const rf_value *attachment, rf_valu
     const rf_value *gateway;
     if (!read_own_gateway(op, &gateway))
         return false;
+    rf_set(op->arena, fields, "propagationDefaultRouteTableId",
+           rf_at(gateway, link_types[1].table));
     bool answered = true;
     for (const link_type *type = link_types; type < link_types + RF_COUNT(link_types); type++) {
         const char *state;

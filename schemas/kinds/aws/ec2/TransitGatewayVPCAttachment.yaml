@@ -25,8 +25,20 @@ fields:
   securityGroupReferencingSupport:
     {choices: [enable, disable], update: options, reset: enable, aws: Options.SecurityGroupReferencingSupport}
   # These have no reset, since another resource may have given the attachment its table by then.
-  transitGatewayDefaultRouteTableAssociation: {type: boolean, update: association, afterCreate: true, aws: false}
-  transitGatewayDefaultRouteTablePropagation: {type: boolean, update: propagation, afterCreate: true, aws: false}
+  transitGatewayDefaultRouteTableAssociation:
+    type: boolean
+    update: association
+    afterCreate: true
+    linkedBy: ec2.TransitGatewayRouteTableAssociation
+    linkKey: [id]
+    aws: false
+  transitGatewayDefaultRouteTablePropagation:
+    type: boolean
+    update: propagation
+    afterCreate: true
+    linkedBy: ec2.TransitGatewayRouteTablePropagation
+    linkKey: [propagationDefaultRouteTableId, id]
+    aws: false
   tags: {type: map, of: string, means: tags, update: tags}
 calls:
   hooks: ec2.TransitGatewayVPCAttachment
