@@ -11,8 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { AS_WRITTEN, LOWER_CASE, UPPER_CASE, DURATION, TIME, GCP_PROJECT } text_format;
-#define FORMATS "asWritten lowerCase upperCase duration time gcpProject"
+typedef enum {
+    AS_WRITTEN,
+    LOWER_CASE,
+    UPPER_CASE,
+    NUMBER,
+    DURATION,
+    TIME,
+    GCP_PROJECT
+} text_format;
+#define FORMATS "asWritten lowerCase upperCase number duration time gcpProject"
 
 struct rf_normalizer {
     const char *path; // "url" or "retryPolicy.minimumBackoff"
@@ -176,6 +184,11 @@ static const char *in_utc(rf_arena *arena, const char *text) {
     return rf_time_parse(text, &time) ? rf_time_text(arena, time, time % RF_SECOND) : text;
 }
 
+static const char *plain_number(rf_arena *arena, const char *text) {
+    const rf_value *number = rf_json_read(arena, text);
+    return rf_is(number, RF_NUMBER) ? rf_json(arena, number) : text;
+}
+
 // The text in the given format, or NULL if the input should be removed.
 static const char *formatted(rf_arena *arena, text_format format, const char *text) {
     switch (format) {
@@ -183,6 +196,8 @@ static const char *formatted(rf_arena *arena, text_format format, const char *te
         return rf_lower(arena, text);
     case UPPER_CASE:
         return upper_case(arena, text);
+    case NUMBER:
+        return plain_number(arena, text);
     case TIME:
         return in_utc(arena, text);
     case DURATION:

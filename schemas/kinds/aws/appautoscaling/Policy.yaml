@@ -21,6 +21,10 @@ normalize:
   stepScalingPolicyConfiguration.stepAdjustment: {omitBlanks: true}
   targetTrackingScalingPolicyConfiguration: {omitBlanks: true}
   predictiveScalingPolicyConfiguration.metricSpecification: {omitBlanks: true}
+  # Upstream writes these as text, and reads show numbers.
+  stepScalingPolicyConfiguration.stepAdjustment[*].metricIntervalLowerBound: {format: number}
+  stepScalingPolicyConfiguration.stepAdjustment[*].metricIntervalUpperBound: {format: number}
+  predictiveScalingPolicyConfiguration.metricSpecification[*].targetValue: {format: number}
 fields:
   serviceNamespace: {immutable: true, required: true, ref: {to: appautoscaling.Target, path: serviceNamespace, pins: true}}
   resourceId: {immutable: true, required: true, ref: {to: appautoscaling.Target, path: resourceId, pins: true}}
@@ -43,10 +47,7 @@ fields:
         unordered: true
         of:
           type: object
-          fields: # upstream writes the bounds as text, where "10.0" is 10
-            metricIntervalLowerBound: {means: json}
-            metricIntervalUpperBound: {means: json}
-            scalingAdjustment: {required: true, type: integer}
+          fields: {metricIntervalLowerBound: {}, metricIntervalUpperBound: {}, scalingAdjustment: {required: true, type: integer}}
     aws: {names: {stepAdjustment: StepAdjustments}}
   targetTrackingScalingPolicyConfiguration:
     type: object
@@ -98,7 +99,7 @@ fields:
         of:
           type: object
           fields:
-            targetValue: {required: true, means: json}
+            targetValue: {required: true}
             predefinedLoadMetricSpecification: *predefined
             predefinedMetricPairSpecification: *predefined
             predefinedScalingMetricSpecification: *predefined
