@@ -117,6 +117,7 @@ static const rf_hooks *const all_hooks[] = {
 
 extern const rf_rules rf_certificate_rules;
 extern const rf_rules rf_distribution_rules;
+extern const rf_rules rf_balancer_rules;
 extern const rf_rules rf_listener_rules;
 extern const rf_rules rf_listener_rule_rules;
 extern const rf_rules rf_table_rules;
@@ -137,16 +138,13 @@ extern const rf_rules rf_encryption_rules;
 extern const rf_rules rf_s3_object_rules;
 
 static const rf_rules *const all_rules[] = {
-    &rf_certificate_rules,   &rf_distribution_rules,
-    &rf_listener_rules,      &rf_listener_rule_rules,
-    &rf_table_rules,         &rf_group_rule_rules,
-    &rf_single_rule_rules,   &rf_replication_group_rules,
-    &rf_cache_user_rules,    &rf_kafka_cluster_rules,
-    &rf_role_rules,          &rf_lifecycle_rules,
-    &rf_encryption_rules,    &rf_cluster_auth_rules,
-    &rf_s3_object_rules,     &rf_instance_rules,
-    &rf_default_group_rules, &rf_prefix_list_rules,
-    &rf_service_rules,       &rf_task_definition_rules,
+    &rf_certificate_rules, &rf_distribution_rules,  &rf_balancer_rules,
+    &rf_listener_rules,    &rf_listener_rule_rules, &rf_table_rules,
+    &rf_group_rule_rules,  &rf_single_rule_rules,   &rf_replication_group_rules,
+    &rf_cache_user_rules,  &rf_kafka_cluster_rules, &rf_role_rules,
+    &rf_lifecycle_rules,   &rf_encryption_rules,    &rf_cluster_auth_rules,
+    &rf_s3_object_rules,   &rf_instance_rules,      &rf_default_group_rules,
+    &rf_prefix_list_rules, &rf_service_rules,       &rf_task_definition_rules,
 };
 
 const rf_hooks *rf_aws_hooks_named(const char *name) {

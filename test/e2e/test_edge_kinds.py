@@ -49,6 +49,19 @@ def test_a_balancer_ignores_the_settings_of_other_types(refold, tasks, proxy):
     assert shown["arn"].endswith(f":loadbalancer/{shown['arnSuffix']}")
 
 
+def test_a_balancer_may_name_its_subnets_twice_as_an_export_does(refold, tasks, proxy):
+    subnets = in_zones(tasks)["subnets"]
+    mapping = [{"subnetId": each} for each in reversed(subnets)]
+    for wrong in ({}, {"subnets": subnets[:1], "subnetMapping": mapping}):
+        refused = submit(refold, "apply", manifest("elbv2.LB", **wrong), status=2)
+        assert "subnetMapping" in refused.stderr
+    proxy.calls.clear()
+    submit(refold, "apply", manifest("elbv2.LB", subnets=subnets, subnetMapping=mapping))
+    refold.run("worker", "--once")
+    [call] = proxy.writes
+    assert sorted(call.values(r"Subnet.*")) == sorted(subnets)
+
+
 def test_a_listener_never_takes_over_the_one_on_its_port(tasks, proxy):
     inputs = on_balancer(tasks) | HTTP | {"defaultAction": answer("404")}
     theirs, ours = (

@@ -8,8 +8,7 @@ repeat: key
 key: [name]
 tagging: always
 visibility: 2m
-checks:
-  - exactlyOne: [subnets, subnetMapping]
+rules: elbv2.LB
 # Manifests from Crossplane have the defaults of every type, and each type refuses the others'.
 normalize:
   clientKeepAlive: &application {notWith: {loadBalancerType: [network, gateway]}}
