@@ -8,12 +8,9 @@
 
 rf_value *rf_with_local_fields(rf_arena *arena, const rf_spec *spec, const rf_value *inputs) {
     rf_value *all = rf_edit(arena, inputs);
-    RF_EACH_FIELD(field, spec->kind) {
-        if (!field->local)
-            continue;
-        const rf_value *value = rf_get(spec->for_provider, field->name);
-        rf_set(arena, all, field->name, value ? value : rf_get(spec->init_provider, field->name));
-    }
+    RF_EACH_FIELD(field, spec->kind)
+        if (field->local)
+            rf_set(arena, all, field->name, rf_local_value(spec, field->name));
     return all;
 }
 

@@ -52,7 +52,7 @@ static bool is_on(rf_arena *arena, const rf_spec *spec, const rf_object_state *o
                   const rf_field *field) {
     if (!field->local)
         return !rf_is_zero(rf_get(rf_json_read(arena, object->observation.fields), field->name));
-    const rf_value *given = rf_get(spec->for_provider, field->name);
+    const rf_value *given = rf_local_value(spec, field->name);
     return !rf_is_zero(given ? given : field->fallback);
 }
 

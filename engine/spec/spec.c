@@ -17,6 +17,11 @@ static const char *controller_of(rf_arena *arena, const rf_value *manifest) {
                      rf_bytes_of(rf_get_str(owner, "name")).data);
 }
 
+const rf_value *rf_local_value(const rf_spec *spec, const char *field) {
+    const rf_value *value = rf_get(spec->for_provider, field);
+    return value ? value : rf_get(spec->init_provider, field);
+}
+
 static void read_policies(rf_spec *spec, const rf_value *written) {
     const rf_value *actions = rf_get(written, "managementPolicies");
     bool all = written && (!actions || rf_has_str(actions, "*"));
@@ -27,7 +32,7 @@ static void read_policies(rf_spec *spec, const rf_value *written) {
     spec->may_delete = rf_has_str(actions, "Delete") ||
                        (all && !rf_eq(rf_get_str(written, "deletionPolicy"), "Orphan"));
     // Some of GCP's kinds have a field of their own that says the same.
-    spec->may_delete &= !rf_eq(rf_str(rf_at(written, "forProvider.deletionPolicy")), "ABANDON");
+    spec->may_delete &= !rf_eq(rf_str(rf_local_value(spec, "deletionPolicy")), "ABANDON");
 }
 
 rf_spec rf_spec_read(rf_arena *arena, const rf_kind *kind, const char *manifest) {

@@ -32,6 +32,8 @@ typedef struct {
 // manifest.
 rf_spec rf_spec_recall(rf_spec_memo *memo, const rf_kind *kind, const char *manifest);
 bool rf_only_watches(const rf_spec *spec); // its policies allow no write, as with [Observe]
+// What the manifest gives a `local` field, in forProvider or else in initProvider. NULL if nothing.
+const rf_value *rf_local_value(const rf_spec *spec, const char *field);
 // A value of forProvider, with what it omits taken from the same place in initProvider. As in
 // upjet, lists are merged by position, and forProvider's list decides the length. Either may be
 // NULL.

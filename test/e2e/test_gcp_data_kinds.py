@@ -161,6 +161,13 @@ def test_a_version_can_outlive_its_resource(refold, gcp, policy, state):
     assert only(list(versions(gcp).values()))["state"] == state
 
 
+def test_protection_counts_in_init_provider(refold, gcp):
+    manifest = make("secretmanager.Secret", replication=[{"auto": [{}]}])
+    manifest["spec"]["initProvider"] = {"deletionProtection": True}
+    submit(refold, "apply", manifest)
+    clear_line(submit(refold, "delete", manifest, status=1), "deletionProtection")
+
+
 def test_a_protected_secret_stays(refold, gcp):
     fields = {"replication": [{"auto": [{}]}], "expireTime": "2032-01-01T02:00:00.000+02:00"}
     manifest = make("secretmanager.Secret", **fields, deletionProtection=True)

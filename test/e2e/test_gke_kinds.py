@@ -296,8 +296,10 @@ def test_a_health_checked_record_names_its_network_by_url(refold, gcp):
     assert f"https://www.googleapis.com/compute/v1/{GLOBAL}" in str(gcp.writes[-1].body)
 
 
-def test_an_abandoned_database_stays(refold, gcp):
-    database = make("sql.Database", deletionPolicy="ABANDON", **in_instance(gcp))
+@pytest.mark.parametrize("section", ["forProvider", "initProvider"])
+def test_an_abandoned_database_stays(refold, gcp, section):
+    database = make("sql.Database", **in_instance(gcp))
+    database["spec"].setdefault(section, {})["deletionPolicy"] = "ABANDON"
     submit(refold, "apply", database)
     submit(refold, "delete", database)
     assert only(gcp.writes).verb == "insert"
