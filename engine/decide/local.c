@@ -91,7 +91,9 @@ RF_RULE rf_renew_credential(rf_decider *d) {
     int64_t due = renewal_time(d->arena, object);
     if (d->now >= due) {
         rf_object_read read;
-        RF_TRY(rf_refresh(d, object, &read));
+        // A failing read must not hold up a deletion, or the edit that would mend it.
+        if (rf_refresh(d, object, &read).stops)
+            return rf_is_idle(d) ? RF_GO_ON : RF_STOP;
         due = d->now + RETRY_AFTER; // the read gave nothing new
     }
     rf_idle(d, RF_PHASE_DONE, due);

@@ -101,7 +101,9 @@ RF_RULE rf_find_by_list(rf_decider *d, rf_task task, const rf_read_result **read
 
 // local.c: the rules for a `credential` kind.
 RF_RULE rf_renew_credential(rf_decider *d);
-RF_RULE rf_wait_for_renewal(rf_decider *d, const char *config); // before a read with that config
+// Before a read with a ProviderConfig whose secret comes from a credential that is due.
+RF_RULE rf_wait_for_renewal(rf_decider *d, const char *config);
+// A credential that is being deleted is still renewed until its users have gone.
 RF_RULE rf_keep_credential_for_users(rf_decider *d, const rf_object_state *object);
 
 // Getting an object.

@@ -54,28 +54,36 @@ const char *rf_config_secret_key(rf_arena *arena, const rf_resource *config) {
     return rf_secret_key(arena, secret_ref(arena, manifest_of(arena, config)), NULL);
 }
 
-const rf_resource *rf_config_secret_writer(rf_arena *arena, const rf_view *view, const char *key) {
-    const char *secret_key =
-        rf_blank(key) ? NULL : rf_config_secret_key(arena, rf_resource_find(view->state, key));
-    const rf_resource *secret = secret_key ? rf_resource_find(view->state, secret_key) : NULL;
-    if (!secret_key || (rf_exists(secret) && !rf_yields_to_writer(secret)))
-        return NULL;
-    rf_query query = {.scope = rf_writers_set(arena, secret_key)};
+// Where a ProviderConfig's secret comes from.
+typedef struct {
+    const rf_resource *writer; // NULL if it comes from a Secret, or from nowhere
+    const rf_value *value;     // NULL if there is none yet
+} secret_source;
+
+static secret_source source_of(rf_arena *arena, const rf_view *view, const rf_value *ref) {
+    const char *key = rf_secret_key(arena, ref, NULL), *entry = rf_get_str(ref, "key");
+    if (!key)
+        return (secret_source){0};
+    const rf_resource *secret = rf_resource_find(view->state, key);
+    const rf_value *data =
+        rf_exists(secret) ? rf_get(rf_json_read(arena, secret->manifest), "data") : NULL;
+    secret_source stored = {.value = rf_get(data, entry)};
+    if (rf_exists(secret) && !rf_yields_to_writer(secret))
+        return stored;
+    rf_query query = {.scope = rf_writers_set(arena, key)};
     size_t count = 0;
     const rf_resource **writers = rf_graph_select(view->graph, arena, &query, &count);
-    return rf_connection_writer(writers, count, secret_key);
-}
-
-static const rf_value *secret_value(rf_arena *arena, const rf_view *view, const char *key,
-                                    const rf_value *ref) {
-    const char *entry = rf_get_str(ref, "key");
-    const rf_resource *writer = rf_config_secret_writer(arena, view, key);
+    const rf_resource *writer = rf_connection_writer(writers, count, key);
     const rf_kind *kind = writer ? rf_kind_of_key(view->catalog, writer->key) : NULL;
     const rf_value *written = kind ? rf_get(rf_connection_data(arena, kind, writer), entry) : NULL;
-    const rf_resource *secret = rf_resource_find(view->state, rf_secret_key(arena, ref, NULL));
-    if (written || !rf_exists(secret))
-        return written;
-    return rf_get(rf_get(rf_json_read(arena, secret->manifest), "data"), entry);
+    // A Secret that Crossplane wrote may have a value that its adopted writer can never give.
+    return !written && stored.value ? stored : (secret_source){writer, written};
+}
+
+const rf_resource *rf_config_secret_writer(rf_arena *arena, const rf_view *view, const char *key) {
+    const rf_value *manifest =
+        rf_blank(key) ? NULL : manifest_of(arena, rf_resource_find(view->state, key));
+    return source_of(arena, view, secret_ref(arena, manifest)).writer;
 }
 
 const rf_value *rf_config_settings(rf_arena *arena, const rf_view *view, const char *key) {
@@ -85,6 +93,6 @@ const rf_value *rf_config_settings(rf_arena *arena, const rf_view *view, const c
     if (!ref)
         return rf_get(manifest, "spec");
     rf_value *settings = rf_edit(arena, rf_get(manifest, "spec"));
-    rf_set(arena, settings, RF_CONFIG_SECRET, secret_value(arena, view, key, ref));
+    rf_set(arena, settings, RF_CONFIG_SECRET, source_of(arena, view, ref).value);
     return settings;
 }

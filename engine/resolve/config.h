@@ -17,7 +17,7 @@ bool rf_uses_config(const rf_resource *resource, const char *key);
 // isn't a ProviderConfig.
 const char *rf_config_secret_key(rf_arena *arena, const rf_resource *config);
 // The resource whose connection Secret has the credentials of the ProviderConfig with this key.
-// NULL if there is none, or if an applied Secret of that name wins.
+// NULL if there is none, or if the credentials come from a Secret of that name instead.
 const rf_resource *rf_config_secret_writer(rf_arena *arena, const rf_view *view, const char *key);
 // The value for rf_task.config, with the secret sealed. NULL for a blank key.
 const rf_value *rf_config_settings(rf_arena *arena, const rf_view *view, const char *key);

@@ -16,6 +16,7 @@ from harness.cloud import ACCESS_KEY, SECRET_KEY
 from harness.kind_cases.eks import CLUSTER
 from harness.kubernetes import encode, start_cluster
 from harness.manifests import submit
+from harness.proxy.replies import error
 from harness.refold import condition
 from harness.secrets import revealed, spellings
 from harness.tasks import REGION
@@ -119,7 +120,26 @@ def test_a_replaced_cluster_gets_a_new_kubeconfig(refold):
     assert base64.b64encode(new) in revealed(refold, "kubeconfig")["kubeconfig"]
 
 
-def test_a_composite_passes_each_kubeconfig_on(refold, cloud):
+def test_a_failing_renewal_holds_up_neither_an_edit_nor_a_deletion(refold, proxy):
+    other = eks("Cluster", "second", "second", **CLUSTER)
+    twin = eks("ClusterAuth", "other", "twin", clusterName="shop")
+    submit(refold, "apply", EKS, other, AUTH)
+    submit(refold, "apply", twin)
+
+    def deny_shop(call, act):
+        is_denied = call.params["name"] == "shop"
+        return error(call, "AccessDeniedException", "Not yours.", 403) if is_denied else act()
+
+    proxy.when("DescribeCluster", times=None).do(deny_shop)
+    refold.skip(601)
+    submit(refold, "apply", twin, status=1)
+    submit(refold, "delete", twin)
+    submit(refold, "apply", eks("ClusterAuth", "kubeconfig", clusterName="second"))
+    assert b"current-context: second" in revealed(refold, "kubeconfig")["kubeconfig"]
+
+
+def composite_of(*templates):
+    """An XRD, its Composition, and a composite that writes SECRET."""
     definition = resource(
         "apiextensions.crossplane.io/v1",
         "CompositeResourceDefinition",
@@ -128,19 +148,41 @@ def test_a_composite_passes_each_kubeconfig_on(refold, cloud):
         names={"kind": "XCluster", "plural": "xclusters"},
         versions=[{"name": "v1", "served": True, "referenceable": True}],
     )
-    auth = eks("ClusterAuth", "inner", clusterNameSelector={"matchControllerRef": True})
-    detail = {"name": "kubeconfig", "fromConnectionSecretKey": "kubeconfig"}
     composition = resource(
         "apiextensions.crossplane.io/v1",
         "Composition",
         compositeTypeRef={"apiVersion": "example.org/v1", "kind": "XCluster"},
-        resources=[
-            {"name": "cluster", "base": EKS | {"metadata": {}}},
-            {"name": "auth", "base": auth | {"metadata": {}}, "connectionDetails": [detail]},
-        ],
+        resources=[each | {"base": each["base"] | {"metadata": {}}} for each in templates],
     )
     composite = resource("example.org/v1", "XCluster", writeConnectionSecretToRef=SECRET)
-    submit(refold, "apply", definition, composition, composite)
+    return definition, composition, composite
+
+
+def test_a_child_may_sign_in_with_what_its_composite_has_written(refold, cloud):
+    keys = f"[default]\naws_access_key_id = {ACCESS_KEY}\naws_secret_access_key = {SECRET_KEY}\n"
+    credentials = {"source": "Secret", "secretRef": SECRET | {"key": "keys"}}
+    config = resource("aws.upbound.io/v1beta1", "ProviderConfig", credentials=credentials)
+    user = resource("iam.aws.upbound.io/v1beta1", "User", forProvider={})
+    guest = user | {"spec": user["spec"] | {"providerConfigRef": {"name": "shop"}}}
+    host = {"name": "host", "base": user, "connectionDetails": [{"name": "keys", "value": keys}]}
+    *platform, composite = composite_of(host, {"name": "guest", "base": guest})
+    said = submit(refold, "apply", *platform, config, composite, status=1)
+    assert "XCluster/shop can't write until this resource is ready" in said.stdout + said.stderr
+    submit(refold, "apply", *composite_of(host))
+    submit(refold, "apply", *platform, composite)
+    assert len(cloud.client("iam").list_users()["Users"]) == 2
+    submit(refold, "delete", composite)
+    assert cloud.client("iam").list_users()["Users"] == []
+
+
+def test_a_composite_passes_each_kubeconfig_on(refold, cloud):
+    auth = eks("ClusterAuth", "inner", clusterNameSelector={"matchControllerRef": True})
+    detail = {"name": "kubeconfig", "fromConnectionSecretKey": "kubeconfig"}
+    *platform, composite = composite_of(
+        {"name": "cluster", "base": EKS},
+        {"name": "auth", "base": auth, "connectionDetails": [detail]},
+    )
+    submit(refold, "apply", *platform, composite)
     first = token_of(refold)
     refold.skip(601)
     refold.run("worker", "--once")

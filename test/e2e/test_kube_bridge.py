@@ -14,7 +14,7 @@ from harness import MANIFESTS, ROOT
 from harness.api_proxy import ApiProxy
 from harness.bridge import CRDS, conditions, documents
 from harness.checks import assert_writes_were_intended, only
-from harness.cloud import user_tags
+from harness.cloud import ACCESS_KEY, SECRET_KEY, user_tags
 from harness.compositions import GROUP, composition, down, instance, template, xrd
 from harness.gcp_manifests import email
 from harness.manifests import manifest
@@ -332,6 +332,29 @@ def test_the_secret_that_crossplane_wrote_for_an_object_is_kept_up(bridged, clus
     values = values_of(bridged.get(old))
     assert values["username"] == bridged.get(key)["status"]["externalName"]
     assert values["extra"] == "kept"
+
+
+def test_credentials_in_crossplanes_secret_serve_while_its_writer_gives_none(
+    bridged, cluster, refold
+):
+    namespace = cluster.namespace()
+    ref = {"namespace": namespace, "name": "key", "key": "file"}
+    config = {"apiVersion": "aws.upbound.io/v1beta1", "kind": "ProviderConfig"}
+    config["metadata"] = {"name": "own"}
+    config["spec"] = {"credentials": {"source": "Secret", "secretRef": ref}}
+    keys = f"[default]\naws_access_key_id = {ACCESS_KEY}\naws_secret_access_key = {SECRET_KEY}\n"
+    first, second = (
+        manifest("iam.User", name, spec={"providerConfigRef": {"name": "own"}}) for name in "ab"
+    )
+    key = access_key("key", namespace)  # its user never comes
+    bridged.install(first, key, config)
+    bridged.put(secret(namespace, "key", file=keys), config, first)
+    bridged.start()
+    bridged.ready(first)
+    bridged.put(key)
+    bridged.wait(lambda: "AccessKey" in refold.run("get").stdout, "the writer")
+    bridged.put(second)
+    bridged.ready(second)
 
 
 def test_crossplanes_secret_yields_to_a_writer_that_comes_later(bridged, cluster, refold, cloud):
