@@ -131,5 +131,5 @@ TEST(shows_fields_under_their_avro_names) {
     CHECK_JSON(value, "{'time':'1970-01-01T00:00:01.500Z','resource':'','worker':'','intent':0,"
                       "'attempt':0,'outcome':'done','fault':'not_yet','call':'','code':'',"
                       "'message':'','requestId':'r','identity':{'config':'','account':'',"
-                      "'region':'','key':'','id':'','locator':{'a':1}}}");
+                      "'region':'','key':'','id':'','locator':{'a':1}},'birth':''}");
 }

@@ -36,14 +36,15 @@ static bool is_settable(const rf_field *field) {
     return !field->local && !field->internal && !field->unsupported;
 }
 
-// A value with every member, that differs from the reset. What is at `left_out` is missing.
+// A value with every member, that differs from the reset or default. It lacks what is at
+// `left_out`.
 static const rf_value *sample(rf_arena *arena, const rf_field *field, const rf_value *reset,
                               const rf_field *left_out) {
     reset = field->reset ? field->reset : reset;
     if (field == left_out)
         return NULL;
     if (field->type == RF_FIELD_BOOLEAN)
-        return rf_bool(!rf_true(reset));
+        return rf_bool(!rf_true(reset ? reset : field->fallback));
     if (field->type == RF_FIELD_INTEGER || field->type == RF_FIELD_NUMBER)
         return rf_number(arena, 77);
     if (field->type == RF_FIELD_STRING)
@@ -54,10 +55,14 @@ static const rf_value *sample(rf_arena *arena, const rf_field *field, const rf_v
     if (field->element && field->type == RF_FIELD_MAP)
         rf_set(arena, value, "key", sample(arena, field->element, NULL, left_out));
     bool alone = left_out && left_out->gives_way_to;
-    for (const rf_field *each = field->fields; each < field->fields + field->field_count; each++)
-        if (is_settable(each) && !(alone && rf_has_str(left_out->gives_way_to, each->name)))
+    for (const rf_field *each = field->fields; each < field->fields + field->field_count; each++) {
+        // The cloud shows that a `switchedBy` block is there by a member that only its reset sets.
+        bool is_switch = each->internal && rf_get(reset, each->name);
+        if ((is_settable(each) || is_switch) &&
+            !(alone && rf_has_str(left_out->gives_way_to, each->name)))
             rf_set(arena, value, each->name,
                    sample(arena, each, rf_get(reset, each->name), left_out));
+    }
     return value;
 }
 
