@@ -1,5 +1,5 @@
-// Reads the long-running operations that AWS's APIs return: EKS's updates, and IAM's deletions of
-// service-linked roles.
+// Reads the long-running operations that AWS's APIs return: EKS's and MSK's updates, and IAM's
+// deletions of service-linked roles.
 #ifndef ADAPTERS_AWS_LONG_RUNNING_H
 #define ADAPTERS_AWS_LONG_RUNNING_H
 

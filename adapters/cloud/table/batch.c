@@ -151,8 +151,6 @@ bool rf_op_batch(rf_operation *op, const rf_value **items) {
     return true;
 }
 
-// Only a sweep uses the listing, since a listing may lag further behind a write than a single read
-// does. If the listing fails or lacks the object, the object is read singly.
 // The items by their names, and by their names' last parts where those are unique.
 static const rf_value *index_of(rf_arena *arena, const rf_listing *list, const rf_value *output) {
     const rf_value *groups = rf_group_by(arena, rf_at(output, list->items), list->member);
@@ -166,6 +164,8 @@ static const rf_value *index_of(rf_arena *arena, const rf_listing *list, const r
     return rf_sort_keys(index) ? groups : index;
 }
 
+// Only a sweep uses the listing, since a listing may lag further behind a write than a single read
+// does. If the listing fails or lacks the object, the object is read singly.
 bool rf_op_listed(rf_operation *op, const rf_value **items) {
     enum { FEWEST_PEERS = 4 };
     const rf_listing *list = &op->table->read.list;
