@@ -11,16 +11,12 @@ from botocore import xform_name
 
 from harness.corrections.chain import Moto, corrects
 from harness.proxy.calls import Call
-from harness.proxy.replies import Reply, error
-
-Json = dict[str, Any]
+from harness.proxy.documents import picked
+from harness.proxy.replies import Reply, error, json_reply
+from harness.stand_in import Json, RefusedError
 
 INVALID = "InvalidParameterException"
 POLICY_PREFIX = "arn:aws:eks::aws:cluster-access-policy/"
-
-
-class RefusedError(Exception):
-    """Its arguments are the code, the message and the status."""
 
 
 def _need(condition: Any, message: str) -> None:
@@ -37,10 +33,6 @@ def _found(objects: dict[Any, Json], key: Any) -> Json:
 def _vacant(is_taken: bool) -> None:
     if is_taken:
         raise RefusedError("ResourceInUseException", "It already exists.", 409)
-
-
-def _picked(request: Json, *names: str) -> Json:
-    return {name: request[name] for name in names if name in request}
 
 
 def _edit(item: Json, changes: Json) -> None:
@@ -85,7 +77,7 @@ class Parts:
 
     def _set_addon(self, addon: Json, request: Json) -> None:
         role = {"serviceAccountRoleArn": request.get("serviceAccountRoleArn", "")}
-        _edit(addon, _picked(request, "addonVersion", "configurationValues") | role)
+        _edit(addon, picked(request, "addonVersion", "configurationValues") | role)
         if "podIdentityAssociations" in request:
             self._give_identities(addon, request["podIdentityAssociations"])
 
@@ -121,7 +113,7 @@ class Parts:
 
     def create_access_entry(self, request: Json) -> Json:
         principal, sort = request["principalArn"], request.get("type", "STANDARD")
-        given = _picked(request, "kubernetesGroups", "username")
+        given = picked(request, "kubernetesGroups", "username")
         _vacant(principal in self.entries)
         _need(sort == "STANDARD" or not any(given.values()), "Only a STANDARD entry takes these.")
         session = principal.replace(":iam:", ":sts:").replace(":role/", ":assumed-role/")
@@ -141,7 +133,7 @@ class Parts:
 
     def update_access_entry(self, request: Json) -> Json:
         entry = _found(self.entries, request["principalArn"])
-        _edit(entry, _picked(request, "kubernetesGroups", "username"))
+        _edit(entry, picked(request, "kubernetesGroups", "username"))
         return {"accessEntry": entry}
 
     def delete_access_entry(self, request: Json) -> Json:
@@ -163,14 +155,14 @@ class Parts:
         return self._about_principal(request, associatedAccessPolicies=list(policies.values()))
 
     def _about_principal(self, request: Json, **members: Any) -> Json:
-        return {"clusterName": self.cluster["name"]} | _picked(request, "principalArn") | members
+        return {"clusterName": self.cluster["name"]} | picked(request, "principalArn") | members
 
     def disassociate_access_policy(self, request: Json) -> Json:
         _found(self.policies, request["principalArn"]).pop(request["policyArn"], None)
         return {}
 
     def _set_identity(self, identity: Json, request: Json) -> Json:
-        _edit(identity, _picked(request, "roleArn", "targetRoleArn", "disableSessionTags"))
+        _edit(identity, picked(request, "roleArn", "targetRoleArn", "disableSessionTags"))
         return {"association": identity}
 
     def create_pod_identity_association(self, request: Json) -> Json:
@@ -181,15 +173,15 @@ class Parts:
             associationId=name,
             associationArn=self._arn("podidentityassociation", name),
             disableSessionTags=False,
-            **_picked(request, "namespace", "serviceAccount"),
+            **picked(request, "namespace", "serviceAccount"),
         )
         return self._set_identity(self.identities[name], request)
 
     def list_pod_identity_associations(self, request: Json) -> Json:
-        wanted = _picked(request, "namespace", "serviceAccount")
+        wanted = picked(request, "namespace", "serviceAccount")
         shown = ("clusterName", "namespace", "serviceAccount", "associationArn", "associationId")
         matches = [each for each in self.identities.values() if wanted.items() <= each.items()]
-        return {"associations": [_picked(each, *shown, "ownerArn") for each in matches]}
+        return {"associations": [picked(each, *shown, "ownerArn") for each in matches]}
 
     def describe_pod_identity_association(self, request: Json) -> Json:
         return {"association": _found(self.identities, request["associationId"])}
@@ -227,5 +219,5 @@ def a_cluster_has_parts(call: Call, moto: Moto) -> Reply:
     try:
         output = serve(call.params | json.loads(call.body or "{}"))
     except RefusedError as refusal:
-        return error(call, *refusal.args)
-    return Reply(200, [("x-amzn-RequestId", str(uuid.uuid4()))], json.dumps(output).encode())
+        return error(call, *refusal.details)
+    return json_reply(output)

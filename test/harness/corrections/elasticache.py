@@ -6,6 +6,7 @@ from typing import Any
 from harness.cloud import ACCOUNT, Cloud
 from harness.corrections.chain import Moto, corrects
 from harness.proxy.calls import Call
+from harness.proxy.documents import picked
 from harness.proxy.replies import Reply
 from harness.stand_in import Json, RefusedError, answer
 
@@ -41,10 +42,6 @@ def insist(condition: Any, message: str, code: str = "InvalidParameterCombinatio
         raise RefusedError(code, message)
 
 
-def only(given: Json, *names: str) -> Json:
-    return {name: given[name] for name in names if name in given}
-
-
 def state(on: bool) -> str:
     return "enabled" if on else "disabled"
 
@@ -67,7 +64,7 @@ def set_logs(cache: Json, given: Json) -> None:
 
 def set_node_settings(node: Json, given: Json) -> None:
     """What a cache cluster shows, also for its replication group."""
-    node |= only(given, *AS_GIVEN, "CacheSubnetGroupName", "PreferredOutpostArn")
+    node |= picked(given, *AS_GIVEN, "CacheSubnetGroupName", "PreferredOutpostArn")
     if "EngineVersion" in given:
         version = full_version(given["EngineVersion"])
         insist(version >= node.get("EngineVersion", ""), "Cannot downgrade the engine.")
@@ -75,7 +72,7 @@ def set_node_settings(node: Json, given: Json) -> None:
     if "PreferredMaintenanceWindow" in given:
         node["PreferredMaintenanceWindow"] = given["PreferredMaintenanceWindow"].lower()
     if "CacheParameterGroupName" in given:
-        node["CacheParameterGroup"] = only(given, "CacheParameterGroupName")
+        node["CacheParameterGroup"] = picked(given, "CacheParameterGroupName")
     if given.get("SecurityGroupIds"):
         node["SecurityGroups"] = [{"SecurityGroupId": each} for each in given["SecurityGroupIds"]]
     if given.get("NotificationTopicArn"):
@@ -87,7 +84,9 @@ def set_node_settings(node: Json, given: Json) -> None:
 
 def without_queued(node: Json, given: Json) -> Json:
     """Leaves for the maintenance window what waits for it."""
-    waiting = {} if given.get("ApplyImmediately") else only(given, "CacheNodeType", "EngineVersion")
+    waiting = (
+        {} if given.get("ApplyImmediately") else picked(given, "CacheNodeType", "EngineVersion")
+    )
     queue = node["PendingModifiedValues"]
     node["PendingModifiedValues"] = {k: queue[k] for k in queue.keys() - given.keys()} | waiting
     return {name: value for name, value in given.items() if name not in waiting}
@@ -167,7 +166,7 @@ class Region:
         return {"Subnets": shown, "VpcId": subnets[0]["VpcId"]}
 
     def create_cache_subnet_group(self, given: Json) -> Json:
-        members = only(given, "CacheSubnetGroupDescription") | self._subnets(given)
+        members = picked(given, "CacheSubnetGroupDescription") | self._subnets(given)
         return {"CacheSubnetGroup": self._add("subnetgroup", given, members)}
 
     def describe_cache_subnet_groups(self, given: Json) -> Json:
@@ -175,7 +174,7 @@ class Region:
 
     def modify_cache_subnet_group(self, given: Json) -> Json:
         group = self._get("subnetgroup", given)
-        group |= only(given, "CacheSubnetGroupDescription")
+        group |= picked(given, "CacheSubnetGroupDescription")
         group |= self._subnets(given) if "SubnetIds" in given else {}
         return {"CacheSubnetGroup": group}
 
@@ -185,7 +184,7 @@ class Region:
         return self._remove("subnetgroup", given)
 
     def create_cache_parameter_group(self, given: Json) -> Json:
-        members = only(given, "CacheParameterGroupFamily", "Description") | {"values": {}}
+        members = picked(given, "CacheParameterGroupFamily", "Description") | {"values": {}}
         return {"CacheParameterGroup": self._add("parametergroup", given, members)}
 
     def describe_cache_parameter_groups(self, given: Json) -> Json:
@@ -369,7 +368,7 @@ class Region:
         ]
 
     def _add_member(self, group: Json, given: Json, shard: str = "0001") -> Json:
-        own = group["settings"] | only(group, "ReplicationGroupId") | {"shard": shard}
+        own = group["settings"] | picked(group, "ReplicationGroupId") | {"shard": shard}
         member = self._add_cluster(given, own, [f"{self._region}a"])
         self._count_members(group)
         return member
@@ -406,7 +405,7 @@ class Region:
         return {"ReplicationGroup": group}
 
     def _set_group_settings(self, group: Json, given: Json) -> None:
-        group |= only(given, *AS_GIVEN, "ClusterMode", "Durability", "SnapshottingClusterId")
+        group |= picked(given, *AS_GIVEN, "ClusterMode", "Durability", "SnapshottingClusterId")
         group["Description"] = given.get("ReplicationGroupDescription", group.get("Description"))
         for member, shown in (
             ("AutomaticFailoverEnabled", "AutomaticFailover"),
@@ -416,7 +415,7 @@ class Region:
         set_logs(group, given)
 
     def create_replication_group(self, given: Json) -> Json:
-        secondary = only(given, "GlobalReplicationGroupId")
+        secondary = picked(given, "GlobalReplicationGroupId")
         insist(not (secondary and "Engine" in given), "A secondary has its primary's engine.")
         insist(given.get("TransitEncryptionEnabled") or "AuthToken" not in given, "It needs TLS.")
         settings = self._node_settings(
@@ -430,7 +429,7 @@ class Region:
             replicas or clustered or not given.get("AutomaticFailoverEnabled"),
             "It needs a replica.",
         )
-        members = only(settings, *AS_GIVEN) | only(given, "KmsKeyId")
+        members = picked(settings, *AS_GIVEN) | picked(given, "KmsKeyId")
         members |= {
             "Status": "available",
             "ReplicationGroupCreateTime": datetime.now(UTC),

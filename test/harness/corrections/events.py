@@ -1,17 +1,12 @@
 """EventBridge as AWS runs it."""
 
 import json
-from typing import Any
 
 from harness.corrections.chain import Moto, corrects
 from harness.proxy.calls import Call
-from harness.proxy.replies import Reply, error
+from harness.proxy.replies import Reply, error, json_reply
 
 SETTINGS = ("DeadLetterConfig", "Description", "KmsKeyIdentifier", "LogConfig")
-
-
-def _reply(body: dict[str, Any]) -> Reply:
-    return Reply(200, [("x-amzn-RequestId", "corrected")], json.dumps(body).encode())
 
 
 @corrects("CreateEventBus", "UpdateEventBus", "DescribeEventBus")
@@ -25,13 +20,13 @@ def a_bus_can_be_updated(call: Call, moto: Moto) -> Reply:
         except moto.client.exceptions.ResourceNotFoundException:
             return error(call, "ResourceNotFoundException", f"Event bus {key[1]} does not exist.")
         moto.memory[key] = {"Description": moto.memory.get(key, {}).get("Description")} | given
-        return _reply({"Arn": bus["Arn"], "Name": bus["Name"]})
+        return json_reply({"Arn": bus["Arn"], "Name": bus["Name"]})
     reply = moto.send(call)
     if reply.ok and call.mutating:
         moto.memory[key] = given
     elif reply.ok and key in moto.memory:
         bus = json.loads(reply.body) | dict.fromkeys(SETTINGS) | moto.memory[key]
-        return _reply({name: value for name, value in bus.items() if value})
+        return json_reply({name: value for name, value in bus.items() if value})
     return reply
 
 

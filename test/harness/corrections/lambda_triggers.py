@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 from harness.cloud import ACCOUNT
 from harness.corrections.chain import Moto, corrects
 from harness.proxy.calls import Call
-from harness.proxy.replies import Reply, error
+from harness.proxy.replies import Reply, error, json_reply
 
 Json = dict[str, Any]
 
@@ -22,11 +22,6 @@ STREAM_DEFAULTS = {
     "TumblingWindowInSeconds": 0,
 }
 NOT_FOR_QUEUES = STREAM_DEFAULTS.keys() - {"BatchSize"} | {"StartingPosition"}
-
-
-def _reply(body: Json | None, status: int = 200) -> Reply:
-    text = b"" if body is None else json.dumps(body).encode()
-    return Reply(status, [("x-amzn-RequestId", "corrected")], text)
 
 
 def _missing(call: Call) -> Reply:
@@ -61,12 +56,12 @@ def each_qualifier_has_its_own_url(call: Call, moto: Moto) -> Reply:
         return _missing(call)
     if call.method == "DELETE":
         del moto.memory[arn]
-        return _reply(None, 204)
+        return json_reply(None, 204)
     config = moto.memory[arn] | json.loads(call.body or "{}")
     for name in config.get("Cors", {}).keys() & {"AllowHeaders", "ExposeHeaders"}:
         config["Cors"][name] = [header.lower() for header in config["Cors"][name]]
     moto.memory[arn] = {name: value for name, value in config.items() if value}
-    return _reply(moto.memory[arn], 201 if call.method == "POST" else 200)
+    return json_reply(moto.memory[arn], 201 if call.method == "POST" else 200)
 
 
 def _new_mapping(call: Call, given: Json) -> Json:
@@ -104,16 +99,16 @@ def _write_mapping(call: Call, moto: Moto, old: Json | None) -> Reply:
         if other is not old and all(other.get(name) == mapping.get(name) for name in same):
             return error(call, "ResourceConflictException", "The mapping already exists.", 409)
     moto.memory[mapping["UUID"]] = mapping
-    return _reply(_shown(mapping) | {"State": "Updating" if old else "Creating"}, 202)
+    return json_reply(_shown(mapping) | {"State": "Updating" if old else "Creating"}, 202)
 
 
 def _tag_mapping(call: Call, mapping: Json) -> Reply:
     if call.operation == "ListTags":
-        return _reply({"Tags": mapping["Tags"]})
+        return json_reply({"Tags": mapping["Tags"]})
     mapping["Tags"] |= json.loads(call.body or "{}").get("Tags", {})
     for key in parse_qs(urlsplit(call.target).query).get("tagKeys", []):
         mapping["Tags"].pop(key, None)
-    return _reply(None, 204)
+    return json_reply(None, 204)
 
 
 @corrects("*EventSourceMapping*", "ListTags", "TagResource", "UntagResource")
@@ -132,7 +127,7 @@ def a_mapping_may_have_any_source(call: Call, moto: Moto) -> Reply:
             and source in (None, each.get("EventSourceArn"))
             and (not function or arn == each["FunctionArn"])
         ]
-        return _reply({"EventSourceMappings": listed})
+        return json_reply({"EventSourceMappings": listed})
     if call.operation == "CreateEventSourceMapping":
         return _write_mapping(call, moto, None)
     mapping = moto.memory.get(resource.rpartition(":")[2] if resource else call.params["UUID"])
@@ -143,5 +138,5 @@ def a_mapping_may_have_any_source(call: Call, moto: Moto) -> Reply:
     if call.method == "PUT":
         return _write_mapping(call, moto, mapping)
     if call.method == "DELETE":
-        return _reply(_shown(moto.memory.pop(mapping["UUID"])) | {"State": "Deleting"}, 202)
-    return _reply(_shown(mapping))
+        return json_reply(_shown(moto.memory.pop(mapping["UUID"])) | {"State": "Deleting"}, 202)
+    return json_reply(_shown(mapping))

@@ -34,7 +34,7 @@ def reply_with(call: Call, output: dict[str, Any]) -> Reply:
     if call.protocol == "query":
         root = Element(f"{call.operation}Response")
         if shape:
-            _fill(SubElement(root, f"{call.operation}Result"), shape, output)
+            fill(SubElement(root, f"{call.operation}Result"), shape, output)
         SubElement(SubElement(root, "ResponseMetadata"), "RequestId").text = "request"
         return Reply(200, headers, tostring(root))
     if not shape:
@@ -42,28 +42,29 @@ def reply_with(call: Call, output: dict[str, Any]) -> Reply:
     payload = shape.serialization["payload"]
     headers += [(name, value) for name, value in output.items() if name != payload]
     return Reply(
-        200, headers, tostring(_fill(Element(payload), shape.members[payload], output[payload]))
+        200, headers, tostring(fill(Element(payload), shape.members[payload], output[payload]))
     )
 
 
-def _fill(element: Element, shape: Any, value: Any) -> Element:
+def fill(element: Element, shape: Any, value: Any) -> Element:
+    """Writes the value into the element as XML. Whatever the shape lacks is left out."""
     if shape.type_name == "structure":
         for name, member in shape.members.items():
             if value.get(name) is not None:
-                _fill(
+                fill(
                     SubElement(element, member.serialization.get("name", name)), member, value[name]
                 )
     elif shape.type_name == "list":
         tag = shape.member.serialization.get("name", "member")
         for item in value:
-            _fill(SubElement(element, tag), shape.member, item)
+            fill(SubElement(element, tag), shape.member, item)
     elif shape.type_name == "map":
         for key, item in value.items():
             entry = SubElement(element, "entry")
             SubElement(entry, "key").text = key
-            _fill(SubElement(entry, "value"), shape.value, item)
+            fill(SubElement(entry, "value"), shape.value, item)
     elif isinstance(value, datetime):
-        element.text = value.isoformat()
+        element.text = value.isoformat(timespec="milliseconds").replace("+00:00", "Z")
     else:
         element.text = json.dumps(value) if isinstance(value, bool) else str(value)
     return element

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, tostring
 
 from botocore.parsers import EC2QueryParser
 from botocore.serialize import EC2Serializer
 
 from harness.cloud import service_model
 from harness.proxy.calls import Call
+from harness.proxy.documents import fill
 from harness.proxy.replies import Reply
 
 Json = dict[str, Any]
@@ -51,25 +52,9 @@ def output_of(call: Call, reply: Reply) -> Json:
     return dict(EC2QueryParser().parse(response, _operation(call).output_shape))
 
 
-def _fill(element: Element, shape: Any, value: Any) -> None:
-    if shape.type_name == "structure":
-        for key, member in shape.members.items():
-            if value.get(key) is not None:
-                _fill(
-                    SubElement(element, member.serialization.get("name", key)), member, value[key]
-                )
-    elif shape.type_name == "list":
-        for each in value:
-            _fill(SubElement(element, "item"), shape.member, each)
-    elif shape.type_name == "timestamp":
-        element.text = value.strftime("%Y-%m-%dT%H:%M:%S.000Z")
-    else:
-        element.text = str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def answer(call: Call, **output: Any) -> Reply:
     root = Element(f"{call.operation}Response")
-    _fill(root, _operation(call).output_shape, output)
+    fill(root, _operation(call).output_shape, output)
     return Reply(200, [("Content-Type", "text/xml")], tostring(root))
 
 

@@ -43,6 +43,12 @@ def add_children(parent: Element, **texts: str) -> None:
         SubElement(parent, tag).text = text
 
 
+def json_reply(body: object, status: int = 200) -> Reply:
+    """None gives an empty body."""
+    text = b"" if body is None else json.dumps(body).encode()
+    return Reply(status, [("x-amzn-RequestId", str(uuid.uuid4()))], text)
+
+
 def error(call: Call, code: str, message: str, status: int = 400) -> Reply:
     """An error as the call's service would put it."""
     request_id = str(uuid.uuid4())
