@@ -5,6 +5,7 @@
 #include "engine/admission/definitions.h"
 #include "engine/harm/in_use.h"
 #include "engine/spec/isolation.h"
+#include "engine/spec/label.h"
 #include "engine/spec/lineage.h"
 #include "engine/spec/policy.h"
 
@@ -21,7 +22,7 @@ typedef struct {
 } guard;
 
 static const char *label(rf_arena *arena, const guard *g, const char *key) {
-    return rf_resource_label(arena, g->gate->catalog, key);
+    return rf_distinct_label(arena, g->gate->catalog, g->view.state, key);
 }
 
 // The resource, or NULL if it doesn't exist or its kind is unknown.

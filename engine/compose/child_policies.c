@@ -169,7 +169,7 @@ bool rf_check_policies_kept(rf_composer *c) {
                                rf_compose_label(c, key), lost,
                                c->answer ? "the Composition, its functions or what they require"
                                          : "the Composition or the XRD",
-                               rf_approval_command(c->arena, c->view->catalog, c->resource->key));
+                               rf_approval_command(c->arena, c->view, c->resource->key));
     }
     return true;
 }

@@ -3,6 +3,7 @@
 
 #include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/definition.h"
+#include "engine/spec/label.h"
 #include "engine/spec/policy.h"
 #include "engine/state/composite.h"
 #include "engine/state/in_cluster.h"
@@ -56,7 +57,7 @@ void rf_count_repeat(rf_repeats *repeats, const rf_child_requests *requests) {
 }
 
 const char *rf_compose_label(const rf_composer *c, const char *key) {
-    return rf_resource_label(c->arena, c->view->catalog, key);
+    return rf_distinct_label(c->arena, c->view->catalog, c->view->state, key);
 }
 
 void rf_compose_await(rf_composer *c, const char *key) {

@@ -57,7 +57,7 @@ bool rf_check_values_of_0_1(rf_composer *c) {
                                "%s of %s would change, as its patch now gives what Crossplane's "
                                "does; compare with `refold render`, then edit it or run `%s`",
                                path, rf_compose_label(c, key),
-                               rf_approval_command(c->arena, c->view->catalog, c->resource->key));
+                               rf_approval_command(c->arena, c->view, c->resource->key));
     }
     return true;
 }

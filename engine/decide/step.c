@@ -2,6 +2,7 @@
 #include "engine/decide/questions.h"
 
 #include "engine/harm/approval.h"
+#include "engine/spec/label.h"
 #include "engine/spec/policy.h"
 
 #include <assert.h>
@@ -107,9 +108,9 @@ rf_ruling rf_poll_until_visible(rf_decider *d, const rf_object_state *new_object
 }
 
 const char *rf_label(const rf_decider *d, const char *key) {
-    return rf_resource_label(d->arena, d->view->catalog, key);
+    return rf_distinct_label(d->arena, d->view->catalog, d->view->state, key);
 }
 
 const char *rf_approve_command(const rf_decider *d) {
-    return rf_approval_command(d->arena, d->view->catalog, d->resource->key);
+    return rf_approval_command(d->arena, d->view, d->resource->key);
 }

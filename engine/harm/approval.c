@@ -2,6 +2,7 @@
 #include "engine/harm/approval.h"
 
 #include "engine/resolve/recorded.h"
+#include "engine/spec/label.h"
 #include "engine/spec/policy.h"
 
 #include <string.h>
@@ -89,10 +90,10 @@ rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_re
     return (rf_harm){0};
 }
 
-const char *rf_approval_command(rf_arena *arena, const rf_catalog *catalog, const char *key) {
-    const rf_kind *kind = rf_kind_of_key(catalog, key);
+const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char *key) {
+    const char *kind = rf_kind_word(arena, view->catalog, view->state, key);
     const char *scope = strchr(key, '/'), *name = strrchr(key, '/');
-    const char *command = rf_format(arena, "refold approve %s %s", kind->name, name + 1);
+    const char *command = rf_format(arena, "refold approve %s %s", kind, name + 1);
     return scope == name
                ? command
                : rf_format(arena, "%s -n %.*s", command, (int)(name - scope - 1), scope + 1);

@@ -19,6 +19,6 @@ const rf_field *rf_guard_left_empty(rf_arena *arena, const rf_spec *spec, const 
 rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                                const rf_spec *spec);
 // "refold approve Table orders -n shop"
-const char *rf_approval_command(rf_arena *arena, const rf_catalog *catalog, const char *key);
+const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char *key);
 
 #endif

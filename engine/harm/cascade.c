@@ -4,6 +4,7 @@
 #include "engine/harm/approval.h"
 #include "engine/harm/in_use.h"
 #include "engine/harm/users.h"
+#include "engine/spec/label.h"
 #include "engine/spec/policy.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ static bool first_visit(survey *s, const rf_resource *resource) {
 }
 
 static const char *label(const survey *s, const char *key) {
-    return rf_resource_label(s->arena, s->view->catalog, key);
+    return rf_distinct_label(s->arena, s->view->catalog, s->view->state, key);
 }
 
 static void note_obstacle(survey *s, rf_obstacle found) {
@@ -130,7 +131,7 @@ rf_obstacle rf_obstacle_to_replacing(rf_arena *arena, const rf_view *view,
 }
 
 static rf_obstacle lacks_approval(const survey *s, const rf_resource *resource, rf_harm harm) {
-    const char *command = rf_approval_command(s->arena, s->view->catalog, resource->key);
+    const char *command = rf_approval_command(s->arena, s->view, resource->key);
     return (rf_obstacle){resource, RF_CAUSE_OTHER_APPROVAL,
                          rf_format(s->arena, "%s%sneeds approval; run `%s`",
                                    harm.type ? harm.words : "", harm.type ? " and " : "", command),

@@ -4,6 +4,7 @@
 #include "engine/harm/approval.h"
 #include "engine/harm/users.h"
 #include "engine/resolve/family.h"
+#include "engine/spec/label.h"
 #include "engine/spec/lineage.h"
 
 enum { LONGEST_REASON = 120 };
@@ -132,8 +133,10 @@ const char *rf_in_use_words(rf_arena *arena, const rf_view *view, const rf_usage
     rf_buf words = {.arena = arena};
     rf_buf_str(&words, "is in use");
     if (link->user)
-        rf_buf_format(&words, " by %s", rf_resource_label(arena, view->catalog, link->user->key));
-    rf_buf_format(&words, ", says %s", rf_resource_label(arena, view->catalog, link->usage->key));
+        rf_buf_format(&words, " by %s",
+                      rf_distinct_label(arena, view->catalog, view->state, link->user->key));
+    rf_buf_format(&words, ", says %s",
+                  rf_distinct_label(arena, view->catalog, view->state, link->usage->key));
     if (!rf_blank(reason))
         rf_buf_format(&words, " (%s)", rf_one_line(arena, reason, LONGEST_REASON));
     rf_buf_format(&words, "; %s", way_out(arena, view, link));

@@ -4,6 +4,7 @@
 #include "engine/diff/diff.h"
 #include "engine/diff/drift.h"
 #include "engine/diff/removal.h"
+#include "engine/spec/label.h"
 #include "engine/spec/policy.h"
 
 static const rf_kind *kind_of(const rf_plan *plan, const rf_resource *resource) {
@@ -14,7 +15,8 @@ rf_value *rf_plan_entry(rf_plan *plan, rf_value *list, const char *key) {
     rf_arena *arena = &plan->arena;
     rf_value *entry = rf_object(arena);
     rf_set_str(arena, entry, "key", key);
-    rf_set_str(arena, entry, "resource", rf_resource_label(arena, plan->view.catalog, key));
+    rf_set_str(arena, entry, "resource",
+               rf_distinct_label(arena, plan->view.catalog, plan->view.state, key));
     rf_push(arena, list, entry);
     return entry;
 }
@@ -269,21 +271,21 @@ static void report_outcome(rf_plan *plan, rf_value *changes, rf_plan_subject *su
         if (!rf_has_str(plan->notes, rf_text_of(&plan->arena, warning->value)))
             rf_plan_note(plan, rf_text_of(&plan->arena, warning->value));
     RF_EACH(warning, rf_unmanaged_warnings(&plan->arena, resource))
-        rf_plan_note(plan,
-                     rf_format(&plan->arena, "%s: %s",
-                               rf_resource_label(&plan->arena, plan->view.catalog, resource->key),
-                               rf_str(warning->value)));
+        rf_plan_note(plan, rf_format(&plan->arena, "%s: %s",
+                                     rf_distinct_label(&plan->arena, plan->view.catalog,
+                                                       plan->view.state, resource->key),
+                                     rf_str(warning->value)));
     if (subject->failure)
         rf_plan_problem(plan, resource->key, "Failed", subject->failure);
     else if (subject->phase != RF_PHASE_DONE && !synced.status)
         rf_plan_problem(plan, resource->key, synced.reason, synced.message);
     else if (subject->phase != RF_PHASE_DONE)
-        rf_plan_problem(
-            plan, resource->key, "Waiting",
-            subject->awaited
-                ? rf_format(&plan->arena, "it waits for %s",
-                            rf_resource_label(&plan->arena, plan->view.catalog, subject->awaited))
-                : "its object is still changing; plan again when it is ready");
+        rf_plan_problem(plan, resource->key, "Waiting",
+                        subject->awaited
+                            ? rf_format(&plan->arena, "it waits for %s",
+                                        rf_distinct_label(&plan->arena, plan->view.catalog,
+                                                          plan->view.state, subject->awaited))
+                            : "its object is still changing; plan again when it is ready");
     bool is_done = !subject->failure && subject->phase == RF_PHASE_DONE;
     if (subject->edited && !subject->change &&
         (is_done || rf_count(rf_plan_settings(plan, subject))))
@@ -314,13 +316,13 @@ static void note_other_work(rf_plan *plan) {
     if (!named)
         return;
     rf_arena *arena = &plan->arena;
-    rf_plan_note(plan,
-                 rf_format(arena,
-                           "this leaves out the unfinished %s %s%s, which a worker, or any apply "
-                           "on an embedded log, goes on with",
-                           named->deleting ? "deletion of" : "work on",
-                           rf_resource_label(arena, plan->view.catalog, named->key),
-                           count > 1 ? rf_format(arena, " and work on %zu more", count - 1) : ""));
+    rf_plan_note(
+        plan, rf_format(arena,
+                        "this leaves out the unfinished %s %s%s, which a worker, or any apply "
+                        "on an embedded log, goes on with",
+                        named->deleting ? "deletion of" : "work on",
+                        rf_distinct_label(arena, plan->view.catalog, plan->view.state, named->key),
+                        count > 1 ? rf_format(arena, " and work on %zu more", count - 1) : ""));
 }
 
 const rf_value *rf_plan_report(rf_plan *plan) {

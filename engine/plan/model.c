@@ -7,6 +7,7 @@
 #include "engine/patch/templates.h"
 #include "engine/patch/transform.h"
 #include "engine/resolve/family.h"
+#include "engine/spec/label.h"
 #include "engine/worker/common/copy.h"
 #include "refold/secret.h"
 
@@ -22,7 +23,8 @@
 static const char *placeholder(rf_plan *plan, const rf_resource *resource) {
     rf_arena *arena = &plan->arena;
     rf_push(arena, plan->unknowns,
-            rf_string(arena, rf_resource_label(arena, plan->view.catalog, resource->key)));
+            rf_string(arena, rf_distinct_label(arena, plan->view.catalog, plan->view.state,
+                                               resource->key)));
     return rf_format(arena, UNKNOWN "%zuz", rf_count(plan->unknowns) - 1);
 }
 

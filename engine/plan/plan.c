@@ -5,6 +5,7 @@
 #include "engine/diff/adoption.h"
 #include "engine/harm/approval.h"
 #include "engine/spec/identity.h"
+#include "engine/spec/label.h"
 #include "engine/spec/usage.h"
 #include "engine/worker/common/copy.h"
 
@@ -262,9 +263,10 @@ static void note_unwritten(rf_plan *plan, const rf_resource *resource, const rf_
     const char *line = rf_unwritten_warning(&scratch, rf_kind_of_key(plan->catalog, resource->key),
                                             resource->manifest, adopted);
     if (line)
-        rf_plan_note(plan,
-                     rf_format(&scratch, "%s: %s",
-                               rf_resource_label(&scratch, plan->catalog, resource->key), line));
+        rf_plan_note(plan, rf_format(&scratch, "%s: %s",
+                                     rf_distinct_label(&scratch, plan->catalog, plan->view.state,
+                                                       resource->key),
+                                     line));
 }
 
 static void append(rf_plan *plan, rf_plan_subject *subject, rf_event *event) {
@@ -392,8 +394,7 @@ static void suppose_approval(rf_plan *plan, const rf_plan_subject *held, rf_plan
     const char *key = subject->resource->key;
     subject->approved = true;
     rf_value *entry = rf_plan_entry(plan, plan->approvals, held->resource->key);
-    rf_set_str(&plan->arena, entry, "command",
-               rf_approval_command(&plan->arena, plan->view.catalog, key));
+    rf_set_str(&plan->arena, entry, "command", rf_approval_command(&plan->arena, &plan->view, key));
     rf_set_str(&plan->arena, entry, "message",
                rf_model_readable(plan, held->resource->hold->message));
     fold(plan, &(rf_event){.type = RF_APPROVED,

@@ -3,6 +3,7 @@
 
 #include "engine/base/phrases.h"
 #include "engine/spec/key_parts.h"
+#include "engine/spec/label.h"
 #include "engine/spec/lineage.h"
 #include "engine/spec/spec.h"
 
@@ -65,8 +66,8 @@ static bool awaits_hand_over(const rf_state *state, const rf_resource *resource,
             (!rf_blank(resource->hold->subject) && rf_get(prunable, resource->hold->subject)));
 }
 
-static const char *label(const rf_prune *prune, const char *key) {
-    return rf_resource_label(prune->applied->arena, prune->applied->catalog, key);
+static const char *label(const rf_prune *prune, const rf_state *state, const char *key) {
+    return rf_distinct_label(prune->applied->arena, prune->applied->catalog, state, key);
 }
 
 // Follows the chain of holds from this resource, and gives the first resource in it that awaits a
@@ -101,22 +102,23 @@ static const char *unfinished_obstacle(const rf_prune *prune, const rf_state *st
                 prune->applied->arena,
                 "while %s waits for %s, which takes over from %s; rename that alone first, and its "
                 "users in a second apply",
-                label(prune, key), label(prune, heir->key),
-                label(prune, rf_key_lock_find(state, heir->wanted)->requesters[0].resource));
+                label(prune, state, key), label(prune, state, heir->key),
+                label(prune, state, rf_key_lock_find(state, heir->wanted)->requesters[0].resource));
         return rf_format(prune->applied->arena, "while %s is unfinished; apply again after that",
-                         label(prune, key));
+                         label(prune, state, key));
     }
     return NULL;
 }
 
-static const char *unread_obstacle(const rf_prune *prune, const rf_value *prunable) {
+static const char *unread_obstacle(const rf_prune *prune, const rf_state *state,
+                                   const rf_value *prunable) {
     rf_manifests unread = prune->unread_manifests(prune->context);
     for (size_t i = 0; i < unread.count; i++)
         if (rf_get(prunable, unread.manifests[i].key))
             return rf_format(
                 unread.arena,
                 "because %s is in %s, which only -R reads; add -R, or use `refold delete`",
-                label(prune, unread.manifests[i].key), unread.manifests[i].file);
+                label(prune, state, unread.manifests[i].key), unread.manifests[i].file);
     return NULL;
 }
 
@@ -165,7 +167,7 @@ static const char *in_use_obstacle(const rf_prune *prune, const rf_state *state,
                     prune->applied->arena,
                     "because %s still uses %s; put that manifest back, or change or delete "
                     "its user",
-                    label(prune, user->key), label(prune, use->resource));
+                    label(prune, state, user->key), label(prune, state, use->resource));
         }
     }
     return NULL;
@@ -177,7 +179,7 @@ const char *rf_prune_obstacle(const rf_prune *prune, const rf_state *state) {
     if (!rf_count(prunable))
         return NULL;
     const char *why = unfinished_obstacle(prune, state, prunable);
-    why = why ? why : unread_obstacle(prune, prunable);
+    why = why ? why : unread_obstacle(prune, state, prunable);
     why = why ? why : in_use_obstacle(prune, state, prunable);
     return why ? rf_format(arena, "%s %s not pruned %s",
                            rf_counted(arena, rf_count(prunable), "resource"),

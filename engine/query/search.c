@@ -194,23 +194,41 @@ static const rf_kind *kind_of_id(const rf_search *search, const char *id) {
     return rf_kind_of_key(search->catalog, rf_format(search->arena, "%s/", id));
 }
 
-// The ids that some resource in the state has. With a name, only resources of that name count.
+// The ids that some resource in the state has.
 static rf_value *ids_in_use(const rf_search *search, const rf_value *ids, const rf_state *state,
-                            const char *name, bool with_deleted) {
+                            bool with_deleted) {
     rf_arena *arena = search->arena;
     rf_value *in_use = rf_list(arena);
     RF_EACH(id, ids) {
         bool used = false;
         for (size_t i = 0; i < state->resource_count && !used; i++) {
             const rf_resource *resource = state->resources[i];
-            used = (with_deleted || rf_exists(resource)) &&
-                   has_id(resource->key, rf_str(id->value)) &&
-                   (!name || rf_eq(name, rf_key_name(resource->key)));
+            used =
+                (with_deleted || rf_exists(resource)) && has_id(resource->key, rf_str(id->value));
         }
         if (used)
             rf_push(arena, in_use, id->value);
     }
     return in_use;
+}
+
+// The ids under which the target's name exists in its namespace. If it gives none, cluster scope
+// comes before "default", because a printed command has -n for every namespace.
+static rf_value *ids_with_name(const rf_search *search, const rf_value *ids, const rf_state *state,
+                               const rf_search_target *target) {
+    rf_arena *arena = search->arena;
+    const char *scopes[] = {target->namespace, target->namespace ? target->namespace : "default"};
+    rf_value *found = rf_list(arena);
+    for (size_t i = 0; i < RF_COUNT(scopes) && !rf_count(found); i++) {
+        RF_EACH(id, ids) {
+            const rf_kind *kind = kind_of_id(search, rf_str(id->value));
+            const char *key = rf_resource_key(arena, kind, scopes[i], target->name);
+            const rf_resource *resource = rf_resource_find(state, key);
+            if (has_id(key, rf_str(id->value)) && resource && rf_exists(resource))
+                rf_push(arena, found, id->value);
+        }
+    }
+    return found;
 }
 
 static bool are_one_kind(const rf_search *search, const rf_value *ids) {
@@ -235,18 +253,20 @@ static bool narrow_to_one_kind(const rf_search *search, rf_search_target *target
         target->ids = ids_for(search, target->word);
     if (!target->ids || are_one_kind(search, target->ids))
         return true;
-    rf_value *in_use = ids_in_use(search, target->ids, state, NULL, search->with_deleted);
+    rf_value *in_use = ids_in_use(search, target->ids, state, search->with_deleted);
     if (!rf_count(in_use)) // deleting a kind's last resource must not change what the word means
-        in_use = ids_in_use(search, target->ids, state, NULL, true);
+        in_use = ids_in_use(search, target->ids, state, true);
     else if (search->name_picks_kind && !are_one_kind(search, in_use))
-        in_use = ids_in_use(search, in_use, state, target->name, false);
+        in_use = ids_with_name(search, in_use, state, target);
     if (!rf_count(in_use)) // "object" means S3's to anyone who has no Kubernetes objects
         in_use = outside_clusters(search, target->ids);
     rf_buf choices = {.arena = arena};
-    RF_EACH(entry, target->ids) {
-        const char *id = rf_str(entry->value);
-        if (rf_eq(id, kind_of_id(search, id)->id))
-            rf_buf_format(&choices, "%s%s", choices.size ? " or " : "", id);
+    const rf_kind *last = NULL;
+    RF_EACH(entry, rf_count(in_use) ? in_use : target->ids) {
+        const rf_kind *kind = kind_of_id(search, rf_str(entry->value));
+        if (kind != last)
+            rf_buf_format(&choices, "%s%s", choices.size ? " or " : "", kind->id);
+        last = kind;
     }
     target->ids = in_use;
     return are_one_kind(search, in_use) ||
@@ -298,7 +318,7 @@ bool rf_search_is_unambiguous(const rf_search *search, const rf_state *state) {
     for (size_t i = 0; i < search->count; i++) {
         const rf_value *ids = search->targets[i].ids;
         if (!are_one_kind(search, ids) &&
-            !(state && are_one_kind(search, ids_in_use(search, ids, state, NULL, true))))
+            !(state && are_one_kind(search, ids_in_use(search, ids, state, true))))
             return false;
     }
     return true;

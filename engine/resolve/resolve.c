@@ -2,6 +2,7 @@
 #include "engine/resolve/resolver.h"
 
 #include "engine/resolve/holders.h"
+#include "engine/spec/label.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -35,7 +36,7 @@ void rf_resolver_use(rf_resolver *r, const char *path, const rf_resource *source
 }
 
 const char *rf_resolver_label(const rf_resolver *r, const char *key) {
-    return rf_resource_label(r->arena, r->view->catalog, key);
+    return rf_distinct_label(r->arena, r->view->catalog, r->view->state, key);
 }
 
 static void begin(rf_resolver *r, const rf_value *fields) {

@@ -409,6 +409,46 @@ def test_approve_tells_namesakes_apart_by_name(refold):
     clear_line(refold.run("delete", "bucket", "files", status=2), "fits several kinds")
 
 
+def test_messages_tell_apart_resources_of_one_name(refold):
+    theirs = {
+        "apiVersion": "storage.gcp.upbound.io/v1beta1",
+        "kind": "Bucket",
+        "metadata": {"name": "files", "annotations": {"crossplane.io/paused": "true"}},
+        "spec": {"forProvider": {"location": "EU"}},
+    }
+    both = manifest("s3.Bucket", "files"), theirs
+    assert "create Bucket.s3/files" in submit(refold, "plan", *both).stdout
+    assert "Bucket.s3/files: ready" in submit(refold, "apply", *both).stderr
+    for command in ("get", "history"):
+        assert set(re.findall(r"Bucket\.\w+", refold.run(command).stdout)) == {
+            "Bucket.s3",
+            "Bucket.storage",
+        }
+    refold.run("describe", "Bucket.storage/files")
+    renamed = manifest("s3.Bucket", "files", {"crossplane.io/external-name": "files-2"})
+    command = re.search("`refold (.*)`", submit(refold, "apply", renamed, status=1).stderr)[1]
+    assert command == "approve Bucket.s3 files"
+    refold.run(*command.split())
+
+
+def test_approve_tells_namesakes_apart_by_namespace(refold):
+    theirs = {
+        "apiVersion": "storage.gcp.m.upbound.io/v1beta1",
+        "kind": "Bucket",
+        "metadata": {
+            "name": "files",
+            "namespace": "default",
+            "annotations": {"crossplane.io/paused": "true"},
+        },
+        "spec": {"forProvider": {"location": "EU"}},
+    }
+    submit(refold, "apply", manifest("s3.Bucket", "files"), theirs)
+    renamed = manifest("s3.Bucket", "files", {"crossplane.io/external-name": "files-2"})
+    command = re.search("`refold (.*)`", submit(refold, "apply", renamed, status=1).stderr)[1]
+    assert command == "approve Bucket files"
+    assert "Bucket/files: ready (files-2)" in refold.run(*command.split()).stderr
+
+
 def test_explain_takes_a_path_as_kubectl_does(refold):
     by_path = refold.run("explain", "subnet.spec.forProvider.cidrBlock").stdout
     assert by_path == refold.run("explain", "subnet", "cidrBlock").stdout

@@ -10,6 +10,7 @@
 #include "engine/query/event_text.h"
 #include "engine/query/history.h"
 #include "engine/spec/key_parts.h"
+#include "engine/spec/label.h"
 #include "engine/state/composite.h"
 #include "engine/state/in_cluster.h"
 #include "refold/secret.h"
@@ -36,7 +37,7 @@ static cli_table section(const subject *s) {
 }
 
 static const char *label(const subject *s, const char *key) {
-    return rf_resource_label(s->arena, s->runtime->options.catalog, key);
+    return rf_distinct_label(s->arena, s->runtime->options.catalog, s->runtime->state, key);
 }
 
 static const char *ago(const subject *s, int64_t time) {

@@ -10,6 +10,7 @@
 #include "engine/query/secret.h"
 #include "engine/query/watch.h"
 #include "engine/spec/key_parts.h"
+#include "engine/spec/label.h"
 #include "refold/manifest.h"
 #include "refold/status.h"
 #include "refold/yaml.h"
@@ -36,7 +37,8 @@ static const char *truth(rf_condition condition) {
 static void add_row(cli_table *table, const rf_runtime *runtime, columns shown,
                     const rf_resource *resource) {
     RF_SCRATCH(scratch);
-    const rf_kind *kind = rf_kind_of_key(runtime->options.catalog, resource->key);
+    const char *kind =
+        rf_kind_word(&scratch, runtime->options.catalog, runtime->state, resource->key);
     const rf_object_state *object = rf_current(resource);
     rf_identity where = object ? object->identity : (rf_identity){0};
     rf_condition ready = rf_ready_condition(resource), synced = rf_synced_condition(resource);
@@ -45,7 +47,7 @@ static void add_row(cli_table *table, const rf_runtime *runtime, columns shown,
     if (rf_blank(message))
         message = ready.status ? "" : ready.reason;
     CLI_ROW(table, when(shown.namespace, or_dash(rf_key_namespace(&scratch, resource->key))),
-            rf_key_name(resource->key), when(shown.kind, kind ? kind->name : resource->key),
+            rf_key_name(resource->key), when(shown.kind, kind ? kind : resource->key),
             gone ? "Deleted" : truth(ready), gone ? "-" : truth(synced), or_dash(where.id),
             rf_age_text(&scratch, runtime->now - resource->created),
             when(shown.wide, or_dash(where.region)), when(shown.wide, or_dash(where.account)),

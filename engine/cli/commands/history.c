@@ -6,6 +6,7 @@
 #include "engine/cli/common/search.h"
 #include "engine/cli/common/setup.h"
 #include "engine/cli/common/table.h"
+#include "engine/spec/label.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -17,10 +18,12 @@ typedef struct {
     size_t printed;
 } history_printer;
 
-static void add_rows(cli_table *table, const rf_catalog *catalog, const rf_history_entry *entry) {
+static void add_rows(cli_table *table, const rf_history *history, const rf_history_entry *entry) {
     RF_SCRATCH(scratch);
     CLI_ROW(table, rf_time_text(&scratch, entry->time, true), rf_event_name(entry->type),
-            *entry->key ? rf_resource_label(&scratch, catalog, entry->key) : "-", entry->text);
+            *entry->key ? rf_distinct_label(&scratch, history->catalog, history->state, entry->key)
+                        : "-",
+            entry->text);
     RF_EACH(line, entry->details) {
         CLI_ROW(table, "", "", "", rf_str(line->value));
     }
@@ -36,7 +39,7 @@ static void print_new_entries(void *context) {
         if (printer->history.json)
             puts(entry->text);
         else
-            add_rows(&printer->table, printer->history.catalog, entry);
+            add_rows(&printer->table, &printer->history, entry);
         printer->printed++;
     }
     cli_table_print(&printer->table);

@@ -6,6 +6,7 @@
 #include "engine/cli/common/setup.h"
 #include "engine/cli/common/table.h"
 #include "engine/report/log_status.h"
+#include "engine/spec/label.h"
 
 #include <stdio.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     rf_arena *arena;
     const rf_catalog *catalog;
     const rf_value *report;
+    const rf_state *state;
 } printer;
 
 // Sorted numbers as ranges, such as "0-3,7".
@@ -92,7 +94,8 @@ static void print_stuck(const printer *p) {
     cli_table table = {.arena = p->arena, .indent = 2};
     for (size_t i = 0; i < rf_count(stuck) && i < MOST_LISTED; i++) {
         const rf_value *entry = rf_item(stuck, i);
-        CLI_ROW(&table, rf_resource_label(p->arena, p->catalog, rf_get_str(entry, "resource")),
+        CLI_ROW(&table,
+                rf_distinct_label(p->arena, p->catalog, p->state, rf_get_str(entry, "resource")),
                 rf_get_str(entry, "phase"),
                 rf_format(p->arena, "since %s", rf_get_str(entry, "since")),
                 rf_get_str(entry, "message"));
@@ -115,7 +118,7 @@ static cli_status print_status(const cli_args *args, rf_runtime *runtime, void *
         puts(rf_json_pretty(&arena, found.report));
         return status;
     }
-    const printer p = {&arena, args->catalog, found.report};
+    const printer p = {&arena, args->catalog, found.report, runtime->state};
     print_summary(&p);
     print_workers(&p);
     print_stuck(&p);

@@ -7,6 +7,7 @@
 #include "engine/cli/common/table.h"
 #include "engine/query/event_text.h"
 #include "engine/query/tree.h"
+#include "engine/spec/label.h"
 #include "engine/spec/lineage.h"
 #include "refold/status.h"
 
@@ -23,30 +24,31 @@ static const char *status_text(rf_arena *arena, const rf_resource *resource) {
 }
 
 // `branch` goes before this resource's name, and `indent` before its children's branches.
-static void add_rows(cli_table *table, const rf_catalog *catalog, const rf_tree *tree,
-                     const char *branch, const char *indent) {
+static void add_rows(cli_table *table, const rf_catalog *catalog, const rf_state *state,
+                     const rf_tree *tree, const char *branch, const char *indent) {
     RF_SCRATCH(scratch);
     const rf_resource *resource = tree->resource;
     const char *entry = rf_str(rf_at(rf_json_read(&scratch, resource->manifest),
                                      "metadata.annotations[" RF_TEMPLATE_NAME "]"));
     table->branch = branch;
-    CLI_ROW(table, rf_resource_label(&scratch, catalog, resource->key), entry ? entry : "-",
+    CLI_ROW(table, rf_distinct_label(&scratch, catalog, state, resource->key), entry ? entry : "-",
             rf_synced_condition(resource).status ? "True" : "False",
             rf_ready_condition(resource).status ? "True" : "False",
             status_text(&scratch, resource));
     for (size_t i = 0; i < tree->child_count; i++) {
         bool last = i + 1 == tree->child_count;
-        add_rows(table, catalog, &tree->children[i],
+        add_rows(table, catalog, state, &tree->children[i],
                  rf_format(&scratch, "%s%s", indent, last ? "└─ " : "├─ "),
                  rf_format(&scratch, "%s%s", indent, last ? "   " : "│  "));
     }
 }
 
-static void print_table(const cli_args *args, const rf_tree *trees, size_t count) {
+static void print_table(const cli_args *args, const rf_state *state, const rf_tree *trees,
+                        size_t count) {
     cli_table table = {.arena = args->arena};
     CLI_ROW(&table, "NAME", "RESOURCE", "SYNCED", "READY", "STATUS");
     for (size_t i = 0; i < count; i++)
-        add_rows(&table, args->catalog, &trees[i], "", "");
+        add_rows(&table, args->catalog, state, &trees[i], "", "");
     cli_table_print(&table);
 }
 
@@ -62,7 +64,7 @@ static cli_status trace_found(const cli_args *args, rf_runtime *runtime, void *s
         for (size_t i = 0; i < found.count; i++)
             (void)puts(rf_json_pretty(arena, rf_tree_value(arena, &trees[i])));
     } else if (found.count) {
-        print_table(args, trees, found.count);
+        print_table(args, runtime->state, trees, found.count);
     }
     return cli_report_none_or_missing(args, &found);
 }

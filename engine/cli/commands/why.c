@@ -9,6 +9,7 @@
 #include "engine/query/causes.h"
 #include "engine/query/event_text.h"
 #include "engine/query/history.h"
+#include "engine/spec/label.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,7 +30,7 @@ typedef struct {
 static const char *label(inquiry *why, const char *key) {
     if (!*key)
         return "the log";
-    return rf_resource_label(&why->history.arena, why->history.catalog, key);
+    return rf_distinct_label(&why->history.arena, why->history.catalog, why->history.state, key);
 }
 
 static void print_line(const char *time, int depth, const char *text) {

@@ -10,6 +10,7 @@
 #include "engine/runtime/delegation.h"
 #include "engine/runtime/system.h"
 #include "engine/runtime/wait.h"
+#include "engine/spec/label.h"
 
 #include <stdlib.h>
 
@@ -92,7 +93,9 @@ static void log_event(void *context, int32_t partition, int64_t offset, const rf
     RF_SCRATCH(scratch);
     const rf_catalog *catalog = serving->runtime.options.catalog;
     cli_log(event->time,
-            rf_blank(event->resource) ? "" : rf_resource_label(&scratch, catalog, event->resource),
+            rf_blank(event->resource)
+                ? ""
+                : rf_distinct_label(&scratch, catalog, serving->runtime.state, event->resource),
             rf_event_text(&scratch, catalog, offset, event, verdict),
             fields_of(&scratch, partition, offset, event));
 }

@@ -5,6 +5,7 @@
 #include "engine/cli/common/flags.h"
 #include "engine/cli/common/output.h"
 #include "engine/query/event_text.h"
+#include "engine/spec/label.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,7 +54,8 @@ void cli_progress_free(cli_progress *progress) {
 }
 
 static const char *label(rf_arena *arena, const cli_progress *progress, const char *key) {
-    return rf_safe_line(arena, rf_resource_label(arena, progress->runtime->options.catalog, key));
+    return rf_safe_line(arena, rf_distinct_label(arena, progress->runtime->options.catalog,
+                                                 progress->runtime->state, key));
 }
 
 static bool is_change(const rf_event *event) {

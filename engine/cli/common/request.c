@@ -15,6 +15,7 @@
 #include "engine/runtime/secrets.h"
 #include "engine/runtime/system.h"
 #include "engine/runtime/wait.h"
+#include "engine/spec/label.h"
 
 #include <inttypes.h>
 
@@ -24,6 +25,7 @@ typedef struct {
     const rf_manifests *set; // the manifests to apply or delete, or NULL
     const rf_prune *prune;   // NULL unless it prunes
     rf_search search;        // if the operands name the resources
+    const rf_state *state;   // once the request is being carried out
     cli_progress progress;
     rf_wait wait;
 } request;
@@ -39,7 +41,7 @@ static request new_request(const cli_args *args, rf_op op) {
 }
 
 static const char *label(const request *req, const char *key) {
-    return rf_resource_label(req->args->arena, req->args->catalog, key);
+    return rf_distinct_label(req->args->arena, req->args->catalog, req->state, key);
 }
 
 static void warn_of_unwritten(request *req, const rf_event *adopted, const rf_resource *resource) {
@@ -205,6 +207,7 @@ static bool choose_request_id(rf_tracked_request *tracked, rf_error *err) {
 
 // Frees the request's items.
 static cli_status carry_out(request *req, rf_runtime *runtime) {
+    req->state = runtime->state;
     req->progress = cli_progress_new(req->args, runtime);
     req->wait = rf_wait_new(runtime, cli_progress_observer(&req->progress));
     // A worker that hasn't caught up would take old events for answers to this request.
@@ -305,8 +308,8 @@ cli_status cli_request_named(const cli_args *args, rf_op op) {
         return cli_report(&err);
     if (!req.search.named)
         return cli_misuse(args, "no resource named");
-    // Status messages suggest `refold approve KIND NAME` without the kind's group. So if KIND fits
-    // several kinds, take the kind that has a resource called NAME.
+    // Messages suggest `refold approve KIND NAME`, with a group only if NAME doesn't tell the kind.
+    // So if KIND fits several kinds, take the kind that has a resource called NAME.
     req.search.name_picks_kind = op == RF_OP_APPROVE;
     warn_of_new_log(&req);
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_WRITER);

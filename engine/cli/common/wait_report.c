@@ -5,6 +5,7 @@
 #include "engine/compose/compose.h"
 #include "engine/diff/removal.h"
 #include "engine/query/event_text.h"
+#include "engine/spec/label.h"
 #include "engine/state/composite.h"
 
 #define MOST_NAMED 3 // on a line that several resources share
@@ -31,7 +32,8 @@ static void print_group(const rf_wait *wait, const cli_progress *progress, const
     rf_buf names = {.arena = &scratch};
     for (size_t i = 0; i < same->count && i < MOST_NAMED; i++)
         rf_buf_format(&names, "%s%s", i ? ", " : "",
-                      rf_resource_label(&scratch, wait->runtime->options.catalog, same->keys[i]));
+                      rf_distinct_label(&scratch, wait->runtime->options.catalog,
+                                        wait->runtime->state, same->keys[i]));
     if (same->count > MOST_NAMED)
         rf_buf_format(&names, " and %zu more", same->count - MOST_NAMED);
     bool shown = cli_progress_has_shown(progress, same->cause);
@@ -76,15 +78,16 @@ static void report_warnings(const rf_wait *wait) {
         const rf_resource *resource = wait->progress.items[i].resource;
         RF_EACH(warning, rf_unmanaged_warnings(&scratch, resource))
             cli_warning("%s: %s",
-                        rf_resource_label(&scratch, wait->runtime->options.catalog, resource->key),
+                        rf_distinct_label(&scratch, wait->runtime->options.catalog,
+                                          wait->runtime->state, resource->key),
                         rf_str(warning->value));
         RF_EACH(warning, rf_rendering_warnings(&scratch, resource)) {
             const char *line = rf_text_of(&scratch, warning->value);
             if (!rf_get(shown, line))
-                cli_warning(
-                    "%s: %s",
-                    rf_resource_label(&scratch, wait->runtime->options.catalog, resource->key),
-                    line);
+                cli_warning("%s: %s",
+                            rf_distinct_label(&scratch, wait->runtime->options.catalog,
+                                              wait->runtime->state, resource->key),
+                            line);
             rf_set(&scratch, shown, line, rf_null());
         }
     }
