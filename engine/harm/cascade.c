@@ -142,6 +142,7 @@ static rf_obstacle lacks_approval(const survey *s, const rf_resource *resource, 
 typedef struct {
     const rf_field *field; // the field that refers to the source; NULL if none does
     bool replaced, deletes_first;
+    const rf_field *pin; // a field that pins the source, and that no update can clear
 } reaction;
 
 // Whether the successor gives the field a new value. It doesn't if the field takes the source's
@@ -149,6 +150,11 @@ typedef struct {
 static bool gives_another_value(const rf_kind *source, const rf_field *field, bool deletes_first) {
     return !deletes_first || source->naming == RF_NAMED_BY_CLOUD || !field->reference ||
            field->reference->path;
+}
+
+// A list is cleared by writing it without the item. A single value needs a reset.
+static bool can_be_cleared(const rf_field *field) {
+    return field->type != RF_FIELD_STRING || field->reset || field->fallback;
 }
 
 static reaction reaction_of(const survey *s, const rf_resource *user, const rf_resource *source,
@@ -172,6 +178,7 @@ static reaction reaction_of(const survey *s, const rf_resource *user, const rf_r
                                       gives_another_value(source_kind, field, deletes_first));
         bool keeps_key = rf_count(kind->key) && !rf_has_str(kind->key, field->name);
         found.field = !found.field || replaced || field->interrupts ? field : found.field;
+        found.pin = use->bond == RF_PINS && !can_be_cleared(field) ? field : found.pin;
         found.replaced |= replaced;
         found.deletes_first |= torn_down || (replaced && keeps_key);
     }
@@ -200,6 +207,16 @@ static void check_moved_user(survey *s, const rf_resource *user, const rf_spec *
     if (!spec->may_update)
         note_obstacle(s, (rf_obstacle){user, RF_CAUSE_FORBIDDEN,
                                        "has policies that forbid that; allow it Update", NULL});
+}
+
+// The source could never be deleted, so it could never be made again.
+static rf_obstacle keeps_pinned(const survey *s, const rf_resource *user, const rf_field *pin) {
+    return (rf_obstacle){user, RF_CAUSE_FORBIDDEN,
+                         rf_format(s->arena,
+                                   "can't do without it while it is made again; undo the change, "
+                                   "add another under a new name, and point %s at that",
+                                   pin->name),
+                         NULL};
 }
 
 static void survey_leaving_user(survey *s, const rf_resource *user, int depth);
@@ -237,6 +254,8 @@ static void survey_replacement(survey *s, const rf_resource *source, bool delete
         bool needs_own = how.replaced && check_replaced_user(s, user, &spec, how.deletes_first);
         if (!how.replaced && !how.field->immutable)
             check_moved_user(s, user, &spec);
+        if (deletes_first && !depth && !how.replaced && how.pin)
+            note_obstacle(s, keeps_pinned(s, user, how.pin));
         if (deletes_first && !needs_own)
             note_gap(s, user, source);
         else if (!how.replaced && how.field->interrupts)

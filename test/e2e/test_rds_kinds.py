@@ -73,6 +73,26 @@ def test_aurora_publishes_how_to_connect_and_goes_after_its_instances(refold, pr
     assert operations(proxy) == ["DeleteDBInstance", "DeleteDBInstance", "DeleteDBCluster"]
 
 
+def test_a_parameter_group_in_use_is_not_deleted_for_a_new_family(refold, proxy, rds):
+    def group(name, version):
+        family = f"aurora-postgresql{version}"
+        return manifest("rds.ClusterParameterGroup", name, region=REGION, family=family)
+
+    def using(name):
+        return cluster(dbClusterParameterGroupNameRef={"name": name})
+
+    submit(refold, "apply", group("old", 16), using("old"))
+    proxy.calls.clear()
+    held = submit(refold, "apply", group("old", 17), status=1).stderr
+    assert "point dbClusterParameterGroupName at that" in held
+    assert "refold approve" not in held
+    assert proxy.writes == []
+
+    submit(refold, "apply", group("old", 16), group("new", 17), using("new"))
+    assert only(rds.describe_db_clusters()["DBClusters"])["DBClusterParameterGroup"] == "new"
+    submit(refold, "apply", group("old", 17))
+
+
 def test_a_restored_cluster_gets_the_password_that_it_publishes(refold, tasks, proxy):
     source = from_cluster_snapshot(tasks, None)
     proxy.calls.clear()
