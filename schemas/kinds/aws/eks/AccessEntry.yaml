@@ -16,7 +16,7 @@ fields:
     immutable: true
     required: true
     ref: {to: iam.Role, path: arn, name: principalArnFromRoleRef, selector: principalArnFromRoleSelector, pins: true}
-  type: {immutable: true}
+  type: {immutable: true, choices: [STANDARD, FARGATE_LINUX, EC2_LINUX, EC2_WINDOWS, EC2, HYBRID_LINUX, HYPERPOD_LINUX]}
   kubernetesGroups: {type: list, of: string, unordered: true, update: settings, reset: []}
   userName: {update: settings, grants: what the cluster binds to that user name, aws: username}
   tags: {type: map, of: string, means: tags, update: tags}

@@ -20,7 +20,7 @@ fields:
     ref: {to: ec2.Subnet, name: subnetIdRefs, selector: subnetIdSelector, pins: true}
     aws: subnets
   amiType: {immutable: true}
-  capacityType: {immutable: true}
+  capacityType: {immutable: true, choices: [ON_DEMAND, SPOT, CAPACITY_BLOCK]}
   diskSize: {type: integer, immutable: true}
   instanceTypes: {type: list, of: string, immutable: true}
   remoteAccess:

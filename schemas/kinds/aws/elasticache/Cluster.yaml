@@ -20,7 +20,7 @@ checks:
   - when: {engine: memcached}
     forbid: [finalSnapshotIdentifier, logDeliveryConfiguration, snapshotArns, snapshotName, snapshotRetentionLimit]
 fields:
-  engine: {immutable: true, means: caseless}
+  engine: {immutable: true, means: caseless, choices: [memcached, redis, valkey]}
   replicationGroupId: {immutable: true, means: caseless, ref: {to: elasticache.ReplicationGroup, path: id}}
   subnetGroupName: {immutable: true, means: caseless, ref: {to: elasticache.SubnetGroup, pins: true}, aws: CacheSubnetGroupName}
   availabilityZone: {immutable: true, aws: PreferredAvailabilityZone}

@@ -24,7 +24,8 @@ checks:
   - atMostOne: [snapshotIdentifier, restoreToPointInTime, s3Import, globalClusterIdentifier]
   - {when: {manageMasterUserPassword: true}, forbid: [masterPasswordSecretRef]}
 fields:
-  engine: {immutable: true, required: true, means: caseless}
+  engine: {immutable: true, required: true, means: caseless,
+           choices: [aurora, aurora-mysql, aurora-postgresql, mysql, postgres]}
   engineMode: {immutable: true, choices: [provisioned, serverless, parallelquery, global, multimaster]}
   databaseName: {immutable: true}
   masterUsername: {immutable: true}

@@ -18,7 +18,8 @@ normalize:
 fields:
   clusterIdentifier:
     {immutable: true, required: true, means: caseless, ref: {to: rds.Cluster, path: id, pins: true}, aws: DBClusterIdentifier}
-  engine: {immutable: true, required: true, means: caseless}
+  engine: {immutable: true, required: true, means: caseless,
+           choices: [aurora, aurora-mysql, aurora-postgresql, mysql, postgres]}
   engineVersion: {local: true, aws: {create: EngineVersion, read: EngineVersion}} # an instance is upgraded with its cluster
   availabilityZone: {immutable: true}
   customIamInstanceProfile: {immutable: true}

@@ -23,7 +23,8 @@ normalize:
 fields:
   project: {immutable: true, gcp: false}
   location: {immutable: true, required: true, gcp: {member: false, read: $location}}
-  format: {immutable: true}
+  format: {immutable: true, means: caseless,
+           choices: [DOCKER, MAVEN, NPM, APT, YUM, GOOGET, PYTHON, KFP, GO, GENERIC, RUBY, CONDA]}
   mode: {immutable: true, choices: [STANDARD_REPOSITORY, VIRTUAL_REPOSITORY, REMOTE_REPOSITORY], default: STANDARD_REPOSITORY}
   kmsKeyName: {immutable: true}
   mavenConfig:

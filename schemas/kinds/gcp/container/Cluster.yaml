@@ -59,7 +59,8 @@ fields:
     gcp: {member: ipAllocationPolicy.useIpAliases, as: {VPC_NATIVE: true, ROUTES: false}, otherwise: ROUTES}
   clusterIpv4Cidr: {immutable: true}
   confidentialNodes: {type: object, immutable: true, fields: {confidentialInstanceType: {}, enabled: &boolean {type: boolean}}}
-  datapathProvider: {immutable: true, gcp: {member: networkConfig.datapathProvider, otherwise: LEGACY_DATAPATH}}
+  datapathProvider: {immutable: true, gcp: {member: networkConfig.datapathProvider, otherwise: LEGACY_DATAPATH},
+                     choices: [LEGACY_DATAPATH, ADVANCED_DATAPATH, DATAPATH_PROVIDER_UNSPECIFIED]}
   dataplaneOptimizationMode: {immutable: true, gcp: networkConfig.dataplaneV2Config.scalabilityMode}
   defaultMaxPodsPerNode: {type: integer, immutable: true, gcp: {member: defaultMaxPodsConstraint.maxPodsPerNode, text: true}}
   description: {immutable: true}

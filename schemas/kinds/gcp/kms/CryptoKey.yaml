@@ -21,7 +21,9 @@ fields:
   project: {internal: true}
   keyRing: {immutable: true, required: true, ref: {to: kms.KeyRing, path: id}, gcp: {member: false, read: $keyRing}}
   labels: {type: map, of: string, means: tags, update: tags}
-  purpose: {immutable: true, default: ENCRYPT_DECRYPT}
+  purpose: {immutable: true, default: ENCRYPT_DECRYPT,
+            choices: [ENCRYPT_DECRYPT, ASYMMETRIC_SIGN, ASYMMETRIC_DECRYPT, RAW_ENCRYPT_DECRYPT, MAC, KEY_ENCAPSULATION,
+                      AES_WRAPPING]}
   cryptoKeyBackend: {immutable: true}
   destroyScheduledDuration: {immutable: true}
   importOnly: {type: boolean, immutable: true}

@@ -20,7 +20,9 @@ fields:
   project: {immutable: true, gcp: false}
   instance: {immutable: true, required: true, ref: {to: sql.DatabaseInstance}, gcp: {member: false, read: $instance}}
   host: {immutable: true}
-  type: {immutable: true, gcp: {otherwise: BUILT_IN}}
+  type: {immutable: true, gcp: {otherwise: BUILT_IN},
+         choices: [BUILT_IN, CLOUD_IAM_USER, CLOUD_IAM_SERVICE_ACCOUNT, CLOUD_IAM_GROUP, CLOUD_IAM_GROUP_USER,
+                   CLOUD_IAM_GROUP_SERVICE_ACCOUNT, CLOUD_IAM_WORKFORCE_IDENTITY, ENTRAID_USER]}
   passwordSecretRef: {secretRef: true, writeOnly: true, update: password, gcp: password}
   passwordPolicy:
     type: object
