@@ -77,6 +77,41 @@ static const char *internal_field_text(const char *field) {
     return rf_eq(field, "contentMatches") ? "content (it differs in the cloud)" : NULL;
 }
 
+// Names what differs at `path`. A block that a manifest gives leaves out what the cloud fills in,
+// so within it only the members that `to` has count.
+static void add_member_changes(rf_buf *text, const char *path, const rf_value *from,
+                               const rf_value *to) {
+    if (rf_equal(from, to))
+        return;
+    if (!rf_is(from, RF_OBJECT) || !rf_is(to, RF_OBJECT) || !rf_count(to)) {
+        add_change(text, path, from, to);
+        return;
+    }
+    RF_EACH(each, to)
+        add_member_changes(text, join(text->arena, path, ".", each->key), rf_get(from, each->key),
+                           each->value);
+}
+
+// The blocks and values of a field that differ at all, each shown whole.
+static void add_whole_members(rf_buf *text, const char *field, const rf_value *from,
+                              const rf_value *to) {
+    RF_EACH(each, to) {
+        if (!rf_equal(rf_get(from, each->key), each->value))
+            add_change(text, join(text->arena, field, ".", each->key), rf_get(from, each->key),
+                       each->value);
+    }
+}
+
+static void add_object_change(rf_buf *text, const char *field, const rf_value *from,
+                              const rf_value *to) {
+    size_t before = text->size;
+    RF_EACH(each, to)
+        add_member_changes(text, join(text->arena, field, ".", each->key), rf_get(from, each->key),
+                           each->value);
+    if (text->size == before) // so the change is that a member goes
+        add_whole_members(text, field, from, to);
+}
+
 static const char *changes_text(rf_arena *arena, const char *changes) {
     rf_buf text = {.arena = arena};
     RF_EACH(change, rf_json_read(arena, changes)) {
@@ -93,11 +128,8 @@ static const char *changes_text(rf_arena *arena, const char *changes) {
             add_change(&text, change->key, from, to);
             continue;
         }
-        RF_EACH(entry, rf_is(to, RF_OBJECT) ? to : NULL) {
-            if (!rf_equal(rf_get(from, entry->key), entry->value))
-                add_change(&text, join(arena, change->key, ".", entry->key),
-                           rf_get(from, entry->key), entry->value);
-        }
+        if (rf_is(to, RF_OBJECT))
+            add_object_change(&text, change->key, from, to);
         RF_EACH(entry, removed) {
             const char *key = rf_text_of(arena, entry->value);
             add_change(&text, join(arena, change->key, ".", key), rf_get(from, key), NULL);
