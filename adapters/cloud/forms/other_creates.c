@@ -2,8 +2,8 @@
 // restore from a snapshot does.
 //
 //     otherCreates:
-//       - {when: [snapshotIdentifier], call: RestoreDBClusterFromSnapshot, without:
-//       [masterUsername],
+//       - {when: [snapshotIdentifier], call: RestoreDBClusterFromSnapshot,
+//          without: [masterUsername],
 //          with: {DBClusterIdentifier: $_name, SnapshotIdentifier: $snapshotIdentifier}}
 #include "adapters/cloud/forms/write_forms.h"
 
