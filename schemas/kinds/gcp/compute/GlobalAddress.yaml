@@ -23,7 +23,10 @@ fields:
   description: {immutable: true}
   ipVersion: {choices: [IPV4, IPV6], immutable: true, gcp: {otherwise: IPV4}}
   prefixLength: {type: integer, immutable: true}
-  purpose: {immutable: true}
+  purpose:
+    immutable: true
+    choices: [DNS_RESOLVER, GCE_ENDPOINT, IPSEC_INTERCONNECT, NAT_AUTO, PASSTHROUGH_LOAD_BALANCER_AVAILABILITY_GROUP0,
+      PASSTHROUGH_LOAD_BALANCER_AVAILABILITY_GROUP1, PRIVATE_SERVICE_CONNECT, SERVERLESS, SHARED_LOADBALANCER_VIP, VPC_PEERING]
   network:
     immutable: true
     means: link
