@@ -4,7 +4,6 @@
 extern const rf_hooks rf_gcp_bucket_hooks;
 extern const rf_hooks rf_gcp_bucket_object_hooks;
 extern const rf_hooks rf_gcp_crypto_key_hooks;
-extern const rf_hooks rf_gcp_custom_role_hooks;
 extern const rf_hooks rf_gcp_record_set_hooks;
 extern const rf_hooks rf_gcp_secret_version_hooks;
 extern const rf_hooks rf_gcp_service_account_hooks;
@@ -21,11 +20,10 @@ extern const rf_rules rf_gcp_crypto_key_rules;
 extern const rf_rules rf_gcp_record_set_rules;
 
 static const rf_hooks *const all_hooks[] = {
-    &rf_gcp_bucket_hooks,          &rf_gcp_bucket_object_hooks, &rf_gcp_crypto_key_hooks,
-    &rf_gcp_custom_role_hooks,     &rf_gcp_record_set_hooks,    &rf_gcp_secret_version_hooks,
-    &rf_gcp_service_account_hooks, &rf_gcp_gke_cluster_hooks,   &rf_gcp_node_pool_hooks,
-    &rf_gcp_router_nat_hooks,      &rf_gcp_sql_instance_hooks,  &rf_gcp_sql_user_hooks,
-    &rf_gcp_subnetwork_hooks};
+    &rf_gcp_bucket_hooks,       &rf_gcp_bucket_object_hooks,  &rf_gcp_crypto_key_hooks,
+    &rf_gcp_record_set_hooks,   &rf_gcp_secret_version_hooks, &rf_gcp_service_account_hooks,
+    &rf_gcp_gke_cluster_hooks,  &rf_gcp_node_pool_hooks,      &rf_gcp_router_nat_hooks,
+    &rf_gcp_sql_instance_hooks, &rf_gcp_sql_user_hooks,       &rf_gcp_subnetwork_hooks};
 
 static const rf_rules *const all_rules[] = {
     &rf_gcp_bucket_rules,     &rf_gcp_gke_cluster_rules, &rf_gcp_node_pool_rules,

@@ -28,7 +28,7 @@ def composing(api_version, kind, **body):
         ("s3.aws.m.upbound.io/v9", "Bucket", {}, "in this group and version"),
         ("s3.aws.m.upbond.io/v1beta1", "Bucket", {}, "did you mean s3"),
         ("s3.aws.io/v1beta1", "Bucket", {"spec": {"forProvider": {}}}, "did you mean s3"),
-        ("elasticache.aws.m.upbound.io/v1beta1", "SubnetGrup", {}, "did you mean SubnetGroup"),
+        ("docdb.aws.m.upbound.io/v1beta1", "SubnetGrup", {}, "did you mean SubnetGroup"),
         ("helm.m.crossplane.io/v1beta1", "Release", {}, "--delegate"),
         ("apps/v1", "Deploymnet", {}, "did you mean Deployment"),
         ("app/v1", "Deployment", {}, "unknown kind"),
@@ -53,13 +53,13 @@ def test_a_bad_pattern_is_refused(refold, pattern, said):
 
 
 def test_a_delegation_lasts_until_it_is_deleted(refold):
-    group = manifest("elasticache.SubnetGroup", "cache")
+    group = manifest("docdb.SubnetGroup", "cache")
     validate(refold, group, status=2)
     for _ in range(2):
         refold.run("worker", "--once", "--delegate", "*.aws.upbound.io")
     assert [event["type"] for event in refold.history()].count("Applied") == 1
     validate(refold, group)
-    wrong = manifest("elasticache.SubnetGroup", "cache", subnetIdRefs=[{"nam": "a"}])
+    wrong = manifest("docdb.SubnetGroup", "cache", subnetIdRefs=[{"nam": "a"}])
     assert "did you mean name" in validate(refold, wrong, status=2).stderr
     [delegation] = refold.resources()
     refold.run("delete", "Delegation", delegation["metadata"]["name"])

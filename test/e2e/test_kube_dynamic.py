@@ -21,7 +21,7 @@ from harness.waiting import wait_until
 APP = xrd("App", api="v2")
 DEPLOYMENTS = "/apis/apps/v1/deployments"
 RELEASES = "/apis/helm.crossplane.io/v1beta1/releases"
-SUBNET_GROUPS = "/apis/elasticache.aws.upbound.io/v1beta1/subnetgroups"
+SUBNET_GROUPS = "/apis/docdb.aws.upbound.io/v1beta1/subnetgroups"
 POOLS = "/apis/ec2.aws.upbound.io/v1beta1/vpcipampools"
 HELM = ("--delegate", "helm.crossplane.io")
 BRIEFLY = ("--timeout", "2s")  # for an error that refold expects to pass
@@ -32,7 +32,7 @@ AWS = ("--delegate", "*.aws.upbound.io")
 def crds(cluster):
     cluster.apply(
         crd("helm.crossplane.io", "Release"),
-        crd("elasticache.aws.upbound.io", "SubnetGroup"),
+        crd("docdb.aws.upbound.io", "SubnetGroup"),
         crd("ec2.aws.upbound.io", "VPCIpamPool"),
         crd("certs.test", "Certificate", "Namespaced", "v1"),
         crd("certs.test", "Issuer", "Cluster", "v1"),
@@ -376,7 +376,7 @@ def test_references_go_both_ways(refold, cluster, proxy, namespace):
     source = {"apiVersion": "ec2.aws.upbound.io/v1beta1", "kind": "VPC", "name": "net"}
     flow = {"toField": "tags.vpc", "from": source, "fieldPath": "status.atProvider.id"}
     group = manifest(
-        "elasticache.SubnetGroup",
+        "docdb.SubnetGroup",
         namespace,
         spec={"fieldsFrom": [flow]},
         subnetIdRefs=[{"name": "a"}],

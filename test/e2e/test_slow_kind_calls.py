@@ -23,7 +23,8 @@ def sample(field, leaves):
     field = {"type": field} if isinstance(field, str) else field
     match field.get("type", "string"):
         case "object":
-            return {name: sample(member, leaves) for name, member in field["fields"].items()}
+            members = field["fields"].items()
+            return {name: sample(each, leaves) for name, each in members if "local" not in each}
         case "list":
             return [sample(field["of"], leaves)]
         case "map":

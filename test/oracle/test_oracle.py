@@ -22,7 +22,7 @@ KNOWN = by_kind("oracle")
 SAMPLE = ["ec2.SecurityGroup", "ecr.LifecyclePolicy", "iam.Group", "rds.SubnetGroup", "s3.Bucket"]
 KINDS = sorted(CASES) if os.environ.get("REFOLD_FULL") else SAMPLE
 
-pytestmark = [pytest.mark.xdist_group("oracle"), pytest.mark.timeout(1800)]
+pytestmark = [pytest.mark.xdist_group("oracle"), pytest.mark.timeout(3600)]
 
 
 def deny_s3_control(proxy):

@@ -12,7 +12,7 @@ from harness.servers import Server
 from harness.waiting import PATIENCE
 
 SOURCE = "registry.terraform.io/hashicorp/aws"
-LONGEST_RUN = 240  # seconds. The provider waits for an object to settle for up to an hour.
+LONGEST_RUN = 480  # seconds. The provider waits for an object to settle for up to an hour.
 SETTINGS = {
     "terraform": {"required_providers": {"aws": {"source": SOURCE}}},
     "provider": {

@@ -50,6 +50,8 @@ static void check_create(rf_table_checker *checker) {
         rf_check_call(checker, request->where, request->call, request->with);
     else
         rf_check_request(checker, request);
+    if (table->create.undelete.call)
+        rf_check_request(checker, &table->create.undelete);
     check_reply_path(checker, request, table->create.id);
     check_reply_path(checker, request, table->create.birth);
     check_forms(checker, &table->create);

@@ -98,6 +98,9 @@ static rf_write_step read_create(rf_section *calls) {
     step.id = rf_key_source(&keys, "id");
     step.birth = rf_key_source(&keys, "birth");
     step.overwrites = rf_key_flag(&keys, "overwrites");
+    rf_section undelete = rf_key_section(&keys, "undelete");
+    step.undelete = rf_key_call(&undelete, "call");
+    rf_section_end(&undelete);
     step.secrets = rf_key_sources(&keys, "secrets");
     step.decoded = rf_key_sources(&keys, "decodedSecrets");
     rf_section_end(&keys);

@@ -70,17 +70,31 @@ static bool take_secrets(rf_operation *op, const rf_write_step *step, const rf_v
     return true;
 }
 
-bool rf_op_create(rf_operation *op) {
-    const rf_value *values;
-    const rf_write_step *step = rf_create_step(op, &values);
+static const rf_value *send_create(rf_operation *op, const rf_write_step *step,
+                                   const rf_value *values) {
     if (step->overwrites && !rf_op_vacant(op))
-        return false;
+        return NULL;
+    if (step->undelete.call) {
+        const rf_reply *reply = rf_op_try_read(op);
+        if (!reply || (reply->fault && !rf_op_missed(op, reply)))
+            return NULL;
+        if (!reply->fault && rf_state_of(reply->value, op->table->gone)) {
+            rf_set(op->arena, op->variables, "item", reply->value);
+            return rf_op_write(op, step->undelete.call, rf_op_with(op, &step->undelete));
+        }
+    }
     bool has_target = op->kind->naming != RF_NAMED_BY_CLOUD || step->request.with;
     rf_value *params = has_target ? rf_op_with(op, &step->request) : rf_object(op->arena);
     rf_value *body =
         rf_op_send_fields(op, rf_op_body(op, step, params), values, RF_IN_CREATE, NULL);
     params = rf_op_with_body(op, step, params, rf_op_send_tags(op, body));
-    const rf_value *output = send(op, step, amended(op, step, params));
+    return send(op, step, amended(op, step, params));
+}
+
+bool rf_op_create(rf_operation *op) {
+    const rf_value *values;
+    const rf_write_step *step = rf_create_step(op, &values);
+    const rf_value *output = send_create(op, step, values);
     if (!output)
         return false;
     rf_op_identify(op, output, step->id ? step->id : op->table->id, &op->result->found);

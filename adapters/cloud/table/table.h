@@ -175,6 +175,7 @@ typedef struct {
     // Of a create.
     const char *id;          // the new id's source in the reply; NULL if the table's `id` serves
     bool overwrites;         // the call succeeds on an existing object, so a read goes first
+    rf_call_spec undelete;   // made instead if a read shows the object in a `gone` state
     const char *birth;       // a source in the create's reply
     const rf_value *secrets; // {NAME in atProvider: source}: what only the create's reply shows
     const rf_value *decoded; // the same, for text that the reply has in base64

@@ -24,13 +24,13 @@ fields:
     update: settings
     gcp: {otherwise: ALPHA} # the enum's zero, which replies omit
 calls:
-  hooks: custom_role
   target: {name: &name "projects/${project}/roles/${_name}"}
   gone: {deleted: true}
   create:
     call: iam.projects.roles.create
     with: {parent: "projects/${project}", body: {roleId: $_name}}
     into: body.role
+    undelete: {call: iam.projects.roles.undelete, with: {name: *name, body: {etag: $item.etag}}}
   read:
     call: iam.projects.roles.get
     list: {call: iam.projects.roles.list, with: {parent: "projects/${project}", view: FULL, pageSize: 1000}, items: roles, name: *name}
