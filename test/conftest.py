@@ -43,6 +43,9 @@ def beyond_samples(items):
     for item in items:
         if marker := item.get_closest_marker("sampled"):
             tests[item.parent, item.originalname, marker.args[0]].append(item)
+        elif hasattr(item, "callspec") and "engine" in item.callspec.params:  # on one of the logs
+            others = {k: v for k, v in item.callspec.params.items() if k != "engine"}
+            tests[item.parent, (item.originalname, repr(others)), 1].append(item)
     return {
         case for (_, _, size), cases in tests.items() for case in sorted(cases, key=draw)[size:]
     }
@@ -56,7 +59,7 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if item not in rest]
     elif BUILD.name == "sanitize":
         for item in rest:
-            if item.get_closest_marker("sampled").kwargs.get("rest_optimised"):
+            if any(each.kwargs.get("rest_optimised") for each in item.iter_markers("sampled")):
                 item.stash[BINARY] = BUILD.parent / "refold"
 
 

@@ -34,6 +34,7 @@ def test_a_new_file_is_indexed(build, tmp_path):
     assert "copy.sqs.aws.upbound.io" in (tmp_path / "extra/index.c").read_text()
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     ("before", "after", "said"),
     [

@@ -117,6 +117,7 @@ def test_a_seed_does_not_depend_on_those_before_it():
     assert trace in together
 
 
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize("bug", TRIED)
 def test_catches(bug, tmp_path):
     name, right, wrong = TRIED[bug]

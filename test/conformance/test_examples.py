@@ -28,6 +28,12 @@ ROWS = [
     )
 ]
 RUNNABLE = [row["file"] for row in ROWS if row["runnable"] == "yes"]
+# Those that fit their schema, and have no placeholder that the tests can't fill.
+COMPLETE = [
+    row["file"]
+    for row in ROWS
+    if row["schema_valid"] == "yes" and (row["placeholders"] == "no" or row["runnable"] == "yes")
+]
 
 # The index doesn't count these as placeholders, but no cloud takes them. Each comes with the
 # field that `validate` must blame.
@@ -71,20 +77,15 @@ def resources(program):
     return json.loads(program.run("get", "-A", "-o", "json").stdout)["items"]
 
 
-def test_the_examples_validate(build):
-    """All that fit their schema and have no placeholder, but for the fields with a gap."""
-    rows = [row for row in ROWS if row["schema_valid"] == "yes"]
-    files = [row["file"] for row in rows if row["placeholders"] == "no" or row["runnable"] == "yes"]
-    assert files
-    wrong = {}
-    for file in files:
-        command = [build / "refold", "validate", "-f", "-"]
-        run = subprocess.run(command, input=text_of(file), text=True, capture_output=True)
-        problems = [line for line in run.stderr.splitlines() if not line.startswith("warning: ")]
-        blamed = {line.split(": ")[1] for line in problems}
-        if (run.returncode, blamed) != (2 if gaps_in(file) else 0, gaps_in(file)):
-            wrong[file] = problems
-    assert not wrong, "\n".join(f"{file}: {problems}" for file, problems in wrong.items())
+@pytest.mark.sampled(30)
+@pytest.mark.parametrize("file", COMPLETE)
+def test_an_example_validates(build, file):
+    """But for the fields with a gap."""
+    command = [build / "refold", "validate", "-f", "-"]
+    run = subprocess.run(command, input=text_of(file), text=True, capture_output=True)
+    problems = [line for line in run.stderr.splitlines() if not line.startswith("warning: ")]
+    blamed = {line.split(": ")[1] for line in problems}
+    assert (run.returncode, blamed) == (2 if gaps_in(file) else 0, gaps_in(file)), problems
 
 
 @pytest.mark.parametrize(("name", "share"), [("examples", 0.95), ("next/examples", 0.9)])

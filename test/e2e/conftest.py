@@ -125,7 +125,7 @@ def engine_on(request: pytest.FixtureRequest, refold: Refold) -> Engine:
 
 @pytest.fixture(params=["embedded", "kafka"])
 def engine(request: pytest.FixtureRequest, refold: Refold) -> Iterator[Engine]:
-    """Runs the test on each log."""
+    """Runs the test on each log, or without --full on one of them."""
     running = engine_on(request, refold)
     yield running
     running.stop()

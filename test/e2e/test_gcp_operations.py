@@ -144,6 +144,7 @@ def test_a_worker_waits_before_it_repeats_a_failed_write(refold, gcp, it):
     worker.stop()
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("worked", [True, False])
 @pytest.mark.parametrize("verb", VERBS)
 def test_an_expired_operation_is_settled_by_reading_the_object(refold, gcp, it, verb, worked):

@@ -38,7 +38,7 @@ def kinds_where(test):
     return [kind for kind in CASES if test(kind_file(kind))]
 
 
-@pytest.mark.sampled(15)
+@pytest.mark.sampled(10)
 @pytest.mark.parametrize("kind", CASES)
 def test_an_object_is_found_and_is_made_and_deleted_only_once(tasks, cloud, kind):
     it = planned(tasks, kind)
@@ -65,7 +65,7 @@ def test_an_object_is_found_and_is_made_and_deleted_only_once(tasks, cloud, kind
     assert (again["outcome"], again.get("fault")) == expected
 
 
-@pytest.mark.sampled(15)
+@pytest.mark.sampled(10)
 @pytest.mark.parametrize("kind", kinds_where(lambda file: "tags" in file["fields"]))
 def test_tags_and_orphaning(tasks, cloud, kind):
     it = planned(tasks, kind, tags=TAGS)
@@ -83,7 +83,7 @@ def test_tags_and_orphaning(tasks, cloud, kind):
     assert "marks" not in it.read()["found"]
 
 
-@pytest.mark.sampled(15)
+@pytest.mark.sampled(10)
 @pytest.mark.parametrize("kind", kinds_where(lambda file: "batch" in file["calls"].get("read", {})))
 def test_a_batch_shares_a_call_and_confirms_an_absence(tasks, proxy, kind):
     case = CASES[kind]
@@ -110,7 +110,7 @@ def test_a_sweep_lists_iam_and_reads_only_what_changed(tasks, proxy, kind, call)
 
 
 @pytest.mark.parametrize("endpoint", ["moto"], indirect=True)
-@pytest.mark.sampled(15)
+@pytest.mark.sampled(10)
 @pytest.mark.parametrize("kind", [kind for kind in CASES if CASES[kind].in_moto])
 def test_the_basics_work_on_plain_moto(tasks, cloud, kind):
     it = planned(tasks, kind)

@@ -94,6 +94,7 @@ def assert_at_rest(refold):
     assert {event["type"] for event in refold.history()[before:]} <= {"Swept"}
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize(
     ("name", "function"),
     [("yaml", None), ("templated-yaml", "go-templating"), ("kcl", "kcl")],

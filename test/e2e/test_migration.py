@@ -11,6 +11,7 @@ from harness.crossplane import Estate, assert_only_tagged, exported, tag_list, t
 from harness.manifests import manifest, submit
 
 
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("lost", range(3))
 def test_an_estate_is_adopted_with_no_write_but_tags(refold, cloud, proxy, lost):
     estate = Estate(cloud, lost)

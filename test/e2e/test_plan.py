@@ -338,7 +338,7 @@ def done_in(events):
     return counts, changed
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("seed", range(8))
 def test_apply_does_what_plan_lists(refold, proxy, seed):
     chance = random.Random(seed)
