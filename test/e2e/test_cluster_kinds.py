@@ -59,7 +59,7 @@ def test_a_delegation_lasts_until_it_is_deleted(refold):
         refold.run("worker", "--once", "--delegate", "*.aws.upbound.io")
     assert [event["type"] for event in refold.history()].count("Applied") == 1
     validate(refold, group)
-    wrong = manifest("docdb.SubnetGroup", "cache", subnetIdRefs=[{"nam": "a"}])
+    wrong = manifest("docdb.SubnetGroup", "cache", subnetIdsRefs=[{"nam": "a"}])
     assert "did you mean name" in validate(refold, wrong, status=2).stderr
     [delegation] = refold.resources()
     refold.run("delete", "Delegation", delegation["metadata"]["name"])

@@ -1,5 +1,6 @@
 """`refold crds`, and what a real apiserver makes of its output."""
 
+import csv
 import json
 
 import pytest
@@ -260,6 +261,16 @@ def without_nulls(value):
     return [without_nulls(each) for each in value] if isinstance(value, list) else value
 
 
+def wrongly_typed(shared):
+    """The examples that upstream's own CRDs refuse for a value's type."""
+    return {
+        index.parent / row["file"]
+        for index in (shared / "upstream").glob("**/examples/index.tsv")
+        for row in csv.DictReader(index.read_text().splitlines(), delimiter="\t")
+        if ": want " in (row.get("schema_errors") or "")
+    }
+
+
 @pytest.mark.sampled(0)
 def test_every_crd_installs_and_takes_upstreams_examples_unchanged(cluster, refold, shared):
     install(cluster, refold)
@@ -267,7 +278,7 @@ def test_every_crd_installs_and_takes_upstreams_examples_unchanged(cluster, refo
         (c["spec"]["group"], c["spec"]["names"]["kind"]): c["spec"] for c in crds(refold).values()
     }
     taken = 0
-    for file in sorted((shared / "upstream").glob("**/*.yaml")):
+    for file in sorted(set((shared / "upstream").glob("**/*.yaml")) - wrongly_typed(shared)):
         try:
             documents = list(yaml.load_all(file.read_text(), yaml.CSafeLoader))
         except yaml.YAMLError:

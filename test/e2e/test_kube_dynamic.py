@@ -380,7 +380,7 @@ def test_references_go_both_ways(refold, cluster, proxy, namespace):
         "docdb.SubnetGroup",
         namespace,
         spec={"fieldsFrom": [flow]},
-        subnetIdRefs=[{"name": "a"}],
+        subnetIdsRefs=[{"name": "a"}],
     )
     assert "Subnet/a doesn't exist" in submit(refold, "apply", group, flags=AWS, status=1).stderr
     planned = submit(refold, "plan", *network, group).stdout

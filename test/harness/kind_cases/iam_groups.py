@@ -12,8 +12,8 @@ def with_group(tasks):
 
 
 def with_user_and_groups(tasks):
-    user = tasks.make("iam.User", _name=tasks.unused("bob")).id
-    for name in GROUPS if user == "bob" else []:
+    user = tasks.make("iam.User", _name=tasks.unused("joiner")).id
+    for name in GROUPS if user == "joiner" else []:
         tasks.make("iam.Group", _name=name)
     return {"user": user}
 
