@@ -238,3 +238,11 @@ def test_a_subnet_group_knows_an_instance_by_its_cluster(tasks, rds):
     )
     users = group.attempt("users")["result"]
     assert [each.get("alias", each["id"]) for each in users] == ["orders", "orders"]
+
+
+def test_an_update_that_a_lagging_read_makes_look_needless_is_not_done(tasks):
+    group = tasks.make("rds.ParameterGroup", _name="tuned", family="postgres16")
+    group.converge(parameter=[{"name": "jit", "value": "1"}])
+    changes = {"parameter": {"from": [], "to": group.inputs["parameter"]}}
+    result = group.attempt("update", call="parameters", changes=changes)
+    assert (result["outcome"], result["fault"]) == ("refused", "not_yet")

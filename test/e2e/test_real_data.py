@@ -188,3 +188,10 @@ def test_an_advanced_parameter_is_not_made_standard(tasks, proxy):
     proxy.calls.clear()
     assert "delete the parameter and apply" in parameter.attempt("update", call="put")["message"]
     assert proxy.writes == []
+
+
+def test_a_keys_rotation_is_switched_even_if_a_lagging_read_shows_it_done(tasks, proxy):
+    key = tasks.make("kms.Key", enableKeyRotation=False)
+    update = key.file["fields"]["enableKeyRotation"]["update"]
+    key.do("update", call=update, changes={"enableKeyRotation": {"from": True, "to": False}})
+    assert proxy.writes[-1].operation == "DisableKeyRotation"

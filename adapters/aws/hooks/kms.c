@@ -107,7 +107,12 @@ static bool update_state(rf_operation *op, const rf_value *key) {
                    *rotate = rf_op_var(op, "enableKeyRotation");
     bool toggles = enable && rf_true(enable) != rf_true(rf_get(key, "Enabled"));
     bool rotates = rf_true(rotate ? rotate : rf_get(status, "KeyRotationEnabled"));
-    bool changes_rotation = rotation_differs(op, status, rotates);
+    // This read may lag, and both calls are safe to repeat, so a switch that is asked for is sent.
+    const rf_value *asked = rf_get(op->task->changes, "enableKeyRotation");
+    bool switches =
+        asked && rf_true(rf_get(asked, "from")) != rotates &&
+        !rf_has_str(op->task->steps_taken, rotates ? "EnableKeyRotation" : "DisableKeyRotation");
+    bool changes_rotation = switches || rotation_differs(op, status, rotates);
     if (toggles && rf_true(enable))
         return rf_op_step(op, "EnableKey", rf_op_target(op), !changes_rotation);
     if (changes_rotation && rotates)

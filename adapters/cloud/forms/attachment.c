@@ -177,6 +177,15 @@ static const rf_value *link_params(rf_operation *op, const rf_attachment *attach
                              RF_IN_UPDATE, field->update);
 }
 
+// For a read that shows nothing to do. If the engine's read lacked a value, one of the two lags,
+// and this one may be of an earlier object with the name. So the update must not count as made.
+static bool engine_agrees(rf_operation *op, const rf_attachment *attachment, const rf_value *want) {
+    const char *name = attachment->field->name;
+    const rf_value *seen = rf_get(rf_get(op->task->changes, name), "from");
+    return !seen || !rf_count(difference(op, attachment, want, seen, false)) ||
+           rf_op_refuse(op, RF_FAULT_NOT_YET, "two reads disagree about %s", name);
+}
+
 bool rf_attachment_update(rf_operation *op, const rf_attachment *attachment,
                           const rf_value *shown) {
     const rf_field *field = attachment->field;
@@ -185,7 +194,7 @@ bool rf_attachment_update(rf_operation *op, const rf_attachment *attachment,
     const rf_value *spare = spare_values(op, attachment, want, have);
     size_t to_do = rf_count(missing) + rf_count(spare);
     if (!to_do)
-        return true;
+        return engine_agrees(op, attachment, want);
 
     bool detaches = attachment->detach_first ? rf_count(spare) > 0 : !rf_count(missing);
     const link_call *link = detaches ? &attachment->detach : &attachment->attach;
