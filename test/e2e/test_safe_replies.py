@@ -98,6 +98,8 @@ def test_a_spoilt_reply_proves_nothing(tasks, proxy, cloud, kind):
             result = it.attempt("delete")
             if result["outcome"] == "done" and not result.get("call"):
                 assert result["result"]  # a setting that stays, by its own account
+            elif result["outcome"] == "partly":  # it only cleared the way, and the next task checks
+                assert result["call"].startswith("Update")
             else:
                 assert_not_deleted(result, name)
         writes.cancel()

@@ -363,6 +363,8 @@ def a_profile_is_replaced_on_a_running_instance(call: Call, moto: Moto) -> Reply
     found = moto.client.describe_iam_instance_profile_associations(
         AssociationIds=[call.params["AssociationId"]]
     )
+    if not found["IamInstanceProfileAssociations"]:  # a lagging read has named an earlier one
+        return error(call, "InvalidAssociationID.NotFound", "No such association.")
     instance = _instance(moto, found["IamInstanceProfileAssociations"][0]["InstanceId"])
     if instance["State"]["Name"] != "running":
         return error(call, "IncorrectState", "The instance is not running.")
