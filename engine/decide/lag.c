@@ -66,12 +66,12 @@ void rf_wake_when_lag_ends(rf_decider *d, const rf_object_state *object) {
 
 // Whether the create is known to have set a field that no update has set since. A read has proved
 // that if the object has settled. And a setting, such as a bucket's versioning, is created by the
-// very call that updates it. But a step of an unfinished update may have unsettled the field since.
+// very call that updates it. But a step of its own unfinished update may have changed the field.
 static bool was_sent_by_create(const rf_decider *d, const rf_object_state *object,
                                const rf_field *field) {
     bool is_new_setting = d->kind->stakes.part_of && object->written == object->created;
     return object->origin == RF_BY_CREATION && !field->internal && !sent_at(object, field) &&
-           !rf_has_unfinished_update(object) &&
+           !rf_is_unfinished_update(object, field->update) &&
            (object->settled || (is_new_setting && !field->after_create));
 }
 

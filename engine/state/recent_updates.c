@@ -100,6 +100,14 @@ bool rf_has_unfinished_update(const rf_object_state *object) {
     return false;
 }
 
+bool rf_is_unfinished_update(const rf_object_state *object, const char *update) {
+    EACH_LINE(line, object) {
+        if (update && is_step(line) && is_about(line, update))
+            return true;
+    }
+    return false;
+}
+
 const rf_value *rf_steps_taken(rf_arena *arena, const rf_object_state *object,
                                const rf_intent *intent, int64_t since, int64_t stopped) {
     rf_value *calls = rf_list(arena);

@@ -16,6 +16,7 @@ int64_t rf_updated_at(const rf_object_state *object, const char *update);
 // When it was last completed in more than one step, or 0.
 int64_t rf_updated_in_steps_at(rf_arena *arena, const rf_object_state *object, const char *update);
 bool rf_has_unfinished_update(const rf_object_state *object); // some of its steps are done
+bool rf_is_unfinished_update(const rf_object_state *object, const char *update); // NULL is not
 // The API calls that have succeeded after `since`, as steps of the intent's update.
 // If `stopped` isn't 0, the steps of the update that was completed at that time count too.
 const rf_value *rf_steps_taken(rf_arena *arena, const rf_object_state *object,
