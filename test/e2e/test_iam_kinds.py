@@ -13,21 +13,21 @@ def membership(name, *groups):
         "apiVersion": "iam.aws.upbound.io/v1beta1",
         "kind": "UserGroupMembership",
         "metadata": {"name": name},
-        "spec": {"forProvider": {"user": "bob", "groups": list(groups)}},
+        "spec": {"forProvider": {"user": "joiner", "groups": list(groups)}},
     }
 
 
-def groups_of_bob(cloud):
-    groups = cloud.client("iam").list_groups_for_user(UserName="bob")["Groups"]
+def groups_of_user(cloud):
+    groups = cloud.client("iam").list_groups_for_user(UserName="joiner")["Groups"]
     return sorted(each["GroupName"] for each in groups)
 
 
 def test_a_membership_leaves_other_groups_alone(refold, tasks, cloud):
     CASES["iam.UserGroupMembership"].parents(tasks)
-    cloud.client("iam").add_user_to_group(UserName="bob", GroupName="guests")
+    cloud.client("iam").add_user_to_group(UserName="joiner", GroupName="guests")
     submit(refold, "apply", membership("one", "staff"), membership("two", "admins"))
     submit(refold, "delete", membership("one", "staff"))
-    assert groups_of_bob(cloud) == ["admins", "guests"]
+    assert groups_of_user(cloud) == ["admins", "guests"]
     assert (
         "exists already" in submit(refold, "apply", membership("three", "guests"), status=1).stderr
     )
@@ -41,9 +41,9 @@ def test_undoing_an_edit_that_never_finished_leaves_what_it_joined(refold, tasks
     )
     edit = json.dumps(membership("one", "admins", "guests"))
     refold.run("apply", "-f", "-", stdin=edit, status=1)
-    assert groups_of_bob(cloud) == ["admins", "staff"]
+    assert groups_of_user(cloud) == ["admins", "staff"]
     submit(refold, "apply", membership("one", "staff"))
-    assert groups_of_bob(cloud) == ["staff"]
+    assert groups_of_user(cloud) == ["staff"]
 
 
 def test_a_linked_role_that_is_in_use_says_by_what(tasks, proxy):
