@@ -121,6 +121,11 @@ RF_RULE rf_wait_for_steps_to_show(rf_decider *d, const rf_object_state *object) 
     return rf_observed_as_of(d, object) < due ? rf_poll(d, last, due) : RF_GO_ON;
 }
 
+// Whether the last object that the resource deleted had this natural key.
+static bool has_deleted(const rf_resource *resource, const char *key) {
+    return !rf_blank(key) && resource->deleted_key == (int64_t)rf_hash(key);
+}
+
 static bool has_unsent_setting(const rf_decider *d, const rf_object_state *object,
                                const rf_value *inputs) {
     RF_EACH_FIELD(field, d->kind) {
@@ -135,10 +140,9 @@ static bool has_unsent_setting(const rf_decider *d, const rf_object_state *objec
 RF_RULE rf_wait_for_namesake_to_fade(rf_decider *d, const rf_object_state *object,
                                      const rf_value *inputs) {
     const rf_resource *resource = d->resource;
-    const char *key = object->identity.key;
     int64_t due = resource->deleted_at + d->window;
-    if (object->settled || object->origin != RF_BY_CREATION || rf_blank(key) ||
-        resource->deleted_key != (int64_t)rf_hash(key) || !has_unsent_setting(d, object, inputs))
+    if (object->settled || object->origin != RF_BY_CREATION ||
+        !has_deleted(resource, object->identity.key) || !has_unsent_setting(d, object, inputs))
         return RF_GO_ON;
     RF_TRY(rf_confirm_observation(d, object));
     return rf_observed_as_of(d, object) < due ? rf_poll(d, resource->deleted_at, due) : RF_GO_ON;
@@ -148,8 +152,7 @@ RF_RULE rf_wait_for_deleted_to_vanish(rf_decider *d, const rf_identity *identity
                                       const rf_object_read *read) {
     const rf_resource *resource = d->resource;
     int64_t due = resource->deleted_at + d->window;
-    if (rf_blank(identity->key) || resource->deleted_key != (int64_t)rf_hash(identity->key) ||
-        read->asked >= due)
+    if (!has_deleted(resource, identity->key) || read->asked >= due)
         return RF_GO_ON;
     return rf_poll(d, resource->deleted_at, due);
 }

@@ -80,15 +80,17 @@ static secret_source source_of(rf_arena *arena, const rf_view *view, const rf_va
     return !written && stored.value ? stored : (secret_source){writer, written};
 }
 
+static const rf_value *manifest_by_key(rf_arena *arena, const rf_view *view, const char *key) {
+    return rf_blank(key) ? NULL : manifest_of(arena, rf_resource_find(view->state, key));
+}
+
 const rf_resource *rf_config_secret_writer(rf_arena *arena, const rf_view *view, const char *key) {
-    const rf_value *manifest =
-        rf_blank(key) ? NULL : manifest_of(arena, rf_resource_find(view->state, key));
+    const rf_value *manifest = manifest_by_key(arena, view, key);
     return source_of(arena, view, secret_ref(arena, manifest)).writer;
 }
 
 const rf_value *rf_config_settings(rf_arena *arena, const rf_view *view, const char *key) {
-    const rf_value *manifest =
-        rf_blank(key) ? NULL : manifest_of(arena, rf_resource_find(view->state, key));
+    const rf_value *manifest = manifest_by_key(arena, view, key);
     const rf_value *ref = secret_ref(arena, manifest);
     if (!ref)
         return rf_get(manifest, "spec");

@@ -2,20 +2,13 @@
 // split into single rules, and both sides are compared as maps from a rule's traffic and source.
 #include "adapters/aws/hooks/ec2/default_group.h"
 #include "adapters/aws/hooks/ec2/protocol.h"
+#include "adapters/aws/hooks/ec2/rule_sources.h"
 
 #include <string.h>
 
-typedef struct {
-    const char *field;         // in a block
-    const char *read;          // in a rule as EC2 lists it
-    const char *list, *member; // in a request's IpPermissions
-} source_type;
-
 static const source_type source_types[] = {
-    {"cidrBlocks", "CidrIpv4", "IpRanges", "CidrIp"},
-    {"ipv6CidrBlocks", "CidrIpv6", "Ipv6Ranges", "CidrIpv6"},
-    {"prefixListIds", "PrefixListId", "PrefixListIds", "PrefixListId"},
-    {"securityGroups", "ReferencedGroupInfo.GroupId", "UserIdGroupPairs", "GroupId"},
+    RF_ADDRESS_SOURCES,
+    RF_GROUP_SOURCE("securityGroups"),
 };
 #define EACH_SOURCE_TYPE(type)                                                                     \
     for (const source_type *type = source_types; (type) < source_types + RF_COUNT(source_types);   \

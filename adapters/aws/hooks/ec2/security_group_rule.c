@@ -1,21 +1,14 @@
 // SecurityGroupRule. One manifest can list several sources, and EC2 keeps a rule for each of them.
 #include "adapters/aws/hooks/ec2/protocol.h"
+#include "adapters/aws/hooks/ec2/rule_sources.h"
 #include "adapters/aws/hooks/hooks.h"
 
 #include <string.h>
 
-typedef struct {
-    const char *field;         // in the manifest
-    const char *read;          // in a rule as EC2 lists it
-    const char *list, *member; // in a request's IpPermissions
-} source_type;
-
 static const source_type source_types[] = {
-    {"cidrBlocks", "CidrIpv4", "IpRanges", "CidrIp"},
-    {"ipv6CidrBlocks", "CidrIpv6", "Ipv6Ranges", "CidrIpv6"},
-    {"prefixListIds", "PrefixListId", "PrefixListIds", "PrefixListId"},
-    {"sourceSecurityGroupId", "ReferencedGroupInfo.GroupId", "UserIdGroupPairs", "GroupId"},
-    {"self", "ReferencedGroupInfo.GroupId", "UserIdGroupPairs", "GroupId"},
+    RF_ADDRESS_SOURCES,
+    RF_GROUP_SOURCE("sourceSecurityGroupId"),
+    RF_GROUP_SOURCE("self"),
 };
 
 typedef struct {
