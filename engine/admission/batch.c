@@ -25,7 +25,7 @@ void rf_batch_add(rf_batch *batch, const rf_part *part) {
     rf_request *request = &copy->request;
     const char **texts[] = {&request->actor,  &request->request_id,  &request->sent_from,
                             &request->parent, &request->composition, &request->cause,
-                            &copy->reason};
+                            &request->team,   &copy->reason};
     for (size_t i = 0; i < RF_COUNT(texts); i++) {
         if (rf_blank(*texts[i])) {
             *texts[i] = *texts[i] ? "" : NULL;
@@ -88,6 +88,7 @@ rf_event rf_part_event(rf_arena *arena, const rf_batch *batch, const rf_part *pa
                       .source = part->offset,
                       .request_end = batch->end,
                       .actor = request->actor,
+                      .team = request->team,
                       .request_id = request->request_id,
                       .sent_from = request->sent_from,
                       .cause = request->cause,

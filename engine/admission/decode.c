@@ -25,6 +25,7 @@ typedef enum {
     CAUSE,
     SEEN,
     BRIDGE,
+    TEAM,
     HEADERS
 } header;
 
@@ -42,10 +43,16 @@ static const char *const header_names[HEADERS] = {"op",
                                                   "refold-composition",
                                                   "refold-cause",
                                                   "refold-seen",
-                                                  "refold-bridge"};
+                                                  "refold-bridge",
+                                                  "refold-team"};
 
 // In the order of rf_op.
 static const char *const op_names[] = {"apply", "delete", "approve", "pause", "resume", "abandon"};
+
+bool rf_is_team_name(const char *text) {
+    size_t size = text ? strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-") : 0;
+    return size && size <= RF_LONGEST_TEAM && !text[size] && *text != '-' && text[size - 1] != '-';
+}
 
 static const char *count_text(rf_arena *arena, int64_t count) {
     return count ? rf_format(arena, "%" PRId64, count) : NULL;
@@ -56,6 +63,7 @@ rf_record rf_request_record(rf_arena *arena, const rf_request *request) {
         [OP] = request->op == RF_OP_APPLY ? NULL : op_names[request->op],
         [ACTOR] = request->actor,
         [REQUEST_ID] = request->request_id,
+        [TEAM] = request->team,
         [FROM] = request->sent_from,
         [ADOPT] = request->adopt ? "true" : NULL,
         [SIDE_EFFECT] = request->side_effect ? "true" : NULL,
@@ -163,6 +171,9 @@ static const char *read_headers(rf_arena *arena, const rf_record *record, const 
     request->sent_from = safe(arena, texts[FROM]);
     request->cause = rf_one_line(arena, texts[CAUSE], 2 * LONGEST_HEADER);
     const char *fault = parse_headers(arena, texts, request);
+    request->team = rf_is_team_name(texts[TEAM]) ? texts[TEAM] : "";
+    if (texts[TEAM] && !*request->team)
+        return "header refold-team: expected a team's name";
     if (!one_op || !parse_op(texts[OP], &request->op))
         return "header op: expected one of apply, delete, approve, pause, resume";
     // A real composite can't have seen an offset beyond that of its own record.

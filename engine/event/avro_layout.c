@@ -25,7 +25,7 @@ static const member members[] = {
     MEMBER("", rf_event, "requestEnd", request_end), SAME("", rf_event, actor),
     MEMBER("", rf_event, "requestId", request_id), MEMBER("", rf_event, "sentFrom", sent_from),
     SAME("", rf_event, cause), SAME("", rf_event, worker), SAME("", rf_event, uid),
-    SAME("", rf_event, basis), SAME("", rf_event, generation),
+    SAME("", rf_event, team), SAME("", rf_event, basis), SAME("", rf_event, generation),
     LIST(, provenance, provenance, provenance_count, rf_provenance),
 
     FIELD(Created, logId, created.log_id), FIELD(Created, partitions, created.partitions),
@@ -34,6 +34,7 @@ static const member members[] = {
     FIELD(Admitted, reread, admitted.reread), FIELD(Admitted, anchor, admitted.anchor.offset),
     FIELD(Admitted, anchorTime, admitted.anchor.time),
     LIST(Admitted, positions, admitted.positions, admitted.position_count, rf_position),
+    LIST(Admitted, teams, admitted.teams, admitted.team_count, rf_team_position),
 
     FIELD(Swept, started, swept.started), FIELD(Swept, deadline, swept.deadline),
     FIELD(Swept, checked, swept.checked), FIELD(Swept, drifted, swept.drifted),
@@ -114,6 +115,11 @@ static const member members[] = {
     SAME("Provenance", rf_provenance, asks), SAME("Provenance", rf_provenance, terminating),
     SAME("Position", rf_position, partition), SAME("Position", rf_position, offset),
     SAME("Position", rf_position, digest),
+    SAME("TeamPosition", rf_team_position, team), SAME("TeamPosition", rf_team_position, source),
+    MEMBER("TeamPosition", rf_team_position, "last", last.offset),
+    MEMBER("TeamPosition", rf_team_position, "lastTime", last.time),
+    MEMBER("TeamPosition", rf_team_position, "before", before.offset),
+    MEMBER("TeamPosition", rf_team_position, "beforeTime", before.time),
 };
 // clang-format on
 

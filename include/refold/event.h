@@ -149,6 +149,14 @@ typedef struct {
     const char *digest;
 } rf_position;
 
+// How far a team's topic is admitted. The anchors are records of that topic.
+typedef struct {
+    const char *team;
+    int64_t source;   // on P.desired: the copy of `last`
+    rf_anchor last;   // the last record that the marker covers
+    rf_anchor before; // the last record before those that the marker says to read again
+} rf_team_position;
+
 typedef enum { RF_ASKS_APPLY, RF_ASKS_DELETE, RF_ASKS_APPROVAL } rf_asks;
 
 // The object of a Kubernetes cluster that the bridge made a request from.
@@ -179,6 +187,8 @@ typedef struct {
     rf_anchor anchor;
     const rf_position *positions;
     size_t position_count;
+    const rf_team_position *teams;
+    size_t team_count;
 } rf_admitted_event;
 
 typedef struct {
@@ -311,6 +321,7 @@ typedef struct {
     // `sent_from`, and Responded has the cloud's `request_id`.
     int64_t source, request_end;
     const char *actor, *request_id, *sent_from, *cause;
+    const char *team;                // verified, unlike `actor`; blank for the administrators
     const rf_provenance *provenance; // one for a request of the bridge, and otherwise none
     size_t provenance_count;
     // A worker's event says who wrote it, and which state of the resource it was decided on.

@@ -77,6 +77,14 @@ typedef struct {
     bool rebalancing; // the members' partitions aren't known meanwhile
 } rf_group;
 
+// What a team's topic has for its reader.
+typedef enum {
+    RF_TEAM_RECORD,
+    RF_TEAM_FETCHING, // nothing yet; `fd` becomes readable when there is more to say
+    RF_TEAM_AT_END,   // likewise, and every record so far has been taken
+    RF_TEAM_FAILED,   // the topic is missing or can't be read; start reading again later
+} rf_team_news;
+
 typedef struct rf_log rf_log;
 
 typedef struct {
@@ -120,6 +128,19 @@ typedef struct {
     // May be NULL. Checks the topics as a worker needs them, and changes nothing. Adds a line to
     // the list `doubts` for each risk that is no failure.
     bool (*review)(rf_log *log, rf_arena *arena, rf_value *doubts, rf_error *err);
+
+    // The rest are NULL if teams have no topics of their own. Trouble with a team's topic is never
+    // trouble with the log.
+
+    // Starts, or restarts, fetching P.desired.TEAM at the first record at or after the offset. If
+    // there is none, it starts at the earliest record. A negative offset stops fetching.
+    void (*read_team)(rf_log *log, const char *team, int64_t offset);
+    // Takes the next record that has been fetched, copied into the arena. The reader pulls, so that
+    // a team's backlog stays with the broker. Offsets go back if the topic is made again.
+    rf_team_news (*take_team)(rf_log *log, const char *team, rf_arena *arena, rf_record *record,
+                              rf_error *err);
+    // Checks the team's topic, after making it if `create` is set. Waits for the network.
+    bool (*check_team)(rf_log *log, const char *team, bool create, rf_error *err);
 } rf_log_ops;
 
 struct rf_log {
@@ -127,7 +148,8 @@ struct rf_log {
     const char *name;   // for messages
     int32_t partitions; // of the journal
     bool embedded;
-    int fd; // readable when poll has work; -1 if there is none
+    const char *team; // as in rf_log_options
+    int fd;           // readable when poll has work; -1 if there is none
 };
 
 typedef enum {
@@ -146,6 +168,9 @@ typedef struct {
     rf_token_source_lookup *token_source_for; // may be NULL, if no token is needed
     // For a new log: the `Created` event to start it with. If this is empty, the log gets a new id.
     rf_bytes created;
+    // The team that this process makes its requests as, or NULL. On Kafka, RF_TOPIC_DESIRED then
+    // stands for the team's topic, and the process must not join the workers.
+    const char *team;
     const char *member_name;        // in the workers' group; may be NULL
     void (*warn)(const char *line); // may be NULL
 } rf_log_options;

@@ -33,6 +33,9 @@ typedef struct {
     // the other operations.
     const char *manifest;
     const char *actor, *request_id, *sent_from;
+    // The team whose topic the record came from, which the broker has verified. Blank for the
+    // administrators. The records of one request all have the same team.
+    const char *team;
     bool adopt;         // with RF_OP_APPLY
     int64_t generation; // with RF_OP_APPROVE: the generation approved; 0 for the current one
     // A request may span several records, which share a request id and are admitted together.
@@ -52,6 +55,10 @@ typedef struct {
 
 // Encodes a request. Everything but the manifest travels in headers.
 rf_record rf_request_record(rf_arena *arena, const rf_request *request);
+
+#define RF_LONGEST_TEAM 40 // so that the name of its topic is within Kafka's limit
+// Whether the text is a DNS label of at most RF_LONGEST_TEAM characters.
+bool rf_is_team_name(const char *text);
 
 // A schema registry's answer for one schema id. Exactly one member is set.
 typedef struct {

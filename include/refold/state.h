@@ -322,7 +322,8 @@ typedef struct {
     // How many offsets up to `admitted` the next admitting worker must read again, to find the
     // records of unfinished requests. Not in the digest.
     int64_t reread;
-    rf_anchor anchor; // from the last Admitted; not in the digest
+    rf_anchor anchor;      // from the last Admitted; not in the digest
+    rf_map team_positions; // of rf_team_position, by team; not in the digest
 } rf_state;
 
 // What the fold did with an event.
