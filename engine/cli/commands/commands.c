@@ -53,11 +53,11 @@ const cli_command cli_commands[] = {
      .flags = READS_FILES | BIT(READ_ONLY) | BIT(CLOUD)},
     {"get", cli_get, "[KIND[,KIND...] [NAME...] | KIND/NAME...]", "list resources",
      .details = "Shows what the log knows, and makes no cloud call. KIND may also be claim,\n"
-                "composite or managed.\n",
+                "composite or managed. -o manifest prints what was applied, to apply it again.\n",
      .examples = "refold get\n"
                  "refold get subnets -l tier=app -o wide\n"
                  "refold get vpc core -o yaml\n",
-     .formats = "table|wide|json|yaml|name",
+     .formats = "table|wide|json|yaml|name|manifest",
      .flags = SELECTS | BIT(WATCH) | BIT(REVEAL) | BIT(AT) | BIT(OUTPUT) | BIT(IGNORE_NOT_FOUND),
      .has_operands = true},
     {"describe", cli_describe, "KIND [NAME...] | KIND/NAME...", "show a resource in words",

@@ -7,6 +7,7 @@
 #include "engine/cli/common/search.h"
 #include "engine/cli/common/setup.h"
 #include "engine/cli/common/table.h"
+#include "engine/cli/rollback/manifests.h"
 #include "engine/query/secret.h"
 #include "engine/query/watch.h"
 #include "engine/spec/key_parts.h"
@@ -248,6 +249,8 @@ cli_status cli_get(const cli_args *args) {
         return cli_misuse(args, "the past doesn't change; leave out --at or --watch");
     if (!cli_search_parse(args, &search, &err))
         return cli_report(&err);
+    if (rf_eq(cli_text(args, FLAG_OUTPUT), "manifest"))
+        return cli_get_manifests(args, &search);
     if (cli_asks_for_revisions(&search))
         return cli_get_revisions(args, &search);
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
