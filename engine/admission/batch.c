@@ -105,6 +105,7 @@ rf_event rf_part_event(rf_arena *arena, const rf_batch *batch, const rf_part *pa
         return event;
     }
     event.type = types[request->op];
+    event.rollback_to = request->op <= RF_OP_DELETE ? request->rollback_to : 0;
     if (event.type == RF_DELETE_REQUESTED)
         event.delete_requested.side_effect = request->side_effect;
     event.generation = event.type == RF_APPROVED ? request->generation : 0;

@@ -24,6 +24,7 @@ typedef enum {
     COMPOSITION,
     CAUSE,
     SEEN,
+    ROLLBACK,
     BRIDGE,
     TEAM,
     HEADERS
@@ -43,6 +44,7 @@ static const char *const header_names[HEADERS] = {"op",
                                                   "refold-composition",
                                                   "refold-cause",
                                                   "refold-seen",
+                                                  "refold-rollback",
                                                   "refold-bridge",
                                                   "refold-team"};
 
@@ -74,7 +76,9 @@ rf_record rf_request_record(rf_arena *arena, const rf_request *request) {
         [PARENT] = request->parent,
         [COMPOSITION] = request->composition,
         [CAUSE] = request->cause,
-        [SEEN] = request->parent ? rf_format(arena, "%" PRId64, request->seen) : NULL,
+        [SEEN] = request->parent ? rf_format(arena, "%" PRId64, request->seen)
+                                 : count_text(arena, request->seen),
+        [ROLLBACK] = count_text(arena, request->rollback_to),
         [BRIDGE] = request->bridge ? rf_bridge_header(arena, request->bridge) : NULL};
     rf_header *headers = RF_NEW(arena, rf_header, HEADERS);
     size_t count = 0;
@@ -147,7 +151,8 @@ static const char *parse_headers(rf_arena *arena, const char *const *texts, rf_r
     int64_t *const counts[HEADERS] = {[GENERATION] = &request->generation,
                                       [FOLLOWING] = &request->following,
                                       [RECORDS] = &request->records,
-                                      [SEEN] = &request->seen};
+                                      [SEEN] = &request->seen,
+                                      [ROLLBACK] = &request->rollback_to};
     bool *const flags[HEADERS] = {[ADOPT] = &request->adopt,
                                   [SIDE_EFFECT] = &request->side_effect,
                                   [COMPOSED] = &request->composed};
@@ -158,6 +163,7 @@ static const char *parse_headers(rf_arena *arena, const char *const *texts, rf_r
         if (flags[i] && !parse_flag(texts[i], flags[i]))
             fault = rf_format(arena, "header %s: expected true or false", header_names[i]);
     }
+    request->side_effect |= request->rollback_to != 0;
     return fault;
 }
 

@@ -8,6 +8,7 @@
 #include "engine/spec/label.h"
 #include "engine/spec/lineage.h"
 #include "engine/spec/policy.h"
+#include "engine/state/copies.h"
 
 #include <string.h>
 
@@ -18,7 +19,7 @@ typedef struct {
     rf_batch *batch;
     rf_view view;
     rf_map deleted; // the keys that the batch deletes
-    rf_map later;   // the keys that the batch applies after the current part
+    rf_map later;   // the keys that the batch applies after the current part, or rolls back
 } guard;
 
 static const char *label(rf_arena *arena, const guard *g, const char *key) {
@@ -162,6 +163,14 @@ static void guard_approve(const guard *g, rf_part *part) {
                   "the manifest changed meanwhile; look again, and approve again");
 }
 
+// A rollback is worked out from the resource as its sender read it, and must not undo a later edit.
+static void guard_rollback(const guard *g, rf_part *part) {
+    const rf_resource *resource = rf_resource_find(g->gate->state, part->key);
+    if (rf_was_applied(resource) && resource->source >= part->request.seen)
+        rf_refuse(g->batch, part, RF_REFUSAL_OUTDATED,
+                  "another request changed it meanwhile; look at its history, and roll back again");
+}
+
 static bool is_unfolded(const rf_admission_gate *gate, const char *key) {
     return gate->unfolded && rf_map_get(gate->unfolded, key);
 }
@@ -187,6 +196,8 @@ static bool can_be_guarded(const rf_admission_gate *gate, const rf_part *part) {
     RF_SCRATCH(scratch);
     if (!gate->unfolded || !gate->unfolded->count || !part->request.manifest)
         return true;
+    if (part->request.rollback_to && is_unfolded(gate, part->key))
+        return false;
     if (part->request.op == RF_OP_APPLY)
         return can_judge_apply(gate, part);
     if (gate->unfolded_usage && part->request.op == RF_OP_DELETE && !part->request.parent)
@@ -218,15 +229,19 @@ bool rf_guard_batch(const rf_admission_gate *gate, rf_batch *batch) {
     guard g = {.gate = gate,
                .batch = batch,
                .view = {.state = gate->state, .graph = gate->graph, .catalog = gate->catalog}};
-    for (rf_part *part = batch->first; part; part = part->next)
+    for (rf_part *part = batch->first; part; part = part->next) {
         if (part->request.op == RF_OP_DELETE && part->request.manifest)
             rf_map_put(&g.deleted, part->key, part);
-        else if (part->request.op == RF_OP_APPLY && part->request.manifest)
+        if ((part->request.op == RF_OP_APPLY || part->request.rollback_to) &&
+            part->request.manifest)
             rf_map_put(&g.later, part->key, part);
+    }
     bool judged = !is_refusal_in_doubt(&g);
     for (rf_part *part = batch->first; part && judged; part = part->next) {
         if (!part->request.manifest)
             continue;
+        if (part->request.rollback_to)
+            guard_rollback(&g, part);
         if (part->request.op == RF_OP_APPLY)
             guard_apply(&g, part);
         else if (part->request.op == RF_OP_DELETE)

@@ -71,6 +71,10 @@ static bool was_applied_before_import(const rf_decider *d) {
     return d->resource->requested < d->view->state->partitions[d->resource->partition].moved;
 }
 
+static const char *side_effect_source(const rf_decider *d) {
+    return d->resource->rolled_back ? "the rollback" : "its Composition";
+}
+
 // What gave the field its new value, in words, if no person wrote that value. Else NULL.
 static const char *unasked_source(const rf_decider *d, const rf_object_state *object,
                                   const rf_field *field) {
@@ -87,7 +91,7 @@ static const char *unasked_source(const rf_decider *d, const rf_object_state *ob
         return "patchesFrom";
     if (rf_has_str(d->wanted.reselected, field->name) || refers_to_nothing(d, field->name))
         return "its reference";
-    return d->resource->side_effect ? "its Composition" : NULL;
+    return d->resource->side_effect ? side_effect_source(d) : NULL;
 }
 
 // Updates and replacements.
@@ -189,9 +193,10 @@ RF_RULE rf_hold_if_parent_loses_data(rf_decider *d) {
             field ? rf_harm_of_change(d->arena, field, NULL, input->value) : (rf_harm){0};
         if (harm.type == RF_LOSES_DATA && !is_update_approved(d, harm.type))
             return rf_standing_hold_for(d, RF_CAUSE_HARMFUL_UPDATE,
-                                        "its Composition adds it to an existing %s, which then %s; "
+                                        "%s adds it to an existing %s, which then %s; "
                                         "correct that, or run `%s`",
-                                        d->kind->stakes.part_of, harm.words, rf_approve_command(d));
+                                        side_effect_source(d), d->kind->stakes.part_of, harm.words,
+                                        rf_approve_command(d));
     }
     return RF_GO_ON;
 }
@@ -251,7 +256,7 @@ RF_RULE rf_hold_if_vanished(rf_decider *d) {
 
 // Deletions.
 
-// Holds a harmful deletion that comes from a prune, or from an edit to a Composition.
+// Holds a harmful deletion that comes from a prune, a rollback, or an edit to a Composition.
 RF_RULE rf_hold_harmful_deletion(rf_decider *d) {
     rf_harm harm = rf_unapproved_deletion(d->arena, d->view, d->resource, &d->spec);
     if (!harm.type)
@@ -259,6 +264,11 @@ RF_RULE rf_hold_harmful_deletion(rf_decider *d) {
     const rf_resource *first = rf_first_deleted(d->arena, d->view, d->resource);
     bool composed = rf_parent_of(d->arena, d->view, first) != NULL, own = first == d->resource;
     const char *name = own ? "it" : rf_label(d, first->key);
+    if (first->rolled_back)
+        return rf_hold_for(d, RF_CAUSE_HARMFUL_DELETION,
+                           "a rollback removes %s, and deleting it %s; apply %s again to keep it, "
+                           "or run `%s`",
+                           name, harm.words, own ? "it" : "that", rf_approve_command(d));
     const rf_cluster_copy *copy = rf_driving_copy(first);
     if (copy && copy->from.asks == RF_ASKS_DELETE && !first->bridged->overridden)
         return rf_hold_for(d, RF_CAUSE_HARMFUL_DELETION,

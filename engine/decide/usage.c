@@ -152,7 +152,9 @@ static RF_RULE hold_unasked_removal(rf_decider *d, const rf_usage_link *link) {
     return rf_hold_for(d, RF_CAUSE_HARMFUL_DELETION,
                        "%s, and without it nothing keeps %s from being deleted; put it back, or "
                        "run `%s`",
-                       link->is_composed ? "its Composition no longer has it" : "it was pruned",
+                       link->is_composed          ? "its Composition no longer has it"
+                       : d->resource->rolled_back ? "a rollback removes it"
+                                                  : "it was pruned",
                        rf_label(d, link->used->key), rf_approve_command(d));
 }
 

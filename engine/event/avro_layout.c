@@ -26,6 +26,7 @@ static const member members[] = {
     MEMBER("", rf_event, "requestId", request_id), MEMBER("", rf_event, "sentFrom", sent_from),
     SAME("", rf_event, cause), SAME("", rf_event, worker), SAME("", rf_event, uid),
     SAME("", rf_event, team), SAME("", rf_event, basis), SAME("", rf_event, generation),
+    MEMBER("", rf_event, "rollbackTo", rollback_to),
     LIST(, provenance, provenance, provenance_count, rf_provenance),
 
     FIELD(Created, logId, created.log_id), FIELD(Created, partitions, created.partitions),

@@ -1,6 +1,7 @@
 // Says which steps need a person's approval, and whether a recorded approval still covers them.
 #include "engine/harm/approval.h"
 
+#include "engine/resolve/family.h"
 #include "engine/resolve/recorded.h"
 #include "engine/spec/label.h"
 #include "engine/spec/policy.h"
@@ -53,10 +54,14 @@ const rf_field *rf_guard_left_empty(rf_arena *arena, const rf_spec *spec, const 
     return NULL;
 }
 
+static bool was_adopted(const rf_object_state *object) {
+    return object->origin == RF_BY_EXTERNAL_NAME || object->origin == RF_BY_APPROVAL;
+}
+
 const char *rf_why_replacing_needs_approval(const rf_spec *spec, const rf_object_state *object) {
     if (!spec->kind->disposable)
         return "which loses what others know it by";
-    if (object->origin == RF_BY_EXTERNAL_NAME || object->origin == RF_BY_APPROVAL)
+    if (was_adopted(object))
         return "which refold adopted and did not create";
     return spec->may_delete ? NULL : "and its policies leave the old one behind";
 }
@@ -86,6 +91,11 @@ rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_re
         rf_harm harm = rf_harm_of_deletion(arena, view, resource, object);
         if (harm.type == RF_LOSES_DATA || (harm.type && !guards_what_goes_too(arena, view, object)))
             return harm;
+        // The object may well have existed at the moment that the rollback returns to.
+        if (was_adopted(object) && !object->deleted &&
+            rf_first_deleted(arena, view, resource)->rolled_back)
+            return (rf_harm){RF_INTERRUPTS,
+                             "destroys an object that refold adopted and did not create"};
     }
     return (rf_harm){0};
 }

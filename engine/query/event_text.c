@@ -230,7 +230,11 @@ bool rf_apply_creates(int64_t offset, const rf_verdict *verdict) {
 }
 
 static const char *with_actor(rf_arena *arena, const char *what, const rf_event *event) {
-    what = rf_event_is_side_effect(event) ? rf_format(arena, "%s as a side effect", what) : what;
+    if (event->rollback_to)
+        what = rf_format(arena, "%s in a rollback to %s", what,
+                         rf_time_text(arena, event->rollback_to, true));
+    else if (rf_event_is_side_effect(event))
+        what = rf_format(arena, "%s as a side effect", what);
     return join(arena, join(arena, what, " by ", event->actor), " from ", event->sent_from);
 }
 

@@ -23,6 +23,8 @@ static void next_generation(rf_folding *f) {
     resource->settled = false;
     rf_forget_approvals(resource);
     f->new_generation = true;
+    if (rf_event_is_side_effect(f->event))
+        resource->rolled_back = f->event->rollback_to != 0;
 }
 
 static void start_resource(rf_resource *resource, int64_t uid, int64_t time) {

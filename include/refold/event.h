@@ -324,6 +324,8 @@ typedef struct {
     const char *team;                // verified, unlike `actor`; blank for the administrators
     const rf_provenance *provenance; // one for a request of the bridge, and otherwise none
     size_t provenance_count;
+    int64_t
+        rollback_to; // of Applied and DeleteRequested: the time that a rollback returns to, or 0
     // A worker's event says who wrote it, and which state of the resource it was decided on.
     const char *worker;
     int64_t uid, basis, generation;

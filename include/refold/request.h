@@ -48,6 +48,9 @@ typedef struct {
     // how many records of the desired topic the composite's worker had processed; see rf_is_stale.
     const char *parent, *composition, *cause;
     int64_t seen;
+    // The time that a rollback returns to, or 0. Such a record is a side effect. It is refused if a
+    // request at or after the offset `seen` has changed its resource.
+    int64_t rollback_to;
     bool side_effect; // as in Applied and DeleteRequested
     bool composed;    // with RF_OP_DELETE: allow it even if a composite owns the resource
     const rf_bridge_request *bridge; // or NULL

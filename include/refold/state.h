@@ -250,6 +250,9 @@ typedef struct {
     // An edit that no person asked for has not settled yet. A deletion request overwrites
     // `side_effect`, so if the deletion is called off, `side_effect` is restored from this flag.
     bool unasked_edit;
+    // With `side_effect`: a rollback is its cause. Snapshots keep this, but it is not in the
+    // digest.
+    bool rolled_back;
     // Approvals, which last for this generation at most: to adopt an existing object, and to take a
     // harmful step such as a replacement.
     bool may_adopt, may_replace;
