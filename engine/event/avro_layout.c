@@ -74,6 +74,7 @@ static const member members[] = {
     FIELD(Observed, identity, observed.identity), FIELD(Observed, sighting, observed.observation),
     FIELD(Observed, inputs, observed.inputs), FIELD(Observed, byNeighbours, observed.by_neighbours),
     FIELD(Observed, explained, observed.explained), FIELD(Observed, reflected, observed.reflected),
+    FIELD(Observed, changedBy, observed.changed_by),
 
     FIELD(Held, reason, held.reason), FIELD(Held, message, held.message),
     FIELD(Held, needsPerson, held.needs_person), FIELD(Held, fingerprint, held.fingerprint),

@@ -257,7 +257,7 @@ typedef struct {
     int64_t object, intent;
     rf_identity identity;
     rf_observation observation; // the schema calls this `sighting`
-    const char *inputs, *explained, *reflected;
+    const char *inputs, *explained, *reflected, *changed_by;
     bool by_neighbours;
 } rf_observed_event;
 
