@@ -11,6 +11,8 @@
 // Limits on the memory that unfinished requests hold, and on how many refused requests are
 // remembered.
 enum { MOST_HELD_MIB = 512, MOST_REMEMBERED = 10000 };
+// A request is admitted in one go, while all others wait. So a team's must be smaller.
+enum { TEAM_HELD_MIB = 64, TEAM_RECORDS = 10000 };
 
 #define INCOMPLETE "its request is incomplete: %s; send it all again"
 
@@ -33,6 +35,8 @@ struct rf_assembly {
     struct queue open, refused; // by age
     struct queue silences;      // the open requests again, the longest silent first
     size_t held_bytes, refused_count;
+    size_t most_mib, most_records;
+    int64_t excused_until;
 };
 
 rf_assembly *rf_assembly_new(void) {
@@ -40,6 +44,15 @@ rf_assembly *rf_assembly_new(void) {
     TAILQ_INIT(&a->open);
     TAILQ_INIT(&a->refused);
     TAILQ_INIT(&a->silences);
+    a->most_mib = MOST_HELD_MIB;
+    a->most_records = SIZE_MAX;
+    return a;
+}
+
+rf_assembly *rf_assembly_new_for_team(void) {
+    rf_assembly *a = rf_assembly_new();
+    a->most_mib = TEAM_HELD_MIB;
+    a->most_records = TEAM_RECORDS;
     return a;
 }
 
@@ -124,16 +137,20 @@ static bool continue_request(rf_assembly *a, pending *p, const rf_part *part, in
     RF_SCRATCH(scratch);
     bool in_order = part->request.following == p->expected, last = !part->request.following;
     hold(a, p, part, now);
-    bool fits = a->held_bytes <= (size_t)MOST_HELD_MIB << 20;
+    bool too_long = p->batch.count >= a->most_records;
+    bool fits = a->held_bytes <= a->most_mib << 20 && !too_long;
     if (in_order && fits && !last)
         return false;
     *ended = take_batch(a, p);
     if (!in_order)
         refuse_incomplete(ended, part->offset, "refold-following doesn't count down by one");
     else if (!last)
-        rf_batch_refuse(ended, RF_REFUSAL_TOO_LARGE,
-                        rf_format(&scratch, "unfinished requests hold more than %d MiB; split it",
-                                  MOST_HELD_MIB));
+        rf_batch_refuse(
+            ended, RF_REFUSAL_TOO_LARGE,
+            too_long ? rf_format(&scratch, "a team's request has at most %zu records; split it",
+                                 a->most_records)
+                     : rf_format(&scratch, "unfinished requests hold more than %zu MiB; split it",
+                                 a->most_mib));
     if (last)
         forget(a, p);
     return true;
@@ -192,7 +209,9 @@ bool rf_assembly_overdue(rf_assembly *a, int64_t now, int64_t *wake, rf_request 
     pending *late = TAILQ_FIRST(&a->silences), *oldest = TAILQ_FIRST(&a->open);
     if (!late)
         return false;
-    int64_t due = late->last_record_at + LONGEST_GAP;
+    int64_t due =
+        (late->last_record_at > a->excused_until ? late->last_record_at : a->excused_until) +
+        LONGEST_GAP;
     if (!oldest->abandoning && now >= oldest->began + LONGEST_REQUEST) {
         late = oldest;
     } else if (now < due) {
@@ -208,4 +227,8 @@ bool rf_assembly_overdue(rf_assembly *a, int64_t now, int64_t *wake, rf_request 
                             .parent = first->parent,
                             .seen = first->seen};
     return true;
+}
+
+void rf_assembly_excuse(rf_assembly *a, int64_t now) {
+    a->excused_until = now;
 }

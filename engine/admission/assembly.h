@@ -10,6 +10,7 @@
 typedef struct rf_assembly rf_assembly;
 
 rf_assembly *rf_assembly_new(void);
+rf_assembly *rf_assembly_new_for_team(void); // with lower limits
 void rf_assembly_free(rf_assembly *assembly);
 
 // Takes the next record. True if it ends a request; the caller then owns the batch in *ended.
@@ -20,5 +21,8 @@ int64_t rf_assembly_oldest(const rf_assembly *assembly);
 // until the next rf_assembly_add. Each overdue request is reported once. Otherwise returns false,
 // and lowers *wake to the time of the next deadline.
 bool rf_assembly_overdue(rf_assembly *assembly, int64_t now, int64_t *wake, rf_request *abandon);
+// Says that the next records are delayed through no fault of their senders, so the silence up to
+// now doesn't count.
+void rf_assembly_excuse(rf_assembly *assembly, int64_t now);
 
 #endif

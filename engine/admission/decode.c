@@ -56,6 +56,40 @@ bool rf_is_team_name(const char *text) {
     return size && size <= RF_LONGEST_TEAM && !text[size] && *text != '-' && text[size - 1] != '-';
 }
 
+// There is no default, so that whoever adds a header has to decide.
+static bool is_for_teams(header which) {
+    switch (which) {
+    case OP:
+    case ACTOR:
+    case REQUEST_ID:
+    case FROM:
+    case ADOPT:
+    case SIDE_EFFECT:
+    case GENERATION:
+    case FOLLOWING:
+    case RECORDS:
+    case COMPOSED:
+    case ROLLBACK:
+    case BRIDGE:
+        return true;
+    case PARENT:
+    case COMPOSITION:
+    case CAUSE:
+    case SEEN:
+    case TEAM:
+    case HEADERS:
+        break;
+    }
+    return false;
+}
+
+bool rf_team_may_send(const char *name) {
+    header which = 0;
+    while (which < HEADERS && !rf_eq(name, header_names[which]))
+        which++;
+    return is_for_teams(which);
+}
+
 static const char *count_text(rf_arena *arena, int64_t count) {
     return count ? rf_format(arena, "%" PRId64, count) : NULL;
 }

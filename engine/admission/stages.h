@@ -20,6 +20,8 @@ bool rf_guard_batch(const rf_admission_gate *gate, rf_batch *batch);
 void rf_guard_bridged(const rf_admission_gate *gate, rf_batch *batch, rf_part *part);
 void rf_guard_takeover(const rf_admission_gate *gate, rf_batch *batch, rf_part *part);
 bool rf_is_stale_bridged(const rf_admission_gate *gate, const rf_part *part);
+// Whether a header of this name is kept when a team's record is relayed.
+bool rf_team_may_send(const char *name);
 // The header refold-bridge. Reading gives NULL if the text is malformed.
 const char *rf_bridge_header(rf_arena *arena, const rf_bridge_request *bridge);
 const rf_bridge_request *rf_bridge_header_read(rf_arena *arena, const char *text, rf_op op);

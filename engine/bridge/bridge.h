@@ -32,6 +32,7 @@ typedef struct {
     struct rf_keys *keys;         // if NULL, an object that holds a secret is refused
     const char *cluster;          // the cluster's identity, such as the uid of kube-system
     const char *take_over_from;   // that of a cluster whose resources move to this one, or NULL
+    const char *team;             // that the bridge sends its requests as, or NULL
     bool unselected;              // the object doesn't match the bridge's selector
     bool crd_terminating;         // as the watch last showed it
     rf_crossplane crossplane;     // the highest that rf_crossplane_of gives for any Deployment

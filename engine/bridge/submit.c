@@ -36,6 +36,7 @@ static rf_request request_for(const rf_bridged_object *o, rf_op op, bool insists
     bridge->from.asks = asks[op];
     return (rf_request){.op = op,
                         .manifest = rf_json(o->arena, o->manifest),
+                        .team = o->facts->team,
                         .request_id = rf_format(o->arena, "%s-%" PRId64 "-%s", o->from.uid,
                                                 bridge->serial + 1, words[op]),
                         .adopt = op == RF_OP_APPLY && !rf_was_applied(o->resource) &&

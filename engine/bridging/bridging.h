@@ -18,6 +18,7 @@ typedef struct {
     const char *listen;            // HOST:PORT for /healthz, /readyz and /metrics, or NULL
     void (*inform)(const char *subject, const char *line); // the subject may be blank
     void (*warn)(const char *line);
+    const char *team; // as in the log's options
 } rf_bridge_options;
 
 // Binds the listener, and makes no call yet.

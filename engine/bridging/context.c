@@ -12,6 +12,7 @@ rf_bridge_facts rf_bridge_facts_of(const rf_bridge *bridge) {
                              .catalog = bridge->catalog,
                              .graph = bridge->graph,
                              .keys = bridge->keys,
+                             .team = bridge->options.team,
                              .cluster = bridge->cluster,
                              .take_over_from = bridge->options.take_over_from};
 }

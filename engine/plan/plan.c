@@ -81,6 +81,7 @@ rf_plan *rf_plan_new(const rf_plan_options *options) {
     plan->cloud = options->cloud;
     plan->functions = options->functions;
     plan->keys = options->keys;
+    plan->team = options->team;
     plan->has_cluster = options->has_cluster;
     plan->catalog = options->catalog;
     plan->graph = rf_graph_new(plan->state, options->catalog);
@@ -155,6 +156,7 @@ void rf_plan_request(rf_plan *plan, const char *key, const rf_request *request) 
     RF_SCRATCH(scratch);
     rf_request named = *request;
     named.request_id = "(plan)";
+    named.team = request->parent ? request->team : plan->team;
     rf_record record = rf_request_record(&scratch, &named);
     record.offset = ++plan->source;
     rf_part decoded = rf_decode(&scratch, &record, NULL);

@@ -17,6 +17,7 @@ typedef struct {
     rf_functions *functions; // borrowed; NULL if no function has an address
     rf_catalog *catalog;     // the plan adds the kinds of XRDs
     struct rf_keys *keys;    // for the secrets that composites render; may be NULL
+    const char *team;        // whose requests these are; NULL for the administrators
     bool has_cluster; // else plain and delegated objects are taken to be as they were last read
     int64_t now, call_timeout, visibility_window;
 } rf_plan_options;

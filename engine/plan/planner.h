@@ -44,6 +44,7 @@ typedef struct rf_plan_subject {
 } rf_plan_subject;
 
 struct rf_plan {
+    const char *team;
     rf_arena arena;
     rf_state *state;
     rf_cloud *cloud;

@@ -235,6 +235,8 @@ static const char *with_actor(rf_arena *arena, const char *what, const rf_event 
                          rf_time_text(arena, event->rollback_to, true));
     else if (rf_event_is_side_effect(event))
         what = rf_format(arena, "%s as a side effect", what);
+    // The team comes first, so that no actor's text can pass for it.
+    what = join(arena, what, " for team ", event->team);
     return join(arena, join(arena, what, " by ", event->actor), " from ", event->sent_from);
 }
 

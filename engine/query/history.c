@@ -212,6 +212,7 @@ static bool is_wanted(const rf_history *history, const rf_history_entry *entry,
     uint32_t types = UINT32_C(1) << event->type | (entry->drift ? RF_HISTORY_DRIFT : 0);
     return event->time >= history->since && event->time <= history->until &&
            (history->json || !repeats_created) && (!history->types || history->types & types) &&
+           (!history->team || rf_eq(history->team, event->team)) &&
            (!history->actor || rf_eq(history->actor, event->actor)) &&
            (!history->request_id || rf_eq(history->request_id, event->request_id));
 }

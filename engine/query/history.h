@@ -56,8 +56,8 @@ typedef struct {
     int64_t since, until;
     const rf_search *search; // NULL for those of every resource, and of the log itself
     bool with_void;
-    uint32_t types;                 // a bit for each rf_event_type, and RF_HISTORY_DRIFT; 0 for all
-    const char *actor, *request_id; // NULL for any
+    uint32_t types; // a bit for each rf_event_type, and RF_HISTORY_DRIFT; 0 for all
+    const char *team, *actor, *request_id; // NULL for any
 
     // Set by rf_history_hooks.
     const rf_state *state;

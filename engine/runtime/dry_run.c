@@ -92,6 +92,7 @@ bool rf_dry_run_on(rf_dry_run *run, rf_state *state, const rf_runtime_options *o
         .functions = rf_count(options->functions.addresses) ? run->functions : NULL,
         .catalog = options->catalog,
         .keys = options->keys,
+        .team = options->log.team,
         .has_cluster = !rf_blank(options->cloud.kubeconfig),
         .now = now,
         .call_timeout = options->cloud.call_timeout,

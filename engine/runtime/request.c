@@ -94,12 +94,18 @@ static rf_effect revised_effect(const rf_tracked_request *request, const rf_trac
     return composite_changed ? RF_EFFECT_CONFIGURED : RF_EFFECT_UNCHANGED;
 }
 
+// Another team may use the same request id.
+static bool is_answer(const rf_request *header, const rf_event *event) {
+    return rf_event_is_request(event->type) && rf_eq(event->request_id, header->request_id) &&
+           (rf_blank(header->team) ? rf_blank(event->team) : rf_eq(event->team, header->team));
+}
+
 bool rf_tracked_note_event(rf_tracked_request *request, int64_t offset, const rf_event *event,
                            const rf_verdict *verdict) {
     rf_tracked_item *item = rf_map_get(&request->by_key, event->resource ? event->resource : "");
     if (!item)
         return false;
-    if (rf_event_is_request(event->type) && rf_eq(event->request_id, request->header.request_id))
+    if (is_answer(&request->header, event))
         note_answer(request->arena, item, offset, event, verdict);
     else if (verdict->accepted && item->effect != RF_EFFECT_UNKNOWN)
         item->effect = revised_effect(request, item, event);
@@ -158,6 +164,7 @@ static bool check_admitted(void *context, rf_turn *turn) {
 rf_run_result rf_tracked_submit(rf_tracked_request *request, rf_wait *wait) {
     rf_runtime *runtime = wait->runtime;
     bool first = !request->submitted;
+    request->header.team = runtime->log->team;
     append_new_items(request, runtime->worker);
     if (runtime->log->embedded && first) {
         rf_worker_set_acting(runtime->worker, rf_tracked_waits(request));

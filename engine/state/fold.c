@@ -4,6 +4,7 @@
 
 #include "engine/state/digest.h"
 #include "engine/state/revisions.h"
+#include "engine/state/team_positions.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -60,6 +61,8 @@ static const char *fold_admitted(rf_folding *f) {
             end->offset > state->admitted_ends[end->partition])
             state->admitted_ends[end->partition] = end->offset;
     }
+    for (size_t i = 0; i < f->event->admitted.team_count; i++)
+        rf_team_position_store(state, &f->event->admitted.teams[i]);
     return NULL;
 }
 
@@ -79,6 +82,7 @@ static const char *fold_moved(rf_folding *f) {
         f->state->admitted = RF_NONE;
         f->state->reread = 0;
         f->state->anchor = (rf_anchor){0};
+        rf_team_positions_move(f->state);
     }
     return NULL;
 }

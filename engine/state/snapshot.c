@@ -4,6 +4,7 @@
 #include "engine/state/snapshot.h"
 
 #include "engine/state/serial.h"
+#include "engine/state/team_positions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,7 @@ static void write_head(rf_buf *out, const rf_state *state, const rf_bookmark *bo
     rf_write_number(out, state->reread);
     rf_write_number(out, state->anchor.offset);
     rf_write_number(out, state->anchor.time);
+    rf_write_team_positions(out, state);
     for (int32_t i = 0; i < state->partition_count; i++) {
         const rf_partition *partition = &state->partitions[i];
         rf_write_partition_head(out, state, i);
@@ -174,6 +176,7 @@ static bool read_head(reader *r, rf_bookmark *bookmarks, rf_error *err) {
     r->state->reread = rf_read_number(in);
     r->state->anchor.offset = rf_read_number(in);
     r->state->anchor.time = rf_read_number(in);
+    rf_read_team_positions(in, r->state);
     for (int32_t i = 0; i < r->state->partition_count; i++) {
         rf_partition *partition = &r->state->partitions[i];
         rf_read_partition_head(in, r->state, i);

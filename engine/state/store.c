@@ -4,6 +4,7 @@
 #include "engine/state/copies.h"
 #include "engine/state/digest.h"
 #include "engine/state/revisions.h"
+#include "engine/state/team_positions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -349,6 +350,7 @@ void rf_state_free(rf_state *state) {
     free(state->resources);
     free(state->partitions);
     free(state->admitted_ends);
+    rf_team_positions_free(state);
     free(state);
 }
 

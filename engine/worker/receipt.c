@@ -2,7 +2,6 @@
 #include "engine/worker/receipt.h"
 
 #include "engine/worker/common/append.h"
-#include "engine/worker/common/follower.h"
 
 static void on_appended(rf_worker *w, rf_ticket *ticket, int64_t offset, const rf_error *err) {
     (void)w;
@@ -16,14 +15,13 @@ bool rf_worker_can_send(const rf_worker *worker) {
 }
 
 void rf_worker_send(rf_worker *worker, const rf_request *request, rf_receipt *receipt) {
-    RF_SCRATCH(scratch);
-    rf_record record = rf_request_record(&scratch, request);
-    *receipt = (rf_receipt){{.appended = on_appended}, RF_RECEIPT_SENT, RF_NONE};
-    rf_append_record(worker, &record, &receipt->ticket);
+    *receipt =
+        (rf_receipt){{.appended = on_appended}, RF_RECEIPT_SENT, RF_NONE, worker->state->admitted};
+    rf_append_request(worker, request, &receipt->ticket);
 }
 
 rf_receipt_state rf_receipt_check(const rf_worker *worker, const rf_receipt *receipt) {
-    bool judged =
-        receipt->state == RF_RECEIPT_DURABLE && rf_follower_covered(worker) >= receipt->offset;
+    bool judged = receipt->state == RF_RECEIPT_DURABLE &&
+                  rf_is_judged(worker, receipt->offset, receipt->admitted_before);
     return judged ? RF_RECEIPT_JUDGED : receipt->state;
 }

@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     rf_ticket ticket;
     rf_receipt_state state;
-    int64_t offset;
+    int64_t offset, admitted_before;
 } rf_receipt;
 
 // Whether the log takes appends now.

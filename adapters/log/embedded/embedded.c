@@ -429,6 +429,7 @@ rf_log *rf_embedded_open(const rf_log_options *options, rf_error *err) {
     embedded *e = rf_heap_alloc(sizeof *e);
     e->log = (rf_log){.ops = &ops, .embedded = true, .fd = -1};
     e->log.name = rf_one_line(&e->arena, options->location, 300);
+    e->log.team = options->team ? rf_strdup(&e->arena, options->team) : NULL;
     e->member_path = rf_format(&e->arena, "%s/" MEMBER_LOCK, options->location);
     (void)snprintf(e->member_name, NAME_SIZE, "%s",
                    options->member_name ? options->member_name : "");

@@ -10,7 +10,7 @@
 enum { DESTROY_SECONDS = 2 };
 
 #define ROLE(role) (1U << RF_KAFKA_##role)
-#define CONSUMERS (ROLE(PROBE) | ROLE(READER) | ROLE(MEMBER))
+#define CONSUMERS (ROLE(PROBE) | ROLE(READER) | ROLE(MEMBER) | ROLE(TEAM_READER))
 #define ALL (CONSUMERS | ROLE(PRODUCER))
 
 typedef struct {
@@ -31,6 +31,11 @@ static const setting tuning[] = {
     {ROLE(READER), "fetch.wait.max.ms", "40"},
     {CONSUMERS, "fetch.error.backoff.ms", "100"},
     {ROLE(READER), "queued.min.messages", "200000"},
+    {ROLE(TEAM_READER), "fetch.wait.max.ms", "100"},
+    {ROLE(TEAM_READER), "queued.max.messages.kbytes", "8192"},
+    // A team's topic may be made, or deleted, while the worker runs.
+    {ROLE(TEAM_READER), "topic.metadata.refresh.interval.ms", "2000"},
+    {ROLE(TEAM_READER), "topic.metadata.propagation.max.ms", "1000"},
     {ROLE(MEMBER), "session.timeout.ms", "6000"}, // the least that brokers allow by default
     {ROLE(MEMBER), "heartbeat.interval.ms", "250"},
 };
@@ -47,7 +52,7 @@ static const setting fixed[] = {
     {CONSUMERS, "enable.auto.offset.store", "false"},
     {CONSUMERS, "auto.offset.reset", "error"},
     {CONSUMERS, "check.crcs", "true"},
-    {ROLE(READER), "enable.partition.eof", "true"},
+    {ROLE(READER) | ROLE(TEAM_READER), "enable.partition.eof", "true"},
     // read_committed would end a partition at another producer's open transaction. A barrier must
     // wait for the records after that point too.
     {ROLE(PROBE), "isolation.level", "read_uncommitted"},

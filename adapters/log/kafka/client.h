@@ -10,6 +10,7 @@
 // Settings never change once they are read, so threads may share them.
 typedef struct {
     const char *brokers, *prefix;
+    const char *team; // or NULL; its topic takes the place of P.desired
     const char *topics[RF_TOPICS];
     const rf_value *properties; // the user's librdkafka properties
     const rf_value *secrets;    // the properties whose values no message may show
@@ -18,7 +19,13 @@ typedef struct {
     rf_kafka_tokens *tokens;
 } rf_kafka_settings;
 
-typedef enum { RF_KAFKA_PROBE, RF_KAFKA_READER, RF_KAFKA_PRODUCER, RF_KAFKA_MEMBER } rf_kafka_role;
+typedef enum {
+    RF_KAFKA_PROBE,
+    RF_KAFKA_READER,
+    RF_KAFKA_PRODUCER,
+    RF_KAFKA_MEMBER,
+    RF_KAFKA_TEAM_READER
+} rf_kafka_role;
 
 typedef struct {
     const rf_kafka_settings *settings;
@@ -30,6 +37,9 @@ typedef struct {
 
 RF_MUST_CHECK bool rf_kafka_settings_read(rf_arena *arena, const rf_log_options *options,
                                           rf_kafka_settings *settings, rf_error *err);
+// The same settings, with the team's topic in the place of P.desired.
+rf_kafka_settings rf_kafka_settings_for(rf_arena *arena, const rf_kafka_settings *settings,
+                                        const char *team);
 // Adds the lines of a kcat-style file to an object of properties.
 RF_MUST_CHECK bool rf_kafka_properties_parse(rf_arena *arena, const char *file, rf_bytes text,
                                              rf_value *properties, rf_error *err);

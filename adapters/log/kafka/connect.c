@@ -57,6 +57,11 @@ bool rf_kafka_unanswered(rf_kafka_client *probe, rd_kafka_resp_err_t code, rf_er
 }
 
 bool rf_kafka_denied(const rf_kafka_settings *settings, rf_topic topic, rf_error *err) {
+    if (topic == RF_TOPIC_DESIRED && settings->team)
+        return rf_fail(err, RF_UNAVAILABLE,
+                       "Kafka at %s denies access to the topic %s; check --team, and grant the "
+                       "team Write on it",
+                       settings->brokers, settings->topics[topic]);
     return rf_fail(err, RF_UNAVAILABLE, "Kafka at %s denies access to the topic %s; grant %s on it",
                    settings->brokers, settings->topics[topic],
                    topic == RF_TOPIC_EVENTS    ? "Read"

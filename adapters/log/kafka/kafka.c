@@ -5,6 +5,7 @@
 #include "adapters/log/kafka/inflation.h"
 #include "adapters/log/kafka/open.h"
 
+#include <assert.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -58,8 +59,13 @@ static bool review(rf_log *log, rf_arena *arena, rf_value *doubts, rf_error *err
     return rf_kafka_topics_review(&((rf_kafka *)log)->probe, arena, doubts, err);
 }
 
+static bool check_team(rf_log *log, const char *team, bool create, rf_error *err) {
+    return rf_kafka_team_topic(&((rf_kafka *)log)->probe, team, create, err);
+}
+
 static void join(rf_log *log, bool member) {
     rf_kafka *k = (rf_kafka *)log;
+    assert(!member || !k->settings.team);
     k->member.wanted = member;
     rf_streams_wake(&k->streams);
 }
@@ -112,6 +118,7 @@ static void close_log(rf_log *log) {
     rf_kafka_member_close(k);
     rf_kafka_client_close(&k->producer.client);
     rf_kafka_watch_stop(k->watch);
+    rf_kafka_teams_close(k);
     rf_kafka_reader_close(k);
     rf_kafka_client_close(&k->probe);
     rf_kafka_tokens_stop(k->settings.tokens);
@@ -189,8 +196,12 @@ static bool get_token(rf_kafka_settings *settings, rf_error *err) {
 }
 
 static bool open_parts(rf_kafka *k, const rf_log_options *options, rf_error *err) {
-    if (!rf_kafka_settings_read(&k->arena, options, &k->settings, err) ||
-        !get_token(&k->settings, err) ||
+    if (!rf_kafka_settings_read(&k->arena, options, &k->settings, err))
+        return false;
+    if (options->team)
+        k->settings = rf_kafka_settings_for(&k->arena, &k->settings, options->team);
+    k->log.team = k->settings.team;
+    if (!get_token(&k->settings, err) ||
         !rf_kafka_client_open(&k->probe, &k->settings, RF_KAFKA_PROBE,
                               rf_kafka_conf_with_inflation_limit(), err) ||
         !rf_kafka_connect(&k->probe, err) ||
@@ -216,7 +227,10 @@ static rf_log *try_open(const rf_log_options *options, bool *lapsed, rf_error *e
                                    .close = close_log,
                                    .holds = rf_kafka_holds,
                                    .group = rf_kafka_group,
-                                   .review = review};
+                                   .review = review,
+                                   .read_team = rf_kafka_read_team,
+                                   .take_team = rf_kafka_take_team,
+                                   .check_team = check_team};
     rf_kafka *k = rf_heap_alloc(sizeof *k);
     k->log = (rf_log){.ops = &ops, .name = rf_strdup(&k->arena, options->location)};
     k->member.name = rf_strdup(&k->arena, options->member_name ? options->member_name : "refold");

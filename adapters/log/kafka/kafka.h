@@ -5,6 +5,7 @@
 
 #include "adapters/log/kafka/probe.h"
 #include "adapters/log/kafka/unreadable.h"
+#include "refold/map.h"
 
 // The advice for when P.desired has lost offsets that the journal refers to.
 #define RF_KAFKA_MOVE_ADVICE "export the journal and import it under a new prefix"
@@ -74,6 +75,7 @@ typedef struct {
     rf_kafka_reader reader;
     // A separate reader for P.desired, which anyone may write to. It is made for the first read.
     rf_kafka_reader requests;
+    rf_map teams; // a reader for each team's topic that has been read
     rf_kafka_member member;
     rf_kafka_watch *watch;
     rf_error unreachable;
@@ -88,6 +90,18 @@ RF_MUST_CHECK bool rf_kafka_reader_open(rf_kafka *k, rf_error *err);
 void rf_kafka_reader_seek(rf_kafka *k, rf_stream *stream, int64_t offset);
 void rf_kafka_reader_poll(rf_kafka *k, const rf_log_sink *sink, int64_t now);
 void rf_kafka_reader_close(rf_kafka *k);
+// The headers borrow their names and values from the message.
+rf_header *rf_kafka_headers(rf_arena *arena, const rd_kafka_message_t *message, size_t *count);
+// Starts a search in the client's P.desired, for the end of the batch at `base`. The reader had got
+// as far as `position`.
+rf_kafka_search rf_kafka_search_begin(const rf_kafka_client *client, int64_t base,
+                                      int64_t position);
+
+// As in rf_log_ops.
+void rf_kafka_read_team(rf_log *log, const char *team, int64_t offset);
+rf_team_news rf_kafka_take_team(rf_log *log, const char *team, rf_arena *arena, rf_record *record,
+                                rf_error *err);
+void rf_kafka_teams_close(rf_kafka *k);
 
 void rf_kafka_member_poll(rf_kafka *k, const rf_log_sink *sink, int64_t now, int64_t *wake);
 void rf_kafka_member_close(rf_kafka *k);

@@ -47,6 +47,9 @@ bool rf_kafka_denied(const rf_kafka_settings *settings, rf_topic topic, rf_error
 // topics that are missing.
 RF_MUST_CHECK bool rf_kafka_topics_open(rf_kafka_client *probe, const rf_log_options *options,
                                         int32_t *partitions, rf_error *err);
+// As rf_log_ops.check_team. A new topic gets as many replicas as the journal has.
+RF_MUST_CHECK bool rf_kafka_team_topic(rf_kafka_client *probe, const char *team, bool make,
+                                       rf_error *err);
 // As rf_log_ops.review.
 RF_MUST_CHECK bool rf_kafka_topics_review(rf_kafka_client *probe, rf_arena *arena, rf_value *doubts,
                                           rf_error *err);

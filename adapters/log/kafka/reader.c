@@ -70,18 +70,19 @@ static bool advance(rf_kafka *k, rf_stream *stream, int64_t offset) {
     return true;
 }
 
-static void read_headers(rf_arena *arena, const rd_kafka_message_t *message, rf_record *record) {
+rf_header *rf_kafka_headers(rf_arena *arena, const rd_kafka_message_t *message, size_t *count) {
     rd_kafka_headers_t *found = NULL;
+    *count = 0;
     if (rd_kafka_message_headers(message, &found))
-        return;
-    record->header_count = rd_kafka_header_cnt(found);
-    rf_header *headers = RF_NEW(arena, rf_header, record->header_count);
-    for (size_t i = 0; i < record->header_count; i++) {
+        return NULL;
+    *count = rd_kafka_header_cnt(found);
+    rf_header *headers = RF_NEW(arena, rf_header, *count);
+    for (size_t i = 0; i < *count; i++) {
         const void *value = NULL;
         rd_kafka_header_get_all(found, i, &headers[i].name, &value, &headers[i].value.size);
         headers[i].value.data = value;
     }
-    record->headers = headers;
+    return headers;
 }
 
 static void deliver(rf_kafka *k, rf_stream *stream, const rd_kafka_message_t *message,
@@ -93,7 +94,7 @@ static void deliver(rf_kafka *k, rf_stream *stream, const rd_kafka_message_t *me
                         .key = {message->key, message->key_len},
                         .value = {message->payload, message->len},
                         .time = rd_kafka_message_timestamp(message, NULL)};
-    read_headers(&arena, message, &record);
+    record.headers = rf_kafka_headers(&arena, message, &record.header_count);
     stream->position = message->offset + 1;
     if (record.topic == RF_TOPIC_EVENTS && record.time >= k->newest.anchor.time)
         k->newest = (rf_kafka_landmark){record.partition, {record.offset, record.time}};
@@ -139,12 +140,12 @@ static void pass_unreadable(rf_kafka *k, rf_stream *stream, const rf_log_sink *s
     }
 }
 
-static void begin_search(rf_kafka *k, const rf_stream *stream, int64_t base) {
-    int64_t first = 0, end = 0, known = base > stream->position ? base : stream->position;
-    rd_kafka_get_watermark_offsets(k->requests.client.handle, k->settings.topics[stream->topic],
-                                   stream->partition, &first, &end);
-    k->requests.search =
-        (rf_kafka_search){.base = base, .beyond = end > known ? end : known + 1, .probe = known};
+rf_kafka_search rf_kafka_search_begin(const rf_kafka_client *client, int64_t base,
+                                      int64_t position) {
+    int64_t first = 0, end = 0, known = base > position ? base : position;
+    rd_kafka_get_watermark_offsets(client->handle, client->settings->topics[RF_TOPIC_DESIRED], 0,
+                                   &first, &end);
+    return (rf_kafka_search){.base = base, .beyond = end > known ? end : known + 1, .probe = known};
 }
 
 // Skips a batch on P.desired that can't be inflated. Returns false if the message has nothing to do
@@ -166,7 +167,7 @@ static bool work_round_unreadable(rf_kafka *k, rf_stream *stream, const rd_kafka
         return true;
     }
     if (!searching)
-        begin_search(k, stream, message->offset);
+        r->search = rf_kafka_search_begin(&r->client, message->offset, stream->position);
     if (rf_kafka_search_on(&r->search, failed && message->offset == r->search.base))
         fetch_from(k, stream, r->search.probe);
     else

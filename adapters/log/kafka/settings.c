@@ -181,3 +181,12 @@ bool rf_kafka_settings_read(rf_arena *arena, const rf_log_options *options,
         return false;
     return check_protocol(properties, err);
 }
+
+rf_kafka_settings rf_kafka_settings_for(rf_arena *arena, const rf_kafka_settings *settings,
+                                        const char *team) {
+    rf_kafka_settings own = *settings;
+    own.team = rf_strdup(arena, team);
+    own.topics[RF_TOPIC_DESIRED] =
+        rf_format(arena, "%s.%s.%s", settings->prefix, rf_topic_name(RF_TOPIC_DESIRED), team);
+    return own;
+}

@@ -1,4 +1,4 @@
-// Makes the four topics, and refuses a journal whose settings could lose records.
+// Makes the log's topics, and refuses a journal whose settings could lose records.
 #include "adapters/log/kafka/probe.h"
 
 #include "adapters/log/common/open.h"
@@ -88,15 +88,18 @@ static bool check_creation(rf_kafka_client *probe, rd_kafka_event_t *result, boo
 
 // Sets *refused if the cluster objects to the topic's settings.
 static bool ask_to_create(rf_kafka_client *probe, rf_topic topic, int32_t partitions,
-                          int32_t replication, bool sets_election, bool *refused, rf_error *err) {
+                          int32_t replication, bool sets_all, bool *refused, rf_error *err) {
     char why[256];
     rd_kafka_NewTopic_t *request = rd_kafka_NewTopic_new(probe->settings->topics[topic], partitions,
                                                          replication, why, sizeof why);
     if (!request)
         return rf_fail(err, RF_BAD_INPUT, "cannot create a topic: %s", why);
     describe(request, topic, replication);
-    if (sets_election)
+    if (sets_all)
         rd_kafka_NewTopic_set_config(request, UNCLEAN_ELECTION, "false");
+    // Timestamps tell a team's topic that was made again from one that was cut short.
+    if (sets_all && probe->settings->team)
+        rd_kafka_NewTopic_set_config(request, "message.timestamp.type", "LogAppendTime");
     rd_kafka_AdminOptions_t *options = admin_options(probe, CREATION_TIMEOUT);
     rd_kafka_queue_t *queue = rd_kafka_queue_new(probe->handle);
     rd_kafka_CreateTopics(probe->handle, &request, 1, options, queue);
@@ -274,6 +277,18 @@ static bool check_at_opening(rf_kafka_client *probe, const rf_log_options *optio
     return true;
 }
 
+static bool fail_as_missing(const rf_kafka_settings *settings, rf_topic topic, rf_error *err) {
+    if (topic == RF_TOPIC_DESIRED && settings->team)
+        return rf_fail(err, RF_BAD_INPUT,
+                       "the topic %s is missing from Kafka at %s; check the team's name, or for a "
+                       "new team run `refold init --team %s`",
+                       settings->topics[topic], settings->brokers, settings->team);
+    return rf_fail(
+        err, RF_BAD_INPUT,
+        "the topic %s is missing from Kafka at %s; check --log, or for a new log run `refold init`",
+        settings->topics[topic], settings->brokers);
+}
+
 // *replication is 0 until a topic first has to be created. It is chosen then, and reused.
 static bool find_topic(rf_kafka_client *probe, const rf_log_options *options, rf_topic topic,
                        int32_t partitions, int32_t *replication, rf_kafka_layout *layout,
@@ -288,10 +303,25 @@ static bool find_topic(rf_kafka_client *probe, const rf_log_options *options, rf
         !((*replication || choose_replication(options, layout->brokers, replication, err)) &&
           create(probe, topic, partitions, *replication, layout, err)))
         return false;
-    return layout->partitions || rf_fail(err, RF_BAD_INPUT,
-                                         "the topic %s is missing from Kafka at %s; check --log, "
-                                         "or for a new log run `refold init`",
-                                         probe->settings->topics[topic], probe->settings->brokers);
+    return layout->partitions || fail_as_missing(probe->settings, topic, err);
+}
+
+bool rf_kafka_team_topic(rf_kafka_client *probe, const char *team, bool make, rf_error *err) {
+    RF_SCRATCH(arena);
+    rf_kafka_settings settings = rf_kafka_settings_for(&arena, probe->settings, team);
+    rf_kafka_client borrowed = {&settings, probe->handle, .events = probe->events};
+    rf_kafka_layout journal, layout;
+    const rf_log_options options = {.mode = make ? RF_LOG_INIT : RF_LOG_READ};
+    bool found =
+        rf_kafka_layout_of(probe, RF_TOPIC_EVENTS, &journal, err) &&
+        find_topic(&borrowed, &options, RF_TOPIC_DESIRED, 1, &journal.replicas, &layout, err);
+    if (borrowed.topics[RF_TOPIC_DESIRED])
+        rd_kafka_topic_destroy(borrowed.topics[RF_TOPIC_DESIRED]);
+    return found && (layout.partitions == 1 ||
+                     rf_fail(err, RF_FATAL,
+                             "the topic %s has %d partitions and needs 1; delete it, and run "
+                             "`refold init --team %s`",
+                             settings.topics[RF_TOPIC_DESIRED], layout.partitions, team));
 }
 
 bool rf_kafka_topics_open(rf_kafka_client *probe, const rf_log_options *options,

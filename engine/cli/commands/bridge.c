@@ -33,6 +33,7 @@ static rf_bridge *open_bridge(const cli_args *args, rf_error *err) {
     rf_bridge_options options = {.access = access,
                                  .take_over_from = cli_text(args, FLAG_TAKE_OVER_FROM),
                                  .actor = actor ? actor : "kubernetes",
+                                 .team = cli_text(args, FLAG_TEAM),
                                  .sent_from = rf_host_name(args->arena),
                                  .listen = cli_text(args, FLAG_LISTEN),
                                  .inform = log_line,

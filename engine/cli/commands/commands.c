@@ -4,7 +4,7 @@
 #define BIT(name) (UINT64_C(1) << FLAG_##name)
 #define READS_FILES (BIT(FILENAME) | BIT(RECURSIVE) | BIT(NAMESPACE))
 #define SELECTS (BIT(NAMESPACE) | BIT(ALL_NAMESPACES) | BIT(SELECTOR))
-#define REQUESTS (BIT(NO_WAIT) | BIT(TIMEOUT) | BIT(ACTOR) | BIT(REQUEST_ID))
+#define REQUESTS (BIT(NO_WAIT) | BIT(TIMEOUT) | BIT(TEAM) | BIT(ACTOR) | BIT(REQUEST_ID))
 
 const cli_command cli_commands[] = {
     {"apply", cli_apply, "-f FILE|DIR|-", "make the cloud match manifests",
@@ -19,7 +19,7 @@ const cli_command cli_commands[] = {
                  "refold plan -R -f infra/ --prune -l stack=shop -o markdown\n",
      .formats = "text|json|markdown",
      .flags = READS_FILES | BIT(ADOPT) | BIT(PRUNE) | BIT(SELECTOR) | BIT(OUTPUT) |
-              BIT(DETAILED_EXITCODE) | BIT(TIMEOUT)},
+              BIT(DETAILED_EXITCODE) | BIT(TEAM) | BIT(TIMEOUT)},
     {"delete", cli_delete, "-f FILE|DIR|- | KIND NAME... | KIND/NAME...",
      "delete resources and their cloud objects",
      .details =
@@ -73,14 +73,14 @@ const cli_command cli_commands[] = {
      .formats = "table|json", .flags = SELECTS | BIT(AT) | BIT(OUTPUT), .has_operands = true},
     {"history", cli_history, "[KIND [NAME...] | KIND/NAME...]", "show events, oldest first",
      .details = "Deleted resources keep their history. TIME is RFC 3339, or like '10m ago'.\n"
-                "--actor and --request-id keep only the events that name them. With -o json each\n"
-                "line is one event.\n",
+                "--team, --actor and --request-id keep only the events that name them. With\n"
+                "-o json each line is one event.\n",
      .examples = "refold history vpc core\n"
                  "refold history --since '1h ago' --type drift,Applied\n"
                  "refold history -l team=shop --follow\n",
      .formats = "text|json",
      .flags = SELECTS | BIT(SINCE) | BIT(UNTIL) | BIT(OUTPUT) | BIT(ACTOR) | BIT(REQUEST_ID) |
-              BIT(TYPE) | BIT(VOID) | BIT(FOLLOW),
+              BIT(TEAM) | BIT(TYPE) | BIT(VOID) | BIT(FOLLOW),
      .has_operands = true},
     {"why", cli_why, "KIND NAME | TOKEN | ID", "trace a resource or a cloud call to its causes",
      .details = "Follows causes across resources, back to a request or to drift. TOKEN is from a\n"
@@ -147,7 +147,8 @@ const cli_command cli_commands[] = {
      .examples = "refold bridge --log kafka://broker:9092/prod\n"
                  "refold bridge --kubeconfig prod.yaml -l team=shop\n",
      .formats = "text|json",
-     .flags = BIT(SELECTOR) | BIT(TAKE_OVER_FROM) | BIT(LISTEN) | BIT(LOG_FORMAT) | BIT(ACTOR)},
+     .flags = BIT(SELECTOR) | BIT(TAKE_OVER_FROM) | BIT(LISTEN) | BIT(LOG_FORMAT) | BIT(TEAM) |
+              BIT(ACTOR)},
     {"status", cli_status_command, "", "show the workers, their lag and what is stuck",
      .details = "Only reads the log, and makes no cloud call.\n",
      .examples = "refold status\n"
@@ -167,9 +168,11 @@ const cli_command cli_commands[] = {
      .examples = "refold resume\n", .flags = REQUESTS},
     {"init", cli_init, "", "make a log",
      .details =
-         "Run it once for a log on Kafka; an embedded log makes itself. It is safe to repeat.\n",
-     .examples = "refold init --log kafka://broker:9092/prod\n",
-     .flags = BIT(PARTITIONS) | BIT(REPLICATION)},
+         "Run it once for a log on Kafka; an embedded log makes itself. It is safe to repeat.\n"
+         "With --team it also makes that team's topic, on a new log or an existing one.\n",
+     .examples = "refold init --log kafka://broker:9092/prod\n"
+                 "refold init --log kafka://broker:9092/prod --team shop\n",
+     .flags = BIT(PARTITIONS) | BIT(REPLICATION) | BIT(TEAM)},
     {"completion", cli_completion, "bash|zsh", "print a completion script for a shell",
      .examples = "source <(refold completion bash)\n", .has_operands = true},
     {"man", cli_man, "", "print the manual page, in roff", .examples = "refold man | man -l -\n"},

@@ -86,7 +86,8 @@ cli_status cli_history(const cli_args *args) {
                     .until = args->texts[FLAG_UNTIL] ? args->numbers[FLAG_UNTIL] : RF_NEVER,
                     .json = rf_eq(cli_text(args, FLAG_OUTPUT), "json"),
                     .with_void = cli_on(args, FLAG_VOID),
-                    // Only --actor filters the history. $REFOLD_ACTOR just says who the user is.
+                    // Only the flags filter the history. The variables just say who the user is.
+                    .team = args->texts[FLAG_TEAM] ? cli_text(args, FLAG_TEAM) : NULL,
                     .actor = args->texts[FLAG_ACTOR] ? cli_text(args, FLAG_ACTOR) : NULL,
                     .request_id = cli_text(args, FLAG_REQUEST_ID)}};
     rf_error err;

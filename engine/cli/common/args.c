@@ -40,6 +40,8 @@ const cli_flag_spec cli_flags[CLI_FLAGS] = {
                               .variable = "REFOLD_SCHEMA_REGISTRY"},
     [FLAG_TIMEOUT] = {"timeout", 0, TAKES_DURATION, "DURATION",
                       .about = "how long to wait; 0 for ever", .fallback = "10m"},
+    [FLAG_TEAM] = {"team", 0, TAKES_TEXT, "NAME", .about = "the team, if not the administrators",
+                   .variable = "REFOLD_TEAM"},
     [FLAG_ACTOR] = {"actor", 0, TAKES_TEXT, "NAME", .about = "who asks, if not the login name",
                     .variable = "REFOLD_ACTOR"},
     [FLAG_REQUEST_ID] = {"request-id", 0, TAKES_TEXT, "ID",

@@ -205,6 +205,18 @@ static bool choose_request_id(rf_tracked_request *tracked, rf_error *err) {
     return true;
 }
 
+// No worker reads the topic of a team that has no Team, so the request would only wait.
+static bool check_team(const rf_runtime *runtime, rf_error *err) {
+    RF_SCRATCH(scratch);
+    const char *team = runtime->log->team;
+    return !team || !rf_worker_caught_up(runtime->worker) ||
+           rf_exists(
+               rf_resource_find(runtime->state, rf_format(&scratch, "team.refold.io/%s", team))) ||
+           rf_fail(err, RF_BAD_INPUT,
+                   "%s has no Team named %s; check --team, or ask an administrator to apply it",
+                   runtime->log->name, team);
+}
+
 // Frees the request's items.
 static cli_status carry_out(request *req, rf_runtime *runtime) {
     req->state = runtime->state;
@@ -214,8 +226,9 @@ static cli_status carry_out(request *req, rf_runtime *runtime) {
     if (rf_worker_caught_up(runtime->worker))
         runtime->hooks = (rf_worker_hooks){req, on_event, on_note};
     rf_error err;
-    cli_status status =
-        choose_request_id(&req->tracked, &err) ? submit_and_report(req) : cli_report(&err);
+    cli_status status = check_team(runtime, &err) && choose_request_id(&req->tracked, &err)
+                            ? submit_and_report(req)
+                            : cli_report(&err);
     runtime->hooks = (rf_worker_hooks){0};
     cli_progress_free(&req->progress);
     rf_wait_free(&req->wait);

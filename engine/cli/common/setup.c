@@ -28,16 +28,18 @@ rf_log_options cli_log_options(const cli_args *args, rf_log_mode mode) {
     const char **properties = RF_NEW(args->arena, const char *, rf_count(given) + 1);
     for (size_t i = 0; i < rf_count(given); i++)
         properties[i] = rf_str(rf_item(given, i));
-    return (rf_log_options){.location = cli_text(args, FLAG_LOG),
-                            .mode = mode,
-                            .partitions = count_or_zero(args, FLAG_PARTITIONS),
-                            .replication = count_or_zero(args, FLAG_REPLICATION),
-                            .properties = properties,
-                            .property_count = rf_count(given),
-                            .properties_file = cli_text(args, FLAG_KAFKA_CONFIG),
-                            .token_source_for = rf_token_source_for,
-                            .member_name = worker_name(args),
-                            .warn = cli_warn};
+    return (rf_log_options){
+        .location = cli_text(args, FLAG_LOG),
+        .mode = mode,
+        .partitions = count_or_zero(args, FLAG_PARTITIONS),
+        .replication = count_or_zero(args, FLAG_REPLICATION),
+        .properties = properties,
+        .property_count = rf_count(given),
+        .properties_file = cli_text(args, FLAG_KAFKA_CONFIG),
+        .token_source_for = rf_token_source_for,
+        .team = cli_command_takes(args->command, FLAG_TEAM) ? cli_text(args, FLAG_TEAM) : NULL,
+        .member_name = worker_name(args),
+        .warn = cli_warn};
 }
 
 rf_log *cli_log_open(const cli_args *args, rf_log_mode mode, rf_error *err) {

@@ -1,6 +1,7 @@
 // Buffers the records of P.desired, decodes them in order, and assembles them into requests.
 #include "engine/worker/admission/inbox.h"
 
+#include "engine/admission/relayed.h"
 #include "engine/worker/admission/schemas.h"
 
 #include <inttypes.h>
@@ -42,7 +43,7 @@ bool rf_inbox_open(rf_worker *w, rf_inbox *inbox) {
                         .next_read = start,
                         .end_at_start = first < end ? end : 0,
                         .taken = start - 1,
-                        .assembly = rf_assembly_new()};
+                        .lanes = rf_lanes_new(w->state, start)};
     set_reading(w, inbox, true);
     return true;
 }
@@ -62,7 +63,7 @@ static void drop_first(rf_inbox *inbox) {
 void rf_inbox_free(rf_inbox *inbox) {
     while (inbox->first)
         drop_first(inbox);
-    rf_assembly_free(inbox->assembly);
+    rf_lanes_free(inbox->lanes);
 }
 
 // Warns if records expired before any worker read them. A gap between offsets doesn't prove that,
@@ -123,7 +124,8 @@ bool rf_inbox_take(rf_worker *w, rf_inbox *inbox, int64_t *wake, rf_batch *batch
             !(schema = rf_schema_for(w, id, record->offset, inbox->next_read, wake)))
             break;
         rf_part part = rf_decode(&scratch, record, schema);
-        ended = rf_assembly_add(inbox->assembly, &part, w->now, batch);
+        rf_refuse_left_out(&scratch, record, &part);
+        ended = rf_lanes_add(inbox->lanes, record, &part, w->now, batch);
         inbox->taken = record->offset;
         drop_first(inbox);
     }
@@ -134,7 +136,7 @@ bool rf_inbox_take(rf_worker *w, rf_inbox *inbox, int64_t *wake, rf_batch *batch
 
 bool rf_inbox_is_drained(const rf_worker *w, const rf_inbox *inbox) {
     // The last offset may be a Kafka transaction's marker, which is never delivered.
-    int64_t slack = w->log->embedded ? 0 : 1, oldest = rf_assembly_oldest(inbox->assembly);
+    int64_t slack = w->log->embedded ? 0 : 1, oldest = rf_lanes_oldest(inbox->lanes);
     return !inbox->first && inbox->next_read + slack >= inbox->end_at_start &&
            (oldest == RF_NONE || oldest >= inbox->end_at_start);
 }

@@ -2,7 +2,7 @@
 #ifndef ENGINE_WORKER_ADMISSION_INBOX_H
 #define ENGINE_WORKER_ADMISSION_INBOX_H
 
-#include "engine/admission/assembly.h"
+#include "engine/worker/admission/lanes.h"
 #include "engine/worker/common/context.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     int64_t
         end_at_start; // the end of P.desired when the inbox was opened, or 0 if the topic was empty
     int64_t taken;    // the offset of the last record that was decoded
-    rf_assembly *assembly;
+    rf_lanes *lanes;
 } rf_inbox;
 
 // Starts reading where the last `Admitted` event says. False if the log can't be asked now, or

@@ -31,6 +31,8 @@ static char *answer_json(const rf_event *request, rf_refusal cause, const char *
     rf_value *fields = rf_object(&scratch);
     rf_set(&scratch, fields, "offset", rf_number(&scratch, (double)request->source));
     rf_set_str(&scratch, fields, "requestId", request->request_id ? request->request_id : "");
+    if (!rf_blank(request->team))
+        rf_set_str(&scratch, fields, "team", request->team);
     rf_set_str(&scratch, fields, "resource", request->resource ? request->resource : "");
     rf_set_str(&scratch, fields, "cause", rf_refusal_name(cause));
     rf_set_str(&scratch, fields, "reason", reason);

@@ -13,6 +13,7 @@
 #include "engine/spec/usage.h"
 #include "engine/worker/admission/inbox.h"
 #include "engine/worker/admission/refusals.h"
+#include "engine/worker/admission/relay.h"
 #include "engine/worker/common/append.h"
 #include "engine/worker/common/assignment.h"
 #include "engine/worker/common/follower.h"
@@ -45,6 +46,7 @@ typedef enum { NO_BATCH, UNJUDGED, AWAITING_VERDICT, DECIDED } batch_stage;
 typedef struct rf_admission {
     stage stage;
     rf_inbox inbox;
+    rf_relay relay;
     rf_batch batch;
     batch_stage batch_stage;
     const rf_part *next_part; // the batch's next record to append an event for
@@ -271,7 +273,7 @@ static progress advance_batch(rf_worker *w) {
 
 static void abandon_overdue(rf_worker *w, int64_t *wake) {
     admission *a = w->admission;
-    for (rf_request abandon; rf_assembly_overdue(a->inbox.assembly, w->now, wake, &abandon);) {
+    for (rf_request abandon; rf_lanes_overdue(a->inbox.lanes, w->now, wake, &abandon);) {
         RF_SCRATCH(scratch);
         rf_record record = rf_request_record(&scratch, &abandon);
         a->in_flight++;
@@ -282,7 +284,7 @@ static void abandon_overdue(rf_worker *w, int64_t *wake) {
 // Notes how far the round has come, and where a successor must start reading to find the requests
 // that are left: those whose last record is still to come, and the current batch.
 static void end_round(admission *a) {
-    int64_t oldest = rf_assembly_oldest(a->inbox.assembly);
+    int64_t oldest = rf_lanes_oldest(a->inbox.lanes);
     a->done = a->inbox.taken;
     a->reread_from = oldest == RF_NONE ? a->done + 1 : oldest;
     if (a->batch_stage != NO_BATCH) {
@@ -330,6 +332,7 @@ static void append_marker(rf_worker *w) {
             ends[marker.admitted.position_count++] = (rf_position){i, a->partitions[i].end, NULL};
         a->partitions[i].end = 0;
     }
+    rf_lanes_mark(a->inbox.lanes, &scratch, &marker);
     a->in_flight++;
     a->round_size = 0;
     a->marked = a->done;
@@ -343,6 +346,7 @@ void rf_admission_free(rf_worker *w) {
     if (!a)
         return;
     drop_batch(a);
+    rf_relay_free(&a->relay);
     rf_inbox_free(&a->inbox);
     forget_unfolded(a);
     rf_per_resource_free(&a->requests_of);
@@ -353,10 +357,11 @@ void rf_admission_free(rf_worker *w) {
 void rf_admission_tick(rf_worker *w, int64_t *wake) {
     admission *a = w->admission;
     bool admits = rf_assignment_is_active(w, 0) && !w->stopping;
-    if (a && (!admits || a->stage == FAILED)) {
+    if (a && (!admits || a->stage == FAILED || a->relay.failed)) {
         a->stage = FAILED;
         rf_inbox_stop(w, &a->inbox);
-        if (!a->in_flight)
+        rf_relay_stop(w, &a->relay);
+        if (!a->in_flight && !a->relay.in_flight)
             rf_admission_free(w);
     }
     if (!admits || !rf_can_append(w))
@@ -369,6 +374,8 @@ void rf_admission_tick(rf_worker *w, int64_t *wake) {
         a->stage = APPENDING;
     if (a->stage == APPENDING)
         append_round(w, wake);
+    if (a->stage != FAILED)
+        rf_relay_tick(w, &a->relay, &a->inbox, wake);
     if (a->stage == ACKNOWLEDGING && !a->in_flight && a->awaits_fold)
         answer_refusals(w);
     if (a->stage == ACKNOWLEDGING && !a->in_flight && !a->awaits_fold)
@@ -384,5 +391,6 @@ bool rf_admission_idle(const rf_worker *w) {
     if (!rf_assignment_owns(w, 0))
         return true;
     return a && a->stage == APPENDING && a->batch_stage == NO_BATCH &&
-           a->inbox.taken <= a->marked && rf_inbox_is_drained(w, &a->inbox);
+           a->inbox.taken <= a->marked && rf_inbox_is_drained(w, &a->inbox) &&
+           rf_relay_is_idle(w, &a->relay, &a->inbox);
 }

@@ -18,6 +18,7 @@ typedef struct rf_appender {
         rf_ticket ticket;
         size_t in_flight;
         int64_t last_offset;
+        int64_t admitted_before; // how far P.desired was admitted at the last submission
         rf_error first_error;
     } submitted;
 } appender;
@@ -107,18 +108,36 @@ bool rf_appender_recover(rf_worker *w, int64_t *wake) {
     return true;
 }
 
-void rf_worker_submit(rf_worker *w, const rf_request *request) {
+void rf_append_request(rf_worker *w, const rf_request *request, rf_ticket *ticket) {
     RF_SCRATCH(scratch);
-    rf_record record = rf_request_record(&scratch, request);
+    rf_request own = *request;
+    own.team = w->log->team ? w->log->team : request->team;
+    rf_record record = rf_request_record(&scratch, &own);
+    rf_append_record(w, &record, ticket);
+}
+
+// A team's records have offsets in its own topic. If that was made again, the journal may still
+// have a higher offset of the old one, so only a position from after the append counts.
+bool rf_is_judged(const rf_worker *w, int64_t offset, int64_t admitted_before) {
+    if (!w->log->team || !w->log->ops->read_team || offset == RF_NONE)
+        return rf_follower_covered(w) >= offset;
+    const rf_team_position *at = rf_map_get(&w->state->team_positions, w->log->team);
+    return at && at->source > admitted_before && at->last.offset >= offset &&
+           rf_follower_covered(w) >= at->source;
+}
+
+void rf_worker_submit(rf_worker *w, const rf_request *request) {
     w->appender->submitted.in_flight++;
-    rf_append_record(w, &record, &w->appender->submitted.ticket);
+    w->appender->submitted.admitted_before = w->state->admitted;
+    rf_append_request(w, request, &w->appender->submitted.ticket);
 }
 
 rf_submission rf_worker_submission(const rf_worker *w) {
     const appender *a = w->appender;
     const rf_error *error = a->submitted.first_error.code ? &a->submitted.first_error : NULL;
-    return (rf_submission){.unanswered = a->submitted.in_flight,
-                           .error = error,
-                           .admitted = !error && !a->submitted.in_flight &&
-                                       rf_follower_covered(w) >= a->submitted.last_offset};
+    return (rf_submission){
+        .unanswered = a->submitted.in_flight,
+        .error = error,
+        .admitted = !error && !a->submitted.in_flight &&
+                    rf_is_judged(w, a->submitted.last_offset, a->submitted.admitted_before)};
 }

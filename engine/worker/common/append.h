@@ -22,6 +22,11 @@ bool rf_event_record(rf_worker *w, rf_arena *arena, const rf_event *event, int32
 // These copy what they append. A later tick answers through the ticket, which may be NULL.
 void rf_append_record(rf_worker *w, const rf_record *record, rf_ticket *ticket);
 void rf_append_event(rf_worker *w, const rf_event *event, int32_t partition, rf_ticket *ticket);
+// Appends a client's request, as the team that the log was opened for.
+void rf_append_request(rf_worker *w, const rf_request *request, rf_ticket *ticket);
+// Whether admission has passed such a record, and its events are folded. `offset` is the log's
+// answer to the append, and `admitted_before` is what rf_state.admitted was before the append.
+bool rf_is_judged(const rf_worker *w, int64_t offset, int64_t admitted_before);
 
 // The log's callback.
 void rf_on_appended(void *worker, void *cookie, int64_t offset, const rf_error *err);
