@@ -45,6 +45,12 @@ rf_history_entries rf_why_resource(rf_arena *arena, const rf_history *history,
     return entries_of(&found);
 }
 
+const rf_resource *rf_why_blocker(const rf_state *state, const rf_resource *resource) {
+    const char *subject = resource->hold ? resource->hold->subject : NULL;
+    const rf_resource *other = rf_blank(subject) ? NULL : rf_resource_find(state, subject);
+    return rf_exists(other) && !(rf_is_ready(other) && rf_is_synced(other)) ? other : NULL;
+}
+
 // Whether the word identifies this event, or the cloud object that the event creates, adopts or
 // removes.
 static bool is_identified_by(const rf_history_entry *entry, const char *word) {

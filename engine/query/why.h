@@ -23,5 +23,8 @@ const char *rf_why_not_found(rf_arena *arena, const rf_history *history, const c
 rf_history_entries rf_write_outcomes(rf_arena *arena, const rf_history *history,
                                      const rf_history_entry *intent);
 const char *rf_entry_position(rf_arena *arena, const rf_history_entry *entry); // "PARTITION:OFFSET"
+// The resource that this one's hold waits for, if that is unready or in trouble itself; else NULL.
+// Following these links may lead round in a circle.
+const rf_resource *rf_why_blocker(const rf_state *state, const rf_resource *resource);
 
 #endif

@@ -67,6 +67,26 @@ def test_history_tells_requests_and_drift_field_by_field(refold, cloud):
     assert "did you mean Applied?" in refold.run("history", "--type", "Aplied", status=2).stderr
 
 
+def test_why_follows_a_wait_to_the_error_at_its_end(refold, proxy):
+    proxy.when("CreateVpc", times=None).fail("UnauthorizedOperation", "not allowed", 403)
+    chain = (
+        manifest("ec2.VPC", "prod", cidrBlock="10.0.0.0/16"),
+        manifest("ec2.RouteTable", "t", vpcIdRef={"name": "prod"}),
+        manifest(
+            "ec2.Route",
+            "r",
+            routeTableIdRef={"name": "t"},
+            destinationCidrBlock="0.0.0.0/0",
+            gatewayId="igw-1",
+        ),
+    )
+    submit(refold, "apply", *chain, status=1)
+    told = refold.run("why", "route.ec2", "r").stdout.splitlines()
+    headings = [line for line in told if line[:1].isalpha()]
+    assert [line.split()[0] for line in headings] == ["Route/r", "RouteTable/t", "VPC/prod"]
+    assert "UnauthorizedOperation" in headings[-1]
+
+
 def test_long_values_show_where_they_differ(refold):
     for end in ["old", "new"]:
         submit(refold, "apply", user("u", annotations={"n": "é" * 200 + end}), flags=("--no-wait",))

@@ -25,6 +25,8 @@ typedef struct {
     const char *word;    // a token or an id; NULL if the operands can only name resources
     rf_map printed;      // the events printed so far, by position
     const char *subject; // the resource of the last heading
+    rf_map explained;    // the resources explained so far, by key
+    bool of_blocker;     // the resource is one that the user's resource waits for
 } inquiry;
 
 static const char *label(inquiry *why, const char *key) {
@@ -86,7 +88,10 @@ static void print_with_causes(inquiry *why, rf_entry_cause cause, int depth) {
         print_line(rf_time_text(&scratch, entry->time, true), depth,
                    rf_format(&scratch, "%s: %s, as above", lead, rf_event_name(entry->type)));
     else
-        print_entry(why, entry, depth, depth ? "cause" : "subject",
+        print_entry(why, entry, depth,
+                    depth             ? "cause"
+                    : why->of_blocker ? "blocker"
+                                      : "subject",
                     rf_format(&scratch, "%s: ", lead));
     if (printed)
         return;
@@ -126,6 +131,18 @@ static void explain_all(inquiry *why, rf_history_entries entries) {
         explain(why, entries.items[i]);
 }
 
+// "Cluster/prod is not ready" explains little, so the chain of waits is followed to its end.
+static void explain_resource(inquiry *why, const rf_resource *resource) {
+    const rf_history *history = &why->history;
+    why->of_blocker = false;
+    while (resource && !rf_map_put(&why->explained, resource->key, why)) {
+        RF_SCRATCH(scratch);
+        explain_all(why, rf_why_resource(&scratch, history, resource));
+        resource = rf_why_blocker(history->state, resource);
+        why->of_blocker = true;
+    }
+}
+
 static cli_status answer(const cli_args *args, rf_runtime *runtime, void *context) {
     inquiry *why = context;
     if (why->word) {
@@ -143,7 +160,7 @@ static cli_status answer(const cli_args *args, rf_runtime *runtime, void *contex
     if (!rf_search_run(&why->search, runtime->state, &found, &err))
         return cli_report(&err);
     for (size_t i = 0; i < found.count; i++)
-        explain_all(why, rf_why_resource(args->arena, &why->history, found.resources[i]));
+        explain_resource(why, found.resources[i]);
     return cli_report_missing(args, &found);
 }
 
@@ -169,6 +186,7 @@ cli_status cli_why(const cli_args *args) {
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
     cli_status status = cli_with_history(args, &options, &why.history, answer, &why);
     rf_map_free(&why.printed);
+    rf_map_free(&why.explained);
     rf_history_free(&why.history);
     return status;
 }
