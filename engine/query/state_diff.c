@@ -65,3 +65,37 @@ const rf_value *rf_changed_fields(rf_arena *arena, const char *from, const char 
     compare(arena, "", rf_json_read(arena, from), rf_json_read(arena, to), changes);
     return changes;
 }
+
+#define OBSERVED "status.atProvider."
+#define STATED "spec.forProvider."
+
+static bool is_bookkeeping(const char *path) {
+    return rf_eq(path, "metadata.generation") || rf_eq(path, "metadata.uid") ||
+           rf_eq(path, "metadata.creationTimestamp") || rf_eq(path, "status.Ready.reason") ||
+           rf_eq(path, "status.Synced.reason") || rf_starts(path, OBSERVED "manifest.status");
+}
+
+// `path` is under atProvider, and `edited` has the changed paths under forProvider.
+static bool is_unasked(const rf_kind *kind, const char *path, const rf_map *edited) {
+    RF_SCRATCH(scratch);
+    const char *name = rf_strndup(&scratch, path, strcspn(path, ".["));
+    return !rf_map_get(edited, path) && (!kind || rf_field_named(&kind->for_provider, name));
+}
+
+const rf_value *rf_telling_fields(rf_arena *arena, const rf_kind *kind, const rf_value *changes) {
+    rf_map edited = {0};
+    RF_EACH(change, changes) {
+        const char *path = rf_get_str(change->value, "field");
+        if (rf_starts(path, STATED))
+            rf_map_put(&edited, path + strlen(STATED), &edited);
+    }
+    rf_value *telling = rf_list(arena);
+    RF_EACH(change, changes) {
+        const char *path = rf_get_str(change->value, "field");
+        if (!is_bookkeeping(path) &&
+            (!rf_starts(path, OBSERVED) || is_unasked(kind, path + strlen(OBSERVED), &edited)))
+            rf_push(arena, telling, change->value);
+    }
+    rf_map_free(&edited);
+    return telling;
+}

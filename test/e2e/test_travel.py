@@ -128,13 +128,28 @@ def test_skewed_clocks_cut_each_partition_at_one_place(refold, tmp_path):
         assert at == replay(refold, "--log", prefix)
 
 
+def test_diff_shows_drift_that_no_edit_explains(refold, cloud):
+    submit(refold, "apply", vpc("a", team="x"))
+    then = now()
+    cloud.client("ec2").create_tags(
+        Resources=[external_name(refold.get("vpc", "a"))], Tags=[{"Key": "team", "Value": "z"}]
+    )
+    refold.run("worker", "--once", "--observe-only", status=None)
+    assert '  status.atProvider.tags.team: "x" -> "z"' in refold.run("diff", "--from", then).stdout
+
+
 def test_diff_and_describe_show_the_past(refold):
     submit(refold, "apply", vpc("a", team="x"), vpc("b"))
     then = now()
     submit(refold, "apply", vpc("a", team="y"), vpc("c"))
     submit(refold, "delete", vpc("b"))
     lines = refold.run("diff", "--from", then).stdout.splitlines()
-    assert '  spec.forProvider.tags.team: "x" -> "y"' in lines
+    assert [line for line in lines if line[0] == " "] == [
+        '  spec.forProvider.tags.team: "x" -> "y"'
+    ]
+    assert (
+        "  status.atProvider.tags.team" in refold.run("diff", "--from", then, "-o", "wide").stdout
+    )
     heads = [line.split("/")[1] for line in lines if not line.startswith(" ")]
     assert heads == ["a changed", "b deleted", "c created"]
     change = json.loads(refold.run("diff", "vpc", "a", "--from", then, "-o", "json").stdout)

@@ -112,7 +112,7 @@ const cli_command cli_commands[] = {
      .details = "A MOMENT is RFC 3339, like '10m ago', or the PARTITION:OFFSET of an event.\n",
      .examples = "refold diff --from '1h ago'\n"
                  "refold diff vpc core --from 3:17 --to 3:42 -o json\n",
-     .formats = "text|json", .flags = SELECTS | BIT(FROM) | BIT(TO) | BIT(OUTPUT),
+     .formats = "text|wide|json", .flags = SELECTS | BIT(FROM) | BIT(TO) | BIT(OUTPUT),
      .has_operands = true},
     {"export", cli_export, "FILE.avro", "write the journal to an Avro file",
      .details = "Workers may keep running. Any command that only reads takes the file as --log.\n",

@@ -31,38 +31,56 @@ static const char *shown(rf_arena *arena, const rf_value *value) {
     return value ? rf_json(arena, value) : "(none)";
 }
 
-static void print_change(const char *key, const char *from, const char *to, bool json) {
+static const char *change_word(const char *from, const char *to) {
+    return !from ? "created" : !to ? "deleted" : "changed";
+}
+
+static void print_json(const char *key, const char *from, const char *to) {
     RF_SCRATCH(arena);
-    const char *word = !from ? "created" : !to ? "deleted" : "changed";
-    const rf_value *fields = rf_changed_fields(&arena, from, to);
     rf_value *line = rf_object(&arena);
-    if (json) {
-        rf_set_str(&arena, line, "resource", key);
-        rf_set_str(&arena, line, "change", word);
-        rf_set(&arena, line, "fields", fields);
-        puts(rf_json_line(&arena, line));
-        return;
-    }
-    cli_result("%s %s", key, word);
-    RF_EACH(field, from && to ? fields : NULL)
+    rf_set_str(&arena, line, "resource", key);
+    rf_set_str(&arena, line, "change", change_word(from, to));
+    rf_set(&arena, line, "fields", rf_changed_fields(&arena, from, to));
+    puts(rf_json_line(&arena, line));
+}
+
+// Returns how many fields it left out.
+static size_t print_text(const cli_args *args, const char *key, const char *from, const char *to) {
+    RF_SCRATCH(arena);
+    const rf_value *all = from && to ? rf_changed_fields(&arena, from, to) : NULL;
+    const rf_value *fields =
+        rf_eq(cli_text(args, FLAG_OUTPUT), "wide")
+            ? all
+            : rf_telling_fields(&arena, rf_kind_of_key(args->catalog, key), all);
+    if (!all || rf_count(fields))
+        cli_result("%s %s", key, change_word(from, to));
+    RF_EACH(field, fields)
         printf("  %s\n",
                rf_safe_line(&arena,
                             rf_format(&arena, "%s: %s -> %s", rf_get_str(field->value, "field"),
                                       shown(&arena, rf_get(field->value, "from")),
                                       shown(&arena, rf_get(field->value, "to")))));
+    return rf_count(all) - rf_count(fields);
 }
 
 static void print_changes(const cli_args *args, const rf_value *before, const rf_value *after) {
     bool json = rf_eq(cli_text(args, FLAG_OUTPUT), "json"), any = false;
+    size_t left_out = 0;
     RF_EACH(resource, rf_merge(args->arena, before, after)) {
         const char *from = rf_get_str(before, resource->key),
                    *to = rf_get_str(after, resource->key);
-        if (!rf_eq(from, to))
-            print_change(resource->key, from, to, json);
-        any |= !rf_eq(from, to);
+        if (rf_eq(from, to))
+            continue;
+        any = true;
+        if (json)
+            print_json(resource->key, from, to);
+        else
+            left_out += print_text(args, resource->key, from, to);
     }
     if (!any && !json)
         cli_say("No changes");
+    if (left_out)
+        cli_say("-o wide also shows %s", rf_counted(args->arena, left_out, "status field"));
 }
 
 static cli_status read_side(const cli_args *args, cli_flag moment, side *taken) {
