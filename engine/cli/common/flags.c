@@ -3,7 +3,7 @@
 
 #include "engine/base/phrases.h"
 #include "engine/query/moment.h"
-#include "refold/event.h"
+#include "refold/request.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +20,8 @@ typedef struct {
 
 static const char *from_environment(cli_flag flag) {
     const char *text = cli_flags[flag].variable ? getenv(cli_flags[flag].variable) : NULL;
-    return rf_blank(text) ? NULL : text;
+    // An empty team usually comes from an unset variable, and must not mean the administrators.
+    return rf_blank(text) && flag != FLAG_TEAM ? NULL : text;
 }
 
 const char *cli_text(const cli_args *args, cli_flag flag) {
@@ -157,6 +158,8 @@ static const char *check_text(cli_flag flag, const char *text) {
         (length > LONGEST_NAMESPACE || text[0] == '-' || text[length - 1] == '-' ||
          text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-")]))
         return "up to 63 lower-case letters, digits and inner dashes";
+    if (flag == FLAG_TEAM && !rf_is_team_name(text))
+        return "up to 40 lower-case letters, digits and inner dashes";
     bool is_label = flag == FLAG_ACTOR || flag == FLAG_REQUEST_ID || flag == FLAG_NAME;
     if (is_label && (length > LONGEST_LABEL || !rf_is_utf8(rf_bytes_of(text))))
         return "at most 256 bytes of UTF-8";
