@@ -9,7 +9,8 @@
 #define KIND_KEYS                                                                                  \
     "kind group plural versions about objectType naming repeat key overlap uniqueIn tagging "      \
     "visibility disposable global listable accountField rules fields unsupported calls "           \
-    "credential randomId secrets connection deleteFirst stakes checks normalize showsWithin"
+    "credential randomId secrets connection deleteFirst stakes checks normalize showsWithin "      \
+    "discover"
 
 static void require_keys(rf_kind_reader *in, const rf_node *map, const char *const *keys) {
     for (; *keys; keys++)
@@ -124,6 +125,12 @@ static void read_calls(rf_kind_reader *in, const rf_node *root) {
     in->kind->calls = calls;
 }
 
+static void read_discovery(rf_kind_reader *in, const rf_node *root) {
+    const rf_node *node = rf_node_get(root, "discover");
+    if (node && rf_reader_expect(in, node->type == RF_NODE_MAP, node, "expected a mapping"))
+        in->kind->discovery = rf_node_value(in->arena, node);
+}
+
 // A kind without a cloud object, from schemas/local/.
 static bool take_local_kind(void *context, const rf_node *root) {
     static const char *const required[] = {"kind", "plural", "versions", "about", NULL};
@@ -209,6 +216,7 @@ static bool take_kind(void *context, const rf_node *root) {
     read_key(in, root);
     read_secrets(in, root);
     read_calls(in, root);
+    read_discovery(in, root);
     read_stakes(in, root);
     return !in->failed;
 }

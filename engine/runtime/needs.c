@@ -232,7 +232,7 @@ const rf_value *rf_needs_permissions(const rf_needs *needs, const char *cloud, r
     rf_value *permissions = rf_object(needs->arena);
     const kind_in_use *all = (const void *)needs->kinds.data;
     for (size_t i = 0; i < needs->kinds.size / sizeof *all; i++) {
-        rf_kind_use use = {all[i].kind, all[i].fields, all[i].read_only};
+        rf_kind_use use = {all[i].kind, all[i].fields, .read_only = all[i].read_only};
         if (!rf_eq(use.kind->cloud, cloud))
             rf_set(needs->arena, others, use.kind->cloud, rf_bool(true));
         else if (!rf_cloud_add_permissions(needs->arena, &use, permissions, err))

@@ -22,7 +22,9 @@ typedef enum {
     // Lists the kind's objects in the region whose tags carry owner_tags.log. If `tags` is set, the
     // task instead gives the id or the locator of each object that has all of `tags`, or nothing if
     // the kind can't be found by tag. Such searches may share calls if each also has `tags` as its
-    // identity.locator.
+    // identity.locator. With `discovers`, the task instead makes the kind's `discover.list`, whose
+    // variables are the task's inputs. result.result is then a JSON list with an object for each
+    // entry: the inputs that identify it, its `_id`, and `_stock: true` if the cloud made it.
     RF_TASK_LIST,
     // Says what would make the cloud refuse to delete the object, for a kind with `has_users`.
     // result.result is a JSON list of users, each with these members:
@@ -95,6 +97,7 @@ typedef struct {
     // Of an update: reads may not yet show an earlier one of the same name, or a related stop or
     // restart. So a read that shows nothing to write proves nothing, and gives RF_FAULT_NOT_YET.
     bool follows_update;
+    bool discovers;    // of a list: every object is wanted, whatever its tags
     bool background;   // part of a sweep: batch it, and let other tasks go first
     bool sequel;       // run this read first: the reconcile's earlier reads expire while it waits
     bool adopted;      // of a write: the object was adopted, by external name or approval
@@ -223,6 +226,7 @@ typedef struct {
     // keys are "GROUP/KIND" of the objects instead.
     const rf_value *fields;
     bool read_only;
+    bool discovers; // the kind's objects are also listed, for `refold discover`
 } rf_kind_use;
 
 // Adds the permissions that this use needs, as keys of the object `permissions`.

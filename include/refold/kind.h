@@ -260,7 +260,8 @@ typedef struct {
     const rf_normalizer *normalizers;
     size_t check_count, normalizer_count;
     const rf_rules *rules;
-    const rf_value *calls; // the call table, which only the cloud's adapter reads
+    const rf_value *calls;     // the call table, which only the cloud's adapter reads
+    const rf_value *discovery; // the key `discover`, or NULL: see engine/discover/rules.h
 
     // A kind of the worker's cluster, such as Deployment, which is made on demand: see
     // engine/catalog/cluster_kinds.h. Its manifests are plain objects, and it is otherwise an
