@@ -10,7 +10,7 @@
     "kind group plural versions about objectType naming repeat key overlap uniqueIn tagging "      \
     "visibility disposable global listable accountField rules fields unsupported calls "           \
     "credential randomId secrets connection deleteFirst stakes checks normalize showsWithin "      \
-    "discover"
+    "discover onlyRise"
 
 static void require_keys(rf_kind_reader *in, const rf_node *map, const char *const *keys) {
     for (; *keys; keys++)
@@ -83,6 +83,14 @@ static void read_behaviour(rf_kind_reader *in, const rf_node *root) {
     kind->rules = rules && in->rules_named ? in->rules_named(rules) : NULL;
     rf_reader_expect(in, !rules || kind->rules, rf_node_get(root, "rules"),
                      "no adapter has these rules");
+}
+
+static void read_only_rise(rf_kind_reader *in, const rf_node *node) {
+    in->kind->only_rise = rf_reader_names(in, node);
+    RF_EACH(path, in->kind->only_rise)
+        rf_reader_expect(in,
+                         rf_field_at_path(in->arena, &in->kind->for_provider, rf_str(path->value)),
+                         node, "names a field that isn't there");
 }
 
 static void read_key(rf_kind_reader *in, const rf_node *root) {
@@ -214,6 +222,7 @@ static bool take_kind(void *context, const rf_node *root) {
     rf_read_checks(in, root);
     rf_read_normalizers(in, root);
     read_key(in, root);
+    read_only_rise(in, rf_node_get(root, "onlyRise"));
     read_secrets(in, root);
     read_calls(in, root);
     read_discovery(in, root);

@@ -231,6 +231,8 @@ typedef struct {
     const rf_value *overlap;
     // If these key fields change, the old object is deleted before the new is made.
     const rf_value *delete_first;
+    // The paths of the sizes and versions that the cloud raises but won't lower, or NULL.
+    const rf_value *only_rise;
     const char *account_field; // an input that names the account, such as GCP's project
     rf_uniqueness unique_in;   // the key `uniqueIn`: region, account or world
     rf_naming naming;

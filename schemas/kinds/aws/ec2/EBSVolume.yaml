@@ -5,6 +5,7 @@ versions: [v1beta1]
 about: A disk that instances in one zone can attach.
 naming: cloud
 repeat: token
+onlyRise: [size]
 tagging: always
 visibility: 5m
 showsWithin: 10m

@@ -5,6 +5,7 @@ versions: [v1beta1, v1beta2]
 about: A virtual machine.
 naming: cloud
 repeat: token
+onlyRise: [rootBlockDevice.volumeSize]
 tagging: always
 visibility: 5m
 listable: true

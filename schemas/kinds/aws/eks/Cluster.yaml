@@ -5,6 +5,7 @@ versions: [v1beta1, v1beta2]
 about: A managed Kubernetes control plane.
 naming: user
 repeat: key
+onlyRise: [version]
 key: [_name]
 tagging: always
 visibility: 5m

@@ -5,6 +5,7 @@ versions: [v1beta1]
 about: A Memcached cluster, a single Redis node, or one more replica in a replication group.
 naming: user
 repeat: key
+onlyRise: [engineVersion]
 key: [_name]
 tagging: always
 visibility: 5m

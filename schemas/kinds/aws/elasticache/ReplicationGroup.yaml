@@ -5,6 +5,7 @@ versions: [v1beta1, v1beta2]
 about: A Redis or Valkey cache, with one or more shards and their replicas.
 naming: user
 repeat: key
+onlyRise: [engineVersion]
 key: [_name]
 tagging: always
 visibility: 5m

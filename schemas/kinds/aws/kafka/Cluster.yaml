@@ -5,6 +5,7 @@ versions: [v1beta1, v1beta2, v1beta3]
 about: A provisioned Amazon MSK cluster of Kafka brokers.
 naming: cloud
 repeat: key
+onlyRise: [kafkaVersion, brokerNodeGroupInfo.storageInfo.ebsStorageInfo.volumeSize]
 key: [clusterName]
 tagging: always
 visibility: 5m

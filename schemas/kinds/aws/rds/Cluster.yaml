@@ -5,6 +5,7 @@ versions: [v1beta1, v1beta2]
 about: An Aurora or Multi-AZ database cluster.
 naming: user
 repeat: key
+onlyRise: [allocatedStorage, engineVersion]
 key: [_name]
 tagging: always
 visibility: 5m

@@ -5,6 +5,7 @@ versions: [v1beta1, v1beta2, v1beta3]
 about: A managed relational database server.
 naming: cloud
 repeat: key
+onlyRise: [allocatedStorage, engineVersion]
 key: [identifier]
 tagging: always
 visibility: 5m

@@ -5,6 +5,7 @@ versions: [v1beta1, v1beta2]
 about: A Cloud SQL server for MySQL, PostgreSQL or SQL Server.
 naming: user
 repeat: key
+onlyRise: [databaseVersion, settings.diskSize]
 key: [_name]
 uniqueIn: account
 accountField: project
