@@ -120,6 +120,10 @@ static void append_new_items(rf_tracked_request *request, rf_worker *worker) {
     for (size_t i = request->submitted; i < request->count; i++) {
         record.manifest = request->items[i].manifest;
         record.generation = request->items[i].generation;
+        const rf_request *own = request->items[i].own ? request->items[i].own : &request->header;
+        record.op = own->op;
+        record.rollback_to = own->rollback_to;
+        record.seen = own->seen;
         record.following = (int64_t)(request->count - 1 - i);
         rf_worker_submit(worker, &record);
     }

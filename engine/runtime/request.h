@@ -25,6 +25,8 @@ typedef struct {
     const char *key; // blank to pause or resume
     const char *manifest;
     int64_t generation; // for an approval
+    // If not NULL, the record has this operation, `rollback_to` and `seen`, and not the header's.
+    const rf_request *own;
 
     rf_effect effect;
     const char *refusal; // why it was rejected; else NULL
