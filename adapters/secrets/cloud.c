@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { NAME_SIZE = 24 };
 
@@ -95,15 +96,30 @@ static void finish(sealing *self, secret_task *task, const rf_result *result) {
     release_task(task);
 }
 
-static void on_done(void *context, void *cookie, const rf_result *result) {
+// Text that only looks like a token, because someone has put it in a tag or the like, must not be
+// opened when it flows on. It may be a copy of another's secret from the journal.
+static const char *defused(rf_arena *arena, const char *json) {
+    if (!rf_has_sealed(json))
+        return json;
+    char *copy = rf_strdup(arena, json);
+    for (char *token = copy; (token = strstr(token, RF_SEALED));)
+        *token = '?';
+    return copy;
+}
+
+static void on_done(void *context, void *cookie, const rf_result *given) {
+    RF_SCRATCH(scratch);
     sealing *self = context;
+    rf_result safe = *given;
+    safe.result = defused(&scratch, safe.result);
+    safe.found.id = defused(&scratch, safe.found.id);
+    safe.found.observation.fields = defused(&scratch, safe.found.observation.fields);
     char name[NAME_SIZE];
     secret_task *task = self->tasks.count ? rf_map_get(&self->tasks, name_of(cookie, name)) : NULL;
     if (!task) {
-        self->done(self->context, cookie, result);
+        self->done(self->context, cookie, &safe);
         return;
     }
-    rf_result safe = *result;
     bool sealed = rf_seal_result(&task->arena, self->keys, task->sealed, &safe, &task->why_refused);
     // A write keeps its outcome even if sealing fails, since the cloud has acted on it.
     finish(self, task, sealed || task->open.type >= RF_TASK_CREATE ? &safe : NULL);

@@ -2,6 +2,7 @@
 // equal secrets share a nonce.
 #include "adapters/secrets/keys.h"
 
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <string.h>
@@ -42,6 +43,28 @@ const char *rf_seal(rf_arena *arena, rf_keys *keys, rf_bytes clear, rf_error *er
                          rf_base64(arena, (rf_bytes){(const char *)box, size}));
     rf_fail(err, RF_FATAL, "OpenSSL can't seal with AES-256-GCM; check its configuration");
     return NULL;
+}
+
+// Anyone can have a worker seal a text, and so learn its HMAC. So proofs use a key of their own.
+const char *rf_key_proof(rf_arena *arena, rf_keys *keys, const char *team, rf_bytes text) {
+    rf_error err;
+    const rf_key *key = rf_key_find(keys, NULL, &err);
+    if (!key)
+        return NULL;
+    const char *own = rf_format(arena, "proof %s",
+                                rf_hex(arena, (rf_bytes){(const char *)key->hmac, RF_KEY_SIZE}));
+    const char *claim = rf_format(arena, "%s %s", team, rf_sha256_hex(arena, text));
+    unsigned char hmac[EVP_MAX_MD_SIZE];
+    bool hashed = HMAC(EVP_sha256(), own, (int)strlen(own), (const unsigned char *)claim,
+                       strlen(claim), hmac, NULL) != NULL;
+    return hashed ? rf_hex(arena, (rf_bytes){(const char *)hmac, HMAC_SIZE}) : NULL;
+}
+
+bool rf_is_key_proof(rf_keys *keys, const char *proof, const char *team, rf_bytes text) {
+    RF_SCRATCH(scratch);
+    const char *right =
+        proof && strlen(proof) == HMAC_DIGITS ? rf_key_proof(&scratch, keys, team, text) : NULL;
+    return right && CRYPTO_memcmp(proof, right, HMAC_DIGITS) == 0;
 }
 
 static bool damaged(rf_error *err) {

@@ -54,6 +54,8 @@ typedef struct {
 // Decodes a record, which may hold any bytes. The part borrows from the record. `schema` is the
 // writer's schema, for a value in the Confluent wire format; NULL means that there is no registry.
 rf_part rf_decode(rf_arena *arena, const rf_record *record, const rf_writer_schema *schema);
+// Sets the `proof` of a team's request, if it needs one and there are keys. Call it before sending.
+void rf_add_proof(rf_arena *arena, struct rf_keys *keys, rf_request *request);
 // Adds a copy of a decoded part. If the caller has set the part's key, the batch borrows it.
 void rf_batch_add(rf_batch *batch, const rf_part *part);
 // Refuses each part that has no refusal yet.

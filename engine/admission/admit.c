@@ -1,6 +1,6 @@
 // Runs admission's stages in order: validate, guard, seal, and check what is sealed against its
 // XRD.
-#include "engine/admission/stages.h"
+#include "engine/admission/teams.h"
 
 #include "engine/manifest/rules.h"
 #include "engine/render/secret_fields.h"
@@ -132,8 +132,8 @@ bool rf_admit(const rf_admission_gate *gate, rf_batch *batch) {
         if (validated && rf_applies_xrd(part)) // later records of the batch may use its kinds
             undos = define_temporarily(&scratch, gate->catalog, part, undos);
     }
-    bool judged = validated && !lacks_old_manifest(gate, batch) && guard_bridged(gate, batch) &&
-                  rf_guard_batch(gate, batch);
+    bool judged = validated && !lacks_old_manifest(gate, batch) && rf_guard_teams(gate, batch) &&
+                  guard_bridged(gate, batch) && rf_guard_batch(gate, batch);
     if (judged) {
         set_skipped_aside(batch);
         seal_batch(gate, batch);

@@ -25,7 +25,7 @@ void rf_batch_add(rf_batch *batch, const rf_part *part) {
     rf_request *request = &copy->request;
     const char **texts[] = {&request->actor,  &request->request_id,  &request->sent_from,
                             &request->parent, &request->composition, &request->cause,
-                            &request->team,   &copy->reason};
+                            &request->team,   &request->proof,       &copy->reason};
     for (size_t i = 0; i < RF_COUNT(texts); i++) {
         if (rf_blank(*texts[i])) {
             *texts[i] = *texts[i] ? "" : NULL;

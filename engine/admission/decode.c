@@ -27,6 +27,7 @@ typedef enum {
     ROLLBACK,
     BRIDGE,
     TEAM,
+    PROOF,
     HEADERS
 } header;
 
@@ -46,15 +47,11 @@ static const char *const header_names[HEADERS] = {"op",
                                                   "refold-seen",
                                                   "refold-rollback",
                                                   "refold-bridge",
-                                                  "refold-team"};
+                                                  "refold-team",
+                                                  "refold-proof"};
 
 // In the order of rf_op.
 static const char *const op_names[] = {"apply", "delete", "approve", "pause", "resume", "abandon"};
-
-bool rf_is_team_name(const char *text) {
-    size_t size = text ? strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-") : 0;
-    return size && size <= RF_LONGEST_TEAM && !text[size] && *text != '-' && text[size - 1] != '-';
-}
 
 // There is no default, so that whoever adds a header has to decide.
 static bool is_for_teams(header which) {
@@ -69,13 +66,14 @@ static bool is_for_teams(header which) {
     case FOLLOWING:
     case RECORDS:
     case COMPOSED:
+    case SEEN:
     case ROLLBACK:
     case BRIDGE:
+    case PROOF:
         return true;
     case PARENT:
     case COMPOSITION:
     case CAUSE:
-    case SEEN:
     case TEAM:
     case HEADERS:
         break;
@@ -100,6 +98,7 @@ rf_record rf_request_record(rf_arena *arena, const rf_request *request) {
         [ACTOR] = request->actor,
         [REQUEST_ID] = request->request_id,
         [TEAM] = request->team,
+        [PROOF] = request->proof,
         [FROM] = request->sent_from,
         [ADOPT] = request->adopt ? "true" : NULL,
         [SIDE_EFFECT] = request->side_effect ? "true" : NULL,
@@ -208,6 +207,7 @@ static const char *read_headers(rf_arena *arena, const rf_record *record, const 
     bool one_op = gather_headers(arena, record, texts);
     request->actor = safe(arena, texts[ACTOR]);
     request->request_id = safe(arena, texts[REQUEST_ID]);
+    request->proof = safe(arena, texts[PROOF]);
     request->sent_from = safe(arena, texts[FROM]);
     request->cause = rf_one_line(arena, texts[CAUSE], 2 * LONGEST_HEADER);
     const char *fault = parse_headers(arena, texts, request);

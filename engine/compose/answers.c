@@ -41,7 +41,7 @@ bool rf_is_journalled(const rf_composer *c) {
 }
 
 static const char *inputs_for(rf_composer *c, const rf_value *answer) {
-    rf_resource_source source = rf_source_of_view(c->arena, c->view, c->awaits);
+    rf_resource_source source = rf_source_of_view(c->arena, c->view, c->resource->team, c->awaits);
     return rf_pipeline_inputs(c->arena, &c->parent, source, answer);
 }
 

@@ -100,7 +100,7 @@ static bool wants_same_children(const rf_value *a, const rf_value *b) {
 bool rf_job_advance(rf_job *job, const rf_view *view, rf_functions *functions,
                     const rf_function_reply *reply, void *caller) {
     RF_SCRATCH(scratch);
-    rf_resource_source source = rf_source_of_view(&scratch, view, NULL);
+    rf_resource_source source = rf_source_of_view(&scratch, view, job->resource->team, NULL);
     rf_run_progress at;
     if (!job->answer) {
         if (!rf_run_drive(job->run, functions, reply, source, view->now, caller, &at,

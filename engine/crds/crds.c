@@ -5,6 +5,7 @@
 #include "engine/catalog/upstream.h"
 #include "engine/crds/schema.h"
 #include "refold/files.h"
+#include "refold/state.h"
 #include "refold/yaml.h"
 
 #include <string.h>
@@ -206,10 +207,12 @@ static void add_defined_kind(const maker *m, const rf_kind *kind) {
 }
 
 // Kubernetes has Secrets of its own, refold makes CompositionRevisions and Delegations itself, and
-// the other kinds of a cluster have their own controllers.
+// the other kinds of a cluster have their own controllers. A Team bounds what a cluster's bridge
+// may do, so it doesn't come from a cluster.
 bool rf_kind_has_crd(const rf_kind *kind) {
     return !rf_blank(kind->group) && !rf_eq(kind->id, RF_REVISION_ID) &&
-           !rf_eq(kind->id, RF_DELEGATION_ID) && !rf_kind_is_gone(kind) && !kind->in_cluster;
+           !rf_eq(kind->id, RF_DELEGATION_ID) && !rf_eq(kind->id, RF_TEAM_ID) &&
+           !rf_kind_is_gone(kind) && !kind->in_cluster;
 }
 
 static void add_kind(const maker *m, const rf_kind *kind) {

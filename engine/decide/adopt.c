@@ -2,8 +2,10 @@
 #include "engine/decide/rules.h"
 
 #include "engine/diff/adoption.h"
+#include "engine/harm/other_teams.h"
 #include "engine/resolve/connection.h"
 #include "engine/spec/identity.h"
+#include "engine/spec/team.h"
 #include "refold/cluster_object.h"
 
 static rf_adopted_event adoption_of(const rf_decider *d, rf_origin origin,
@@ -102,11 +104,12 @@ static bool has_reappeared(const rf_decider *d, const rf_identity *identity,
 
 // Whether the external name was clearly meant for this object. A user may choose a bucket name that
 // happens to be taken, but nobody writes an id like vpc-0a1b2c3d, or matches Crossplane's tags, by
-// chance.
+// chance. But on purpose isn't enough for a team whose adoptions need review.
 static bool is_named_on_purpose(const rf_decider *d, const rf_found *found) {
     const char *name = d->spec.external_name;
-    return name && ((d->kind->random_id && rf_eq(name, found->id)) ||
-                    rf_was_managed_by_crossplane(d, found));
+    return name && !rf_team_needs_review(d->view->state, d->resource->team) &&
+           ((d->kind->random_id && rf_eq(name, found->id)) ||
+            rf_was_managed_by_crossplane(d, found));
 }
 
 // The other resource of this log that holds the object, or NULL.
@@ -235,6 +238,45 @@ RF_RULE rf_revive_old_object(rf_decider *d) {
     return RF_GO_ON;
 }
 
+static rf_ruling hold_for_trespass(rf_decider *d, const char *field, const rf_resource *owner) {
+    rf_await(d, owner->key);
+    rf_await(d, rf_team_key(d->arena, d->resource->team));
+    return rf_hold_for(d, RF_CAUSE_NOT_ALLOWED,
+                       "%s: it names the object of %s, which isn't team %s's; name another, or "
+                       "ask an administrator to apply it",
+                       field, rf_label(d, owner->key), d->resource->team);
+}
+
+RF_RULE rf_hold_if_anothers(rf_decider *d) {
+    for (const rf_trespass *each = rf_trespasses(d->arena, d->view, &d->spec, &d->wanted); each;
+         each = each->next) {
+        const rf_identity *theirs = &each->object->identity;
+        const char *account = theirs->account;
+        if (d->kind->account_field || !rf_eq(theirs->config, d->wanted.config))
+            RF_TRY(rf_find_account(d, &account));
+        // A bucket's name is the same object from any account.
+        if (rf_eq(account, theirs->account) ||
+            rf_kind_of_key(d->view->catalog, each->owner->key)->unique_in == RF_UNIQUE_GLOBALLY)
+            return hold_for_trespass(d, each->field, each->owner);
+    }
+    return RF_GO_ON;
+}
+
+// What a team observes, it can copy to a Secret of its own, sealed values and all.
+static RF_RULE hold_if_watching_anothers(rf_decider *d, const rf_identity *identity,
+                                         const rf_found *found) {
+    const rf_state *state = d->view->state;
+    if (rf_blank(d->resource->team))
+        return RF_GO_ON;
+    const rf_lock_request *lock =
+        rf_blank(identity->key) ? NULL : rf_key_lock_holder(state, identity->key);
+    const rf_resource *owner =
+        lock ? rf_resource_find(state, lock->resource) : rf_tagged_owner(d, found);
+    if (!owner || !rf_is_anothers(d->arena, d->view, d->resource, owner))
+        return RF_GO_ON;
+    return hold_for_trespass(d, "managementPolicies", owner);
+}
+
 // For a resource whose managementPolicies allow only Observe.
 rf_ruling rf_start_watching(rf_decider *d) {
     const char *account = NULL;
@@ -245,6 +287,7 @@ rf_ruling rf_start_watching(rf_decider *d) {
         identity.id = d->spec.external_name;
     rf_object_read read;
     RF_TRY(rf_read_candidate(d, &identity, &read));
+    RF_TRY(hold_if_watching_anothers(d, &identity, read.found));
     rf_presence presence = read.found->observation.presence;
     if (presence == RF_READY || presence == RF_PENDING)
         return adopt(d, RF_BY_WATCHING, &identity, read.found);

@@ -41,6 +41,7 @@ static rf_ruling obtain_object(rf_decider *d, const rf_value *forced) {
     const rf_value *inputs = rf_inputs_for_create(d);
     const char *inputs_json = rf_json(d->arena, inputs);
     RF_TRY(rf_check_create_inputs(d, inputs_json));
+    RF_TRY(rf_hold_if_anothers(d));
 
     // An object that the resource has had is better than a new one.
     RF_TRY(rf_reread_absent_object(d));
@@ -128,6 +129,7 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
     // rf_hold_for_rival may wait for a barrier, which reports the resource as busy. So the check
     // for harm comes first, or an update that needs approval would look busy instead of held.
     RF_TRY(rf_hold_harmful_update(d, object, &diff));
+    RF_TRY(rf_hold_if_anothers(d));
     RF_TRY(rf_hold_for_rival(d, &diff));
     RF_TRY(rf_retire_if_edit_refused(d, object, &diff));
     return update_object(d, object, &diff);

@@ -48,7 +48,7 @@ const rf_lock_request *rf_heir_to(const rf_decider *d, const rf_object_state *ob
     if (object->deleted || object->origin == RF_AS_DUPLICATE || blocks_own_successor)
         return NULL;
     const char *key = rf_key_lock_name(d->arena, d->kind, &object->identity);
-    return rf_key_lock_heir(d->view->state, key, d->resource);
+    return rf_key_lock_heir(d->view, key, d->resource);
 }
 
 rf_ruling rf_offer_object(rf_decider *d, const rf_object_state *object,

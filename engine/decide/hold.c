@@ -2,6 +2,7 @@
 #include "engine/decide/rules.h"
 
 #include "engine/resolve/config.h"
+#include "engine/spec/team.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -24,6 +25,19 @@ bool rf_lacks_a_value(const rf_resource *resource) {
     return resource->hold && rf_cause_lacks_value(resource->hold->why);
 }
 
+static const char *with_approvers(rf_decider *d, rf_cause why, const char *message) {
+    const char *team = d->resource->team;
+    bool is_approvable =
+        rf_cause_is_approvable(why) || why == RF_CAUSE_UNOWNED || why == RF_CAUSE_OWNED_ELSEWHERE;
+    if (!is_approvable || rf_blank(team))
+        return message;
+    rf_await(d, rf_team_key(d->arena, team));
+    if (!rf_team_needs_review(d->view->state, team))
+        return message;
+    return rf_format(d->arena, "%s; %s must approve", message,
+                     rf_who_approves(d->arena, d->view->state, team));
+}
+
 rf_ruling rf_hold_on(rf_decider *d, const char *subject, rf_phase phase, rf_cause why,
                      const char *format, ...) {
     assert(phase != RF_PHASE_BUSY && phase != RF_PHASE_DONE);
@@ -33,9 +47,10 @@ rf_ruling rf_hold_on(rf_decider *d, const char *subject, rf_phase phase, rf_caus
         va_start(args, format);
         (void)vsnprintf(line.text, sizeof line.text, format, args);
         va_end(args);
+        const char *message = rf_one_line(d->arena, line.text, sizeof line.text);
         d->hold = (rf_hold){.why = why,
                             .subject = subject,
-                            .message = rf_one_line(d->arena, line.text, sizeof line.text),
+                            .message = with_approvers(d, why, message),
                             .needs_person = phase == RF_PHASE_STUCK};
     }
     return rf_idle(d, phase, RF_NEVER);

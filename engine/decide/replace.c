@@ -106,7 +106,7 @@ RF_RULE rf_hold_harmful_replacement(rf_decider *d, const rf_diff *diff) {
 static const rf_resource *heir_after_replacement(const rf_decider *d, const rf_value *forced) {
     const char *key = rf_key_lock_name(d->arena, d->kind, &rf_current(d->resource)->identity);
     const rf_lock_request *heir =
-        rf_blank(key) ? NULL : rf_key_lock_heir(d->view->state, key, d->resource);
+        rf_blank(key) ? NULL : rf_key_lock_heir(d->view, key, d->resource);
     return heir && !must_delete_first(d, forced) ? rf_resource_find(d->view->state, heir->resource)
                                                  : NULL;
 }

@@ -127,6 +127,7 @@ rf_ruling rf_intend_create(rf_decider *d, const rf_identity *identity, const cha
 // adopt.c
 RF_RULE rf_adopt_duplicate(rf_decider *d); // one that a sweep found, in order to delete it
 RF_RULE rf_revive_old_object(rf_decider *d);
+RF_RULE rf_hold_if_anothers(rf_decider *d); // a team's resource names another's object
 rf_ruling rf_start_watching(rf_decider *d);
 RF_RULE rf_adopt_by_external_name(rf_decider *d, const char *account, const rf_value *forced);
 RF_RULE rf_adopt_by_id(rf_decider *d, const char *account, const char *id); // if there is one

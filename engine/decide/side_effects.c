@@ -5,6 +5,7 @@
 
 #include "engine/harm/approval.h"
 #include "engine/resolve/family.h"
+#include "engine/spec/team.h"
 #include "engine/state/copies.h"
 #include "refold/meaning.h"
 
@@ -71,8 +72,16 @@ static bool was_applied_before_import(const rf_decider *d) {
     return d->resource->requested < d->view->state->partitions[d->resource->partition].moved;
 }
 
+static bool needs_review(const rf_decider *d) {
+    return rf_team_needs_review(d->view->state, d->resource->team);
+}
+
 static const char *side_effect_source(const rf_decider *d) {
-    return d->resource->rolled_back ? "the rollback" : "its Composition";
+    if (d->resource->rolled_back)
+        return "the rollback";
+    if (!rf_parent_of(d->arena, d->view, d->resource))
+        return needs_review(d) ? rf_format(d->arena, "team %s", d->resource->team) : "an edit";
+    return needs_review(d) ? "its claim or its Composition" : "its Composition";
 }
 
 // What gave the field its new value, in words, if no person wrote that value. Else NULL.
@@ -81,6 +90,10 @@ static const char *unasked_source(const rf_decider *d, const rf_object_state *ob
     const rf_value *recorded = rf_get(rf_recorded_inputs(d->arena, object), field->name);
     const rf_value *wanted = rf_get(d->wanted.inputs, field->name);
     bool repairs_drift = rf_means_same(d->arena, field, wanted, recorded) && !wanted == !recorded;
+    // A value is on record even if the policies kept it from being written, so the edit that allows
+    // Update again looks like a repair.
+    if (repairs_drift && d->resource->side_effect && needs_review(d))
+        return side_effect_source(d);
     if (repairs_drift && was_applied_before_import(d))
         return "a manifest that was last applied before the import";
     if (repairs_drift || rf_follows_source(d, object, field->name))
@@ -98,7 +111,8 @@ static const char *unasked_source(const rf_decider *d, const rf_object_state *ob
 
 static bool is_update_approved(const rf_decider *d, rf_harm_type harm) {
     // An object that may be replaced without approval may also be restarted without it.
-    return (harm == RF_INTERRUPTS && d->spec.always_replace) ||
+    return (harm == RF_INTERRUPTS && d->spec.always_replace &&
+            rf_annotations_approve(d->view->state, d->resource)) ||
            rf_is_approved(d->view->state, d->resource, &d->spec, RF_CAUSE_HARMFUL_UPDATE);
 }
 
@@ -184,8 +198,14 @@ static bool has_new_parent(const rf_decider *d) {
 // Holds a setting that a Composition adds to an existing object, such as a lifecycle rule that
 // would expire a bucket's contents.
 RF_RULE rf_hold_if_parent_loses_data(rf_decider *d) {
-    if (!d->kind->stakes.part_of || !d->resource->side_effect || d->resource->has_owned ||
-        has_new_parent(d))
+    const rf_resource *resource = d->resource;
+    if (!d->kind->stakes.part_of)
+        return RF_GO_ON;
+    // A team that needs review could also move a setting to another parent, or apply it anew.
+    bool is_unasked = resource->has_owned ? resource->side_effect && needs_review(d) &&
+                                                resource->approved_for != RF_CAUSE_REPLACEMENT
+                                          : resource->side_effect || needs_review(d);
+    if (!is_unasked || has_new_parent(d))
         return RF_GO_ON;
     RF_EACH(input, d->wanted.inputs) {
         const rf_field *field = rf_field_named(&d->kind->for_provider, input->key);
@@ -269,6 +289,12 @@ RF_RULE rf_hold_harmful_deletion(rf_decider *d) {
                            "a rollback removes %s, and deleting it %s; apply %s again to keep it, "
                            "or run `%s`",
                            name, harm.words, own ? "it" : "that", rf_approve_command(d));
+    if (!composed && rf_team_needs_review(d->view->state, first->team))
+        return rf_hold_for(d, RF_CAUSE_HARMFUL_DELETION,
+                           "team %s deletes %s, and deleting it %s; apply %s again to keep it, or "
+                           "run `%s`",
+                           first->team, name, harm.words, own ? "it" : "that",
+                           rf_approve_command(d));
     const rf_cluster_copy *copy = rf_driving_copy(first);
     if (copy && copy->from.asks == RF_ASKS_DELETE && !first->bridged->overridden)
         return rf_hold_for(d, RF_CAUSE_HARMFUL_DELETION,

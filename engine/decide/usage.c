@@ -6,6 +6,7 @@
 #include "engine/harm/users.h"
 #include "engine/resolve/family.h"
 #include "engine/spec/lineage.h"
+#include "engine/spec/team.h"
 #include "engine/state/composite.h"
 
 enum { MOST_REPEATS = 5 }; // of the request with which a Usage deletes itself
@@ -154,7 +155,9 @@ static RF_RULE hold_unasked_removal(rf_decider *d, const rf_usage_link *link) {
                        "run `%s`",
                        link->is_composed          ? "its Composition no longer has it"
                        : d->resource->rolled_back ? "a rollback removes it"
-                                                  : "it was pruned",
+                       : rf_team_needs_review(d->view->state, d->resource->team)
+                           ? "its team deletes it"
+                           : "it was pruned",
                        rf_label(d, link->used->key), rf_approve_command(d));
 }
 

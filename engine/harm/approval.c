@@ -1,11 +1,14 @@
 // Says which steps need a person's approval, and whether a recorded approval still covers them.
 #include "engine/harm/approval.h"
 
+#include "engine/catalog/cluster_kinds.h"
 #include "engine/resolve/family.h"
 #include "engine/resolve/recorded.h"
 #include "engine/spec/label.h"
 #include "engine/spec/policy.h"
+#include "engine/spec/team.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 // Whether any direct or indirect source of the resource was changed by a later request.
@@ -21,10 +24,17 @@ static bool has_later_source(const rf_state *state, const rf_resource *resource,
     return false;
 }
 
+bool rf_annotations_approve(const rf_state *state, const rf_resource *resource) {
+    // A Secret's copy has nothing to lose, and refold itself allows its deletion.
+    return rf_starts(resource->key, RF_SECRET_COPY_ID "/") ||
+           !rf_team_needs_review(state, resource->team);
+}
+
 bool rf_is_approved(const rf_state *state, const rf_resource *resource, const rf_spec *spec,
                     rf_cause cause) {
     bool replaces = cause == RF_CAUSE_REPLACEMENT, deletes = cause == RF_CAUSE_HARMFUL_DELETION;
-    if ((replaces && spec->always_replace) || (deletes && spec->always_delete))
+    if (((replaces && spec->always_replace) || (deletes && spec->always_delete)) &&
+        rf_annotations_approve(state, resource))
         return true;
     // A person may approve a resource that has no hold of its own, because another resource's hold
     // named it. Such an approval is for a replacement or a deletion.
@@ -104,7 +114,12 @@ const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char
     const char *kind = rf_kind_word(arena, view->catalog, view->state, key);
     const char *scope = strchr(key, '/'), *name = strrchr(key, '/');
     const char *command = rf_format(arena, "refold approve %s %s", kind, name + 1);
-    return scope == name
-               ? command
-               : rf_format(arena, "%s -n %.*s", command, (int)(name - scope - 1), scope + 1);
+    if (scope != name)
+        command = rf_format(arena, "%s -n %.*s", command, (int)(name - scope - 1), scope + 1);
+    const rf_resource *resource = rf_resource_find(view->state, key);
+    if (!resource || !rf_team_needs_review(view->state, resource->team))
+        return command;
+    const char *team = rf_str(rf_item(rf_team_approvers(arena, view->state, resource->team), 0));
+    return rf_format(arena, "%s --generation %" PRId64 "%s%s", command, resource->generation,
+                     team ? " --team " : "", team ? team : "");
 }

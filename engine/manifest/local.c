@@ -5,8 +5,11 @@
 #include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/xrd_kind.h"
 #include "engine/spec/usage.h"
+#include "refold/request.h"
 #include "refold/secret.h"
+#include "refold/state.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 static const char *unwrapped(rf_arena *arena, const char *base64) {
@@ -50,6 +53,82 @@ static void add_defaults(rf_checker *check, const rf_field *shape, const rf_plac
         rf_check_required(check, spec, &missing, NULL, NULL);
 }
 
+// Teams. A mistake in one must never allow more than was meant.
+
+#define LABEL "abcdefghijklmnopqrstuvwxyz0123456789-"
+
+static bool is_made_of(const char *text, const char *characters) {
+    return !rf_blank(text) && !text[strspn(text, characters)];
+}
+
+static bool is_namespace(const char *text) {
+    return is_made_of(text, LABEL);
+}
+
+static bool is_config_name(const char *text) {
+    return is_made_of(text, LABEL ".");
+}
+
+static bool is_kind_pattern(const char *text) {
+    return is_made_of(text, LABEL "ABCDEFGHIJKLMNOPQRSTUVWXYZ.*") &&
+           (strchr(text, '.') || rf_eq(text, "*"));
+}
+
+static void check_team_list(rf_checker *check, const rf_place *spec, const char *name,
+                            bool (*is_valid)(const char *), const char *expected) {
+    // Left out, a list restricts nothing. So a null one, as from an empty template, isn't dropped.
+    RF_CHILDREN(list, spec->node) {
+        rf_place at = rf_place_in(spec, list, 0);
+        if (!rf_eq(list->key, name))
+            continue;
+        if (rf_node_is_null(list))
+            rf_problem(check, &at, "is empty; write [] to allow none, or leave the field out");
+        size_t index = 0;
+        RF_CHILDREN(item, list) {
+            rf_place here = rf_place_in(&at, item, index++);
+            if (!is_valid(rf_node_text(item)))
+                rf_expected(check, &here, expected);
+        }
+    }
+}
+
+static bool matches_a_kind(const rf_catalog *catalog, const char *pattern) {
+    RF_SCRATCH(scratch);
+    pattern = rf_lower(&scratch, pattern);
+    for (size_t i = 0; i < rf_catalog_size(catalog); i++) {
+        const char *id = rf_catalog_name_at(catalog, i).id, *domain = strstr(id, ".upbound.io");
+        if (domain && !rf_starts(domain - 2, ".m."))
+            id = rf_format(&scratch, "%.*s.m%s", (int)(domain - id), id, domain);
+        if (fnmatch(pattern, id, 0) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void check_team(rf_checker *check, const rf_place *root, const rf_value *team) {
+    static const char team_name[] = "a team's name: up to 40 lower-case letters, digits and -";
+    rf_place metadata = rf_place_of(root, "metadata"), name = rf_place_of(&metadata, "name");
+    rf_place spec = rf_place_of(root, "spec");
+    spec.node = rf_mapping_of(spec.node);
+    if (!rf_is_team_name(rf_str(rf_at(team, "metadata.name"))))
+        rf_expected(check, &name, team_name);
+    check_team_list(check, &spec, "namespaces", is_namespace, "a namespace's name, not a pattern");
+    check_team_list(check, &spec, "providerConfigs", is_config_name,
+                    "a ProviderConfig's name, not a pattern");
+    check_team_list(check, &spec, "approvedBy", rf_is_team_name, team_name);
+    check_team_list(check, &spec, "kinds", is_kind_pattern,
+                    "KIND.GROUP, such as Bucket.s3.aws.m.upbound.io, *.m.upbound.io or Secret.v1");
+    // Any other group may be that of an XRD which is yet to come.
+    rf_place kinds = rf_place_of(&spec, "kinds");
+    RF_EACH(pattern, rf_at(team, "spec.kinds"))
+        if (rf_ends(rf_str(pattern->value), ".upbound.io") &&
+            !matches_a_kind(check->set->catalog, rf_str(pattern->value)))
+            rf_warn(check, &kinds,
+                    rf_format(check->set->arena,
+                              "%s matches no namespaced kind; their groups end in .m.upbound.io",
+                              rf_str(pattern->value)));
+}
+
 void rf_add_local_body(rf_checker *check, const rf_kind *kind, const rf_place *root,
                        rf_value *manifest) {
     static const char *const common[] = {"apiVersion", "kind", "metadata", "status", NULL};
@@ -85,6 +164,8 @@ void rf_add_local_body(rf_checker *check, const rf_kind *kind, const rf_place *r
         rf_check_usage(check, kind, root, manifest);
     if (rf_eq(kind->id, RF_DELEGATION_ID))
         rf_check_delegation(check, root, manifest);
+    if (rf_eq(kind->id, RF_TEAM_ID))
+        check_team(check, root, manifest);
     if (rf_eq(kind->id, RF_XRD_ID))
         rf_check_xrd(check, root, manifest);
     if (rf_eq(kind->id, RF_COMPOSITION_ID))

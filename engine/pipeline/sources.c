@@ -3,12 +3,16 @@
 #include "engine/pipeline/blocks.h"
 #include "engine/pipeline/resolved_status.h"
 #include "engine/resolve/connection.h"
+#include "engine/spec/key_parts.h"
 #include "engine/spec/lineage.h"
+#include "engine/spec/team.h"
+#include "refold/secret.h"
 #include "refold/status.h"
 
 typedef struct {
     rf_arena *arena;
     const rf_view *view;
+    const char *team;
     rf_value *awaits;
     int64_t *last_applied; // NULL, or where to note when any selected resource was last applied
 } view_source;
@@ -25,11 +29,19 @@ static void await(const view_source *s, const char *name) {
         rf_push(s->arena, s->awaits, rf_string(s->arena, rf_strdup(s->arena, name)));
 }
 
+static bool is_anothers(const view_source *s, const char *namespace) {
+    return !rf_blank(s->team) && rf_is_anothers_namespace(s->view->state, s->team, namespace);
+}
+
 static const rf_value *shown(const view_source *s, rf_arena *arena, const rf_resource *resource) {
     if (s->last_applied && !resource->deleting && resource->requested_time > *s->last_applied)
         *s->last_applied = resource->requested_time;
     const rf_catalog *catalog = s->view->catalog;
-    return rf_with_versioned_blocks(arena, catalog, rf_resolved_status(arena, catalog, resource));
+    const rf_value *object =
+        rf_with_versioned_blocks(arena, catalog, rf_resolved_status(arena, catalog, resource));
+    bool hides = !rf_blank(s->team) && rf_holds_sealed(object) &&
+                 is_anothers(s, rf_home_namespace(arena, s->view->state, catalog, resource));
+    return !hides ? object : rf_is_secret(object) ? NULL : rf_redacted_value(arena, object);
 }
 
 // The Secret's `own` data, with the values that resources write to it or generate for it.
@@ -64,6 +76,8 @@ static const rf_value *written_data(const view_source *s, rf_arena *arena, const
 
 static const rf_value *named_in_state(const view_source *s, rf_arena *arena, const char *key,
                                       const rf_value *selector) {
+    if (rf_starts(key, RF_SECRET_ID "/") && is_anothers(s, rf_key_namespace(arena, key)))
+        return NULL;
     const rf_resource *resource = rf_resource_find(s->view->state, key);
     const rf_value *object = rf_exists(resource) ? shown(s, arena, resource) : NULL;
     await(s, key);
@@ -113,8 +127,9 @@ static const rf_value *select_in_state(void *context, rf_arena *arena, const rf_
     return found;
 }
 
-rf_resource_source rf_source_of_view(rf_arena *arena, const rf_view *view, rf_value *awaits) {
-    view_source s = {arena, view, .awaits = awaits};
+rf_resource_source rf_source_of_view(rf_arena *arena, const rf_view *view, const char *team,
+                                     rf_value *awaits) {
+    view_source s = {arena, view, team, .awaits = awaits};
     return (rf_resource_source){select_in_state, rf_memdup(arena, &s, sizeof s)};
 }
 

@@ -157,6 +157,7 @@ void rf_plan_request(rf_plan *plan, const char *key, const rf_request *request) 
     rf_request named = *request;
     named.request_id = "(plan)";
     named.team = request->parent ? request->team : plan->team;
+    rf_add_proof(&scratch, plan->keys, &named);
     rf_record record = rf_request_record(&scratch, &named);
     record.offset = ++plan->source;
     rf_part decoded = rf_decode(&scratch, &record, NULL);

@@ -2,6 +2,7 @@
 #include "engine/resolve/key_locks.h"
 
 #include "engine/spec/identity.h"
+#include "engine/spec/team.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,14 +46,16 @@ const rf_lock_request *rf_key_lock_of(const rf_state *state, const char *key,
     return NULL;
 }
 
-const rf_lock_request *rf_key_lock_heir(const rf_state *state, const char *key,
+const rf_lock_request *rf_key_lock_heir(const rf_view *view, const char *key,
                                         const rf_resource *giver) {
+    const rf_state *state = view->state;
     const rf_key_lock *lock = rf_key_lock_find(state, key);
     for (size_t i = 0; lock && i < lock->count; i++) {
         const rf_lock_request *requester = &lock->requesters[i];
         const rf_resource *heir = rf_resource_find(state, requester->resource);
         if (heir != giver && !(heir && heir->deleting) &&
-            rf_key_lock_is_live(state, lock, requester))
+            rf_key_lock_is_live(state, lock, requester) &&
+            (heir ? rf_team_has(state, view->catalog, heir->team, giver) : !state->teams.count))
             return requester;
     }
     return NULL;

@@ -13,8 +13,9 @@ bool rf_key_lock_is_live(const rf_state *state, const rf_key_lock *lock,
 const rf_lock_request *rf_key_lock_holder(const rf_state *state, const char *key);
 const rf_lock_request *rf_key_lock_of(const rf_state *state, const char *key,
                                       const rf_resource *resource);
-// The earliest request of another resource that could take the object over from `giver`.
-const rf_lock_request *rf_key_lock_heir(const rf_state *state, const char *key,
+// The earliest request of another resource that could take the object over from `giver`. A
+// team's resource inherits only from that team, so another's data is deleted as its owner asked.
+const rf_lock_request *rf_key_lock_heir(const rf_view *view, const char *key,
                                         const rf_resource *giver);
 
 // The object with this lock name that another resource, *giver, is offering to `heir`.

@@ -31,6 +31,16 @@ bool rf_comes_from_cloud(const char *path) {
            (!rf_starts(path, "metadata") || strstr(path, "external-name"));
 }
 
+// A format or a join must not put a token together from pieces, since it would then be opened.
+// `text` is their result for the redacted values.
+static bool forges_token(rf_resolver *r, const rf_value *flow, const char *text) {
+    if (rf_has_sealed(text))
+        rf_resolver_wait(r, RF_CAUSE_NOT_ALLOWED, NULL, false,
+                         "%s: its value would look like a sealed secret; correct fieldsFrom",
+                         rf_get_str(flow, "toField"));
+    return rf_has_sealed(text);
+}
+
 static void take(rf_resolver *r, const rf_value *flow, const rf_resource *source,
                  rf_value *values) {
     const char *target = rf_get_str(flow, "toField"), *path = rf_get_str(flow, "fieldPath");
@@ -50,6 +60,10 @@ static void take(rf_resolver *r, const rf_value *flow, const rf_resource *source
     }
     if (!rf_resolver_may_take(r, target, source->key, value))
         return;
+    if (format && forges_token(r, flow,
+                               formatted(r->arena, rf_redacted(r->arena, format),
+                                         rf_redacted(r->arena, rf_text_of(r->arena, value)))))
+        return;
     if (format)
         value = rf_string(r->arena, formatted(r->arena, format, rf_text_of(r->arena, value)));
     rf_push(r->arena, values, value);
@@ -64,6 +78,13 @@ static const rf_value *joined(rf_arena *arena, const rf_value *values, const cha
         rf_buf_str(&out, rf_text_of(arena, item->value));
     }
     return rf_string(arena, rf_buf_text(&out));
+}
+
+static const rf_value *safely_joined(rf_resolver *r, const rf_value *flow, const rf_value *values) {
+    const char *separator = rf_get_str(flow, "join");
+    const rf_value *redacted =
+        joined(r->arena, rf_redacted_value(r->arena, values), rf_redacted(r->arena, separator));
+    return forges_token(r, flow, rf_str(redacted)) ? NULL : joined(r->arena, values, separator);
 }
 
 // NULL for a path that the schema doesn't have, such as `region`.
@@ -108,14 +129,14 @@ static const rf_value *gather(rf_resolver *r, const rf_value *flow) {
                              "%s: %s doesn't exist; apply it, or correct fieldsFrom",
                              rf_get_str(flow, "toField"), rf_resolver_label(r, key));
         const rf_value *only = rf_item(values, 0);
-        return separator && rf_is(only, RF_LIST) ? joined(r->arena, only, separator) : only;
+        return separator && rf_is(only, RF_LIST) ? safely_joined(r, flow, only) : only;
     }
     size_t count = 0;
     const rf_resource **matches = rf_graph_select(r->view->graph, r->arena, &query, &count);
     for (size_t i = 0; i < count; i++)
         if (!matches[i]->deleting)
             take(r, flow, matches[i], values);
-    return separator ? joined(r->arena, values, separator) : values;
+    return separator ? safely_joined(r, flow, values) : values;
 }
 
 static const char *as_base64(rf_arena *arena, const char *text, void *context) {

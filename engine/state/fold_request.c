@@ -67,6 +67,7 @@ const char *rf_fold_applied(rf_folding *f) {
     if (!rf_exists(resource))
         start_resource(resource, f->offset, event->time);
     note_request(f);
+    rf_store_text(&resource->team, event->team);
     resource->protect = event->applied.protect;
     if (resource->answer && rf_blank(resource->answer->old_manifest))
         rf_store_text(&resource->answer->old_manifest, rf_blank(resource->next_manifest)
@@ -100,6 +101,8 @@ const char *rf_fold_delete_requested(rf_folding *f) {
     // That lasts until the manifest is applied again.
     bool was_asked = resource->deleting && resource->next_uid == RF_NONE && !resource->side_effect;
     resource->side_effect = f->event->delete_requested.side_effect && !was_asked;
+    if (!was_asked)
+        rf_store_text(&resource->team, f->event->team);
     if (!resource->deleting)
         resource->deletion_requested = f->event->time;
     resource->deleting = true;

@@ -267,7 +267,8 @@ static void walk_resource(walk w, rf_resource *r) {
     FLAG_WITH(w, &r->protect, r->unasked_edit, true);
     FLAG_WITH(w, &r->deleting, r->side_effect, true);
     NUMBERS(w, &r->created, &r->deletion_requested, &r->requested, &r->requested_time, &r->source);
-    FLAGS(w, &r->may_adopt);
+    if (flag_with(w, &r->may_adopt, !rf_blank(r->team), 1))
+        PACKED(w, &r->team);
     FLAG_WITH(w, &r->may_replace, r->approved_for, RF_CAUSES - 1);
     NUMBERS(w, &r->approved, &r->next_uid);
     if (flag_with(w, &r->next_adopt, r->answer != NULL, 1))

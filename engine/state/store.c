@@ -93,7 +93,7 @@ void rf_store_more_uses(rf_uses *slot, const rf_uses *more) {
 
 #define RESOURCE_TEXTS(r)                                                                          \
     &(r)->manifest, &(r)->fingerprint, &(r)->next_manifest, &(r)->next_fingerprint,                \
-        &(r)->request_id, &(r)->last_change, &(r)->wanted
+        &(r)->request_id, &(r)->last_change, &(r)->wanted, &(r)->team
 
 #define OBJECT_TEXTS(o)                                                                            \
     &(o)->token, &(o)->inputs, &(o)->inherited, &(o)->reflected, &(o)->result, &(o)->heir,         \
@@ -188,6 +188,8 @@ static void enlist(rf_state *state, rf_resource *resource) {
             rf_heap_resize(state->resources, state->resource_capacity * sizeof(rf_resource *));
     }
     state->resources[state->resource_count++] = resource;
+    if (rf_starts(resource->key, RF_TEAM_ID "/"))
+        rf_map_put(&state->teams, resource->key, resource);
 }
 
 rf_resource *rf_resource_add(rf_state *state, int32_t partition, const char *key) {
@@ -347,6 +349,7 @@ void rf_state_free(rf_state *state) {
         free_resource(state->resources[i]);
     for (int32_t i = 0; i < state->partition_count; i++)
         free_partition(&state->partitions[i]);
+    rf_map_free(&state->teams);
     free(state->resources);
     free(state->partitions);
     free(state->admitted_ends);

@@ -36,6 +36,8 @@ typedef struct {
     // The team whose topic the record came from, which the broker has verified. Blank for the
     // administrators. The records of one request all have the same team.
     const char *team;
+    // With a team's manifest that has sealed values: shows that the sender has the key file.
+    const char *proof;
     bool adopt;         // with RF_OP_APPLY
     int64_t generation; // with RF_OP_APPROVE: the generation approved; 0 for the current one
     // A request may span several records, which share a request id and are admitted together.

@@ -70,6 +70,10 @@ RF_MUST_CHECK bool rf_unseal(rf_arena *arena, rf_keys *keys, const char *text, r
 RF_MUST_CHECK bool rf_unseal_value(rf_arena *arena, rf_keys *keys, const rf_value **value,
                                    rf_error *err);
 
+// Shows that whoever sends the text as that team has the key file. NULL if there is no key.
+const char *rf_key_proof(rf_arena *arena, rf_keys *keys, const char *team, rf_bytes text);
+bool rf_is_key_proof(rf_keys *keys, const char *proof, const char *team, rf_bytes text);
+
 // A validated manifest, as canonical JSON, with its sensitive fields sealed.
 const char *rf_seal_manifest(rf_arena *arena, rf_keys *keys, const rf_kind *kind, const char *json,
                              rf_error *err);

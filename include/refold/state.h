@@ -12,6 +12,8 @@
 #include "refold/event.h"
 #include "refold/map.h"
 
+#define RF_TEAM_ID "team.refold.io" // of the kind Team
+
 // An object's place in a replacement. While its object is being replaced, a resource may hold two.
 typedef enum {
     // The object that the manifest describes.
@@ -196,7 +198,10 @@ typedef struct {
     int64_t requested, requested_time;   // the offset and time of the latest request's event
     int64_t source;         // on P.desired: where the request that last raised the generation ended
     const char *request_id; // of the latest request
-    int64_t approved;       // on P.desired: where the latest approval ended, not counting adoptions
+    // The team that last applied or deleted the resource, or for which it was composed. Blank for
+    // the administrators.
+    const char *team;
+    int64_t approved; // on P.desired: where the latest approval ended, not counting adoptions
 
     // A manifest that was applied while the resource was being deleted. Normally it calls the
     // deletion off. If it comes too late for that, the deletion finishes, and the manifest starts a
@@ -314,6 +319,7 @@ typedef struct {
     rf_partition *partitions;
     rf_resource **resources; // those of all partitions, in the order that this process met them
     size_t resource_count, resource_capacity;
+    rf_map teams; // of rf_resource, by key: every Team among them, and their tombstones
 
     // The rest comes from the events of partition 0.
 

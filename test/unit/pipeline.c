@@ -500,7 +500,7 @@ TEST(a_change_to_a_selection_in_the_state_wakes_its_composite) {
         rf_graph *graph = rf_graph_new(j.state, w.catalog);
         rf_view view = {j.state, graph, .catalog = w.catalog};
         rf_value *awaits = rf_list(arena);
-        rf_resource_source source = rf_source_of_view(arena, &view, awaits);
+        rf_resource_source source = rf_source_of_view(arena, &view, "", awaits);
         apply_wakes(arena, &j, graph, JOURNAL_KEY, "{}");
         apply_wakes(arena, &j, graph, "secret.v1/b/s", "{'metadata': {'namespace': 'b'}}");
         CHECK_INT(rf_count(source.select(source.context, arena, json(arena, selectors[i]))), 0);

@@ -32,8 +32,8 @@ const cli_command cli_commands[] = {
     {"approve", cli_approve, "KIND NAME... | KIND/NAME...",
      "allow a replacement or an adoption that is waiting",
      .details = "The approval covers the present generation only. Waits as apply does.\n",
-     .examples = "refold approve bucket assets\n", .flags = BIT(NAMESPACE) | REQUESTS,
-     .has_operands = true},
+     .examples = "refold approve bucket assets\n",
+     .flags = BIT(NAMESPACE) | BIT(GENERATION) | REQUESTS, .has_operands = true},
     {"validate", cli_validate, "-f FILE|DIR|-", "check manifests, offline",
      .details = "Needs no credentials, and reads the log only for an XRD that the files lack.\n"
                 "Problems read FILE:LINE: FIELD: CAUSE.\n",

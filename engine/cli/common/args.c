@@ -21,6 +21,8 @@ const cli_flag_spec cli_flags[CLI_FLAGS] = {
     [FLAG_IGNORE_NOT_FOUND] = {"ignore-not-found", .about = "an unknown NAME is no failure"},
     [FLAG_COMPOSED] = {"composed", .about = "allow a resource that its composite may make again"},
     [FLAG_ADOPT] = {"adopt", .about = "take over existing cloud objects that match"},
+    [FLAG_GENERATION] = {"generation", 0, TAKES_COUNT, "N",
+                         .about = "refuse unless the resource still has this generation"},
     [FLAG_PRUNE] = {"prune", .about = "delete what -l matches and the manifests lack"},
     [FLAG_DETAILED_EXITCODE] = {"detailed-exitcode", .about = "exit with 3 if there are changes"},
     [FLAG_NO_WAIT] = {"no-wait", .about = "return once the request is durable"},

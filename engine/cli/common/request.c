@@ -240,7 +240,9 @@ static cli_status carry_out_given(request *req, rf_runtime *runtime) {
     const cli_args *args = req->args;
     if (req->tracked.header.op == RF_OP_APPLY) {
         rf_error err;
-        if (!rf_seal_manifests(req->set, args->catalog, args->keys, &err))
+        // A team isn't given the key file, which opens every team's secrets. The workers seal.
+        bool seals = args->keys || rf_blank(cli_text(args, FLAG_TEAM));
+        if (seals && !rf_seal_manifests(req->set, args->catalog, args->keys, &err))
             return cli_report(&err);
         RF_EACH(line, rf_composed_edit_warnings(req->set, runtime->state))
             cli_warn(rf_str(line->value));
@@ -297,6 +299,7 @@ cli_status cli_request_switch(const cli_args *args, rf_op op) {
 static cli_status carry_out_named(const cli_args *args, rf_runtime *runtime, void *context) {
     request *req = context;
     bool approves = req->tracked.header.op == RF_OP_APPROVE;
+    int64_t seen = args->numbers[FLAG_GENERATION];
     rf_matches found;
     rf_error err;
     if (!rf_search_run(&req->search, runtime->state, &found, &err))
@@ -307,7 +310,9 @@ static cli_status carry_out_named(const cli_args *args, rf_runtime *runtime, voi
             cli_result("%s needs no approval", resource->key);
         else
             rf_tracked_add(&req->tracked, resource->key, rf_naming_manifest(args->arena, resource),
-                           approves ? resource->generation : 0);
+                           !approves         ? 0
+                           : seen != RF_NONE ? seen
+                                             : resource->generation);
     }
     cli_status missing = cli_report_missing(args, &found);
     cli_status status = req->tracked.count ? carry_out(req, runtime) : CLI_DONE;

@@ -126,7 +126,8 @@ static bool changes_resource(const rf_worker *w, const rf_event *event) {
 static void note_unfolded(admission *a, const rf_event *event) {
     char *key = rf_strdup(&a->round_arena, event->resource);
     rf_map_put(&a->unfolded, key, key);
-    a->changes_kinds |= rf_starts(key, RF_XRD_ID "/") || rf_starts(key, RF_DELEGATION_ID "/");
+    a->changes_kinds |= rf_starts(key, RF_XRD_ID "/") || rf_starts(key, RF_DELEGATION_ID "/") ||
+                        rf_starts(key, RF_TEAM_ID "/");
     a->changes_compositions |= rf_starts(key, RF_COMPOSITION_ID "/");
     a->changes_usages |= rf_is_usage(key);
 }

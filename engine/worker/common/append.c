@@ -1,6 +1,7 @@
 // Counts the appends in flight, recovers from failed ones, and submits a command's own requests.
 #include "engine/worker/common/append.h"
 
+#include "engine/admission/admission.h"
 #include "engine/worker/common/follower.h"
 
 #include <assert.h>
@@ -112,6 +113,7 @@ void rf_append_request(rf_worker *w, const rf_request *request, rf_ticket *ticke
     RF_SCRATCH(scratch);
     rf_request own = *request;
     own.team = w->log->team ? w->log->team : request->team;
+    rf_add_proof(&scratch, w->options.keys, &own);
     rf_record record = rf_request_record(&scratch, &own);
     rf_append_record(w, &record, ticket);
 }
