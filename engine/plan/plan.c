@@ -367,7 +367,7 @@ static bool skip_waits(rf_plan *plan) {
     return plan->queue != NULL;
 }
 
-bool rf_plan_advance(rf_plan *plan, int64_t now, int64_t *wake) {
+bool rf_plan_settle(rf_plan *plan, int64_t now, int64_t *wake) {
     plan->clock = now;
     for (;;) {
         if (plan->runs)

@@ -4,6 +4,7 @@
 #ifndef ENGINE_PLAN_PLAN_H
 #define ENGINE_PLAN_PLAN_H
 
+#include "engine/plan/prune.h"
 #include "refold/cloud.h"
 #include "refold/functions.h"
 #include "refold/request.h"
@@ -28,13 +29,12 @@ void rf_plan_free(rf_plan *plan); // close the cloud and the functions first
 // Adds one record of a request. The whole request is admitted or refused at its last record, whose
 // `following` is 0.
 void rf_plan_request(rf_plan *plan, const char *key, const rf_request *request);
-// True once nothing is left to do. Else call again when the cloud's or the functions' fd is
-// readable, or at *wake.
-bool rf_plan_advance(rf_plan *plan, int64_t now, int64_t *wake);
-// Acts as if every approval that a resource waits for had been given, and marks the changes that
-// follow as `afterApproval`. False if no resource waits for one. After true, advance the plan
-// again.
-bool rf_plan_approve(rf_plan *plan);
+// Takes the requests' steps, then prunes unless `prune` is NULL. It acts as if every approval that
+// a resource waits for had been given, and marks the changes that follow as `afterApproval`. True
+// once nothing is left to do. Else call again when the cloud's or the functions' fd is readable, or
+// at *wake.
+bool rf_plan_advance(rf_plan *plan, const rf_prune *prune, int64_t now, int64_t *wake);
+const char *rf_plan_prune_obstacle(const rf_plan *plan); // why nothing is pruned, or NULL
 void rf_plan_note(rf_plan *plan, const char *line);
 
 // The object of `plan -o json`, without secrets. It borrows from the plan and the state.

@@ -32,6 +32,7 @@ typedef struct rf_plan_subject {
     const char *awaited;         // the key of a resource that it waits for, or NULL
     const char *manifest_before; // its manifest before the plan's requests, or NULL
     const char *failure;         // why it can't be planned
+    const char *before_prune;    // its standing when the pruning began, or NULL
     rf_plan_change *change;
 
     rf_arena arena; // of the read results and the task
@@ -44,8 +45,8 @@ typedef struct rf_plan_subject {
 } rf_plan_subject;
 
 struct rf_plan {
-    const char *team;
     rf_arena arena;
+    const char *team;
     rf_state *state;
     rf_cloud *cloud;
     rf_functions *functions;
@@ -70,9 +71,19 @@ struct rf_plan {
     rf_value *consumed;
     rf_value *unknowns; // for each placeholder, the label of the resource that gives its value
 
+    const rf_value *pruned; // as from rf_prune_keys; NULL until the pruning begins
+    const char *prune_obstacle;
+
     rf_plan_change *changes, **changes_end;
     rf_value *drift, *approvals, *problems, *notes;
 };
+
+#define RF_PLAN_READY "Ready"
+
+// plan.c
+bool rf_plan_settle(rf_plan *plan, int64_t now, int64_t *wake); // one round of rf_plan_advance
+// Supposes the approvals that resources wait for. False if there is none.
+bool rf_plan_approve(rf_plan *plan);
 
 // model.c
 // Notes which fields of other resources this resource reads, so that the model can supply them.

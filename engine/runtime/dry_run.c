@@ -1,11 +1,10 @@
-// Takes a plan through the same stages as `apply`: the manifests, pruning, and approvals.
+// Opens the cloud and the functions for a plan, and runs the loop until the plan is finished.
 #include "engine/runtime/dry_run.h"
 
 #include "engine/runtime/secrets.h"
 
 typedef struct {
     rf_dry_run *run;
-    const rf_state *state;
     const rf_runtime_options *options;
     rf_loop loop;
     int64_t deadline;
@@ -15,7 +14,7 @@ typedef struct {
 static bool advance_plan(void *context, rf_turn *turn, rf_error *err) {
     planning *p = context;
     rf_turn_reached(turn, turn->now + RF_SECOND);
-    p->settled = rf_plan_advance(p->run->plan, turn->now, &turn->wake);
+    p->settled = rf_plan_advance(p->run->plan, p->run->prune, turn->now, &turn->wake);
     return p->settled || turn->now < p->deadline ||
            rf_fail(err, RF_UNAVAILABLE,
                    "timed out after %s while reading the cloud; raise --timeout",
@@ -27,58 +26,23 @@ static bool is_settled(void *context, rf_turn *turn) {
     return ((const planning *)context)->settled;
 }
 
-static bool settle(planning *p, rf_error *err) {
-    return rf_loop_run(&p->loop, is_settled, p, err);
-}
-
-static void request_manifests(const rf_dry_run *run) {
+static void make_requests(const rf_dry_run *run) {
     const rf_manifests *set = run->manifests;
-    for (size_t i = 0; i < set->count; i++)
-        rf_plan_request(run->plan, set->manifests[i].key,
-                        &(rf_request){.op = RF_OP_APPLY,
-                                      .manifest = set->manifests[i].json,
-                                      .following = (int64_t)(set->count - 1 - i),
-                                      .adopt = run->adopt});
-}
-
-static void request_pruning(const planning *p) {
-    const rf_value *keys = p->run->prune ? rf_prune_keys(p->run->prune, p->state) : NULL;
-    RF_EACH(each, keys) {
-        const rf_resource *resource = rf_resource_find(p->state, each->key);
-        rf_plan_request(p->run->plan, each->key,
-                        &(rf_request){.op = RF_OP_DELETE,
-                                      .manifest = rf_naming_manifest(p->options->arena, resource),
-                                      .following = rf_end(keys) - 1 - each,
-                                      .side_effect = true});
+    size_t count = set ? set->count : run->record_count;
+    for (size_t i = 0; i < count; i++) {
+        rf_dry_record record = set ? (rf_dry_record){set->manifests[i].key,
+                                                     {.op = RF_OP_APPLY,
+                                                      .manifest = set->manifests[i].json,
+                                                      .adopt = run->adopt}}
+                                   : run->records[i];
+        record.request.following = (int64_t)(count - 1 - i);
+        rf_plan_request(run->plan, record.key, &record.request);
     }
-}
-
-// Each round assumes the approvals that the previous round waited for. Those approvals may remove
-// an obstacle to pruning.
-static bool run_stages(planning *p, rf_error *err) {
-    rf_dry_run *run = p->run;
-    request_manifests(run);
-    bool pruned = false;
-    do {
-        if (!settle(p, err))
-            return false;
-        run->prune_obstacle =
-            pruned || !run->prune ? NULL : rf_prune_obstacle(run->prune, p->state);
-        if (pruned || run->prune_obstacle)
-            continue;
-        pruned = true;
-        request_pruning(p);
-        if (!settle(p, err))
-            return false;
-    } while (rf_plan_approve(run->plan));
-    if (run->prune_obstacle)
-        rf_plan_note(run->plan, run->prune_obstacle);
-    return true;
 }
 
 bool rf_dry_run_on(rf_dry_run *run, rf_state *state, const rf_runtime_options *options,
                    rf_error *err) {
-    if (!rf_seal_manifests(run->manifests, options->catalog, options->keys, err))
+    if (run->manifests && !rf_seal_manifests(run->manifests, options->catalog, options->keys, err))
         return false;
     int64_t now = rf_clock_now();
     run->functions = rf_functions_open(&options->functions, err);
@@ -97,11 +61,13 @@ bool rf_dry_run_on(rf_dry_run *run, rf_state *state, const rf_runtime_options *o
         .now = now,
         .call_timeout = options->cloud.call_timeout,
         .visibility_window = options->visibility_window});
-    planning p = {run, state, options,
+    planning p = {run, options,
                   .deadline = options->timeout > 0 ? now + options->timeout : RF_NEVER};
     rf_loop_add(&p.loop, (rf_event_source){run->cloud->fd, advance_plan, &p});
     rf_loop_add(&p.loop, (rf_event_source){.fd = run->functions->fd});
-    bool finished = run_stages(&p, err);
+    make_requests(run);
+    bool finished = rf_loop_run(&p.loop, is_settled, &p, err);
+    run->prune_obstacle = rf_plan_prune_obstacle(run->plan);
     rf_loop_free(&p.loop);
     run->report = finished ? rf_plan_report(run->plan) : NULL;
     return finished;

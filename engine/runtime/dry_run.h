@@ -3,14 +3,21 @@
 #define ENGINE_RUNTIME_DRY_RUN_H
 
 #include "engine/plan/plan.h"
-#include "engine/plan/prune.h"
 #include "engine/runtime/runtime.h"
 
-// Set the first three and zero the rest.
+typedef struct {
+    const char *key;
+    rf_request request; // `following` is filled in
+} rf_dry_record;
+
+// Set the first group and zero the rest.
 typedef struct {
     const rf_manifests *manifests; // to apply; their secrets get sealed
     const rf_prune *prune;         // NULL to prune nothing
     bool adopt;
+    // If `manifests` is NULL: the records of one request, with their secrets sealed.
+    const rf_dry_record *records;
+    size_t record_count;
 
     const rf_value *report;     // the result, as rf_plan_report gives it
     const char *prune_obstacle; // why the pruning would not happen, or NULL

@@ -3,35 +3,8 @@
 #include "engine/cli/common/flags.h"
 #include "engine/cli/common/inputs.h"
 #include "engine/cli/common/output.h"
+#include "engine/cli/common/plan_output.h"
 #include "engine/cli/common/setup.h"
-#include "engine/runtime/dry_run.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-static cli_status print_plan(const cli_args *args, const rf_value *report, bool obstructed) {
-    const char *format = cli_text(args, FLAG_OUTPUT);
-    bool colour =
-        isatty(STDOUT_FILENO) && rf_blank(getenv("NO_COLOR")) && !rf_eq(getenv("TERM"), "dumb");
-    if (rf_eq(format, "json"))
-        (void)puts(rf_json_pretty(args->arena, report));
-    else
-        (void)fputs(rf_eq(format, "markdown") ? rf_plan_markdown(args->arena, report)
-                                              : rf_plan_text(args->arena, report, colour),
-                    stdout);
-    bool changes = obstructed || rf_count(rf_get(report, "changes")) > 0;
-    RF_EACH(problem, rf_get(report, "problems")) {
-        const char *reason = rf_get_str(problem->value, "reason");
-        changes |= !rf_eq(reason, "ReconcilePaused");
-        if (!rf_eq(reason, "Failed") && !rf_eq(reason, "Rejected"))
-            continue;
-        cli_error("%s: %s", rf_get_str(problem->value, "resource"),
-                  rf_get_str(problem->value, "message"));
-        return CLI_FAILED;
-    }
-    return changes && cli_on(args, FLAG_DETAILED_EXITCODE) ? CLI_CHANGES : CLI_DONE;
-}
 
 static cli_status plan_on(const cli_apply_inputs *inputs, rf_state *state,
                           const rf_runtime_options *options) {
@@ -39,7 +12,7 @@ static cli_status plan_on(const cli_apply_inputs *inputs, rf_state *state,
     rf_dry_run run = {&inputs->set, inputs->prune, .adopt = cli_on(args, FLAG_ADOPT)};
     rf_error err;
     cli_status status = rf_dry_run_on(&run, state, options, &err)
-                            ? print_plan(args, run.report, run.prune_obstacle != NULL)
+                            ? cli_print_plan(args, run.report, run.prune_obstacle != NULL)
                             : cli_report(&err);
     rf_dry_run_free(&run);
     return status;
