@@ -221,27 +221,12 @@ RF_RULE rf_hold_if_parent_loses_data(rf_decider *d) {
     return RF_GO_ON;
 }
 
-static const char *rescue_command(const rf_decider *d, const rf_identity *identity) {
-    rf_buf out = {.arena = d->arena};
-    for (const char *at = d->kind->stakes.rescue; *at; at++) {
-        const char *value = rf_starts(at, "${id}")       ? identity->id
-                            : rf_starts(at, "${region}") ? identity->region
-                                                         : NULL;
-        if (value)
-            rf_buf_str(&out, value);
-        else
-            rf_buf_char(&out, *at);
-        at += value ? strcspn(at, "}") : 0;
-    }
-    return rf_buf_text(&out);
-}
-
 static rf_ruling hold_for_lost_data(rf_decider *d, const rf_object_state *vanished,
                                     const rf_stakes *stakes) {
     const char *rescue =
         stakes->rescue
             ? rf_format(d->arena, "if it is only scheduled for deletion, `%s` rescues it",
-                        rescue_command(d, &vanished->identity))
+                        rf_rescue_command(d->arena, d->kind, &vanished->identity))
             : "restore it from a backup";
     const rf_field *lacked = guard_left_empty(d);
     return rf_standing_hold_for(

@@ -92,22 +92,37 @@ static bool guards_what_goes_too(rf_arena *arena, const rf_view *view,
     return false;
 }
 
+// An object that the resource didn't create may have existed at the moment that a rollback returns
+// to. If it was handed over, the rollback probably restores the resource that gave it, which has
+// yet to ask for it back. So in that case not even refold.io/delete allows the deletion.
+static rf_harm harm_of_rolling_back(rf_arena *arena, const rf_view *view,
+                                    const rf_resource *resource, const rf_spec *spec) {
+    const rf_object_state *object = rf_current(resource);
+    if (!object || object->deleted || !(was_adopted(object) || object->origin == RF_BY_HAND_OVER))
+        return (rf_harm){0};
+    rf_spec strict = *spec;
+    strict.always_delete &= was_adopted(object);
+    if (!rf_first_deleted(arena, view, resource)->rolled_back ||
+        rf_is_approved(view->state, resource, &strict, RF_CAUSE_HARMFUL_DELETION))
+        return (rf_harm){0};
+    return (rf_harm){RF_INTERRUPTS,
+                     was_adopted(object)
+                         ? "destroys an object that refold adopted and did not create"
+                         : "destroys an object that another resource handed over"};
+}
+
 rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                                const rf_spec *spec) {
-    if (!resource->deleting || !resource->side_effect || !spec->may_delete ||
-        rf_is_approved(view->state, resource, spec, RF_CAUSE_HARMFUL_DELETION))
+    if (!resource->deleting || !resource->side_effect || !spec->may_delete)
         return (rf_harm){0};
-    for (const rf_object_state *object = resource->objects; object; object = object->next) {
+    bool approved = rf_is_approved(view->state, resource, spec, RF_CAUSE_HARMFUL_DELETION);
+    for (const rf_object_state *object = approved ? NULL : resource->objects; object;
+         object = object->next) {
         rf_harm harm = rf_harm_of_deletion(arena, view, resource, object);
         if (harm.type == RF_LOSES_DATA || (harm.type && !guards_what_goes_too(arena, view, object)))
             return harm;
-        // The object may well have existed at the moment that the rollback returns to.
-        if (was_adopted(object) && !object->deleted &&
-            rf_first_deleted(arena, view, resource)->rolled_back)
-            return (rf_harm){RF_INTERRUPTS,
-                             "destroys an object that refold adopted and did not create"};
     }
-    return (rf_harm){0};
+    return harm_of_rolling_back(arena, view, resource, spec);
 }
 
 const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char *key) {

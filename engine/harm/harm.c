@@ -67,6 +67,21 @@ rf_stakes rf_stakes_of(rf_arena *arena, const rf_kind *kind, const rf_object_sta
         rf_get(rf_json_read(arena, object->observation.fields), "manifest"));
 }
 
+const char *rf_rescue_command(rf_arena *arena, const rf_kind *kind, const rf_identity *identity) {
+    rf_buf out = {.arena = arena};
+    for (const char *at = kind->stakes.rescue; *at; at++) {
+        const char *value = rf_starts(at, "${id}")       ? identity->id
+                            : rf_starts(at, "${region}") ? identity->region
+                                                         : NULL;
+        if (value)
+            rf_buf_str(&out, value);
+        else
+            rf_buf_char(&out, *at);
+        at += value ? strcspn(at, "}") : 0;
+    }
+    return rf_buf_text(&out);
+}
+
 rf_harm rf_harm_of_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                             const rf_object_state *object) {
     const rf_kind *kind = rf_kind_of_key(view->catalog, resource->key);

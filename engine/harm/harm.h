@@ -16,6 +16,8 @@ const char *rf_harm_name(rf_harm_type type); // "loses data"
 
 // What is at stake with this object: its kind's `stakes`, unless it is in a cluster.
 rf_stakes rf_stakes_of(rf_arena *arena, const rf_kind *kind, const rf_object_state *object);
+// The kind's `stakes.rescue`, which must not be NULL, for this object.
+const char *rf_rescue_command(rf_arena *arena, const rf_kind *kind, const rf_identity *identity);
 // The harm of deleting this object of the resource. A NULL object is harmless.
 rf_harm rf_harm_of_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                             const rf_object_state *object);
