@@ -12,6 +12,16 @@
 
 typedef struct rf_plan rf_plan;
 
+// One record of a request that is yet to be planned or sent.
+typedef struct {
+    const char *key;
+    rf_request request; // `following` is filled in
+} rf_dry_record;
+
+// Of the lists `losses` and `kept`, which a rollback adds to its report.
+#define RF_LOSSES_HEADING "Can't come back:"
+#define RF_KEPT_HEADING "Left as it is:"
+
 typedef struct {
     rf_state *state;         // borrowed; the plan folds made-up events into it
     rf_cloud *cloud;         // borrowed

@@ -191,6 +191,8 @@ static void put_messages(page *p, const rf_value *entries, const char *heading, 
 }
 
 static void put_sections(page *p, const rf_value *report) {
+    put_messages(p, rf_get(report, "losses"), RF_LOSSES_HEADING, "-");
+    put_messages(p, rf_get(report, "kept"), RF_KEPT_HEADING, "=");
     if (rf_count(rf_get(report, "drift")))
         put_heading(p, "Changed outside refold:");
     RF_EACH(entry, rf_get(report, "drift")) {

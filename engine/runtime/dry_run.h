@@ -5,11 +5,6 @@
 #include "engine/plan/plan.h"
 #include "engine/runtime/runtime.h"
 
-typedef struct {
-    const char *key;
-    rf_request request; // `following` is filled in
-} rf_dry_record;
-
 // Set the first group and zero the rest.
 typedef struct {
     const rf_manifests *manifests; // to apply; their secrets get sealed
