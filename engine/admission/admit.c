@@ -129,7 +129,8 @@ bool rf_admit(const rf_admission_gate *gate, rf_batch *batch) {
     bool validated = true;
     for (rf_part *part = batch->first; part && validated; part = part->next) {
         validated = rf_validate_part(gate, batch, part);
-        if (validated && rf_applies_xrd(part)) // later records of the batch may use its kinds
+        // Later records of the batch may use its kinds. A team's XRD is about to be refused.
+        if (validated && rf_applies_xrd(part) && rf_blank(part->request.team))
             undos = define_temporarily(&scratch, gate->catalog, part, undos);
     }
     bool judged = validated && !lacks_old_manifest(gate, batch) && rf_guard_teams(gate, batch) &&

@@ -5,6 +5,7 @@
 #include "engine/spec/key_parts.h"
 #include "engine/spec/policy.h"
 #include "engine/spec/team.h"
+#include "engine/spec/usage.h"
 #include "refold/secret.h"
 
 #include <string.h>
@@ -45,12 +46,20 @@ static const char *why_token_is_foreign(const rf_team_change *c) {
 
 // Approvals.
 
+static bool is_edited(const rf_team_change *c, const char *path) {
+    return !rf_equal(rf_at(c->old.manifest, path), rf_at(c->spec.manifest, path));
+}
+
 // What the request would approve by itself, in words, or NULL.
 static const char *approval_within(const rf_team_change *c) {
     rf_spec spec = c->spec;
     rf_inherit_policies(c->arena, c->gate->state, c->gate->catalog, &spec);
     if (c->old.protect && !spec.protect)
         return "remove refold.io/protect; an administrator must apply that";
+    bool moves_usage = c->stored && rf_is_usage(c->part->key) &&
+                       (is_edited(c, "spec." RF_USED) || is_edited(c, "spec." RF_USER));
+    if (moves_usage)
+        return "point a Usage elsewhere; add another, and delete this one";
     rf_spec old = rf_spec_read(c->arena, spec.kind, rf_json(c->arena, c->old.manifest));
     if (c->spec.always_replace && !old.always_replace)
         return "allow replacements with refold.io/replace; remove the annotation";

@@ -135,6 +135,8 @@ int64_t rf_time_to_show(const rf_decider *d, const rf_value *changes);
 // Whether the top-level field `name` changes because a resource that it refers to is being
 // replaced.
 bool rf_follows_source(const rf_decider *d, const rf_object_state *object, const char *name);
+// Whether a team that needs review has edited one of the resource's sources since the approval.
+bool rf_approval_is_overtaken(const rf_decider *d);
 // Describes a guard, such as encryption, that a replacement of the current object would drop or
 // weaken although no person asked for that. NULL if there is none.
 const char *rf_guard_lowered_in_successor(const rf_decider *d, const rf_diff *diff);

@@ -109,7 +109,20 @@ static const char *unasked_source(const rf_decider *d, const rf_object_state *ob
 
 // Updates and replacements.
 
+// rf_is_approved knows only the sources on record, and the approved edit may have added one.
+bool rf_approval_is_overtaken(const rf_decider *d) {
+    for (size_t i = 0; d->resource->may_replace && i < d->wanted.uses.count; i++) {
+        const rf_resource *source =
+            rf_resource_find(d->view->state, d->wanted.uses.items[i].resource);
+        if (source && source->source > d->resource->approved)
+            return needs_review(d);
+    }
+    return false;
+}
+
 static bool is_update_approved(const rf_decider *d, rf_harm_type harm) {
+    if (rf_approval_is_overtaken(d))
+        return false;
     // An object that may be replaced without approval may also be restarted without it.
     return (harm == RF_INTERRUPTS && d->spec.always_replace &&
             rf_annotations_approve(d->view->state, d->resource)) ||

@@ -89,6 +89,25 @@ def test_policies_and_adoption_are_no_way_round(refold, cloud):
 
 
 @pytest.mark.usefixtures("reviewed")
+def test_an_approval_lapses_when_a_new_source_is_edited(refold, cloud):
+    def source(days):
+        metadata = {"name": "days", "namespace": "shop", "labels": {"days": days}}
+        return {"apiVersion": "v1", "kind": "Secret", "metadata": metadata}
+
+    named = {"apiVersion": "v1", "kind": "Secret", "name": "days"}
+    flow = {"from": named, "fieldPath": "metadata.labels.days", "toField": "retentionInDays"}
+    submit(refold, "apply", logs(), source("14"), flags=SHOP)
+    flowing = within("shop", "cloudwatchlogs.Group", "audit", None, {"fieldsFrom": [flow]})
+    held = submit(refold, "apply", flowing, flags=SHOP, status=1)
+    refold.run("pause")
+    refold.run(*approval(held), "--no-wait")
+    submit(refold, "apply", source("1"), flags=(*SHOP, "--no-wait"))
+    refold.run("resume")
+    refold.run("worker", "--once", status=None)
+    assert retention(cloud) == [30]
+
+
+@pytest.mark.usefixtures("reviewed")
 def test_a_claims_resources_are_its_teams(refold, cloud):
     base = manifest("cloudwatchlogs.Group", "audit", {"refold.io/delete": "allow"})
     entry = template("logs", base, down("spec.days", "spec.forProvider.retentionInDays"))

@@ -215,6 +215,18 @@ TEST(annotations_do_not_stand_in_for_the_approver) {
     CHECK_STR(APPLY("shop", NOTED("refold.io/replace", "allow")), ADMITTED);
 }
 
+#define USAGE(name)                                                                                \
+    NAMED("'apiVersion':'protection.crossplane.io/v1beta1','kind':'Usage'", "shop", "u", "")       \
+    ",'spec':{'reason':'r','of':{" S3 ",'resourceRef':{'name':'" name "'}}}}"
+
+TEST(a_usage_is_not_lifted_by_pointing_it_elsewhere) {
+    BRIDGED_LOG(log);
+    GIVEN(SHOP(",'approvedBy':['platform']"));
+    CHECK_STR(APPLY("shop", USAGE("b")), ADMITTED);
+    CHECK_STR(APPLY("shop", USAGE("b")), ADMITTED);
+    CHECK_HAS(APPLY("shop", USAGE("other")), "point a Usage elsewhere");
+}
+
 TEST(a_refused_request_of_a_bridge_leaves_anothers_record_alone) {
     BRIDGED_LOG(log);
     GIVEN(SHOP(""));
