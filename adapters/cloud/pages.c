@@ -18,21 +18,29 @@ bool rf_has_too_many_values(rf_bytes body) {
     return in_xml > RF_MOST_REPLY_VALUES || in_json > RF_MOST_REPLY_VALUES;
 }
 
+// CloudFront has its lists inside a member of the reply, so objects are searched too.
+static void gather_lists(rf_arena *arena, rf_value *lists, const rf_value *page) {
+    RF_EACH(member, page) {
+        bool is_list = rf_is(member->value, RF_LIST);
+        if (!member->key || !(is_list || rf_is(member->value, RF_OBJECT)))
+            continue;
+        rf_value *gathered = (rf_value *)rf_get(lists, member->key);
+        if (!rf_is(gathered, member->value->type)) {
+            gathered = is_list ? rf_list(arena) : rf_object(arena);
+            rf_set(arena, lists, member->key, gathered);
+        }
+        RF_EACH(item, is_list ? member->value : NULL)
+            rf_push(arena, gathered, item->value);
+        if (!is_list)
+            gather_lists(arena, gathered, member->value);
+    }
+}
+
 const rf_value *rf_pages_merge(rf_exchange *exchange, const rf_value *page) {
     rf_arena *arena = &exchange->kept;
     if (!exchange->lists)
         exchange->lists = rf_object(arena);
-    RF_EACH(member, page) {
-        if (!rf_is(member->value, RF_LIST))
-            continue;
-        rf_value *list = (rf_value *)rf_get(exchange->lists, member->key);
-        if (!list) {
-            list = rf_list(arena);
-            rf_set(arena, exchange->lists, member->key, list);
-        }
-        RF_EACH(item, member->value)
-            rf_push(arena, list, item->value);
-    }
+    gather_lists(arena, exchange->lists, page);
     return rf_merge(arena, page, exchange->lists);
 }
 
