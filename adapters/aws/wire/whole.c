@@ -18,6 +18,7 @@ static const struct exception {
     {"HeadObject", "ETag", NULL},
     {"ListObjectVersions", "IsTruncated", NULL},
     {"ListQueueTags", NULL, NULL},
+    {"ListQueues", NULL, NULL},
 };
 
 static bool starts_with_any(const char *name, const char *const *words) {

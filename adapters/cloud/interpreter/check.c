@@ -222,7 +222,9 @@ bool rf_table_calls(const rf_table *table, rf_buf *calls, rf_error *err) {
 bool rf_table_check(const rf_dialect *dialect, const rf_kind *kind, rf_error *err) {
     rf_table_cache cache = {.dialect = dialect};
     const rf_table *table = rf_table_get(&cache, kind, err);
-    bool passed = table && rf_table_calls(table, &(rf_buf){.arena = &cache.arena}, err);
+    rf_buf calls = {.arena = &cache.arena};
+    bool passed =
+        table && rf_table_calls(table, &calls, err) && rf_discovery_calls(table, &calls, err);
     rf_table_cache_free(&cache);
     return passed;
 }

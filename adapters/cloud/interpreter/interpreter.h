@@ -62,6 +62,12 @@ bool rf_op_list_before_create(rf_operation *op);
 // call: the task's own value, and those of its peers.
 const rf_value *rf_op_sought_values(rf_operation *op, size_t size, const char **key);
 
+// discover.c
+const rf_discovery_lists *rf_discovery_lists_parse(rf_table_reader *reader);
+// Like rf_table_calls, for the listings, which only `refold discover` needs permission for.
+RF_MUST_CHECK bool rf_discovery_calls(const rf_table *table, rf_buf *calls, rf_error *err);
+bool rf_op_discover(rf_operation *op); // RF_TASK_LIST with `discovers`
+
 // write.c
 bool rf_op_create(rf_operation *op);
 bool rf_op_update(rf_operation *op);

@@ -417,6 +417,7 @@ const rf_table *rf_table_parse(rf_arena *arena, const rf_dialect *dialect, const
     read_variables(&calls, table);
     read_observation(&calls, table);
     read_steps(&calls, table);
+    table->discovery = rf_discovery_lists_parse(&reader);
     rf_read_mappings(&reader, rf_key_typed(&calls, "fields", RF_OBJECT), table);
     rf_section_end(&calls);
     if (!reader.failed_at)

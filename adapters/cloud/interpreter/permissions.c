@@ -18,7 +18,8 @@ bool rf_table_permissions(rf_arena *arena, const rf_dialect *dialect, const rf_k
     rf_table_cache cache = {.dialect = dialect};
     const rf_table *table = rf_table_get(&cache, use->kind, err);
     rf_buf found = {.arena = &cache.arena};
-    bool listed = table && rf_table_calls(table, &found, err);
+    bool listed = table && rf_table_calls(table, &found, err) &&
+                  (!use->discovers || rf_discovery_calls(table, &found, err));
     if (listed && dialect->add_own_calls)
         dialect->add_own_calls(table, &found);
     const rf_named_call *calls = (const void *)found.data;

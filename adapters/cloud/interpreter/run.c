@@ -70,6 +70,8 @@ static bool set_variables(rf_operation *op) {
     RF_EACH(variable, op->table->variables)
         rf_set(op->arena, op->variables, variable->key, first_known(op, variable->value));
     rf_op_set_substrings(op);
+    if (op->task->discovers) // the rest is about one object
+        return look_up_variables(op);
     RF_EACH(need, op->table->needs)
         if (!rf_op_var(op, need->key))
             return rf_op_refuse(op, RF_FAULT_INVALID, "%s", rf_str(need->value));
@@ -118,7 +120,7 @@ static bool perform(rf_operation *op) {
     case RF_TASK_FIND:
         return rf_op_find(op);
     case RF_TASK_LIST:
-        return rf_op_list(op);
+        return op->task->discovers ? rf_op_discover(op) : rf_op_list(op);
     case RF_TASK_CREATE:
         return op->hooks->create ? op->hooks->create(op) : rf_op_create(op);
     case RF_TASK_UPDATE:

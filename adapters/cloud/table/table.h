@@ -23,6 +23,7 @@ typedef struct rf_changed_only rf_changed_only;
 typedef struct rf_corrections rf_corrections;
 typedef struct rf_delta rf_delta;
 typedef struct rf_denied rf_denied;
+typedef struct rf_discovery_lists rf_discovery_lists; // private to interpreter/discover.c
 typedef struct rf_first_steps rf_first_steps;
 typedef struct rf_parts rf_parts;
 typedef struct rf_other_creates rf_other_creates;
@@ -285,6 +286,7 @@ typedef struct {
     rf_attribute_map attributes;
     const rf_setting *setting;
     const rf_denied *denied;
+    const rf_discovery_lists *discovery; // the kind's `discover.list`, or NULL
     // Set by a form that replaces the single read. A `fetch` hook wins over it.
     bool (*form_fetch)(rf_operation *op, const rf_value **item);
     rf_call_spec operation;        // asks about the long-running operation $operation

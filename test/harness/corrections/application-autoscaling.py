@@ -60,3 +60,10 @@ def a_policy_may_be_predictive(call: Call, moto: Moto) -> Reply:
         if PREDICTIVE in each.get("StepScalingPolicyConfiguration", {}):
             each |= each.pop("StepScalingPolicyConfiguration") | {"PolicyType": "PredictiveScaling"}
     return reply_with(call, output | {"ScalingPolicies": policies})
+
+
+@corrects("DescribeScalableTargets")
+def the_newer_namespaces_are_known(call: Call, moto: Moto) -> Reply:
+    if call.params["ServiceNamespace"] in ("elasticache", "neptune", "workspaces"):
+        return reply_with(call, {"ScalableTargets": []})
+    return moto.send(call)

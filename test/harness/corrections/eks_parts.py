@@ -128,6 +128,9 @@ class Parts:
         self.entries[principal], self.policies[principal] = entry | given, {}
         return self.describe_access_entry(request)
 
+    def list_access_entries(self, _: Json) -> Json:
+        return {"accessEntries": sorted(self.entries)}
+
     def describe_access_entry(self, request: Json) -> Json:
         return {"accessEntry": _found(self.entries, request["principalArn"])}
 
@@ -205,7 +208,7 @@ def _retag(call: Call, moto: Moto) -> Reply:
     return Reply(200, [], b"{}")
 
 
-@corrects("*Addon", "ListAddons", "*AccessEntry", "*AccessPolic*", "*PodIdentity*", "*agResource")
+@corrects("*Addon", "ListAddons", "*AccessEntr*", "*AccessPolic*", "*PodIdentity*", "*agResource")
 def a_cluster_has_parts(call: Call, moto: Moto) -> Reply:
     if call.operation.endswith("agResource"):
         return _retag(call, moto)

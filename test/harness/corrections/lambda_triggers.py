@@ -37,11 +37,14 @@ def _function_arn(moto: Moto, given: str) -> str | None:
     return f"{arn}{colon}{qualifier}"
 
 
-@corrects("*FunctionUrlConfig")
+@corrects("*FunctionUrlConfig", "ListFunctionUrlConfigs")
 def each_qualifier_has_its_own_url(call: Call, moto: Moto) -> Reply:
     """moto keeps one for each function, lets a create replace it, and ignores some updates."""
     names = (call.params["FunctionName"], call.params.get("Qualifier"))
     arn = _function_arn(moto, ":".join(filter(None, names)))
+    if call.operation == "ListFunctionUrlConfigs":
+        own = [each for key, each in moto.memory.items() if f"{key}:".startswith(f"{arn}:")]
+        return json_reply({"FunctionUrlConfigs": own}) if arn else _missing(call)
     if call.method == "POST" and arn in moto.memory:
         return error(call, "ResourceConflictException", "FunctionUrlConfig exists", 409)
     if call.method == "POST" and arn:

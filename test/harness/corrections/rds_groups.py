@@ -1,5 +1,6 @@
 """RDS's parameter groups and option groups."""
 
+from dataclasses import replace
 from typing import Any
 
 from harness.corrections.chain import Moto, corrects
@@ -118,3 +119,12 @@ def an_option_keeps_and_shows_all_its_settings(call: Call, moto: Moto) -> Reply:
         gone = sent.get("OptionsToRemove", [])
         moto.memory[key] = {"Options": [each for name, each in options.items() if name not in gone]}
     return overlay(reply, "OptionGroupName", moto.memory, call.region)
+
+
+@corrects("DescribeOptionGroups")
+def option_groups_can_be_listed(call: Call, moto: Moto) -> Reply:
+    """moto needs a name, and lists them all for a blank one."""
+    if "OptionGroupName" in call.params:
+        return moto.send(call)
+    reply = moto.send(replace(call, body=call.body + b"&OptionGroupName="))
+    return reply if reply.ok else answer(call, OptionGroupsList=[])

@@ -40,6 +40,14 @@ fields:
   privateKeyWoVersion: {type: integer, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [earlyRenewalDuration]
+discover:
+  terraform: aws_acm_certificate
+  list:
+    call: ListCertificates
+    with: {Includes: {keyTypes: [RSA_1024, RSA_2048, RSA_3072, RSA_4096, EC_prime256v1, EC_secp384r1, EC_secp521r1]}}
+    items: CertificateSummaryList
+    as: {_id: CertificateArn}
+  defaults: {keyAlgorithm: [RSA_2048]}
 calls:
   hooks: acm.Certificate
   id: CertificateArn

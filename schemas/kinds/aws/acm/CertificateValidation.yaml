@@ -11,6 +11,9 @@ disposable: true
 fields:
   certificateArn: {immutable: true, required: true, ref: {to: acm.Certificate}}
   validationRecordFqdns: {type: list, of: string, unordered: true, local: true}
+discover:
+  terraform: aws_acm_certificate_validation
+  unlisted: they are no objects of their own
 calls:
   hooks: acm.CertificateValidation
   id: $certificateArn

@@ -124,6 +124,15 @@ fields:
             customizedLoadMetricSpecification: *customized
             customizedScalingMetricSpecification: *customized
     aws: {names: {metricSpecification: MetricSpecifications, metricDataQuery: MetricDataQueries, dimension: Dimensions}}
+discover:
+  terraform: aws_appautoscaling_policy
+  in: {kind: appautoscaling.Target, as: {serviceNamespace: serviceNamespace, resourceId: resourceId, scalableDimension: scalableDimension}}
+  list:
+    call: DescribeScalingPolicies
+    with: {ServiceNamespace: $serviceNamespace, ResourceId: $resourceId, ScalableDimension: $scalableDimension}
+    items: ScalingPolicies
+    as: {_name: PolicyName}
+  literal: [serviceNamespace, scalableDimension]
 calls:
   target:
     {PolicyName: $_name, ServiceNamespace: $serviceNamespace, ResourceId: $resourceId, ScalableDimension: $scalableDimension}

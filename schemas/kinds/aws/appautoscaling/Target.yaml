@@ -31,6 +31,14 @@ fields:
       dynamicScalingOutSuspended: {type: boolean}
       scheduledScalingSuspended: {type: boolean}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_appautoscaling_target
+  list:
+    call: DescribeScalableTargets
+    with: {ServiceNamespace: $item}
+    items: ScalableTargets
+    as: {serviceNamespace: ServiceNamespace, resourceId: ResourceId, scalableDimension: ScalableDimension}
+    each: [appstream, cassandra, comprehend, custom-resource, dynamodb, ec2, ecs, elasticache, elasticmapreduce, kafka, lambda, neptune, rds, sagemaker, workspaces]
 calls:
   id: "${serviceNamespace}/${resourceId}/${scalableDimension}"
   target: {ServiceNamespace: $serviceNamespace, ResourceId: $resourceId, ScalableDimension: $scalableDimension}

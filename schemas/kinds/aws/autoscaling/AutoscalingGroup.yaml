@@ -190,6 +190,15 @@ fields:
   ignoreFailedScalingActivities: {type: boolean, local: true}
   waitForCapacityTimeout: {local: true}
 unsupported: [instanceRefresh, minElbCapacity, waitForElbCapacity, tags]
+discover:
+  terraform: aws_autoscaling_group
+  list:
+    call: DescribeAutoScalingGroups
+    items: AutoScalingGroups
+    as: {_name: AutoScalingGroupName}
+    except: {"Tags[*].Key": ["eks:nodegroup-name"]}
+  omit: [desiredCapacity] # scaling changes it
+  omitWith: {mixedInstancesPolicy.launchTemplate.launchTemplateSpecification.launchTemplateName: mixedInstancesPolicy}
 calls:
   hooks: autoscaling.AutoscalingGroup
   target: {AutoScalingGroupName: $_name}

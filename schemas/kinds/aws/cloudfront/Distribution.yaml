@@ -254,6 +254,9 @@ fields:
   waitForDeployment: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [retainOnDelete]
+discover:
+  terraform: aws_cloudfront_distribution
+  list: {call: ListDistributions, items: DistributionList.Items, as: {_id: Id}}
 calls:
   hooks: cloudfront.Distribution
   id: Id

@@ -21,6 +21,9 @@ fields:
   signingBehavior:
     {choices: [always, never, no-override], required: true, update: settings, aws: OriginAccessControlConfig.SigningBehavior}
   signingProtocol: {choices: [sigv4], required: true, update: settings, aws: OriginAccessControlConfig.SigningProtocol}
+discover:
+  terraform: aws_cloudfront_origin_access_control
+  list: {call: ListOriginAccessControls, items: OriginAccessControlList.Items, as: {_id: Id}}
 calls:
   id: Id
   target: {Id: $id}

@@ -81,6 +81,11 @@ fields:
   treatMissingData: {update: alarm, default: missing, reset: missing, choices: [breaching, notBreaching, ignore, missing], aws: {otherwise: missing}}
   evaluateLowSampleCountPercentiles: {update: alarm, reset: "", choices: [evaluate, ignore], aws: EvaluateLowSampleCountPercentile}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_cloudwatch_metric_alarm
+  attributes: {_name: alarm_name}
+  list: {call: DescribeAlarms, items: MetricAlarms, as: {_name: AlarmName}, except: {AlarmName: {matches: "TargetTracking-.*"}}}
+  keep: [threshold]
 calls:
   target: {AlarmName: $_name}
   tags: {listed: true, keys: TagKeys, set: TagResource, remove: UntagResource, with: {ResourceARN: $item.AlarmArn}}

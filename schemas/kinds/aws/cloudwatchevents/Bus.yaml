@@ -20,6 +20,9 @@ fields:
     fields: {includeDetail: {choices: [FULL, NONE]}, level: {choices: [ERROR, INFO, "OFF", TRACE]}}
     aws: {otherwise: {includeDetail: NONE, level: "OFF"}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_cloudwatch_event_bus
+  list: {call: ListEventBuses, items: EventBuses, as: {_name: Name}, stock: {Name: default}}
 calls:
   target: {Name: $_name}
   create: {call: CreateEventBus, omitZero: [DeadLetterConfig.Arn]}

@@ -37,6 +37,15 @@ fields:
     aws: {member: State, read: false, as: {"true": ENABLED, "false": DISABLED}}
   forceDestroy: {type: boolean, local: true, aws: {delete: Force}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_cloudwatch_event_rule
+  in: eventBusName
+  list:
+    call: ListRules
+    with: {EventBusName: $eventBusName}
+    items: Rules
+    as: {_name: Name}
+    except: {ManagedBy: {matches: .+}}
 calls:
   target: {Name: $_name, EventBusName: $eventBusName}
   create:

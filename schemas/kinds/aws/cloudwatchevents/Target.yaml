@@ -125,6 +125,10 @@ fields:
     aws: SageMakerPipelineParameters
   sqsTarget: {type: object, whole: true, update: target, reset: {}, fields: {messageGroupId: {}}, aws: SqsParameters}
   forceDestroy: {type: boolean, local: true, aws: {delete: Force}}
+discover:
+  terraform: aws_cloudwatch_event_target
+  in: {kind: cloudwatchevents.Rule, as: {rule: _id, eventBusName: eventBusName}}
+  list: {call: ListTargetsByRule, with: {Rule: $rule, EventBusName: $eventBusName}, items: Targets, as: {targetId: Id}}
 calls:
   id: "${eventBusName}-${rule}-${targetId}"
   target: {Rule: $rule, EventBusName: $eventBusName}

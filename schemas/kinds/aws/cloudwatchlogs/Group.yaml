@@ -15,6 +15,10 @@ fields:
   deletionProtectionEnabled: {guards: its deletion protection, blocksDelete: true, type: boolean, update: protection, reset: false}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [skipDestroy]
+discover:
+  terraform: aws_cloudwatch_log_group
+  list: {call: DescribeLogGroups, items: logGroups, as: {_name: logGroupName}}
+  defaults: {logGroupClass: [STANDARD]}
 calls:
   # The ARN that a read shows ends in ":*", which the calls for tags refuse.
   variables: {arn: "arn:${partition}:logs:${region}:${account}:log-group:${_name}"}

@@ -16,6 +16,14 @@ fields:
   distribution: {update: filter, choices: [ByLogStream, Random], reset: ByLogStream}
   applyOnTransformedLogs: {type: boolean, update: filter, reset: false}
   emitSystemFields: {type: list, of: string, unordered: true, update: filter, reset: []}
+discover:
+  terraform: aws_cloudwatch_log_subscription_filter
+  in: {kind: cloudwatchlogs.Group, as: {logGroupName: _id}}
+  list:
+    call: DescribeSubscriptionFilters
+    with: {logGroupName: $logGroupName}
+    items: subscriptionFilters
+    as: {name: filterName}
 calls:
   id: "${logGroupName}|${name}"
   target: {logGroupName: $logGroupName, filterName: $name}

@@ -119,6 +119,10 @@ fields:
 unsupported:
   [globalTableWitness, importTable, replica, restoreBackupArn, restoreDateTime, restoreSourceName,
    restoreSourceTableArn, restoreToLatestTime]
+discover:
+  terraform: aws_dynamodb_table
+  list: {call: ListTables, items: TableNames, as: {_name: .}}
+  omit: [warmThroughput, globalSecondaryIndex.warmThroughput] # it grows with the traffic
 calls:
   hooks: dynamodb.Table
   target: {TableName: $_name}

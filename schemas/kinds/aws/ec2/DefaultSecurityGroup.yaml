@@ -37,6 +37,9 @@ fields:
   stockRules: {type: boolean, internal: true, writeOnly: true, afterCreate: true, default: false, update: stockRules}
   revokeRulesOnDelete: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_default_security_group
+  unlisted: the cloud makes them
 calls:
   hooks: ec2.DefaultSecurityGroup
   id: GroupId

@@ -42,6 +42,9 @@ fields:
   volumeInitializationRate: {type: integer, local: true, aws: {create: VolumeInitializationRate, read: VolumeInitializationRate}}
   finalSnapshot: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_ebs_volume
+  list: {call: DescribeVolumes, items: Volumes, as: {_id: VolumeId}, except: {"Attachments[*].DeleteOnTermination": true}}
 calls:
   hooks: ec2.EBSVolume
   id: VolumeId

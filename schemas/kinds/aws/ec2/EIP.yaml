@@ -22,6 +22,11 @@ fields:
     {exclusive: true, update: association, afterCreate: true, reset: "", interrupts: moves the address off its interface, ref: {to: ec2.NetworkInterface}, aws: NetworkInterfaceId}
   associateWithPrivateIp: {shared: true, update: association, afterCreate: true, aws: PrivateIpAddress}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_eip
+  list: {call: DescribeAddresses, items: Addresses, as: {_id: AllocationId}, except: {ServiceManaged: {matches: ".+"}}}
+  omit: [address, networkBorderGroup, networkInterface, associateWithPrivateIp]
+  defaults: {publicIpv4Pool: [amazon]}
 calls:
   hooks: ec2.EIP
   id: AllocationId

@@ -12,6 +12,9 @@ listable: true
 fields:
   vpcId: {immutable: true, required: true, ref: {to: ec2.VPC, pins: true}, aws: {read: "Attachments[0].VpcId"}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_egress_only_internet_gateway
+  list: {call: DescribeEgressOnlyInternetGateways, items: EgressOnlyInternetGateways, as: {_id: EgressOnlyInternetGatewayId}}
 calls:
   id: EgressOnlyInternetGatewayId
   target: {EgressOnlyInternetGatewayId: $id}

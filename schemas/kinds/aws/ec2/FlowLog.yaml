@@ -38,6 +38,20 @@ fields:
       perHourPartition: {type: boolean}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [logGroupName] # upstream has dropped it for logDestination
+discover:
+  terraform: aws_flow_log
+  list:
+    call: DescribeFlowLogs
+    items: FlowLogs
+    as: {_id: FlowLogId, vpcId: ResourceId, subnetId: ResourceId, eniId: ResourceId, transitGatewayId: ResourceId, transitGatewayAttachmentId: ResourceId, regionalNatGatewayId: ResourceId}
+  parts:
+    vpcId: "(vpc-.*)?.*"
+    subnetId: "(subnet-.*)?.*"
+    eniId: "(eni-.*)?.*"
+    transitGatewayId: "(tgw-(?!attach).*)?.*"
+    transitGatewayAttachmentId: "(tgw-attach-.*)?.*"
+    regionalNatGatewayId: "(nat-.*)?.*"
+  defaults: {maxAggregationInterval: [600]}
 calls:
   variables:
     source:

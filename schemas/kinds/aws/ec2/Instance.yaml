@@ -218,6 +218,16 @@ fields:
 
   forceDestroy: {type: boolean, local: true}
 unsupported: [getPasswordData, userDataReplaceOnChange]
+discover:
+  terraform: aws_instance
+  list:
+    call: DescribeInstances
+    items: "Reservations[*].Instances"
+    as: {_id: InstanceId}
+    except: {"Tags[*].Key": ["aws:autoscaling:groupName", "aws:ec2:fleet-id", "aws:ec2spot:fleet-request-id"]}
+  omit: [privateIp, primaryNetworkInterface, cpuCoreCount, cpuThreadsPerCore, cpuOptions, ebsBlockDevice, volumeTags]
+  omitWith: {availabilityZone: subnetId, ipv6Addresses: ipv6AddressCount, placementGroupId: placementGroup}
+  defaults: {tenancy: [default], privateDnsNameOptions.hostnameType: [ip-name]}
 calls:
   hooks: ec2.Instance
   id: InstanceId

@@ -13,6 +13,10 @@ fields:
   vpcId:
     {interrupts: moves the gateway off its VPC, update: attachment, afterCreate: true, reset: "", ref: {to: ec2.VPC, pins: true}, aws: {read: "Attachments[0].VpcId"}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_internet_gateway
+  list: {call: DescribeInternetGateways, items: InternetGateways, as: {_id: InternetGatewayId}}
+  stockIf: {vpcId: $stock}
 calls:
   id: InternetGatewayId
   target: {InternetGatewayId: $id}

@@ -12,6 +12,10 @@ disposable: true
 fields:
   publicKey: {required: true, immutable: true, aws: {create: PublicKeyMaterial, base64: true}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_key_pair
+  attributes: {_name: key_name}
+  list: {call: DescribeKeyPairs, items: KeyPairs, as: {_name: KeyName}}
 calls:
   target: {KeyName: $_name}
   birth: KeyPairId

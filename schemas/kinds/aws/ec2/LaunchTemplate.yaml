@@ -339,6 +339,14 @@ fields:
 
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [elasticGpuSpecifications, elasticInferenceAccelerator] # AWS has ended both
+discover:
+  terraform: aws_launch_template
+  list:
+    call: DescribeLaunchTemplates
+    items: LaunchTemplates
+    as: {_id: LaunchTemplateId}
+    except: {"Tags[*].Key": ["eks:nodegroup-name"]}
+  omit: [defaultVersion]
 calls:
   hooks: ec2.LaunchTemplate
   id: LaunchTemplateId

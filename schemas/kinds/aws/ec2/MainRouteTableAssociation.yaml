@@ -12,6 +12,9 @@ disposable: true
 fields:
   vpcId: {immutable: true, required: true, ref: {to: ec2.VPC, pins: true}, aws: {read: $vpcId}}
   routeTableId: {shared: true, required: true, update: table, ref: {to: ec2.RouteTable, pins: true}}
+discover:
+  terraform: aws_main_route_table_association
+  unlisted: the cloud makes them
 calls:
   hooks: ec2.MainRouteTableAssociation
   id: RouteTableAssociationId

@@ -25,6 +25,9 @@ fields:
         cidr: {required: true, means: cidr, ref: {to: ec2.VPCIPv4CidrBlockAssociation, path: cidrBlock}}
         description: {reset: ""}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_ec2_managed_prefix_list
+  list: {call: DescribeManagedPrefixLists, items: PrefixLists, as: {_id: PrefixListId}, only: {OwnerId: $account}}
 calls:
   hooks: ec2.ManagedPrefixList
   id: PrefixListId

@@ -41,6 +41,12 @@ fields:
         availabilityZoneId: {}
         allocationIds: {type: list, of: string, unordered: true, ref: {to: ec2.EIP, path: id, pins: true}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_nat_gateway
+  list: {call: DescribeNatGateways, items: NatGateways, as: {_id: NatGatewayId}}
+  omit: [privateIp, secondaryPrivateIpAddressCount]
+  omitWith: {vpcId: subnetId}
+  defaults: {connectivityType: [public], availabilityMode: [zonal]}
 calls:
   hooks: ec2.NATGateway
   id: NatGatewayId

@@ -23,6 +23,9 @@ fields:
     reset: []
     ref: {to: ec2.Subnet, name: subnetIdRefs, selector: subnetIdSelector}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_network_acl
+  list: {call: DescribeNetworkAcls, items: NetworkAcls, as: {_id: NetworkAclId}, stock: {IsDefault: true}}
 calls:
   hooks: ec2.NetworkACL
   id: NetworkAclId

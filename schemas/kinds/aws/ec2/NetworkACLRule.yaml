@@ -30,6 +30,18 @@ fields:
   toPort: {type: integer, update: entry, reset: 0, aws: PortRange.To}
   icmpType: {type: integer, update: entry, reset: 0, aws: IcmpTypeCode.Type}
   icmpCode: {type: integer, update: entry, reset: 0, aws: IcmpTypeCode.Code}
+discover:
+  terraform: aws_network_acl_rule
+  in: networkAclId
+  inline: true
+  list:
+    call: DescribeNetworkAcls
+    with: {NetworkAclIds: [$networkAclId]}
+    items: "NetworkAcls[*].Entries"
+    as: {ruleNumber: RuleNumber, egress: Egress}
+  stockIf:
+    - {ruleNumber: "3276[78]"}
+    - {networkAclId: $stock, ruleNumber: "10[01]", protocol: "-1", ruleAction: allow}
 calls:
   id: "${networkAclId}:${ruleNumber}:${egress}"
   target: {NetworkAclId: $networkAclId, RuleNumber: $ruleNumber, Egress: $egress}

@@ -29,6 +29,21 @@ fields:
   transitGatewayId: {shared: true, update: target, reset: "", ref: {to: ec2.TransitGateway}}
   vpcEndpointId: {shared: true, update: target, reset: "", ref: {to: ec2.VPCEndpoint}}
   vpcPeeringConnectionId: {shared: true, update: target, reset: "", ref: {to: ec2.VPCPeeringConnection}}
+discover:
+  terraform: aws_route
+  in: routeTableId
+  inline: true
+  list:
+    call: DescribeRouteTables
+    with: {RouteTableIds: [$routeTableId]}
+    items: "RouteTables[*].Routes"
+    as: {destinationCidrBlock: DestinationCidrBlock, destinationIpv6CidrBlock: DestinationIpv6CidrBlock, destinationPrefixListId: DestinationPrefixListId}
+    except: {Origin: [CreateRouteTable, EnableVgwRoutePropagation], GatewayId: local}
+  stockIf:
+    - {routeTableId: $stock, gatewayId: $stock}
+    - {destinationPrefixListId: ".+", vpcEndpointId: ".+"}
+    - {destinationPrefixListId: ".+", gatewayId: "vpce-.*"}
+  omitWith: {instanceId: networkInterfaceId}
 calls:
   variables:
     destination: [$destinationCidrBlock, $destinationIpv6CidrBlock, $destinationPrefixListId]

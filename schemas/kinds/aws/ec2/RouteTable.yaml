@@ -12,6 +12,9 @@ listable: true
 fields:
   vpcId: {immutable: true, required: true, ref: {to: ec2.VPC, pins: true}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_route_table
+  list: {call: DescribeRouteTables, items: RouteTables, as: {_id: RouteTableId}, stock: {"Associations[*].Main": true}}
 calls:
   id: RouteTableId
   target: {RouteTableId: $id}

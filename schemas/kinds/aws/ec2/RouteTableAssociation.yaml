@@ -16,6 +16,15 @@ fields:
   subnetId: {immutable: true, reset: "", ref: {to: ec2.Subnet, pins: true}}
   gatewayId: {immutable: true, reset: "", ref: {to: ec2.InternetGateway, path: id, pins: true}}
   routeTableId: {shared: true, required: true, update: table, ref: {to: ec2.RouteTable, pins: true}}
+discover:
+  terraform: aws_route_table_association
+  in: routeTableId
+  list:
+    call: DescribeRouteTables
+    with: {RouteTableIds: [$routeTableId]}
+    items: "RouteTables[*].Associations"
+    as: {subnetId: SubnetId, gatewayId: GatewayId}
+    except: {Main: true}
 calls:
   variables:
     filter:

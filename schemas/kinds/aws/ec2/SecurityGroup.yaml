@@ -19,6 +19,14 @@ fields:
     {type: boolean, internal: true, writeOnly: true, afterCreate: true, default: false, update: defaultEgress}
   revokeRulesOnDelete: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_security_group
+  list:
+    call: DescribeSecurityGroups
+    items: SecurityGroups
+    as: {_id: GroupId}
+    stock: {GroupName: default}
+    except: {"Tags[*].Key": ["aws:eks:cluster-name"]}
 calls:
   hooks: ec2.SecurityGroup
   id: GroupId

@@ -30,6 +30,31 @@ fields:
     aws: {create: "IpPermissions[0].UserIdGroupPairs[0].GroupId", read: ReferencedGroupInfo.GroupId, update: false}
   description: {shared: true, update: rule, reset: "", aws: {create: false}}
   tags: {shared: true, type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_vpc_security_group_ingress_rule
+  in: securityGroupId
+  inline: true
+  list:
+    call: DescribeSecurityGroupRules
+    with: {Filters: [{Name: group-id, Values: [$securityGroupId]}]}
+    items: SecurityGroupRules
+    as: {_id: SecurityGroupRuleId}
+    except: {IsEgress: true}
+  stockIf: {securityGroupId: $stock, ipProtocol: "-1", referencedSecurityGroupId: $stock}
+  coveredBy:
+    kind: ec2.SecurityGroupRule
+    by: securityGroupId
+    where: {type: ingress}
+    same:
+      securityGroupId: securityGroupId
+      ipProtocol: protocol
+      fromPort: fromPort
+      toPort: toPort
+      cidrIpv4: cidrBlocks
+      cidrIpv6: ipv6CidrBlocks
+      prefixListId: prefixListIds
+      referencedSecurityGroupId: [sourceSecurityGroupId, securityGroupId]
+  keep: [fromPort, toPort]
 calls:
   hooks: ec2.SingleRule
   id: SecurityGroupRuleId

@@ -48,6 +48,10 @@ fields:
   sourceSecurityGroupId: {immutable: true, update: sources, reset: "", ref: {to: ec2.SecurityGroup, pins: true}}
   self: {type: boolean, immutable: true, update: sources, reset: false}
   description: {shared: true, update: description, reset: ""}
+discover:
+  terraform: aws_security_group_rule
+  unlisted: their objects are listed as other kinds or fields
+  literal: [cidrBlocks, ipv6CidrBlocks]
 calls:
   hooks: ec2.SecurityGroupRule
   id: "sgrule-${hash}"

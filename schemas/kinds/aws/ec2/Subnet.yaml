@@ -52,6 +52,10 @@ fields:
   tags: {type: map, of: string, means: tags, update: tags}
 # With these fields EC2 chooses the cidrBlock, so the subnet would have no natural key to find it by.
 unsupported: [ipv4IpamPoolId, ipv4NetmaskLength, ipv6IpamPoolId, ipv6NetmaskLength, ipv6Native]
+discover:
+  terraform: aws_subnet
+  list: {call: DescribeSubnets, items: Subnets, as: {_id: SubnetId}, stock: {DefaultForAz: true}, only: {OwnerId: $account}}
+  omit: [availabilityZoneId]
 calls:
   hooks: ec2.Subnet
   id: SubnetId

@@ -15,6 +15,14 @@ fields:
   cidrBlock: {immutable: true, required: true, means: cidr, aws: Cidr}
   reservationType: {immutable: true, required: true, choices: [prefix, explicit]}
   description: {immutable: true}
+discover:
+  terraform: aws_ec2_subnet_cidr_reservation
+  in: subnetId
+  list:
+    call: GetSubnetCidrReservations
+    with: {SubnetId: $subnetId}
+    items: [SubnetIpv4CidrReservations, SubnetIpv6CidrReservations]
+    as: {_id: SubnetCidrReservationId}
 calls:
   id: SubnetCidrReservationId
   target: {SubnetCidrReservationId: $id}

@@ -12,6 +12,9 @@ fields:
   resourceId: {immutable: true, required: true, aws: {member: false, read: ResourceId}}
   key: {immutable: true, required: true, aws: {member: false, read: Key}}
   value: {shared: true, required: true, update: value, aws: {member: "Tags[0].Value", read: Value, otherwise: ""}}
+discover:
+  terraform: aws_ec2_tag
+  unlisted: their objects are listed as other kinds or fields
 calls:
   id: "${resourceId},${key}"
   target: {Resources: [$resourceId], Tags: [{Key: $key, Value: ""}]}

@@ -37,6 +37,10 @@ fields:
     weak: [disable]
     aws: {update: Options.EncryptionSupport, read: "Encryption[0].Support", otherwise: disable}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_ec2_transit_gateway
+  list: {call: DescribeTransitGateways, items: TransitGateways, as: {_id: TransitGatewayId}, only: {OwnerId: $account}}
+  defaults: {amazonSideAsn: [64512], defaultRouteTableAssociation: [enable], defaultRouteTablePropagation: [enable], multicastSupport: [disable]}
 calls:
   variables: {enable: enable}
   id: TransitGatewayId

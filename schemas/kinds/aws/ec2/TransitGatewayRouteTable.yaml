@@ -12,6 +12,13 @@ listable: true
 fields:
   transitGatewayId: {immutable: true, required: true, ref: {to: ec2.TransitGateway, pins: true}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_ec2_transit_gateway_route_table
+  list:
+    call: DescribeTransitGatewayRouteTables
+    items: TransitGatewayRouteTables
+    as: {_id: TransitGatewayRouteTableId}
+    except: {DefaultAssociationRouteTable: true, DefaultPropagationRouteTable: true}
 calls:
   id: TransitGatewayRouteTableId
   target: {TransitGatewayRouteTableId: $id}

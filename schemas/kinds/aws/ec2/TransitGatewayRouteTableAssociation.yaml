@@ -13,6 +13,14 @@ fields:
   transitGatewayRouteTableId:
     {immutable: true, required: true, ref: {to: ec2.TransitGatewayRouteTable, pins: true}, aws: {read: $transitGatewayRouteTableId}}
 unsupported: [replaceExistingAssociation]
+discover:
+  terraform: aws_ec2_transit_gateway_route_table_association
+  in: transitGatewayRouteTableId
+  list:
+    call: GetTransitGatewayRouteTableAssociations
+    with: {TransitGatewayRouteTableId: $transitGatewayRouteTableId}
+    items: Associations
+    as: {transitGatewayAttachmentId: TransitGatewayAttachmentId}
 calls:
   id: "${transitGatewayRouteTableId}_${transitGatewayAttachmentId}"
   locator: [transitGatewayRouteTableId]

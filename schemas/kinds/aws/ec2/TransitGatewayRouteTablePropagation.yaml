@@ -12,6 +12,14 @@ fields:
   transitGatewayAttachmentId: {immutable: true, required: true, ref: {to: ec2.TransitGatewayVPCAttachment, pins: true}}
   transitGatewayRouteTableId:
     {immutable: true, required: true, ref: {to: ec2.TransitGatewayRouteTable, pins: true}, aws: {read: $transitGatewayRouteTableId}}
+discover:
+  terraform: aws_ec2_transit_gateway_route_table_propagation
+  in: transitGatewayRouteTableId
+  list:
+    call: GetTransitGatewayRouteTablePropagations
+    with: {TransitGatewayRouteTableId: $transitGatewayRouteTableId}
+    items: TransitGatewayRouteTablePropagations
+    as: {transitGatewayAttachmentId: TransitGatewayAttachmentId}
 calls:
   id: "${transitGatewayRouteTableId}_${transitGatewayAttachmentId}"
   target: {TransitGatewayRouteTableId: $transitGatewayRouteTableId, TransitGatewayAttachmentId: $transitGatewayAttachmentId}

@@ -40,6 +40,13 @@ fields:
     linkKey: [propagationDefaultRouteTableId, id]
     aws: false
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_ec2_transit_gateway_vpc_attachment
+  list:
+    call: DescribeTransitGatewayVpcAttachments
+    items: TransitGatewayVpcAttachments
+    as: {_id: TransitGatewayAttachmentId}
+    only: {VpcOwnerId: $account}
 calls:
   hooks: ec2.TransitGatewayVPCAttachment
   id: TransitGatewayAttachmentId

@@ -30,6 +30,11 @@ fields:
   ipv6IpamPoolId: {update: ipv6, writeOnly: true}
   ipv6NetmaskLength: {type: integer, update: ipv6}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_vpc
+  list: {call: DescribeVpcs, items: Vpcs, as: {_id: VpcId}, stock: {IsDefault: true}, only: {OwnerId: $account}}
+  omit: [ipv6CidrBlockNetworkBorderGroup, ipv6NetmaskLength]
+  omitWith: {ipv6CidrBlock: assignGeneratedIpv6CidrBlock}
 calls:
   hooks: ec2.VPC
   id: VpcId

@@ -39,6 +39,10 @@ fields:
     aws: {member: SubnetConfigurations, read: false}
     of: {type: object, fields: {subnetId: {required: true, ref: {to: ec2.Subnet, path: id, pins: true}}, ipv4: {}, ipv6: {}}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_vpc_endpoint
+  list: {call: DescribeVpcEndpoints, items: VpcEndpoints, as: {_id: VpcEndpointId}, except: {RequesterManaged: true}}
+  omit: [serviceRegion, subnetConfiguration]
 calls:
   hooks: ec2.VPCEndpoint
   id: VpcEndpointId

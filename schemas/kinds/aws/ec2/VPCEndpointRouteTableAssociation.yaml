@@ -12,6 +12,15 @@ fields:
   vpcEndpointId:
     {immutable: true, required: true, ref: {to: ec2.VPCEndpoint, path: id, pins: true}, aws: {member: false, read: $vpcEndpointId}}
   routeTableId: {immutable: true, required: true, ref: {to: ec2.RouteTable, path: id, pins: true}, aws: {member: false, read: .}}
+discover:
+  terraform: aws_vpc_endpoint_route_table_association
+  in: vpcEndpointId
+  inline: true
+  list:
+    call: DescribeVpcEndpoints
+    with: {VpcEndpointIds: [$vpcEndpointId]}
+    items: "VpcEndpoints[*].RouteTableIds"
+    as: {routeTableId: .}
 calls:
   id: "${vpcEndpointId}/${routeTableId}"
   target: {VpcEndpointId: $vpcEndpointId}

@@ -15,6 +15,16 @@ fields:
   ipv4IpamPoolId: {immutable: true, writeOnly: true}
 # With this field EC2 chooses the cidrBlock, so the range would have no natural key to find it by.
 unsupported: [ipv4NetmaskLength]
+discover:
+  terraform: aws_vpc_ipv4_cidr_block_association
+  in: {kind: ec2.VPC, as: {vpcId: _id}}
+  list:
+    call: DescribeVpcs
+    with: {VpcIds: [$vpcId]}
+    items: Vpcs
+    as: {_id: AssociationId}
+    within: CidrBlockAssociationSet
+    except: {CidrBlock: $entry.CidrBlock}
 calls:
   id: AssociationId
   target: {AssociationId: $id}

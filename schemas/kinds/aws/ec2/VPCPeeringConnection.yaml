@@ -21,6 +21,13 @@ fields:
   peerRegion: {immutable: true, aws: {read: AccepterVpcInfo.Region}}
   autoAccept: {type: boolean, update: accept, afterCreate: true, aws: false}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_vpc_peering_connection
+  list:
+    call: DescribeVpcPeeringConnections
+    items: VpcPeeringConnections
+    as: {_id: VpcPeeringConnectionId}
+    only: {RequesterVpcInfo.OwnerId: $account}
 calls:
   id: VpcPeeringConnectionId
   target: {VpcPeeringConnectionId: $id}

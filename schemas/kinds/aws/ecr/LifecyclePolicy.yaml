@@ -12,6 +12,9 @@ fields:
   repository: {immutable: true, required: true, ref: {to: ecr.Repository}, aws: repositoryName}
   policy:
     {retains: images that it now keeps, weak: [expire], required: true, means: json, update: policy, aws: lifecyclePolicyText}
+discover:
+  terraform: aws_ecr_lifecycle_policy
+  in: repository
 calls:
   id: $repository
   target: {repositoryName: $repository}

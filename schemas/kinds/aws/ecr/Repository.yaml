@@ -36,6 +36,10 @@ fields:
     aws: imageTagMutabilityExclusionFilters
   forceDelete: {type: boolean, local: true, aws: {delete: force}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_ecr_repository
+  list: {call: DescribeRepositories, items: repositories, as: {_name: repositoryName}}
+  defaults: {encryptionConfiguration.encryptionType: [AES256]}
 calls:
   variables: {mutability: [$imageTagMutability, $observed.imageTagMutability]}
   target: {repositoryName: $_name}

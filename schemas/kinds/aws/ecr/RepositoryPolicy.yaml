@@ -11,6 +11,9 @@ stakes: {guards: a Deny policy, onlyIf: policy, partOf: repository}
 fields:
   repository: {immutable: true, required: true, ref: {to: ecr.Repository}, aws: repositoryName}
   policy: {guards: its Deny statements, required: true, means: policy, update: policy, aws: policyText}
+discover:
+  terraform: aws_ecr_repository_policy
+  in: repository
 calls:
   id: $repository
   target: {repositoryName: $repository}

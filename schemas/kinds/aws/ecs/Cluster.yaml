@@ -42,6 +42,10 @@ fields:
   tags: {type: map, of: string, means: tags, update: tags}
 normalize:
   setting: {omitIfZero: true} # a cluster always shows its one setting
+discover:
+  terraform: aws_ecs_cluster
+  list: {call: ListClusters, items: clusterArns, as: {_name: .}}
+  parts: {_name: ".*/(.*)"}
 calls:
   target: {cluster: $_name}
   tags: {with: {resourceArn: $item.clusterArn}}

@@ -218,6 +218,13 @@ fields:
   waitForSteadyState: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [sigintRollback]
+discover:
+  terraform: aws_ecs_service
+  in: cluster
+  list: {call: ListServices, with: {cluster: $cluster}, items: serviceArns, as: {_name: .}}
+  parts: {_name: ".*/(.*)", cluster: ".*/(.*)"}
+  omit: [iamRole]
+  defaults: {schedulingStrategy: [REPLICA]}
 calls:
   hooks: ecs.Service
   target: {cluster: $cluster, service: $_name}

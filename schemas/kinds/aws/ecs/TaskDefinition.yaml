@@ -74,6 +74,16 @@ fields:
   skipDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [inferenceAccelerator, trackLatest]
+discover:
+  terraform: aws_ecs_task_definition
+  attributes: {_id: arn}
+  list:
+    call: ListTaskDefinitionFamilies
+    with: {status: ACTIVE}
+    items: families
+    also: {call: DescribeTaskDefinition, with: {taskDefinition: $entry}} # the latest revision
+    as: {_id: taskDefinition.taskDefinitionArn}
+  coveredBy: {kind: ecs.TaskDefinition, by: family, same: {family: family}}
 calls:
   hooks: ecs.TaskDefinition
   id: taskDefinitionArn

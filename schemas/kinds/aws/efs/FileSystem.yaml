@@ -53,6 +53,10 @@ fields:
     aws: {read: FileSystemProtection, update: ., names: {replicationOverwrite: ReplicationOverwriteProtection}}
     fields: {replicationOverwrite: {choices: [ENABLED, DISABLED]}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_efs_file_system
+  list: {call: DescribeFileSystems, items: FileSystems, as: {_id: FileSystemId}}
+  defaults: {performanceMode: [generalPurpose]}
 calls:
   id: FileSystemId
   target: {FileSystemId: $id}

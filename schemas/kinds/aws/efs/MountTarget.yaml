@@ -22,6 +22,11 @@ fields:
   ipAddressType: {immutable: true, writeOnly: true, choices: [IPV4_ONLY, IPV6_ONLY, DUAL_STACK]}
   securityGroups:
     {type: list, of: string, unordered: true, update: groups, grants: what those groups let in, ref: {to: ec2.SecurityGroup, pins: true}}
+discover:
+  terraform: aws_efs_mount_target
+  in: fileSystemId
+  list: {call: DescribeMountTargets, with: {FileSystemId: $fileSystemId}, items: MountTargets, as: {_id: MountTargetId}}
+  omit: [ipAddress, ipv6Address]
 calls:
   id: MountTargetId
   target: {MountTargetId: $id}

@@ -20,6 +20,12 @@ fields:
   kubernetesGroups: {type: list, of: string, unordered: true, update: settings, reset: []}
   userName: {update: settings, grants: what the cluster binds to that user name, aws: username}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_eks_access_entry
+  in: clusterName
+  list: {call: ListAccessEntries, with: {clusterName: $clusterName}, items: accessEntries, as: {principalArn: .}}
+  stockIf: {principalArn: ".*:role/aws-service-role/.*"}
+  defaults: {type: [STANDARD]}
 calls:
   id: "${clusterName}:${principalArn}"
   target: {clusterName: $clusterName, principalArn: $principalArn}

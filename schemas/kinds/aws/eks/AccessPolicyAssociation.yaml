@@ -23,6 +23,15 @@ fields:
     fields:
       type: {required: true, choices: [cluster, namespace]}
       namespaces: {type: list, of: string, unordered: true}
+discover:
+  terraform: aws_eks_access_policy_association
+  in: {kind: eks.AccessEntry, as: {clusterName: clusterName, principalArn: principalArn}}
+  list:
+    call: ListAssociatedAccessPolicies
+    with: {clusterName: $clusterName, principalArn: $principalArn}
+    items: associatedAccessPolicies
+    as: {policyArn: policyArn}
+  stockIf: {principalArn: ".*:role/aws-service-role/.*"}
 calls:
   id: "${clusterName}#${principalArn}#${policyArn}"
   target: {clusterName: $clusterName, principalArn: $principalArn, policyArn: $policyArn}

@@ -27,6 +27,10 @@ fields:
   resolveConflicts: {local: true, choices: [NONE, OVERWRITE, PRESERVE]} # older releases' name for both
   preserve: {type: boolean, local: true, aws: {delete: preserve}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_eks_addon
+  in: clusterName
+  list: {call: ListAddons, with: {clusterName: $clusterName}, items: addons, as: {addonName: .}}
 calls:
   id: "${clusterName}:${addonName}"
   target: {clusterName: $clusterName, addonName: $addonName}

@@ -102,6 +102,9 @@ fields:
       controlPlanePlacement: {type: object, fields: {groupName: {}, spreadLevel: {}}}
       etcdInstanceType: {}
       etcdPlacement: {type: object, fields: {spreadLevel: {}}}
+discover:
+  terraform: aws_eks_cluster
+  list: {call: ListClusters, items: clusters, as: {_name: .}}
 calls:
   hooks: eks.Cluster
   target: {name: $_name}

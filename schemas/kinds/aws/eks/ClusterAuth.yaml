@@ -13,6 +13,8 @@ connection: {kubeconfig: kubeconfig, endpoint: endpoint, clusterCA: clusterCA}
 fields:
   clusterName: {immutable: true, required: true, ref: {to: eks.Cluster}, aws: name}
   refreshPeriod: {local: true}
+discover:
+  unlisted: they are no objects of their own
 calls:
   hooks: eks.ClusterAuth
   id: $clusterName

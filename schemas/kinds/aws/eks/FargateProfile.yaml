@@ -26,6 +26,11 @@ fields:
     ref: {to: ec2.Subnet, name: subnetIdRefs, selector: subnetIdSelector, pins: true}
     aws: subnets
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_eks_fargate_profile
+  attributes: {_name: fargate_profile_name}
+  in: clusterName
+  list: {call: ListFargateProfiles, with: {clusterName: $clusterName}, items: fargateProfileNames, as: {_name: .}}
 calls:
   target: {clusterName: $clusterName, fargateProfileName: $_name}
   birth: fargateProfileArn

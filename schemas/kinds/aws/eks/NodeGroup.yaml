@@ -74,6 +74,15 @@ fields:
   launchTemplate: {type: object, update: version, interrupts: replaces its nodes, fields: {id: {givesWayTo: [name]}, name: {givesWayTo: [id]}, version: {}}}
   forceUpdateVersion: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_eks_node_group
+  attributes: {_name: node_group_name}
+  in: clusterName
+  list: {call: ListNodegroups, with: {clusterName: $clusterName}, items: nodegroups, as: {_name: .}}
+  omit: [releaseVersion]
+  omitWith: {launchTemplate.name: launchTemplate.id}
+  defaults: {capacityType: [ON_DEMAND]}
+  keep: [scalingConfig.minSize, scalingConfig.desiredSize]
 calls:
   hooks: eks.NodeGroup
   target: {clusterName: $clusterName, nodegroupName: $_name}

@@ -18,6 +18,16 @@ fields:
   disableSessionTags:
     {type: boolean, update: settings, reset: false, guards: the session tags that policies may test, weak: ["true"]}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_eks_pod_identity_association
+  attributes: {_id: association_id}
+  in: clusterName
+  list:
+    call: ListPodIdentityAssociations
+    with: {clusterName: $clusterName}
+    items: associations
+    as: {_id: associationId}
+    except: {ownerArn: {matches: .+}}
 calls:
   id: associationId
   target: {clusterName: $clusterName, associationId: $id}

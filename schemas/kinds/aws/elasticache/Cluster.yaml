@@ -72,6 +72,14 @@ fields:
   applyImmediately: {type: boolean, local: true}
   finalSnapshotIdentifier: {local: true, aws: {delete: FinalSnapshotIdentifier}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_elasticache_cluster
+  attributes: {_name: cluster_id}
+  list:
+    call: DescribeCacheClusters
+    items: CacheClusters
+    as: {_name: CacheClusterId}
+    except: {ReplicationGroupId: {matches: .+}}
 calls:
   hooks: elasticache.Cluster
   variables: {immediately: [$applyImmediately, false]}

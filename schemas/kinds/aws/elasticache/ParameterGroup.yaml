@@ -24,6 +24,13 @@ fields:
     of: {type: object, fields: {name: {required: true, means: caseless}, value: {required: true}}}
     aws: {member: ParameterNameValues, read: SetParameters, names: {name: ParameterName, value: ParameterValue}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_elasticache_parameter_group
+  list:
+    call: DescribeCacheParameterGroups
+    items: CacheParameterGroups
+    as: {_id: CacheParameterGroupName, name: CacheParameterGroupName}
+    except: {CacheParameterGroupName: {matches: "default[.:].*"}}
 calls:
   variables: {group: [$id, $name]}
   id: CacheParameterGroupName

@@ -128,6 +128,10 @@ fields:
   replicationGroupDescription: {local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [securityGroupNames]
+discover:
+  terraform: aws_elasticache_replication_group
+  attributes: {_name: replication_group_id}
+  list: {call: DescribeReplicationGroups, items: ReplicationGroups, as: {_name: ReplicationGroupId}}
 calls:
   hooks: elasticache.ReplicationGroup
   variables: {immediately: [$applyImmediately, false]}

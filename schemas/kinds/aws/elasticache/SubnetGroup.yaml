@@ -21,6 +21,13 @@ fields:
     ref: {to: ec2.Subnet, name: subnetIdRefs, selector: subnetIdSelector}
     aws: {read: "Subnets[*].SubnetIdentifier"}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_elasticache_subnet_group
+  list:
+    call: DescribeCacheSubnetGroups
+    items: CacheSubnetGroups
+    as: {_name: CacheSubnetGroupName}
+    except: {CacheSubnetGroupName: default}
 calls:
   target: {CacheSubnetGroupName: $_name}
   tags: {listed: true}

@@ -48,6 +48,10 @@ fields:
     grants: access without a password
     givesWayTo: [authenticationMode]
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_elasticache_user
+  attributes: {_name: user_id}
+  list: {call: DescribeUsers, items: Users, as: {_name: UserId}, except: {UserId: default}}
 calls:
   hooks: elasticache.User
   target: {UserId: $_name}

@@ -21,6 +21,10 @@ fields:
     ref: {to: elasticache.User, name: userIdRefs, selector: userIdSelector}
     aws: {update: false}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_elasticache_user_group
+  attributes: {_name: user_group_id}
+  list: {call: DescribeUserGroups, items: UserGroups, as: {_name: UserGroupId}}
 calls:
   target: {UserGroupId: $_name}
   tags: {listed: true}

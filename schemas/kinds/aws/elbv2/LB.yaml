@@ -171,6 +171,9 @@ fields:
     reset: {capacityUnits: 0}
     fields: {capacityUnits: {type: integer}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: [aws_lb, aws_alb]
+  list: {call: DescribeLoadBalancers, items: LoadBalancers, as: {_id: LoadBalancerArn}}
 calls:
   id: LoadBalancerArn
   target: {LoadBalancerArn: $id}

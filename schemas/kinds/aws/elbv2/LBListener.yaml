@@ -160,6 +160,10 @@ fields:
   routingHttpResponseXFrameOptionsHeaderValue:
     {update: attributes, afterCreate: true, reset: "", aws: {pair: routing.http.response.x_frame_options.header_value}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: [aws_lb_listener, aws_alb_listener]
+  in: loadBalancerArn
+  list: {call: DescribeListeners, with: {LoadBalancerArn: $loadBalancerArn}, items: Listeners, as: {_id: ListenerArn}}
 calls:
   hooks: elbv2.LBListener
   id: ListenerArn

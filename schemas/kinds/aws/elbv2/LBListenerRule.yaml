@@ -132,6 +132,10 @@ fields:
         urlRewriteConfig: *rewrite
     aws: {member: Transforms, names: {rewrite: "Rewrites[0]"}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: [aws_lb_listener_rule, aws_alb_listener_rule]
+  in: listenerArn
+  list: {call: DescribeRules, with: {ListenerArn: $listenerArn}, items: Rules, as: {_id: RuleArn}, except: {IsDefault: true}}
 calls:
   hooks: elbv2.LBListenerRule
   id: RuleArn

@@ -159,6 +159,11 @@ fields:
             minimumHealthyTargetsPercentage:
               {pair: target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: [aws_lb_target_group, aws_alb_target_group]
+  list: {call: DescribeTargetGroups, items: TargetGroups, as: {_id: TargetGroupArn}}
+  defaults: {ipAddressType: [ipv4]}
+  onlyWith: {stickiness: stickiness.enabled}
 calls:
   id: TargetGroupArn
   target: {TargetGroupArn: $id}

@@ -18,6 +18,9 @@ fields:
   quicServerId:
     immutable: true
     aws: {create: &server "Targets[0].QuicServerId", delete: *server, read: Target.QuicServerId}
+discover:
+  terraform: [aws_lb_target_group_attachment, aws_alb_target_group_attachment]
+  unlisted: a listing can't tell them from the targets that services register
 calls:
   variables:
     subject:

@@ -14,6 +14,10 @@ fields:
   user: {inId: true, immutable: true, required: true, means: caseless, ref: {to: iam.User, pins: true}, aws: UserName}
   status: {update: status, afterCreate: true, choices: [Active, Inactive], reset: Active, guards: its deactivation, weak: [Active], aws: {create: false}}
 unsupported: [pgpKey]
+discover:
+  terraform: aws_iam_access_key
+  in: user
+  list: {call: ListAccessKeys, with: {UserName: $user}, items: AccessKeyMetadata, as: {_id: AccessKeyId}}
 calls:
   id: AccessKeyId
   made: CreateDate

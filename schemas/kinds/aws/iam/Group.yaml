@@ -11,6 +11,9 @@ global: true
 visibility: 2m
 fields:
   path: {inId: true, update: path, reset: /, aws: {update: NewPath}}
+discover:
+  terraform: aws_iam_group
+  list: {call: ListGroups, items: Groups, as: {_name: GroupName}}
 calls:
   target: {GroupName: $_name}
   birth: GroupId

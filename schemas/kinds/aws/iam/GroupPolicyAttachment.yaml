@@ -15,6 +15,10 @@ fields:
   group:
     {immutable: true, required: true, means: caseless, ref: {to: iam.Group, pins: true}, aws: {member: GroupName, read: $group}}
   policyArn: {immutable: true, required: true, ref: {to: iam.Policy, path: arn, pins: true}}
+discover:
+  terraform: aws_iam_group_policy_attachment
+  in: group
+  list: {call: ListAttachedGroupPolicies, with: {GroupName: $group}, items: AttachedPolicies, as: {policyArn: PolicyArn}}
 calls:
   id: "${group}/${policyArn}"
   target: {GroupName: $group, PolicyArn: $policyArn}

@@ -20,6 +20,10 @@ fields:
     ref: {to: iam.Role, pins: true}
     aws: {read: "Roles[0].RoleName"}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_iam_instance_profile
+  list: {call: ListInstanceProfiles, items: InstanceProfiles, as: {_name: InstanceProfileName}}
+  defaults: {path: [/]}
 calls:
   target: {InstanceProfileName: $_name}
   birth: InstanceProfileId

@@ -19,6 +19,9 @@ fields:
   clientIdList: {type: list, of: string, required: true, unordered: true, update: clients, aws: ClientIDList}
   thumbprintList: {type: list, of: string, means: caseless, unordered: true, update: thumbprints}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_iam_openid_connect_provider
+  list: {call: ListOpenIDConnectProviders, items: OpenIDConnectProviderList, as: {_id: Arn}}
 calls:
   variables:
     arn: [$id, "arn:${partition}:iam::${account}:oidc-provider/${url}"]

@@ -19,6 +19,10 @@ fields:
     {guards: its Deny statements, required: true, means: policy, update: document, aws: {create: PolicyDocument, read: PolicyVersion.Document}}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [delayAfterPolicyCreationInMs]
+discover:
+  terraform: aws_iam_policy
+  attributes: {path: path}
+  list: {call: ListPolicies, with: {Scope: Local}, items: Policies, as: {_name: PolicyName, path: Path}}
 calls:
   hooks: iam.Policy
   target: {PolicyArn: "arn:${partition}:iam::${account}:policy${path}${_name}"}

@@ -40,6 +40,10 @@ fields:
     ref: {to: iam.Policy, path: arn, pins: true}
   forceDetachPolicies: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_iam_role
+  list: {call: ListRoles, items: Roles, as: {_name: RoleName}, except: {Path: {matches: "/aws-(service-role|reserved)/.*"}}}
+  defaults: {path: [/]}
 calls:
   hooks: iam.Role
   target: {RoleName: $_name}

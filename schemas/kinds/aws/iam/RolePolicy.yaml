@@ -15,6 +15,12 @@ fields:
   role:
     {immutable: true, required: true, means: caseless, ref: {to: iam.Role, pins: true}, aws: {member: RoleName, read: $role}}
   policy: {guards: its Deny statements, shared: true, required: true, means: policy, update: document, aws: PolicyDocument}
+discover:
+  terraform: aws_iam_role_policy
+  in: role
+  inline: true
+  list: {call: ListRolePolicies, with: {RoleName: $role}, items: PolicyNames, as: {_name: .}}
+  coveredBy: {kind: iam.Role, by: role, same: {role: _id, _name: "inlinePolicy[*].name"}}
 calls:
   target: {RoleName: $role, PolicyName: $_name}
   create: {call: PutRolePolicy, overwrites: true}

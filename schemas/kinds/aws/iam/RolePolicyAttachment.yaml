@@ -15,6 +15,12 @@ fields:
   role:
     {immutable: true, required: true, means: caseless, ref: {to: iam.Role, pins: true}, aws: {member: RoleName, read: $role}}
   policyArn: {immutable: true, required: true, ref: {to: iam.Policy, path: arn, pins: true}}
+discover:
+  terraform: aws_iam_role_policy_attachment
+  in: role
+  inline: true
+  list: {call: ListAttachedRolePolicies, with: {RoleName: $role}, items: AttachedPolicies, as: {policyArn: PolicyArn}}
+  coveredBy: {kind: iam.Role, by: role, same: {role: _id, policyArn: managedPolicyArns}}
 calls:
   id: "${role}/${policyArn}"
   target: {RoleName: $role, PolicyArn: $policyArn}

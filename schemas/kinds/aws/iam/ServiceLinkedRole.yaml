@@ -19,6 +19,9 @@ fields:
     aws: {read: Arn, part: ['.*\.application-autoscaling\.[^/]*/[^/]*()', '.*/[^/_]*_([^/]*)']}
   description: {update: description, reset: ""}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_iam_service_linked_role
+  unlisted: the cloud makes them
 calls:
   id: Arn
   substrings: {roleName: {of: $id, part: ['(.*/)?([^/]*)']}}

@@ -16,6 +16,9 @@ fields:
   permissionsBoundary: {guards: its permissions boundary, weak: ["*"], update: boundary, reset: "", aws: {read: PermissionsBoundary.PermissionsBoundaryArn}}
   forceDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_iam_user
+  list: {call: ListUsers, items: Users, as: {_name: UserName}}
 calls:
   target: {UserName: $_name}
   birth: UserId

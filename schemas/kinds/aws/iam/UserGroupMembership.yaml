@@ -23,6 +23,16 @@ fields:
     update: groups
     ref: {to: iam.Group, name: groupRefs, selector: groupSelector, pins: true}
     aws: {member: false, read: Groups}
+discover:
+  terraform: aws_iam_user_group_membership
+  attributes: {_name: id}
+  in: user
+  list:
+    call: ListGroupsForUser
+    with: {UserName: $user}
+    as: {_name: $user, groups: "Groups[*].GroupName"}
+    only: {"Groups[*].GroupName": {matches: .+}}
+  coveredBy: {kind: iam.UserGroupMembership, by: user, same: {user: user}}
 calls:
   hooks: iam.UserGroupMembership
   target: {UserName: $user}

@@ -15,6 +15,10 @@ fields:
   user:
     {immutable: true, required: true, means: caseless, ref: {to: iam.User, pins: true}, aws: {member: UserName, read: $user}}
   policyArn: {immutable: true, required: true, ref: {to: iam.Policy, path: arn, pins: true}}
+discover:
+  terraform: aws_iam_user_policy_attachment
+  in: user
+  list: {call: ListAttachedUserPolicies, with: {UserName: $user}, items: AttachedPolicies, as: {policyArn: PolicyArn}}
 calls:
   id: "${user}/${policyArn}"
   target: {UserName: $user, PolicyArn: $policyArn}

@@ -106,6 +106,9 @@ fields:
   storageMode: {update: storageMode, choices: [LOCAL, TIERED]}
   rebalancing: {type: object, update: rebalancing, fields: {status: {choices: [ACTIVE, PAUSED], reset: ACTIVE}}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_msk_cluster
+  list: {call: ListClusters, items: ClusterInfoList, as: {_id: ClusterArn}}
 calls:
   hooks: kafka.Cluster
   id: ClusterArn

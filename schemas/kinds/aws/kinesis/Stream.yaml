@@ -41,6 +41,9 @@ fields:
   warmThroughputMibPs: {type: integer, update: warmth, aws: {member: WarmThroughputMiBps, read: WarmThroughput.TargetMiBps}}
   enforceConsumerDeletion: {type: boolean, local: true, aws: {delete: EnforceConsumerDeletion}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_kinesis_stream
+  list: {call: ListStreams, items: StreamNames, as: {_name: .}}
 calls:
   variables: {arn: "arn:${partition}:kinesis:${region}:${account}:stream/${_name}"}
   target: {StreamName: $_name}

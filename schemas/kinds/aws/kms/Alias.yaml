@@ -11,6 +11,9 @@ normalize:
   _name: {stripPrefix: alias/}
 fields:
   targetKeyId: {required: true, update: target, ref: {to: kms.Key}}
+discover:
+  terraform: aws_kms_alias
+  list: {call: ListAliases, items: Aliases, as: {_name: AliasName}, except: {AliasName: {matches: "alias/aws/.*"}}}
 calls:
   target: {AliasName: "alias/${_name}"}
   create: {call: CreateAlias}

@@ -40,6 +40,15 @@ fields:
   bypassPolicyLockoutSafetyCheck: {type: boolean, local: true}
   deletionWindowInDays: {type: integer, local: true, aws: {delete: PendingWindowInDays}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_kms_key
+  list:
+    call: ListKeys
+    items: Keys
+    also: {call: DescribeKey, with: {KeyId: $entry.KeyId}}
+    except: {KeyMetadata.KeyManager: AWS, KeyMetadata.KeyState: [PendingDeletion, PendingReplicaDeletion]}
+    as: {_id: KeyId}
+  defaults: {customerMasterKeySpec: [SYMMETRIC_DEFAULT], keyUsage: [ENCRYPT_DECRYPT]}
 calls:
   hooks: kms.Key
   id: KeyId

@@ -15,6 +15,10 @@ fields:
     update: settings
     reset: {additionalVersionWeights: {}}
     fields: {additionalVersionWeights: {type: map, of: number}}
+discover:
+  terraform: aws_lambda_alias
+  in: functionName
+  list: {call: ListAliases, with: {FunctionName: $functionName}, items: Aliases, as: {_name: Name}}
 calls:
   target: {FunctionName: $functionName, Name: $_name}
   create: {call: CreateAlias}

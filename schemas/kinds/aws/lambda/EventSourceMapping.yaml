@@ -93,6 +93,9 @@ fields:
     aws: {member: SourceAccessConfigurations, names: {uri: URI}}
   tags: {type: map, of: string, means: tags, update: tags}
   useResourceTimeoutForPropagation: {type: boolean, local: true}
+discover:
+  terraform: aws_lambda_event_source_mapping
+  list: {call: ListEventSourceMappings, items: EventSourceMappings, as: {_id: UUID}}
 calls:
   id: UUID
   target: {UUID: $id}

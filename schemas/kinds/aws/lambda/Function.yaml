@@ -125,6 +125,12 @@ unsupported:
   - replacementSecurityGroupIdRefs
   - replacementSecurityGroupIdSelector
   - skipDestroy
+discover:
+  terraform: aws_lambda_function
+  attributes: {_name: function_name}
+  list: {call: ListFunctions, items: Functions, as: {_name: FunctionName}}
+  omit: [codeSha256]
+  defaults: {packageType: [Zip]}
 calls:
   hooks: lambda.Function
   target: {FunctionName: $_name}

@@ -20,6 +20,15 @@ fields:
     fields:
       onFailure: {type: object, fields: {destination: {ref: {to: sqs.Queue, path: arn}}}}
       onSuccess: {type: object, fields: {destination: {ref: {to: sns.Topic, path: arn}}}}
+discover:
+  terraform: aws_lambda_function_event_invoke_config
+  in: {kind: lambda.Function, as: {functionName: _id}}
+  list:
+    call: ListFunctionEventInvokeConfigs
+    with: {FunctionName: $functionName}
+    items: FunctionEventInvokeConfigs
+    as: {qualifier: FunctionArn}
+  parts: {qualifier: "arn:(?:[^:]*:){5}[^:]*(?::[$]LATEST)?:?(.*)"}
 calls:
   id: "${functionName}:${qualifier}"
   target: {FunctionName: $functionName, Qualifier: $qualifier}

@@ -31,6 +31,15 @@ fields:
       allowOrigins: {type: list, of: string, unordered: true}
       exposeHeaders: *headers
       maxAge: {type: integer}
+discover:
+  terraform: aws_lambda_function_url
+  in: functionName
+  list:
+    call: ListFunctionUrlConfigs
+    with: {FunctionName: $functionName}
+    items: FunctionUrlConfigs
+    as: {qualifier: FunctionArn}
+  parts: {qualifier: "arn:(?:[^:]*:){5}[^:]*:?(.*)"}
 calls:
   hooks: lambda.FunctionURL
   variables: {name: ["${functionName}/${qualifier}", $functionName]}

@@ -22,6 +22,10 @@ fields:
   licenseInfo: {immutable: true, reset: ""}
   skipDestroy: {type: boolean, local: true}
 unsupported: [filename]
+discover:
+  terraform: aws_lambda_layer_version
+  attributes: {layerName: layer_name}
+  list: {call: ListLayers, items: Layers, as: {_id: LatestMatchingVersion.LayerVersionArn, layerName: LayerName}}
 calls:
   id: LayerVersionArn
   locator: [layerName]

@@ -24,6 +24,11 @@ fields:
   eventSourceToken: {private: true, immutable: true, update: statement, aws: {update: false, read: "Condition.StringEquals[lambda:EventSourceToken]"}}
   functionUrlAuthType: {immutable: true, update: statement, aws: {update: false, read: "Condition.StringEquals[lambda:FunctionUrlAuthType]"}}
   invokedViaFunctionUrl: {type: boolean, immutable: true, update: statement, aws: {update: false, read: false}}
+discover:
+  terraform: aws_lambda_permission
+  attributes: {statementIdPrefix: false}
+  in: functionName
+  list: {call: GetPolicy, with: {FunctionName: $functionName}, items: Statement, as: {statementId: Sid}, json: Policy}
 calls:
   hooks: lambda.Permission
   id: $sid

@@ -152,6 +152,12 @@ fields:
   deleteAutomatedBackups: {type: boolean, local: true, aws: {delete: DeleteAutomatedBackups}}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [masterPasswordWoSecretRef, masterPasswordWoVersion]
+discover:
+  terraform: aws_rds_cluster
+  attributes: {_name: cluster_identifier}
+  list: {call: DescribeDBClusters, items: DBClusters, as: {_name: DBClusterIdentifier}, except: {Engine: [docdb, neptune]}}
+  omit: [availabilityZones]
+  defaults: {engineMode: [provisioned]}
 calls:
   hooks: rds.Cluster
   variables:

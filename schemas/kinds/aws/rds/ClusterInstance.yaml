@@ -50,6 +50,10 @@ fields:
   applyImmediately: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [forceDestroy]
+discover:
+  terraform: aws_rds_cluster_instance
+  attributes: {_name: identifier}
+  list: {call: DescribeDBInstances, items: DBInstances, as: {_name: DBInstanceIdentifier}, only: {Engine: {matches: "aurora.*"}}}
 calls:
   variables:
     immediately: [$applyImmediately, false]

@@ -31,6 +31,13 @@ fields:
       read: SetParameters
       names: {name: ParameterName, value: ParameterValue, applyMethod: {read: ApplyMethod, update: ApplyMethod}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_rds_cluster_parameter_group
+  list:
+    call: DescribeDBClusterParameterGroups
+    items: DBClusterParameterGroups
+    as: {_name: DBClusterParameterGroupName}
+    except: {DBClusterParameterGroupName: {matches: "default[.:].*"}}
 calls:
   target: {DBClusterParameterGroupName: $_name}
   tags: {listed: true, with: {ResourceName: $item.DBClusterParameterGroupArn}}

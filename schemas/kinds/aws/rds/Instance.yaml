@@ -150,6 +150,16 @@ fields:
   deleteAutomatedBackups: {type: boolean, local: true, aws: {delete: DeleteAutomatedBackups}}
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [blueGreenUpdate, identifierPrefix, passwordWoSecretRef, passwordWoVersion, securityGroupNames]
+discover:
+  terraform: aws_db_instance
+  attributes: {_id: resource_id}
+  list:
+    call: DescribeDBInstances
+    items: DBInstances
+    as: {_id: DbiResourceId, identifier: DBInstanceIdentifier}
+    except: {DBClusterIdentifier: {matches: .+}}
+  omit: [name, availabilityZone]
+  defaults: {backupTarget: [region]}
 calls:
   hooks: rds.Instance
   variables:

@@ -41,6 +41,13 @@ fields:
         vpcSecurityGroupMemberships: {read: "VpcSecurityGroupMemberships[*].VpcSecurityGroupId"}
   skipDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_db_option_group
+  list:
+    call: DescribeOptionGroups
+    items: OptionGroupsList
+    as: {_name: OptionGroupName}
+    except: {OptionGroupName: {matches: "default[.:].*"}}
 calls:
   hooks: rds.OptionGroup
   target: {OptionGroupName: $_name}

@@ -32,6 +32,13 @@ fields:
       names: {name: ParameterName, value: ParameterValue, applyMethod: {read: ApplyMethod, update: ApplyMethod}}
   skipDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_db_parameter_group
+  list:
+    call: DescribeDBParameterGroups
+    items: DBParameterGroups
+    as: {_name: DBParameterGroupName}
+    except: {DBParameterGroupName: {matches: "default[.:].*"}}
 calls:
   target: {DBParameterGroupName: $_name}
   tags: {listed: true, with: {ResourceName: $item.DBParameterGroupArn}}

@@ -47,6 +47,9 @@ fields:
   tags: {type: map, of: string, means: tags, update: tags}
 checks:
   - {unless: {defaultAuthScheme: IAM_AUTH}, require: [auth]}
+discover:
+  terraform: aws_db_proxy
+  list: {call: DescribeDBProxies, items: DBProxies, as: {_name: DBProxyName}}
 calls:
   target: {DBProxyName: $_name}
   birth: DBProxyArn

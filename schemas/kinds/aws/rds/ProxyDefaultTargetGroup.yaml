@@ -22,6 +22,9 @@ fields:
     reset:
       {connectionBorrowTimeout: 120, initQuery: "", maxConnectionsPercent: 100, maxIdleConnectionsPercent: 50, sessionPinningFilters: []}
     aws: {read: "TargetGroups[0].ConnectionPoolConfig"}
+discover:
+  terraform: aws_db_proxy_default_target_group
+  in: dbProxyName
 calls:
   id: $dbProxyName
   target: {DBProxyName: $dbProxyName, TargetGroupName: default}

@@ -19,6 +19,23 @@ fields:
   dbClusterIdentifier: {immutable: true, reset: "", aws: {member: false, read: $dbClusterIdentifier}}
 checks:
   - exactlyOne: [dbInstanceIdentifier, dbClusterIdentifier]
+discover:
+  terraform: aws_db_proxy_target
+  in: dbProxyName
+  list:
+    - call: DescribeDBProxyTargets
+      with: {DBProxyName: $dbProxyName}
+      items: Targets
+      only: {Type: TRACKED_CLUSTER}
+      as: {dbClusterIdentifier: RdsResourceId}
+      gives: &group {targetGroupName: default}
+    - call: DescribeDBProxyTargets
+      with: {DBProxyName: $dbProxyName}
+      items: Targets
+      only: {Type: RDS_INSTANCE}
+      except: {TrackedClusterId: {matches: ".+"}}
+      as: {dbInstanceIdentifier: RdsResourceId}
+      gives: *group
 calls:
   variables:
     database: [{type: TRACKED_CLUSTER, name: $dbClusterIdentifier}, {type: RDS_INSTANCE, name: $dbInstanceIdentifier}]

@@ -19,6 +19,13 @@ fields:
     ref: {to: ec2.Subnet, name: subnetIdRefs, selector: subnetIdSelector}
     aws: {read: "Subnets[*].SubnetIdentifier"}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_db_subnet_group
+  list:
+    call: DescribeDBSubnetGroups
+    items: DBSubnetGroups
+    as: {_name: DBSubnetGroupName}
+    except: {DBSubnetGroupName: {matches: "default(-vpc-.*)?"}}
 calls:
   target: {DBSubnetGroupName: $_name}
   tags: {listed: true, with: {ResourceName: $item.DBSubnetGroupArn}}

@@ -53,6 +53,17 @@ fields:
     type: boolean
     local: true
     warning: "has no effect: an existing record set is a Conflict until you adopt it, with `apply --adopt` or `refold approve`"
+discover:
+  terraform: aws_route53_record
+  in: {kind: route53.Zone, as: {zoneId: _id}}
+  list:
+    call: ListResourceRecordSets
+    with: {HostedZoneId: $zoneId}
+    items: ResourceRecordSets
+    except: [{Type: [NS, SOA]}, {Name: "$shown.ResourceRecordSets[0].Name"}] # the apex comes first
+    as: {name: Name, type: Type, setIdentifier: SetIdentifier}
+  coveredBy: {kind: route53.Record, by: fqdn, same: {fqdn: fqdn, zoneId: zoneId, type: type, setIdentifier: setIdentifier}}
+  keep: [ttl, weightedRoutingPolicy.weight, alias.evaluateTargetHealth]
 calls:
   hooks: route53.Record
   id: $recordId

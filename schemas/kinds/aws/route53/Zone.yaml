@@ -24,6 +24,10 @@ fields:
   enableAcceleratedRecovery: {type: boolean, update: recovery, afterCreate: true, reset: false}
   forceDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_route53_zone
+  list: {call: ListHostedZones, items: HostedZones, as: {_id: Id}, except: {LinkedService.ServicePrincipal: {matches: ".+"}}}
+  parts: {_id: ".*/(.*)"}
 calls:
   hooks: route53.Zone
   id: Id

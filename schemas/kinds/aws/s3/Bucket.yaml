@@ -16,6 +16,15 @@ fields:
   bucketNamespace: {choices: [global, account-regional], immutable: true, writeOnly: true}
   forceDestroy: {type: boolean, local: true}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_s3_bucket
+  attributes: {_name: bucket}
+  list:
+    call: ListBuckets
+    with: {BucketRegion: $region, MaxBuckets: 10000}
+    items: Buckets
+    as: {_name: Name}
+    except: {BucketRegion: {matches: "(?!${region}$).+"}}
 calls:
   hooks: s3.Bucket
   target: {Bucket: $_name, ExpectedBucketOwner: $account}

@@ -45,6 +45,10 @@ fields:
             permission: {required: true, choices: [FULL_CONTROL, READ, READ_ACP, WRITE, WRITE_ACP]}
       owner: {type: object, required: true, fields: {id: {required: true}, displayName: {local: true}}}
     aws: {read: ., names: {grant: Grants, id: ID, uri: URI}}
+discover:
+  terraform: aws_s3_bucket_acl
+  in: bucket
+  inline: true
 calls:
   hooks: s3.BucketACL
   variables:

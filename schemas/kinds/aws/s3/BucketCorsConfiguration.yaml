@@ -27,6 +27,10 @@ fields:
         exposeHeaders: {type: list, unordered: true, of: string}
         maxAgeSeconds: {type: integer}
     aws: {member: CORSConfiguration.CORSRules, read: CORSRules, names: {id: ID}}
+discover:
+  terraform: aws_s3_bucket_cors_configuration
+  in: bucket
+  inline: true
 calls:
   variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket

@@ -64,6 +64,10 @@ fields:
       member: LifecycleConfiguration.Rules
       read: Rules
       names: {id: ID, transition: Transitions, noncurrentVersionTransition: NoncurrentVersionTransitions}
+discover:
+  terraform: aws_s3_bucket_lifecycle_configuration
+  in: bucket
+  inline: true
 calls:
   hooks: s3.BucketLifecycleConfiguration
   variables: {owner: [$expectedBucketOwner, $account]}

@@ -37,6 +37,10 @@ fields:
     fields:
       partitionedPrefix: {type: object, byPresence: true, fields: {partitionDateSource: {choices: [DeliveryTime, EventTime]}}}
       simplePrefix: {type: object, byPresence: true, fields: {}}
+discover:
+  terraform: aws_s3_bucket_logging
+  in: bucket
+  inline: true
 calls:
   variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket

@@ -66,6 +66,9 @@ fields:
         filterPrefix: {}
         filterSuffix: {}
     aws: {member: TopicConfigurations, omitZero: true, names: *filters}
+discover:
+  terraform: aws_s3_bucket_notification
+  in: bucket
 calls:
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}

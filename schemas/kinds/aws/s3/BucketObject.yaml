@@ -42,6 +42,9 @@ fields:
   tags: {type: map, of: string, means: tags, update: tags}
 # `source` names a local file, so it would let a manifest read the worker's files.
 unsupported: [source]
+discover:
+  terraform: aws_s3_bucket_object
+  unlisted: they are data, which no read shows
 calls:
   hooks: s3.Object
   tags: {most: 10, put: {call: PutObjectTagging, into: Tagging, clear: DeleteObjectTagging}}

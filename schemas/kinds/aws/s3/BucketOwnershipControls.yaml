@@ -20,6 +20,9 @@ fields:
     fields:
       objectOwnership: {required: true, choices: [BucketOwnerEnforced, BucketOwnerPreferred, ObjectWriter]}
     aws: "OwnershipControls.Rules[0]"
+discover:
+  terraform: aws_s3_bucket_ownership_controls
+  in: bucket
 calls:
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}

@@ -12,6 +12,10 @@ stakes: {guards: the bucket's policy, partOf: bucket}
 fields:
   bucket: {immutable: true, required: true, ref: {to: s3.Bucket}, aws: {read: $bucket}}
   policy: {guards: its Deny statements, required: true, means: policy, update: policy}
+discover:
+  terraform: aws_s3_bucket_policy
+  in: bucket
+  inline: true
 calls:
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}

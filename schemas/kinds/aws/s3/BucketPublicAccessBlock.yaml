@@ -20,6 +20,10 @@ fields:
   restrictPublicBuckets:
     {guards: its block on public access, type: boolean, default: true, reset: true, update: block, aws: PublicAccessBlockConfiguration.RestrictPublicBuckets}
   skipDestroy: {type: boolean, local: true}
+discover:
+  terraform: aws_s3_bucket_public_access_block
+  in: bucket
+  keep: [blockPublicAcls, blockPublicPolicy, ignorePublicAcls, restrictPublicBuckets]
 calls:
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}

@@ -67,6 +67,10 @@ fields:
       omitZero: true
       names: {id: ID, replicaKmsKeyId: ReplicaKmsKeyID, tags: {pairs: true}}
   tokenSecretRef: {secretRef: true, writeOnly: true, update: replication, aws: Token}
+discover:
+  terraform: aws_s3_bucket_replication_configuration
+  in: bucket
+  inline: true
 calls:
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}

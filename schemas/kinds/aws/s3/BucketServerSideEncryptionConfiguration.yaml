@@ -34,6 +34,10 @@ fields:
         sseAlgorithm: SSEAlgorithm
         kmsMasterKeyId: KMSMasterKeyID
         blockedEncryptionTypes: BlockedEncryptionTypes.EncryptionType
+discover:
+  terraform: aws_s3_bucket_server_side_encryption_configuration
+  in: bucket
+  inline: true
 calls:
   hooks: s3.BucketServerSideEncryptionConfiguration
   variables: {owner: [$expectedBucketOwner, $account]}

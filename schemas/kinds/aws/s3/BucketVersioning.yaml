@@ -23,6 +23,10 @@ fields:
       mfaDelete: {choices: [Enabled, Disabled]}
     aws: {read: ., names: {status: {otherwise: Disabled}, mfaDelete: {member: MFADelete, otherwise: Disabled}}}
 unsupported: [mfa]
+discover:
+  terraform: aws_s3_bucket_versioning
+  in: bucket
+  inline: true
 calls:
   hooks: s3.BucketVersioning
   variables: {owner: [$expectedBucketOwner, $account]}

@@ -43,6 +43,11 @@ fields:
     aws: RoutingRules
   routingRules:
     {means: json, update: website, reset: "", givesWayTo: [redirectAllRequestsTo, routingRule], aws: {json: true}}
+discover:
+  terraform: aws_s3_bucket_website_configuration
+  in: bucket
+  inline: true
+  omitWith: {routingRules: routingRule}
 calls:
   variables: {owner: [$expectedBucketOwner, $account]}
   id: $bucket

@@ -29,6 +29,9 @@ fields:
   forceOverwriteReplicaSecret: {type: boolean, local: true}
   recoveryWindowInDays: {type: integer, local: true, aws: {delete: RecoveryWindowInDays}}
   tags: {type: map, of: string, means: tags, update: tags}
+discover:
+  terraform: aws_secretsmanager_secret
+  list: {call: ListSecrets, items: SecretList, as: {_id: ARN}, except: {OwningService: {matches: ".+"}}}
 calls:
   hooks: secretsmanager.Secret
   id: ARN

@@ -13,6 +13,10 @@ fields:
   secretArn: {immutable: true, required: true, ref: {to: secretsmanager.Secret, path: arn}, aws: {member: SecretId, read: $secretArn}}
   policy: {guards: its Deny statements, required: true, shared: true, means: policy, update: policy, aws: ResourcePolicy}
   blockPublicPolicy: {guards: its block on a public policy, type: boolean, writeOnly: true, update: policy, reset: false}
+discover:
+  terraform: aws_secretsmanager_secret_policy
+  in: secretArn
+  inline: true
 calls:
   id: ARN
   target: {SecretId: $secretArn}

@@ -19,6 +19,9 @@ fields:
     update: rotation
     fields: {automaticallyAfterDays: {type: integer}, duration: {}, scheduleExpression: {}}
   rotateImmediately: {type: boolean, local: true}
+discover:
+  terraform: aws_secretsmanager_secret_rotation
+  in: secretId
 calls:
   id: ARN
   shortestToken: 32

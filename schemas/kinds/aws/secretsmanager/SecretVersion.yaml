@@ -16,6 +16,9 @@ fields:
   secretBinarySecretRef: {secretRef: true, immutable: true, writeOnly: true, aws: {create: SecretBinary, read: false}}
   versionStages: {type: list, of: string, unordered: true, update: stages, aws: {update: false}}
 unsupported: [secretStringWoSecretRef, secretStringWoVersion]
+discover:
+  terraform: aws_secretsmanager_secret_version
+  unlisted: they are data, which no read shows
 calls:
   hooks: secretsmanager.SecretVersion
   id: "${secretId}|${versionId}"

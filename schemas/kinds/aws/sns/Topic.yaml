@@ -77,6 +77,10 @@ checks:
   - when: {fifoTopic: true}
     endsWith: {_name: .fifo}
     message: a FIFO topic's name must end in .fifo; add that, or remove fifoTopic
+discover:
+  terraform: aws_sns_topic
+  list: {call: ListTopics, items: Topics, as: {_name: TopicArn}}
+  parts: {_name: "arn:.*:(.*)"}
 calls:
   target: {TopicArn: "arn:${partition}:sns:${region}:${account}:${_name}"}
   tags: {listed: true, keys: TagKeys, set: TagResource, remove: UntagResource, with: {ResourceArn: $item.Attributes.TopicArn}}

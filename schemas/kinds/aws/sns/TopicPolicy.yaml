@@ -12,6 +12,11 @@ fields:
   arn: {immutable: true, required: true, ref: {to: sns.Topic, path: arn}, aws: {member: TopicArn, read: $arn}}
   policy:
     {guards: its Deny statements, required: true, shared: true, means: policy, update: policy, aws: {member: AttributeValue, read: Attributes.Policy}}
+discover:
+  terraform: aws_sns_topic_policy
+  in: arn
+  inline: true
+  coveredBy: {kind: sns.Topic, by: arn, same: {arn: arn}, sets: policy}
 calls:
   id: $arn
   variables:

@@ -29,6 +29,15 @@ fields:
     type: integer
     local: true
     warning: "has no effect: the wait for confirmation has no limit; use `apply --timeout`"
+discover:
+  terraform: aws_sns_topic_subscription
+  in: topicArn
+  list:
+    call: ListSubscriptionsByTopic
+    with: {TopicArn: $topicArn}
+    items: Subscriptions
+    as: {_id: SubscriptionArn}
+    only: {SubscriptionArn: {matches: "arn:.*"}}
 calls:
   hooks: sns.TopicSubscription
   id: Attributes.SubscriptionArn

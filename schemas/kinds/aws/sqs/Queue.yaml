@@ -45,6 +45,9 @@ checks:
   - when: {fifoQueue: true}
     endsWith: {name: .fifo}
     message: a FIFO queue's name must end in .fifo; add that, or remove fifoQueue
+discover:
+  terraform: aws_sqs_queue
+  list: {call: ListQueues, with: {MaxResults: 1000}, items: QueueUrls, as: {_id: .}}
 calls:
   hooks: sqs.Queue
   id: QueueUrl

@@ -12,6 +12,11 @@ stakes: {guards: the queue's policy, onlyIf: policy, partOf: queueUrl}
 fields:
   queueUrl: {immutable: true, required: true, ref: {to: sqs.Queue, path: id}, aws: {read: $queueUrl}}
   policy: {guards: its Deny statements, required: true, shared: true, means: policy, update: policy, aws: {attribute: Policy}}
+discover:
+  terraform: aws_sqs_queue_policy
+  in: queueUrl
+  inline: true
+  coveredBy: {kind: sqs.Queue, by: queueUrl, same: {queueUrl: _id}, sets: policy}
 calls:
   id: $queueUrl
   target: {QueueUrl: $queueUrl}

@@ -12,6 +12,11 @@ stakes: {partOf: queueUrl}
 fields:
   queueUrl: {immutable: true, required: true, ref: {to: sqs.Queue, path: id}, aws: {read: $queueUrl}}
   redrivePolicy: {required: true, shared: true, means: json, update: redrive, aws: {attribute: RedrivePolicy}}
+discover:
+  terraform: aws_sqs_queue_redrive_policy
+  in: queueUrl
+  inline: true
+  coveredBy: {kind: sqs.Queue, by: queueUrl, same: {queueUrl: _id}, sets: redrivePolicy}
 calls:
   id: $queueUrl
   target: {QueueUrl: $queueUrl}

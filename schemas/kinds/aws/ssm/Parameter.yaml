@@ -34,6 +34,10 @@ fields:
     warning: "has no effect: an existing parameter is a Conflict until you adopt it, with `apply --adopt` or `refold approve`"
   tags: {type: map, of: string, means: tags, update: tags}
 unsupported: [arn, valueWoSecretRef, valueWoVersion]
+discover:
+  terraform: aws_ssm_parameter
+  list: {call: DescribeParameters, items: Parameters, as: {_name: Name}}
+  defaults: {tier: [Standard]}
 calls:
   hooks: ssm.Parameter
   target: {Name: $_name}

@@ -110,6 +110,16 @@ fields:
           usernamePasswordCredentials:
             type: object
             fields: {username: {}, passwordSecretVersion: {ref: {to: secretmanager.SecretVersion, path: name}}}
+discover:
+  terraform: google_artifact_registry_repository
+  attributes: {_name: repository_id}
+  regionIn: location
+  list:
+    call: artifactregistry.projects.locations.repositories.list
+    with: {parent: "projects/${project}/locations/${location}", pageSize: 1000}
+    items: repositories
+    as: {_name: name}
+  parts: {_name: ".*/(.*)"}
 calls:
   target: {name: &name "projects/${project}/locations/${location}/repositories/${_name}"}
   birth: createTime

@@ -84,6 +84,10 @@ fields:
             targetTypes: {type: list, of: string, unordered: true}
             dataset: {type: object, fields: {projectId: {}, datasetId: {ref: {to: bigquery.Dataset}}}}
   deleteContentsOnDestroy: {type: boolean, local: true, gcp: {delete: deleteContents}}
+discover:
+  terraform: google_bigquery_dataset
+  attributes: {_name: dataset_id}
+  list: {call: bigquery.datasets.list, with: {projectId: $project}, items: datasets, as: {_name: datasetReference.datasetId}}
 calls:
   # Below version 3, an entry with a condition is shown with another role.
   target: {projectId: $project, datasetId: $_name, accessPolicyVersion: 3}

@@ -23,6 +23,15 @@ fields:
     reset: GA
     update: settings
     gcp: {otherwise: ALPHA} # the enum's zero, which replies omit
+discover:
+  terraform: google_project_iam_custom_role
+  attributes: {_name: role_id}
+  list:
+    call: iam.projects.roles.list
+    with: {parent: "projects/${project}", view: FULL, pageSize: 1000}
+    items: roles
+    as: {_name: name}
+  parts: {_name: ".*/(.*)"}
 calls:
   target: {name: &name "projects/${project}/roles/${_name}"}
   gone: {deleted: true}

@@ -24,6 +24,15 @@ fields:
     update: condition
     reset: {}
     fields: {title: {required: true}, expression: {required: true}, description: {}}
+discover:
+  terraform: google_project_iam_member
+  list:
+    call: cloudresourcemanager.projects.getIamPolicy
+    with: {resource: $project, body: {options: {requestedPolicyVersion: 3}}}
+    items: bindings
+    as: {role: $entry.role, member: ., condition: $entry.condition}
+    within: members
+  stockIf: {member: 'deleted:.*|serviceAccount:(service-)?\d+(-compute)?@.*'}
 calls:
   target: {resource: $project}
   status: {project: $project}

@@ -17,6 +17,14 @@ fields:
   service: {immutable: true, required: true, gcp: {member: false, read: $service}}
   disableOnDestroy: {type: boolean, local: true}
   disableDependentServices: {type: boolean, local: true, gcp: {delete: disableDependentServices}}
+discover:
+  terraform: google_project_service
+  list:
+    call: serviceusage.services.list
+    with: {parent: "projects/${project}", filter: "state:ENABLED", pageSize: 200}
+    items: services
+    as: {service: name}
+  parts: {service: ".*/(.*)"}
 calls:
   id: "${project}/${service}"
   target: {name: "projects/${project}/services/${service}"}

@@ -19,6 +19,16 @@ fields:
   description: {update: details, reset: ""}
   disabled: {type: boolean, update: disabled, reset: false, afterCreate: true, gcp: {update: false}}
 unsupported: [createIgnoreAlreadyExists]
+discover:
+  terraform: google_service_account
+  attributes: {_name: account_id}
+  list:
+    call: iam.projects.serviceAccounts.list
+    with: {name: "projects/${project}", pageSize: 100}
+    items: accounts
+    as: {_name: email}
+    only: {email: {matches: ".*[.]iam[.]gserviceaccount[.]com"}}
+  parts: {_name: "(.*)@.*"}
 calls:
   hooks: service_account
   target: {name: &name "projects/${project}/serviceAccounts/${_name}@${projectDomain}.iam.gserviceaccount.com"}

@@ -33,6 +33,15 @@ fields:
     update: condition
     reset: {}
     fields: {title: {required: true}, expression: {required: true}, description: {}}
+discover:
+  terraform: google_service_account_iam_member
+  in: serviceAccountId
+  list:
+    call: iam.projects.serviceAccounts.getIamPolicy
+    with: {resource: $serviceAccountId, options.requestedPolicyVersion: 3}
+    items: bindings
+    as: {role: $entry.role, member: ., condition: $entry.condition}
+    within: members
 calls:
   target: {resource: $serviceAccountId}
   status: {serviceAccountId: $serviceAccountId}

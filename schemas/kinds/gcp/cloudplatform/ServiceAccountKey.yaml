@@ -37,6 +37,14 @@ fields:
   publicKeyData: {immutable: true, writeOnly: true}
   publicKeyType: {local: true, default: TYPE_X509_PEM_FILE, choices: [TYPE_NONE, TYPE_X509_PEM_FILE, TYPE_RAW_PUBLIC_KEY]}
   keepers: {type: map, of: string, immutable: true, writeOnly: true, gcp: false}
+discover:
+  terraform: google_service_account_key
+  in: serviceAccountId
+  list:
+    call: iam.projects.serviceAccounts.keys.list
+    with: {name: $serviceAccountId, keyTypes: USER_MANAGED}
+    items: keys
+    as: {_id: name}
 calls:
   id: name
   made: validAfterTime

@@ -41,6 +41,16 @@ fields:
   ipCollection: {immutable: true, means: link}
   ipv6EndpointType: {choices: [VM, NETLB], immutable: true}
   networkTier: {choices: [PREMIUM, STANDARD], immutable: true}
+discover:
+  terraform: google_compute_address
+  regionIn: region
+  list:
+    call: compute.addresses.list
+    with: {project: $project, region: $region}
+    items: items
+    as: {_name: name}
+    except: {purpose: NAT_AUTO}
+  defaults: {addressType: [EXTERNAL], networkTier: [PREMIUM]}
 calls:
   target: {project: $project, region: $region, address: $_name}
   operation: {call: compute.regionOperations.get, with: {project: $project, region: $region, operation: $operation}}

@@ -72,6 +72,14 @@ fields:
     fields:
       metadata: {required: true, choices: [INCLUDE_ALL_METADATA, EXCLUDE_ALL_METADATA]}
       enable: {type: boolean, internal: true}
+discover:
+  terraform: google_compute_firewall
+  list:
+    call: compute.firewalls.list
+    with: {project: $project}
+    items: items
+    as: {_name: name}
+    except: {name: {matches: "default-allow-(icmp|internal|rdp|ssh)|gke-.*-[0-9a-f]{8}-.*|k8s-.*"}}
 calls:
   target: {project: $project, firewall: $_name}
   operation: {call: compute.globalOperations.get, with: {project: $project, operation: $operation}}

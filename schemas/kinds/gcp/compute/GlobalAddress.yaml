@@ -32,6 +32,10 @@ fields:
     means: link
     ref: {to: compute.Network, path: id, pins: true}
     gcp: {prefix: "projects/${project}/global/networks/"}
+discover:
+  terraform: google_compute_global_address
+  list: {call: compute.globalAddresses.list, with: {project: $project}, items: items, as: {_name: name}}
+  defaults: {addressType: [EXTERNAL]}
 calls:
   target: {project: $project, address: $_name}
   operation: {call: compute.globalOperations.get, with: {project: $project, operation: $operation}}

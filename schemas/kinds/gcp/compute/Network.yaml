@@ -46,6 +46,10 @@ fields:
     update: firewallOrder
     reset: AFTER_CLASSIC_FIREWALL
     gcp: {otherwise: AFTER_CLASSIC_FIREWALL}
+discover:
+  terraform: google_compute_network
+  list: {call: compute.networks.list, with: {project: $project}, items: items, as: {_name: name}, stock: {name: default}}
+  keep: [autoCreateSubnetworks]
 calls:
   target: {project: $project, network: $_name}
   operation: {call: compute.globalOperations.get, with: {project: $project, operation: $operation}}

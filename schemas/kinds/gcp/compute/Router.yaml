@@ -44,6 +44,10 @@ fields:
     writeOnly: true
     gcp: "md5AuthenticationKeys[0]"
     fields: {name: {required: true}, key: {required: true, sensitive: true}}
+discover:
+  terraform: google_compute_router
+  regionIn: region
+  list: {call: compute.routers.list, with: {project: $project, region: $region}, items: items, as: {_name: name}}
 calls:
   target: {project: $project, region: $region, router: $_name}
   operation: {call: compute.regionOperations.get, with: {project: $project, region: $region, operation: $operation}}

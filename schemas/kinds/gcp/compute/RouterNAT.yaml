@@ -101,6 +101,14 @@ fields:
             sourceNatActiveRanges: {type: list, of: string, unordered: true, means: link, ref: {to: compute.Subnetwork, path: selfLink, pins: true}}
             sourceNatDrainIps: &links {type: list, of: string, unordered: true, means: link}
             sourceNatDrainRanges: *links
+discover:
+  terraform: google_compute_router_nat
+  in: {kind: compute.Router, as: {router: _id, region: region}}
+  list:
+    call: compute.routers.get
+    with: {project: $project, region: $region, router: $router}
+    items: nats
+    as: {_name: name}
 calls:
   hooks: router_nat
   target: {project: $project, region: $region, router: $router}

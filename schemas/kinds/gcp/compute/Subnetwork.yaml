@@ -62,6 +62,16 @@ fields:
       flowSampling: {type: number, reset: 0.5}
       metadata: {choices: [INCLUDE_ALL_METADATA, EXCLUDE_ALL_METADATA, CUSTOM_METADATA], reset: INCLUDE_ALL_METADATA}
       metadataFields: {type: list, of: string, unordered: true, reset: []}
+discover:
+  terraform: google_compute_subnetwork
+  regionIn: region
+  list:
+    call: compute.subnetworks.list
+    with: {project: $project, region: $region}
+    items: items
+    as: {_name: name}
+    except: {name: default}
+  defaults: {purpose: [PRIVATE]}
 calls:
   hooks: subnetwork
   target: {project: $project, region: $region, subnetwork: $_name}

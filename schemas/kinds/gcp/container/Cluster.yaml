@@ -588,6 +588,14 @@ fields:
       serviceAccountSigningKeys: *set
       serviceAccountVerificationKeys: *set
   verticalPodAutoscaling: *switch
+discover:
+  terraform: google_container_cluster
+  list:
+    call: container.projects.locations.clusters.list
+    with: {parent: "projects/${project}/locations/-"}
+    items: clusters
+    as: {_name: name, location: location}
+  omit: [nodeConfig, nodeVersion, initialNodeCount] # its node pools state these
 calls:
   hooks: gke_cluster
   variables:

@@ -255,6 +255,15 @@ fields:
       taintConfig: {type: object, fields: {architectureTaintBehavior: {}}}
       windowsNodeConfig: {type: object, fields: {osversion: {}}}
       workloadMetadataConfig: {type: object, fields: {mode: {}}}
+discover:
+  terraform: google_container_node_pool
+  in: cluster
+  list:
+    call: container.projects.locations.clusters.nodePools.list
+    with: {parent: $cluster}
+    items: nodePools
+    as: {_name: name}
+  omitWith: {initialNodeCount: nodeCount, nodeCount: autoscaling}
 calls:
   hooks: node_pool
   needs: {location: "give location, or name the cluster as projects/PROJECT/locations/LOCATION/clusters/NAME"}

@@ -91,6 +91,9 @@ fields:
     whole: true
     fields: {targetNetwork: {type: object, required: true, fields: {networkUrl: *network}}}
   forceDestroy: {type: boolean, local: true}
+discover:
+  terraform: google_dns_managed_zone
+  list: {call: dns.managedZones.list, with: {project: $project}, items: managedZones, as: {_name: name}}
 calls:
   target: {project: $project, managedZone: $_name}
   birth: id

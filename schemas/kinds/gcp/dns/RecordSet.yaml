@@ -87,6 +87,15 @@ fields:
       primaryBackup:
         type: object
         fields: {primary: *targets, backupGeo: *geo, enableGeoFencingForBackups: {type: boolean}, trickleRatio: {type: number}}
+discover:
+  terraform: google_dns_record_set
+  in: managedZone
+  list:
+    call: dns.resourceRecordSets.list
+    with: {project: $project, managedZone: $managedZone}
+    items: rrsets
+    except: [{type: [NS, SOA]}, {name: "$shown.rrsets[0].name"}] # the apex comes first
+    as: {name: name, type: type}
 calls:
   hooks: record_set
   id: "projects/${project}/managedZones/${managedZone}/rrsets/${name}/${type}"

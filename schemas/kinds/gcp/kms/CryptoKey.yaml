@@ -34,6 +34,15 @@ fields:
     type: object
     update: template
     fields: {algorithm: {required: true}, protectionLevel: {}}
+discover:
+  terraform: google_kms_crypto_key
+  in: keyRing
+  list:
+    call: cloudkms.projects.locations.keyRings.cryptoKeys.list
+    with: {parent: $keyRing}
+    items: cryptoKeys
+    as: {_name: name}
+  parts: {_name: ".*/(.*)"}
 calls:
   hooks: crypto_key
   target: {name: &name "${keyRing}/cryptoKeys/${_name}"}

@@ -14,6 +14,15 @@ normalize:
 fields:
   project: {immutable: true, gcp: false}
   location: {immutable: true, required: true, gcp: {member: false, read: $location}}
+discover:
+  terraform: google_kms_key_ring
+  regionIn: location
+  list:
+    call: cloudkms.projects.locations.keyRings.list
+    with: {parent: "projects/${project}/locations/${location}"}
+    items: keyRings
+    as: {_name: name}
+  parts: {_name: ".*/(.*)"}
 calls:
   target: {name: &name "projects/${project}/locations/${location}/keyRings/${_name}"}
   birth: createTime

@@ -101,6 +101,14 @@ fields:
             endpoint: {}
             serviceAccountEmail: {ref: {to: cloudplatform.ServiceAccount, path: email}}
             unstructuredInference: {type: object, fields: {parameters: {type: map, of: string}}}
+discover:
+  terraform: google_pubsub_subscription
+  list:
+    call: pubsub.projects.subscriptions.list
+    with: {project: "projects/${project}", pageSize: 1000}
+    items: subscriptions
+    as: {_name: name}
+  parts: {_name: ".*/(.*)"}
 calls:
   target: {subscription: &name "projects/${project}/subscriptions/${_name}"}
   create: {call: pubsub.projects.subscriptions.create, with: {name: *name}, into: body}

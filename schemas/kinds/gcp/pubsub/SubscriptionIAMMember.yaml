@@ -25,6 +25,15 @@ fields:
     update: condition
     reset: {}
     fields: {title: {required: true}, expression: {required: true}, description: {}}
+discover:
+  terraform: google_pubsub_subscription_iam_member
+  in: subscription
+  list:
+    call: pubsub.projects.subscriptions.getIamPolicy
+    with: {resource: "projects/${project}/subscriptions/${subscription}", options.requestedPolicyVersion: 3}
+    items: bindings
+    as: {role: $entry.role, member: ., condition: $entry.condition}
+    within: members
 calls:
   target: {resource: &name "projects/${project}/subscriptions/${subscription}"}
   status: {project: $project, subscription: $subscription}

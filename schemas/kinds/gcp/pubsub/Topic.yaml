@@ -78,6 +78,14 @@ fields:
         type: object
         fields: {bootstrapServer: {}, clusterId: {}, gcpServiceAccount: {}, identityPoolId: {}, topic: {}}
       platformLogsSettings: {type: object, fields: {severity: {}}}
+discover:
+  terraform: google_pubsub_topic
+  list:
+    call: pubsub.projects.topics.list
+    with: {project: "projects/${project}", pageSize: 1000}
+    items: topics
+    as: {_name: name}
+  parts: {_name: ".*/(.*)"}
 calls:
   target: {topic: &name "projects/${project}/topics/${_name}"}
   create: {call: pubsub.projects.topics.create, with: {name: *name}, into: body}

@@ -25,6 +25,15 @@ fields:
     update: condition
     reset: {}
     fields: {title: {required: true}, expression: {required: true}, description: {}}
+discover:
+  terraform: google_pubsub_topic_iam_member
+  in: topic
+  list:
+    call: pubsub.projects.topics.getIamPolicy
+    with: {resource: "projects/${project}/topics/${topic}", options.requestedPolicyVersion: 3}
+    items: bindings
+    as: {role: $entry.role, member: ., condition: $entry.condition}
+    within: members
 calls:
   target: {resource: &name "projects/${project}/topics/${topic}"}
   status: {project: $project, topic: $topic}

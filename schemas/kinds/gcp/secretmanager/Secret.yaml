@@ -57,6 +57,15 @@ fields:
   versionDestroyTtl: {update: settings, reset: "", guards: its delay before a version is destroyed}
   versionAliases: {type: map, of: string, update: aliases, afterCreate: true, reset: {}}
   deletionProtection: {type: boolean, local: true, blocksDelete: true}
+discover:
+  terraform: google_secret_manager_secret
+  attributes: {_name: secret_id}
+  list:
+    call: secretmanager.projects.secrets.list
+    with: {parent: "projects/${project}", pageSize: 1000}
+    items: secrets
+    as: {_name: name}
+  parts: {_name: ".*/(.*)"}
 calls:
   target: {name: &name "projects/${project}/secrets/${_name}"}
   birth: createTime

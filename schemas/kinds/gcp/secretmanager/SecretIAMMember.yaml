@@ -25,6 +25,15 @@ fields:
     update: condition
     reset: {}
     fields: {title: {required: true}, expression: {required: true}, description: {}}
+discover:
+  terraform: google_secret_manager_secret_iam_member
+  in: {kind: secretmanager.Secret, as: {secretId: _id}}
+  list:
+    call: secretmanager.projects.secrets.getIamPolicy
+    with: {resource: "projects/${project}/secrets/${secretId}", options.requestedPolicyVersion: 3}
+    items: bindings
+    as: {role: $entry.role, member: ., condition: $entry.condition}
+    within: members
 calls:
   target: {resource: &name "projects/${project}/secrets/${secretId}"}
   status: {project: $project, secretId: $secretId}

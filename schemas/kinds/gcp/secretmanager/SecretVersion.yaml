@@ -20,6 +20,9 @@ fields:
   isSecretDataBase64: {type: boolean, immutable: true, writeOnly: true, gcp: false}
   enabled: {type: boolean, update: state, afterCreate: true, default: true, reset: true, interrupts: enables or disables the version, gcp: false}
   deletionPolicy: {local: true, choices: [DELETE, DISABLE, ABANDON]}
+discover:
+  terraform: google_secret_manager_secret_version
+  unlisted: they are data, which no read shows
 calls:
   hooks: secret_version
   id: name

@@ -22,6 +22,15 @@ fields:
   reservedPeeringRanges: {type: list, of: string, unordered: true, required: true, update: ranges, ref: {to: compute.GlobalAddress, pins: true}}
   deletionPolicy: {choices: [DELETE, ABANDON, ""], local: true}
   updateOnCreationFail: {type: boolean, local: true}
+discover:
+  terraform: google_service_networking_connection
+  in: {kind: compute.Network, as: {network: _id}}
+  list:
+    call: servicenetworking.services.connections.list
+    with: {parent: services/servicenetworking.googleapis.com, network: "projects/${number}/global/networks/${network}"}
+    items: connections
+    as: {network: $network}
+    gives: {service: servicenetworking.googleapis.com}
 calls:
   lookups: # the API names a network by its project's number
     number: {call: cloudresourcemanager.projects.get, with: {projectId: $project}, at: projectNumber}

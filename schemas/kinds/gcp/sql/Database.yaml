@@ -18,6 +18,15 @@ fields:
   charset: {means: caseless, update: settings}
   collation: {means: caseless, update: settings}
   deletionPolicy: {choices: [DELETE, ABANDON, ""], local: true}
+discover:
+  terraform: google_sql_database
+  in: instance
+  list:
+    call: sql.databases.list
+    with: {project: $project, instance: $instance}
+    items: items
+    as: {_name: name}
+    except: {name: [postgres, mysql, sys, information_schema, performance_schema, master, model, msdb, tempdb]}
 calls:
   target: {project: $project, instance: $instance, database: $_name}
   create: {call: sql.databases.insert, with: {project: $project, instance: $instance, body: {name: $_name}}, into: body}

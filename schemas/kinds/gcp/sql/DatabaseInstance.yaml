@@ -224,6 +224,10 @@ fields:
     afterCreate: true
     fields: {failoverDrReplicaName: {reset: ""}, psaWriteEndpoint: {}}
 unsupported: [backupdrBackup, clone, pointInTimeRestoreContext, restoreBackupContext]
+discover:
+  terraform: google_sql_database_instance
+  list: {call: sql.instances.list, with: {project: $project}, items: items, as: {_name: name}}
+  omit: [maintenanceVersion]
 calls:
   hooks: sql_instance
   variables: {instance: $_name}

@@ -34,6 +34,15 @@ fields:
       passwordExpirationDuration: {reset: ""}
   databaseRoles: {type: list, of: string, unordered: true, writeOnly: true, update: roles, reset: []}
   deletionPolicy: {choices: [DELETE, ABANDON, ""], local: true}
+discover:
+  terraform: google_sql_user
+  in: instance
+  list:
+    call: sql.users.list
+    with: {project: $project, instance: $instance}
+    items: items
+    as: {_name: name, host: host}
+    except: {name: [postgres, root, sqlserver]}
 calls:
   hooks: sql_user
   target: {project: $project, instance: $instance}

@@ -111,6 +111,10 @@ fields:
             sendDaysSinceNoncurrentTimeIfZero: *switch
             sendNumNewerVersionsIfZero: *switch
             noAge: *switch
+discover:
+  terraform: google_storage_bucket
+  list: {call: storage.buckets.list, with: {project: $project, maxResults: 1000}, items: items, as: {_name: name}}
+  defaults: {rpo: [DEFAULT]}
 calls:
   hooks: bucket
   target: {bucket: $_name}

@@ -25,6 +25,17 @@ fields:
     update: condition
     reset: {}
     fields: {title: {required: true}, expression: {required: true}, description: {}}
+discover:
+  terraform: google_storage_bucket_iam_member
+  in: bucket
+  list:
+    call: storage.buckets.getIamPolicy
+    with: {bucket: $bucket, optionsRequestedPolicyVersion: 3}
+    items: bindings
+    as: {role: $entry.role, member: ., condition: $entry.condition}
+    within: members
+  parts: {bucket: "b/(.*)"}
+  stockIf: {member: "project(Owner|Editor|Viewer):.*", role: "roles/storage[.]legacy.*"}
 calls:
   target: {bucket: $bucket}
   status: {bucket: $bucket}

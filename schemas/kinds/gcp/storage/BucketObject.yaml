@@ -54,6 +54,9 @@ fields:
   deletionPolicy: {local: true, choices: [DELETE, ABANDON]}
 # `source` names a local file, so it would let a manifest read the worker's files.
 unsupported: [source, customerEncryption]
+discover:
+  terraform: google_storage_bucket_object
+  unlisted: they are data, which no read shows
 calls:
   hooks: bucket_object
   id: "${bucket}-${name}"
