@@ -1,7 +1,7 @@
 // Counts the reconciles under each concurrency limit, and queues the resources beyond it.
 #include "engine/worker/reconcile/concurrency.h"
 
-#include "engine/worker/common/queue.h"
+#include "engine/worker/common/fair_queue.h"
 #include "engine/worker/reconcile/reconcile.h"
 
 #include <assert.h>
@@ -13,11 +13,13 @@
 enum { USUAL_LIMIT = 256, BUSY_LIMIT = 8, BUSY_WORKER = 4096 };
 // A function may serve few calls at once, and a call that queues there is using up its deadline.
 enum { RUN_LIMIT = 16 };
+// Composites append straight to P.desired, where every other team's next request waits behind them.
+enum { SUBMIT_LIMIT = 32 };
 
 struct rf_concurrency_limit {
-    char *name; // the kind, ProviderConfig, account and region; or a Composition
+    char *name; // the kind, ProviderConfig, account and region; a Composition; or a team
     size_t running, usual;
-    rf_queue waiting;
+    rf_fair_queue waiting;
     bool is_candidate;
     rf_concurrency_limit *next_candidate;
 };
@@ -36,7 +38,7 @@ void rf_concurrency_init(rf_worker *w) {
 void rf_concurrency_free(rf_worker *w) {
     size_t cursor = 0;
     for (rf_concurrency_limit *limit; (limit = rf_map_next(&w->concurrency->limits, &cursor));) {
-        rf_queue_free(&limit->waiting);
+        rf_fair_queue_free(&limit->waiting);
         free(limit->name);
         free(limit);
     }
@@ -68,6 +70,10 @@ rf_concurrency_limit *rf_concurrency_limit_for_runs(rf_worker *w, const char *co
     return limit_named(w, composition, RUN_LIMIT);
 }
 
+rf_concurrency_limit *rf_concurrency_limit_for_submits(rf_worker *w, const char *team) {
+    return limit_named(w, team, SUBMIT_LIMIT);
+}
+
 bool rf_concurrency_is_full(const rf_worker *w, const rf_concurrency_limit *limit) {
     return limit->running >=
            (rf_reconciles_in_foreground(w) > BUSY_WORKER ? BUSY_LIMIT : limit->usual);
@@ -90,7 +96,7 @@ void rf_concurrency_leave(rf_worker *w, rf_concurrency_limit *limit) {
 
 void rf_concurrency_wait(rf_worker *w, rf_concurrency_limit *limit, const rf_resource *resource) {
     assert(limit->running > 0); // else no rf_concurrency_leave would ever wake the resource
-    rf_queue_push(&limit->waiting, resource->index);
+    rf_fair_queue_push(&limit->waiting, resource);
     w->concurrency->waiting++;
 }
 
@@ -113,5 +119,5 @@ const rf_resource *rf_concurrency_take_runnable(rf_worker *w) {
     concurrency *c = w->concurrency;
     assert(c->candidates && c->waiting > 0);
     c->waiting--;
-    return w->state->resources[rf_queue_pop(&c->candidates->waiting)];
+    return w->state->resources[rf_fair_queue_pop(&c->candidates->waiting)];
 }

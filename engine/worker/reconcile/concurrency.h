@@ -14,6 +14,8 @@ void rf_concurrency_free(rf_worker *w);
 rf_concurrency_limit *rf_concurrency_limit_for(rf_worker *w, const rf_task *task);
 // Each Composition has its own limit, so that a slow function delays only those that use it.
 rf_concurrency_limit *rf_concurrency_limit_for_runs(rf_worker *w, const char *composition);
+// Each team has a limit on the composites whose requests for children wait for admission.
+rf_concurrency_limit *rf_concurrency_limit_for_submits(rf_worker *w, const char *team);
 bool rf_concurrency_is_full(const rf_worker *w, const rf_concurrency_limit *limit);
 // These count a reconcile in and out. A caller that can't wait may enter a full limit.
 void rf_concurrency_enter(rf_concurrency_limit *limit);

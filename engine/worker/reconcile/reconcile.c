@@ -60,6 +60,8 @@ static rf_concurrency_limit *limit_to_enter(rf_worker *w, const rf_reconcile *r,
         return NULL;
     if (step->type == RF_STEP_RUN)
         return rf_concurrency_limit_for_runs(w, step->composition);
+    if (step->type == RF_STEP_SUBMIT && !rf_blank(r->resource->team))
+        return rf_concurrency_limit_for_submits(w, r->resource->team);
     if (step->type == RF_STEP_APPEND && rf_announces_write(&step->event)) {
         rf_task write = rf_reconcile_foresee_write(w, r, &step->event);
         return rf_concurrency_limit_for(w, &write);

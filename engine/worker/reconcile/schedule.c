@@ -4,6 +4,7 @@
 #include "engine/state/composite.h"
 #include "engine/worker/common/append.h"
 #include "engine/worker/common/assignment.h"
+#include "engine/worker/common/fair_queue.h"
 #include "engine/worker/common/follower.h"
 #include "engine/worker/common/per_resource.h"
 #include "engine/worker/common/queue.h"
@@ -23,10 +24,10 @@ typedef struct {
 
 typedef struct rf_scheduler {
     rf_per_resource entries;
-    rf_queue resumed;   // their reconciles are ready for the next step
-    rf_queue woken;     // by an event or a timer
-    rf_queue swept;     // a sweep wants them read
-    rf_queue uncovered; // they wait until their latest request is covered
+    rf_queue resumed;    // their reconciles are ready for the next step
+    rf_fair_queue woken; // by an event or a timer
+    rf_queue swept;      // a sweep wants them read
+    rf_queue uncovered;  // they wait until their latest request is covered
     rf_timers timers;
     int32_t shared_for; // how many partitions the worker owned when it last set the cloud's share
 } scheduler;
@@ -39,7 +40,7 @@ void rf_scheduler_free(rf_worker *w) {
     scheduler *s = w->scheduler;
     rf_per_resource_free(&s->entries);
     rf_queue_free(&s->resumed);
-    rf_queue_free(&s->woken);
+    rf_fair_queue_free(&s->woken);
     rf_queue_free(&s->swept);
     rf_queue_free(&s->uncovered);
     rf_timers_free(&s->timers);
@@ -61,7 +62,7 @@ void rf_schedule(rf_worker *w, const rf_resource *resource) {
         return;
     e->queued = true;
     w->again = true;
-    rf_queue_push(&w->scheduler->woken, resource->index);
+    rf_fair_queue_push(&w->scheduler->woken, resource);
 }
 
 void rf_schedule_partition(rf_worker *w, int32_t partition) {
@@ -215,7 +216,7 @@ static void run_one_from(rf_worker *w, source from) {
         run_woken(w, rf_concurrency_take_runnable(w));
         break;
     case WOKEN:
-        run_woken(w, pop(w, &s->woken));
+        run_woken(w, w->state->resources[rf_fair_queue_pop(&s->woken)]);
         break;
     case SWEPT:
         run(w, pop(w, &s->swept));
