@@ -5,6 +5,7 @@
 #include "engine/report/log_status.h"
 
 #include <libgen.h>
+#include <string.h>
 #include <unistd.h>
 
 static void check_unmade(rf_doctor *doctor, const char *folder) {
@@ -64,6 +65,14 @@ void rf_doctor_log(rf_doctor *doctor) {
         rf_runtime_close(runtime);
 }
 
+static void check_teams_topics(rf_doctor *doctor, rf_log *log) {
+    size_t cursor = 0;
+    rf_error err;
+    for (const rf_resource *team; (team = rf_map_next(&doctor->state->teams, &cursor));)
+        if (rf_exists(team) && !log->ops->check_team(log, strchr(team->key, '/') + 1, false, &err))
+            rf_doctor_say(doctor, RF_CHECK_FAILED, "%s", err.text);
+}
+
 void rf_doctor_topics(rf_doctor *doctor) {
     rf_log *log = doctor->runtime->log;
     if (!log->ops->review) {
@@ -79,6 +88,7 @@ void rf_doctor_topics(rf_doctor *doctor) {
         rf_doctor_say(doctor, RF_CHECK_FAILED, "%s", err.text);
     else if (!rf_count(doubts))
         rf_doctor_say(doctor, RF_CHECK_OK, "the journal keeps every record, on several brokers");
+    check_teams_topics(doctor, log);
 }
 
 static void judge_workers(rf_doctor *doctor, const rf_value *report) {

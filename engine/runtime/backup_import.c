@@ -29,6 +29,7 @@ typedef struct importer {
     rf_codec *codec;
     rf_state *state; // during a fold
     partition_copy *copies;
+    rf_value *teams;  // an object, whose keys are the names of the export's Teams
     rf_bytes created; // the export's first record
     int64_t events;
     rf_record_visitor *each_offset;
@@ -51,6 +52,11 @@ static bool check_digest(importer *im, rf_log *log, rf_record_visitor *visit, rf
     im->state = rf_state_new(log->partitions);
     bool read = rf_scan(log, visit, im, err) || rf_wrap(err, "%s", log->name);
     const char *digest = rf_state_digest(im->arena, im->state);
+    size_t cursor = 0;
+    for (const rf_resource *team; (team = rf_map_next(&im->state->teams, &cursor));)
+        if (rf_exists(team))
+            rf_set(im->arena, im->teams, rf_strdup(im->arena, strchr(team->key, '/') + 1),
+                   rf_null());
     rf_state_free(im->state);
     return read && (rf_eq(digest, im->hashes->digest) ||
                     rf_fail(err, RF_FATAL,
@@ -233,9 +239,18 @@ static bool copy_journal(importer *im, rf_error *err) {
            mark_moved(im, 1, im->source->partitions, err) && mark_moved(im, 0, 1, err);
 }
 
+static bool make_teams_topics(const importer *im, rf_error *err) {
+    rf_log *log = im->target;
+    RF_EACH(team, log->ops->check_team ? im->teams : NULL)
+        if (!log->ops->check_team(log, team->key, true, err))
+            return false;
+    return true;
+}
+
 static bool import(importer *im, rf_log_options options, rf_error *err) {
     im->hashes = rf_export_hashes_of(im->source);
     im->copies = RF_NEW(im->arena, partition_copy, (size_t)im->source->partitions);
+    im->teams = rf_object(im->arena);
     im->codec = rf_codec_new(err);
     if (!im->codec || !check_source(im, err))
         return false;
@@ -243,7 +258,8 @@ static bool import(importer *im, rf_log_options options, rf_error *err) {
     options.partitions = im->source->partitions;
     options.created = im->created;
     im->target = rf_log_open(&options, err);
-    return im->target && check_target(im, err) && copy_journal(im, err);
+    return im->target && check_target(im, err) && make_teams_topics(im, err) &&
+           copy_journal(im, err);
 }
 
 bool rf_import_journal(rf_arena *arena, const char *path, const rf_log_options *target,

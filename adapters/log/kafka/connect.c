@@ -62,9 +62,11 @@ bool rf_kafka_denied(const rf_kafka_settings *settings, rf_topic topic, rf_error
                        "Kafka at %s denies access to the topic %s; check --team, and grant the "
                        "team Write on it",
                        settings->brokers, settings->topics[topic]);
-    return rf_fail(err, RF_UNAVAILABLE, "Kafka at %s denies access to the topic %s; grant %s on it",
-                   settings->brokers, settings->topics[topic],
+    return rf_fail(err, RF_UNAVAILABLE,
+                   "Kafka at %s denies access to the topic %s; grant %s on it%s", settings->brokers,
+                   settings->topics[topic],
                    topic == RF_TOPIC_EVENTS    ? "Read"
                    : topic == RF_TOPIC_DESIRED ? "producers Write, and workers Read,"
-                                               : "Describe");
+                                               : "Describe",
+                   topic == RF_TOPIC_DESIRED ? ", or as a team pass --team" : "");
 }

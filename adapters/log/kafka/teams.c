@@ -12,6 +12,7 @@ typedef struct {
     rf_kafka_client client;
     rd_kafka_queue_t *records;
     int64_t position; // the next offset to give
+    int64_t began;    // when the fetch did
     bool fetching, at_end;
     bool fresh;      // nothing has come since the fetch began
     bool needs_find; // no record has come since read_team, which asked for an offset above 0
@@ -23,6 +24,7 @@ static void fetch_from(team_reader *r, int64_t offset) {
     rd_kafka_topic_t *topic = rf_kafka_topic(&r->client, RF_TOPIC_DESIRED);
     if (r->fetching)
         rd_kafka_consume_stop(topic, 0);
+    r->began = rf_kafka_clock();
     r->fresh = true;
     r->at_end = false;
     r->fetching = offset != RF_NONE && !rd_kafka_consume_start_queue(topic, 0, offset, r->records);
@@ -136,6 +138,9 @@ rf_team_news rf_kafka_take_team(rf_log *log, const char *team, rf_arena *arena, 
         news = take(r, message, arena, record, err);
         rd_kafka_message_destroy(message);
     }
+    // Any other topic gives a record or its end at once. librdkafka just waits for a missing one.
+    if (news == RF_TEAM_FETCHING && r->fresh && rf_kafka_clock() > r->began + RF_KAFKA_TIMEOUT)
+        return fail(r, "no answer", err);
     return news == RF_TEAM_FETCHING && r->at_end ? RF_TEAM_AT_END : news;
 }
 

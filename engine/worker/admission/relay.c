@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TEAM_KEYS "team.refold.io/"
-
 // Requests are limited too, because each may cost admission a round trip to the log.
 enum { BURST_RECORDS = 500, BURST_REQUESTS = 32, BURST_BYTES = 1 << 20 };
 
@@ -34,25 +32,38 @@ static void on_copied(rf_worker *w, rf_ticket *ticket, int64_t offset, const rf_
     t->burst_end = offset;
 }
 
+static bool is_relayed(const rf_relay *relay, const rf_resource *resource) {
+    const team *t = relay->teams;
+    while (t && t->resource != resource)
+        t = t->next;
+    return t != NULL;
+}
+
+// The state never forgets a Team, so their number shows whether there is a new one.
 static void find_teams(const rf_worker *w, rf_relay *relay) {
-    for (; relay->scanned < w->state->resource_count; relay->scanned++) {
-        const rf_resource *resource = w->state->resources[relay->scanned];
-        if (!rf_starts(resource->key, TEAM_KEYS) ||
-            !rf_is_team_name(resource->key + strlen(TEAM_KEYS)))
+    size_t cursor = 0;
+    for (const rf_resource *resource; relay->count < w->state->teams.count &&
+                                      (resource = rf_map_next(&w->state->teams, &cursor));) {
+        if (is_relayed(relay, resource))
             continue;
         team *t = rf_heap_alloc(sizeof *t);
         *t = (team){relay->teams,
                     relay,
                     resource,
-                    .topic.team = resource->key + strlen(TEAM_KEYS),
+                    .topic.team = resource->key + strlen(RF_TEAM_ID "/"),
                     .ticket.appended = on_copied,
                     .burst_end = RF_NONE};
         relay->teams = t;
+        relay->count++;
     }
 }
 
 static bool awaits_admission(const team *t, const rf_inbox *inbox) {
     return t->in_flight || inbox->taken < t->burst_end;
+}
+
+static bool is_at_rest(const team *t, const rf_inbox *inbox) {
+    return !awaits_admission(t, inbox) && (t->topic.news == RF_TEAM_AT_END || t->topic.failing);
 }
 
 static void relay_burst(rf_worker *w, team *t) {
@@ -88,10 +99,10 @@ static void tick_team(rf_worker *w, team *t, rf_inbox *inbox, int64_t *wake) {
         t->relayed = taken;
         relay_burst(w, t);
     }
-    if (awaits_admission(t, inbox) || t->topic.news == RF_TEAM_FETCHING)
+    if (!is_at_rest(t, inbox))
         rf_lane_excuse(inbox->lanes, t->topic.team, w->now);
-    else if (rf_exists(t->resource))
-        rf_wake_at(rf_team_topic_due(&t->topic), wake);
+    if (!awaits_admission(t, inbox) && (rf_exists(t->resource) || !t->topic.failing))
+        rf_wake_at(rf_team_topic_due(w, &t->topic), wake);
 }
 
 void rf_relay_tick(rf_worker *w, rf_relay *relay, rf_inbox *inbox, int64_t *wake) {
@@ -104,10 +115,9 @@ void rf_relay_tick(rf_worker *w, rf_relay *relay, rf_inbox *inbox, int64_t *wake
 
 bool rf_relay_is_idle(const rf_worker *w, const rf_relay *relay, const rf_inbox *inbox) {
     for (const team *t = relay->teams; t; t = t->next)
-        if (awaits_admission(t, inbox) ||
-            (t->topic.news != RF_TEAM_AT_END && t->topic.news != RF_TEAM_FAILED))
+        if (!is_at_rest(t, inbox))
             return false;
-    return !w->log->ops->read_team || relay->scanned == w->state->resource_count;
+    return !w->log->ops->read_team || relay->count == w->state->teams.count;
 }
 
 void rf_relay_stop(rf_worker *w, rf_relay *relay) {

@@ -9,7 +9,7 @@
 // Start with a zeroed relay.
 typedef struct {
     struct rf_relayed_team *teams;
-    size_t scanned;   // how many of the state's resources have been looked at for Teams
+    size_t count;
     size_t in_flight; // appends
     bool failed;      // an append did, so admission must start afresh
 } rf_relay;

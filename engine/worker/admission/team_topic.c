@@ -10,7 +10,7 @@
 // A topic may be made again unnoticed while it is quiet. So the check is repeated when a record
 // ends a silence of QUIET, and now and then in any case.
 #define QUIET RF_SECOND
-#define CHECK_EVERY (30 * RF_SECOND)
+#define CHECK_EVERY (5 * RF_SECOND)
 
 static void fetch(rf_worker *w, rf_team_topic *topic) {
     topic->checking = topic->read.offset != RF_NONE;
@@ -70,20 +70,27 @@ static bool follow(rf_worker *w, rf_team_topic *topic, const rf_record *record) 
     return !is_old(w, topic, record);
 }
 
+// `err` is NULL if a failure is not to be reported.
 static void note_news(rf_worker *w, rf_team_topic *topic, rf_team_news news, const rf_error *err) {
-    if (err && news == RF_TEAM_FAILED && !topic->told_failure)
+    if (news != RF_TEAM_FETCHING)
+        topic->failing = news == RF_TEAM_FAILED;
+    if (news == RF_TEAM_FAILED && err && !topic->told_failure) {
         rf_note(w, RF_NOTE_WARNING, "team %s: %s", topic->team, err->text);
-    bool works = news == RF_TEAM_RECORD || news == RF_TEAM_AT_END;
-    if (works && topic->told_failure)
+        topic->told_failure = true;
+    }
+    if (!topic->failing && topic->told_failure) {
         rf_note(w, RF_NOTE_INFO, "team %s: its topic can be read now", topic->team);
-    topic->told_failure = !works && (topic->told_failure || (err && news == RF_TEAM_FAILED));
+        topic->told_failure = false;
+    }
     if (news == RF_TEAM_FAILED)
         rf_team_topic_stop(w, topic);
     topic->since = news == topic->news ? topic->since : w->now;
     topic->news = news;
 }
 
-int64_t rf_team_topic_due(const rf_team_topic *topic) {
+int64_t rf_team_topic_due(const rf_worker *w, const rf_team_topic *topic) {
+    if (topic->news == RF_TEAM_FETCHING) // the log may give up on the fetch
+        return w->now + RF_SECOND;
     if (topic->news == RF_TEAM_FAILED)
         return topic->since + RETRY;
     return topic->news == RF_TEAM_AT_END && topic->read.offset != RF_NONE
@@ -93,7 +100,7 @@ int64_t rf_team_topic_due(const rf_team_topic *topic) {
 
 bool rf_team_topic_next(rf_worker *w, rf_team_topic *topic, bool expected, rf_arena *arena,
                         rf_record *record) {
-    if (w->now >= rf_team_topic_due(topic) && (expected || topic->news != RF_TEAM_FAILED))
+    if (w->now >= rf_team_topic_due(w, topic) && (expected || topic->news != RF_TEAM_FAILED))
         fetch(w, topic);
     if (topic->news == RF_TEAM_FAILED)
         return false;

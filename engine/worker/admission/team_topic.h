@@ -9,6 +9,7 @@
 typedef struct {
     const char *team;
     rf_team_news news; // from the last rf_team_topic_next
+    bool failing;      // it has failed, and hasn't worked since
 
     // Private.
     rf_anchor read;    // the last record that was read
@@ -25,6 +26,6 @@ void rf_team_topic_stop(rf_worker *w, rf_team_topic *topic);
 bool rf_team_topic_next(rf_worker *w, rf_team_topic *topic, bool expected, rf_arena *arena,
                         rf_record *record);
 // When rf_team_topic_next should be called even if the log stays quiet.
-int64_t rf_team_topic_due(const rf_team_topic *topic);
+int64_t rf_team_topic_due(const rf_worker *w, const rf_team_topic *topic);
 
 #endif
