@@ -1,6 +1,7 @@
 """TLS, SASL and ACLs. The ACLs are read from docs/how-to/secure-kafka.md, to test that page."""
 
 import json
+import re
 import shutil
 import socket
 import ssl
@@ -10,13 +11,14 @@ from contextlib import suppress
 
 import pytest
 import yaml
-from confluent_kafka import KafkaError, Producer
+from confluent_kafka import Consumer, KafkaError, Producer, TopicPartition
 
 from harness import ROOT
 from harness.checks import assert_all_ready, only
 from harness.compositions import composition, instance, template, xrd
 from harness.manifests import manifest
 from harness.secure import KEY_PASSWORD, PASSWORD, SecureBroker
+from harness.teams import network, secret, team
 from harness.waiting import PATIENCE, wait_until
 
 pytestmark = pytest.mark.xdist_group("secure-broker")
@@ -27,8 +29,9 @@ NETWORK = manifest("ec2.VPC", "main", cidrBlock="10.0.0.0/16")
 APPLY = ("apply", "-f", "-", "--timeout", "60s")
 
 
-def documented_acls():
-    page = (ROOT / "docs/how-to/secure-kafka.md").read_text().split("## The least ACLs")[1]
+def documented_acls(heading):
+    page = (ROOT / "docs/how-to/secure-kafka.md").read_text()
+    page = page.split(f"## {heading}")[1].split("\n## ")[0]
     head, *rows = (
         [cell.strip() for cell in line.split("|")[1:-1]]
         for line in page.splitlines()
@@ -45,7 +48,8 @@ def documented_acls():
     }
 
 
-ACLS = documented_acls()
+ACLS = documented_acls("The least ACLs")
+TEAM_ACLS = documented_acls("ACLs for teams")
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +80,7 @@ class Site:
         self.secure.grant(role, self.prefix, [acl for acl in ACLS[role] if acl != without])
         return self.log_in(role)
 
-    def produce(self, user, topic, value):
+    def produce(self, user, topic, value, headers=None):
         """With a stock client. Returns the broker's error, if any."""
         own = {"bootstrap.servers": self.address, "log_level": 0}
         # One who may write no topic at all gets no producer id, and so would never reach the ACL.
@@ -84,7 +88,10 @@ class Site:
         producer = Producer(self.secure.properties(self.listener, user) | own)
         errors = []
         producer.produce(
-            f"{self.prefix}.{topic}", value, on_delivery=lambda error, _: errors.append(error)
+            f"{self.prefix}.{topic}",
+            value,
+            headers=headers,
+            on_delivery=lambda error, _: errors.append(error),
         )
         producer.flush(PATIENCE)
         return only(errors)
@@ -94,8 +101,8 @@ class Site:
 def site(secure, refold):
     yield lambda listener="SASL": Site(secure, refold, listener)
     for process in refold.processes:
-        for secret in (PASSWORD, KEY_PASSWORD, WRONG):
-            assert secret not in process.stdout + process.stderr
+        for password in (PASSWORD, KEY_PASSWORD, WRONG):
+            assert password not in process.stdout + process.stderr
 
 
 def init(refold):
@@ -300,3 +307,123 @@ def test_a_worker_composes_once_it_may_write_requests(site, cloud):
     assert "Write" in only([line for line in worker.stderr.splitlines() if name in line])
     place.secure.grant("worker", place.prefix, [("Write", "desired")])
     wait_until(lambda: cloud.client("iam").list_users()["Users"], "the composed user")
+
+
+def share_between_teams(place):
+    """Sets a log up with the least ACLs: `bank` runs commands, and `shop` only produces."""
+    roles = {"bank": "team", "shop": "team producer"}
+    for name, role in roles.items():
+        for user, row in {name: role, "worker": "worker", "init": "init"}.items():
+            grants = [(op, topic.replace("shop", name)) for op, topic in TEAM_ACLS[row]]
+            place.secure.grant(user, place.prefix, grants)
+    init(place.take_role("init"))
+    worker = place.take_role("worker").start("worker")
+    for name in roles:
+        place.log_in("init").run("init", "--team", name)
+    place.take_role("apply").run(*APPLY, stdin=yaml.safe_dump_all(map(team, roles)))
+    return worker
+
+
+def everything_of(refold, namespace):
+    return json.loads(refold.run("get", "-n", namespace, "-o", "json").stdout)["items"]
+
+
+def is_stopped(refold, name, request_id):
+    """Whether the request for that resource has been rejected, or admitted and then held."""
+    events = [each for each in refold.history() if str(each["resource"]).endswith(f"/{name}")]
+    answered = any(each.get("requestId") == request_id for each in events)
+    return answered and events[-1]["type"] in ("Held", "Rejected")
+
+
+def assert_consumer_is_denied(place, user, join, code):
+    own = {
+        "bootstrap.servers": place.address,
+        "group.id": f"{place.prefix}.workers",
+        "log_level": 0,
+    }
+    consumer = Consumer(place.secure.properties("SASL", user) | own)
+    try:
+        join(consumer)
+        wait_until(
+            lambda: (
+                (got := consumer.poll(0.2)) is not None
+                and got.error()
+                and got.error().code() == code
+            ),
+            "the broker's refusal",
+            30,
+        )
+    finally:
+        consumer.close()
+
+
+def test_a_team_reaches_nothing_of_another(site, cloud):
+    place = site()
+    place.refold.env["REFOLD_KEY_FILE"] = str(place.refold.home / "keys")
+    place.refold.run("keys", "generate")
+    worker = share_between_teams(place)
+    vault = network("bank", "vault")
+    refold = place.log_in("bank")
+    refold.run(*APPLY, "--team", "bank", stdin=yaml.safe_dump_all([vault, secret("bank", "pin")]))
+    before = everything_of(refold, "bank")
+    vpc_id = only([each for each in before if each["kind"] == "VPC"])["status"]["atProvider"]["id"]
+    for flags in ((), ("--team", "shop")):
+        assert "denies access" in refusal(refold.start(*APPLY, *flags, stdin=json.dumps(vault)))
+
+    refold.run("export", "journal.avro")
+    token = re.search(rb"\$\{sealed:[^}]*}", (refold.home / "journal.avro").read_bytes())[
+        0
+    ].decode()
+    copied = secret("shop", "copy") | {"stringData": {}, "data": {"value": token}}
+    reader = network("shop", "reader") | {
+        "apiVersion": "ssm.aws.m.upbound.io/v1beta1",
+        "kind": "Parameter",
+    }
+    pointer = {"namespace": "bank", "name": "pin", "key": "value"}
+    reader["spec"] = {
+        "forProvider": {"region": "us-east-1", "type": "SecureString", "valueSecretRef": pointer}
+    }
+    edit = network("bank", "vault", tags={"taken": "yes"})
+    attempts = {
+        "change": (edit, {}),
+        "delete": (vault, {"op": "delete", "composed": "true"}),
+        "approve": (vault, {"op": "approve"}),
+        "pause": (vault, {"op": "pause"}),
+        "widen": (team("shop", "bank"), {}),
+        "point-at-secret": (reader, {}),
+        "copy-secret": (copied, {}),
+        "as-team": (edit, {"refold-team": "bank", "actor": "bank"}),
+        "as-administrator": (edit, {"refold-team": "", "refold-relayed": "0 0 -1 0"}),
+        "as-worker": (edit, {"refold-parent": "team.refold.io/bank", "refold-seen": "1"}),
+    }
+    for name, (value, headers) in attempts.items():
+        headers["request-id"] = name
+        assert place.produce("shop", "desired.shop", json.dumps(value), headers) is None
+    thief = network("shop", "thief")
+    thief["metadata"]["annotations"] = {"crossplane.io/external-name": vpc_id}
+    for op in ("apply", "approve"):
+        headers = {"op": op, "refold-adopt": "true", "request-id": f"adopt-{op}"}
+        assert place.produce("shop", "desired.shop", json.dumps(thief), headers) is None
+        wait_until(lambda op=op: is_stopped(refold, "thief", f"adopt-{op}"), "the thief's failure")
+
+    events = refold.history("--team", "shop")
+    verdicts = {e["requestId"]: e.get("refusal") for e in events if e["requestId"] in attempts}
+    assert verdicts == dict.fromkeys(attempts, "notAllowed")
+    assert "Adopted" not in {e["type"] for e in refold.history()}
+    assert everything_of(refold, "bank") == before
+    (vpc,) = cloud.client("ec2").describe_vpcs(VpcIds=[vpc_id])["Vpcs"]
+    assert "taken" not in {tag["Key"] for tag in vpc["Tags"]}
+
+    denied = KafkaError.TOPIC_AUTHORIZATION_FAILED
+    for topic in ("desired", "desired.bank", "events", "status", "rejected"):
+        assert place.produce("shop", topic, "x").code() == denied
+    for topic in ("desired", "desired.shop"):
+        partition = [TopicPartition(f"{place.prefix}.{topic}", 0, 0)]
+        assert_consumer_is_denied(place, "bank", lambda c, p=partition: c.assign(p), denied)
+    journal = [f"{place.prefix}.events"]
+    no_member = KafkaError.GROUP_AUTHORIZATION_FAILED
+    assert_consumer_is_denied(place, "bank", lambda c: c.subscribe(journal), no_member)
+
+    refold.run("delete", "--team", "bank", "-f", "-", stdin=json.dumps(vault))
+    worker.stop()
+    assert "warning" not in worker.stderr

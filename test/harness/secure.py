@@ -14,7 +14,7 @@ from harness.waiting import wait_until
 
 PASSWORD = "correct-horse-battery"
 KEY_PASSWORD = "staple-of-the-key"
-USERS = ("root", "init", "producer", "apply", "reader", "status", "worker")
+USERS = ("root", "init", "producer", "apply", "reader", "status", "worker", "shop", "bank")
 LISTENERS = {"TLS": "SSL", "MTLS": "SSL", "SASL": "SASL_SSL"}
 MODULES = "org.apache.kafka.common.security"
 
