@@ -7,11 +7,11 @@ import socket
 import ssl
 import subprocess
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 import yaml
-from confluent_kafka import Consumer, KafkaError, Producer, TopicPartition
+from confluent_kafka import Consumer, KafkaError, Producer
 
 from harness import ROOT
 from harness.checks import assert_all_ready, only
@@ -335,26 +335,18 @@ def is_stopped(refold, name, request_id):
     return answered and events[-1]["type"] in ("Held", "Rejected")
 
 
-def assert_consumer_is_denied(place, user, join, code):
+def assert_neither_reads_requests_nor_works(place, user, *topics):
     own = {
         "bootstrap.servers": place.address,
         "group.id": f"{place.prefix}.workers",
         "log_level": 0,
     }
-    consumer = Consumer(place.secure.properties("SASL", user) | own)
-    try:
-        join(consumer)
-        wait_until(
-            lambda: (
-                (got := consumer.poll(0.2)) is not None
-                and got.error()
-                and got.error().code() == code
-            ),
-            "the broker's refusal",
-            30,
-        )
-    finally:
-        consumer.close()
+    with closing(Consumer(place.secure.properties("SASL", user) | own)) as consumer:
+        for name in (f"{place.prefix}.{topic}" for topic in topics):  # Read would imply Describe
+            error = consumer.list_topics(name, PATIENCE).topics[name].error
+            assert error.code() == KafkaError.TOPIC_AUTHORIZATION_FAILED
+        consumer.subscribe([f"{place.prefix}.events"])
+        assert consumer.poll(PATIENCE).error().code() == KafkaError.GROUP_AUTHORIZATION_FAILED
 
 
 def test_a_team_reaches_nothing_of_another(site, cloud):
@@ -417,12 +409,7 @@ def test_a_team_reaches_nothing_of_another(site, cloud):
     denied = KafkaError.TOPIC_AUTHORIZATION_FAILED
     for topic in ("desired", "desired.bank", "events", "status", "rejected"):
         assert place.produce("shop", topic, "x").code() == denied
-    for topic in ("desired", "desired.shop"):
-        partition = [TopicPartition(f"{place.prefix}.{topic}", 0, 0)]
-        assert_consumer_is_denied(place, "bank", lambda c, p=partition: c.assign(p), denied)
-    journal = [f"{place.prefix}.events"]
-    no_member = KafkaError.GROUP_AUTHORIZATION_FAILED
-    assert_consumer_is_denied(place, "bank", lambda c: c.subscribe(journal), no_member)
+    assert_neither_reads_requests_nor_works(place, "bank", "desired", "desired.shop")
 
     refold.run("delete", "--team", "bank", "-f", "-", stdin=json.dumps(vault))
     worker.stop()
