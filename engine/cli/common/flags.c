@@ -108,6 +108,12 @@ static bool refuse_flag(const cli_args *args, const char *written, rf_error *err
     const char *name = args->command ? args->command->name : "refold";
     const char *see = args->command ? rf_format(arena, "`refold help %s` lists its flags", name)
                                     : "see `refold help`";
+    bool wants_plan = rf_eq(name, "apply") ? rf_eq(written, "--dry-run")
+                                           : rf_eq(name, "diff") && rf_eq(written, "--filename");
+    if (wants_plan)
+        return rf_fail(err, RF_BAD_INPUT,
+                       "%s has no flag %s; `refold plan -f FILE` shows what apply would do", name,
+                       written);
     return rf_fail(err, RF_BAD_INPUT, "%s has no flag %s; %s", name, written,
                    rf_did_you_mean(arena, written, known, see));
 }
@@ -146,6 +152,14 @@ static bool is_one_of(const char *text, const char *choices) {
     RF_SCRATCH(scratch);
     return !strchr(text, '|') &&
            strstr(rf_format(&scratch, "|%s|", choices), rf_format(&scratch, "|%s|", text));
+}
+
+// A format that ends in = takes some text after it.
+static bool is_format(const char *text, const char *formats) {
+    RF_SCRATCH(scratch);
+    size_t name = strcspn(text, "=");
+    return !text[name] ? is_one_of(text, formats)
+                       : text[name + 1] && is_one_of(rf_strndup(&scratch, text, name + 1), formats);
 }
 
 static const char *check_text(cli_flag flag, const char *text) {
@@ -191,7 +205,7 @@ static const char *convert(cli_args *args, cli_flag flag, const char *text, int6
     case TAKES_COUNT:
         return read_count(text, number) ? NULL : "a whole number above zero";
     case TAKES_FORMAT:
-        return is_one_of(text, args->command->formats) ? NULL : args->command->formats;
+        return is_format(text, args->command->formats) ? NULL : args->command->formats;
     case TAKES_TEXT:
         break;
     }
