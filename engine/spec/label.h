@@ -10,6 +10,9 @@
 // namesake of another kind. NULL if the kind is unknown. `state` may be NULL.
 const char *rf_kind_word(rf_arena *arena, const rf_catalog *catalog, const rf_state *state,
                          const char *key);
+// The same for a kind among the NULL-terminated `others`: "Queue.sqs" if one of those is a Queue
+// too.
+const char *rf_kind_word_among(rf_arena *arena, const rf_kind *kind, const rf_kind *const *others);
 // As rf_resource_label, with that word: "Cluster.rds/shop".
 const char *rf_distinct_label(rf_arena *arena, const rf_catalog *catalog, const rf_state *state,
                               const char *key);

@@ -7,6 +7,7 @@
 #include "engine/cli/common/search.h"
 #include "engine/cli/common/setup.h"
 #include "engine/cli/common/table.h"
+#include "engine/cli/kubectl/formats.h"
 #include "engine/cli/rollback/manifests.h"
 #include "engine/query/secret.h"
 #include "engine/query/watch.h"
@@ -20,8 +21,58 @@
 #include <string.h>
 
 typedef struct {
-    bool namespace, kind, wide;
+    rf_search search;
+    cli_fields *fields; // NULL unless -o chooses the fields
+} query;
+
+typedef struct {
+    bool namespace, kind, wide, labels;
+    rf_buf kinds; // of the rows so far, and then NULL; kinds that share a name get their groups
 } columns;
+
+static columns columns_for(const cli_args *args) {
+    columns shown = {.namespace = cli_on(args, FLAG_ALL_NAMESPACES),
+                     .wide = rf_eq(cli_text(args, FLAG_OUTPUT), "wide"),
+                     .labels = cli_on(args, FLAG_SHOW_LABELS),
+                     .kinds = {.arena = args->arena}};
+    rf_buf_add(&shown.kinds, &(const rf_kind *){NULL}, sizeof(const rf_kind *));
+    return shown;
+}
+
+static const rf_kind **kinds_of(const columns *shown) {
+    return (const rf_kind **)(void *)shown->kinds.data;
+}
+
+static void note_kinds(columns *shown, const rf_catalog *catalog, const rf_matches *found) {
+    for (size_t i = 0; i < found->count; i++) {
+        const rf_kind *kind = rf_kind_of_key(catalog, found->resources[i]->key);
+        const rf_kind **slot = kinds_of(shown);
+        while (*slot && *slot != kind)
+            slot++;
+        if (*slot || !kind)
+            continue;
+        *slot = kind;
+        rf_buf_add(&shown->kinds, &(const rf_kind *){NULL}, sizeof(const rf_kind *));
+    }
+}
+
+static const char *kind_cell(rf_arena *arena, const rf_runtime *runtime, const columns *shown,
+                             const char *key) {
+    const rf_kind *kind = rf_kind_of_key(runtime->options.catalog, key);
+    if (!kind)
+        return key;
+    const char *in_table = rf_kind_word_among(arena, kind, kinds_of(shown));
+    const char *in_messages = rf_kind_word(arena, runtime->options.catalog, runtime->state, key);
+    return strlen(in_table) > strlen(in_messages) ? in_table : in_messages;
+}
+
+static const char *labels_cell(rf_arena *arena, const rf_resource *resource) {
+    rf_buf cell = {.arena = arena};
+    RF_EACH(label, rf_at(rf_json_read(arena, resource->manifest), "metadata.labels"))
+        rf_buf_format(&cell, "%s%s=%s", cell.size ? "," : "", label->key,
+                      rf_text_of(arena, label->value));
+    return cell.size ? rf_buf_text(&cell) : "<none>";
+}
 
 static const char *when(bool shown, const char *cell) {
     return shown ? cell : NULL;
@@ -38,8 +89,7 @@ static const char *truth(rf_condition condition) {
 static void add_row(cli_table *table, const rf_runtime *runtime, columns shown,
                     const rf_resource *resource) {
     RF_SCRATCH(scratch);
-    const char *kind =
-        rf_kind_word(&scratch, runtime->options.catalog, runtime->state, resource->key);
+    const char *kind = shown.kind ? kind_cell(&scratch, runtime, &shown, resource->key) : NULL;
     const rf_object_state *object = rf_current(resource);
     rf_identity where = object ? object->identity : (rf_identity){0};
     rf_condition ready = rf_ready_condition(resource), synced = rf_synced_condition(resource);
@@ -48,31 +98,30 @@ static void add_row(cli_table *table, const rf_runtime *runtime, columns shown,
     if (rf_blank(message))
         message = ready.status ? "" : ready.reason;
     CLI_ROW(table, when(shown.namespace, or_dash(rf_key_namespace(&scratch, resource->key))),
-            rf_key_name(resource->key), when(shown.kind, kind ? kind : resource->key),
-            gone ? "Deleted" : truth(ready), gone ? "-" : truth(synced), or_dash(where.id),
+            rf_key_name(resource->key), kind, gone ? "Deleted" : truth(ready),
+            gone ? "-" : truth(synced), or_dash(where.id),
             rf_age_text(&scratch, runtime->now - resource->created),
             when(shown.wide, or_dash(where.region)), when(shown.wide, or_dash(where.account)),
-            when(shown.wide, gone ? "" : message));
+            when(shown.wide, gone ? "" : message),
+            shown.labels ? labels_cell(&scratch, resource) : NULL);
 }
 
 static void add_heading(cli_table *table, columns shown) {
     CLI_ROW(table, when(shown.namespace, "NAMESPACE"), "NAME", when(shown.kind, "KIND"), "READY",
             "SYNCED", "EXTERNAL-NAME", "AGE", when(shown.wide, "REGION"),
-            when(shown.wide, "ACCOUNT"), when(shown.wide, "MESSAGE"));
+            when(shown.wide, "ACCOUNT"), when(shown.wide, "MESSAGE"), when(shown.labels, "LABELS"));
 }
 
 static void print_table(const cli_args *args, const rf_runtime *runtime, const rf_search *search,
-                        const rf_matches *found, bool wide) {
+                        const rf_matches *found) {
     RF_SCRATCH(scratch);
-
-    columns shown = {.namespace = cli_on(args, FLAG_ALL_NAMESPACES),
-                     .kind = !rf_count(args->operands) || search->targets->category,
-                     .wide = wide};
-    const rf_kind *first = rf_kind_of_key(args->catalog, found->resources[0]->key);
-    for (size_t i = 1; i < found->count && !shown.kind; i++)
-        shown.kind = rf_kind_of_key(args->catalog, found->resources[i]->key) != first;
+    columns shown = columns_for(args);
+    note_kinds(&shown, args->catalog, found);
+    shown.kind = !rf_count(args->operands) || search->targets->category || !kinds_of(&shown)[0] ||
+                 kinds_of(&shown)[1];
     cli_table table = {.arena = &scratch};
-    add_heading(&table, shown);
+    if (!cli_on(args, FLAG_NO_HEADERS))
+        add_heading(&table, shown);
     for (size_t i = 0; i < found->count; i++)
         add_row(&table, runtime, shown, found->resources[i]);
     cli_table_print(&table);
@@ -130,9 +179,21 @@ static const rf_value *watched_object(rf_arena *arena, const rf_resource *resour
     return gone;
 }
 
+// A deleted resource has no fields, and is left out.
+static bool print_fields(cli_fields *fields, const rf_matches *found, bool as_list, rf_error *err) {
+    RF_SCRATCH(scratch);
+    rf_value *objects = rf_list(&scratch);
+    for (size_t i = 0; i < found->count; i++)
+        if (rf_exists(found->resources[i]))
+            rf_push(&scratch, objects, rf_status_object(&scratch, found->resources[i]));
+    return cli_fields_print(fields, objects, as_list, err);
+}
+
 typedef struct {
     const cli_args *args;
     const rf_runtime *runtime;
+    cli_fields *fields;
+    columns shown;
     rf_watch watch;
     // The table keeps its column widths between batches. The widths are zero until the heading has
     // been added.
@@ -142,11 +203,14 @@ typedef struct {
 static void print_batch(watcher *watching, const rf_matches *found) {
     RF_SCRATCH(scratch);
     const cli_args *args = watching->args;
-
-    const char *format = cli_text(args, FLAG_OUTPUT), *kind = rf_str(rf_item(args->operands, 0));
-    columns shown = {.namespace = cli_on(args, FLAG_ALL_NAMESPACES),
-                     .kind = !watching->watch.search->targets->ids || strpbrk(kind, ",/"),
-                     .wide = rf_eq(format, "wide")};
+    const char *format = cli_text(args, FLAG_OUTPUT);
+    if (watching->fields) {
+        rf_error err;
+        if (!print_fields(watching->fields, found, false, &err))
+            cli_warn(err.text); // the path may fit later, so the watch goes on
+        return;
+    }
+    note_kinds(&watching->shown, args->catalog, found);
     cli_table table = watching->table;
     table.arena = &scratch;
     for (size_t i = 0; i < found->count; i++) {
@@ -158,9 +222,9 @@ static void print_batch(watcher *watching, const rf_matches *found) {
         } else if (rf_eq(format, "name")) {
             cli_result("%s", resource->key);
         } else {
-            if (!table.widths[0])
-                add_heading(&table, shown);
-            add_row(&table, watching->runtime, shown, resource);
+            if (!table.widths[0] && !cli_on(args, FLAG_NO_HEADERS))
+                add_heading(&table, watching->shown);
+            add_row(&table, watching->runtime, watching->shown, resource);
         }
     }
     cli_table_print(&table);
@@ -175,9 +239,12 @@ static void print_changes(void *context) {
         print_batch(watching, &changed);
 }
 
-static cli_status watch(const cli_args *args, rf_runtime *runtime, const rf_search *search,
+static cli_status watch(const cli_args *args, rf_runtime *runtime, const query *asked,
                         const rf_matches *found, bool any_field) {
-    watcher watching = {args, runtime, .watch = {search, .any_field = any_field}};
+    watcher watching = {args, runtime, asked->fields, columns_for(args),
+                        .watch = {&asked->search, .any_field = any_field}};
+    watching.shown.kind =
+        !asked->search.targets->ids || strpbrk(rf_str(rf_item(args->operands, 0)), ",/");
     runtime->hooks = rf_watch_start(&watching.watch, found);
     print_batch(&watching, found);
     cli_status status = cli_follow(runtime, print_changes, &watching);
@@ -186,8 +253,9 @@ static cli_status watch(const cli_args *args, rf_runtime *runtime, const rf_sear
     return status;
 }
 
-static cli_status reveal(const cli_args *args, const rf_search *search, const rf_state *state) {
+static cli_status reveal(const cli_args *args, const query *asked, const rf_state *state) {
     rf_arena *arena = args->arena;
+    const rf_search *search = &asked->search;
     const rf_search_target *target = search->targets;
     if (!search->named || search->count != 1 || !rf_has_str(target->ids, RF_SECRET_ID) ||
         cli_on(args, FLAG_WATCH))
@@ -203,6 +271,11 @@ static cli_status reveal(const cli_args *args, const rf_search *search, const rf
     secret = rf_reveal_secret(arena, args->keys, secret, &err);
     if (!secret)
         return cli_report(&err);
+    if (asked->fields) {
+        rf_value *only = rf_list(arena);
+        rf_push(arena, only, secret);
+        return cli_fields_print(asked->fields, only, false, &err) ? CLI_DONE : cli_report(&err);
+    }
     if (rf_eq(cli_text(args, FLAG_OUTPUT), "json"))
         (void)puts(rf_json_pretty(arena, secret));
     else
@@ -211,20 +284,25 @@ static cli_status reveal(const cli_args *args, const rf_search *search, const rf
 }
 
 static cli_status print_found(const cli_args *args, rf_runtime *runtime, void *context) {
-    const rf_search *search = context;
+    const query *asked = context;
+    const rf_search *search = &asked->search;
     const char *format = cli_text(args, FLAG_OUTPUT);
     bool json = rf_eq(format, "json"), whole = json || rf_eq(format, "yaml");
     rf_matches found;
     rf_error err;
     if (cli_on(args, FLAG_REVEAL))
-        return reveal(args, search, runtime->state);
+        return reveal(args, asked, runtime->state);
     if (!rf_search_run(search, runtime->state, &found, &err))
         return cli_report(&err);
     if (cli_on(args, FLAG_WATCH))
         return cli_report_missing(args, &found) == CLI_DONE
-                   ? watch(args, runtime, search, &found, whole)
+                   ? watch(args, runtime, asked, &found, whole || asked->fields)
                    : CLI_FAILED;
-    if (whole && !(search->named && search->count == 1)) {
+    bool as_list = !search->named || search->count > 1;
+    if (asked->fields) {
+        if ((as_list || found.count) && !print_fields(asked->fields, &found, as_list, &err))
+            return cli_report(&err);
+    } else if (whole && as_list) {
         print_list(&found, json);
     } else if (whole && found.count) {
         print_object(found.resources[0], json, "", "");
@@ -233,7 +311,7 @@ static cli_status print_found(const cli_args *args, rf_runtime *runtime, void *c
         for (size_t i = 0; i < found.count; i++)
             cli_result("%s", found.resources[i]->key);
     } else if (found.count) {
-        print_table(args, runtime, search, &found, rf_eq(format, "wide"));
+        print_table(args, runtime, search, &found);
         if (runtime->state->paused)
             cli_warn("all cloud writes are paused; `refold resume` restarts them");
     } else if (!search->named) {
@@ -243,19 +321,24 @@ static cli_status print_found(const cli_args *args, rf_runtime *runtime, void *c
 }
 
 cli_status cli_get(const cli_args *args) {
-    rf_search search;
+    query asked;
+    rf_search *search = &asked.search;
     rf_error err;
     if (args->texts[FLAG_AT] && cli_on(args, FLAG_WATCH))
         return cli_misuse(args, "the past doesn't change; leave out --at or --watch");
-    if (!cli_search_parse(args, &search, &err))
+    const char *format = cli_text(args, FLAG_OUTPUT);
+    if (cli_on(args, FLAG_SHOW_LABELS) && format && !rf_eq(format, "table") &&
+        !rf_eq(format, "wide"))
+        return cli_misuse(args, "--show-labels goes with -o table or -o wide");
+    if (!cli_fields_parse(args, &asked.fields, &err) || !cli_search_parse(args, search, &err))
         return cli_report(&err);
-    if (rf_eq(cli_text(args, FLAG_OUTPUT), "manifest"))
-        return cli_get_manifests(args, &search);
-    if (cli_asks_for_revisions(&search))
-        return cli_get_revisions(args, &search);
+    if (rf_eq(format, "manifest"))
+        return cli_get_manifests(args, search);
+    if (cli_asks_for_revisions(search))
+        return cli_get_revisions(args, search, asked.fields);
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
     options.from_snapshot = true;
-    if (search.named && !cli_on(args, FLAG_WATCH) && !cli_on(args, FLAG_REVEAL))
-        options.only = &search;
-    return cli_with_runtime(args, &options, print_found, &search);
+    if (search->named && !cli_on(args, FLAG_WATCH) && !cli_on(args, FLAG_REVEAL))
+        options.only = search;
+    return cli_with_runtime(args, &options, print_found, &asked);
 }

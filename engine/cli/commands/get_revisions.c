@@ -33,9 +33,11 @@ static const char *labels_text(rf_arena *arena, const rf_value *revision) {
     return text.size ? rf_buf_text(&text) : "-";
 }
 
-static void print_table(rf_arena *arena, const rf_value *revisions, int64_t now) {
+static void print_table(const cli_args *args, const rf_value *revisions, int64_t now) {
+    rf_arena *arena = args->arena;
     cli_table table = {.arena = arena};
-    CLI_ROW(&table, "NAME", "REVISION", "XR-KIND", "COMPOSITES", "AGE", "LABELS");
+    if (!cli_on(args, FLAG_NO_HEADERS))
+        CLI_ROW(&table, "NAME", "REVISION", "XR-KIND", "COMPOSITES", "AGE", "LABELS");
     RF_EACH(each, revisions) {
         const rf_value *revision = each->value;
         int64_t created = 0;
@@ -49,23 +51,25 @@ static void print_table(rf_arena *arena, const rf_value *revisions, int64_t now)
     cli_table_print(&table);
 }
 
-static const rf_value *as_list(rf_arena *arena, const rf_value *items) {
-    rf_value *list = rf_object(arena);
-    rf_set_str(arena, list, "apiVersion", "v1");
-    rf_set_str(arena, list, "kind", "List");
-    rf_set(arena, list, "items", items);
-    return list;
-}
+typedef struct {
+    const rf_search *search;
+    cli_fields *fields;
+} query;
 
 static cli_status print_revisions(const cli_args *args, rf_runtime *runtime, void *context) {
-    const rf_search *search = context;
+    const query *asked = context;
+    const rf_search *search = asked->search;
     rf_arena *arena = args->arena;
     const char *format = cli_text(args, FLAG_OUTPUT);
     rf_matches matches = {.missing = rf_list(arena)};
     const rf_value *found = rf_find_revisions(search, runtime->state, matches.missing);
-    const rf_value *whole =
-        search->named && search->count == 1 ? rf_item(found, 0) : as_list(arena, found);
-    if (whole && rf_eq(format, "json")) {
+    bool as_list = !search->named || search->count > 1;
+    const rf_value *whole = as_list ? cli_list_of(arena, found) : rf_item(found, 0);
+    rf_error err;
+    if (whole && asked->fields) {
+        if (!cli_fields_print(asked->fields, found, as_list, &err))
+            return cli_report(&err);
+    } else if (whole && rf_eq(format, "json")) {
         (void)puts(rf_json_pretty(arena, whole));
     } else if (whole && rf_eq(format, "yaml")) {
         (void)fputs(rf_yaml(arena, whole), stdout);
@@ -73,19 +77,19 @@ static cli_status print_revisions(const cli_args *args, rf_runtime *runtime, voi
         RF_EACH(each, found)
             cli_result(RF_REVISION_ID "/%s", rf_str(rf_at(each->value, "metadata.name")));
     } else if (rf_count(found)) {
-        print_table(arena, found, runtime->now);
+        print_table(args, found, runtime->now);
     } else if (!search->named) {
         cli_say("No CompositionRevisions found");
     }
     return cli_report_missing(args, &matches);
 }
 
-cli_status cli_get_revisions(const cli_args *args, rf_search *search) {
+cli_status cli_get_revisions(const cli_args *args, const rf_search *search, cli_fields *fields) {
     if (count_revision_targets(search) < search->count || cli_on(args, FLAG_WATCH) ||
         cli_on(args, FLAG_REVEAL))
         return cli_misuse(args, "CompositionRevisions are listed on their own; leave out other "
                                 "kinds, --watch and --reveal");
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
     options.from_snapshot = true;
-    return cli_with_runtime(args, &options, print_revisions, search);
+    return cli_with_runtime(args, &options, print_revisions, &(query){search, fields});
 }

@@ -4,7 +4,7 @@
 
 #include "refold/value.h"
 
-#define CLI_MOST_COLUMNS 12
+#define CLI_MOST_COLUMNS 32
 
 // Set `arena` and `indent`, and zero the other members.
 typedef struct {
