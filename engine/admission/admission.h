@@ -49,6 +49,7 @@ typedef struct {
     const struct rf_graph *graph;
     // Like `unfolded`, for any request of a bridge, even one that changes nothing. May be NULL.
     const rf_map *unfolded_bridged;
+    bool unfolded_kept; // an unfolded manifest may have a kept annotation: see engine/spec/kept.h
 } rf_admission_gate;
 
 // Decodes a record, which may hold any bytes. The part borrows from the record. `schema` is the

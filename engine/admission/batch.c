@@ -113,6 +113,7 @@ rf_event rf_part_event(rf_arena *arena, const rf_batch *batch, const rf_part *pa
         event.applied.manifest = request->manifest;
         event.applied.fingerprint = part->fingerprint;
         event.applied.protect = part->protect;
+        event.applied.patch = request->patch;
         event.applied.adopt = request->adopt;
         event.applied.side_effect = request->side_effect;
     }

@@ -20,6 +20,7 @@ typedef enum {
     FOLLOWING,
     RECORDS,
     COMPOSED,
+    OVERWRITE,
     PARENT,
     COMPOSITION,
     CAUSE,
@@ -41,6 +42,7 @@ static const char *const header_names[HEADERS] = {"op",
                                                   "refold-following",
                                                   "refold-records",
                                                   "composed",
+                                                  "overwrite",
                                                   "refold-parent",
                                                   "refold-composition",
                                                   "refold-cause",
@@ -52,6 +54,7 @@ static const char *const header_names[HEADERS] = {"op",
 
 // In the order of rf_op.
 static const char *const op_names[] = {"apply", "delete", "approve", "pause", "resume", "abandon"};
+#define PATCH_OP "patch" // a form of RF_OP_APPLY
 
 // There is no default, so that whoever adds a header has to decide.
 static bool is_for_teams(header which) {
@@ -66,6 +69,7 @@ static bool is_for_teams(header which) {
     case FOLLOWING:
     case RECORDS:
     case COMPOSED:
+    case OVERWRITE:
     case SEEN:
     case ROLLBACK:
     case BRIDGE:
@@ -94,7 +98,9 @@ static const char *count_text(rf_arena *arena, int64_t count) {
 
 rf_record rf_request_record(rf_arena *arena, const rf_request *request) {
     const char *texts[HEADERS] = {
-        [OP] = request->op == RF_OP_APPLY ? NULL : op_names[request->op],
+        [OP] = request->patch               ? PATCH_OP
+               : request->op == RF_OP_APPLY ? NULL
+                                            : op_names[request->op],
         [ACTOR] = request->actor,
         [REQUEST_ID] = request->request_id,
         [TEAM] = request->team,
@@ -106,6 +112,7 @@ rf_record rf_request_record(rf_arena *arena, const rf_request *request) {
         [FOLLOWING] = count_text(arena, request->following),
         [RECORDS] = count_text(arena, request->records),
         [COMPOSED] = request->composed ? "true" : NULL,
+        [OVERWRITE] = request->overwrite ? "true" : NULL,
         [PARENT] = request->parent,
         [COMPOSITION] = request->composition,
         [CAUSE] = request->cause,
@@ -188,7 +195,8 @@ static const char *parse_headers(rf_arena *arena, const char *const *texts, rf_r
                                       [ROLLBACK] = &request->rollback_to};
     bool *const flags[HEADERS] = {[ADOPT] = &request->adopt,
                                   [SIDE_EFFECT] = &request->side_effect,
-                                  [COMPOSED] = &request->composed};
+                                  [COMPOSED] = &request->composed,
+                                  [OVERWRITE] = &request->overwrite};
     const char *fault = NULL;
     for (size_t i = 0; i < HEADERS; i++) {
         if (counts[i] && !parse_count(texts[i], counts[i]))
@@ -214,8 +222,11 @@ static const char *read_headers(rf_arena *arena, const rf_record *record, const 
     request->team = rf_is_team_name(texts[TEAM]) ? texts[TEAM] : "";
     if (texts[TEAM] && !*request->team)
         return "header refold-team: expected a team's name";
-    if (!one_op || !parse_op(texts[OP], &request->op))
-        return "header op: expected one of apply, delete, approve, pause, resume";
+    request->patch = rf_eq(texts[OP], PATCH_OP);
+    if (!one_op || (!request->patch && !parse_op(texts[OP], &request->op)))
+        return "header op: expected one of apply, patch, delete, approve, pause, resume";
+    if (request->patch && (texts[PARENT] || texts[BRIDGE]))
+        return "header op: neither a composite nor a bridge sends a patch";
     // A real composite can't have seen an offset beyond that of its own record.
     if (texts[PARENT] && (!*texts[PARENT] || !texts[SEEN] || request->seen > record->offset))
         return "header refold-parent: only refold's own composites send it; remove it";

@@ -3,8 +3,10 @@
 #include "engine/admission/stages.h"
 
 #include "engine/admission/definitions.h"
+#include "engine/admission/patch.h"
 #include "engine/harm/in_use.h"
 #include "engine/spec/isolation.h"
+#include "engine/spec/kept.h"
 #include "engine/spec/label.h"
 #include "engine/spec/lineage.h"
 #include "engine/spec/policy.h"
@@ -89,6 +91,20 @@ static const rf_usage_link *refusing_usage(rf_arena *arena, const guard *g, cons
     return NULL;
 }
 
+// `above` is the key of the ancestor that imposes the protection, or NULL.
+static const char *why_protected(rf_arena *arena, const guard *g, const char *key,
+                                 const char *above) {
+    key = above ? above : key;
+    const char *name = label(arena, g, key);
+    const char *remedy =
+        rf_is_kept(rf_json_read(arena, rf_admitted_manifest(g->gate, key)), RF_PROTECT_ANNOTATION)
+            ? rf_format(arena, "run `refold annotate %s " RF_PROTECT_ANNOTATION "-`", name)
+            : rf_format(arena, "apply %s without the annotation " RF_PROTECT_ANNOTATION,
+                        above ? "that" : "it");
+    return above ? rf_format(arena, "it is part of %s, which is protected; %s first", name, remedy)
+                 : rf_format(arena, "it is protected; %s first", remedy);
+}
+
 static void guard_delete(const guard *g, rf_part *part) {
     RF_SCRATCH(scratch);
     const rf_resource *resource = find(g->gate, part->key);
@@ -97,12 +113,7 @@ static void guard_delete(const guard *g, rf_part *part) {
     rf_spec spec = rf_spec_in_force(&scratch, g->gate->state, g->gate->catalog, resource);
     if (spec.protect)
         rf_refuse(g->batch, part, RF_REFUSAL_PROTECTED,
-                  spec.protected_by
-                      ? rf_format(&scratch,
-                                  "it is part of %s, which is protected; apply that without the "
-                                  "annotation refold.io/protect first",
-                                  label(&scratch, g, spec.protected_by))
-                      : "it is protected; apply it without the annotation refold.io/protect first");
+                  why_protected(&scratch, g, part->key, spec.protected_by));
     const rf_usage_link *usage = refusing_usage(&scratch, g, part);
     if (usage)
         rf_refuse(g->batch, part, RF_REFUSAL_PROTECTED,
@@ -226,6 +237,7 @@ bool rf_guard_batch(const rf_admission_gate *gate, rf_batch *batch) {
     for (const rf_part *part = batch->first; part; part = part->next)
         if (!can_be_guarded(gate, part))
             return false;
+    rf_refuse_overlapping_patches(batch);
     guard g = {.gate = gate,
                .batch = batch,
                .view = {.state = gate->state, .graph = gate->graph, .catalog = gate->catalog}};

@@ -1,9 +1,11 @@
 // Validates the text of one record, and gives its canonical manifest.
 #include "engine/admission/stages.h"
 
+#include "engine/admission/patch.h"
 #include "engine/manifest/checker.h"
 #include "engine/manifest/packages.h"
 #include "engine/resolve/family.h"
+#include "engine/spec/kept.h"
 
 enum { LONGEST_KEY = 512 };
 
@@ -55,7 +57,7 @@ static bool take_only(void *context, const rf_node *document) {
 static const char *read_manifest(rf_manifests *set, rf_part *part, rf_manifest *manifest) {
     reading in = {.check = {.set = set, .file = "record", .discreet = true},
                   .may_skip = !part->refusal && !part->request.parent && !part->request.composed &&
-                              part->request.op != RF_OP_APPROVE};
+                              !part->request.patch && part->request.op != RF_OP_APPROVE};
     rf_syntax_error why;
     if (!rf_read_documents(part->text, take_only, &in, &why))
         rf_problem_on_line(&in.check, why.line, why.error.text);
@@ -86,11 +88,26 @@ static const char *read_as_edit(const rf_admission_gate *gate, rf_arena *arena, 
     return read_manifest(&set, part, manifest);
 }
 
-bool rf_validate_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *part) {
+static bool is_unfolded(const rf_admission_gate *gate, const char *key) {
+    return gate->unfolded && rf_map_get(gate->unfolded, key);
+}
+
+// Adds the pause or the protection that a patch has set. False if that isn't known yet.
+static bool add_kept(const rf_admission_gate *gate, rf_arena *arena, rf_manifest *manifest) {
+    const char *stored = rf_admitted_manifest(gate, manifest->key);
+    bool has_kept = rf_may_have_kept(stored);
+    if ((has_kept || gate->unfolded_kept) && is_unfolded(gate, manifest->key))
+        return false;
+    if (has_kept) {
+        manifest->value = rf_with_kept(arena, manifest->value, rf_json_read(arena, stored));
+        manifest->json = rf_json(arena, manifest->value);
+    }
+    return true;
+}
+
+static bool validate_text(const rf_admission_gate *gate, rf_batch *batch, rf_part *part) {
     RF_SCRATCH(scratch);
     rf_op op = part->request.op;
-    if (!part->text.data)
-        return true;
     // A refused record is read only for its key.
     bool whole = op == RF_OP_APPLY && !part->refusal;
     rf_manifests set = {&scratch, gate->catalog, .reading = whole ? RF_READ_WHOLE : RF_READ_NAMES,
@@ -103,7 +120,7 @@ bool rf_validate_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *p
         return true;
     }
     if (set.refused_instance && manifest.key) {
-        if (gate->unfolded && rf_map_get(gate->unfolded, manifest.key))
+        if (is_unfolded(gate, manifest.key))
             return false;
         fault = read_as_edit(gate, &scratch, part, &manifest);
     }
@@ -112,8 +129,43 @@ bool rf_validate_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *p
         rf_refuse(batch, part, RF_REFUSAL_INVALID, fault);
     if (part->refusal)
         return true;
+    // A composite has added them itself, and a patch may be removing them.
+    if (whole && !part->request.parent && !part->request.patch &&
+        !add_kept(gate, &scratch, &manifest))
+        return false;
     part->request.manifest = manifest.json ? rf_strdup(&batch->arena, manifest.json) : "";
     part->protect =
         rf_eq(rf_str(rf_at(manifest.value, "metadata.annotations[refold.io/protect]")), "true");
     return true;
+}
+
+static bool validate_patch(const rf_admission_gate *gate, rf_batch *batch, rf_part *part) {
+    RF_SCRATCH(scratch);
+    rf_manifests set = {&scratch, gate->catalog, .reading = RF_READ_NAMES};
+    rf_manifest named = {0};
+    const char *fault = read_manifest(&set, part, &named);
+    part->key = named.key ? rf_strdup(&batch->arena, named.key) : part->key;
+    if (fault) {
+        rf_refuse(batch, part, RF_REFUSAL_INVALID, fault);
+        return true;
+    }
+    if (is_unfolded(gate, part->key) ||
+        (gate->unfolded_bridged && rf_map_get(gate->unfolded_bridged, part->key)))
+        return false;
+    const char *patched = rf_patched_manifest(&scratch, gate, batch, part);
+    if (!patched)
+        return true;
+    // The part keeps its own text, since the batch may be validated again.
+    rf_bytes patch = part->text;
+    part->text = rf_bytes_of(patched);
+    bool validated = validate_text(gate, batch, part);
+    part->text = patch;
+    return validated;
+}
+
+bool rf_validate_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *part) {
+    if (!part->text.data)
+        return true;
+    return part->request.patch && !part->refusal ? validate_patch(gate, batch, part)
+                                                 : validate_text(gate, batch, part);
 }

@@ -3,6 +3,7 @@
 
 #include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/definition.h"
+#include "engine/spec/kept.h"
 #include "engine/spec/label.h"
 #include "engine/spec/policy.h"
 #include "engine/state/composite.h"
@@ -172,6 +173,9 @@ static void hold_paused(rf_composer *c) {
         rf_compose_hold(c, above, false, RF_CAUSE_PAUSED,
                         "paused with %s; remove crossplane.io/paused there",
                         rf_compose_label(c, above));
+    else if (rf_is_kept(c->spec.manifest, RF_PAUSE_ANNOTATION))
+        rf_compose_hold(c, NULL, false, RF_CAUSE_PAUSED, RF_KEPT_PAUSE_TEXT,
+                        rf_compose_label(c, c->resource->key));
     else
         rf_compose_hold(c, NULL, false, RF_CAUSE_PAUSED,
                         "paused by its manifest; remove crossplane.io/paused");

@@ -1,6 +1,7 @@
 // The requests that a composite makes for its children.
 #include "engine/compose/composer.h"
 
+#include "engine/spec/kept.h"
 #include "engine/spec/lineage.h"
 #include "engine/state/composite.h"
 #include "refold/cluster_object.h"
@@ -42,10 +43,10 @@ static const rf_value *as_applied(rf_arena *arena, const rf_family_member *membe
     bool was_sealed = member && manifest->kind->definition && rf_holds_sealed(member->manifest);
     bool will_be_sealed = manifest->kind->takes_secrets || (rf_is_cluster_kind(manifest->kind) &&
                                                             rf_contains_secret(manifest->value));
+    const rf_value *value = rf_with_kept(arena, manifest->value, member ? member->manifest : NULL);
     if (!will_be_sealed && !was_sealed && !rf_has_sealed(manifest->json))
-        return manifest->value;
-    return rf_with(arena, manifest->value, RF_RENDERED,
-                   rf_string(arena, rf_rendered_hash(arena, manifest)));
+        return value;
+    return rf_with(arena, value, RF_RENDERED, rf_string(arena, rf_rendered_hash(arena, manifest)));
 }
 
 bool rf_differs(const rf_composer *c, const rf_family_member *member, const rf_child *wanted) {

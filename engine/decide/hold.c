@@ -1,5 +1,6 @@
 // Holds: the recorded reason why a resource can't go on.
 #include "engine/decide/rules.h"
+#include "engine/spec/kept.h"
 
 #include "engine/resolve/config.h"
 #include "engine/spec/team.h"
@@ -77,6 +78,9 @@ RF_RULE rf_hold_if_paused(rf_decider *d) {
     }
     if (!d->spec.paused)
         return RF_GO_ON;
+    if (rf_is_kept(d->spec.manifest, RF_PAUSE_ANNOTATION))
+        return rf_hold_on(d, NULL, RF_PHASE_PAUSED, RF_CAUSE_PAUSED, RF_KEPT_PAUSE_TEXT,
+                          rf_label(d, d->resource->key));
     return rf_hold_on(d, NULL, RF_PHASE_PAUSED, RF_CAUSE_PAUSED,
                       "paused by its manifest; remove crossplane.io/paused, or give it "
                       "managementPolicies");

@@ -44,7 +44,7 @@ static const member members[] = {
 
     FIELD(Applied, manifest, applied.manifest), FIELD(Applied, fingerprint, applied.fingerprint),
     FIELD(Applied, protect, applied.protect), FIELD(Applied, adopt, applied.adopt),
-    FIELD(Applied, sideEffect, applied.side_effect),
+    FIELD(Applied, sideEffect, applied.side_effect), FIELD(Applied, patch, applied.patch),
 
     FIELD(DeleteRequested, sideEffect, delete_requested.side_effect),
 

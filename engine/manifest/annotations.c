@@ -17,6 +17,7 @@ static const annotation known[] = {
     {"refold.io/delete", {"allow"}, "allow"},
     {RF_UNCHECKED_RULES, {"allow"}, "allow"},
     {"refold.io/in-cluster", {"true", "false"}, "\"true\" or \"false\""},
+    {.name = "refold.io/kept"},
     {.name = "refold.io/rendered"},
     {.name = "refold.io/policy-patches"},
     {.name = "crossplane.io/external-name"},

@@ -126,3 +126,40 @@ bool rf_selector_matches(const rf_selector *selector, const rf_value *labels) {
             return false;
     return true;
 }
+
+// `value` is NULL for any value.
+static bool is_in_use(const rf_value *all_labels, const char *key, const char *value) {
+    RF_EACH(labels, all_labels) {
+        const char *had = rf_get_str(labels->value, key);
+        if (had && (!value || rf_eq(had, value)))
+            return true;
+    }
+    return false;
+}
+
+static bool check_rules_out(const rf_selector *term, const rf_value *all_labels, rf_error *err) {
+    if (term->is == ABSENT && !is_in_use(all_labels, term->key, NULL))
+        return rf_fail(err, RF_BAD_INPUT,
+                       "no resource has the label %s, so the selector spares nothing by it; "
+                       "correct it, or leave it out",
+                       term->key);
+    RF_EACH(value, term->is == NOT_AMONG ? term->values : NULL)
+        if (!is_in_use(all_labels, term->key, rf_str(value->value)))
+            return rf_fail(err, RF_BAD_INPUT,
+                           "no resource has the label %s=%s, so the selector spares nothing by it; "
+                           "correct it, or leave it out",
+                           term->key, rf_str(value->value));
+    return true;
+}
+
+bool rf_selector_check_narrow(const rf_selector *selector, const rf_value *all_labels,
+                              rf_error *err) {
+    if (rf_selector_matches(selector, NULL))
+        return rf_fail(err, RF_BAD_INPUT,
+                       "the selector matches even a resource with no labels; add a term such as "
+                       "stack=shop");
+    for (; selector; selector = selector->also)
+        if (!check_rules_out(selector, all_labels, err))
+            return false;
+    return true;
+}

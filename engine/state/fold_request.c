@@ -61,18 +61,27 @@ const char *rf_fold_applied(rf_folding *f) {
     const rf_event *event = f->event;
     if (rf_blank(event->applied.manifest))
         return "it has no manifest";
+    if (event->applied.patch && !rf_exists(f->resource))
+        return "there is no such resource";
     if (!f->resource)
         f->resource = rf_resource_add(f->state, f->partition, event->resource);
     rf_resource *resource = f->resource;
     if (!rf_exists(resource))
         start_resource(resource, f->offset, event->time);
     note_request(f);
-    rf_store_text(&resource->team, event->team);
+    // An administrator's pause or label doesn't make a team's pending edit the administrator's.
+    if (!event->applied.patch || !rf_blank(event->team))
+        rf_store_text(&resource->team, event->team);
     resource->protect = event->applied.protect;
     if (resource->answer && rf_blank(resource->answer->old_manifest))
         rf_store_text(&resource->answer->old_manifest, rf_blank(resource->next_manifest)
                                                            ? resource->manifest
                                                            : resource->next_manifest);
+    if (event->applied.patch && rf_is_leaving(resource)) {
+        if (store_manifest(&resource->next_manifest, &resource->next_fingerprint, event))
+            next_generation(f);
+        return NULL;
+    }
     if (resource->deleting) {
         queue_successor(f);
         return NULL;

@@ -200,7 +200,7 @@ typedef struct {
 
 typedef struct {
     const char *manifest, *fingerprint;
-    bool protect, adopt, side_effect;
+    bool protect, adopt, side_effect, patch;
 } rf_applied_event;
 
 typedef struct {

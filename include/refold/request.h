@@ -56,6 +56,9 @@ typedef struct {
     bool side_effect; // as in Applied and DeleteRequested
     bool composed;    // with RF_OP_DELETE: allow it even if a composite owns the resource
     const rf_bridge_request *bridge; // or NULL
+    // With RF_OP_APPLY: the manifest has only labels and annotations, which admission merges into
+    // the stored manifest. Only with `overwrite` may they replace another value.
+    bool patch, overwrite;
 } rf_request;
 
 // Encodes a request. Everything but the manifest travels in headers.

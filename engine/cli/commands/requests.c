@@ -3,6 +3,7 @@
 #include "engine/cli/common/inputs.h"
 #include "engine/cli/common/output.h"
 #include "engine/cli/common/request.h"
+#include "engine/cli/kubectl/metadata.h"
 
 cli_status cli_apply(const cli_args *args) {
     cli_apply_inputs inputs;
@@ -16,6 +17,8 @@ cli_status cli_delete(const cli_args *args) {
         return cli_request_named(args, RF_OP_DELETE);
     if (rf_count(args->operands))
         return cli_misuse(args, "give either -f or names");
+    if (args->texts[FLAG_SELECTOR] || args->texts[FLAG_ALL_NAMESPACES])
+        return cli_misuse(args, "-f takes neither -l nor -A");
     // Ask to delete even a resource that the journal doesn't have: a request to apply it may still
     // be waiting for admission.
     rf_manifests set;
@@ -29,9 +32,11 @@ cli_status cli_approve(const cli_args *args) {
 }
 
 cli_status cli_pause(const cli_args *args) {
-    return cli_request_switch(args, RF_OP_PAUSE);
+    return cli_chooses_resources(args) ? cli_set_paused(args, true)
+                                       : cli_request_switch(args, RF_OP_PAUSE);
 }
 
 cli_status cli_resume(const cli_args *args) {
-    return cli_request_switch(args, RF_OP_RESUME);
+    return cli_chooses_resources(args) ? cli_set_paused(args, false)
+                                       : cli_request_switch(args, RF_OP_RESUME);
 }

@@ -10,11 +10,13 @@
 #include "engine/cli/common/wait_report.h"
 #include "engine/diff/adoption.h"
 #include "engine/plan/request_checks.h"
+#include "engine/resolve/family.h"
 #include "engine/runtime/delegation.h"
 #include "engine/runtime/request.h"
 #include "engine/runtime/secrets.h"
 #include "engine/runtime/system.h"
 #include "engine/runtime/wait.h"
+#include "engine/spec/kept.h"
 #include "engine/spec/label.h"
 
 #include <inttypes.h>
@@ -24,6 +26,7 @@ typedef struct {
     rf_tracked_request tracked;
     const rf_manifests *set; // the manifests to apply or delete, or NULL
     const rf_prune *prune;   // NULL unless it prunes
+    const cli_patch *patch;  // NULL unless it patches
     rf_search search;        // if the operands name the resources
     const rf_state *state;   // once the request is being carried out
     cli_progress progress;
@@ -142,8 +145,10 @@ static cli_status report_outcomes(const request *req) {
         const rf_tracked_item *item = &tracked->items[i];
         const char *switched =
             item->effect != RF_EFFECT_UNKNOWN ? "cloud writes" : req->args->command->name;
+        bool patched =
+            req->patch && item->effect == RF_EFFECT_CONFIGURED && item->phase == RF_PHASE_DONE;
         cli_result("%s %s", rf_tracked_is_switch(tracked) ? switched : item->key,
-                   outcome_of(tracked, item));
+                   patched ? req->patch->outcome : outcome_of(tracked, item));
     }
     return report_refusals(req);
 }
@@ -173,12 +178,26 @@ static bool add_pruned(request *req, const rf_state *state) {
     return rf_count(keys) > 0;
 }
 
+// A pause that the manifest didn't ask for leaves its apply undone.
+static bool meets_kept_pause(const request *req) {
+    for (size_t i = 0; !req->patch && i < req->tracked.count; i++) {
+        RF_SCRATCH(scratch);
+        const rf_tracked_item *item = &req->tracked.items[i];
+        if (item->phase == RF_PHASE_PAUSED &&
+            rf_is_kept(
+                rf_json_read(&scratch, rf_newest_manifest(rf_resource_find(req->state, item->key))),
+                RF_PAUSE_ANNOTATION))
+            return true;
+    }
+    return false;
+}
+
 static cli_status submit_and_report(request *req) {
     const rf_runtime *runtime = req->wait.runtime;
     rf_run_result result = rf_tracked_submit(&req->tracked, &req->wait);
     if (result != RF_RUN_REACHED || rf_worker_submission(runtime->worker).error)
         return report_unadmitted(req, result);
-    if (!rf_tracked_waits(&req->tracked))
+    if (!rf_tracked_waits(&req->tracked) || (req->patch && req->patch->pauses))
         return report_outcomes(req);
     result = rf_tracked_wait(&req->tracked, &req->wait);
     cli_progress_erase(&req->progress);
@@ -192,7 +211,7 @@ static cli_status submit_and_report(request *req) {
         cli_error("%s", obstacle);
         return CLI_FAILED;
     }
-    return answers == CLI_DONE ? results : answers;
+    return answers != CLI_DONE ? answers : meets_kept_pause(req) ? CLI_FAILED : results;
 }
 
 static bool choose_request_id(rf_tracked_request *tracked, rf_error *err) {
@@ -259,7 +278,7 @@ static cli_status carry_out_given(request *req, rf_runtime *runtime) {
 // "already gone", while the real log is untouched. So warn that the log is new.
 static void warn_of_new_log(const request *req) {
     const char *log = cli_text(req->args, FLAG_LOG);
-    if (req->tracked.header.op != RF_OP_APPLY && rf_log_is_unmade(log))
+    if ((req->tracked.header.op != RF_OP_APPLY || req->patch) && rf_log_is_unmade(log))
         cli_warning("there is no log in %s, so this makes an empty one; if you meant another, "
                     "pass --log",
                     log);
@@ -296,41 +315,65 @@ cli_status cli_request_switch(const cli_args *args, rf_op op) {
     return run_given(&req);
 }
 
+static const char *record_for(const request *req, const rf_resource *resource) {
+    RF_SCRATCH(scratch);
+    const char *names = rf_naming_manifest(req->args->arena, resource);
+    if (!req->patch)
+        return names;
+    const rf_value *changes = rf_with(&scratch, NULL, "metadata", req->patch->metadata);
+    return rf_json(req->args->arena, rf_merge(&scratch, rf_json_read(&scratch, names), changes));
+}
+
 static cli_status carry_out_named(const cli_args *args, rf_runtime *runtime, void *context) {
     request *req = context;
     bool approves = req->tracked.header.op == RF_OP_APPROVE;
     int64_t seen = args->numbers[FLAG_GENERATION];
     rf_matches found;
     rf_error err;
-    if (!rf_search_run(&req->search, runtime->state, &found, &err))
+    if (req->tracked.header.op == RF_OP_DELETE
+            ? !cli_search_to_delete(args, &req->search, runtime->state, &found, &err)
+            : !rf_search_run(&req->search, runtime->state, &found, &err))
         return cli_report(&err);
     for (size_t i = 0; i < found.count; i++) {
         const rf_resource *resource = found.resources[i];
         if (approves && !rf_may_need_approval(runtime->state, resource))
             cli_result("%s needs no approval", resource->key);
         else
-            rf_tracked_add(&req->tracked, resource->key, rf_naming_manifest(args->arena, resource),
+            rf_tracked_add(&req->tracked, resource->key, record_for(req, resource),
                            !approves         ? 0
                            : seen != RF_NONE ? seen
                                              : resource->generation);
     }
-    cli_status missing = cli_report_missing(args, &found);
+    cli_status missing = cli_report_none_or_missing(args, &found);
     cli_status status = req->tracked.count ? carry_out(req, runtime) : CLI_DONE;
     return status == CLI_DONE ? missing : status;
 }
 
-cli_status cli_request_named(const cli_args *args, rf_op op) {
-    request req = new_request(args, op);
-    rf_error err;
-    if (!cli_search_parse(args, &req.search, &err))
-        return cli_report(&err);
-    if (!req.search.named)
-        return cli_misuse(args, "no resource named");
+static cli_status run_named(request *req) {
+    cli_status parsed = cli_search_parse_choice(req->args, &req->search);
+    if (parsed != CLI_DONE)
+        return parsed;
     // Messages suggest `refold approve KIND NAME`, with a group only if NAME doesn't tell the kind.
     // So if KIND fits several kinds, take the kind that has a resource called NAME.
-    req.search.name_picks_kind = op == RF_OP_APPROVE;
-    warn_of_new_log(&req);
-    rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_WRITER);
+    rf_request *header = &req->tracked.header;
+    req->search.name_picks_kind = req->search.named && header->op != RF_OP_DELETE;
+    // A selector names no resource, so as in a prune, any harm needs approval.
+    header->side_effect = header->op == RF_OP_DELETE && !req->search.named;
+    warn_of_new_log(req);
+    rf_runtime_options options = cli_runtime_options(req->args, RF_RUNTIME_WRITER);
     options.from_snapshot = true;
-    return cli_with_runtime(args, &options, carry_out_named, &req);
+    return cli_with_runtime(req->args, &options, carry_out_named, req);
+}
+
+cli_status cli_request_named(const cli_args *args, rf_op op) {
+    request req = new_request(args, op);
+    return run_named(&req);
+}
+
+cli_status cli_request_patch(const cli_args *args, const cli_patch *patch) {
+    request req = new_request(args, RF_OP_APPLY);
+    req.patch = patch;
+    req.tracked.header.patch = true;
+    req.tracked.header.overwrite = patch->overwrite;
+    return run_named(&req);
 }

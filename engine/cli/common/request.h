@@ -10,8 +10,18 @@
 // One record for each manifest. Unless `prune` is NULL, an apply then goes on to prune.
 cli_status cli_request_manifests(const cli_args *args, rf_op op, const rf_manifests *set,
                                  const rf_prune *prune);
-// One record for each existing resource that the operands name.
+// One record for each existing resource that the operands name, or for a delete that -l selects.
 cli_status cli_request_named(const cli_args *args, rf_op op);
+
+typedef struct {
+    const rf_value *metadata; // the labels or annotations; a null removes one
+    bool overwrite;
+    bool pauses;         // so there is no work to wait for
+    const char *outcome; // the word for a resource that the patch has changed
+} cli_patch;
+
+// One record for each existing resource that the operands, -l or --all choose.
+cli_status cli_request_patch(const cli_args *args, const cli_patch *patch);
 // To pause or resume all cloud writes.
 cli_status cli_request_switch(const cli_args *args, rf_op op);
 

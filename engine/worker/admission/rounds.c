@@ -10,6 +10,7 @@
 #include "engine/worker/admission/rounds.h"
 
 #include "engine/catalog/cluster_kinds.h"
+#include "engine/spec/kept.h"
 #include "engine/spec/usage.h"
 #include "engine/worker/admission/inbox.h"
 #include "engine/worker/admission/refusals.h"
@@ -61,7 +62,7 @@ typedef struct rf_admission {
 
     size_t round_size, in_flight;
     bool awaits_fold; // the round may have refusals to answer, which only the fold shows
-    bool changes_kinds, changes_compositions, changes_usages;
+    bool changes_kinds, changes_compositions, changes_usages, changes_kept;
     rf_map unfolded; // the keys of the resources that this round changes; see rf_admission_gate
     rf_map unfolded_bridged;
     rf_arena round_arena;
@@ -110,9 +111,10 @@ void rf_admission_record(rf_worker *w, const rf_record *record) {
 
 static rf_admission_gate gate_of(const rf_worker *w) {
     const admission *a = w->admission;
-    return (rf_admission_gate){w->state,     w->options.catalog,      w->options.keys,
-                               &a->unfolded, a->changes_compositions, a->changes_usages,
-                               w->graph,     &a->unfolded_bridged};
+    return (rf_admission_gate){
+        w->state,     w->options.catalog,      w->options.keys,
+        &a->unfolded, a->changes_compositions, a->changes_usages,
+        w->graph,     &a->unfolded_bridged,    .unfolded_kept = a->changes_kept};
 }
 
 static bool changes_resource(const rf_worker *w, const rf_event *event) {
@@ -130,13 +132,14 @@ static void note_unfolded(admission *a, const rf_event *event) {
                         rf_starts(key, RF_TEAM_ID "/");
     a->changes_compositions |= rf_starts(key, RF_COMPOSITION_ID "/");
     a->changes_usages |= rf_is_usage(key);
+    a->changes_kept |= event->type == RF_APPLIED && rf_may_have_kept(event->applied.manifest);
 }
 
 static void forget_unfolded(admission *a) {
     rf_map_free(&a->unfolded);
     rf_map_free(&a->unfolded_bridged);
     rf_arena_free(&a->round_arena);
-    a->changes_kinds = a->changes_compositions = a->changes_usages = false;
+    a->changes_kinds = a->changes_compositions = a->changes_usages = a->changes_kept = false;
 }
 
 // Whether a composite asks for a new child without having seen the outcome of its own previous
@@ -175,7 +178,7 @@ static void append_part(rf_worker *w, const rf_part *part) {
     }
     if (may_repeat || rf_is_stale(&gate, part))
         return;
-    a->awaits_fold |= event.type != RF_APPLIED;
+    a->awaits_fold |= event.type != RF_APPLIED || event.applied.patch;
     if (changes_resource(w, &event))
         note_unfolded(a, &event);
     if (event.provenance_count)
