@@ -1,6 +1,5 @@
 // How the teams' records reach the journal: once, in order, apart from each other, and in turns.
-#include "refold/request.h"
-#include "refold/worker.h"
+#include "engine/worker/common/context.h"
 #include "test/support/check.h"
 #include "test/support/memory_log.h"
 #include "test/support/snapshots.h"
@@ -16,6 +15,8 @@ typedef struct {
     rf_catalog *catalogs[WORKERS];
     rf_worker *workers[WORKERS];
     rf_cloud cloud;
+    rf_registry registry; // every fetch fails
+    size_t fetches, failures;
     void *cookies[4096]; // of the cloud tasks
     size_t started, answered, to_answer;
     rf_buf notes;
@@ -46,7 +47,7 @@ static void on_note(void *context, rf_note_level level, const char *line) {
 }
 
 static void start_task(rf_cloud *cloud, const rf_task *task, void *cookie) {
-    world *w = (world *)(void *)((char *)cloud - offsetof(world, cloud));
+    world *w = RF_OWNER(cloud, world, cloud);
     CHECK(w->started < RF_COUNT(w->cookies));
     w->cookies[w->started++] = cookie;
     (void)task;
@@ -56,10 +57,25 @@ static void start_task(rf_cloud *cloud, const rf_task *task, void *cookie) {
 static void poll_cloud(rf_cloud *cloud, rf_task_done *done, void *context, int64_t now,
                        int64_t *wake) {
     (void)now, (void)wake;
-    world *w = (world *)(void *)((char *)cloud - offsetof(world, cloud));
+    world *w = RF_OWNER(cloud, world, cloud);
     while (w->answered < w->to_answer)
         done(context, w->cookies[w->answered++],
              &(rf_result){.fault = RF_FAULT_DENIED, .message = "no"});
+}
+
+static void fetch_schema(rf_registry *registry, uint32_t id) {
+    (void)id;
+    RF_OWNER(registry, world, registry)->fetches++;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter)
+static const rf_registry_answer *poll_registry(rf_registry *registry, int64_t now, int64_t *wake) {
+    static const rf_registry_answer failure = {.trouble = {RF_UNAVAILABLE, "HTTP 500"}};
+    (void)now, (void)wake;
+    world *w = RF_OWNER(registry, world, registry);
+    bool is_due = w->failures < w->fetches;
+    w->failures = w->fetches;
+    return is_due ? &failure : NULL;
 }
 
 static void tick(world *w, rf_worker *worker) {
@@ -84,6 +100,7 @@ static void restart(world *w, int which) {
     w->clients[which] = memory_client_new(w->cluster);
     w->workers[which] = rf_worker_new(&(rf_worker_options){.log = &w->clients[which]->log,
                                                            .cloud = &w->cloud,
+                                                           .registry = &w->registry,
                                                            .catalog = w->catalogs[which],
                                                            .call_timeout = RF_MINUTE,
                                                            .hooks = {w, .note = on_note}},
@@ -98,11 +115,13 @@ static void administer(world *w, const char *manifest) {
 
 static world *world_new(rf_arena *arena) {
     static const rf_cloud_ops cloud_ops = {.start = start_task, .poll = poll_cloud};
+    static const rf_registry_ops registry_ops = {.fetch = fetch_schema, .poll = poll_registry};
     rf_error err;
     world *w = RF_NEW(arena, world, 1);
     *w = (world){arena,
                  memory_cluster_new(arena),
                  .cloud.ops = &cloud_ops,
+                 .registry.ops = &registry_ops,
                  .notes.arena = arena,
                  .seen = rf_list(arena),
                  .catalog = rf_catalog_builtin(rf_rules_named)};
@@ -255,6 +274,18 @@ TEST(an_unreadable_topic_harms_only_its_team) {
     CHECK_SEEN(w, "[\"b r invalid\",\"a r invalid\"]");
     CHECK_STR(rf_buf_text(&w->notes),
               "team a: the topic is unreadable\nteam a: its topic can be read now\n");
+    world_free(w);
+}
+
+TEST(a_schema_that_cannot_be_fetched_holds_up_no_other_team) {
+    world *w = world_new(arena);
+    memory_store(w->cluster, &w->cluster->teams[A], &(rf_record){.value = {"\0\0\0\0\1x", 6}});
+    memory_store(w->cluster, &w->cluster->teams[A], &(rf_record){.value = {"\0\0\0\0\2x", 6}});
+    run(w, 2);
+    send(w, B, "r");
+    run(w, 20);
+    CHECK_SEEN(w, "[\"a  malformed\",\"a  malformed\",\"b r invalid\"]");
+    CHECK_INT(w->fetches, 1);
     world_free(w);
 }
 

@@ -118,12 +118,14 @@ bool rf_inbox_take(rf_worker *w, rf_inbox *inbox, int64_t *wake, rf_batch *batch
     while (inbox->first && !ended) {
         RF_SCRATCH(scratch);
         const rf_record *record = &inbox->first->record;
-        const rf_writer_schema *schema = NULL;
-        uint32_t id = 0;
-        if (w->options.registry && rf_request_schema_id(record->value, &id) &&
-            !(schema = rf_schema_for(w, id, record->offset, inbox->next_read, wake)))
-            break;
-        rf_part part = rf_decode(&scratch, record, schema);
+        rf_part part = rf_decode(&scratch, record, NULL);
+        rf_schema_question question = {0, part.request.team, record->offset, inbox->next_read};
+        if (w->options.registry && rf_request_schema_id(record->value, &question.id)) {
+            const rf_writer_schema *schema = rf_schema_for(w, question, wake);
+            if (!schema)
+                break;
+            part = rf_decode(&scratch, record, schema);
+        }
         rf_refuse_left_out(&scratch, record, &part);
         ended = rf_lanes_add(inbox->lanes, record, &part, w->now, batch);
         inbox->taken = record->offset;

@@ -19,10 +19,11 @@ typedef struct {
 
 typedef struct rf_schemas {
     rf_arena arena;
-    rf_map answers; // by id
+    rf_map answers; // by id; and by "@TEAM", for any other id after a failure
     size_t kept_bytes;
     bool asking;
     char asked[ID_SIZE];
+    char asked_for[RF_LONGEST_TEAM + 2]; // "@TEAM", or "" for the administrators
     int64_t asked_below, retry_at, retry_delay;
     rf_error last_trouble; // that the operator was told of
 } schemas;
@@ -33,20 +34,34 @@ static void forget(schemas *s) {
     s->kept_bytes = 0;
 }
 
-static void keep(schemas *s, rf_writer_schema schema) {
+static void keep(schemas *s, const char *name, rf_writer_schema schema) {
     if (s->kept_bytes > MOST_KEPT_BYTES)
         forget(s);
     const char *text = rf_strdup(&s->arena, schema.json ? schema.json : schema.refusal);
     answer *kept = RF_NEW(&s->arena, answer, 1);
     *kept = schema.json ? (answer){{.json = text}, INT64_MAX}
                         : (answer){{.refusal = text}, s->asked_below};
-    rf_map_put(&s->answers, rf_strdup(&s->arena, s->asked), kept);
-    s->kept_bytes += sizeof *kept + ID_SIZE + strlen(text);
+    rf_map_put(&s->answers, rf_strdup(&s->arena, name), kept);
+    s->kept_bytes += sizeof *kept + strlen(name) + strlen(text);
+}
+
+// A team's record is not waited for. Otherwise an id that the registry always fails on would let
+// one team stop admission for all.
+static void fail_team(rf_worker *w, const rf_error *trouble) {
+    schemas *s = w->schemas;
+    rf_note(w, RF_NOTE_WARNING, "team %s: %s", s->asked_for + 1, trouble->text);
+    s->asking = false;
+    keep(s, s->asked_for,
+         (rf_writer_schema){.refusal = "the schema registry gave no answer for it; send it again"});
 }
 
 static void take_answer(rf_worker *w, const rf_registry_answer *reply) {
     schemas *s = w->schemas;
     bool failed = reply->trouble.code != RF_OK;
+    if (failed && *s->asked_for) {
+        fail_team(w, &reply->trouble);
+        return;
+    }
     if (failed && !rf_eq(s->last_trouble.text, reply->trouble.text))
         rf_note(w, RF_NOTE_WARNING, "admission is waiting: %s", reply->trouble.text);
     else if (!failed && s->last_trouble.code)
@@ -57,7 +72,7 @@ static void take_answer(rf_worker *w, const rf_registry_answer *reply) {
     s->retry_delay = !failed ? 0 : longer < LONGEST_RETRY ? longer : LONGEST_RETRY;
     s->retry_at = w->now + s->retry_delay;
     if (!failed)
-        keep(s, reply->schema);
+        keep(s, s->asked, reply->schema);
 }
 
 void rf_schemas_tick(rf_worker *w, int64_t *wake) {
@@ -69,19 +84,27 @@ void rf_schemas_tick(rf_worker *w, int64_t *wake) {
     }
 }
 
-const rf_writer_schema *rf_schema_for(rf_worker *w, uint32_t id, int64_t offset, int64_t read_to,
-                                      int64_t *wake) {
-    schemas *s = w->schemas = w->schemas ? w->schemas : rf_heap_alloc(sizeof *s);
-    char name[ID_SIZE];
-    (void)snprintf(name, sizeof name, "%" PRIu32, id);
+static const rf_writer_schema *known(const schemas *s, const char *name, int64_t offset) {
     const answer *kept = rf_map_get(&s->answers, name);
-    if (kept && offset < kept->valid_below)
-        return &kept->schema;
+    return kept && offset < kept->valid_below ? &kept->schema : NULL;
+}
+
+const rf_writer_schema *rf_schema_for(rf_worker *w, rf_schema_question question, int64_t *wake) {
+    schemas *s = w->schemas = w->schemas ? w->schemas : rf_heap_alloc(sizeof *s);
+    char name[ID_SIZE], team[sizeof s->asked_for] = "";
+    (void)snprintf(name, sizeof name, "%" PRIu32, question.id);
+    if (!rf_blank(question.team))
+        (void)snprintf(team, sizeof team, "@%s", question.team);
+    const rf_writer_schema *schema = known(s, name, question.offset);
+    schema = schema ? schema : known(s, team, question.offset);
+    if (schema)
+        return schema;
     if (!s->asking && rf_due_or_wake(w, s->retry_at, wake)) {
         s->asking = w->again = true;
-        s->asked_below = read_to;
+        s->asked_below = question.read_to;
+        memcpy(s->asked_for, team, sizeof team);
         memcpy(s->asked, name, sizeof name);
-        w->options.registry->ops->fetch(w->options.registry, id);
+        w->options.registry->ops->fetch(w->options.registry, question.id);
     }
     return NULL;
 }
