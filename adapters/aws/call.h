@@ -23,6 +23,9 @@ const rf_reply *rf_aws_read_all(rf_job *job, const char *service, const char *op
 const char *rf_aws_presign(rf_job *job, const char *signing_name, rf_http_request request,
                            int64_t life, int64_t *keys_last_until, rf_error *err);
 
+// For a provider's `run`, before any call: renewed keys must be of the batch's account.
+void rf_aws_pin_account(rf_job *job);
+
 // The task's region; without one, the configured region; without that, us-east-1.
 const char *rf_aws_region(const rf_job *job);
 // The partition of rf_aws_region, as in ARNs: "aws", "aws-cn" or "aws-us-gov".

@@ -80,3 +80,18 @@ const rf_value *rf_aws_permission_documents(rf_arena *arena, const rf_value *per
     rf_push(arena, documents, rf_string(arena, last));
     return documents;
 }
+
+const rf_value *rf_aws_add_statement(rf_arena *arena, const rf_value *documents,
+                                     const rf_value *statement) {
+    size_t count = rf_count(documents);
+    rf_value *policy = rf_edit(arena, rf_json_read(arena, rf_str(rf_item(documents, count - 1))));
+    bool fits = strlen(rf_json(arena, policy)) + strlen(rf_json(arena, statement)) < LARGEST_POLICY;
+    rf_value *statements = fits ? rf_edit(arena, rf_get(policy, "Statement")) : rf_list(arena);
+    rf_push(arena, statements, statement);
+    rf_set(arena, policy, "Statement", statements);
+    rf_value *all = rf_list(arena);
+    for (size_t i = 0; i < count - fits; i++)
+        rf_push(arena, all, rf_item(documents, i));
+    rf_push(arena, all, rf_string(arena, rf_json_pretty(arena, policy)));
+    return all;
+}

@@ -154,9 +154,14 @@ static bool identify(rf_job *job, rf_result *result) {
     return true;
 }
 
-static bool run(rf_job *job, rf_result *result) {
+void rf_aws_pin_account(rf_job *job) {
     aws_session *aws = rf_job_session(job)->own;
     aws->account = rf_job_account(job);
+}
+
+static bool run(rf_job *job, rf_result *result) {
+    aws_session *aws = rf_job_session(job)->own;
+    rf_aws_pin_account(job);
     return rf_table_run(&aws->state->tables, job, result);
 }
 

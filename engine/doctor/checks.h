@@ -25,6 +25,7 @@ rf_doctor_check rf_doctor_log, rf_doctor_topics, rf_doctor_workers;      // log_
 rf_doctor_check rf_doctor_keys;                                          // key_check.c
 rf_doctor_check rf_doctor_functions;                                     // function_check.c
 rf_doctor_check rf_doctor_credentials, rf_doctor_clock, rf_doctor_reads; // cloud_checks.c
+rf_doctor_check rf_doctor_queue;                                         // queue_check.c
 
 void rf_doctor_close_clouds(rf_doctor *doctor);
 

@@ -18,6 +18,7 @@ static const struct {
     {"functions", rf_doctor_functions, false},
     {"credentials", rf_doctor_credentials, false},
     {"read", rf_doctor_reads, true},
+    {"changes", rf_doctor_queue, false},
     {"clock", rf_doctor_clock, false},
 };
 

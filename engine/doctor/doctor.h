@@ -15,6 +15,7 @@ typedef struct {
     rf_runtime_options runtime; // of a reader; its keys must not be RF_KEYS_OWN
     const char *key_file;       // NULL if there is none
     bool key_file_given;        // the user named it, so it must exist
+    const char *changes_queue;  // a URL, or NULL
     // Called as each finding is made: at least once for each check. `line` is one safe line.
     void (*report)(void *context, const char *check, rf_check_result result, const char *line);
     void *context;

@@ -170,11 +170,11 @@ static const char *duration_text(rf_arena *arena, int64_t duration) {
 }
 
 static const char *drift_text(rf_arena *arena, const rf_event *event) {
-    return rf_format(arena, "drift: %s %s",
+    return rf_format(arena, "drift: %s %s%s",
                      rf_blank(event->observed.identity.id) ? "it" : event->observed.identity.id,
-                     event->observed.observation.presence == RF_ABSENT
-                         ? "has gone from the cloud"
-                         : "has changed in the cloud");
+                     event->observed.observation.presence == RF_ABSENT ? "has gone from the cloud"
+                                                                       : "has changed in the cloud",
+                     rf_changed_by_text(arena, event));
 }
 
 const char *rf_event_summary(rf_arena *arena, const rf_event_context *folded) {

@@ -304,6 +304,15 @@ static const char *responded_text(rf_arena *arena, const rf_event *event) {
     return join(arena, "outcome unknown", ": ", event->responded.message);
 }
 
+const char *rf_changed_by_text(rf_arena *arena, const rf_event *event) {
+    rf_buf text = {.arena = arena};
+    RF_EACH(call, rf_json_read(arena, event->observed.changed_by))
+        rf_buf_format(&text, "%s %s by %s", text.size ? " and" : ", after",
+                      rf_text_of(arena, rf_get(call->value, "action")),
+                      rf_text_of(arena, rf_get(call->value, "principal")));
+    return rf_buf_text(&text);
+}
+
 static const char *observed_text(rf_arena *arena, const rf_event *event) {
     static const char *const presences[] = {
         [RF_ABSENT] = "is not in the cloud",
@@ -398,7 +407,7 @@ const char *rf_event_text(rf_arena *arena, const rf_catalog *catalog, int64_t of
     case RF_RETRIED:
         return "repeating the call with the same token";
     case RF_OBSERVED:
-        return observed_text(arena, event);
+        return join(arena, observed_text(arena, event), "", rf_changed_by_text(arena, event));
     case RF_HELD:
         return rf_blank(event->held.message) ? event->held.reason : event->held.message;
     case RF_SETTLED:

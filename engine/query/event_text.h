@@ -13,6 +13,8 @@ const char *rf_event_text(rf_arena *arena, const rf_catalog *catalog, int64_t of
 // Whether an accepted `Applied` at this offset made a new resource, and didn't edit an existing
 // one.
 bool rf_apply_creates(int64_t offset, const rf_verdict *verdict);
+// For an `Observed`: ", after TagUser by ARN", or "" if it names nobody.
+const char *rf_changed_by_text(rf_arena *arena, const rf_event *event);
 const char *rf_intent_text(rf_arena *arena, const rf_intent *intent);
 // The message of the resource's Synced condition if that is False; else NULL.
 const char *rf_resource_trouble(const rf_resource *resource);

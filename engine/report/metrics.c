@@ -3,6 +3,7 @@
 
 #include "engine/report/resource_counts.h"
 #include "engine/worker/load.h"
+#include "engine/worker/reconcile/hints.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -146,13 +147,36 @@ static void write_state(const rf_metrics *m, rf_buf *out, int64_t now) {
 }
 
 static void write_sweeps(const rf_metrics *m, rf_buf *out) {
-    single(out, "drift_total", (double)m->drifted, "Changed objects that sweeps found.");
     single(out, "sweep_duration_seconds", seconds(m->last_sweep.duration),
            "How long the last sweep took.");
     single(out, "sweep_failed_reads", (double)m->last_sweep.failed,
            "Failed reads of the last sweep.");
     single(out, "sweep_strays", (double)m->last_sweep.strays,
            "Objects with this log's tag and no resource, in the last sweep.");
+}
+
+static void write_changes(rf_buf *out, const rf_hint_counts *counts) {
+    single(out, "changes_queue_trouble", counts->queue_has_trouble,
+           "1 while the queue of changes can't be used.");
+    const struct {
+        const char *outcome;
+        int64_t count;
+    } messages[] = {{"matched", counts->matched},
+                    {"unmanaged", counts->unmanaged},
+                    {"own", counts->own},
+                    {"no_change", counts->no_change},
+                    {"unknown", counts->unknown}};
+    family(out, "change_messages_total", "counter", "Messages from the queue of changes.");
+    for (size_t i = 0; i < RF_COUNT(messages); i++)
+        rf_buf_format(out, "refold_change_messages_total{outcome=\"%s\"} %" PRId64 "\n",
+                      messages[i].outcome, messages[i].count);
+    single(out, "change_reads_total", (double)counts->reads, "Reads that messages led to.");
+    single(out, "change_failed_reads_total", (double)counts->failed_reads,
+           "Those of the reads that failed.");
+    single(out, "change_waiting_resources", (double)counts->waiting,
+           "Resources that a message named, and that wait for their read.");
+    single(out, "change_expired_total", (double)counts->expired,
+           "Resources that waited too long for that read, and were left to a sweep.");
 }
 
 static void write_calls(const rf_metrics *m, rf_buf *out) {
@@ -182,9 +206,13 @@ const char *rf_metrics_text(const rf_metrics *m, rf_arena *arena, const rf_worke
     write_worker(m, &out, worker);
     if (m->state) // a state that is half folded would raise alerts about the past
         write_state(m, &out, now);
+    rf_hint_counts changes = rf_worker_hint_counts(worker);
+    single(&out, "drift_total", (double)(m->drifted + changes.drifted),
+           "Changed objects that sweeps and the queue of changes led to.");
     write_sweeps(m, &out);
     single(&out, "sweep_stalled_seconds", seconds(rf_worker_sweep_stall(worker, now)),
            "How long a sweep that is due or under way has not advanced.");
+    write_changes(&out, &changes);
     write_calls(m, &out);
     write_time_to_ready(m, &out);
     return rf_buf_text(&out);

@@ -8,6 +8,7 @@
 #include "engine/worker/common/upgrade.h"
 #include "engine/worker/progress.h"
 #include "engine/worker/reconcile/concurrency.h"
+#include "engine/worker/reconcile/hints.h"
 #include "engine/worker/reconcile/reconcile.h"
 #include "engine/worker/reconcile/schedule.h"
 #include "engine/worker/reconcile/sweep.h"
@@ -49,6 +50,7 @@ void rf_worker_free(rf_worker *w) {
     rf_progress_free(w);
     rf_repairer_free(w);
     rf_publisher_free(w);
+    rf_hints_free(w);
     rf_sweeper_free(w);
     rf_reconciler_free(w);
     rf_concurrency_free(w);
@@ -77,6 +79,7 @@ static void on_journal_record(rf_worker *w, const rf_record *record) {
         return;
     }
     rf_refusals_event(w, record->partition, &event, &verdict);
+    rf_hints_event(w, &event, &verdict);
     if (w->joined) {
         rf_publish_event(w, record->partition, &verdict);
         rf_schedule_event(w, &event, &verdict);
@@ -147,6 +150,7 @@ static void tick_as_member(rf_worker *w, int64_t *wake) {
     if (rf_admission_needs_graph(w)) // a worker that only admits doesn't keep the graph up to date
         rf_schedule_affected(w);
     rf_admission_tick(w, wake);
+    rf_hints_tick(w, wake);
     rf_sweep_tick(w, wake);
     rf_sweep_yield(w, wake);
     if (cloud)

@@ -12,7 +12,17 @@ from harness.manifests import manifest, submit
 from harness.ports import HOST, free_port
 from harness.waiting import wait_until
 
-CHECKS = ["log", "topics", "workers", "keys", "functions", "credentials", "read", "clock"]
+CHECKS = [
+    "log",
+    "topics",
+    "workers",
+    "keys",
+    "functions",
+    "credentials",
+    "read",
+    "changes",
+    "clock",
+]
 NETWORKS = [manifest("ec2.VPC", name, cidrBlock="10.0.0.0/16") for name in ("a", "b")]
 QUEUE = manifest("sqs.Queue", "jobs")
 SECRET = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s", "namespace": "ops"}}

@@ -8,52 +8,21 @@ import subprocess
 import threading
 from collections import Counter
 from contextlib import ExitStack
-from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
 from confluent_kafka import Producer
 
 from harness.manifests import manifest, submit
-from harness.ports import HOST, free_port, listening
+from harness.ports import HOST
 from harness.programs import promtool
 from harness.refold import condition, external_name
 from harness.waiting import PATIENCE, wait_until
+from harness.watched import Watched
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 VPC = manifest("ec2.VPC", "main", cidrBlock="10.0.0.0/16", tags={"Name": "main"})
 AVAILABLE = 'refold_resources{condition="Ready",status="True",reason="Available"}'
-
-
-class Watched:
-    """A worker that listens."""
-
-    def __init__(self, refold, *flags):
-        self.port = free_port()
-        self.process = refold.start("worker", "--listen", f"{HOST}:{self.port}", *flags)
-        wait_until(lambda: self.process.status is not None or listening(self.port), "the listener")
-
-    def ask(self, path, method="GET", **more):
-        connection = HTTPConnection(HOST, self.port, timeout=PATIENCE)
-        connection.request(method, path, **more)
-        with connection.getresponse() as reply:
-            return reply.status, reply.read().decode()
-
-    def metrics(self):
-        lines = self.ask("/metrics")[1].splitlines()
-        pairs = (line.rsplit(" ", 1) for line in lines if line[0] != "#")
-        return {name: float(value) for name, value in pairs}
-
-    def until(self, name, value):
-        def reached():
-            found = self.metrics()
-            return found if found.get(name) == value else None
-
-        return wait_until(reached, f"{name} to be {value}")
-
-    def working(self):
-        wait_until(lambda: self.metrics()["refold_owned_partitions"], "partitions")
-        return self
 
 
 def calls(outcome):

@@ -186,6 +186,7 @@ void sim_run_faults(void) {
             outsider_acts();
         else
             sim_user_acts();
+        sim_send_reports();
     }
     sim_run_until(sim.now + sim_between(0, 4 * SIM_TIMEOUT));
 }

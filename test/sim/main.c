@@ -22,6 +22,7 @@ static bool run(const sim_setup *setup, uint64_t seed) {
         (sim_world){.setup = *setup, .arena = &arena, .random = seed, .now = RF_HOUR, .strays = ""};
     sim.has = (sim_features){.function = seed % 20 == 0,
                              .revisions = seed % 40 == 0 || seed % 40 == 10,
+                             .reports = seed % 10 == 3,
                              .usage = seed % 40 == 30};
     sim_run_faults();
     if (!sim.failure)

@@ -232,6 +232,7 @@ typedef struct {
 // What a run has besides the usual. Only multiples of 10 have any, so a range with a step can pick
 // them out.
 typedef struct {
+    bool reports; // these come with the seeds that end in 3 instead
     bool function, revisions, usage;
 } sim_features;
 
@@ -413,6 +414,10 @@ bool sim_was_withdrawn(const sim_slot *claim, const char *field, const rf_value 
 
 // safety.c: G9
 void sim_check_safety(sim_slot *slot, const sim_entry *entry); // call it for each accepted event
+
+// reports.c
+void sim_expect_reports(sim_process *process);
+void sim_send_reports(void); // about most resources, whether or not their objects have changed
 
 // faults.c
 void sim_run_faults(void);

@@ -91,7 +91,7 @@ static void on_note(void *context, rf_note_level level, const char *line) {
 void sim_start(int position) {
     sim_process *p = sim.processes[position] = RF_NEW(sim.arena, sim_process, 1);
     p->name = rf_format(sim.arena, "w%d", ++sim.lives);
-    p->log = (rf_log){&sim_log_ops, "the log", sim.partitions, false, -1};
+    p->log = (rf_log){&sim_log_ops, "the log", sim.partitions, .fd = -1};
     p->cloud = (rf_cloud){&sim_cloud_ops, -1};
     p->functions = (rf_functions){&sim_function_ops, -1};
     p->skew = sim_between(0, sim.most_skew);
@@ -111,6 +111,7 @@ void sim_start(int position) {
     SIM_TRACE(p->name, "starts, its clock %d ms ahead", (int)p->skew);
     sim_forget_definitions(options.catalog);
     p->worker = rf_worker_new(&options, &err);
+    sim_expect_reports(p);
     rf_worker_join(p->worker);
 }
 

@@ -50,7 +50,7 @@ const cli_command cli_commands[] = {
                 "Cloud it prints one permission on each line.\n",
      .examples = "refold permissions -R -f infra/ > policy.json\n"
                  "refold permissions --read-only --cloud gcp\n",
-     .flags = READS_FILES | BIT(READ_ONLY) | BIT(CLOUD)},
+     .flags = READS_FILES | BIT(READ_ONLY) | BIT(CLOUD) | BIT(CHANGES_QUEUE)},
     {"get", cli_get, "[KIND[,KIND...] [NAME...] | KIND/NAME...]", "list resources",
      .details = "Shows what the log knows, and makes no cloud call. KIND may also be claim,\n"
                 "composite or managed. -o manifest prints what was applied, to apply it again.\n",
@@ -139,7 +139,7 @@ const cli_command cli_commands[] = {
                  "refold worker --once\n",
      .formats = "text|json",
      .flags = BIT(LISTEN) | BIT(LOG_FORMAT) | BIT(ONCE) | BIT(SCHEMA_REGISTRY) | BIT(POLL) |
-              BIT(OBSERVE_ONLY) | BIT(NAME) | BIT(TIMEOUT)},
+              BIT(OBSERVE_ONLY) | BIT(NAME) | BIT(TIMEOUT) | BIT(CHANGES_QUEUE)},
     {"bridge", cli_bridge, "", "connect a Kubernetes cluster to the log",
      .details = "Runs until SIGTERM. Sends the cluster's objects to the log, and writes their\n"
                 "statuses back. A worker does the work. Without --kubeconfig it finds the cluster\n"
@@ -159,7 +159,7 @@ const cli_command cli_commands[] = {
                 "settings and credentials of a worker. It exits with 1 if any check fails.\n",
      .examples = "refold doctor\n"
                  "refold doctor --log kafka://broker:9092/prod -o json\n",
-     .formats = "text|json", .flags = BIT(OUTPUT) | BIT(TIMEOUT)},
+     .formats = "text|json", .flags = BIT(OUTPUT) | BIT(TIMEOUT) | BIT(CHANGES_QUEUE)},
     {"pause", cli_pause, "", "stop every cloud write of every worker",
      .details = "Workers go on admitting requests. A call that has been sent still completes.\n",
      .examples = "refold pause\n", .flags = REQUESTS},

@@ -33,6 +33,7 @@ cli_status cli_doctor(const cli_args *args) {
     rf_doctor_options options = {.runtime = cli_runtime_options(args, RF_RUNTIME_READER),
                                  .key_file = cli_key_file(args),
                                  .key_file_given = !rf_blank(cli_text(args, FLAG_KEY_FILE)),
+                                 .changes_queue = cli_text(args, FLAG_CHANGES_QUEUE),
                                  .report = rf_eq(cli_text(args, FLAG_OUTPUT), "json") ? print_json
                                                                                       : print_text};
     options.runtime.keys = cli_keys_of(args, false);

@@ -7,6 +7,7 @@
 #include "engine/cli/common/setup.h"
 #include "engine/runtime/needs.h"
 #include "engine/runtime/preview.h"
+#include "refold/changes.h"
 
 #include <stdio.h>
 
@@ -29,6 +30,10 @@ static cli_status print_permissions(const cli_args *args, const rf_needs *needs)
         return CLI_FAILED;
     }
     const rf_value *documents = rf_cloud_permission_documents(args->arena, cloud, permissions);
+    const char *queue = cli_text(args, FLAG_CHANGES_QUEUE);
+    documents = queue ? rf_change_queue_allow(args->arena, documents, queue, &err) : documents;
+    if (!documents)
+        return cli_report(&err);
     RF_EACH(document, documents)
         (void)puts(rf_str(document->value));
     if (rf_count(documents) > 1)
@@ -93,6 +98,8 @@ static cli_status add_composed(const cli_args *args, const rf_manifests *set, rf
 cli_status cli_permissions(const cli_args *args) {
     if (!rf_cloud_permission_documents(args->arena, cli_text(args, FLAG_CLOUD), NULL))
         return cli_misuse(args, "--cloud takes aws, gcp or kubernetes");
+    if (cli_text(args, FLAG_CHANGES_QUEUE) && !rf_eq(cli_text(args, FLAG_CLOUD), "aws"))
+        return cli_misuse(args, "--changes-queue is only for --cloud aws");
     rf_needs needs = {args->arena, args->catalog, .read_only = cli_on(args, FLAG_READ_ONLY)};
     if (args->texts[FLAG_FILENAME]) {
         rf_manifests set;

@@ -1,5 +1,6 @@
 // `refold worker`: runs a worker until it is stopped, or with --once for a single sweep.
 #include "engine/base/phrases.h"
+#include "engine/changes/changes.h"
 #include "engine/cli/commands/commands.h"
 #include "engine/cli/common/flags.h"
 #include "engine/cli/common/output.h"
@@ -155,7 +156,7 @@ static void serve_until_stopped(service *serving) {
                 NULL);
 }
 
-static cli_status serve(const cli_args *args) {
+static cli_status serve(const cli_args *args, rf_changes *changes) {
     service serving = {0};
     rf_runtime *runtime = &serving.runtime;
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_SERVER);
@@ -165,6 +166,8 @@ static cli_status serve(const cli_args *args) {
         return cli_report(&runtime->error);
     if (rf_runtime_catch_up(runtime)) {
         rf_record_delegations(runtime->worker, cli_delegated_groups(args), cli_actor(args));
+        if (changes)
+            rf_changes_start(changes, runtime);
         serve_until_stopped(&serving);
     }
     cli_status status =
@@ -175,6 +178,15 @@ static cli_status serve(const cli_args *args) {
     for (char *logged; (logged = rf_map_next(&serving.failures, &cursor));)
         free(logged);
     rf_map_free(&serving.failures);
+    return status;
+}
+
+static cli_status serve_with_changes(const cli_args *args, const char *url) {
+    rf_cloud_options cloud = cli_runtime_options(args, RF_RUNTIME_SERVER).cloud;
+    rf_error err;
+    rf_changes *changes = rf_changes_open(url, &cloud, &err);
+    cli_status status = changes ? serve(args, changes) : cli_report(&err);
+    rf_changes_close(changes);
     return status;
 }
 
@@ -262,10 +274,12 @@ static cli_status sweep_once(const cli_args *args, rf_runtime *runtime, void *co
 cli_status cli_worker(const cli_args *args) {
     if (rf_eq(cli_text(args, FLAG_LOG_FORMAT), "json"))
         cli_use_json();
+    const char *queue = cli_text(args, FLAG_CHANGES_QUEUE);
     if (!cli_on(args, FLAG_ONCE))
-        return serve(args);
-    if (cli_text(args, FLAG_LISTEN)) {
-        cli_error("--listen is for a worker that keeps running; leave out it or --once");
+        return queue ? serve_with_changes(args, queue) : serve(args, NULL);
+    if (queue || cli_text(args, FLAG_LISTEN)) {
+        cli_error("--%s is for a worker that keeps running; leave out it or --once",
+                  cli_flags[queue ? FLAG_CHANGES_QUEUE : FLAG_LISTEN].name);
         return CLI_BAD_INPUT;
     }
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_WRITER);

@@ -40,6 +40,8 @@ const cli_flag_spec cli_flags[CLI_FLAGS] = {
     [FLAG_SCHEMA_REGISTRY] = {"schema-registry", 0, TAKES_TEXT, "URL",
                               .about = "for Avro in the Confluent wire format",
                               .variable = "REFOLD_SCHEMA_REGISTRY"},
+    [FLAG_CHANGES_QUEUE] = {"changes-queue", 0, TAKES_TEXT, "URL",
+                            .about = "the SQS queue that has CloudTrail's write events"},
     [FLAG_TIMEOUT] = {"timeout", 0, TAKES_DURATION, "DURATION",
                       .about = "how long to wait; 0 for ever", .fallback = "10m"},
     [FLAG_TEAM] = {"team", 0, TAKES_TEXT, "NAME", .about = "the team, if not the administrators",

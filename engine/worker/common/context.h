@@ -32,6 +32,7 @@ struct rf_worker {
     struct rf_concurrency *concurrency;
     struct rf_reconciler *reconciler;
     struct rf_sweeper *sweeper;
+    struct rf_hints *hints; // NULL unless changes are expected
     struct rf_publisher *publisher;
     struct rf_repairer *repairer;
     struct rf_progress_memory *progress;

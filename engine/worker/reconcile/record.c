@@ -4,6 +4,7 @@
 #include "engine/state/composite.h"
 #include "engine/worker/common/append.h"
 #include "engine/worker/common/copy.h"
+#include "engine/worker/reconcile/hints.h"
 #include "engine/worker/reconcile/machine.h"
 #include "engine/worker/reconcile/oversize.h"
 #include "engine/worker/reconcile/sweep.h"
@@ -74,6 +75,7 @@ void rf_reconcile_start_append(rf_worker *w, rf_reconcile *r, rf_arena *scratch,
         rf_reconcile_enter(w, r, RF_RECONCILE_AWAITING_PERMIT);
         return;
     }
+    rf_hints_attribute(w, scratch, r->resource, r->asked_at, event);
     rf_record record;
     if (!encode(w, r, scratch, event, &record)) {
         rf_reconcile_end(w, r->resource);
