@@ -112,8 +112,12 @@ def main(count: int) -> int:
         threading.Thread(target=sqs.serve_forever, daemon=True).start()
         refold.env["AWS_ENDPOINT_URL_SQS"] = f"http://{HOST}:{sqs.server_port}"
         url = f"{refold.env['AWS_ENDPOINT_URL_SQS']}/{ACCOUNT}/changes"
+        # An hour ago, since refold waits for reads to settle before it repairs a new object.
+        past = {"CLOCK_AHEAD": "-3600", "LD_PRELOAD": str(refold.tools / "clock_ahead.so")}
+        present, refold.env = refold.env, refold.env | past
         admit(refold, (user(f"user-{n}", path="/") for n in range(count)))
         converge(refold, stub, count).stop()
+        refold.env = present
         print(f"{count} users", flush=True)
         resting, reads = at_rest(refold, stub, url, names[: CHANGES + 1])
         report("at rest", resting)

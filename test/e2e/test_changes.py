@@ -98,7 +98,7 @@ def test_the_example_carries_an_event_to_a_repair_with_a_name(refold, cloud, pro
     assert only(json.loads(policy["Attributes"]["Policy"])["Statement"])["Condition"] == {
         "ArnEquals": {"aws:SourceArn": f"arn:aws:events:us-east-1:{ACCOUNT}:rule/refold-changes"}
     }
-    worker = queue.worker()
+    worker = queue.worker("--visibility-window", "0s")  # or the new user would be polled
     retag(cloud)
     proxy.calls.clear()
 
@@ -209,7 +209,7 @@ def test_a_late_message_is_not_blamed_for_a_later_change(refold, cloud, queue):
     queue.send(tagging(eventTime="2020-01-01T00:00:00Z"))
     queue.worker()
     wait_until(lambda: team_of(cloud) == "shop", "the repair")
-    assert not only(drift(refold))["changedBy"]
+    assert "changedBy" not in only(drift(refold))
 
 
 def test_the_worker_that_gets_a_message_need_not_own_the_resource(refold, cloud, broker, queue):
