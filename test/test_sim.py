@@ -56,8 +56,14 @@ MORE_BUGS = {
     "a prune needs no approval": ("approval.c", "!resource->side_effect ||", "true ||"),
     "a Composition's value counts as asked for": (
         "side_effects.c",
-        'd->resource->side_effect ? "its Composition" : NULL',
+        "d->resource->side_effect ? side_effect_source(d) : NULL",
         "NULL",
+    ),
+    "a team consents to its own harm": ("admission/teams.c", "withhold_consent(request);", ";"),
+    "a team's annotation approves": (
+        "approval.c",
+        "!rf_team_needs_review(state, resource->team)",
+        "true",
     ),
     "a claim's protection isn't inherited": ("policy.c", "spec->protect |= above->protect;", ""),
 }

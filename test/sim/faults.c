@@ -172,6 +172,8 @@ void sim_run_faults(void) {
     int disturbances = rate(80, 50), outsiders = rate(40, 35);
     if (outsiders && sim.plain_count && sim_chance(50))
         take_key_of(&sim.slots[sim_pick(sim.plain_count)]);
+    if (sim.has.teams)
+        sim_apply_teams();
     sim_apply_all();
     if (sim_chance(40)) // so that there is something to lose
         sim_run_until(sim.now + 4 * SIM_TIMEOUT);

@@ -70,11 +70,11 @@ static bool has_right_parent(const sim_slot *slot, const char *id) {
     return false;
 }
 
-static const char *flowed_content(void) {
+static const char *flowed_content(const sim_slot *item) {
     rf_value *by_name = rf_object(sim.arena);
     rf_buf content = {.arena = sim.arena};
     SIM_EACH_PLAIN(slot)
-    if (slot->kind == NET && !slot->spec.label)
+    if (slot->kind == NET && !slot->spec.label && slot->team == item->team)
         rf_set_str(sim.arena, by_name, slot->name, id_of(slot));
     RF_EACH(each, by_name)
         rf_buf_str(&content, rf_str(each->value));
@@ -86,7 +86,7 @@ static void check_values(const sim_slot *slot, const sim_object *object) {
     rf_value *want = sim_plain_values(slot);
     rf_set_str(sim.arena, want, "peer", id_of(slot->spec.peer));
     if (slot->spec.flows)
-        rf_set_str(sim.arena, want, "content", flowed_content());
+        rf_set_str(sim.arena, want, "content", flowed_content(slot));
     if (slot->claim &&
         !slot->spec.spot) // an entry that gives no name leaves it the one that it has
         rf_set(sim.arena, want, RF_NAME_INPUT, NULL);
@@ -239,6 +239,7 @@ static void check_digests(void) {
 void sim_final_checks(void) {
     SIM_TRACE("calm", "the faults stop");
     sim.faults = (sim_faults){0};
+    sim.is_calm = true;
     sim_set_paused(false);
     if (sim.has.function)
         sim_mend_function();

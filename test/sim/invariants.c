@@ -63,8 +63,11 @@ static const rf_object_state *record_of(const sim_slot *slot, const sim_object *
     return NULL;
 }
 
-static void note_adoption(sim_slot *slot, const rf_event *event) {
+static void note_adoption(sim_slot *slot, const sim_entry *entry) {
+    const rf_event *event = &entry->event;
     sim_object *object = sim_object_named(slot->kind, event->adopted.identity.id);
+    if (object && rf_eq(object->birth, event->adopted.observation.birth))
+        sim_check_taking(slot, object, entry, object->owner && record_of(object->owner, object));
     if (object)
         object->watched |= event->adopted.origin == RF_BY_WATCHING;
     if (!object || event->adopted.origin == RF_BY_WATCHING ||
@@ -123,7 +126,7 @@ static void watch_managed(sim_slot *slot, const sim_entry *entry, const rf_resou
     if (event->type == RF_INTENDED || event->type == RF_RETRIED)
         note_attempt(slot, resource, event);
     if (event->type == RF_ADOPTED)
-        note_adoption(slot, event);
+        note_adoption(slot, entry);
     if (event->type == RF_OBSERVED)
         note_lookalike(slot, resource, event);
     sim_check_safety(slot, entry);

@@ -70,7 +70,8 @@ static const struct {
 
 rf_catalog *sim_catalog(rf_error *err) {
     static const char *const local[] = {"local/CompositeResourceDefinition.yaml",
-                                        "local/Composition.yaml", "local/ClusterUsage.yaml"};
+                                        "local/Composition.yaml", "local/ClusterUsage.yaml",
+                                        "local/Team.yaml"};
     RF_SCRATCH(scratch);
     rf_kind_source sources[SIM_KINDS + RF_COUNT(local)];
     for (size_t i = 0; i < SIM_KINDS; i++)

@@ -31,7 +31,8 @@ static void check_answer(sim_request *request, const rf_event *event, bool accep
         sim_fail("G3: a request was admitted twice");
     request->answered = true;
     if (request->must_fail && accepted && event->type != RF_REJECTED)
-        sim_fail("G9: a request that had to be refused has changed %s", request->slot->name);
+        sim_fail("G9: a request that had to be refused has changed %s",
+                 request->slot ? request->slot->name : "the log");
     // An approval may come too early or too late.
     if (!request->must_fail && event->type == RF_REJECTED && request->op != RF_OP_APPROVE)
         sim_fail("G3: a valid request was refused: %s", event->rejected.reason);
@@ -59,6 +60,8 @@ void sim_record_request(sim_slot *slot, sim_place place, const rf_event *event, 
     sim_request *request = sim_log_entry(sim.partitions, event->source)->request;
     if (request)
         check_answer(request, event, accepted);
+    if (accepted && sim.has.teams)
+        sim_check_attribution(slot, request, event);
     if (!slot || !accepted || event->type == RF_REJECTED)
         return;
     if (!request) // the request came from a composite
@@ -90,7 +93,7 @@ bool sim_knows(const sim_horizon *horizon, sim_place place) {
 static bool is_asked(const sim_request *deletion) {
     const sim_slot *slot = deletion->slot, *above = slot->composite ? slot->composite : slot->claim;
     if (deletion->by_person || !above) // a Usage may delete itself
-        return !deletion->prunes;
+        return !deletion->prunes && !sim_needs_review(deletion);
     const sim_request *cause = last_order(above->requests);
     while (cause && cause->source > deletion->source)
         cause = last_order(cause->older);
@@ -127,6 +130,8 @@ sim_standing sim_standing_of(const sim_slot *slot, const sim_horizon *horizon) {
     add_policies(&standing, order);
     if (slot->claim)
         add_policies(&standing, sim_standing_of(slot->claim, horizon).applied);
+    if (sim_needs_review(last_order(newest)) && !standing.deletion_is_asked)
+        standing.allows_replace = standing.allows_delete = false;
     return standing;
 }
 
@@ -145,7 +150,8 @@ bool sim_was_written(const sim_slot *slot, const char *field, const rf_value *va
     const sim_slot *written = slot->claim ? slot->claim : slot;
     for (const sim_request *each = written->requests; each; each = each->older) {
         const rf_value *spec = rf_get(each->manifest, "spec");
-        if (rf_equal(rf_get(slot->claim ? spec : rf_get(spec, "forProvider"), field), value))
+        if (!sim_needs_review(each) &&
+            rf_equal(rf_get(slot->claim ? spec : rf_get(spec, "forProvider"), field), value))
             return true;
     }
     return false;
@@ -157,7 +163,7 @@ bool sim_was_withdrawn(const sim_slot *claim, const char *field, const rf_value 
         const rf_value *had = rf_get(rf_get(each->manifest, "spec"), field);
         if (lacked_later && had && rf_equal(had, value))
             return true;
-        lacked_later |= each->op == RF_OP_APPLY && !had;
+        lacked_later |= each->op == RF_OP_APPLY && !had && !sim_needs_review(each);
     }
     return false;
 }

@@ -11,7 +11,7 @@ static const char usage[] =
     "\n"
     "Simulates each seed from FIRST to LAST, and stops with a trace at the first that fails.\n"
     "With STEP, it takes only every STEPth seed. Multiples of 10 have a composition function,\n"
-    "revisions or a Usage.\n"
+    "revisions or a Usage. Seeds that end in 5 have teams.\n"
     "\n"
     "  --trace       print the trace of every seed\n"
     "  --keep-going  print one line for each seed that fails, and no trace\n";
@@ -23,7 +23,8 @@ static bool run(const sim_setup *setup, uint64_t seed) {
     sim.has = (sim_features){.function = seed % 20 == 0,
                              .revisions = seed % 40 == 0 || seed % 40 == 10,
                              .reports = seed % 10 == 3,
-                             .usage = seed % 40 == 30};
+                             .usage = seed % 40 == 30,
+                             .teams = seed % 10 == 5};
     sim_run_faults();
     if (!sim.failure)
         sim_final_checks();

@@ -53,6 +53,10 @@ rf_value *sim_plain_values(const sim_slot *slot) {
     return values;
 }
 
+static const char *version_of(const sim_slot *slot) {
+    return slot->team ? "model.sim.m.upbound.io/v1" : SIM_VERSION;
+}
+
 const rf_value *sim_names_of(const sim_slot *slot) {
     static const char *const types[][2] = {
         [CLAIM] = {APP_VERSION, "App"},
@@ -62,10 +66,10 @@ const rf_value *sim_names_of(const sim_slot *slot) {
         [USAGE] = {"protection.crossplane.io/v1beta1", "ClusterUsage"}};
     const char *const *type = types[slot->role];
     const rf_value *manifest = NULL;
-    put(&manifest, "apiVersion", type[0] ? type[0] : SIM_VERSION);
+    put(&manifest, "apiVersion", type[0] ? type[0] : version_of(slot));
     put(&manifest, "kind", type[1] ? type[1] : sim.setup.kinds[slot->kind]->name);
     put(&manifest, "metadata.name", slot->role == ENTRY ? NULL : slot->name);
-    put(&manifest, "metadata.namespace", slot->role == CLAIM ? "default" : NULL);
+    put(&manifest, "metadata.namespace", sim_namespace_of(slot));
     return manifest;
 }
 
@@ -80,10 +84,13 @@ static const rf_value *with_policies(const rf_value *manifest, const sim_spec *s
     put(&manifest, "metadata.annotations[refold.io/replace]",
         spec->allows_replace ? "allow" : NULL);
     put(&manifest, "metadata.annotations[refold.io/delete]", spec->allows_delete ? "allow" : NULL);
-    put(&manifest, "spec.deletionPolicy", spec->orphans ? "Orphan" : NULL);
-    return spec->policy ? rf_with(sim.arena, manifest, "spec.managementPolicies",
-                                  json(policies[spec->policy]))
-                        : manifest;
+    // A namespaced kind has no deletionPolicy.
+    bool by_policies =
+        spec->orphans && rf_starts(rf_get_str(manifest, "apiVersion"), "model.sim.m.");
+    sim_policy policy = by_policies && !spec->policy ? NO_DELETE : spec->policy;
+    put(&manifest, "spec.deletionPolicy", spec->orphans && !by_policies ? "Orphan" : NULL);
+    return policy ? rf_with(sim.arena, manifest, "spec.managementPolicies", json(policies[policy]))
+                  : manifest;
 }
 
 // What a plain resource and an entry's base have alike.
@@ -108,7 +115,11 @@ static const rf_value *plain(const sim_slot *slot) {
     else if (spec->parent)
         put(&manifest, "spec.forProvider.parentRef.name", spec->parent->name);
     put(&manifest, "spec.forProvider.peerRef.name", spec->peer ? spec->peer->name : NULL);
-    return spec->flows ? rf_with(sim.arena, manifest, "spec.fieldsFrom", json(flows)) : manifest;
+    if (spec->flows) {
+        manifest = rf_with(sim.arena, manifest, "spec.fieldsFrom", json(flows));
+        put(&manifest, "spec.fieldsFrom[0].from.apiVersion", version_of(slot));
+    }
+    return manifest;
 }
 
 const char *sim_entry_name(const sim_slot *entry) {

@@ -23,7 +23,8 @@ static sim_slot *any_of(const sim_slot *slot, sim_kind kind) {
     sim_slot *all = slot->role == ENTRY ? sim.entries : sim.slots, *chosen = NULL;
     int count = 0;
     for (int i = 0; i < (slot->role == ENTRY ? sim.entry_count : sim.plain_count); i++)
-        if (all[i].kind == kind && sim_pick(++count) == 0)
+        if (all[i].kind == kind && (!slot->team || all[i].team == slot->team) &&
+            sim_pick(++count) == 0)
             chosen = &all[i];
     return chosen;
 }
@@ -78,6 +79,8 @@ static void edit(sim_slot *slot, int what) {
     case ALLOWANCES:
         spec->allows_replace = sim_chance(plain ? 35 : 15);
         spec->allows_delete = sim_chance(15);
+        if (sim.has.teams && sim_chance(60)) // so that most requests are the team's own
+            spec->allows_replace = spec->allows_delete = false;
         spec->orphans = !spec->parent && sim_chance(15);
         break;
     case VALUES:
@@ -145,7 +148,11 @@ static void add_plain(const char *set) {
         sim_slot *slot = &sim.slots[sim.plain_count];
         const char *name = rf_format(sim.arena, "%c%d", *set - 'A' + 'a', sim.plain_count++);
         slot->kind = kind_for(*set);
-        enrol(slot, PLAIN, rf_resource_key(sim.arena, sim.setup.kinds[slot->kind], NULL, name));
+        const sim_slot *parent = sim.has.teams ? any_of(slot, sim_parent_kind(slot->kind)) : NULL;
+        slot->team = parent ? parent->team : sim.has.teams ? sim_any_team() : NULL;
+        enrol(
+            slot, PLAIN,
+            rf_resource_key(sim.arena, sim.setup.kinds[slot->kind], sim_namespace_of(slot), name));
         draw_spec(slot);
     }
     sim.slot_count = sim.plain_count;
@@ -198,7 +205,8 @@ sim_slot *sim_slot_of(const char *key) {
 
 sim_slot *sim_slot_for(const rf_event *event) {
     sim_slot *slot = sim_slot_of(event->resource);
-    if (event->type != RF_APPLIED || (slot && slot->role != COMPOSED))
+    if (event->type != RF_APPLIED || (slot && slot->role != COMPOSED) ||
+        rf_starts(event->resource, RF_TEAM_ID))
         return slot;
     const rf_value *metadata = rf_get(rf_json_read(sim.arena, event->applied.manifest), "metadata");
     const rf_value *labels = rf_get(metadata, "labels");

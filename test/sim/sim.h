@@ -77,6 +77,7 @@ typedef struct sim_slot {
     sim_role role;
     sim_kind kind; // of a managed resource or an entry
     const char *name, *key;
+    const char *team; // of a plain resource, in a run with teams
     bool present, was_deleted;
     // The spec in the user's file, the one last applied, and the one applied before that.
     sim_spec spec, applied, previous;
@@ -105,6 +106,8 @@ typedef struct sim_request {
     rf_op op;
     bool adopts, prunes, insists; // --adopt, --prune and --composed
     bool garbled;                 // its manifest has a misspelt field
+    const char *team;             // NULL for an administrator
+    bool is_forbidden;            // to that team
     // Set when the user sends the request.
     bool by_person, must_fail;
     int64_t batch, sent; // the offset of the first record that was sent with this one, and the time
@@ -229,11 +232,11 @@ typedef struct {
     rf_map responses; // every set of resources that it has desired
 } sim_function;
 
-// What a run has besides the usual. Only multiples of 10 have any, so a range with a step can pick
+// What a run has besides the usual. Only multiples of 5 have any, so a range with a step can pick
 // them out.
 typedef struct {
     bool reports; // these come with the seeds that end in 3 instead
-    bool function, revisions, usage;
+    bool function, revisions, usage, teams;
 } sim_features;
 
 typedef struct {
@@ -281,6 +284,7 @@ typedef struct {
     const sim_request *usage_began; // the request that made the Usage; NULL while there is none
     rf_map slots_by_key;
     bool paused;
+    bool is_calm; // the faults have stopped
 
     int64_t last_activity; // the time of the last cloud write, or event about a resource
     int64_t events, writes;
@@ -373,6 +377,20 @@ void sim_watch_usage(const rf_event *event); // call it for each accepted event 
 bool sim_is_kept(const sim_slot *slot, const sim_request *order);
 bool sim_remove_usage(void); // false if there is none
 
+// teams.c. Teams' names are compared by address.
+void sim_apply_teams(void);
+const char *sim_any_team(void);
+const char *sim_team_of(const sim_slot *slot);      // NULL if it is the administrators'
+const char *sim_namespace_of(const sim_slot *slot); // NULL if it has none
+bool sim_needs_review(const sim_request *request);  // its sender can't consent to harm
+void sim_choose_sender(sim_request *request);
+void sim_trespass(sim_slot *slot); // a team tries what it may not
+// `request` is NULL if a composite sent it.
+void sim_check_attribution(const sim_slot *slot, const sim_request *request, const rf_event *event);
+// For each Adopted. `is_held` says that another resource has the object on record.
+void sim_check_taking(const sim_slot *slot, const sim_object *object, const sim_entry *entry,
+                      bool is_held);
+
 // manifests.c
 rf_value *sim_plain_values(const sim_slot *slot); // the values that need no other resource
 const char *sim_entry_name(const sim_slot *entry);
@@ -393,7 +411,8 @@ sim_slot *sim_slot_of(const char *key);
 sim_slot *sim_slot_for(const rf_event *event);
 
 // user.c
-void sim_send(const sim_request *requests, int count); // as one `apply` or `delete`
+void sim_send(const sim_request *requests, int count); // as one `apply` or `delete` of each team
+void sim_send_as_given(const sim_request *requests, int count); // their senders are chosen
 void sim_ask(rf_op op, sim_slot *slot);
 void sim_apply_all(void);
 void sim_delete_all(void);

@@ -8,7 +8,7 @@ enum { LARGEST_BATCH = SIM_SLOTS };
 
 static bool must_be_refused(const sim_request *request) {
     const sim_slot *slot = request->slot;
-    return request->garbled ||
+    return request->garbled || request->is_forbidden ||
            (request->op == RF_OP_DELETE && ((slot->role == COMPOSED && !request->insists) ||
                                             (slot->present && slot->applied.protects)));
 }
@@ -52,18 +52,19 @@ static void send_one(sim_request *request, int following) {
     rf_request sent = {.op = request->op,
                        .manifest = rf_json(sim.arena, manifest),
                        .request_id = rf_format(sim.arena, "r%" PRId64, request->batch),
+                       .team = request->team,
                        .adopt = request->adopts,
                        .side_effect = request->prunes,
                        .composed = request->insists,
                        .following = following};
-    SIM_TRACE("user", "%s: %s %s%s%s %s", sent.request_id,
+    SIM_TRACE(request->team ? request->team : "user", "%s: %s %s%s%s %s", sent.request_id,
               request->prunes ? "prunes" : verbs[request->op], slot ? slot->name : "",
               request->adopts ? " --adopt" : "", request->must_fail ? " (to be refused)" : "",
               request->op == RF_OP_APPLY ? sent.manifest : "");
     sim_log_request(&sent, request);
 }
 
-void sim_send(const sim_request *requests, int count) {
+void sim_send_as_given(const sim_request *requests, int count) {
     sim_request *copies = rf_memdup(sim.arena, requests, (size_t)count * sizeof *requests);
     int64_t batch = sim_log_end(sim.partitions);
     bool refused = false;
@@ -78,6 +79,22 @@ void sim_send(const sim_request *requests, int count) {
     }
     for (int i = 0; i < count; i++)
         note_outcome(&copies[i]);
+}
+
+void sim_send(const sim_request *requests, int count) {
+    sim_request all[LARGEST_BATCH], own[LARGEST_BATCH];
+    for (int i = 0; i < count; i++) {
+        all[i] = requests[i];
+        sim_choose_sender(&all[i]);
+    }
+    while (count) {
+        const char *team = all[0].team;
+        int sent = 0, left = 0;
+        for (int i = 0; i < count; i++)
+            *(all[i].team == team ? &own[sent++] : &all[left++]) = all[i];
+        sim_send_as_given(own, sent);
+        count = left;
+    }
 }
 
 void sim_ask(rf_op op, sim_slot *slot) {
@@ -214,7 +231,9 @@ static void act_on_any(void) {
 }
 
 void sim_user_acts(void) {
-    if (sim.has.revisions && sim_chance(20))
+    if (sim.has.teams && sim_chance(20))
+        sim_trespass(file_of(any_written()));
+    else if (sim.has.revisions && sim_chance(20))
         edit_and_pin();
     else if (sim.has.usage && sim_chance(35))
         act_on_usage();
