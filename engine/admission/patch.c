@@ -64,6 +64,10 @@ bool rf_check_patch_metadata(const rf_value *metadata, rf_error *err) {
                    MOST_KEYS);
 }
 
+bool rf_can_be_paused(const rf_kind *kind) {
+    return !kind || kind->definition || !kind->local;
+}
+
 static bool has_only(const rf_value *object, const char *const keys[4]) {
     size_t known = 0;
     for (size_t i = 0; i < 4 && keys[i]; i++)
@@ -137,6 +141,10 @@ static bool merge_entry(patching *p, const char *section, const rf_entry *entry)
     if (old && value ? rf_equal(old, value) : old == value)
         return true;
     bool keepable = rf_eq(section, "annotations") && rf_can_be_kept(key);
+    if (value && rf_eq(key, RF_PAUSE_ANNOTATION) &&
+        !rf_can_be_paused(rf_kind_of_key(p->gate->catalog, p->resource->key)))
+        return refuse(p, RF_REFUSAL_INVALID,
+                      "it has no cloud object, so a pause would do nothing; pause what uses it");
     if (p->parent && (!keepable || (old && !rf_is_kept(p->manifest, key))))
         return refuse(
             p, RF_REFUSAL_COMPOSED,

@@ -9,6 +9,8 @@
 
 // Checks a patch's metadata by Kubernetes' rules. The error never quotes a value.
 RF_MUST_CHECK bool rf_check_patch_metadata(const rf_value *metadata, rf_error *err);
+// False for a kind with nothing in a cloud, such as Secret. The kind may be NULL.
+bool rf_can_be_paused(const rf_kind *kind);
 
 // The rest are for this folder's files only.
 

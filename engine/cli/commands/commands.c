@@ -1,9 +1,14 @@
 // The table of commands, with their help texts and the flags that each takes.
 #include "engine/cli/commands/commands.h"
 
+#include "engine/cli/kubectl/metadata.h"
+#include "engine/cli/kubectl/wait.h"
+
 #define BIT(name) (UINT64_C(1) << FLAG_##name)
 #define READS_FILES (BIT(FILENAME) | BIT(RECURSIVE) | BIT(NAMESPACE))
 #define SELECTS (BIT(NAMESPACE) | BIT(ALL_NAMESPACES) | BIT(SELECTOR))
+#define CHOOSES (SELECTS | BIT(ALL))
+#define CHOICE "KIND NAME... | KIND/NAME... | KIND -l SELECTOR"
 #define REQUESTS (BIT(NO_WAIT) | BIT(TIMEOUT) | BIT(TEAM) | BIT(ACTOR) | BIT(REQUEST_ID))
 
 const cli_command cli_commands[] = {
@@ -20,20 +25,40 @@ const cli_command cli_commands[] = {
      .formats = "text|json|markdown",
      .flags = READS_FILES | BIT(ADOPT) | BIT(PRUNE) | BIT(SELECTOR) | BIT(OUTPUT) |
               BIT(DETAILED_EXITCODE) | BIT(TEAM) | BIT(TIMEOUT)},
-    {"delete", cli_delete, "-f FILE|DIR|- | KIND NAME... | KIND/NAME...",
-     "delete resources and their cloud objects",
+    {"delete", cli_delete, "-f FILE|DIR|- | " CHOICE, "delete resources and their cloud objects",
      .details =
          "Deletes in the order that the cloud needs, and waits until all are gone. It never\n"
-         "deletes a resource that you didn't name, except what a claim or a composite is\n"
-         "made of. With -f it is safe to repeat.\n",
+         "deletes a resource that you didn't choose, except what a claim or a composite is\n"
+         "made of. With -f it is safe to repeat. With -l, any harm waits for approval.\n",
      .examples = "refold delete -f network.yaml\n"
-                 "refold delete subnet core-a core-b\n",
-     .flags = READS_FILES | REQUESTS | BIT(IGNORE_NOT_FOUND) | BIT(COMPOSED), .has_operands = true},
+                 "refold delete subnet core-a core-b\n"
+                 "refold delete all -l stack=preview\n",
+     .flags = READS_FILES | REQUESTS | BIT(IGNORE_NOT_FOUND) | BIT(COMPOSED) | BIT(SELECTOR) |
+              BIT(ALL_NAMESPACES),
+     .has_operands = true},
     {"approve", cli_approve, "KIND NAME... | KIND/NAME...",
      "allow a replacement or an adoption that is waiting",
      .details = "The approval covers the present generation only. Waits as apply does.\n",
      .examples = "refold approve bucket assets\n",
      .flags = BIT(NAMESPACE) | BIT(GENERATION) | REQUESTS, .has_operands = true},
+    {"label", cli_label, "(" CHOICE ") KEY=VALUE|KEY-...", "set or remove labels",
+     .details = "Changes only these keys, whatever else was edited meanwhile, and waits as apply\n"
+                "does. KEY- removes one. The next apply of the resource replaces all its labels.\n",
+     .examples = "refold label subnet core-a tier=app\n"
+                 "refold label subnets -l tier=app tier=web old- --overwrite\n",
+     .flags = CHOOSES | BIT(OVERWRITE) | REQUESTS, .has_operands = true},
+    {"annotate", cli_annotate, "(" CHOICE ") KEY=VALUE|KEY-...", "set or remove annotations",
+     .details = "Works as label does. A pause or a protection that it sets outlasts an apply.\n",
+     .examples = "refold annotate bucket assets refold.io/protect=true\n"
+                 "refold annotate bucket assets refold.io/protect-\n",
+     .flags = CHOOSES | BIT(OVERWRITE) | REQUESTS, .has_operands = true},
+    {"wait", cli_wait, "--for GOAL (" CHOICE ")", "wait until resources reach a state",
+     .details = "GOAL is condition=TYPE[=STATUS], jsonpath=PATH[=VALUE], create or delete. On an\n"
+                "embedded log it does any work that is left, as apply does.\n",
+     .examples = "refold wait --for condition=Ready subnets -l tier=app\n"
+                 "refold wait --for jsonpath={.status.atProvider.id} vpc/core\n"
+                 "refold wait --for delete vpc core --timeout 5m\n",
+     .flags = CHOOSES | BIT(FOR) | BIT(TIMEOUT) | BIT(TEAM), .has_operands = true},
     {"validate", cli_validate, "-f FILE|DIR|-", "check manifests, offline",
      .details = "Needs no credentials, and reads the log only for an XRD that the files lack.\n"
                 "Problems read FILE:LINE: FIELD: CAUSE.\n",
@@ -54,11 +79,15 @@ const cli_command cli_commands[] = {
     {"get", cli_get, "[KIND[,KIND...] [NAME...] | KIND/NAME...]", "list resources",
      .details = "Shows what the log knows, and makes no cloud call. KIND may also be claim,\n"
                 "composite or managed. -o manifest prints what was applied, to apply it again.\n",
-     .examples = "refold get\n"
-                 "refold get subnets -l tier=app -o wide\n"
-                 "refold get vpc core -o yaml\n",
-     .formats = "table|wide|json|yaml|name|manifest",
-     .flags = SELECTS | BIT(WATCH) | BIT(REVEAL) | BIT(AT) | BIT(OUTPUT) | BIT(IGNORE_NOT_FOUND),
+     .examples =
+         "refold get\n"
+         "refold get subnets -l tier=app -o wide\n"
+         "refold get vpc core -o yaml\n"
+         "refold get vpc core -o jsonpath={.status.atProvider.id}\n"
+         "refold get subnets -o custom-columns=NAME:.metadata.name,ID:.status.atProvider.id\n",
+     .formats = "table|wide|json|yaml|name|manifest|jsonpath=|custom-columns=",
+     .flags = SELECTS | BIT(NO_HEADERS) | BIT(SHOW_LABELS) | BIT(WATCH) | BIT(REVEAL) | BIT(AT) |
+              BIT(OUTPUT) | BIT(IGNORE_NOT_FOUND),
      .has_operands = true},
     {"describe", cli_describe, "KIND [NAME...] | KIND/NAME...", "show a resource in words",
      .details = "Shows its conditions, what it uses, what uses it, the work under way and its\n"
@@ -160,12 +189,16 @@ const cli_command cli_commands[] = {
      .examples = "refold doctor\n"
                  "refold doctor --log kafka://broker:9092/prod -o json\n",
      .formats = "text|json", .flags = BIT(OUTPUT) | BIT(TIMEOUT) | BIT(CHANGES_QUEUE)},
-    {"pause", cli_pause, "", "stop every cloud write of every worker",
-     .details = "Workers go on admitting requests. A call that has been sent still completes.\n",
-     .examples = "refold pause\n", .flags = REQUESTS},
-    {"resume", cli_resume, "", "allow cloud writes again",
-     .details = "Workers then carry out whatever was asked for during the pause.\n",
-     .examples = "refold resume\n", .flags = REQUESTS},
+    {"pause", cli_pause, "[" CHOICE "]", "stop every cloud write, or those of some resources",
+     .details = "Workers go on admitting requests. A call that has been sent still completes.\n"
+                "A resource stays paused until it is resumed, even if it is applied again.\n",
+     .examples = "refold pause\nrefold pause vpc core\n", .flags = CHOOSES | REQUESTS,
+     .has_operands = true},
+    {"resume", cli_resume, "[" CHOICE "]", "allow cloud writes again",
+     .details = "Workers then carry out whatever was asked for during the pause. Resuming the\n"
+                "whole log resumes no resource that was paused on its own.\n",
+     .examples = "refold resume\nrefold resume vpc core\n", .flags = CHOOSES | REQUESTS,
+     .has_operands = true},
     {"init", cli_init, "", "make a log",
      .details =
          "Run it once for a log on Kafka; an embedded log makes itself. It is safe to repeat.\n"

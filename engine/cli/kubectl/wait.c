@@ -10,6 +10,7 @@
 #include "engine/cli/kubectl/backlog.h"
 #include "engine/query/goal.h"
 #include "engine/spec/label.h"
+#include "refold/export.h"
 
 #include <stdio.h>
 
@@ -209,7 +210,7 @@ cli_status cli_wait(const cli_args *args) {
         cli_error("there is no log in %s; apply something first, or pass --log", log);
         return CLI_FAILED;
     }
-    bool works = !rf_starts(log, "kafka://") && !rf_ends(log, ".avro");
+    bool works = !rf_starts(log, "kafka://") && !rf_ends(log, RF_EXPORT_SUFFIX);
     rf_runtime_options options =
         cli_runtime_options(args, works ? RF_RUNTIME_WRITER : RF_RUNTIME_READER);
     options.from_snapshot = true;
