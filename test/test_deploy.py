@@ -33,6 +33,7 @@ HEALTHY = {
     "drift_total": "7+0",
     "sweep_strays": "0+0",
     "sweep_stalled_seconds": "20+0",
+    "changes_queue_trouble": "0+0",
     "paused": "0+0",
 }
 FAULTS = [
@@ -50,6 +51,7 @@ FAULTS = [
     ({"drift_total": "0+1"}, {"RefoldDriftPersists"}),
     ({"sweep_stalled_seconds": "0+60"}, {"RefoldSweepStalled"}),
     ({"sweep_strays": "1+0"}, {"RefoldStrays"}),
+    ({"changes_queue_trouble": "1+0"}, {"RefoldChangesQueueUnusable"}),
     ({"paused": "1+0"}, {"RefoldPaused"}),
 ]
 

@@ -76,6 +76,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }}'s drift sweep has not advanced for over 10 minutes."
+      - alert: RefoldChangesQueueUnusable
+        expr: refold_changes_queue_trouble == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use its queue of changes."
       - alert: RefoldStrays
         expr: max by (job) (refold_sweep_strays) > 0
         for: 1h

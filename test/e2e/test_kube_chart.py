@@ -70,6 +70,12 @@ def test_a_fixed_number_of_workers_has_no_autoscaler(helm):
     assert ("HorizontalPodAutoscaler", "refold-worker") not in made
 
 
+def test_workers_are_given_the_queue_of_changes(helm):
+    url = "https://sqs.us-east-1.amazonaws.com/123456789012/changes"
+    pod = rendered(helm, worker={"changesQueue": url})["Deployment", "refold-worker"]["spec"]
+    assert f"--changes-queue={url}" in pod["template"]["spec"]["containers"][0]["args"]
+
+
 @pytest.mark.parametrize(
     ("values", "named"),
     [
@@ -77,6 +83,7 @@ def test_a_fixed_number_of_workers_has_no_autoscaler(helm):
         ({"worker": {"cluster": {"namespace": ["shop"]}}}, "namespace"),
         ({"worker": {"cluster": {"delegate": ["*"]}}}, "delegate"),
         ({"functions": [{"name": "f"}]}, "image"),
+        ({"worker": {"changesQueue": "arn:aws:sqs:us-east-1:123456789012:q"}}, "changesQueue"),
         ({"log": "/var/log"}, "log"),
     ],
 )

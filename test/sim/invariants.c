@@ -10,9 +10,9 @@
 static void trace_event(int32_t partition, int64_t offset, const rf_event *event,
                         const rf_verdict *verdict) {
     static const char *const shown[] = {
-        "verb",   "call",        "changes", "outcome", "fault",  "origin",  "object",
-        "intent", "identity.id", "claim",   "heir",    "reason", "message", "sighting.presence",
-        "why",    "sideEffect"};
+        "verb",   "call",        "changes",  "outcome", "fault",  "origin",  "object",
+        "intent", "identity.id", "claim",    "heir",    "reason", "message", "sighting.presence",
+        "why",    "sideEffect",  "changedBy"};
     RF_SCRATCH(scratch);
     const rf_value *all = rf_event_value(sim.setup.codec, &scratch, event);
     const sim_slot *slot = sim_slot_of(event->resource);

@@ -9,6 +9,7 @@ worker:
   secret: refold # its files appear in /etc/refold: kafka.properties, keys, aws-credentials
   replicas: 2
   maxReplicas: 8 # scales on CPU, unless this is no more than `replicas`
+  changesQueue: "" # the URL of an SQS queue with CloudTrail's events
   args: [] # such as --poll=5m
   env: [] # as a container has it
   resources:

@@ -22,6 +22,9 @@
 {{- $args = append $args (printf "--function=%s=127.0.0.1:%d" .name (add 9443 $index)) }}
 {{- $names = append $names .name }}
 {{- end }}
+{{- with .Values.worker.changesQueue }}
+{{- $args = append $args (print "--changes-queue=" .) }}
+{{- end }}
 {{- range $cluster.delegate }}
 {{- $args = append $args (print "--delegate=" .) }}
 {{- end }}
