@@ -210,6 +210,7 @@ static void check_outcome(void) {
         if (request && !request->answered)
             sim_fail("G3: a request was lost");
     }
+    sim_check_team_topics();
     check_families();
     SIM_EACH_SLOT(slot)
     if (!sim.failure)

@@ -35,7 +35,7 @@ const sim_entry *sim_log_entry(int stream, int64_t offset) {
     return ((sim_entry **)(void *)sim.streams[stream].data)[offset];
 }
 
-static int64_t delay(int chance_of_long) {
+int64_t sim_delay(int chance_of_long) {
     return sim_chance(chance_of_long) ? sim_between(0, LONG_DELAY >> sim_pick(8)) : 0;
 }
 
@@ -54,6 +54,21 @@ static sim_entry *entry_of(const rf_record *record) {
     return entry;
 }
 
+static void store(void *argument);
+
+// Topics have no order between them, but the checks need the user's requests to be admitted in the
+// order sent. So a record waits until those in other topics have been relayed.
+static void empty_outbox(void *unused) {
+    (void)unused;
+    for (sim_entry *entry; (entry = sim.outbox) && sim_others_are_relayed(entry->team);) {
+        sim.outbox = entry->next;
+        if (entry->team)
+            sim_team_store(entry->team, entry);
+        else
+            store(entry);
+    }
+}
+
 static void store(void *argument) {
     sim_entry *entry = argument;
     rf_record *record = &entry->record;
@@ -64,10 +79,12 @@ static void store(void *argument) {
     for (int i = 0; i < sim.process_count; i++) {
         sim_process *p = sim.processes[i];
         if (p->streams[stream].stalled_until <= sim.now)
-            p->streams[stream].stalled_until = sim.now + delay(sim.faults.slow_delivery);
+            p->streams[stream].stalled_until = sim.now + sim_delay(sim.faults.slow_delivery);
         if (p->streams[stream].next >= 0)
             sim_wake_by(p, p->streams[stream].stalled_until);
     }
+    if (record->topic == RF_TOPIC_DESIRED && sim_note_relayed(entry))
+        sim_at(sim.now, empty_outbox, NULL);
     if (record->topic != RF_TOPIC_EVENTS)
         return;
     if (sim_decode(entry, &err))
@@ -97,7 +114,11 @@ void sim_log_request(const rf_request *request, sim_request *note) {
     rf_record record = rf_request_record(sim.arena, request);
     sim_entry *entry = entry_of(&record);
     entry->request = note;
-    store(entry);
+    entry->team = sim_has_topic(request->team) ? request->team : NULL;
+    *(sim.outbox ? &sim.outbox_last->next : &sim.outbox) = entry;
+    sim.outbox_last = entry;
+    sim.requests_sent++;
+    empty_outbox(NULL);
 }
 
 static void land(void *argument) {
@@ -110,10 +131,10 @@ static void land(void *argument) {
     if (!stream->broken)
         store(f->entry);
     else if (!was_broken && sim_chance(50))
-        sim_at(sim.now + delay(50), store, f->entry);
+        sim_at(sim.now + sim_delay(50), store, f->entry);
     if (stream->broken)
         SIM_TRACE(p->name, "an append to partition %d fails", (int)(stream - p->streams));
-    int64_t due = sim.now + delay(sim.faults.slow_append);
+    int64_t due = sim.now + sim_delay(sim.faults.slow_append);
     stream->last_answer = due > stream->last_answer ? due : stream->last_answer;
     sim_post(p, &p->from_log,
              (sim_message){.due = stream->last_answer,
@@ -131,7 +152,7 @@ static void append(rf_log *log, const rf_record *record, void *cookie) {
     for (int i = 0; i < sim.partitions; i++)
         entry->horizon.next[i] = p->streams[i].next;
     struct sim_stream *stream = &p->streams[stream_of(record->topic, record->partition)];
-    int64_t due = sim.now + sim_between(1, 2) + delay(sim.faults.slow_append);
+    int64_t due = sim.now + sim_between(1, 2) + sim_delay(sim.faults.slow_append);
     stream->last_landing = due > stream->last_landing ? due : stream->last_landing;
     sim_at(stream->last_landing, land,
            rf_memdup(sim.arena, &(flight){p, entry, cookie}, sizeof(flight)));
@@ -176,7 +197,7 @@ void sim_rebalance(void) {
         owned[members[sim_pick(count)]][stream] = true;
     for (int i = 0; i < count; i++) {
         sim_process *p = sim.processes[members[i]];
-        int64_t due = sim.now + delay(sim.faults.slow_delivery ? 50 : 0);
+        int64_t due = sim.now + sim_delay(sim.faults.slow_delivery ? 50 : 0);
         p->last_assignment = due > p->last_assignment ? due : p->last_assignment;
         sim_post(p, &p->from_log,
                  (sim_message){.due = p->last_assignment, .owned = owned[members[i]]});
@@ -231,4 +252,5 @@ const rf_log_ops sim_log_ops = {.append = append,
                                 .ends = ends,
                                 .join = join,
                                 .poll = poll_log,
-                                .close = NULL};
+                                .read_team = sim_read_team,
+                                .take_team = sim_take_team};

@@ -21,6 +21,7 @@
 #define SIM_MANUAL "spec.compositionUpdatePolicy"
 #define SIM_SELECTED "spec.compositionRevisionSelector.matchLabels.channel"
 enum { SIM_WORKERS = 5, SIM_PARTITIONS = 4, SIM_SLOTS = 96, SIM_ENTRIES = 4, SIM_CLAIMS = 2 };
+enum { SIM_TEAM_TOPICS = 4 };
 
 typedef enum {
     NET,
@@ -110,7 +111,7 @@ typedef struct sim_request {
     bool is_forbidden;            // to that team
     // Set when the user sends the request.
     bool by_person, must_fail;
-    int64_t batch, sent; // the offset of the first record that was sent with this one, and the time
+    int64_t batch, sent; // how many records were sent before its request, and the time
     // Set by the ledger, once the request is in the journal.
     bool answered, changes;
     int64_t source, time;
@@ -185,7 +186,7 @@ typedef struct {
     struct sim_stream {
         int64_t next, stalled_until, last_landing, last_answer;
         bool broken;
-    } streams[SIM_PARTITIONS + 1];
+    } streams[SIM_PARTITIONS + 1], team_streams[SIM_TEAM_TOPICS];
     int64_t last_assignment;
     struct sim_barrier *barriers;
 } sim_process;
@@ -202,13 +203,21 @@ struct sim_message {
     int64_t offset; // RF_NONE for an append that failed
 };
 
-typedef struct {
+typedef struct sim_entry {
+    struct sim_entry *next; // in the outbox
+    const char *team;       // whose topic it is for, or NULL
     rf_record record;
     rf_event event;
     sim_horizon horizon;  // of the worker that appended it
     sim_request *request; // for a user's record on P.desired
     char bytes[];
 } sim_entry;
+
+typedef struct {
+    const char *team; // NULL while the topic is unused
+    rf_buf entries;   // of sim_entry pointers
+    int64_t relayed;  // how many have reached P.desired
+} sim_team_topic;
 
 // Each is a percentage. A seed leaves many at zero, so that the others' effects stand out.
 typedef struct {
@@ -265,8 +274,11 @@ typedef struct {
 
     int32_t partitions;
     rf_buf streams[SIM_PARTITIONS + 1]; // of sim_entry pointers
-    rf_state *state;                    // folded as each event lands
-    rf_map intents;                     // by token
+    sim_entry *outbox, *outbox_last;    // the user's records that are in no topic yet
+    int64_t requests_sent;
+    sim_team_topic team_topics[SIM_TEAM_TOPICS];
+    rf_state *state; // folded as each event lands
+    rf_map intents;  // by token
     bool swept[SIM_PARTITIONS];
 
     sim_object *objects; // newest first, with those that have gone
@@ -323,10 +335,21 @@ void sim_settle(void); // runs until the journal and the cloud have long been qu
 // log.c
 extern const rf_log_ops sim_log_ops;
 void sim_log_create(void);
+// A team's request goes to its own topic, and reaches P.desired later.
 void sim_log_request(const rf_request *request, sim_request *note);
 void sim_rebalance(void);
 int64_t sim_log_end(int stream);
 const sim_entry *sim_log_entry(int stream, int64_t offset);
+int64_t sim_delay(int chance_of_long); // usually 0
+
+// team_topics.c
+void sim_team_store(const char *team, sim_entry *entry);
+bool sim_note_relayed(sim_entry *copy);        // false if it is no copy of a team's record
+bool sim_others_are_relayed(const char *team); // all records in the topics of other teams
+void sim_read_team(rf_log *log, const char *team, int64_t offset);
+rf_team_news sim_take_team(rf_log *log, const char *team, rf_arena *arena, rf_record *record,
+                           rf_error *err);
+void sim_check_team_topics(void); // that every request there has been answered
 
 // shortcuts.c
 bool sim_decode(sim_entry *entry, rf_error *err);
@@ -379,6 +402,7 @@ bool sim_remove_usage(void); // false if there is none
 
 // teams.c. Teams' names are compared by address.
 void sim_apply_teams(void);
+bool sim_has_topic(const char *team); // else its records go straight to P.desired
 const char *sim_any_team(void);
 const char *sim_team_of(const sim_slot *slot);      // NULL if it is the administrators'
 const char *sim_namespace_of(const sim_slot *slot); // NULL if it has none

@@ -16,6 +16,10 @@ void sim_apply_teams(void) {
         sim_log_request(&(rf_request){.manifest = teams[i]}, NULL);
 }
 
+bool sim_has_topic(const char *team) {
+    return team == shop || team == bank || team == platform;
+}
+
 const char *sim_any_team(void) {
     return sim_chance(65) ? shop : bank;
 }

@@ -66,7 +66,7 @@ static void send_one(sim_request *request, int following) {
 
 void sim_send_as_given(const sim_request *requests, int count) {
     sim_request *copies = rf_memdup(sim.arena, requests, (size_t)count * sizeof *requests);
-    int64_t batch = sim_log_end(sim.partitions);
+    int64_t batch = sim.requests_sent;
     bool refused = false;
     for (int i = 0; i < count; i++)
         refused |= must_be_refused(&requests[i]);
