@@ -38,8 +38,14 @@ TEST(requests_survive_the_trip) {
                                           RF_RESUMED};
     for (rf_op op = RF_OP_APPLY; op <= RF_OP_RESUME; op++) {
         bool about_one = op < RF_OP_PAUSE;
-        rf_request request = {
-            op, about_one ? USER "spec: {}" : NULL, "ann", "r1", "host", true, 4, .following = 2};
+        rf_request request = {op,
+                              about_one ? USER "spec: {}" : NULL,
+                              "ann",
+                              "r1",
+                              "host",
+                              .adopt = true,
+                              .generation = 4,
+                              .following = 2};
         rf_record record = rf_request_record(arena, &request);
         rf_request read;
         rf_event event = admit_alone(arena, test_kinds(), &record, &read);
