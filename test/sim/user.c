@@ -87,7 +87,7 @@ void sim_send(const sim_request *requests, int count) {
         all[i] = requests[i];
         sim_choose_sender(&all[i]);
     }
-    while (count) {
+    while (count > 0) {
         const char *team = all[0].team;
         int sent = 0, left = 0;
         for (int i = 0; i < count; i++)

@@ -93,9 +93,9 @@ TEST(refuses_what_avro_c_lets_through) {
     CHECK_HAS(REFUSAL(RF_MOVED, "\377\377\377\377\377\377\377\377\377\2\0\0"), "time is too large");
     CHECK_HAS(REFUSAL(RF_CREATED, "\0\0\200\200\200\200\20\0"), "partitions is out of range");
     CHECK_HAS(REFUSAL(RF_RESPONDED, "\0\0\0\0\0\10"), "outcome is out of range");
-    CHECK_HAS(REFUSAL(RF_APPLIED, "\0\0\0\0\0\0\0\0\0\0\0\2\0"), "protect is out of range");
+    CHECK_HAS(REFUSAL(RF_APPLIED, "\0\0\0\0\0\0\0\0\0\0\0\0\2\0"), "protect is out of range");
     CHECK_HAS(REFUSAL(RF_ADMITTED, "\0\0\0\0\0\0\376\377\377\377\17\0\0\0"), "cut short");
-    CHECK_STR(REFUSAL(RF_ADMITTED, "\0\0\0\0\0\0\1\6\0\0\0\0"),
+    CHECK_STR(REFUSAL(RF_ADMITTED, "\0\0\0\0\0\0\1\6\0\0\0\0\0"),
               "accepted"); // a block with its size
 }
 
