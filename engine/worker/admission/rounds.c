@@ -376,10 +376,10 @@ void rf_admission_tick(rf_worker *w, int64_t *wake) {
     }
     if (a->stage == MARKING && !a->in_flight && rf_follower_covered(w) >= a->marked)
         a->stage = APPENDING;
+    if (a->stage != FAILED) // first, so that a request whose rest is on its way isn't abandoned
+        rf_relay_tick(w, &a->relay, &a->inbox, wake);
     if (a->stage == APPENDING)
         append_round(w, wake);
-    if (a->stage != FAILED)
-        rf_relay_tick(w, &a->relay, &a->inbox, wake);
     if (a->stage == ACKNOWLEDGING && !a->in_flight && a->awaits_fold)
         answer_refusals(w);
     if (a->stage == ACKNOWLEDGING && !a->in_flight && !a->awaits_fold)
