@@ -217,6 +217,19 @@ static size_t misfit(const search *s, const rf_kind *kind, const rf_resource *re
     return missing;
 }
 
+// Whether the action is a call of other kinds only, as DetachRolePolicy is for a RolePolicy.
+static bool is_of_other_kinds(const search *s, const rf_kind *kind) {
+    bool of_any = false;
+    size_t cursor = 0;
+    for (const kind_calls *each; (each = rf_map_next(&s->index->kinds, &cursor));) {
+        bool has_call = rf_has_str(rf_get(each->writes, s->change->service), s->change->action);
+        if (has_call && each->kind == kind)
+            return false;
+        of_any |= has_call;
+    }
+    return of_any;
+}
+
 // A key may fail to fit because the report leaves out a default or spells a value differently. But
 // there is no need to guess if the call makes a new object, only tags the parent, or names an
 // object of the kind outright.
@@ -228,7 +241,7 @@ static bool may_guess(const search *s, const rf_kind *kind) {
     for (size_t i = 0; i < s->count; i++)
         if (kind_of(s, s->suspects[i].resource) == kind)
             return false;
-    return true;
+    return !is_of_other_kinds(s, kind);
 }
 
 static void find_by_key(search *s, const rf_kind *kind) {

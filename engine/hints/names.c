@@ -75,6 +75,7 @@ rf_object_names rf_names_of(rf_arena *arena, const rf_kind *kind, const rf_objec
     const rf_value *fields = rf_json_read(arena, object->observation.fields);
     add_own(arena, &names, object->identity.id);
     add_own(arena, &names, rf_get_str(fields, "arn"));
+    add_own(arena, &names, rf_get_str(fields, "associationId"));
     add(arena, names.own, plain(arena, rf_get_str(fields, "fqdn")));
     if (has_plain_key(kind))
         add_own(arena, &names,

@@ -186,6 +186,9 @@ TEST(a_name_counts_only_in_its_account_region_and_service) {
     estate *e = estate_new(arena);
     add(e, "table.dynamodb", "shop", "{'_name':'shop'}", "{'arn':'arn:aws:dynamodb:::table/shop'}");
     add(e, "role.iam", "Shop", "{'_name':'Shop'}", "{}");
+    add(e, "eip.ec2", "eipalloc-1", "{}", "{'associationId':'eipassoc-2'}");
+    CHECK_STR(found(e, "ec2", "DisassociateAddress", "{'associationId':'eipassoc-2'}"),
+              "eip:eipalloc-1");
     add(e, "metricalarm.cloudwatch", "shop", "{'_name':'shop'}", "{}");
     const char *table = "'requestParameters':{'tableName':'shop'}";
     CHECK_STR(found_for(e, event(arena, "dynamodb", "UpdateTable", table)), "table:shop");
@@ -234,7 +237,7 @@ TEST(an_event_that_names_a_parent_reaches_the_child_that_it_describes) {
             rf_format(arena, "{'role':'r%d','_name':'main'}", n), "{}");
     }
     const char *detach = "{'roleName':'%s','policyArn':'arn:aws:iam::aws:policy/p'}";
-    CHECK_HAS(found(e, "iam", "DetachRolePolicy", rf_format(arena, detach, "r3")),
+    CHECK_STR(found(e, "iam", "DetachRolePolicy", rf_format(arena, detach, "r3")),
               "rolepolicyattachment:r3/p");
     CHECK_STR(found(e, "iam", "DetachRolePolicy", rf_format(arena, detach, "unmanaged")), "");
     CHECK_STR(found(e, "iam", "DeleteRolePolicy", "{'roleName':'r5','policyName':'main'}"),
