@@ -114,3 +114,20 @@ def test_an_import_makes_the_teams_topics(shared_log, broker):
     worker = refold.start("worker")
     assert "created" in submit(refold, "apply", network("shop", "main"), flags=SHOP).stdout
     worker.stop()
+
+
+@pytest.mark.sampled(0)
+def test_a_teams_bridge_sends_through_its_topic(bridged, refold, broker):
+    refold.env["REFOLD_LOG"] = broker.fresh_log()
+    refold.run("init", "--partitions", "2", "--team", "default")
+    own, foreign = network("default", "own"), network("kube-public", "foreign")
+    bridged.install(own)
+    bridged.start("--team", "default")
+    submit(refold, "apply", team("default"))
+    bridged.put(own, foreign)
+    bridged.ready(own)
+    assert "may not change the namespace" in bridged.synced(foreign, "Rejected")["message"]
+    bridged.remove(own)
+    bridged.gone(own)
+    types = [event["type"] for event in refold.history("--team", "default")]
+    assert types == ["Applied", "DeleteRequested"]
