@@ -1,11 +1,13 @@
 // The HTTP server, on libmicrohttpd.
 #include "adapters/http/server.h"
 
+#include <arpa/inet.h>
 #include <errno.h>
 #include <microhttpd.h>
 #include <netdb.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 // libmicrohttpd's connection limit is twice MOST_OPEN, because a connection that cut_oldest has
@@ -23,6 +25,8 @@ struct rf_http_server {
     struct MHD_Daemon *daemon;
     rf_http_handler *handler;
     void *context;
+    char *address;
+    bool is_loopback;
     int64_t now;
     client clients[MOST_OPEN]; // oldest first
     size_t client_count;
@@ -75,6 +79,37 @@ static bool open_socket(const char *address, int *fd, rf_error *err) {
                                address, strerror(failure));
 }
 
+static bool is_on_loopback(int fd) {
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } own = {.v6 = {0}};
+    socklen_t size = sizeof own;
+    if (getsockname(fd, &own.any, &size) != 0)
+        return false;
+    return own.any.sa_family == AF_INET
+               ? ntohl(own.v4.sin_addr.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET
+               : IN6_IS_ADDR_LOOPBACK(&own.v6.sin6_addr);
+}
+
+bool rf_http_server_is_loopback(const rf_http_server *server) {
+    return server->is_loopback;
+}
+
+bool rf_http_server_is_named(const rf_http_server *server, const char *host_header) {
+    RF_SCRATCH(scratch);
+    const char *own = NULL, *host = NULL, *port = NULL;
+    if (rf_blank(host_header) || !split_address(&scratch, server->address, &own, &port))
+        return false;
+    if (!split_address(&scratch, host_header, &host, &port) &&
+        !split_address(&scratch, rf_format(&scratch, "%s:80", host_header), &host, &port))
+        return false;
+    struct in6_addr parsed;
+    return inet_pton(AF_INET, host, &parsed) == 1 || inet_pton(AF_INET6, host, &parsed) == 1 ||
+           strcasecmp(host, "localhost") == 0 || (*own && strcasecmp(host, own) == 0);
+}
+
 // libmicrohttpd first calls this when the headers are in. Answering then leaves any body unread.
 static enum MHD_Result answer(void *context, struct MHD_Connection *connection, const char *path,
                               const char *method, const char *version, const char *upload,
@@ -84,8 +119,9 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
     RF_SCRATCH(scratch);
     const rf_http_server *server = context;
     rf_http_page page = {MHD_HTTP_METHOD_NOT_ALLOWED, .body = "only GET and HEAD are served\n"};
+    rf_http_visit visit = {path, MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host")};
     if (rf_eq(method, "GET") || rf_eq(method, "HEAD"))
-        page = server->handler(server->context, &scratch, path);
+        page = server->handler(server->context, &scratch, &visit);
     struct MHD_Response *response = MHD_create_response_from_buffer(
         strlen(page.body), (void *)page.body, MHD_RESPMEM_MUST_COPY);
     if (!response)
@@ -94,6 +130,8 @@ static enum MHD_Result answer(void *context, struct MHD_Connection *connection, 
                             page.type ? page.type : "text/plain; charset=utf-8");
     MHD_add_response_header(response, "Allow", "GET, HEAD");
     MHD_add_response_header(response, "Connection", "close");
+    for (const char *const *header = page.headers; header && *header; header += 2)
+        MHD_add_response_header(response, header[0], header[1]);
     enum MHD_Result queued = MHD_queue_response(connection, page.status, response);
     MHD_destroy_response(response);
     return queued;
@@ -135,7 +173,10 @@ rf_http_server *rf_http_listen(const char *address, rf_http_handler *handler, vo
     if (!open_socket(address, &fd, err))
         return NULL;
     rf_http_server *server = rf_heap_alloc(sizeof *server);
-    *server = (rf_http_server){.handler = handler, .context = context};
+    *server = (rf_http_server){.handler = handler,
+                               .context = context,
+                               .address = rf_heap_strdup(address),
+                               .is_loopback = is_on_loopback(fd)};
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, fd, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, MOST_CONNECTIONS, NULL},
@@ -150,12 +191,14 @@ rf_http_server *rf_http_listen(const char *address, rf_http_handler *handler, vo
     if (server->daemon)
         return server;
     rf_fail(err, RF_UNAVAILABLE, "cannot serve HTTP on %s: %s", address, strerror(errno));
+    free(server->address);
     free(server);
     return NULL;
 }
 
 void rf_http_server_close(rf_http_server *server) {
     MHD_stop_daemon(server->daemon);
+    free(server->address);
     free(server);
 }
 

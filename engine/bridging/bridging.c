@@ -61,13 +61,13 @@ static const char *metrics_of(rf_arena *arena, const rf_bridge *bridge) {
     return rf_buf_text(&text);
 }
 
-static rf_http_page serve(void *context, rf_arena *arena, const char *path) {
-    if (rf_eq(path, "/healthz"))
+static rf_http_page serve(void *context, rf_arena *arena, const rf_http_visit *visit) {
+    if (rf_eq(visit->path, "/healthz"))
         return (rf_http_page){OK, .body = "ok\n"};
-    if (rf_eq(path, "/readyz"))
+    if (rf_eq(visit->path, "/readyz"))
         return readiness(context);
-    if (rf_eq(path, "/metrics"))
-        return (rf_http_page){OK, RF_METRICS_TYPE, metrics_of(arena, context)};
+    if (rf_eq(visit->path, "/metrics"))
+        return (rf_http_page){OK, RF_METRICS_TYPE, .body = metrics_of(arena, context)};
     return (rf_http_page){NOT_FOUND, .body = "the pages are /healthz, /readyz and /metrics\n"};
 }
 

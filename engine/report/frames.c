@@ -4,24 +4,27 @@
 
 #include "engine/query/answer_text.h"
 #include "engine/query/event_text.h"
+#include "engine/report/notes.h"
 #include "engine/state/composite.h"
 #include "refold/secret.h"
 #include "refold/status.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     size_t index;
-    bool was_settled;
+    bool was_settled, knows_kind;
     size_t seen; // the number of the text that has the fields last read from the cloud
 } lane;
 
-static void add_item(rf_report *report, rf_buf *list, const char *json) {
-    list->arena = &report->arena;
-    if (list->size)
-        rf_buf_char(list, ',');
-    rf_buf_str(list, json);
+static void add_record(rf_report *report, const char *json) {
+    if (report->count == report->capacity) {
+        report->capacity = 2 * report->capacity + 1;
+        report->records = rf_heap_resize(report->records, report->capacity * sizeof(char *));
+    }
+    report->records[report->count++] = rf_strdup(&report->arena, json);
 }
 
 // Most events change little, so each distinct text is stored once, and frames refer to it by
@@ -35,9 +38,27 @@ static size_t text_number(rf_report *report, const char *text) {
         number = RF_NEW(&report->arena, size_t, 1);
         *number = report->texts.count;
         rf_map_put(&report->texts, rf_strdup(&report->arena, text), number);
-        add_item(report, &report->texts_json, rf_json(&scratch, rf_string(&scratch, text)));
+        add_record(report, rf_json(&scratch, rf_string(&scratch, text)));
     }
     return *number;
+}
+
+static void add_label(rf_report *report, const char *key, const char *label) {
+    RF_SCRATCH(scratch);
+    rf_value *record = rf_object(&scratch);
+    rf_set_str(&scratch, record, "key", key);
+    rf_set_str(&scratch, record, "label", label);
+    add_record(report, rf_redacted(&scratch, rf_json(&scratch, record)));
+}
+
+// A claim may be folded before its XRD, which is in another partition. Its manifest has the kind.
+static void learn_kind(rf_report *report, lane *own, const rf_resource *resource) {
+    RF_SCRATCH(scratch);
+    const char *kind = rf_get_str(rf_json_read(&scratch, resource->manifest), "kind");
+    const char *name = resource->key + strcspn(resource->key, "/");
+    if (kind)
+        add_label(report, resource->key, rf_format(&scratch, "%s%s", kind, name));
+    own->knows_kind = true;
 }
 
 // Events about the whole log go in the lane of the blank key.
@@ -49,8 +70,8 @@ static lane *lane_of(rf_report *report, const char *key) {
     found = RF_NEW(&report->arena, lane, 1);
     found->index = report->lanes.count;
     rf_map_put(&report->lanes, rf_strdup(&report->arena, key), found);
-    const char *label = *key ? rf_resource_label(&scratch, report->catalog, key) : "";
-    add_item(report, &report->lanes_json, rf_json(&scratch, rf_string(&scratch, label)));
+    found->knows_kind = *key && rf_kind_of_key(report->catalog, key);
+    add_label(report, key, *key ? rf_resource_label(&scratch, report->catalog, key) : "");
     return found;
 }
 
@@ -143,19 +164,31 @@ static const rf_value *asked_of(rf_arena *arena, const rf_resource *resource) {
     return asked;
 }
 
-static void add_uses(rf_report *report, rf_buf *list, rf_uses uses) {
-    for (size_t i = 0; i < uses.count; i++)
-        rf_buf_format(list, "%s%zu", list->size ? "," : "",
-                      lane_of(report, uses.items[i].resource)->index);
+static void add_lane_number(rf_report *report, rf_buf *list, const char *key) {
+    rf_buf_format(list, "%s%zu", list->size ? "," : "", lane_of(report, key)->index);
 }
 
+static void add_uses(rf_report *report, rf_buf *list, rf_uses uses) {
+    for (size_t i = 0; i < uses.count; i++)
+        add_lane_number(report, list, uses.items[i].resource);
+}
+
+// Until a resource has settled, its manifest may name sources that it has taken nothing from yet.
 static const char *uses_of(rf_arena *arena, rf_report *report, const rf_resource *resource) {
     rf_buf list = {.arena = arena};
     for (const rf_object_state *object = resource->objects; object; object = object->next)
         add_uses(report, &list, object->uses);
     if (resource->intent)
         add_uses(report, &list, resource->intent->uses);
+    else if (!resource->settled)
+        RF_EACH(key, rf_referenced_keys(arena, report->catalog, resource))
+            add_lane_number(report, &list, rf_str(key->value));
     return rf_buf_text(&list);
+}
+
+static int64_t blocker_of(rf_report *report, const rf_resource *resource) {
+    const char *key = rf_blocker_key(report->catalog, resource);
+    return key ? (int64_t)lane_of(report, key)->index : RF_NONE;
 }
 
 static void add_frame(void *context, int32_t partition, int64_t offset, const rf_event *event,
@@ -167,21 +200,31 @@ static void add_frame(void *context, int32_t partition, int64_t offset, const rf
     const rf_resource *resource = verdict->resource;
     bool exists = rf_exists(resource);
     lane *own = lane_of(report, event->resource ? event->resource : "");
+    if (exists && !own->knows_kind)
+        learn_kind(report, own, resource);
     const char *words = rf_event_text(&scratch, report->catalog, offset, event, verdict);
     const char *facts = exists ? rf_json(&scratch, facts_of(&scratch, resource)) : "{}";
     const char *asked = exists ? rf_json(&scratch, asked_of(&scratch, resource)) : "{}";
     const char *seen = exists ? rf_json(&scratch, rf_at_provider(&scratch, resource)) : "{}";
     size_t seen_number = text_number(report, seen);
-    const char *texts[] = {rf_event_name(event->type), words, mark_of(event, own, seen_number),
-                           phase_of(resource),         facts, asked};
+    const char *notes =
+        rf_json(&scratch, rf_event_notes(&scratch, report->catalog, offset, event, verdict));
+    const char *texts[] = {rf_event_name(event->type),
+                           words,
+                           mark_of(event, own, seen_number),
+                           phase_of(resource),
+                           notes,
+                           facts,
+                           asked};
 
     rf_buf frame = {.arena = &scratch};
     rf_buf_format(&frame, "[%zu,%" PRId64 ",%" PRId32 ",%" PRId64 ",[%s]", own->index, event->time,
                   partition, offset, exists ? uses_of(&scratch, report, resource) : "");
+    rf_buf_format(&frame, ",%" PRId64, exists ? blocker_of(report, resource) : RF_NONE);
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         rf_buf_format(&frame, ",%zu", text_number(report, texts[i]));
     rf_buf_format(&frame, ",%zu]", seen_number);
-    add_item(report, &report->frames_json, rf_buf_text(&frame));
+    add_record(report, rf_buf_text(&frame));
     own->was_settled = rf_eq(phase_of(resource), "ready");
     own->seen = seen_number;
 }
@@ -190,15 +233,19 @@ rf_worker_hooks rf_report_hooks(rf_report *report) {
     return (rf_worker_hooks){.context = report, .event = add_frame};
 }
 
-const char *rf_report_data(rf_arena *arena, const rf_report *report, rf_state *state) {
-    return rf_format(arena,
-                     "{\"log\":%s,\"digest\":\"%s\",\"lanes\":[%s],\"texts\":[%s],\"frames\":[%s]}",
-                     rf_json(arena, rf_string(arena, rf_log_id(state))),
-                     rf_state_digest(arena, state), rf_buf_text(&report->lanes_json),
-                     rf_buf_text(&report->texts_json), rf_buf_text(&report->frames_json));
+size_t rf_report_records(rf_buf *out, const rf_report *report, size_t first, size_t most) {
+    size_t next = first;
+    rf_buf_char(out, '[');
+    for (; next < report->count && out->size <= most; next++) {
+        rf_buf_str(out, next > first ? "," : "");
+        rf_buf_str(out, report->records[next]);
+    }
+    rf_buf_char(out, ']');
+    return next;
 }
 
 void rf_report_free(rf_report *report) {
+    free(report->records);
     rf_map_free(&report->lanes);
     rf_map_free(&report->texts);
     rf_arena_free(&report->arena);

@@ -1,6 +1,7 @@
-// Puts the page together from page.html, its style sheet, its scripts and the frames.
+// Puts the page together from page.html, its style sheet, its scripts and the records.
 #include "engine/report/report.h"
 
+#include "engine/base/phrases.h"
 #include "refold/files.h"
 
 #include <errno.h>
@@ -12,13 +13,19 @@
 #include <unistd.h>
 
 static const char *part(rf_arena *arena, const char *name) {
-    return rf_file_find(rf_format(arena, "report/%s", name)).data;
+    return rf_file_find(rf_format(arena, "report/page/%s", name)).data;
 }
 
 static const char *script(rf_arena *arena) {
-    return rf_format(arena, "\"use strict\";\n%s%s%s%s%s", part(arena, "model.js"),
-                     part(arena, "timeline.js"), part(arena, "graph.js"), part(arena, "details.js"),
-                     part(arena, "page.js"));
+    static const char *const names[] = {"lists.js",   "text.js",    "model.js",   "view.js",
+                                        "search.js",  "causes.js",  "address.js", "timeline.js",
+                                        "graph.js",   "details.js", "compare.js", "attention.js",
+                                        "actions.js", "live.js",    "page.js"};
+    rf_buf text = {.arena = arena};
+    rf_buf_str(&text, "\"use strict\";\n");
+    for (size_t i = 0; i < RF_COUNT(names); i++)
+        rf_buf_str(&text, part(arena, names[i]));
+    return rf_buf_text(&text);
 }
 
 // For the page's Content-Security-Policy, which allows only the script and the style sheet with
@@ -42,16 +49,47 @@ static const char *escape_for_script(rf_arena *arena, const char *json) {
     return rf_buf_text(&out);
 }
 
-// Writes the template with each {{NAME}} replaced. Inserted text is not searched for more of them.
-static void fill(FILE *file, const char *template, const rf_value *parts) {
-    RF_SCRATCH(scratch);
+// The template with each {{NAME}} replaced. Inserted text is not searched for more of them.
+static const char *filled(rf_arena *arena, const char *template, const rf_value *parts) {
+    rf_buf out = {.arena = arena};
     for (const char *open; (open = strstr(template, "{{"));) {
         size_t length = strcspn(open + 2, "}");
-        (void)fwrite(template, 1, (size_t)(open - template), file);
-        (void)fputs(rf_get_str(parts, rf_strndup(&scratch, open + 2, length)), file);
+        rf_buf_add(&out, template, (size_t)(open - template));
+        rf_buf_str(&out, rf_get_str(parts, rf_strndup(arena, open + 2, length)));
         template = open + length + 4;
     }
-    (void)fputs(template, file);
+    rf_buf_str(&out, template);
+    return rf_buf_text(&out);
+}
+
+// With NULL for `data`, the page may connect to its own server.
+static const char *page_with(rf_arena *arena, const char *data, const char **policy) {
+    const char *style = part(arena, "page.css"), *code = script(arena);
+    *policy = rf_format(
+        arena,
+        "default-src 'none'; script-src 'sha256-%s'; style-src 'sha256-%s'; "
+        "img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'%s",
+        hash(arena, code), hash(arena, style), data ? "" : "; connect-src 'self'");
+    rf_value *parts = rf_object(arena);
+    rf_set_str(arena, parts, "style", style);
+    rf_set_str(arena, parts, "script", code);
+    rf_set_str(arena, parts, "policy", *policy);
+    rf_set_str(arena, parts, "data", data ? escape_for_script(arena, data) : "null");
+    return filled(arena, part(arena, "page.html"), parts);
+}
+
+const char *rf_report_live_page(rf_arena *arena, const char **policy) {
+    return page_with(arena, NULL, policy);
+}
+
+static const char *whole_data(rf_arena *arena, const rf_report *report, rf_state *state) {
+    rf_buf data = {.arena = arena};
+    rf_buf_format(&data, "{\"log\":%s,\"digest\":\"%s\",\"records\":",
+                  rf_json(arena, rf_string(arena, rf_log_id(state))),
+                  rf_state_digest(arena, state));
+    rf_report_records(&data, report, 0, SIZE_MAX);
+    rf_buf_char(&data, '}');
+    return rf_buf_text(&data);
 }
 
 // The page holds the journal's content, so it gets mode 0600, even if it replaces an existing file.
@@ -69,17 +107,11 @@ static FILE *open_privately(const char *path) {
 
 bool rf_report_write(const rf_report *report, rf_state *state, const char *path, rf_error *err) {
     RF_SCRATCH(scratch);
-    rf_value *parts = rf_object(&scratch);
-    rf_set_str(&scratch, parts, "style", part(&scratch, "page.css"));
-    rf_set_str(&scratch, parts, "script", script(&scratch));
-    rf_set_str(&scratch, parts, "style-hash", hash(&scratch, rf_get_str(parts, "style")));
-    rf_set_str(&scratch, parts, "script-hash", hash(&scratch, rf_get_str(parts, "script")));
-    rf_set_str(&scratch, parts, "data",
-               escape_for_script(&scratch, rf_report_data(&scratch, report, state)));
+    const char *policy = NULL;
+    const char *page = page_with(&scratch, whole_data(&scratch, report, state), &policy);
     FILE *file = open_privately(path);
     if (file) {
-        fill(file, part(&scratch, "page.html"), parts);
-        bool written = !ferror(file);
+        bool written = fputs(page, file) >= 0;
         if (fclose(file) == 0 && written)
             return true;
     }

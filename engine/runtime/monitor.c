@@ -28,16 +28,17 @@ static rf_http_page readiness(const rf_monitor *monitor) {
     return (rf_http_page){OK, .body = "ok\n"};
 }
 
-static rf_http_page serve(void *context, rf_arena *arena, const char *path) {
+static rf_http_page serve(void *context, rf_arena *arena, const rf_http_visit *visit) {
     const rf_monitor *monitor = context;
-    if (rf_eq(path, "/healthz")) // the worker shares this loop, so any answer shows that it runs
+    if (rf_eq(visit->path,
+              "/healthz")) // the worker shares this loop, so any answer shows that it runs
         return (rf_http_page){OK, .body = "ok\n"};
-    if (rf_eq(path, "/readyz"))
+    if (rf_eq(visit->path, "/readyz"))
         return readiness(monitor);
-    if (rf_eq(path, "/metrics"))
+    if (rf_eq(visit->path, "/metrics"))
         return (rf_http_page){
             OK, RF_METRICS_TYPE,
-            rf_metrics_text(monitor->metrics, arena, monitor->worker, monitor->now)};
+            .body = rf_metrics_text(monitor->metrics, arena, monitor->worker, monitor->now)};
     return (rf_http_page){NOT_FOUND, .body = "the pages are /healthz, /readyz and /metrics\n"};
 }
 

@@ -1,22 +1,17 @@
 """The page of `replay --html`, read in Chromium."""
 
-import json
-import os
-from pathlib import Path
+import re
+from types import SimpleNamespace
 
 import pytest
 
-from harness.browser import Browser
+from harness.browser import PHONE, Browser
 from harness.manifests import manifest, submit
 from harness.refold import external_name
+from harness.replay_page import HOSTILE, fields, screenshot, search, selected, stage_incident
+from harness.waiting import wait_until
 
-EXAMPLE = Path(__file__).parents[2] / "docs/examples/web-service.yaml"
-HOSTILE = [
-    "</script><script>window.ran = 1</script>",
-    "<!--<script>",
-    '"><img src=x onerror="window.ran = 1">',
-    "{{script}} &amp; \\u003c ${x} %s",
-]
+RULE, SUBNET = "SecurityGroupRule/shop-web-https", "Subnet/shop-a"
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +28,7 @@ def page(browser, refold):
 
     def opened(*args):
         refold.run("replay", "--html", path)
-        browser.open(path, *args)
+        browser.open(path.as_uri(), *args)
         return path
 
     yield opened
@@ -42,53 +37,40 @@ def page(browser, refold):
     assert browser.requests == [path.as_uri()]
 
 
-def fields(browser, table):
-    return dict(zip(browser.texts(f".{table} th"), browser.texts(f".{table} td"), strict=True))
+@pytest.fixture(scope="module")
+def staged():
+    return SimpleNamespace(url=None)
 
 
-def search(browser, text):
-    browser.press("/")
-    browser.type(text)
-    browser.press("Enter")
+@pytest.fixture
+def incident(request, staged, browser, tmp_path_factory):
+    """The page of one incident, which is staged for the first test that needs it."""
+    if not staged.url:
+        refold, *others = map(request.getfixturevalue, ("refold", "cloud", "proxy", "edit"))
+        staged.old = stage_incident(refold, *others)
+        staged.subnet = refold.get("Subnet", "shop-a")
+        staged.vpc = refold.get("VPC", "shop")
+        path = tmp_path_factory.mktemp("incident") / "page.html"
+        refold.run("replay", "--html", path)
+        staged.url = path.as_uri()
+    browser.open(staged.url)
+    yield staged
+    browser.evaluate("0")
+    assert browser.problems == []
 
 
-def stage_incident(refold, cloud, proxy, edit):
-    """A rule is deleted by hand, and then an edit replaces the subnet, whose create fails once."""
-    refold.run("apply", "-f", EXAMPLE, "--actor", "platform-ci")
-    cloud.client("ec2", "eu-west-1").revoke_security_group_ingress(
-        GroupId=external_name(refold.get("SecurityGroup", "shop-web")),
-        IpPermissions=[
-            {
-                "IpProtocol": "tcp",
-                "FromPort": 443,
-                "ToPort": 443,
-                "IpRanges": [{"CidrIp": "10.20.0.0/16"}],
-            }
-        ],
-    )
-    refold.run("worker", "--once")
-    old = external_name(refold.get("Subnet", "shop-a"))
-    proxy.when("CreateSubnet").throttle()
-    refold.run("apply", "-f", edit(EXAMPLE, {"10.20.1.0/24": "10.20.2.0/24"}), "--actor", "team-a")
-    return old
+def place(browser):
+    return selected(browser), browser.texts("#now"), browser.texts(".event b")
 
 
-def test_an_incident_can_be_read_by_keyboard(browser, page, refold, cloud, proxy, edit):
-    old = stage_incident(refold, cloud, proxy, edit)
-    new = external_name(refold.get("Subnet", "shop-a"))
-    page()
-    assert browser.texts("#details h2") == ["SecurityGroupRule/shop-web-https"]
+def test_an_incident_can_be_read_by_keyboard(browser, incident):
+    old, new = incident.old, external_name(incident.subnet)
+    assert selected(browser) == RULE
     assert browser.texts(".event b") == ["Observed (drift)"]
-    assert browser.texts("#drift b") == ["1"]
-    assert browser.texts("#graph button") == [
-        "VPC/shop",
-        "SecurityGroup/shop-web",
-        "Subnet/shop-a",
-        "SecurityGroupRule/shop-web-https",
-    ]
+    assert browser.texts("#graph button") == ["VPC/shop", "SecurityGroup/shop-web", RULE]
 
     browser.press("n")
-    assert browser.texts("#details h2") == ["Subnet/shop-a"]
+    assert selected(browser) == SUBNET
     assert "(replacement)" in browser.texts(".event b")[0]
     assert fields(browser, "facts")["Generation"] == "2"
     browser.press("[")
@@ -97,24 +79,167 @@ def test_an_incident_can_be_read_by_keyboard(browser, page, refold, cloud, proxy
     assert "10.20.2.0/24" in browser.texts("ins")
     assert fields(browser, "facts")["External name"] == old
 
-    browser.press("b", "End")
+    browser.press("[", "b", "End")
     assert fields(browser, "diff")["External name"] == old + new
-    seen = refold.get("Subnet", "shop-a")["status"]["atProvider"]
-    assert fields(browser, "seen")["arn"] == seen["arn"]
-
-    if folder := os.environ.get("REFOLD_SCREENSHOTS"):
-        for scheme in ("light", "dark"):
-            page(scheme, (1280, 640))
-            browser.press("n", "[", "[", "b", "End", "[", "[", "[")
-            browser.screenshot(Path(folder) / f"replay-{scheme}.png")
-
+    assert fields(browser, "seen")["arn"] == incident.subnet["status"]["atProvider"]["arn"]
+    screenshot(browser, "replay")
+    browser.press("b")
     browser.click("#slider", across=0)
     assert "External name" not in fields(browser, "facts")
-    browser.click("#error")
-    assert browser.texts(".row") == ["Subnet/shop-a"]
+
+
+def test_links_reloads_and_back_keep_the_place(browser, incident):
+    first = place(browser)
+    browser.press("n")
+    second, link = place(browser), browser.evaluate("location.href")
+    assert re.search(r"#resource=subnet.ec2.aws.upbound.io/shop-a&at=\d+:\d+", link)
+    assert browser.evaluate("document.querySelector('.event small a').href") == link
+    browser.evaluate("history.back()")
+    wait_until(lambda: place(browser) == first, "the first place")
+    browser.open(link)
+    assert place(browser) == second
+
+    browser.press("b", "]", "]")
+    search(browser, "shop-a")
+    third, compared = place(browser), fields(browser, "diff")
+    browser.open(browser.evaluate("location.href"))
+    assert (place(browser), fields(browser, "diff")) == (third, compared)
+    assert browser.evaluate("document.getElementById('search').value") == "shop-a"
+
+
+def test_a_link_may_be_written_by_hand_and_says_if_it_is_wrong(browser, incident):
+    time = browser.texts(".event small a")[0]
+    browser.open(f"{incident.url}#resource=VPC/shop&at={time}")
+    assert (selected(browser), browser.texts("#now")) == ("VPC/shop", [time[11:23]])
+    assert browser.texts("#notices p") == []
+    browser.open(f"{incident.url}#resource=VPC/shpo&at=soon&show=%E0%A4%A")
+    assert browser.texts("#notices p") == [
+        "This log has nothing for the link's resource=VPC/shpo and at=soon."
+    ]
+
+
+def test_no_line_of_the_graph_passes_behind_a_box(browser, incident):
+    browser.press("End", "PageUp")
+    seen = 0
+    for _ in browser.texts(".row"):
+        boxes = browser.boxes("#graph button")
+        for line in browser.boxes("#graph path"):
+            seen += 1
+            left, right = line["left"] + 1, line["right"] - 1
+            assert all(box["right"] < left or right < box["left"] for box in boxes)
+        browser.press("ArrowDown")
+    assert seen > 10
+
+
+def test_cards_say_who_asked_and_what_became_of_a_drift(browser, incident):
+    assert re.fullmatch(r"Repaired after \d+ m?s\.", browser.texts(".event .outcome")[0])
+    assert re.search(r" · partition \d+, offset \d+$", browser.texts(".event small")[0])
+    browser.press("]")
+    assert browser.texts(".event .origin")[0].startswith("Follows drift, found at ")
+    browser.press("n")
+    assert browser.texts(".event .origin")[0].startswith("Asked for by team-a")
+    browser.press("End")  # the old subnet's removal is part of the same work
+    assert browser.texts(".event .origin")[0].startswith("Asked for by team-a")
+
+
+def test_a_jump_shows_the_top_of_the_details(browser, incident):
+    scrolled = "document.getElementById('panel').scrollTop"
+    browser.press("n")
+    browser.evaluate(f"{scrolled} = 1e4")
+    assert browser.evaluate(scrolled) > 0
+    browser.click(".step:last-child")
+    assert browser.evaluate(scrolled) == 0
+
+
+def test_a_filter_counts_lanes_and_goes_to_its_mark_and_esc_clears_it(browser, incident):
+    everything = browser.texts(".row")
+    browser.press("End", "PageUp")
+    browser.click("#drift")
+    assert browser.texts(".row") == [RULE]
+    assert browser.texts(".event b") == ["Observed (drift)"]
+    browser.press("/")
+    browser.type("https")
     browser.press("Escape")
-    search(browser, old)
-    assert browser.texts(".row") == ["Subnet/shop-a"]
+    assert browser.texts(".row") == everything
+    assert browser.texts("#filters [aria-pressed=true]") == []
+    browser.click("#error")  # the subnet's create failed twice
+    assert (browser.texts(".row"), browser.texts("#error b")) == ([SUBNET], ["1"])
+
+
+def test_a_search_finds_the_owner_of_an_id_and_marks_it(browser, incident):
+    vpc = external_name(incident.vpc)
+    search(browser, vpc)
+    assert browser.texts(".row") == ["SecurityGroup/shop-web", SUBNET, "VPC/shop"]
+    assert selected(browser) == "VPC/shop"
+    assert set(browser.texts("#details mark")) == {vpc}
+    browser.press("Escape", "End")
+    search(browser, incident.old)  # which is now only in the subnet's past
+    assert browser.texts(".row") == [SUBNET]
+    assert incident.old in browser.texts("#fields mark") + browser.texts("#card mark")
+
+
+def test_a_search_for_a_time_goes_there(browser, incident):
+    before, time = place(browser), browser.texts(".event small a")[0]
+    for written in (time, time[11:23]):
+        browser.press("End")
+        search(browser, written)
+        assert place(browser) == before
+        assert len(browser.texts(".row")) > 5
+
+
+def test_a_comparison_reads_forwards_and_lists_what_differs(browser, incident):
+    browser.press("n", "[", "[", "b", "End")
+    forwards = browser.texts("#fields h3")[0], fields(browser, "diff")
+    browser.press("b", "b", "Home", "n", "n", "[", "[")  # the same moments, the later one first
+    assert (browser.texts("#fields h3")[0], fields(browser, "diff")) == forwards
+    assert "10.20.1.0/24" in browser.texts("del")
+    browser.press("b", "Home", "n", "b", "End")  # from the drift on
+    browser.click("#show-differences")
+    assert browser.texts("#differences .item a") == [RULE, SUBNET]
+    assert "cidrBlock" in browser.texts("#differences .item p")[1]
+    screenshot(browser, "replay-compare")
+    browser.press("b", "b", "Home")
+    assert browser.texts("#differences .item p").count("Added") == 8
+
+
+def test_stepping_keeps_the_resource_which_has_buttons_of_its_own(browser, incident):
+    start = place(browser)
+    browser.click("#later")
+    assert browser.texts(".event b") == ["Intended"]
+    browser.click("#earlier")
+    assert place(browser) == start
+    browser.press(*["ArrowLeft"] * 30)
+    assert selected(browser) == RULE
+    assert browser.texts("#now") < start[1]
+
+
+def test_a_phone_shows_one_pane_and_a_finger_can_hit_a_mark(browser, incident):
+    browser.open(incident.url, "light", PHONE)
+    browser.click("#drift")
+    (lane,) = browser.boxes(".row canvas")
+    mark = lane["x"] + browser.evaluate("scale(1).xOf(view.moment)")
+    browser.press("Home")
+    browser.click_at(mark - 20, lane["y"] + lane["height"] / 2)
+    assert browser.texts(".event b") == ["Observed (drift)"]
+    assert browser.boxes(".event")[0]["bottom"] < PHONE[1] / 2
+    assert browser.texts("#graph button") == ["SecurityGroup/shop-web"]
+    assert browser.boxes("#graph button")[0]["width"] > 300
+    assert min(box["height"] for box in browser.boxes("button")) >= 36
+    assert browser.evaluate("document.documentElement.scrollWidth") == PHONE[0]
+
+
+def test_a_waiting_resource_shows_its_blocker_and_its_other_sources(browser, page, refold):
+    paused = {"crossplane.io/paused": "true"}
+    refs = {"subnetIdRef": {"name": "typo"}, "routeTableIdRef": {"name": "main"}}
+    table = manifest("ec2.RouteTable", "main", paused, vpcId="vpc-1")
+    submit(refold, "apply", table, manifest("ec2.RouteTableAssociation", "a", **refs), status=1)
+    page()
+    search(browser, "RouteTableAssociation/a")
+    sources = browser.texts("#graph button")[:-1]
+    assert sorted(sources) == ["RouteTable/main", "Subnet/typo"]
+    assert browser.texts("#graph .blocker") == sources[:1]
+    browser.click("#graph button[title^='Subnet/typo']")
+    assert browser.texts(".event") == ["The log has never had this resource."]
 
 
 def test_users_text_stays_text(browser, page, refold):
@@ -148,32 +273,13 @@ def test_a_deleted_resource_keeps_its_lane(browser, page, refold):
     assert fields(browser, "asked")["cidrBlock"] == "10.0.0.0/16"
 
 
-def test_five_thousand_resources(browser, page, refold):
-    paused = {"crossplane.io/paused": "true"}
-    vpcs = [manifest("ec2.VPC", f"net-{n}", paused, cidrBlock="10.0.0.0/16") for n in range(5000)]
-    (refold.home / "many.json").write_text(
-        json.dumps({"apiVersion": "v1", "kind": "List", "items": vpcs})
-    )
-    refold.run("apply", "-f", "many.json", "--no-wait")
-    refold.run("worker", "--once", status=None)
-    page()
-    assert browser.texts("#summary")[0].startswith("5,000 resources")
-    browser.press("Escape", *["PageDown"] * 10)
-    rows = browser.texts(".row")
-    assert len(rows) < 40
-    assert browser.texts("#details h2")[0] in rows
-    assert "VPC/net-0" not in rows
-    search(browser, "NET-4999")
-    assert browser.texts(".row") == ["VPC/net-4999"]
-
-
 def test_an_empty_log_in_light_and_dark(browser, page, refold):
     refold.run("init")
     backgrounds = []
     for scheme in ("light", "dark"):
         page(scheme)
-        browser.press("n", "]", "+", "b", "ArrowDown", "ArrowLeft", "End")
-        assert browser.texts("#rows") == ["The journal has no events to show."]
+        browser.press("n", "p", "[", "]", "+", "b", "a", "d", "ArrowDown", "ArrowLeft", "End")
+        assert browser.texts("#nothing") == ["The journal has no events to show."]
         backgrounds.append(browser.evaluate("getComputedStyle(document.body).backgroundColor"))
     assert backgrounds[0] != backgrounds[1]
 

@@ -10,6 +10,7 @@ from harness.waiting import PATIENCE, wait_until
 
 # Chromium reads the protocol from descriptor 3 and answers on 4.
 LAUNCH = 'exec chromium "$@" 3<&0 4>&1 </dev/null >&2'
+DESKTOP, PHONE = (1280, 760), (390, 780)
 FLAGS = [
     "--headless",
     "--no-sandbox",  # which containers and root can't have
@@ -18,7 +19,7 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--remote-debugging-pipe",
 ]
 
@@ -62,11 +63,13 @@ class Browser:
             if message.get("method") in ("Runtime.exceptionThrown", "Log.entryAdded"):
                 self.problems.append(message["params"])
             elif message.get("method") == "Network.requestWillBeSent":
-                self.requests.append(message["params"]["request"]["url"])
+                url = message["params"]["request"]["url"]
+                self.requests += [] if url.startswith("data:") else [url]
         assert "error" not in message, message
         return message["result"]
 
-    def open(self, page: Path, scheme: str = "light", size: tuple[int, int] = (1280, 760)) -> None:
+    def open(self, url: str, scheme: str = "light", size: tuple[int, int] = DESKTOP) -> None:
+        self._load("about:blank")  # or else a change of only the fragment would load nothing
         self.problems.clear()
         self.requests.clear()
         self.call(
@@ -74,11 +77,14 @@ class Browser:
             width=size[0],
             height=size[1],
             deviceScaleFactor=1,
-            mobile=False,
+            mobile=size == PHONE,
         )
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.call("Emulation.setEmulatedMedia", features=features)
-        self.call("Page.navigate", url=page.as_uri())
+        self._load(url)
+
+    def _load(self, url: str) -> None:
+        self.call("Page.navigate", url=url)
         wait_until(lambda: self.evaluate("document.readyState") == "complete", "the page to load")
 
     def evaluate(self, expression: str) -> Any:
@@ -90,14 +96,28 @@ class Browser:
         found = f"document.querySelectorAll({json.dumps(selector)})"
         return list(self.evaluate(f"[...{found}].map((node) => node.textContent)"))
 
+    def until(self, selector: str, texts: list[str]) -> None:
+        wait_until(lambda: self.texts(selector) == texts, f"{selector} to read {texts}")
+
+    def boxes(self, selector: str) -> list[dict[str, float]]:
+        """Of the elements that take up room."""
+        found = f"[...document.querySelectorAll({json.dumps(selector)})]"
+        boxes = self.evaluate(f"{found}.map((node) => node.getBoundingClientRect().toJSON())")
+        return [box for box in boxes if box["width"]]
+
     def press(self, *keys: str) -> None:
         for key in keys:
             self.call("Input.dispatchKeyEvent", type="keyDown", key=key)
 
     def click(self, selector: str, across: float = 0.5) -> None:
         node = f"document.querySelector({json.dumps(selector)})"
+        self.evaluate(f"{node}.scrollIntoView({{block: 'nearest'}})")
         box = self.evaluate(f"{node}.getBoundingClientRect().toJSON()")
-        where = {"x": box["x"] + box["width"] * across, "y": box["y"] + box["height"] / 2}
+        assert box["width"], f"{selector} is hidden"
+        self.click_at(box["x"] + box["width"] * across, box["y"] + box["height"] / 2)
+
+    def click_at(self, x: float, y: float) -> None:
+        where = {"x": x, "y": y}
         for step in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=step, button="left", clickCount=1, **where)
 
