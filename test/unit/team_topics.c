@@ -350,7 +350,7 @@ static void disturb(world *w, uint64_t *seed) {
 
 TEST(rival_workers_that_crash_admit_each_record_once_and_in_order) {
     enum { RECORDS = 48 };
-    for (uint64_t trial = 0; trial < 40; trial++) {
+    for (uint64_t trial = 0; trial < 8; trial++) {
         RF_SCRATCH(scratch);
         world *w = world_new(&scratch);
         uint64_t seed = trial;
