@@ -149,6 +149,7 @@ def test_a_namespaces_deletion_loses_no_data_unasked(bridged, cluster, cloud):
 
 def test_the_command_line_is_not_undone(bridged, refold, cloud):
     (ann,) = running(bridged, user("ann"))
+    assert "with kubectl" in refold.run("label", "User", "ann", "a=b", status=1).stderr
     refold.run("delete", "User", "ann")
     assert "deleted" in bridged.synced(ann, "Overridden")["message"]
     assert not users(cloud)

@@ -68,6 +68,20 @@ def test_harm_waits_for_the_approver(refold, cloud):
 
 
 @pytest.mark.usefixtures("reviewed")
+def test_a_patch_is_no_way_round(refold, cloud):
+    audit = ("group.cloudwatchlogs", "audit", "-n", "shop")
+    submit(refold, "apply", logs(), flags=SHOP)
+    refold.run("annotate", *audit, "refold.io/protect=true", *SHOP)
+    for change in ("refold.io/protect-", "refold.io/replace=allow"):
+        assert "its own changes" in refold.run("annotate", *audit, change, *SHOP, status=1).stderr
+    assert "rejected" in refold.run("pause", *audit, *BANK, status=1).stdout
+    submit(refold, "apply", logs(days=7), flags=SHOP, status=1)
+    held = refold.run("label", *audit, "seen=yes", status=1)
+    assert "may not approve" in refold.run(*approval(held), *SHOP, status=1).stderr
+    assert retention(cloud) == [30]
+
+
+@pytest.mark.usefixtures("reviewed")
 def test_policies_and_adoption_are_no_way_round(refold, cloud):
     submit(refold, "apply", logs(), flags=SHOP)
     unwritten = logs(spec={"managementPolicies": ["Observe", "Create", "Delete"]}, days=1)
