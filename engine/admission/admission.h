@@ -32,6 +32,7 @@ typedef struct {
     bool refused;
     const rf_part *culprit; // the first part that has a refusal of its own, or NULL
     rf_part *skipped;       // the parts that rf_admit has moved out of the list; they get no event
+    rf_part *plan;          // a Plan, which the caller must check against the cloud; or NULL
 } rf_batch;
 
 // What admission checks a batch against.
@@ -67,6 +68,8 @@ void rf_batch_refuse(rf_batch *batch, rf_refusal refusal, const char *reason);
 // folded state, so fold a change to an XRD before admitting the next batch. Skipping may leave
 // the batch with no part.
 RF_MUST_CHECK bool rf_admit(const rf_admission_gate *gate, rf_batch *batch);
+// Refuses a batch that rf_admit has passed, because its Plan has failed the check.
+void rf_refuse_plan(rf_batch *batch, const char *reason);
 // The journal event for a part: the event that it requests, or `Rejected`. The caller sets the
 // event's time. If the journal already shows that an earlier record of the batch was admitted or
 // rejected, the caller may first set `refused` to match, so that the whole request gets one

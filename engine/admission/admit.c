@@ -134,7 +134,8 @@ bool rf_admit(const rf_admission_gate *gate, rf_batch *batch) {
             undos = define_temporarily(&scratch, gate->catalog, part, undos);
     }
     bool judged = validated && !lacks_old_manifest(gate, batch) && rf_guard_teams(gate, batch) &&
-                  guard_bridged(gate, batch) && rf_guard_batch(gate, batch);
+                  guard_bridged(gate, batch) && rf_guard_plans(gate, batch) &&
+                  rf_guard_batch(gate, batch);
     if (judged) {
         set_skipped_aside(batch);
         seal_batch(gate, batch);

@@ -6,8 +6,8 @@
 
 const char *rf_refusal_name(rf_refusal refusal) {
     static const char *const names[RF_REFUSALS] = {
-        "unstated",  "malformed", "tooLarge",   "invalid", "unsealable", "protected", "composed",
-        "unapplied", "outdated",  "incomplete", "sibling", "notAllowed", "superseded"};
+        "unstated",  "malformed", "tooLarge",   "invalid", "unsealable", "protected",  "composed",
+        "unapplied", "outdated",  "incomplete", "sibling", "notAllowed", "superseded", "stalePlan"};
     return names[refusal];
 }
 

@@ -15,6 +15,7 @@ bool rf_applies_xrd(const rf_part *part); // false if the XRD is invalid
 // Refuses the parts that the current state forbids. Returns false, and refuses nothing, if that
 // depends on a change that is not yet folded.
 bool rf_guard_batch(const rf_admission_gate *gate, rf_batch *batch);
+bool rf_guard_plans(const rf_admission_gate *gate, rf_batch *batch); // likewise
 // Both refuse a bridge's request that comes from an object which the log doesn't follow. The first
 // is for a delete or an approval, and the second for an apply that has been sealed.
 void rf_guard_bridged(const rf_admission_gate *gate, rf_batch *batch, rf_part *part);

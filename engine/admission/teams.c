@@ -2,6 +2,7 @@
 // what it asks for. team_limits.c judges what a manifest reaches for.
 #include "engine/admission/teams.h"
 
+#include "engine/harm/reviewed.h"
 #include "engine/spec/key_parts.h"
 #include "engine/spec/policy.h"
 #include "engine/spec/team.h"
@@ -13,6 +14,11 @@
 static const rf_resource *find(const rf_admission_gate *gate, const char *key) {
     const rf_resource *resource = rf_resource_find(gate->state, key);
     return rf_exists(resource) ? resource : NULL;
+}
+
+// A Plan's prunes and approvals have a parent too, but they are judged as its team's own.
+static bool is_composed(const rf_request *request) {
+    return request->parent && !rf_is_plan(request->parent);
 }
 
 // Sealed values.
@@ -117,7 +123,11 @@ static const char *why_change_is_refused(rf_arena *arena, const rf_admission_gat
                                          const rf_batch *batch, const rf_part *part,
                                          const rf_value *rules) {
     const rf_request *request = &part->request;
-    const char *why = request->parent ? NULL : why_key_is_outside(arena, rules, part);
+    if (rf_is_plan(part->key)) { // it has no namespace, and changes nothing by itself
+        const rf_resource *plan = find(gate, part->key);
+        return !plan || rf_eq(plan->team, request->team) ? NULL : "the Plan is not this team's";
+    }
+    const char *why = is_composed(request) ? NULL : why_key_is_outside(arena, rules, part);
     const rf_kind *kind = rf_kind_of_key(gate->catalog, part->key);
     if (why || !kind)
         return why;
@@ -131,7 +141,7 @@ static const char *why_change_is_refused(rf_arena *arena, const rf_admission_gat
                         .spec = rf_spec_read(arena, kind, request->manifest)};
     if (c.stored)
         c.old = rf_spec_in_force(arena, gate->state, gate->catalog, c.stored);
-    if (request->parent)
+    if (is_composed(request))
         return request->op == RF_OP_APPLY ? rf_why_composed_outside_team(&c) : NULL;
     why = rf_why_outside_team(&c);
     if (why || request->op != RF_OP_APPLY)
@@ -143,7 +153,7 @@ static const char *why_change_is_refused(rf_arena *arena, const rf_admission_gat
 // Nothing that such a team asks for counts as asked for, so `decide` holds any harm in it. A
 // composite passes on whether its own deletion was asked for, and an administrator's --adopt.
 static void withhold_consent(rf_request *request) {
-    request->side_effect |= request->op == RF_OP_APPLY || !request->parent;
+    request->side_effect |= request->op == RF_OP_APPLY || !is_composed(request);
     request->adopt &= request->parent != NULL;
 }
 
@@ -160,7 +170,7 @@ static void guard_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *
               "the annotation crossplane.io/paused";
     else if (request->manifest && request->op != RF_OP_APPROVE)
         why = why_change_is_refused(&scratch, gate, batch, part, rules);
-    else if (request->manifest && !request->parent)
+    else if (request->manifest && !is_composed(request))
         guard_approval(gate, batch, part);
     if (why)
         rf_refuse(batch, part, RF_REFUSAL_NOT_ALLOWED, why);

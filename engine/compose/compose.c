@@ -3,6 +3,8 @@
 
 #include "engine/catalog/cluster_kinds.h"
 #include "engine/catalog/definition.h"
+#include "engine/compose/run_plan.h"
+#include "engine/harm/reviewed.h"
 #include "engine/spec/kept.h"
 #include "engine/spec/label.h"
 #include "engine/spec/policy.h"
@@ -122,8 +124,7 @@ static void record_hold(rf_composer *c) {
     held->fingerprint = hold->fingerprint;
 }
 
-// Numbers the requests as the records of one request, and hashes them.
-static rf_child_requests finish_requests(rf_buf *gathered) {
+rf_child_requests rf_number_requests(rf_buf *gathered) {
     rf_child_request *items = (void *)gathered->data;
     size_t count = gathered->size / sizeof *items;
     uint64_t signature = 0;
@@ -201,7 +202,7 @@ static void compose(rf_composer *c) {
 // Turns what the composer has gathered into one step. An event goes first, then the requests for
 // children, then a new hold.
 static rf_step conclude(rf_composer *c, rf_repeats repeats) {
-    rf_child_requests requests = finish_requests(&c->requests);
+    rf_child_requests requests = rf_number_requests(&c->requests);
     if (c->step.type == RF_STEP_IDLE && requests.count) {
         if (should_give_up(c, &requests, repeats))
             give_up(c, &requests);
@@ -234,6 +235,8 @@ rf_composer rf_composer_for(rf_arena *arena, const rf_view *view, const rf_resou
 rf_step rf_next_step(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                      const rf_local *local) {
     const rf_kind *kind = rf_kind_of_key(view->catalog, resource->key);
+    if (rf_is_plan(resource->key) && rf_exists(resource) && !resource->deleting)
+        return rf_step_of_plan(arena, view, resource, local, rf_next_step);
     if (!kind || !kind->definition || !rf_exists(resource))
         return rf_decide(arena, view, resource, local);
     rf_composer c = rf_composer_for(arena, view, resource, local);

@@ -11,6 +11,8 @@
 rf_step rf_next_step(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                      const rf_local *local);
 // Updates rf_local.repeats with the requests of a step.
+// Numbers the rf_child_request items in the buffer as the records of one request, and hashes them.
+rf_child_requests rf_number_requests(rf_buf *gathered);
 void rf_count_repeat(rf_repeats *repeats, const rf_child_requests *requests);
 
 // The warnings of a composite's last rendering: a list of lines, or NULL.

@@ -1,6 +1,7 @@
 // Finds a composite's children and its Composition in the state, and renders them.
 #include "engine/compose/composer.h"
 
+#include "engine/harm/reviewed.h"
 #include "engine/pipeline/resolved_status.h"
 #include "engine/resolve/connection.h"
 #include "engine/spec/lineage.h"
@@ -18,6 +19,13 @@ static const char *life_of(const rf_composer *c) {
     const rf_object_state *object = rf_current(resource);
     if (object)
         return rf_get_str(rf_json_read(c->arena, object->inputs), "life");
+    // A reviewed plan must show the names that the children will get, so its own name seeds them.
+    const rf_value *step = NULL;
+    const rf_resource *plan = rf_plan_of(c->arena, c->view->state, resource, &step);
+    if (c->view->plan)
+        return c->view->plan;
+    if (plan && rf_eq(plan->request_id, resource->request_id) && !rf_get(step, RF_STEP_OBJECT))
+        return plan->key + strlen(RF_PLAN_ID "/");
     return rf_format(c->arena, "%s %s", rf_log_id(c->view->state),
                      rf_uid_text(c->arena, resource->partition, resource->uid));
 }

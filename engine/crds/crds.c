@@ -211,8 +211,8 @@ static void add_defined_kind(const maker *m, const rf_kind *kind) {
 // may do, so it doesn't come from a cluster.
 bool rf_kind_has_crd(const rf_kind *kind) {
     return !rf_blank(kind->group) && !rf_eq(kind->id, RF_REVISION_ID) &&
-           !rf_eq(kind->id, RF_DELEGATION_ID) && !rf_eq(kind->id, RF_TEAM_ID) &&
-           !rf_kind_is_gone(kind) && !kind->in_cluster;
+           !rf_eq(kind->id, RF_DELEGATION_ID) && !rf_eq(kind->id, RF_PLAN_ID) &&
+           !rf_eq(kind->id, RF_TEAM_ID) && !rf_kind_is_gone(kind) && !kind->in_cluster;
 }
 
 static void add_kind(const maker *m, const rf_kind *kind) {

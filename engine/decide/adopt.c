@@ -27,6 +27,8 @@ static rf_adopted_event adoption_of(const rf_decider *d, rf_origin origin,
 }
 
 static rf_ruling record_adoption(rf_decider *d, rf_adopted_event adopted) {
+    if (rf_is_adoption(adopted.origin))
+        RF_TRY(rf_hold_unreviewed_adoption(d, adopted.identity.id));
     RF_TRY(rf_wait_before_forgetting(d));
     return rf_append(d, (rf_event){.type = RF_ADOPTED, .adopted = adopted});
 }

@@ -23,6 +23,7 @@ static rf_ruling create_object(rf_decider *d, const rf_identity *identity, const
     RF_TRY(rf_wait_for_offer_to_end(d, identity->key));
     RF_TRY(rf_hold_for_forgotten_object(d, identity));
     RF_TRY(rf_hold_if_create_forbidden(d));
+    RF_TRY(rf_hold_unreviewed_create(d));
     RF_TRY(rf_hold_if_vanished(d));
     RF_TRY(rf_hold_if_guard_empty(d));
     RF_TRY(rf_hold_if_parent_loses_data(d));
@@ -104,6 +105,7 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
 
     if (rf_count(diff.forced)) {
         RF_TRY(rf_hold_if_cyclic(d));
+        RF_TRY(rf_hold_unreviewed_change(d, object, &diff));
         RF_TRY(rf_hold_harmful_replacement(d, &diff));
         return obtain_object(d, diff.forced);
     }
@@ -126,6 +128,7 @@ static rf_ruling maintain_object(rf_decider *d, const rf_object_state *object) {
         return rf_settle(d, object, &diff);
     }
     rf_wake_when_lag_ends(d, object);
+    RF_TRY(rf_hold_unreviewed_change(d, object, &diff));
     // rf_hold_for_rival may wait for a barrier, which reports the resource as busy. So the check
     // for harm comes first, or an update that needs approval would look busy instead of held.
     RF_TRY(rf_hold_harmful_update(d, object, &diff));

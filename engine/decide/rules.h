@@ -143,6 +143,11 @@ RF_RULE rf_hold_for_forgotten_object(rf_decider *d, const rf_identity *identity)
 
 // side_effects.c
 RF_RULE rf_hold_if_vanished(rf_decider *d);
+// These hold a step that differs from the one that a running plan has for the resource.
+RF_RULE rf_hold_unreviewed_create(rf_decider *d);
+RF_RULE rf_hold_unreviewed_adoption(rf_decider *d, const char *id);
+RF_RULE rf_hold_unreviewed_change(rf_decider *d, const rf_object_state *object,
+                                  const rf_diff *diff);
 RF_RULE rf_hold_if_guard_empty(rf_decider *d);
 RF_RULE rf_hold_if_parent_loses_data(rf_decider *d);
 RF_RULE rf_hold_harmful_update(rf_decider *d, const rf_object_state *object, const rf_diff *diff);

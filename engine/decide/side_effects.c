@@ -4,6 +4,7 @@
 #include "engine/decide/rules.h"
 
 #include "engine/harm/approval.h"
+#include "engine/harm/reviewed.h"
 #include "engine/resolve/family.h"
 #include "engine/spec/team.h"
 #include "engine/state/copies.h"
@@ -270,6 +271,63 @@ RF_RULE rf_hold_if_vanished(rf_decider *d) {
         "%s has gone from the cloud, and may have been deleted on purpose after the export "
         "that this log came from; delete the resource, or apply it again",
         vanished->identity.id);
+}
+
+// Reviewed plans.
+
+// The plan that limits the resource's next step, or NULL. After the resource's first write, the
+// cloud's own answers shape the rest, so the plan limits only what it has approved.
+static const rf_resource *limiting_plan(const rf_decider *d, const rf_value **step) {
+    const rf_resource *plan = rf_plan_of(d->arena, d->view->state, d->resource, step);
+    if (!plan || !(rf_step_writes(*step) || d->resource->may_replace))
+        return NULL;
+    const rf_object_state *object = rf_current(d->resource);
+    bool has_begun = object && object->written >= plan->created && !d->resource->may_replace;
+    return has_begun || rf_has_left_plan(d->arena, d->view, plan, d->resource) ? NULL : plan;
+}
+
+static rf_ruling hold_unreviewed(rf_decider *d, const rf_resource *plan, const char *what) {
+    return rf_standing_hold_for(d, RF_CAUSE_UNREVIEWED,
+                                "%s, which %s didn't foresee; plan again, or run `%s`", what,
+                                rf_label(d, plan->key), rf_approve_command(d));
+}
+
+RF_RULE rf_hold_unreviewed_create(rf_decider *d) {
+    const rf_value *step = NULL;
+    const rf_resource *plan = limiting_plan(d, &step);
+    if (!plan || rf_step_does(step, "create") || rf_step_does(step, "replace"))
+        return RF_GO_ON;
+    return hold_unreviewed(d, plan, "its object would have to be created");
+}
+
+RF_RULE rf_hold_unreviewed_adoption(rf_decider *d, const char *id) {
+    const rf_value *step = NULL;
+    const rf_resource *plan = limiting_plan(d, &step);
+    if (!plan || rf_eq(rf_get_str(step, RF_STEP_ADOPTS), rf_review_hash(d->arena, id)) ||
+        rf_eq(rf_get_str(step, RF_STEP_ADOPTS), RF_ANY_VALUE))
+        return RF_GO_ON;
+    return hold_unreviewed(d, plan, rf_format(d->arena, "it would adopt %s", id));
+}
+
+RF_RULE rf_hold_unreviewed_change(rf_decider *d, const rf_object_state *object,
+                                  const rf_diff *diff) {
+    const rf_value *step = NULL;
+    const rf_resource *plan = limiting_plan(d, &step);
+    if (!plan)
+        return RF_GO_ON;
+    bool replaces = rf_count(diff->forced) > 0;
+    rf_value *changes = rf_edit(d->arena, replaces ? diff->forced : diff->pending);
+    const rf_field *resume = rf_resume_field(d->kind);
+    if (resume && object->written >= plan->created) // a reviewed update has stopped the object
+        rf_set(d->arena, changes, resume->name, NULL);
+    const rf_value *unreviewed = rf_unreviewed_changes(d->arena, step, changes);
+    if (!rf_count(unreviewed))
+        return RF_GO_ON;
+    RF_TRY(rf_confirm_observation(d, object));
+    return hold_unreviewed(d, plan,
+                           rf_format(d->arena, "it would %s %s",
+                                     replaces ? "be replaced to change" : "change",
+                                     rf_describe_changes(d->arena, d->kind, unreviewed)));
 }
 
 // Deletions.

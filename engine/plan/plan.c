@@ -4,6 +4,7 @@
 
 #include "engine/diff/adoption.h"
 #include "engine/harm/approval.h"
+#include "engine/resolve/family.h"
 #include "engine/spec/identity.h"
 #include "engine/spec/label.h"
 #include "engine/spec/usage.h"
@@ -20,7 +21,13 @@ static rf_plan_subject *subject_of(rf_plan *plan, const rf_resource *resource) {
     if (subject)
         return subject;
     subject = *plan->last = RF_NEW(&plan->arena, rf_plan_subject, 1);
-    *subject = (rf_plan_subject){.resource = resource, .wake = RF_NEVER};
+    RF_SCRATCH(scratch);
+    const rf_object_state *object = rf_current(resource);
+    const rf_resource *parent = rf_parent_of(&scratch, &plan->view, resource);
+    *subject = (rf_plan_subject){.resource = resource,
+                                 .wake = RF_NEVER,
+                                 .object = object ? object->serial : RF_NONE,
+                                 .parent = parent ? parent->key : NULL};
     plan->last = &subject->next;
     rf_map_put(&plan->subjects, resource->key, subject);
     return subject;
@@ -89,6 +96,7 @@ rf_plan *rf_plan_new(const rf_plan_options *options) {
                            .graph = plan->graph,
                            .catalog = options->catalog,
                            .functions = options->functions,
+                           .plan = options->name,
                            .now = options->now,
                            .call_timeout = options->call_timeout,
                            .visibility_window = options->visibility_window};
@@ -132,6 +140,8 @@ static void fold_request(rf_plan *plan, const rf_part *part) {
     const rf_resource *known = rf_resource_find(plan->state, part->key);
     if (event.type == RF_APPLIED && rf_exists(known) && !subject_of(plan, known)->manifest_before)
         subject_of(plan, known)->manifest_before = rf_strdup(&plan->arena, known->manifest);
+    const char *edit = rf_format(&scratch, "%s %s", known ? rf_newest_manifest(known) : "",
+                                 event.type == RF_APPLIED ? event.applied.manifest : "");
     rf_verdict verdict = fold(plan, &event);
     if (event.type == RF_REJECTED && event.rejected.refusal == RF_REFUSAL_SIBLING)
         return;
@@ -146,6 +156,8 @@ static void fold_request(rf_plan *plan, const rf_part *part) {
     // serves for as long as it holds.
     subject->run.again = plan->functions != NULL;
     subject->change = NULL; // this request starts a change of its own
+    if (verdict.new_generation && !part->request.parent && plan->view.plan)
+        subject->edit = rf_strdup(&plan->arena, rf_review_hash(&scratch, edit));
     subject->edited |= verdict.new_generation;
     plan->has_edit |= verdict.new_generation;
     rf_model_learn(plan, verdict.resource);
@@ -281,6 +293,8 @@ static void append(rf_plan *plan, rf_plan_subject *subject, rf_event *event) {
     bool has_stand_in = kind && (kind->definition || rf_is_usage(kind->id));
     if (!has_stand_in || event->type == RF_DELETED || event->type == RF_REINSTATED)
         rf_plan_record(plan, subject, event);
+    if (!has_stand_in && plan->view.plan)
+        rf_plan_note_step(plan, subject, event);
     rf_verdict verdict = fold(plan, event);
     if (!verdict.accepted) {
         subject->failure = verdict.why_void;
@@ -383,19 +397,9 @@ bool rf_plan_settle(rf_plan *plan, int64_t now, int64_t *wake) {
     }
 }
 
-// The key of the resource to approve in order to lift this resource's hold, or NULL.
-static const char *awaited_approval(const rf_resource *resource) {
-    const rf_hold *hold = resource->hold;
-    if (!hold || !hold->needs_person)
-        return NULL;
-    if (hold->why == RF_CAUSE_OTHER_APPROVAL)
-        return hold->subject;
-    return rf_cause_is_approvable(hold->why) ? resource->key : NULL;
-}
-
 static void suppose_approval(rf_plan *plan, const rf_plan_subject *held, rf_plan_subject *subject) {
     const char *key = subject->resource->key;
-    subject->approved = true;
+    subject->approved = rf_approval_word(held->resource, subject->resource);
     rf_value *entry = rf_plan_entry(plan, plan->approvals, held->resource->key);
     rf_set_str(&plan->arena, entry, "command", rf_approval_command(&plan->arena, &plan->view, key));
     rf_set_str(&plan->arena, entry, "message",
@@ -414,7 +418,7 @@ bool rf_plan_approve(rf_plan *plan) {
     // holds of those that wait for them.
     for (int others = 0; others < 2; others++) {
         for (rf_plan_subject *held = plan->first; held; held = held->next) {
-            const char *key = awaited_approval(held->resource);
+            const char *key = rf_awaited_approval(held->resource);
             const rf_resource *resource = key ? rf_resource_find(plan->state, key) : NULL;
             if (resource && (others || resource == held->resource) &&
                 !subject_of(plan, resource)->approved)

@@ -29,6 +29,7 @@ typedef struct {
     rf_catalog *catalog;     // the plan adds the kinds of XRDs
     struct rf_keys *keys;    // for the secrets that composites render; may be NULL
     const char *team;        // whose requests these are; NULL for the administrators
+    const char *name;        // of the Plan, if the dry run is to be saved or checks one
     bool has_cluster; // else plain and delegated objects are taken to be as they were last read
     int64_t now, call_timeout, visibility_window;
 } rf_plan_options;
@@ -49,6 +50,8 @@ void rf_plan_note(rf_plan *plan, const char *line);
 
 // The object of `plan -o json`, without secrets. It borrows from the plan and the state.
 const rf_value *rf_plan_report(rf_plan *plan);
+// Why the plan can't be carried out to its end, as one line, or NULL.
+const char *rf_plan_unfinished(rf_plan *plan, const rf_value *report);
 // These print a report. Text from manifests or the cloud can't act as terminal escapes or Markdown.
 const char *rf_plan_text(rf_arena *arena, const rf_value *report, bool colour);
 const char *rf_plan_markdown(rf_arena *arena, const rf_value *report);

@@ -5,6 +5,7 @@
 #include "engine/admission/admission.h"
 #include "engine/compose/compose.h"
 #include "engine/compose/runs.h"
+#include "engine/harm/reviewed.h"
 #include "engine/plan/plan.h"
 
 // All that happens to one resource, either before the supposed approvals or after them.
@@ -22,9 +23,8 @@ typedef struct rf_plan_subject {
     struct rf_plan_subject *next, *next_queued;
     const rf_resource *resource;
     bool queued, reading;
-    bool recheck;  // see rf_local
-    bool approved; // the plan has supposed an approval of it
-    bool edited;   // a request has given it a new generation
+    bool recheck; // see rf_local
+    bool edited;  // a request has given it a new generation
     int waits_skipped, steps;
     rf_repeats repeats;
     rf_phase phase;
@@ -32,8 +32,15 @@ typedef struct rf_plan_subject {
     const char *awaited;         // the key of a resource that it waits for, or NULL
     const char *manifest_before; // its manifest before the plan's requests, or NULL
     const char *failure;         // why it can't be planned
-    const char *before_prune;    // its standing when the pruning began, or NULL
     rf_plan_change *change;
+
+    // For its step in a saved plan; see engine/harm/reviewed.h. Each pointer may be NULL.
+    int64_t object;       // the serial of its object before the plan, or RF_NONE
+    const char *parent;   // the key of its claim or composite
+    const char *edit;     // a hash of its manifest before and after a person's request
+    const char *approved; // what an approval that the plan has supposed allows
+    const char *before_prune, *adopts, *account;
+    rf_value *sets;
 
     rf_arena arena; // of the read results and the task
     const rf_read_result *results;
@@ -78,8 +85,6 @@ struct rf_plan {
     rf_value *drift, *approvals, *problems, *notes;
 };
 
-#define RF_PLAN_READY "Ready"
-
 // plan.c
 bool rf_plan_settle(rf_plan *plan, int64_t now, int64_t *wake); // one round of rf_plan_advance
 // Supposes the approvals that resources wait for. False if there is none.
@@ -113,6 +118,12 @@ void rf_plan_record(rf_plan *plan, rf_plan_subject *subject, const rf_event *eve
 // Starts an entry of the report, and adds it to the list.
 rf_value *rf_plan_entry(rf_plan *plan, rf_value *list, const char *key);
 void rf_plan_problem(rf_plan *plan, const char *key, const char *reason, const char *message);
+
+// steps.c
+// Notes what the event means for the subject's step. Call it before the event is folded.
+void rf_plan_note_step(rf_plan *plan, rf_plan_subject *subject, const rf_event *event);
+const rf_value *rf_plan_steps(rf_plan *plan);  // a Plan's spec.steps; call it before the report
+const rf_value *rf_plan_pruned(rf_plan *plan); // its spec.prune
 
 // harms.c
 // Adds the event's harms to the change. Call it before the event is folded.

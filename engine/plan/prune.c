@@ -29,7 +29,19 @@ static bool is_selected(const rf_prune *prune, const rf_map *namespaces,
     return !spec.controller && prune->selects(prune->context, spec.labels);
 }
 
+static const rf_value *listed_keys(const rf_prune *prune, const rf_state *state) {
+    rf_arena *arena = prune->applied->arena;
+    rf_value *keys = rf_object(arena);
+    RF_EACH(key, prune->keys)
+        if (rf_exists(rf_resource_find(state, rf_str(key->value))) &&
+            rf_kind_of_key(prune->applied->catalog, rf_str(key->value)))
+            rf_set(arena, keys, rf_str(key->value), rf_null());
+    return keys;
+}
+
 const rf_value *rf_prune_keys(const rf_prune *prune, const rf_state *state) {
+    if (prune->keys)
+        return listed_keys(prune, state);
     rf_arena *arena = prune->applied->arena;
     rf_map given = {0}, namespaces = {0};
     rf_value *keys = rf_object(arena);
@@ -179,7 +191,7 @@ const char *rf_prune_obstacle(const rf_prune *prune, const rf_state *state) {
     if (!rf_count(prunable))
         return NULL;
     const char *why = unfinished_obstacle(prune, state, prunable);
-    why = why ? why : unread_obstacle(prune, state, prunable);
+    why = why || prune->keys ? why : unread_obstacle(prune, state, prunable);
     why = why ? why : in_use_obstacle(prune, state, prunable);
     return why ? rf_format(arena, "%s %s not pruned %s",
                            rf_counted(arena, rf_count(prunable), "resource"),

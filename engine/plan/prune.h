@@ -13,6 +13,8 @@ typedef struct {
     // resource that one of them declares is probably a mistake.
     rf_manifests (*unread_manifests)(const void *context);
     const void *context;
+    // For a reviewed plan, in place of the three above: a list of the keys that it prunes.
+    const rf_value *keys;
 } rf_prune;
 
 // Whether the selector matches any applied manifest. If it matches none, the files or the selector

@@ -184,6 +184,8 @@ const char *rf_resource_activity(rf_arena *arena, const rf_resource *resource) {
         return trouble;
     if (rf_has_composite_status(resource))
         return RF_COMPOSING_TEXT;
+    if (rf_starts(resource->key, RF_PLAN_ID "/"))
+        return "waiting for its steps to finish";
     const rf_attempt *running = rf_running_attempt(resource);
     if (intent && running)
         return with_remark(arena, rf_intent_text(arena, intent),
@@ -246,6 +248,8 @@ static const char *approved_text(const rf_verdict *verdict) {
     if (!verdict->resource->may_replace)
         return "to adopt its object";
     switch (verdict->resource->approved_for) {
+    case RF_CAUSE_UNREVIEWED:
+        return "to take a step that its plan lacks";
     case RF_CAUSE_HARMFUL_UPDATE:
         return "to update its object";
     case RF_CAUSE_HARMFUL_DELETION:

@@ -13,6 +13,7 @@ typedef struct {
     int64_t visibility_window; // RF_NONE: each kind's own
     bool observe_only;
     const struct rf_functions *functions; // only to ask which have an address; may be NULL
+    const char *plan; // in a dry run that is to be saved or checked: the name of its Plan
 } rf_view;
 
 #endif

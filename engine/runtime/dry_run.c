@@ -1,6 +1,7 @@
 // Opens the cloud and the functions for a plan, and runs the loop until the plan is finished.
 #include "engine/runtime/dry_run.h"
 
+#include "engine/plan/saved.h"
 #include "engine/runtime/secrets.h"
 
 typedef struct {
@@ -45,6 +46,7 @@ bool rf_dry_run_on(rf_dry_run *run, rf_state *state, const rf_runtime_options *o
     if (run->manifests && !rf_seal_manifests(run->manifests, options->catalog, options->keys, err))
         return false;
     int64_t now = rf_clock_now();
+    const char *log_id = rf_strdup(options->arena, rf_log_id(state)); // a plan makes one up
     run->functions = rf_functions_open(&options->functions, err);
     run->cloud =
         run->functions ? rf_open_cloud_with_keys(&options->cloud, options->keys, err) : NULL;
@@ -57,6 +59,7 @@ bool rf_dry_run_on(rf_dry_run *run, rf_state *state, const rf_runtime_options *o
         .catalog = options->catalog,
         .keys = options->keys,
         .team = options->log.team,
+        .name = run->name,
         .has_cluster = !rf_blank(options->cloud.kubeconfig),
         .now = now,
         .call_timeout = options->cloud.call_timeout,
@@ -69,6 +72,8 @@ bool rf_dry_run_on(rf_dry_run *run, rf_state *state, const rf_runtime_options *o
     bool finished = rf_loop_run(&p.loop, is_settled, &p, err);
     run->prune_obstacle = rf_plan_prune_obstacle(run->plan);
     rf_loop_free(&p.loop);
+    if (finished && run->name)
+        run->saved = rf_plan_manifest(options->arena, run->plan, run->name, log_id);
     run->report = finished ? rf_plan_report(run->plan) : NULL;
     return finished;
 }

@@ -4,6 +4,7 @@
 
 #include "engine/plan/plan.h"
 #include "engine/runtime/runtime.h"
+#include "refold/plan_check.h"
 
 // Set the first group and zero the rest.
 typedef struct {
@@ -13,7 +14,9 @@ typedef struct {
     // If `manifests` is NULL: the records of one request, with their secrets sealed.
     const rf_dry_record *records;
     size_t record_count;
+    const char *name; // of the Plan, if the dry run is to be saved
 
+    const rf_value *saved;      // with a name: the manifest of the Plan
     const rf_value *report;     // the result, as rf_plan_report gives it
     const char *prune_obstacle; // why the pruning would not happen, or NULL
 
@@ -28,5 +31,10 @@ typedef struct {
 RF_MUST_CHECK bool rf_dry_run_on(rf_dry_run *run, rf_state *state,
                                  const rf_runtime_options *options, rf_error *err);
 void rf_dry_run_free(rf_dry_run *run); // the report goes with it
+
+// plan_check.c: the dry runs by which a worker checks saved plans. The checker borrows the options
+// and the loop, which each check's replies wake. It opens nothing until a check starts.
+rf_plan_checker *rf_plan_checker_new(const rf_runtime_options *options, rf_loop *loop);
+void rf_plan_checker_free(rf_plan_checker *checker); // may be NULL
 
 #endif

@@ -23,6 +23,10 @@ void rf_loop_add(rf_loop *loop, rf_event_source source) {
     loop->fds[last] = (struct pollfd){.fd = source.fd, .events = POLLIN};
 }
 
+void rf_loop_set_fd(rf_loop *loop, size_t source, int fd) {
+    loop->sources[source].fd = loop->fds[source].fd = fd;
+}
+
 void rf_loop_free(rf_loop *loop) {
     free(loop->sources);
     free(loop->fds);

@@ -37,6 +37,8 @@ typedef struct {
 
 // Sources are polled in the order in which they were added. A callback may add one.
 void rf_loop_add(rf_loop *loop, rf_event_source source);
+// Gives a source another fd. Sources are numbered from 0, in the order in which they were added.
+void rf_loop_set_fd(rf_loop *loop, size_t source, int fd);
 void rf_loop_free(rf_loop *loop); // closes no file descriptor
 
 // Asked on each turn, after every source has been polled. True ends the loop.

@@ -114,17 +114,20 @@ bool rf_tracked_note_event(rf_tracked_request *request, int64_t offset, const rf
 
 static void append_new_items(rf_tracked_request *request, rf_worker *worker) {
     rf_request record = request->header;
-    record.records = (int64_t)(request->count - request->submitted);
+    size_t end = request->count;
+    while (end > request->submitted && !request->items[end - 1].manifest)
+        end--;
+    record.records = (int64_t)(end - request->submitted);
     for (size_t i = 0; i < request->count; i++) // adding items may have moved the earlier ones
         rf_map_put(&request->by_key, request->items[i].key, &request->items[i]);
-    for (size_t i = request->submitted; i < request->count; i++) {
+    for (size_t i = request->submitted; i < end; i++) {
         record.manifest = request->items[i].manifest;
         record.generation = request->items[i].generation;
         const rf_request *own = request->items[i].own ? request->items[i].own : &request->header;
         record.op = own->op;
         record.rollback_to = own->rollback_to;
         record.seen = own->seen;
-        record.following = (int64_t)(request->count - 1 - i);
+        record.following = (int64_t)(end - 1 - i);
         rf_worker_submit(worker, &record);
     }
     request->submitted = request->count;
@@ -171,7 +174,7 @@ rf_run_result rf_tracked_submit(rf_tracked_request *request, rf_wait *wait) {
     request->header.team = runtime->log->team;
     append_new_items(request, runtime->worker);
     if (runtime->log->embedded && first) {
-        rf_worker_set_acting(runtime->worker, rf_tracked_waits(request));
+        rf_worker_set_acting(runtime->worker, rf_tracked_waits(request) && !request->has_plan);
         rf_worker_join(runtime->worker);
     }
     return rf_runtime_run(runtime, check_admitted, &(admission_wait){request, wait});
@@ -183,6 +186,8 @@ rf_run_result rf_tracked_wait(rf_tracked_request *request, rf_wait *wait) {
     for (size_t i = 0; i < request->count; i++)
         if (!request->items[i].refusal)
             keys[key_count++] = request->items[i].key;
+    if (request->has_plan)
+        rf_worker_set_acting(wait->runtime->worker, true);
     rf_run_result result = rf_wait_run(wait, keys, key_count);
     for (size_t i = 0; i < wait->progress.count; i++) {
         const rf_progress *progress = &wait->progress.items[i];

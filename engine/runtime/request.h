@@ -23,6 +23,7 @@ typedef enum {
 // One record of the request.
 typedef struct {
     const char *key; // blank to pause or resume
+    // NULL for a resource that the request's Plan prunes. Such items come last, and aren't sent.
     const char *manifest;
     int64_t generation; // for an approval
     // If not NULL, the record has this operation, `rollback_to` and `seen`, and not the header's.
@@ -34,11 +35,12 @@ typedef struct {
     rf_phase phase; // after rf_tracked_wait; RF_PHASE_DONE until then
 } rf_tracked_item;
 
-// Set the first three and zero the rest.
+// Set the first group and zero the rest.
 typedef struct {
     rf_arena *arena;
     rf_request header; // what all records share: the operation, the actor, the request id and so on
     bool no_wait;      // the caller waits only until the request is durable
+    bool has_plan;     // if it is refused, this process must not have written to the cloud
 
     rf_tracked_item *items;
     size_t count;

@@ -1,6 +1,7 @@
 // Opens the log, the cloud and the worker, registers them with the loop, and runs it.
 #include "engine/runtime/runtime.h"
 
+#include "engine/runtime/dry_run.h"
 #include "engine/runtime/monitor.h"
 #include "engine/runtime/parallel_fold.h"
 #include "engine/runtime/partial_fold.h"
@@ -126,6 +127,7 @@ static bool start_worker(rf_runtime *runtime) {
                                 .registry = runtime->registry,
                                 .functions = runtime->cloud ? runtime->functions : NULL,
                                 .keys = options->keys,
+                                .plan_checker = runtime->plan_checker,
                                 .hooks = {runtime, on_event, on_note}};
     if (!rf_system_random(&worker.seed, &runtime->error))
         return false;
@@ -176,6 +178,7 @@ static bool open_cloud(rf_runtime *runtime) {
     rf_cloud_options options = runtime->options.cloud;
     options.called = runtime->monitor ? rf_monitor_count_call : NULL;
     options.context = runtime->monitor;
+    runtime->plan_checker = rf_plan_checker_new(&runtime->options, &runtime->loop);
     runtime->cloud = rf_open_cloud_with_keys(&options, runtime->options.keys, &runtime->error);
     return runtime->cloud != NULL;
 }
@@ -239,6 +242,7 @@ void rf_runtime_close(rf_runtime *runtime) {
         rf_worker_free(runtime->worker);
     else if (frees)
         rf_state_free(runtime->state);
+    rf_plan_checker_free(runtime->plan_checker);
     rf_monitor_close(runtime->monitor);
     rf_stop_signals_close(&runtime->signals);
     rf_loop_free(&runtime->loop);

@@ -70,6 +70,7 @@ typedef struct {
     rf_loop loop; // takes further event sources
 
     // Private.
+    struct rf_plan_checker *plan_checker;
     rf_cloud *cloud;
     rf_registry *registry;
     struct rf_monitor *monitor;

@@ -190,6 +190,8 @@ static void enlist(rf_state *state, rf_resource *resource) {
     state->resources[state->resource_count++] = resource;
     if (rf_starts(resource->key, RF_TEAM_ID "/"))
         rf_map_put(&state->teams, resource->key, resource);
+    if (rf_starts(resource->key, RF_PLAN_ID "/"))
+        rf_map_put(&state->plans, resource->key, resource);
 }
 
 rf_resource *rf_resource_add(rf_state *state, int32_t partition, const char *key) {
@@ -350,6 +352,7 @@ void rf_state_free(rf_state *state) {
     for (int32_t i = 0; i < state->partition_count; i++)
         free_partition(&state->partitions[i]);
     rf_map_free(&state->teams);
+    rf_map_free(&state->plans);
     free(state->resources);
     free(state->partitions);
     free(state->admitted_ends);

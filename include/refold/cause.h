@@ -45,7 +45,8 @@ typedef enum {
     RF_CAUSE_HARMFUL_UPDATE,
     RF_CAUSE_HARMFUL_DELETION,
     RF_CAUSE_VANISHED,
-    RF_CAUSE_DUPLICATE, // the create would duplicate an object that another log owns
+    RF_CAUSE_DUPLICATE,  // the create would duplicate an object that another log owns
+    RF_CAUSE_UNREVIEWED, // the plan that is running has another step for the resource
     // NeedsApproval, where approving this resource doesn't lift the hold
     RF_CAUSE_OTHER_APPROVAL, // the subject must be approved first
     RF_CAUSE_FORBIDDEN,      // the subject is protected or paused, or its policies forbid it

@@ -17,6 +17,7 @@ typedef enum {
     RF_REFUSAL_SIBLING,     // another record of the same request was refused
     RF_REFUSAL_NOT_ALLOWED, // the manifest names a Secret outside its own namespace
     RF_REFUSAL_SUPERSEDED,  // it comes from another cluster, or from an older copy of the object
+    RF_REFUSAL_STALE_PLAN, // the steps that a reviewed plan would take now aren't the reviewed ones
     RF_REFUSALS
 } rf_refusal;
 

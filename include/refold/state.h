@@ -12,6 +12,7 @@
 #include "refold/event.h"
 #include "refold/map.h"
 
+#define RF_PLAN_ID "plan.refold.io" // of the kind Plan
 #define RF_TEAM_ID "team.refold.io" // of the kind Team
 
 // An object's place in a replacement. While its object is being replaced, a resource may hold two.
@@ -319,6 +320,7 @@ typedef struct {
     rf_partition *partitions;
     rf_resource **resources; // those of all partitions, in the order that this process met them
     size_t resource_count, resource_capacity;
+    rf_map plans; // likewise
     rf_map teams; // of rf_resource, by key: every Team among them, and their tombstones
 
     // The rest comes from the events of partition 0.

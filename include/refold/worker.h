@@ -46,7 +46,8 @@ typedef struct {
     bool repairs_status;   // reads P.status, and corrects what differs from the fold
     rf_registry *registry; // borrowed; may be NULL
     struct rf_keys *keys;  // borrowed; without any, admission rejects secrets that arrive unsealed
-    rf_functions *functions; // borrowed; may be NULL. The tick polls it
+    rf_functions *functions;              // borrowed; may be NULL. The tick polls it
+    struct rf_plan_checker *plan_checker; // borrowed; without one, admission refuses every Plan
     rf_worker_hooks hooks;
     // A snapshot to go on from, or NULL. rf_worker_new takes ownership of the state, even if it
     // fails, and copies the bookmarks.

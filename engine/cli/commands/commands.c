@@ -12,19 +12,22 @@
 #define REQUESTS (BIT(NO_WAIT) | BIT(TIMEOUT) | BIT(TEAM) | BIT(ACTOR) | BIT(REQUEST_ID))
 
 const cli_command cli_commands[] = {
-    {"apply", cli_apply, "-f FILE|DIR|-", "make the cloud match manifests",
+    {"apply", cli_apply, "-f FILE|DIR|- | --plan FILE", "make the cloud match manifests",
      .details = "Checks every manifest before it appends any, then waits until nothing is left to\n"
-                "do for these resources and their dependents. It is safe to repeat.\n",
+                "do for these resources and their dependents. It is safe to repeat.\n"
+                "With --plan, a worker plans again first. If the steps are no longer the saved\n"
+                "ones, nothing is changed. Otherwise they run, the harmful ones too.\n",
      .examples = "refold apply -f network.yaml\n"
-                 "refold apply -R -f infra/ --timeout 30m\n",
-     .flags = READS_FILES | REQUESTS | BIT(ADOPT) | BIT(PRUNE) | BIT(SELECTOR)},
+                 "refold apply -R -f infra/ --timeout 30m\n"
+                 "refold apply --plan shop.plan\n",
+     .flags = READS_FILES | REQUESTS | BIT(ADOPT) | BIT(PRUNE) | BIT(SELECTOR) | BIT(PLAN)},
     {"plan", cli_plan, "-f FILE|DIR|-", "show what apply would do",
      .details = "Reads the log and the cloud, and writes to neither.\n",
      .examples = "refold plan -f network.yaml\n"
-                 "refold plan -R -f infra/ --prune -l stack=shop -o markdown\n",
+                 "refold plan -R -f infra/ --prune -l stack=shop -o markdown --out shop.plan\n",
      .formats = "text|json|markdown",
      .flags = READS_FILES | BIT(ADOPT) | BIT(PRUNE) | BIT(SELECTOR) | BIT(OUTPUT) |
-              BIT(DETAILED_EXITCODE) | BIT(TEAM) | BIT(TIMEOUT)},
+              BIT(DETAILED_EXITCODE) | BIT(TEAM) | BIT(TIMEOUT) | BIT(OUT)},
     {"delete", cli_delete, "-f FILE|DIR|- | " CHOICE, "delete resources and their cloud objects",
      .details =
          "Deletes in the order that the cloud needs, and waits until all are gone. It never\n"
@@ -32,9 +35,10 @@ const cli_command cli_commands[] = {
          "made of. With -f it is safe to repeat. With -l, any harm waits for approval.\n",
      .examples = "refold delete -f network.yaml\n"
                  "refold delete subnet core-a core-b\n"
-                 "refold delete all -l stack=preview\n",
-     .flags = READS_FILES | REQUESTS | BIT(IGNORE_NOT_FOUND) | BIT(COMPOSED) | BIT(SELECTOR) |
-              BIT(ALL_NAMESPACES),
+                 "refold delete all -l stack=preview --dry-run\n",
+     .formats = "text|json|markdown",
+     .flags = READS_FILES | REQUESTS | BIT(IGNORE_NOT_FOUND) | BIT(COMPOSED) | BIT(DRY_RUN) |
+              BIT(OUTPUT) | BIT(DETAILED_EXITCODE) | BIT(SELECTOR) | BIT(ALL_NAMESPACES),
      .has_operands = true},
     {"approve", cli_approve, "KIND NAME... | KIND/NAME...",
      "allow a replacement or an adoption that is waiting",

@@ -234,7 +234,7 @@ static bool read_to_prune(const cli_args *args, cli_apply_inputs *inputs) {
     }
     if (!read_edits(args, &inputs->set))
         return false;
-    rf_prune prune = {&inputs->set, selects, unread_manifests, inputs};
+    rf_prune prune = {&inputs->set, selects, unread_manifests, .context = inputs};
     inputs->prune = rf_memdup(args->arena, &prune, sizeof prune);
     if (rf_prune_matches_applied(&prune))
         return true;

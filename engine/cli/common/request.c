@@ -4,6 +4,7 @@
 #include "engine/base/phrases.h"
 #include "engine/cli/common/flags.h"
 #include "engine/cli/common/output.h"
+#include "engine/cli/common/plan_output.h"
 #include "engine/cli/common/progress.h"
 #include "engine/cli/common/search.h"
 #include "engine/cli/common/setup.h"
@@ -24,11 +25,12 @@
 typedef struct {
     const cli_args *args;
     rf_tracked_request tracked;
-    const rf_manifests *set; // the manifests to apply or delete, or NULL
-    const rf_prune *prune;   // NULL unless it prunes
-    const cli_patch *patch;  // NULL unless it patches
-    rf_search search;        // if the operands name the resources
-    const rf_state *state;   // once the request is being carried out
+    const rf_manifests *set;    // the manifests to apply or delete, or NULL
+    const rf_prune *prune;      // NULL unless it prunes
+    const cli_patch *patch;     // NULL unless it patches
+    const rf_saved_plan *saved; // NULL unless it applies one
+    rf_search search;           // if the operands name the resources
+    const rf_state *state;      // once the request is being carried out
     cli_progress progress;
     rf_wait wait;
 } request;
@@ -192,11 +194,58 @@ static bool meets_kept_pause(const request *req) {
     return false;
 }
 
+// Says why a plan was refused. False if it wasn't.
+static bool report_refused_plan(const request *req) {
+    bool refused = false;
+    for (size_t i = 0; i < req->tracked.count; i++) {
+        const rf_tracked_item *item = &req->tracked.items[i];
+        refused |= item->refusal != NULL;
+        if (item->refusal && item->refusal_cause != RF_REFUSAL_SIBLING)
+            cli_error("%s: %s", i ? label(req, item->key) : cli_text(req->args, FLAG_PLAN),
+                      item->refusal);
+    }
+    if (refused)
+        cli_say("nothing was changed");
+    return refused;
+}
+
+// The first item is the Plan, and those without a manifest are for it to prune.
+static cli_status report_plan(const request *req) {
+    const rf_tracked_request *tracked = &req->tracked;
+    cli_status status = CLI_DONE;
+    bool has_ended = !rf_exists(rf_resource_find(req->state, tracked->items->key));
+    for (const rf_tracked_item *item = tracked->items + 1; item < tracked->items + tracked->count;
+         item++) {
+        bool is_left = !item->manifest && item->effect != RF_EFFECT_DELETED && !tracked->no_wait &&
+                       rf_exists(rf_resource_find(req->state, item->key));
+        cli_result("%s %s", item->key, is_left ? "not pruned" : outcome_of(tracked, item));
+        status = is_left ? CLI_FAILED : status;
+    }
+    if (status != CLI_DONE && has_ended)
+        cli_error("a later request changed the plan's resources, so its pruning was called off; "
+                  "plan again");
+    return status;
+}
+
+static cli_status follow_plan(request *req) {
+    if (report_refused_plan(req))
+        return CLI_FAILED;
+    if (req->tracked.no_wait)
+        return report_plan(req);
+    rf_run_result result = rf_tracked_wait(&req->tracked, &req->wait);
+    cli_progress_erase(&req->progress);
+    cli_status answers = result == RF_RUN_BROKEN ? CLI_FAILED : report_plan(req);
+    cli_status results = cli_report_wait(&req->wait, &req->progress, result);
+    return answers == CLI_DONE ? results : answers;
+}
+
 static cli_status submit_and_report(request *req) {
     const rf_runtime *runtime = req->wait.runtime;
     rf_run_result result = rf_tracked_submit(&req->tracked, &req->wait);
     if (result != RF_RUN_REACHED || rf_worker_submission(runtime->worker).error)
         return report_unadmitted(req, result);
+    if (req->saved)
+        return follow_plan(req);
     if (!rf_tracked_waits(&req->tracked) || (req->patch && req->patch->pauses))
         return report_outcomes(req);
     result = rf_tracked_wait(&req->tracked, &req->wait);
@@ -236,8 +285,31 @@ static bool check_team(const rf_runtime *runtime, rf_error *err) {
                    runtime->log->name, team);
 }
 
+static rf_runtime_role role_of(const request *req) {
+    return cli_on(req->args, FLAG_DRY_RUN) ? RF_RUNTIME_READER : RF_RUNTIME_WRITER;
+}
+
+static cli_status preview(request *req, rf_runtime *runtime) {
+    rf_tracked_request *tracked = &req->tracked;
+    rf_dry_record *records = RF_NEW(tracked->arena, rf_dry_record, tracked->count);
+    size_t count = 0;
+    for (size_t i = 0; i < tracked->count; i++) {
+        const rf_tracked_item *item = &tracked->items[i];
+        if (!rf_exists(rf_resource_find(runtime->state, item->key))) {
+            cli_say("%s is already gone", item->key);
+            continue;
+        }
+        records[count] = (rf_dry_record){item->key, tracked->header};
+        records[count++].request.manifest = item->manifest;
+    }
+    rf_tracked_free(tracked);
+    return cli_preview(req->args, runtime, records, count);
+}
+
 // Frees the request's items.
 static cli_status carry_out(request *req, rf_runtime *runtime) {
+    if (role_of(req) == RF_RUNTIME_READER)
+        return preview(req, runtime);
     req->state = runtime->state;
     req->progress = cli_progress_new(req->args, runtime);
     req->wait = rf_wait_new(runtime, cli_progress_observer(&req->progress));
@@ -255,8 +327,26 @@ static cli_status carry_out(request *req, rf_runtime *runtime) {
     return status;
 }
 
+static void add_plan(request *req) {
+    rf_arena *arena = req->args->arena;
+    const rf_value *plan = req->saved->plan;
+    rf_tracked_add(&req->tracked,
+                   rf_format(arena, RF_PLAN_ID "/%s", rf_str(rf_at(plan, "metadata.name"))),
+                   rf_json(arena, plan), 0);
+    RF_EACH(each, req->saved->manifests)
+        rf_tracked_add(&req->tracked, rf_get_str(each->value, "key"),
+                       rf_json(arena, rf_get(each->value, "manifest")), 0);
+    RF_EACH(key, rf_at(plan, "spec.prune"))
+        rf_tracked_add(&req->tracked, rf_text_of(arena, key->value), NULL, 0);
+}
+
 static cli_status carry_out_given(request *req, rf_runtime *runtime) {
     const cli_args *args = req->args;
+    if (req->saved) {
+        rf_record_delegations(runtime->worker, cli_delegated_groups(args), cli_actor(args));
+        add_plan(req);
+        return carry_out(req, runtime);
+    }
     if (req->tracked.header.op == RF_OP_APPLY) {
         rf_error err;
         // A team isn't given the key file, which opens every team's secrets. The workers seal.
@@ -278,7 +368,8 @@ static cli_status carry_out_given(request *req, rf_runtime *runtime) {
 // "already gone", while the real log is untouched. So warn that the log is new.
 static void warn_of_new_log(const request *req) {
     const char *log = cli_text(req->args, FLAG_LOG);
-    if ((req->tracked.header.op != RF_OP_APPLY || req->patch) && rf_log_is_unmade(log))
+    if ((req->tracked.header.op != RF_OP_APPLY || req->patch) &&
+        role_of(req) == RF_RUNTIME_WRITER && rf_log_is_unmade(log))
         cli_warning("there is no log in %s, so this makes an empty one; if you meant another, "
                     "pass --log",
                     log);
@@ -288,9 +379,9 @@ static void warn_of_new_log(const request *req) {
 static cli_status run_given(request *req) {
     warn_of_new_log(req);
     // To append to Kafka and leave, there is no need to read a journal that may be long.
-    bool only_appends =
-        req->tracked.no_wait && rf_starts(cli_text(req->args, FLAG_LOG), "kafka://");
-    rf_runtime_options options = cli_runtime_options(req->args, RF_RUNTIME_WRITER);
+    bool only_appends = role_of(req) == RF_RUNTIME_WRITER && req->tracked.no_wait &&
+                        rf_starts(cli_text(req->args, FLAG_LOG), "kafka://");
+    rf_runtime_options options = cli_runtime_options(req->args, role_of(req));
     options.from_snapshot = !only_appends;
     rf_runtime runtime;
     if (!rf_runtime_open(&runtime, &options))
@@ -308,6 +399,29 @@ cli_status cli_request_manifests(const cli_args *args, rf_op op, const rf_manife
     req.set = set;
     req.prune = prune;
     return run_given(&req);
+}
+
+cli_status cli_request_plan(const cli_args *args, const rf_saved_plan *saved) {
+    const char *log = cli_text(args, FLAG_LOG);
+    if (rf_at(saved->plan, "spec.log") && rf_log_is_unmade(log)) {
+        cli_error("the plan was made for another log, and there is none in %s; check --log", log);
+        return CLI_FAILED;
+    }
+    request req = new_request(args, RF_OP_APPLY);
+    req.saved = saved;
+    req.tracked.header.adopt = saved->adopt;
+    req.tracked.has_plan = true;
+    return run_given(&req);
+}
+
+cli_status cli_request_records(const cli_args *args, rf_runtime *runtime,
+                               const rf_dry_record *records, size_t count) {
+    request req = new_request(args, RF_OP_APPLY);
+    for (size_t i = 0; i < count; i++) {
+        rf_tracked_add(&req.tracked, records[i].key, records[i].request.manifest, 0);
+        req.tracked.items[i].own = &records[i].request;
+    }
+    return carry_out(&req, runtime);
 }
 
 cli_status cli_request_switch(const cli_args *args, rf_op op) {
@@ -360,7 +474,7 @@ static cli_status run_named(request *req) {
     // A selector names no resource, so as in a prune, any harm needs approval.
     header->side_effect = header->op == RF_OP_DELETE && !req->search.named;
     warn_of_new_log(req);
-    rf_runtime_options options = cli_runtime_options(req->args, RF_RUNTIME_WRITER);
+    rf_runtime_options options = cli_runtime_options(req->args, role_of(req));
     options.from_snapshot = true;
     return cli_with_runtime(req->args, &options, carry_out_named, req);
 }

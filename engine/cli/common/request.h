@@ -4,12 +4,15 @@
 #define ENGINE_CLI_COMMON_REQUEST_H
 
 #include "engine/cli/common/args.h"
-#include "engine/plan/prune.h"
+#include "engine/plan/saved.h"
+#include "engine/runtime/dry_run.h"
 #include "refold/request.h"
 
 // One record for each manifest. Unless `prune` is NULL, an apply then goes on to prune.
 cli_status cli_request_manifests(const cli_args *args, rf_op op, const rf_manifests *set,
                                  const rf_prune *prune);
+// One record for the Plan, and one for each of its manifests.
+cli_status cli_request_plan(const cli_args *args, const rf_saved_plan *saved);
 // One record for each existing resource that the operands name, or for a delete that -l selects.
 cli_status cli_request_named(const cli_args *args, rf_op op);
 
@@ -22,6 +25,9 @@ typedef struct {
 
 // One record for each existing resource that the operands, -l or --all choose.
 cli_status cli_request_patch(const cli_args *args, const cli_patch *patch);
+// Records that were worked out from this writer's state, with their secrets sealed.
+cli_status cli_request_records(const cli_args *args, rf_runtime *runtime,
+                               const rf_dry_record *records, size_t count);
 // To pause or resume all cloud writes.
 cli_status cli_request_switch(const cli_args *args, rf_op op);
 

@@ -13,6 +13,7 @@
 #include "engine/spec/kept.h"
 #include "engine/spec/usage.h"
 #include "engine/worker/admission/inbox.h"
+#include "engine/worker/admission/plan_check.h"
 #include "engine/worker/admission/refusals.h"
 #include "engine/worker/admission/relay.h"
 #include "engine/worker/common/append.h"
@@ -41,7 +42,7 @@ typedef struct {
 // admission starts afresh.
 typedef enum { APPENDING, ACKNOWLEDGING, MARKING, FAILED } stage;
 // A batch is the records of the one request that is being admitted.
-typedef enum { NO_BATCH, UNJUDGED, AWAITING_VERDICT, DECIDED } batch_stage;
+typedef enum { NO_BATCH, UNJUDGED, CHECKING_PLAN, AWAITING_VERDICT, DECIDED } batch_stage;
 
 // Exists only while this worker is the one that admits.
 typedef struct rf_admission {
@@ -207,6 +208,17 @@ static bool take_batch(rf_worker *w, int64_t *wake) {
     }
 }
 
+static void give_verdict(rf_worker *w) {
+    admission *a = w->admission;
+    a->next_part = a->batch.first;
+    a->batch_stage = DECIDED;
+    if (a->batch.count > 1 && !a->batch.first->request.parent) {
+        append_part(w, a->batch.first);
+        a->next_part = a->batch.first->next;
+        a->batch_stage = AWAITING_VERDICT;
+    }
+}
+
 // Judges the batch. False if the request depends on a change that this round has made, in which
 // case the round must end first.
 static bool judge(rf_worker *w) {
@@ -218,12 +230,11 @@ static bool judge(rf_worker *w) {
         if (part->reason)
             rf_note(w, RF_NOTE_WARNING, "desired record %" PRId64 ": %s", part->offset,
                     part->reason);
-    a->next_part = a->batch.first;
-    a->batch_stage = DECIDED;
-    if (a->batch.count > 1 && !a->batch.first->request.parent) {
-        append_part(w, a->batch.first);
-        a->next_part = a->batch.first->next;
-        a->batch_stage = AWAITING_VERDICT;
+    if (a->batch.plan && !a->batch.refused) {
+        a->batch_stage = CHECKING_PLAN;
+        rf_plan_check_start(w, &a->batch);
+    } else {
+        give_verdict(w);
     }
     return true;
 }
@@ -257,7 +268,7 @@ bool rf_admission_needs_graph(const rf_worker *w) {
     return false;
 }
 
-static progress advance_batch(rf_worker *w) {
+static progress advance_batch(rf_worker *w, int64_t *wake) {
     admission *a = w->admission;
     if (rf_admission_needs_graph(w)) {
         w->again = true;
@@ -265,6 +276,12 @@ static progress advance_batch(rf_worker *w) {
     }
     if (a->batch_stage == UNJUDGED && !judge(w))
         return END_ROUND;
+    // No later request is admitted meanwhile, so the manifests can't change under the check.
+    if (a->batch_stage == CHECKING_PLAN) {
+        if (!rf_plan_check_poll(w, &a->batch, wake))
+            return WAIT;
+        give_verdict(w);
+    }
     if (a->batch_stage == AWAITING_VERDICT && !follow_verdict(w))
         return WAIT;
     for (; a->next_part && a->in_flight < MOST_IN_FLIGHT; a->next_part = a->next_part->next)
@@ -303,7 +320,7 @@ static void append_round(rf_worker *w, int64_t *wake) {
     admission *a = w->admission;
     progress next = GO_ON;
     while (next == GO_ON && (a->batch_stage != NO_BATCH || take_batch(w, wake)))
-        next = advance_batch(w);
+        next = advance_batch(w, wake);
     if (next == GO_ON)
         abandon_overdue(w, wake);
     if (next == END_ROUND || (next == GO_ON && a->inbox.taken > a->marked))
@@ -350,6 +367,7 @@ void rf_admission_free(rf_worker *w) {
     if (!a)
         return;
     drop_batch(a);
+    rf_plan_check_stop(w);
     rf_relay_free(&a->relay);
     rf_inbox_free(&a->inbox);
     forget_unfolded(a);
