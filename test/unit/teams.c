@@ -211,6 +211,11 @@ TEST(annotations_do_not_stand_in_for_the_approver) {
     CHECK_STR(APPLY("shop", NOTED("refold.io/protect", "true")), ADMITTED);
     CHECK_HAS(APPLY("shop", BUCKET("shop")), "remove refold.io/protect");
     CHECK_HAS(APPLY("shop", NOTED("refold.io/protect", "false")), "remove refold.io/protect");
+#define PATCH(entry) NAMED(S3, "shop", "b", ",'annotations':{" entry "}") "}"
+    CHECK_HAS(ASK(RF_OP_APPLY, PATCH("'refold.io/protect':null"), .team = "shop", .patch = true),
+              "remove refold.io/protect");
+    CHECK_HAS(ASK(RF_OP_APPLY, PATCH("'refold.io/delete':'allow'"), .team = "shop", .patch = true),
+              "can't approve its own");
     GIVEN(SHOP(",'approvedBy':['platform','shop']"));
     CHECK_STR(APPLY("shop", NOTED("refold.io/replace", "allow")), ADMITTED);
 }
