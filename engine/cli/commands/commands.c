@@ -165,6 +165,12 @@ const cli_command cli_commands[] = {
      .examples = "refold replay -o json\nrefold replay --html incident.html\n",
      .formats = "text|json",
      .flags = BIT(HTML) | BIT(AT) | BIT(VERIFY) | BIT(OUTPUT) | BIT(TIMEOUT)},
+    {"ui", cli_ui, "", "serve a live page of the log, and of what needs a person",
+     .details = "Runs until SIGTERM, on 127.0.0.1:8181 unless --listen says otherwise. Only reads\n"
+                "the log, and needs no credentials or keys. The page has no login.\n",
+     .examples = "refold ui\n"
+                 "refold ui --log kafka://broker:9092/prod --listen 127.0.0.1:9000\n",
+     .flags = BIT(LISTEN)},
     {"worker", cli_worker, "", "carry out requests and repair drift",
      .details = "Runs until SIGTERM. Workers on one Kafka log share the work; on an embedded log\n"
                 "one works and the others stand by. --timeout applies to --once.\n",

@@ -38,7 +38,7 @@ const cli_flag_spec cli_flags[CLI_FLAGS] = {
     [FLAG_TAKE_OVER_FROM] = {"take-over-from", 0, TAKES_TEXT, "ID",
                              .about = "move that cluster's resources to this one"},
     [FLAG_LISTEN] = {"listen", 0, TAKES_TEXT, "HOST:PORT",
-                     .about = "serve /healthz, /readyz and /metrics"},
+                     .about = "serve /healthz, /readyz and /metrics, or for ui the page"},
     [FLAG_LOG_FORMAT] = {"log-format", 0, TAKES_FORMAT, "FORMAT", .about = "of standard error"},
     [FLAG_SCHEMA_REGISTRY] = {"schema-registry", 0, TAKES_TEXT, "URL",
                               .about = "for Avro in the Confluent wire format",
