@@ -1,6 +1,7 @@
 // Makes a request from flags, and prints its progress and outcome.
 #include "engine/cli/common/request.h"
 
+#include "engine/admission/patch.h"
 #include "engine/base/phrases.h"
 #include "engine/cli/common/flags.h"
 #include "engine/cli/common/output.h"
@@ -180,15 +181,17 @@ static bool add_pruned(request *req, const rf_state *state) {
     return rf_count(keys) > 0;
 }
 
-// A pause that the manifest didn't ask for leaves its apply undone.
-static bool meets_kept_pause(const request *req) {
-    for (size_t i = 0; !req->patch && i < req->tracked.count; i++) {
+// Whether a pause leaves the request undone: one that an applied manifest didn't ask for, or one
+// that `resume` couldn't lift, such as a claim's.
+static bool stays_paused(const request *req) {
+    for (size_t i = 0; i < req->tracked.count; i++) {
         RF_SCRATCH(scratch);
         const rf_tracked_item *item = &req->tracked.items[i];
-        if (item->phase == RF_PHASE_PAUSED &&
-            rf_is_kept(
-                rf_json_read(&scratch, rf_newest_manifest(rf_resource_find(req->state, item->key))),
-                RF_PAUSE_ANNOTATION))
+        if (item->phase != RF_PHASE_PAUSED)
+            continue;
+        const char *manifest = rf_newest_manifest(rf_resource_find(req->state, item->key));
+        if (req->patch ? req->patch->resumes
+                       : rf_is_kept(rf_json_read(&scratch, manifest), RF_PAUSE_ANNOTATION))
             return true;
     }
     return false;
@@ -260,7 +263,7 @@ static cli_status submit_and_report(request *req) {
         cli_error("%s", obstacle);
         return CLI_FAILED;
     }
-    return answers != CLI_DONE ? answers : meets_kept_pause(req) ? CLI_FAILED : results;
+    return answers != CLI_DONE ? answers : stays_paused(req) ? CLI_FAILED : results;
 }
 
 static bool choose_request_id(rf_tracked_request *tracked, rf_error *err) {
@@ -441,6 +444,7 @@ static const char *record_for(const request *req, const rf_resource *resource) {
 static cli_status carry_out_named(const cli_args *args, rf_runtime *runtime, void *context) {
     request *req = context;
     bool approves = req->tracked.header.op == RF_OP_APPROVE;
+    bool pauses = req->patch && req->patch->pauses;
     int64_t seen = args->numbers[FLAG_GENERATION];
     rf_matches found;
     rf_error err;
@@ -452,6 +456,9 @@ static cli_status carry_out_named(const cli_args *args, rf_runtime *runtime, voi
         const rf_resource *resource = found.resources[i];
         if (approves && !rf_may_need_approval(runtime->state, resource))
             cli_result("%s needs no approval", resource->key);
+        else if (pauses && !req->search.named &&
+                 !rf_can_be_paused(rf_kind_of_key(args->catalog, resource->key)))
+            cli_result("%s needs no pause", resource->key);
         else
             rf_tracked_add(&req->tracked, resource->key, record_for(req, resource),
                            !approves         ? 0
@@ -460,6 +467,8 @@ static cli_status carry_out_named(const cli_args *args, rf_runtime *runtime, voi
     }
     cli_status missing = cli_report_none_or_missing(args, &found);
     cli_status status = req->tracked.count ? carry_out(req, runtime) : CLI_DONE;
+    if (pauses && !found.count) // a mistyped selector must not pass for a pause
+        return CLI_FAILED;
     return status == CLI_DONE ? missing : status;
 }
 

@@ -19,7 +19,7 @@ cli_status cli_request_named(const cli_args *args, rf_op op);
 typedef struct {
     const rf_value *metadata; // the labels or annotations; a null removes one
     bool overwrite;
-    bool pauses;         // so there is no work to wait for
+    bool pauses, resumes;
     const char *outcome; // the word for a resource that the patch has changed
 } cli_patch;
 

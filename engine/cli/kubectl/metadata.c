@@ -71,7 +71,9 @@ cli_status cli_set_paused(const cli_args *args, bool paused) {
     rf_value *entries = rf_object(args->arena);
     rf_set(args->arena, entries, RF_PAUSE_ANNOTATION,
            paused ? rf_string(args->arena, "true") : rf_null());
-    return patch(
-        args, "annotations", entries,
-        (cli_patch){.overwrite = true, .pauses = paused, .outcome = paused ? "paused" : "resumed"});
+    return patch(args, "annotations", entries,
+                 (cli_patch){.overwrite = true,
+                             .pauses = paused,
+                             .resumes = !paused,
+                             .outcome = paused ? "paused" : "resumed"});
 }
