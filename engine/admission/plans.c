@@ -31,7 +31,8 @@ static void guard_plan(const rf_admission_gate *gate, rf_batch *batch, rf_part *
         rf_refuse(batch, part, RF_REFUSAL_STALE_PLAN,
                   rf_format(&scratch, "the plan was applied already, at %s, and %s",
                             rf_time_text(&scratch, earlier->created, false),
-                            rf_exists(earlier) ? "a worker goes on with it; see `refold status`"
+                            rf_exists(earlier) ? "is still running; a worker finishes it, or on an "
+                                                 "embedded log `refold worker --once`"
                                                : "has ended; plan again"));
     else
         batch->plan = part;

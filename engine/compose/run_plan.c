@@ -38,6 +38,11 @@ static bool has_left(const runner *r, const rf_resource *resource) {
     return rf_has_left_plan(r->arena, r->view, r->plan, resource);
 }
 
+// A resource may be held from an earlier prune. Its deletion still waits for this plan's turn.
+static bool is_yet_to_prune(const runner *r, const rf_resource *resource) {
+    return !rf_is_leaving(resource) || !rf_eq(resource->request_id, r->plan->request_id);
+}
+
 static void request(runner *r, const rf_resource *resource, rf_op op) {
     if (rf_get(r->asked, resource->key))
         return;
@@ -117,6 +122,8 @@ static void approve_if_reviewed(runner *r, const rf_resource *held) {
     const rf_resource *subject = find(r, rf_awaited_approval(held));
     const rf_value *step = subject ? rf_get(r->steps, subject->key) : NULL;
     const char *reviewed = rf_get_str(step, RF_STEP_APPROVES);
+    if (subject && rf_has_str(r->prune, subject->key) && is_yet_to_prune(r, subject))
+        return;
     if (subject && reviewed && held->hold->offset > held->requested &&
         rf_eq(reviewed, rf_approval_word(held, subject)) &&
         rf_team_may_approve(r->view->state, r->view->catalog, r->plan->team, subject) &&
@@ -200,7 +207,7 @@ static const rf_value *left_to_prune(const runner *r) {
     rf_value *keys = rf_list(r->arena);
     RF_EACH(key, r->prune) {
         const rf_resource *resource = find(r, rf_str(key->value));
-        if (resource && !rf_is_leaving(resource) && !has_left(r, resource))
+        if (resource && is_yet_to_prune(r, resource) && !has_left(r, resource))
             rf_push(r->arena, keys, key->value);
     }
     return keys;

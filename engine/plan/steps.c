@@ -146,7 +146,8 @@ const char *rf_plan_unfinished(rf_plan *plan, const rf_value *report) {
         const rf_plan_subject *subject =
             rf_map_get(&plan->subjects, rf_get_str(problem->value, "key"));
         if (rf_eq(reason, "Failed") || rf_eq(reason, "Rejected") ||
-            (subject && subject->edited && !rf_eq(reason, "ReconcilePaused")))
+            (subject && (subject->edited || subject->resource->may_adopt) &&
+             !rf_eq(reason, "ReconcilePaused")))
             return rf_format(&plan->arena, "%s: %s", rf_get_str(problem->value, "resource"),
                              rf_get_str(problem->value, "message"));
     }

@@ -68,6 +68,19 @@ static bool open_parts(runner *self, const rf_state *state, const rf_bookmark *b
     return true;
 }
 
+// A dry run opens no secret that only a write needs, so such a write would fail halfway.
+static bool can_open_secrets(rf_keys *keys, const rf_checked_record *records, size_t count,
+                             rf_error *err) {
+    for (size_t i = 0; i < count; i++) {
+        RF_SCRATCH(scratch);
+        rf_bytes unused;
+        const char *manifest = records[i].request.manifest;
+        if (rf_has_sealed(manifest) && !rf_unseal(&scratch, keys, manifest, &unused, err))
+            return rf_wrap(err, "%s", records[i].key);
+    }
+    return true;
+}
+
 static void request_again(check *c, const rf_checked_record *records, size_t count) {
     c->applied = (rf_manifests){&c->arena, c->catalog, .count = count,
                                 .manifests = RF_NEW(&c->arena, rf_manifest, count + 1)};
@@ -90,7 +103,8 @@ static void start(rf_plan_checker *base, const rf_state *state, const rf_bookmar
     const rf_runtime_options *options = self->options;
     check *c = &self->check;
     rf_error err;
-    if (!open_parts(self, state, bookmarks, &err)) {
+    if (!can_open_secrets(options->keys, records, count, &err) ||
+        !open_parts(self, state, bookmarks, &err)) {
         c->failure = rf_format(&c->arena, "the worker can't check the plan: %s", err.text);
         return;
     }

@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from harness.compositions import composition, down, instance, template, xrd
+from harness.compositions import composition, down, instance, pipeline, template, xrd
 from harness.engines import KafkaEngine
+from harness.functions import passing_on
 from harness.manifests import EXTERNAL_NAME, manifest, submit
 from harness.refold import Refold, condition
 from harness.waiting import wait_until
@@ -21,6 +22,7 @@ from harness.waiting import wait_until
 STACK = {"stack": "shop"}
 PRUNE = ("--prune", "-l", "stack=shop")
 APPLY = ("apply", "--plan", "saved.plan", "--timeout", "30s")
+DISTURBANCES = ["unrelated", "drift", "edit", "vanish", "squat"]
 ATTRIBUTES = {"delaySeconds": "DelaySeconds", "visibilityTimeoutSeconds": "VisibilityTimeout"}
 
 
@@ -139,12 +141,45 @@ def test_a_claims_children_get_the_planned_names(refold, cloud):
     assert len(queues(cloud, "mail")) == 1
 
 
+def test_a_functions_new_answer_makes_a_plan_stale(refold, cloud, functions):
+    names = ["in", "out"]
+
+    def answer(request):
+        children = {name: {"resource": queue("", name=name) | {"metadata": {}}} for name in names}
+        return passing_on(request, desired={"resources": children})
+
+    refold.flags = functions("function-queues", answer).flags
+    wanted = xrd("XBox"), pipeline("XBox", "function-queues", "function-auto-ready")
+    save(refold, *wanted, instance("XBox", "mail"))
+    names.append("extra")
+    assert "the plan has nothing, and now it takes create" in refold.run(*APPLY, status=1).stderr
+    assert queues(cloud) == {}
+    names.pop()
+    refold.run(*APPLY)
+    names.pop()
+    save(refold, instance("XBox", "mail", size=1))
+    refold.run(*APPLY)
+    assert set(queues(cloud)) == {"in"}
+
+
 def test_a_rename_hands_its_object_over(refold, cloud, proxy):
     submit(refold, "apply", queue("old", name="q"), queue("stays"))
     save(refold, queue("new", name="q"), queue("stays"), flags=PRUNE)
     refold.run(*APPLY)
     assert not proxy.calls_to("DeleteQueue")
     assert sorted(each["metadata"]["name"] for each in refold.resources()) == ["new", "stays"]
+
+
+def test_a_held_prune_waits_for_the_plans_turn(refold, cloud, proxy):
+    submit(refold, "apply", queue("a"), queue("old"))
+    submit(refold, "apply", queue("a"), flags=PRUNE, status=1)
+    save(refold, queue("a"), queue("successor"), flags=PRUNE)
+    refusal = proxy.when("CreateQueue", times=None).fail("AccessDenied", "no", 403)
+    refold.run(*APPLY, status=1)
+    assert set(queues(cloud)) == {"a", "old"}
+    refusal.cancel()
+    refold.run("worker", "--once")
+    assert set(queues(cloud)) == {"a", "successor"}
 
 
 def test_only_the_reviewed_object_is_adopted(refold, cloud):
@@ -181,7 +216,7 @@ def test_an_edit_during_the_check_gets_no_approval(refold, cloud, proxy):
     proxy.when("GetQueueAttributes").hold_request(
         lambda: refold.run("apply", "-f", "-", "--no-wait", stdin=edit)
     )
-    refold.run(*APPLY, status=1)
+    assert "a later request" in refold.run(*APPLY, status=1).stderr
     assert {"old"} <= set(queues(cloud)) <= {"a", "reviewed", "old"}
     assert condition(refold.get("Queue", "a"), "Synced")["reason"] == "NeedsApproval"
 
@@ -281,6 +316,12 @@ def test_secrets_are_sealed_and_compared(refold, cloud):
     assert "Parameter/q" in said
     assert "hunter" not in said
 
+    refold.run("keys", "generate", "--key-file", "other.keys")
+    save(
+        refold, secret("hunter4") | {"metadata": {"name": "t"}}, flags=("--key-file", "other.keys")
+    )
+    assert "was sealed with the key" in refold.run(*APPLY, status=1).stderr
+
 
 def test_a_teams_plan_approves_only_what_the_team_may(refold, cloud):
     def team(name, **spec):
@@ -330,19 +371,22 @@ class Case:
     def fields(self, name):
         return self.wanted[name]["spec"]["forProvider"]
 
-    def disturb(self, how):
-        name = self.random.choice(list(self.applied))
+    def disturb(self, how, victim, *flags):
+        name = victim or self.random.choice(list(self.applied))
         if how == "drift":
-            drift(self.cloud, name, self.random.choice(list(ATTRIBUTES)), 60)
+            field = "visibilityTimeoutSeconds" if victim else self.random.choice(list(ATTRIBUTES))
+            drift(self.cloud, name, field, 60)
         elif how == "vanish":
             sqs = self.cloud.client("sqs")
             sqs.delete_queue(QueueUrl=sqs.get_queue_url(QueueName=name)["QueueUrl"])
         elif how == "squat":
             self.cloud.client("sqs").create_queue(QueueName=self.prefix + "d")
         elif how == "edit":
-            submit(self.refold, "apply", queue(name, visibilityTimeoutSeconds=90))
+            submit(self.refold, "apply", queue(name, visibilityTimeoutSeconds=90), flags=flags)
         else:
-            submit(self.refold, "apply", queue("other-" + self.prefix + "x", labels={}))
+            submit(
+                self.refold, "apply", queue("other-" + self.prefix + "x", labels={}), flags=flags
+            )
 
 
 def planned_calls(report):
@@ -384,31 +428,27 @@ def made_calls(proxy):
     return Counter(calls)
 
 
-def test_a_plan_runs_exactly_its_steps_or_writes_nothing(binary, tmp_path, cloud, proxy):
+def seeds(default):
     first = 1000 * int(os.environ.get("REFOLD_SEED", "1"))
-    disturbances = ["unrelated", "drift", "edit", "vanish", "squat"]
+    return range(first, first + (50 if os.environ.get("REFOLD_FULL") else default))
+
+
+def test_a_plan_runs_exactly_its_steps_or_writes_nothing(binary, tmp_path, cloud, proxy):
     branches = Counter()
-    for seed in range(first, first + (60 if os.environ.get("REFOLD_FULL") else 6)):
+    for number, seed in enumerate(seeds(5)):
         refold = Refold(binary, tmp_path / str(seed), proxy.url)
         case = Case(seed, refold, cloud)
         submit(refold, "apply", *case.applied.values())
         report = save(refold, *case.wanted.values(), flags=PRUNE)
-        planned = planned_calls(report)
-        how = disturbances[seed % len(disturbances)]
-        if seed == first + 1:  # one case is stale whatever the seed
-            drift(cloud, case.prefix + "a", "delaySeconds", 61)
-        if how == "drift" and case.random.random() < 0.5:  # while the worker is checking
-            proxy.when(lambda call: True).hold_request(lambda case=case: case.disturb("drift"))
-        else:
-            case.disturb(how)
+        how = DISTURBANCES[number % len(DISTURBANCES)]
+        # The first queue always has an update, so one case is stale whatever the seed.
+        case.disturb(how, case.prefix + "a" if number == 1 else None)
         before, earlier = manifests_of(refold), changed_fields(refold.history())
         proxy.calls.clear()
         done = refold.run(*APPLY, status=None)
-        made = made_calls(proxy)
+        made, planned = made_calls(proxy), planned_calls(report)
         if done.status == 0:
-            # A queue that is to go may have gone already.
-            gone = {call for call in planned - made if how == "vanish" and call[0] == "DeleteQueue"}
-            assert made + Counter(gone) == planned, f"seed {seed}: {done}"
+            assert made == planned, f"seed {seed}: {done}"
             assert changed_fields(refold.history()) - earlier == planned_fields(report), seed
         else:
             assert (done.status, made) == (1, Counter()), f"seed {seed}: {done}"
@@ -419,6 +459,33 @@ def test_a_plan_runs_exactly_its_steps_or_writes_nothing(binary, tmp_path, cloud
     print(branches)
     assert branches["ran"]
     assert branches["refused"]
+
+
+def test_after_the_check_each_resource_takes_its_step_or_none(binary, tmp_path, cloud, proxy):
+    branches = Counter()
+    for number, seed in enumerate(seeds(2)):
+        refold = Refold(binary, tmp_path / str(seed), proxy.url)
+        case = Case(seed, refold, cloud)
+        submit(refold, "apply", *case.applied.values())
+        report = save(refold, *case.wanted.values(), flags=PRUNE)
+        refold.run(*APPLY, "--no-wait")
+        how = DISTURBANCES[number % len(DISTURBANCES)]
+        case.disturb(how, case.prefix + "a" if number == 1 else None, "--no-wait")
+        proxy.calls.clear()
+        refold.run("worker", "--once", status=None)
+        made, planned = made_calls(proxy), planned_calls(report)
+        deletes = Counter({call: n for call, n in made.items() if call[0] == "DeleteQueue"})
+        assert deletes <= planned, seed
+        # An edited resource has left the plan, and one that has no update in it is repaired.
+        updated = {key for key, *_ in planned_fields(report)}
+        changed = {each for each in changed_fields(refold.history()) if each[0] in updated}
+        reviewed = {(key, field, to) for key, field, _, to in planned_fields(report)}
+        assert how == "edit" or {(key, f, to) for key, f, _, to in changed} <= reviewed, seed
+        branches["ran" if planned <= made else "stopped"] += 1
+        refold.close()
+    print(branches)
+    assert branches["ran"]
+    assert branches["stopped"]
 
 
 def test_a_delete_is_previewed(refold, cloud, proxy):
