@@ -151,6 +151,21 @@ def test_wait_is_not_held_up_by_a_transactions_marker(fleet, topics):
     fleet.refold.run("wait", "user/ada", "--for=condition=Ready", "--timeout=60s")
 
 
+@pytest.mark.skipif(not os.environ.get("REFOLD_FULL"), reason="it takes 10 s")
+def test_a_team_labels_and_waits_through_its_topic(fleet):
+    refold, shop = fleet.refold, ("--team", "shop", "-n", "shop")
+    rules = {"apiVersion": "refold.io/v1", "kind": "Team", "metadata": {"name": "shop"}}
+    ada = user("ada", env="dev") | {"apiVersion": "iam.aws.m.upbound.io/v1beta1"}
+    refold.run("init", "--team", "shop")
+    fleet.worker()
+    submit(
+        refold, "apply", rules | {"spec": {"namespaces": ["shop"], "providerConfigs": ["default"]}}
+    )
+    submit(refold, "apply", ada, flags=(*shop, "--no-wait"))
+    refold.run("wait", "user/ada", "--for=condition=Ready", "--timeout=60s", *shop)
+    assert "labeled" in refold.run("label", "user/ada", "env=prod", "--overwrite", *shop).stdout
+
+
 def test_a_pause_of_one_resource_lasts_until_resume(refold, cloud):
     submit(refold, "apply", user("ada"), user("bob"))
     assert refold.run("pause", "user", "ada").stdout == "user.iam.aws.upbound.io/ada paused\n"
