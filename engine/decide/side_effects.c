@@ -357,9 +357,12 @@ RF_RULE rf_hold_harmful_deletion(rf_decider *d) {
                            "%s goes with its namespace, and deleting it %s; give %s an Orphan "
                            "policy to keep the cloud's object, or run `%s`",
                            name, harm.words, own ? "it" : "that", rf_approve_command(d));
-    return rf_hold_for(
-        d, RF_CAUSE_HARMFUL_DELETION, "%s, and deleting it %s; %s %s %s to keep it, or run `%s`",
-        rf_format(d->arena, composed ? "its Composition no longer has %s" : "%s was pruned", name),
-        harm.words, composed ? "put" : "apply", own ? "it" : "that", composed ? "back" : "again",
-        rf_approve_command(d));
+    return rf_hold_for(d, RF_CAUSE_HARMFUL_DELETION,
+                       "%s, and deleting it %s; %s %s %s to keep it, or run `%s`",
+                       rf_format(d->arena,
+                                 composed ? "its Composition no longer has %s"
+                                          : "%s was pruned or deleted by label",
+                                 name),
+                       harm.words, composed ? "put" : "apply", own ? "it" : "that",
+                       composed ? "back" : "again", rf_approve_command(d));
 }

@@ -157,7 +157,7 @@ static RF_RULE hold_unasked_removal(rf_decider *d, const rf_usage_link *link) {
                        : d->resource->rolled_back ? "a rollback removes it"
                        : rf_team_needs_review(d->view->state, d->resource->team)
                            ? "its team deletes it"
-                           : "it was pruned",
+                           : "it was pruned or deleted by label",
                        rf_label(d, link->used->key), rf_approve_command(d));
 }
 
