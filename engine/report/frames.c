@@ -43,9 +43,10 @@ static size_t text_number(rf_report *report, const char *text) {
     return *number;
 }
 
-static void add_label(rf_report *report, const char *key, const char *label) {
+static void add_label(rf_report *report, const lane *own, const char *key, const char *label) {
     RF_SCRATCH(scratch);
     rf_value *record = rf_object(&scratch);
+    rf_set(&scratch, record, "number", rf_number(&scratch, (double)own->index));
     rf_set_str(&scratch, record, "key", key);
     rf_set_str(&scratch, record, "label", label);
     add_record(report, rf_redacted(&scratch, rf_json(&scratch, record)));
@@ -57,7 +58,7 @@ static void learn_kind(rf_report *report, lane *own, const rf_resource *resource
     const char *kind = rf_get_str(rf_json_read(&scratch, resource->manifest), "kind");
     const char *name = resource->key + strcspn(resource->key, "/");
     if (kind)
-        add_label(report, resource->key, rf_format(&scratch, "%s%s", kind, name));
+        add_label(report, own, resource->key, rf_format(&scratch, "%s%s", kind, name));
     own->knows_kind = true;
 }
 
@@ -71,7 +72,7 @@ static lane *lane_of(rf_report *report, const char *key) {
     found->index = report->lanes.count;
     rf_map_put(&report->lanes, rf_strdup(&report->arena, key), found);
     found->knows_kind = *key && rf_kind_of_key(report->catalog, key);
-    add_label(report, key, *key ? rf_resource_label(&scratch, report->catalog, key) : "");
+    add_label(report, found, key, *key ? rf_resource_label(&scratch, report->catalog, key) : "");
     return found;
 }
 

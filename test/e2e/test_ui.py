@@ -207,6 +207,19 @@ def test_it_opens_on_what_needs_a_person_and_its_commands_work(browser, refold, 
     browser.until(".event b", ["Observed (drift)"])
 
 
+def test_an_error_that_may_pass_is_stuck_only_after_a_minute(browser, refold, proxy):
+    proxy.when("CreateVpc", times=None).throttle()
+    submit(refold, "apply", VPC, flags=("--no-wait",))
+    worker, ui = refold.start("worker"), Ui(refold)
+    visit(browser, ui.url)
+    browser.until("#error b", ["1"])
+    worker.stop()
+    assert browser.texts(".calm") == ["Nothing needs a person."]
+    refold.skip(60)
+    visit(browser, Ui(refold).url)
+    assert browser.texts(".stuck .item > a") == ["VPC/shop"]
+
+
 def test_a_drift_that_needs_no_repair_needs_nobody(browser, refold, cloud):
     initial = {"initProvider": {"delaySeconds": 5}}
     submit(refold, "apply", manifest("sqs.Queue", "jobs", spec=initial))
@@ -279,22 +292,24 @@ def test_odd_names_stay_text_in_links_and_commands(browser, refold):
     refold.run("init")
     visit(browser, Ui(refold).url)
     assert browser.texts(".calm") == ["Nothing needs a person."]
-    lost = manifest("ec2.Subnet", "lost", cidrBlock="10.0.1.0/24", vpcIdRef={"name": "none"})
+    lost = manifest("ec2.Subnet", "lost", cidrBlock="10.0.1.0/24", vpcIdRef={"name": name})
     submit(refold, "apply", lost, flags=("--actor", HOSTILE[2]), status=1)
     browser.until("#needy", ["1"])
     assert HOSTILE[2] in browser.texts(".stuck .origin")[0]
+    browser.click(".stuck .item > a")
+    shown = "VPC/" + name.replace("\u202e", "\\u202e")
+    browser.until("#graph .blocker", [shown])
+    browser.click("#graph .blocker")
+    visit(browser, browser.evaluate("location.href"))
+    assert (selected(browser), browser.texts("#notices p")) == (shown, [])
+    assert "\u202e" not in browser.texts("main")[0]
 
-    # No kind of a cloud takes such a name, so the lane is renamed in the page.
     key = json.dumps(f"role.rbac.authorization.k8s.io/ns/{name}")
-    address = browser.evaluate(f"link({{lane: {{key: {key}}}}}).hash")
-    assert browser.evaluate(f"[...new URLSearchParams({json.dumps(address[1:])})][0][1] === {key}")
     command = browser.evaluate(f"commandText('why', {key})")
     assert command.isascii()
     script = f'refold() {{ printf %s "$3"; }}; {command}'
     run = subprocess.run(["bash", "-c", script], env={"LANG": "C.UTF-8"}, capture_output=True)
     assert run.stdout.decode() == name
-    browser.evaluate(f"location.hash = {json.dumps(address)}")
-    wait_until(lambda: "onerror=window.ran=1>\\u202e" in browser.texts("#notices")[0], "a notice")
     assert browser.evaluate("[window.ran ?? 0, document.images.length]") == [0, 0]
 
 

@@ -6,8 +6,8 @@
 // - A moment is named by its frame.
 // - A mark is the symbol on a notable event: an error, drift, a replacement or a request.
 //
-// A record is a text (a string), a lane ({key, label}) or a frame. Texts and lanes are numbered in
-// the order of their first records. A frame is
+// A record is a text (a string), a lane ({number, key, label}) or a frame. Texts are numbered in the
+// order of their records. A frame is
 //   [lane, time, partition, offset, lanes used, blocking lane or -1,
 //    type, words, mark, phase, notes, facts, asked, seen].
 // The last eight are numbers of texts, and the last four of those texts are JSON. `notes` may have:
@@ -50,9 +50,9 @@ function newLane(key) {
   return lane;
 }
 
-// A second record for a key gives a better label. A lane that is on show keeps its place.
-function addLane({ key, label }) {
-  const lane = laneByKey.get(key) ?? newLane(key), namesake = laneByLabel.get(label) ?? lane;
+// A second record for a lane gives a better label. A lane that is on show keeps its place.
+function addLane({ number, key, label }) {
+  const lane = lanes[number] ?? newLane(key), namesake = laneByLabel.get(label) ?? lane;
   Object.assign(lane, { label: label || "The whole log", kind: label.split("/")[0] });
   if (!lane.frames.length) lane.order = `${label} ${key}`;
   if (namesake !== lane) [lane, namesake].forEach(nameGroup);

@@ -12,10 +12,12 @@ function escaped(character) {
 
 const visible = (text) => text.replace(UNSEEN, escaped);
 
+const asNode = (child) => (typeof child === "string" ? visible(child) : child);
+
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
   if (className) node.className = className;
-  for (const child of children) node.append(typeof child === "string" ? visible(child) : child);
+  for (const child of children) node.append(asNode(child));
   return node;
 }
 
@@ -31,7 +33,7 @@ function render(node, inputs, children) {
   const same = (input, index) => input === node.inputs[index];
   if (node.inputs?.length === inputs.length && inputs.every(same)) return;
   node.inputs = inputs;
-  node.replaceChildren(...children());
+  node.replaceChildren(...children().map(asNode));
 }
 
 const PAGE_OF_ITEMS = 50;
