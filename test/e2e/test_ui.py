@@ -196,6 +196,8 @@ def test_it_opens_on_what_needs_a_person_and_its_commands_work(browser, refold, 
     refold.run("resume")
     commands = browser.texts("#attention code")
     assert commands[0] == f"refold approve Bucket assets --generation 1 --log {refold.log}"
+    browser.click(".approval .command button")
+    assert browser.evaluate("getSelection().toString()") == commands[0]
     env = refold.env | {"PATH": f"{refold.binary.parent}:{os.environ['PATH']}", "REFOLD_LOG": ""}
     for command in commands:
         subprocess.run(["bash", "-c", command], env=env, check=True, capture_output=True)

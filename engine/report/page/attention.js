@@ -15,7 +15,7 @@ function commandText(verb, key) {
 
 function commandFor(lane, need) {
   const text = need?.approve ? commandText("approve", need.approve) : commandText("why", lane.key);
-  const code = element("code", "", text);
+  const code = element("code", "", ...text.split(/( )/).map((word) => element("span", "", word)));
   // Off loopback a page has no clipboard, and the selection is left for the reader to copy.
   const copy = () => {
     getSelection().selectAllChildren(code);
