@@ -24,7 +24,7 @@ from harness.cloudtrail import ANN, api_call
 from harness.ports import HOST
 from harness.refold import Process, Refold
 
-CHANGES = 20
+CHANGES, FLOOD = 20, 2000
 MOST_SECONDS, MOST_READS = 2, 5
 AFTERWARDS = 35  # seconds, by which any further read that a message leads to has been made
 BODIES: queue.Queue[str] = queue.Queue()
@@ -106,6 +106,24 @@ def during_a_sweep(refold: Refold, stub: Stub, url: str, names: list[str]) -> li
     return times
 
 
+def flood(refold: Refold, stub: Stub, url: str) -> None:
+    """False messages, each about another user."""
+    BODIES.put("{}")
+    worker = refold.start("worker", "--poll", "0", "--changes-queue", url)
+    await_rest(worker)
+    before, start = stub.stats(), time.monotonic()
+    for n in range(FLOOD):
+        BODIES.put(api_call("iam:UpdateUser", {"userName": f"user-{n}"}))
+    watch(worker, BODIES.empty)
+    drained = time.monotonic() - start
+    time.sleep(max(0, 10 - drained))
+    after, took = stub.stats(), time.monotonic() - start
+    worker.stop()
+    assert after["writes"] == before["writes"]
+    reads = after["calls"] - before["calls"]
+    print(f"{FLOOD} false messages: taken in {drained:.1f} s, with {reads} reads in {took:.0f} s")
+
+
 def main(count: int) -> int:
     names = [f"user-{n}" for n in random.Random(1).sample(range(count), 2 * CHANGES + 1)]
     with rig() as (refold, stub), ThreadingHTTPServer((HOST, 0), Sqs) as sqs:
@@ -124,6 +142,7 @@ def main(count: int) -> int:
         print(f"  with {reads:.1f} reads for each change")
         sweeping = during_a_sweep(refold, stub, url, names[CHANGES + 1 :])
         report("during a sweep", sweeping)
+        flood(refold, stub, url)
         assert ANN in refold.run("history", "user", names[1]).stdout
     return int(max(resting + sweeping) > MOST_SECONDS or reads > MOST_READS)
 

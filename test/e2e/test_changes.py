@@ -1,6 +1,7 @@
 """`worker --changes-queue`: a message has its object read at once, and is never more than a hint."""
 
 import json
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -175,15 +176,16 @@ def test_messages_about_no_change_journal_nothing(refold, proxy, queue):
         worker.until(messages(outcome), count)
     assert worker.metrics()["refold_change_reads_total"] == 0
 
-    # Another log's refold is anybody else, and a flood about one object is read as one message.
+    # Another log's refold is anybody else, and a flood about one object is read once a second.
     foreign = tagging(
         userAgent="refold/0.2.0 rf-0123456789-0-7-0a1b2c3d", eventTime="2020-01-01T00:00:00Z"
     )
+    start = time.monotonic()
     queue.send(*[foreign] * 30)
     assert worker.until(messages("matched"), 30)[TROUBLE] == 0
     wait_until(lambda: queue.size() == 1 and proxy.calls_to("GetUser"), "all but one to be deleted")
     worker.process.stop()
-    assert len(proxy.calls_to("GetUser")) < 10
+    assert len(proxy.calls_to("GetUser")) <= 2 + time.monotonic() - start
     assert proxy.writes == []
     assert refold.history() == before
 
