@@ -5,6 +5,7 @@ import json
 import re
 import threading
 from copy import deepcopy
+from datetime import UTC, datetime
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
@@ -515,3 +516,17 @@ def test_bad_flags_are_refused_before_a_log_is_made(cluster, refold):
     assert "selector" in refold.run(*given, "-l", "a in", status=2).stderr
     assert "HOST:PORT" in refold.run(*given, "--listen", "nine", status=2).stderr
     assert not (refold.home.parent / "log").exists()
+
+
+@pytest.mark.sampled(0)
+def test_a_rollback_leaves_the_clusters_objects_to_the_cluster(bridged, refold, cloud):
+    def ann(version):
+        return manifest("iam.User", "ann", tags={"v": version})
+
+    started_with(bridged, [ann("1")])
+    then = datetime.now(UTC).isoformat()
+    bridged.put(ann("2"))
+    bridged.wait(lambda: tags_of(cloud, "ann") == {"v": "2"}, "the edit")
+    assert "roll it back there" in refold.run("rollback", "--to", then).stderr
+    refold.run("rollback", "--to", then, "user.iam", "ann", status=2)
+    assert tags_of(cloud, "ann") == {"v": "2"}

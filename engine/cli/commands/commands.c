@@ -3,6 +3,7 @@
 
 #include "engine/cli/kubectl/metadata.h"
 #include "engine/cli/kubectl/wait.h"
+#include "engine/cli/rollback/rollback.h"
 
 #define BIT(name) (UINT64_C(1) << FLAG_##name)
 #define READS_FILES (BIT(FILENAME) | BIT(RECURSIVE) | BIT(NAMESPACE))
@@ -63,6 +64,15 @@ const cli_command cli_commands[] = {
                  "refold wait --for jsonpath={.status.atProvider.id} vpc/core\n"
                  "refold wait --for delete vpc core --timeout 5m\n",
      .flags = CHOOSES | BIT(FOR) | BIT(TIMEOUT) | BIT(TEAM), .has_operands = true},
+    {"rollback", cli_rollback, "--to MOMENT [KIND [NAME...] | KIND/NAME...]",
+     "bring back the manifests of a past moment",
+     .details = "Says what can't come back. Then applies that moment's manifests, deletes what\n"
+                "came since, and waits as apply does. A harmful step waits for approval.\n",
+     .examples = "refold rollback --to '1h ago' --dry-run\n"
+                 "refold rollback --to 2025-01-31T09:00:00Z -l stack=shop\n",
+     .formats = "text|json|markdown",
+     .flags = SELECTS | REQUESTS | BIT(TO) | BIT(DRY_RUN) | BIT(OUTPUT) | BIT(DETAILED_EXITCODE),
+     .has_operands = true},
     {"validate", cli_validate, "-f FILE|DIR|-", "check manifests, offline",
      .details = "Needs no credentials, and reads the log only for an XRD that the files lack.\n"
                 "Problems read FILE:LINE: FIELD: CAUSE.\n",
@@ -142,7 +152,8 @@ const cli_command cli_commands[] = {
      .has_operands = true},
     {"diff", cli_diff, "--from MOMENT [KIND [NAME...] | KIND/NAME...]",
      "show what changed between two moments",
-     .details = "A MOMENT is RFC 3339, like '10m ago', or the PARTITION:OFFSET of an event.\n",
+     .details = "A MOMENT is RFC 3339, like '10m ago', or the PARTITION:OFFSET of an event.\n"
+                "--to defaults to the present.\n",
      .examples = "refold diff --from '1h ago'\n"
                  "refold diff vpc core --from 3:17 --to 3:42 -o json\n",
      .formats = "text|wide|json", .flags = SELECTS | BIT(FROM) | BIT(TO) | BIT(OUTPUT),

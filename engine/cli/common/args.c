@@ -68,7 +68,7 @@ const cli_flag_spec cli_flags[CLI_FLAGS] = {
                           .about = "copies of each Kafka partition (default 3)"},
     [FLAG_AT] = {"at", 0, TAKES_MOMENT, "MOMENT", .about = "as of a TIME or a PARTITION:OFFSET"},
     [FLAG_FROM] = {"from", 0, TAKES_MOMENT, "MOMENT", .about = "a TIME or a PARTITION:OFFSET"},
-    [FLAG_TO] = {"to", 0, TAKES_MOMENT, "MOMENT", .about = "a later one (default the present)"},
+    [FLAG_TO] = {"to", 0, TAKES_MOMENT, "MOMENT", .about = "a TIME or a PARTITION:OFFSET"},
     [FLAG_VERIFY] = {"verify", .about = "check every digest that the workers recorded"},
     [FLAG_READ_ONLY] = {"read-only", .about = "only what plan and --observe-only need"},
     [FLAG_CLOUD] = {"cloud", 0, TAKES_TEXT, "CLOUD", .about = "aws, gcp or kubernetes",

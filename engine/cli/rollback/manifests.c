@@ -6,6 +6,7 @@
 #include "engine/cli/common/output.h"
 #include "engine/cli/common/search.h"
 #include "engine/cli/common/setup.h"
+#include "engine/harm/reviewed.h"
 #include "engine/rollback/applied.h"
 #include "engine/spec/label.h"
 #include "refold/yaml.h"
@@ -18,6 +19,8 @@ static const char *why_left_out(rf_arena *arena, const cli_args *args, const rf_
     const char *manifest = rf_standing_manifest(resource);
     if (!manifest)
         return "is being deleted, which applying its manifest would call off";
+    if (rf_is_plan(resource->key))
+        return "is a saved plan, which runs only once";
     const char *parent = rf_composer_of(arena, args->catalog, state, manifest);
     return parent ? rf_format(arena, "is part of %s, so nobody applied it; -o yaml shows it",
                               rf_distinct_label(arena, args->catalog, state, parent))
