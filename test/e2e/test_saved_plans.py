@@ -216,7 +216,7 @@ def test_an_edit_during_the_check_gets_no_approval(refold, cloud, proxy):
     proxy.when("GetQueueAttributes").hold_request(
         lambda: refold.run("apply", "-f", "-", "--no-wait", stdin=edit)
     )
-    assert "a later request" in refold.run(*APPLY, status=1).stderr
+    assert "a later request changed Queue/a" in refold.run(*APPLY, status=1).stderr
     assert {"old"} <= set(queues(cloud)) <= {"a", "reviewed", "old"}
     assert condition(refold.get("Queue", "a"), "Synced")["reason"] == "NeedsApproval"
 
@@ -448,7 +448,9 @@ def test_a_plan_runs_exactly_its_steps_or_writes_nothing(binary, tmp_path, cloud
         done = refold.run(*APPLY, status=None)
         made, planned = made_calls(proxy), planned_calls(report)
         if done.status == 0:
-            assert made == planned, f"seed {seed}: {done}"
+            # A delete may find its queue gone already.
+            gone = [call for call in planned - made if how == "vanish" and call[0] == "DeleteQueue"]
+            assert made + Counter(gone) == planned, f"seed {seed}: {done}"
             assert changed_fields(refold.history()) - earlier == planned_fields(report), seed
         else:
             assert (done.status, made) == (1, Counter()), f"seed {seed}: {done}"

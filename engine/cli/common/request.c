@@ -30,6 +30,7 @@ typedef struct {
     const rf_prune *prune;      // NULL unless it prunes
     const cli_patch *patch;     // NULL unless it patches
     const rf_saved_plan *saved; // NULL unless it applies one
+    const char *overtaken;      // a resource of that plan that another request has changed
     rf_search search;           // if the operands name the resources
     const rf_state *state;      // once the request is being carried out
     cli_progress progress;
@@ -59,12 +60,24 @@ static void warn_of_unwritten(request *req, const rf_event *adopted, const rf_re
                           rf_format(&scratch, "%s: %s", label(req, resource->key), unwritten));
 }
 
+static bool overtakes_plan(const request *req, const rf_event *event, const rf_verdict *verdict) {
+    const rf_tracked_item *plan = req->tracked.items;
+    return req->saved && plan->effect != RF_EFFECT_UNKNOWN && verdict->new_generation &&
+           rf_event_is_request(event->type) &&
+           !rf_eq(event->request_id, req->tracked.header.request_id) &&
+           rf_exists(rf_resource_find(req->state, plan->key));
+}
+
 // Shows the events of the request's resources, and those that this process wrote as a worker.
 static void on_event(void *context, int32_t partition, int64_t offset, const rf_event *event,
                      const rf_verdict *verdict) {
     (void)partition;
     request *req = context;
     bool is_asked = rf_tracked_note_event(&req->tracked, offset, event, verdict);
+    if (is_asked && overtakes_plan(req, event, verdict))
+        req->overtaken = verdict->resource->key;
+    if (rf_starts(event->resource, RF_PLAN_ID "/") && req->saved)
+        return;
     if (!is_asked && !rf_eq(event->worker, req->wait.runtime->options.log.member_name))
         return;
     if (event->type == RF_ADOPTED && verdict->accepted)
@@ -223,6 +236,12 @@ static cli_status report_plan(const request *req) {
                        rf_exists(rf_resource_find(req->state, item->key));
         cli_result("%s %s", item->key, is_left ? "not pruned" : outcome_of(tracked, item));
         status = is_left ? CLI_FAILED : status;
+    }
+    if (req->overtaken) {
+        cli_error("a later request changed %s while the plan ran, so the plan may have ended "
+                  "early; plan again",
+                  label(req, req->overtaken));
+        return CLI_FAILED;
     }
     if (status != CLI_DONE && has_ended)
         cli_error("a later request changed the plan's resources, so its pruning was called off; "
