@@ -2,6 +2,7 @@
 // A bad file stops the build here, so refold itself can parse each kind late and trust the result.
 #include "engine/catalog/index.h"
 #include "engine/catalog/upstream.h"
+#include "engine/discover/rules.h"
 #include "refold/cloud.h"
 #include "refold/files.h"
 
@@ -40,7 +41,7 @@ static bool check_kind(const rf_catalog *catalog, const rf_kind *kind, const cha
         return rf_fail(err, RF_BAD_INPUT, "%s: kind: with this kind and group, the file must be %s",
                        file, expected);
     return (check_references(catalog, kind, &kind->for_provider, err) &&
-            rf_cloud_check_kind(kind, err)) ||
+            rf_cloud_check_kind(kind, err) && rf_discovery_check(catalog, kind, err)) ||
            rf_wrap(err, "%s", file);
 }
 

@@ -19,6 +19,7 @@ from harness.tasks import kind_file
 
 # Pages whose examples need a setting of their own, and the tests that give it.
 TESTED_ELSEWHERE = {
+    "adopt-an-account.md": "test_discover.py",
     "first-steps.md": "test_tutorial.py",
     "investigate-an-incident.md": "test_forensics.py",
 }

@@ -84,6 +84,17 @@ const cli_command cli_commands[] = {
          "--function.\n",
      .examples = "refold render -f platform/ -f claim.yaml\n", .formats = "yaml|json",
      .flags = READS_FILES | BIT(OUTPUT)},
+    {"discover", cli_discover, "[KIND...] --region REGION | --from-state FILE",
+     "print manifests for what exists and nobody manages",
+     .details = "Reads the log and the cloud, and writes to neither. The output is ready for\n"
+                "`apply --adopt`. Standard error says what was left out, and why.\n",
+     .examples = "refold discover --region eu-north-1 > account.yaml\n"
+                 "refold discover vpc subnet --region eu-north-1\n"
+                 "terraform state pull | refold discover --from-state - > estate.yaml\n",
+     .formats = "yaml|json",
+     .flags = BIT(REGION) | BIT(FROM_STATE) | BIT(CLOUD) | BIT(NAMESPACE) | BIT(OUTPUT) |
+              BIT(PERMISSIONS) | BIT(TIMEOUT),
+     .has_operands = true},
     {"permissions", cli_permissions, "[-f FILE|DIR|-]", "print the IAM policy that manifests need",
      .details = "Without -f, prints it for the log's manifests. Needs no credentials. For Google\n"
                 "Cloud it prints one permission on each line.\n",

@@ -54,6 +54,9 @@ typedef enum {
     FLAG_FROM,
     FLAG_TO,
     FLAG_VERIFY,
+    FLAG_REGION,
+    FLAG_FROM_STATE,
+    FLAG_PERMISSIONS,
     FLAG_READ_ONLY,
     FLAG_CLOUD,
     // The settings, which every command takes.

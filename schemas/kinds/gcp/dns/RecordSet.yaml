@@ -89,12 +89,12 @@ fields:
         fields: {primary: *targets, backupGeo: *geo, enableGeoFencingForBackups: {type: boolean}, trickleRatio: {type: number}}
 discover:
   terraform: google_dns_record_set
-  in: managedZone
+  in: {kind: dns.ManagedZone, as: {managedZone: _id, name: dnsName}}
   list:
     call: dns.resourceRecordSets.list
     with: {project: $project, managedZone: $managedZone}
     items: rrsets
-    except: [{type: [NS, SOA]}, {name: "$shown.rrsets[0].name"}] # the apex comes first
+    except: [{type: [NS, SOA]}, {name: $name}]
     as: {name: name, type: type}
 calls:
   hooks: record_set

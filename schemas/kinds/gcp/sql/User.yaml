@@ -43,6 +43,7 @@ discover:
     items: items
     as: {_name: name, host: host}
     except: {name: [postgres, root, sqlserver]}
+  coveredBy: {kind: sql.User, by: instance, same: {instance: instance, _name: _id, host: host}}
 calls:
   hooks: sql_user
   target: {project: $project, instance: $instance}

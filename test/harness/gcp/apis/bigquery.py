@@ -53,6 +53,11 @@ class BigQuery(Api):
         insist(free, 400, "resourceInUse", f"Dataset {call.item} is still in use")
         return self.delete(call)
 
+    def datasets_list(self, call):
+        names = [self.objects[path]["datasetReference"] for path in self.children(call.path)]
+        datasets = {"datasets": [{"datasetReference": name} for name in names]} if names else {}
+        return {"kind": "bigquery#datasetList", "etag": "e"} | datasets
+
     def tables_list(self, call):
         self.find(call.path.removesuffix("/tables"))
         names = [self.objects[path]["tableReference"] for path in self.children(call.path)]

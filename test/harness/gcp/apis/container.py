@@ -221,7 +221,8 @@ class Container(Api):
         return cluster | ({"nodePools": pools, "nodeConfig": pools[0]["config"]} if pools else {})
 
     def clusters_list(self, call):
-        paths = [each for each in self.objects if each.rpartition("/")[0] == call.path]
+        place = re.escape(call.path).replace(r"/\-/", "/[^/]+/")  # "-" is every location
+        paths = [each for each in self.objects if re.fullmatch(f"{place}/[^/]+", each)]
         return {"clusters": [self._with_pools(each) for each in paths]} if paths else {}
 
     def _change(self, call, changes):
