@@ -232,6 +232,7 @@ def test_safeguards_that_were_added_since_hold(refold, cloud):
     assert applied(refold)["User", "ann"]["metadata"]["annotations"] == PROTECT
 
 
+@pytest.mark.sampled(0)
 def test_a_pause_and_a_protection_by_command_stay(refold, cloud):
     submit(refold, "apply", user("ann"))
     then = now()
@@ -443,6 +444,7 @@ def test_a_teams_rollback_covers_only_its_own(refold, cloud):
     assert applied(refold)["Team", "shop"]["spec"]["namespaces"] == ["shop", "old"]
 
 
+@pytest.mark.sampled(0)
 def test_a_newer_claims_orphan_policy_outlasts_the_composition_that_passed_it_on(refold, cloud):
     def made_of(*patches):
         return composition("XUser", template("user", user("any"), *patches))
@@ -455,6 +457,7 @@ def test_a_newer_claims_orphan_policy_outlasts_the_composition_that_passed_it_on
     assert ("XUser", "kept") not in applied(refold) and len(users(cloud)) == 1
 
 
+@pytest.mark.sampled(0)
 def test_a_composite_that_pins_a_revision_returns_to_the_one_it_had(refold, cloud):
     def pinned():
         newest = refold.run("get", "compositionrevisions", "-o", "json").stdout
@@ -471,3 +474,17 @@ def test_a_composite_that_pins_a_revision_returns_to_the_one_it_had(refold, clou
     assert list(users(cloud).values()) == ["1"]
     rollback(refold, moments[1], "xuser", "a")
     assert list(users(cloud).values()) == ["2"]
+
+
+@pytest.mark.sampled(0)
+def test_a_saved_plan_is_undone_and_never_run_again(refold, cloud, tmp_path):
+    submit(refold, "apply", user("ann"))
+    before = now()
+    submit(refold, "plan", user("ann", "2"), flags=("--out", str(tmp_path / "plan")))
+    refold.run("apply", "--plan", tmp_path / "plan", "--no-wait")
+    during = now()
+    assert set(applied(refold)) == {("User", "ann")}
+    refold.run("worker", "--once")
+    for moment, tag in ((before, "1"), (during, "2")):
+        assert "1 to apply, 0 to delete" in rollback(refold, moment).stderr
+        assert users(cloud) == {"ann": tag}
