@@ -78,7 +78,8 @@ void rf_batch_release(rf_batch *batch) {
 
 static rf_batch *batch_for(rf_dispatcher *self, const rf_task *task) {
     bool seeks = task->type == RF_TASK_LIST && task->tags;
-    if (task->type != RF_TASK_READ && !seeks)
+    bool in_parent = task->discovers && !rf_blank(task->identity.locator);
+    if (task->type != RF_TASK_READ && !seeks && !in_parent)
         return new_batch(self, task);
     RF_SCRATCH(scratch);
     const rf_identity *where = &task->identity;
@@ -89,7 +90,8 @@ static rf_batch *batch_for(rf_dispatcher *self, const rf_task *task) {
                            where->region,
                            task->background ? "background" : "",
                            task->sequel ? "sequel" : "",
-                           seeks ? "seek" : ""};
+                           seeks ? "seek" : "",
+                           in_parent ? "list" : ""};
     rf_buf key = {.arena = &scratch};
     for (size_t i = 0; i < RF_COUNT(parts); i++) {
         rf_bytes part = rf_bytes_of(parts[i]);

@@ -30,6 +30,7 @@ rf_discovery rf_discovery_of(rf_arena *arena, const rf_catalog *catalog, const r
                           .terraform = as_list(arena, rf_get(keys, "terraform")),
                           .attributes = rf_get(keys, "attributes"),
                           .is_inline = rf_true(rf_get(keys, "inline")),
+                          .additions = rf_get(keys, "additions"),
                           .lists = rf_get(keys, "list") != NULL,
                           .unlisted = rf_get_str(keys, "unlisted"),
                           .region_in = rf_get_str(keys, "regionIn"),
@@ -71,7 +72,7 @@ static bool check_fields(const rf_kind *kind, const char *key, const rf_value *v
 static bool check_keys(const rf_kind *kind, rf_error *err) {
     static const char of_fields[] =
         " attributes regionIn parts omit keep literal omitWith onlyWith defaults ";
-    static const char others[] = " terraform inline in list unlisted stockIf coveredBy ";
+    static const char others[] = " terraform inline in list unlisted stockIf coveredBy additions ";
     RF_SCRATCH(scratch);
     RF_EACH(each, kind->discovery) {
         const char *word = rf_format(&scratch, " %s ", each->key);
@@ -115,6 +116,14 @@ static bool check_other_kinds(const rf_catalog *catalog, const rf_discovery *rul
             return rf_fail(
                 err, RF_BAD_INPUT,
                 "discover.coveredBy: expected one of refold's kinds, and a `by` that is in `same`");
+    }
+    RF_EACH(name, rules->additions) {
+        RF_SCRATCH(scratch);
+        const rf_kind *child =
+            rf_kind_of_reference(catalog, kind, rf_text_of(&scratch, name->value));
+        if (!child || rf_discovery_of(&scratch, catalog, child).parent != kind)
+            return rf_fail(err, RF_BAD_INPUT,
+                           "discover.additions: expected kinds that are listed `in` this one");
     }
     RF_EACH(tests, rules->stock_if)
         if (!check_stock_tests(kind, tests->value, err))

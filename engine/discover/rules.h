@@ -16,6 +16,7 @@ typedef struct {
     const rf_value *terraform;  // a list of resource types
     const rf_value *attributes; // {INPUT: the attribute in a state, or false}
     bool is_inline;             // Terraform's resource for the parent can hold these objects
+    const rf_value *additions;  // the kinds that `describe` and `plan` look for in its objects
     // The key `in`: the kind is listed once for each object of the parent kind, with these inputs.
     const rf_kind *parent;
     const rf_value *from_parent; // {INPUT: path in the parent's atProvider, or RF_ID_INPUT}

@@ -44,8 +44,22 @@ static void seek(rf_survey *survey, rf_subject *subject) {
         seek(survey, rf_subject_named(survey, rules->kind, rf_get_str(cover->value, "kind")));
 }
 
+static void choose_additions(rf_survey *survey) {
+    RF_EACH(key, survey->terms.parents) {
+        const rf_kind *kind = rf_kind_of_key(survey->terms.catalog, rf_str(key->value));
+        RF_EACH(name, rf_subject_of(survey, kind)->rules.additions) {
+            rf_subject *child = rf_subject_named(survey, kind, rf_str(name->value));
+            child->wanted = child->sought = true;
+        }
+    }
+}
+
 void rf_choose_subjects(rf_survey *survey) {
     const rf_survey_terms *terms = &survey->terms;
+    if (terms->parents) {
+        choose_additions(survey);
+        return;
+    }
     for (size_t i = 0; i < rf_catalog_size(terms->catalog); i++) {
         const rf_kind *kind = rf_catalog_at(terms->catalog, i);
         if (kind->local || rf_is_cluster_kind(kind))
@@ -53,8 +67,6 @@ void rf_choose_subjects(rf_survey *survey) {
         rf_subject *subject = rf_subject_of(survey, kind);
         subject->wanted = terms->kinds ? rf_has_str(terms->kinds, kind->id)
                                        : terms->terraform || rf_eq(kind->cloud, terms->cloud);
-        if (terms->parents)
-            subject->wanted = subject->rules.is_inline && (!terms->kinds || subject->wanted);
         if (subject->wanted)
             seek(survey, subject);
     }

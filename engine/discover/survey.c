@@ -67,8 +67,11 @@ static void list(rf_survey *survey, const rf_sighting *common, const rf_value *i
     rf_task task = {.type = RF_TASK_LIST,
                     .kind = rules->kind,
                     .identity = {.account = common->sign_in->account,
-                                 .region = rules->kind->global ? "" : common->identity.region},
+                                 .region = rules->kind->global ? "" : common->identity.region,
+                                 // Parents share calls by this.
+                                 .locator = rules->parent ? rf_json(survey->arena, inputs) : NULL},
                     .inputs = inputs,
+                    .background = survey->terms.parents != NULL,
                     .discovers = true};
     ask(survey, common->sign_in, task)->object = rf_memdup(survey->arena, common, sizeof *common);
 }
@@ -77,7 +80,7 @@ static void list_children(rf_survey *survey, rf_sighting *parent) {
     for (rf_subject *each = survey->subjects; each; each = each->next) {
         const rf_discovery *rules = &each->rules;
         if (!each->sought || rules->parent != parent->subject->rules.kind ||
-            ((survey->terms.terraform || survey->terms.parents) && !rules->is_inline))
+            (survey->terms.terraform && !rules->is_inline))
             continue;
         rf_value *inputs = rf_object(survey->arena);
         RF_EACH(input, rules->from_parent)

@@ -20,8 +20,8 @@ typedef struct {
     const char *region;          // NULL if none was given
     const char *namespace;       // NULL for cluster-scoped manifests
     const rf_tfstate *terraform; // the objects to read in place of a listing, or NULL
-    // In place of a listing of the account: a list of resources' keys. Only the `inline` children
-    // of their objects are listed, and the findings have `additions` and no manifests.
+    // In place of a listing of the account: the keys of resources of the catalogue's kinds. Only
+    // those kinds' `additions` are listed, and the findings have `additions` and no manifests.
     const rf_value *parents;
 } rf_survey_terms;
 

@@ -50,7 +50,7 @@ bool rf_survey_run(rf_survey *survey, const rf_runtime_options *options, rf_erro
     run.cloud->ops->close(run.cloud);
     if (ran && run.running)
         return rf_fail(err, RF_UNAVAILABLE,
-                       "timed out after %s; name fewer kinds, or raise --timeout",
+                       "timed out after %s while reading the cloud; raise --timeout",
                        options->timeout_text);
     return ran;
 }

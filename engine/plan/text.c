@@ -190,6 +190,16 @@ static void put_messages(page *p, const rf_value *entries, const char *heading, 
                  rf_format(p->arena, "%s %s: %s", sign, rf_buf_text(&same->names), same->message));
 }
 
+static void put_additions(page *p, const rf_value *parents) {
+    if (rf_count(parents))
+        put_heading(p, "Added outside refold:");
+    RF_EACH(parent, parents) {
+        put_line(p, CYAN, rf_format(p->arena, "* %s", rf_get_str(parent->value, "resource")));
+        RF_EACH(words, rf_get(parent->value, "added"))
+            put_line(p, NULL, rf_format(p->arena, "      %s", rf_str(words->value)));
+    }
+}
+
 static void put_sections(page *p, const rf_value *report) {
     put_messages(p, rf_get(report, "losses"), RF_LOSSES_HEADING, "-");
     put_messages(p, rf_get(report, "kept"), RF_KEPT_HEADING, "=");
@@ -201,6 +211,7 @@ static void put_sections(page *p, const rf_value *report) {
                            rf_true(rf_get(entry->value, "gone")) ? " has gone" : ""));
         put_fields(p, rf_get(entry->value, "fields"), false);
     }
+    put_additions(p, rf_get(report, "additions"));
     put_changes(p, report, false, "Apply would:");
     put_messages(p, rf_get(report, "approvals"), "Then wait for approval:", "?");
     put_changes(p, report, true, "Once approved:");

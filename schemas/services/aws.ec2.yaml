@@ -5,6 +5,7 @@ permissions:
             CreateEgressOnlyInternetGateway, CreateFlowLogs, CreateLaunchTemplate, CreateManagedPrefixList, CreateSnapshot,
             CreateTransitGateway*, CreateVolume, CreateVpcEndpoint, CreateVpcPeeringConnection, ImportKeyPair]
     also: [ec2:CreateTags]
+  - {calls: [DescribeSecurityGroups], kinds: [SecurityGroup], also: [ec2:DescribeSecurityGroupRules]} # for additions
   - {calls: [CreateFlowLogs], for: [iamRoleArn, deliverCrossAccountRole], also: [iam:PassRole], to: [vpc-flow-logs.amazonaws.com, delivery.logs.amazonaws.com]}
   # Logs reach S3 and Firehose through a delivery of CloudWatch Logs.
   - {calls: [CreateFlowLogs], for: &delivered [logDestinationType=s3, logDestinationType=kinesis-data-firehose], also: [logs:CreateLogDelivery]}

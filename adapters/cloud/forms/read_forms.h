@@ -33,6 +33,8 @@ const rf_sweep *rf_sweep_parse(rf_section *calls);
 void rf_sweep_check(rf_table_checker *checker, const rf_sweep *sweep);
 // Leaves *items NULL if the object is to be read by itself.
 bool rf_sweep_items(rf_operation *op, const rf_value **items);
+// The same for the listings' whole entry, from which those items are chosen.
+bool rf_sweep_entry(rf_operation *op, const rf_value **found);
 
 // token_record.c: `tokenRecord` finds a create's token in the cloud's record of its requests.
 const rf_token_record *rf_token_record_parse(rf_section *calls);

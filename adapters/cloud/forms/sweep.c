@@ -103,7 +103,7 @@ static const rf_value *entries_by_name(rf_operation *op, const listing *source) 
     return index;
 }
 
-bool rf_sweep_items(rf_operation *op, const rf_value **items) {
+bool rf_sweep_entry(rf_operation *op, const rf_value **found) {
     const rf_sweep *sweep = op->table->sweep;
     const char *name = rf_op_text(op, sweep->by);
     if (!op->task->background || rf_job_peer_count(op->job) < LEAST_PEERS_TO_LIST || !name)
@@ -119,6 +119,14 @@ bool rf_sweep_items(rf_operation *op, const rf_value **items) {
         merged = merged ? rf_merge(op->arena, merged, entry) : entry;
     }
     if (listed)
-        *items = rf_select(op, &sweep->selection, merged);
+        *found = merged;
+    return answered;
+}
+
+bool rf_sweep_items(rf_operation *op, const rf_value **items) {
+    const rf_value *entry = NULL;
+    bool answered = rf_sweep_entry(op, &entry);
+    if (entry)
+        *items = rf_select(op, &op->table->sweep->selection, entry);
     return answered;
 }

@@ -1,4 +1,5 @@
 // Lists every object of a kind, or every one in a parent, by the kind's `discover.list`.
+#include "adapters/cloud/forms/read_forms.h"
 #include "adapters/cloud/forms/selection.h"
 #include "adapters/cloud/interpreter/interpreter.h"
 
@@ -7,6 +8,8 @@ typedef struct {
     const rf_value *each; // a call is made for each of these values, which is $item
     const char *json;     // the path of a text in the reply that stands for the reply
     const char *within;
+    rf_batching batch;
+    const rf_value *swept; // the paths of the entries in the parent's entry in the kind's `sweep`
     rf_selection selection, stock;
     const rf_value *as;    // {INPUT: source in an entry}
     const rf_value *gives; // {INPUT: value}, for every entry
@@ -28,6 +31,8 @@ static listing parse_listing(rf_section *keys) {
                     .each = rf_key_texts(keys, "each"),
                     .json = rf_key_path(keys, "json"),
                     .within = rf_key_path(keys, "within"),
+                    .batch = rf_batching_parse(keys),
+                    .swept = rf_key_paths(keys, "swept"),
                     .selection = rf_selection_parse(keys),
                     .stock = rf_selection_parse(&as_only),
                     .as = rf_key_sources(keys, "as"),
@@ -36,6 +41,8 @@ static listing parse_listing(rf_section *keys) {
     if (!step.request.with) // no object is known, so there is no target to send
         step.request.with = rf_object(keys->reader->arena);
     const rf_kind *kind = keys->reader->kind;
+    rf_section_insist(keys, !step.swept || rf_get(kind->calls, "sweep"), "swept",
+                      "needs `calls.sweep`");
     RF_EACH(input, rf_merge(keys->reader->arena, step.as, step.gives))
         rf_section_insist(keys,
                           rf_eq(input->key, "_id") || rf_eq(input->key, RF_NAME_INPUT) ||
@@ -61,6 +68,8 @@ static void check_listing(rf_table_checker *checker, const listing *step) {
     rf_check_request(checker, &step->also);
     if (step->json || step->also.call) // the entries aren't as the API's table has them
         return;
+    rf_check_call(checker, step->request.where, step->request.call, step->batch.with);
+    rf_check_item_path(checker, &step->request, step->selection.items, step->batch.member);
     rf_selection selection = step->selection, stock = step->stock;
     if (step->within) {
         const char *outer = rf_str(rf_item(selection.items, 0));
@@ -111,12 +120,34 @@ static void add_entry(rf_operation *op, const listing *step, const rf_value *ent
     rf_push(op->arena, found, inputs);
 }
 
-static void take_listing(rf_operation *op, const listing *step, rf_value *found) {
+// Takes this parent's entries from a call that several parents share. Leaves *entries NULL if the
+// parent is to be listed by itself.
+static bool shared_entries(rf_operation *op, const listing *step, const rf_value **entries) {
+    const rf_value *whole = NULL;
+    if (step->swept ? !rf_sweep_entry(op, &whole)
+                    : !rf_op_read_shared(op, step->request.call, &step->batch, &whole))
+        return false;
+    if (whole && step->swept)
+        *entries = rf_op_items(op, whole, step->swept);
+    else if (whole)
+        *entries = rf_op_all_with(op, rf_op_items(op, whole, step->selection.items),
+                                  step->batch.member, rf_op_text(op, step->batch.by));
+    return true;
+}
+
+static const rf_value *own_entries(rf_operation *op, const listing *step) {
     const rf_value *reply = reply_to(op, &step->request, rf_get(op->kind->discovery, "in"));
     if (step->json)
         reply = rf_json_read(op->arena, rf_str(rf_at(reply, step->json)));
     rf_set(op->arena, op->variables, "shown", reply);
-    RF_EACH(outer, reply ? rf_op_items(op, reply, step->selection.items) : NULL) {
+    return reply ? rf_op_items(op, reply, step->selection.items) : NULL;
+}
+
+static void take_listing(rf_operation *op, const listing *step, rf_value *found) {
+    const rf_value *entries = NULL;
+    if (!shared_entries(op, step, &entries))
+        return;
+    RF_EACH(outer, entries ? entries : own_entries(op, step)) {
         rf_set(op->arena, op->variables, "entry", outer->value);
         RF_EACH(entry, rf_op_items(op, outer->value, rf_string(op->arena, step->within)))
             add_entry(op, step, entry->value, found);

@@ -13,6 +13,7 @@
 // key in the kind's file, such as "calls.read.items: ".
 const rf_table *rf_table_parse(rf_arena *arena, const rf_dialect *dialect, const rf_kind *kind,
                                const rf_value *defaults, rf_error *err);
+rf_batching rf_batching_parse(rf_section *step); // the step's key `batch`
 const rf_write_step *rf_table_update(const rf_table *table, const char *name); // or NULL
 
 // One cloud's tables, each parsed on first use. Start with `{.dialect = ...}`. The kinds must

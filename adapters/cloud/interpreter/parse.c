@@ -31,7 +31,7 @@ static rf_blocked read_blocked(rf_section *step) {
     return blocked;
 }
 
-static rf_batching read_batching(rf_section *step) {
+rf_batching rf_batching_parse(rf_section *step) {
     rf_section keys = rf_key_section(step, "batch");
     rf_batching batch = {.by = rf_key_text(&keys, "by"),
                          .member = rf_key_path(&keys, "member"),
@@ -131,7 +131,7 @@ static rf_read_step read_read(rf_section *calls) {
                          .within = rf_key_path(&keys, "within"),
                          .any_name = rf_key_flag(&keys, "anyName"),
                          .match = rf_key_template(&keys, "match"),
-                         .batch = read_batching(&keys),
+                         .batch = rf_batching_parse(&keys),
                          .filters = or_else(rf_key_path(&keys, "filters"), "Filters"),
                          .page_size = rf_key_count(&keys, "pageSize", USUAL_PAGE)};
     RF_EACH(test, step.match)
@@ -155,7 +155,7 @@ static rf_further_read read_also(rf_section *keys) {
                             .at = rf_key_path(&each, "at"),
                             .empty = rf_key_texts(keys, "empty"),
                             .for_fields = rf_key_inputs(keys, "for"),
-                            .batch = read_batching(keys),
+                            .batch = rf_batching_parse(keys),
                             .just_tags = rf_key_flag(keys, "justTags")};
     rf_section_end(&each);
     return step;

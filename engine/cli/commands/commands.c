@@ -116,8 +116,9 @@ const cli_command cli_commands[] = {
      .has_operands = true},
     {"describe", cli_describe, "KIND [NAME...] | KIND/NAME...", "show a resource in words",
      .details = "Shows its conditions, what it uses, what uses it, the work under way and its\n"
-                "recent events.\n",
-     .examples = "refold describe subnet core-a\n", .flags = SELECTS | BIT(AT),
+                "recent events. For a security group, a route table or a role, it also asks the\n"
+                "cloud what was added outside refold. --timeout is 5s by default.\n",
+     .examples = "refold describe subnet core-a\n", .flags = SELECTS | BIT(AT) | BIT(TIMEOUT),
      .has_operands = true},
     {"trace", cli_trace, "KIND [NAME...] | KIND/NAME...", "show a claim or a composite as a tree",
      .details = "Shows each resource below it, with its conditions and what is wrong. Makes no\n"

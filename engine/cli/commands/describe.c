@@ -1,10 +1,11 @@
-// `refold describe`: prints all that the log knows about some resources, in words.
+// `refold describe`: prints what the log knows about some resources, and what was added to them.
 #include "engine/base/phrases.h"
 #include "engine/cli/commands/commands.h"
 #include "engine/cli/common/output.h"
 #include "engine/cli/common/search.h"
 #include "engine/cli/common/setup.h"
 #include "engine/cli/common/table.h"
+#include "engine/discovering/additions.h"
 #include "engine/harm/harm.h"
 #include "engine/query/answer_text.h"
 #include "engine/query/event_text.h"
@@ -13,6 +14,7 @@
 #include "engine/spec/label.h"
 #include "engine/state/composite.h"
 #include "engine/state/in_cluster.h"
+#include "refold/export.h"
 #include "refold/secret.h"
 #include "refold/status.h"
 
@@ -21,6 +23,7 @@
 
 #define RECENT_EVENTS 12
 #define LONGEST_VALUE 200
+#define USUAL_TIMEOUT_SECONDS 5
 
 // A resource to describe, with its events and the resources that use it.
 typedef struct {
@@ -28,6 +31,7 @@ typedef struct {
     rf_arena *arena;
     const rf_resource *resource;
     cli_table users;
+    const rf_value *additions;                     // a list of words
     const rf_history_entry *recent[RECENT_EVENTS]; // a ring buffer
     size_t event_count;
 } subject;
@@ -189,6 +193,13 @@ static void print_relations(const subject *s) {
     cli_table_print_under(&s->users, "Used by");
 }
 
+static void print_additions(const subject *s) {
+    cli_table table = section(s);
+    RF_EACH(words, s->additions)
+        CLI_ROW(&table, rf_str(words->value));
+    cli_table_print_under(&table, "Added outside refold");
+}
+
 static void print_events(const subject *s) {
     cli_table table = section(s);
     size_t skipped = s->event_count > RECENT_EVENTS ? s->event_count - RECENT_EVENTS : 0;
@@ -220,6 +231,7 @@ static void print_subject(subject s) {
         print_composed(&s, rf_redacted_value(&scratch, rf_composite_status(&scratch, s.resource)));
     print_functions(&s);
     print_relations(&s);
+    print_additions(&s);
     print_events(&s);
 }
 
@@ -239,6 +251,27 @@ static void gather(const rf_map *subjects, const rf_state *state, rf_history *hi
     }
 }
 
+// The cloud shows only the present, so a past moment or an export gets no check. A person without
+// credentials or a network still gets the rest, and soon.
+static const rf_value *find_additions(const cli_args *args, const rf_runtime *runtime,
+                                      const rf_matches *found) {
+    rf_runtime_options options = runtime->options;
+    if (options.moment || rf_ends(options.log.location, RF_EXPORT_SUFFIX))
+        return NULL;
+    if (!args->texts[FLAG_TIMEOUT]) {
+        options.timeout = USUAL_TIMEOUT_SECONDS * RF_SECOND;
+        options.timeout_text = rf_format(args->arena, "%ds", USUAL_TIMEOUT_SECONDS);
+    }
+    rf_value *keys = rf_list(args->arena);
+    for (size_t i = 0; i < found->count; i++)
+        if (!rf_has_composite_status(found->resources[i]))
+            rf_push(args->arena, keys, rf_string(args->arena, found->resources[i]->key));
+    rf_additions additions = rf_find_additions(args->arena, runtime->state, keys, &options);
+    RF_EACH(line, additions.failures)
+        cli_warning("what was added outside refold may be missing: %s", rf_str(line->value));
+    return additions.found;
+}
+
 static cli_status describe_found(const cli_args *args, rf_runtime *runtime, void *context) {
     rf_history *history = context;
     rf_matches found;
@@ -246,10 +279,12 @@ static cli_status describe_found(const cli_args *args, rf_runtime *runtime, void
     if (!rf_search_run(history->search, runtime->state, &found, &err))
         return cli_report(&err);
     subject *subjects = RF_NEW(&history->arena, subject, found.count + 1);
+    const rf_value *additions = find_additions(args, runtime, &found);
     rf_map by_key = {0};
     for (size_t i = 0; i < found.count; i++) {
         subjects[i] = (subject){runtime, &history->arena, .resource = found.resources[i]};
         subjects[i].users = section(&subjects[i]);
+        subjects[i].additions = rf_get(additions, found.resources[i]->key);
         rf_map_put(&by_key, found.resources[i]->key, &subjects[i]);
     }
     gather(&by_key, runtime->state, history);

@@ -6,6 +6,7 @@
 #include "engine/cli/common/plan_file.h"
 #include "engine/cli/common/plan_output.h"
 #include "engine/cli/common/setup.h"
+#include "engine/discovering/additions.h"
 #include "engine/runtime/secrets.h"
 #include "engine/runtime/system.h"
 
@@ -41,14 +42,34 @@ static bool choose_name(const cli_args *args, rf_dry_run *run, rf_error *err) {
     return true;
 }
 
+static const rf_value *keys_of(rf_arena *arena, const rf_manifests *set) {
+    rf_value *keys = rf_list(arena);
+    for (size_t i = 0; i < set->count; i++)
+        rf_push(arena, keys, rf_string(arena, set->manifests[i].key));
+    return keys;
+}
+
+// Additions are looked for first, since the dry run changes the state. NULL if the run fails.
+static const rf_value *report_of(rf_arena *arena, rf_dry_run *run, rf_state *state,
+                                 const rf_runtime_options *options, rf_error *err) {
+    const rf_value *keys = keys_of(arena, run->manifests);
+    rf_additions additions = rf_find_additions(arena, state, keys, options);
+    if (!rf_dry_run_on(run, state, options, err))
+        return NULL;
+    if (rf_at(run->report, "summary.adopt"))
+        additions = rf_additions_after_adoption(arena, state, keys, options, additions);
+    return rf_with_additions(arena, run->report, state, options->catalog, additions);
+}
+
 static cli_status plan_on(const cli_apply_inputs *inputs, rf_state *state,
                           const rf_runtime_options *options) {
     const cli_args *args = inputs->args;
     rf_dry_run run = {&inputs->set, inputs->prune, .adopt = cli_on(args, FLAG_ADOPT)};
     rf_error err;
-    cli_status status = choose_name(args, &run, &err) && rf_dry_run_on(&run, state, options, &err)
-                            ? cli_print_plan(args, run.report, run.prune_obstacle != NULL)
-                            : cli_report(&err);
+    const rf_value *report =
+        choose_name(args, &run, &err) ? report_of(args->arena, &run, state, options, &err) : NULL;
+    cli_status status =
+        report ? cli_print_plan(args, report, run.prune_obstacle != NULL) : cli_report(&err);
     if (saves(args) && (status == CLI_DONE || status == CLI_CHANGES) && !save(args, &run))
         status = CLI_FAILED;
     rf_dry_run_free(&run);

@@ -26,6 +26,7 @@ fields:
 discover:
   terraform: aws_network_acl
   list: {call: DescribeNetworkAcls, items: NetworkAcls, as: {_id: NetworkAclId}, stock: {IsDefault: true}}
+  additions: [ec2.NetworkACLRule]
 calls:
   hooks: ec2.NetworkACL
   id: NetworkAclId

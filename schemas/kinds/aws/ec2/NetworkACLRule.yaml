@@ -37,7 +37,9 @@ discover:
   list:
     call: DescribeNetworkAcls
     with: {NetworkAclIds: [$networkAclId]}
-    items: "NetworkAcls[*].Entries"
+    items: NetworkAcls
+    within: Entries
+    batch: {by: networkAclId, member: NetworkAclId, with: {NetworkAclIds: $batch}}
     as: {ruleNumber: RuleNumber, egress: Egress}
   stockIf:
     - {ruleNumber: "3276[78]"}

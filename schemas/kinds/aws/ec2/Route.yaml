@@ -36,7 +36,9 @@ discover:
   list:
     call: DescribeRouteTables
     with: {RouteTableIds: [$routeTableId]}
-    items: "RouteTables[*].Routes"
+    items: RouteTables
+    within: Routes
+    batch: {by: routeTableId, member: RouteTableId, with: {Filters: [{Name: route-table-id, Values: $batch}]}}
     as: {destinationCidrBlock: DestinationCidrBlock, destinationIpv6CidrBlock: DestinationIpv6CidrBlock, destinationPrefixListId: DestinationPrefixListId}
     except: {Origin: [CreateRouteTable, EnableVgwRoutePropagation], GatewayId: local}
   stockIf:

@@ -15,6 +15,7 @@ fields:
 discover:
   terraform: aws_route_table
   list: {call: DescribeRouteTables, items: RouteTables, as: {_id: RouteTableId}, stock: {"Associations[*].Main": true}}
+  additions: [ec2.Route]
 calls:
   id: RouteTableId
   target: {RouteTableId: $id}

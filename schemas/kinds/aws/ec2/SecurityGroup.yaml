@@ -27,6 +27,7 @@ discover:
     as: {_id: GroupId}
     stock: {GroupName: default}
     except: {"Tags[*].Key": ["aws:eks:cluster-name"]}
+  additions: [ec2.SecurityGroupIngressRule, ec2.SecurityGroupEgressRule]
 calls:
   hooks: ec2.SecurityGroup
   id: GroupId

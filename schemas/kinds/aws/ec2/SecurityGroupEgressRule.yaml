@@ -38,6 +38,7 @@ discover:
     call: DescribeSecurityGroupRules
     with: {Filters: [{Name: group-id, Values: [$securityGroupId]}]}
     items: SecurityGroupRules
+    batch: {by: securityGroupId, member: GroupId, with: {Filters: [{Name: group-id, Values: $batch}]}}
     as: {_id: SecurityGroupRuleId}
     only: {IsEgress: true}
   stockIf:

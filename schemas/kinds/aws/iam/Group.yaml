@@ -14,6 +14,7 @@ fields:
 discover:
   terraform: aws_iam_group
   list: {call: ListGroups, items: Groups, as: {_name: GroupName}}
+  additions: [iam.GroupPolicyAttachment]
 calls:
   target: {GroupName: $_name}
   birth: GroupId

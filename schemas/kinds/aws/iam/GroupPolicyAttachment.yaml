@@ -18,7 +18,7 @@ fields:
 discover:
   terraform: aws_iam_group_policy_attachment
   in: group
-  list: {call: ListAttachedGroupPolicies, with: {GroupName: $group}, items: AttachedPolicies, as: {policyArn: PolicyArn}}
+  list: {call: ListAttachedGroupPolicies, with: {GroupName: $group}, items: AttachedPolicies, swept: AttachedManagedPolicies, as: {policyArn: PolicyArn}}
 calls:
   id: "${group}/${policyArn}"
   target: {GroupName: $group, PolicyArn: $policyArn}

@@ -44,6 +44,7 @@ discover:
   terraform: aws_iam_role
   list: {call: ListRoles, items: Roles, as: {_name: RoleName}, except: {Path: {matches: "/aws-(service-role|reserved)/.*"}}}
   defaults: {path: [/]}
+  additions: [iam.RolePolicyAttachment, iam.RolePolicy]
 calls:
   hooks: iam.Role
   target: {RoleName: $_name}

@@ -19,7 +19,7 @@ discover:
   terraform: aws_iam_role_policy
   in: role
   inline: true
-  list: {call: ListRolePolicies, with: {RoleName: $role}, items: PolicyNames, as: {_name: .}}
+  list: {call: ListRolePolicies, with: {RoleName: $role}, items: PolicyNames, swept: "RolePolicyList[*].PolicyName", as: {_name: .}}
   coveredBy: {kind: iam.Role, by: role, same: {role: _id, _name: "inlinePolicy[*].name"}}
 calls:
   target: {RoleName: $role, PolicyName: $_name}

@@ -19,7 +19,7 @@ discover:
   terraform: aws_iam_role_policy_attachment
   in: role
   inline: true
-  list: {call: ListAttachedRolePolicies, with: {RoleName: $role}, items: AttachedPolicies, as: {policyArn: PolicyArn}}
+  list: {call: ListAttachedRolePolicies, with: {RoleName: $role}, items: AttachedPolicies, swept: AttachedManagedPolicies, as: {policyArn: PolicyArn}}
   coveredBy: {kind: iam.Role, by: role, same: {role: _id, policyArn: managedPolicyArns}}
 calls:
   id: "${role}/${policyArn}"

@@ -19,6 +19,7 @@ fields:
 discover:
   terraform: aws_iam_user
   list: {call: ListUsers, items: Users, as: {_name: UserName}}
+  additions: [iam.UserPolicyAttachment]
 calls:
   target: {UserName: $_name}
   birth: UserId

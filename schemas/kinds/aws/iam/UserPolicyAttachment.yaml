@@ -18,7 +18,7 @@ fields:
 discover:
   terraform: aws_iam_user_policy_attachment
   in: user
-  list: {call: ListAttachedUserPolicies, with: {UserName: $user}, items: AttachedPolicies, as: {policyArn: PolicyArn}}
+  list: {call: ListAttachedUserPolicies, with: {UserName: $user}, items: AttachedPolicies, swept: AttachedManagedPolicies, as: {policyArn: PolicyArn}}
 calls:
   id: "${user}/${policyArn}"
   target: {UserName: $user, PolicyArn: $policyArn}
