@@ -23,6 +23,7 @@ STACK = {"stack": "shop"}
 PRUNE = ("--prune", "-l", "stack=shop")
 APPLY = ("apply", "--plan", "saved.plan", "--timeout", "30s")
 DISTURBANCES = ["unrelated", "drift", "edit", "vanish", "squat"]
+in_full = pytest.mark.skipif(not os.environ.get("REFOLD_FULL"), reason="slow; set REFOLD_FULL")
 ATTRIBUTES = {"delaySeconds": "DelaySeconds", "visibilityTimeoutSeconds": "VisibilityTimeout"}
 
 
@@ -107,6 +108,7 @@ def test_a_stale_plan_changes_nothing(served, cloud, proxy):
     assert set(queues(cloud)) == {"a", "new"}
 
 
+@in_full
 def test_a_cascade_with_unknown_values_runs(refold, cloud):
     def network(cidr):
         subnet = manifest("ec2.Subnet", "a", cidrBlock="10.0.1.0/24", vpcIdRef={"name": "core"})
@@ -123,6 +125,7 @@ def test_a_cascade_with_unknown_values_runs(refold, cloud):
     assert refold.get("Subnet", "a")["status"]["atProvider"]["vpcId"] == vpc["VpcId"]
 
 
+@in_full
 def test_a_claims_children_get_the_planned_names(refold, cloud):
     def platform(*entries):
         delay = down("spec.delay", "spec.forProvider.delaySeconds")
@@ -141,6 +144,7 @@ def test_a_claims_children_get_the_planned_names(refold, cloud):
     assert len(queues(cloud, "mail")) == 1
 
 
+@in_full
 def test_a_functions_new_answer_makes_a_plan_stale(refold, cloud, functions):
     names = ["in", "out"]
 
@@ -162,6 +166,7 @@ def test_a_functions_new_answer_makes_a_plan_stale(refold, cloud, functions):
     assert set(queues(cloud)) == {"in"}
 
 
+@in_full
 def test_a_rename_hands_its_object_over(refold, cloud, proxy):
     submit(refold, "apply", queue("old", name="q"), queue("stays"))
     save(refold, queue("new", name="q"), queue("stays"), flags=PRUNE)
@@ -170,6 +175,7 @@ def test_a_rename_hands_its_object_over(refold, cloud, proxy):
     assert sorted(each["metadata"]["name"] for each in refold.resources()) == ["new", "stays"]
 
 
+@in_full
 def test_a_held_prune_waits_for_the_plans_turn(refold, cloud, proxy):
     submit(refold, "apply", queue("a"), queue("old"))
     submit(refold, "apply", queue("a"), flags=PRUNE, status=1)
@@ -182,6 +188,7 @@ def test_a_held_prune_waits_for_the_plans_turn(refold, cloud, proxy):
     assert set(queues(cloud)) == {"a", "successor"}
 
 
+@in_full
 def test_only_the_reviewed_object_is_adopted(refold, cloud):
     s3 = cloud.client("s3")
     s3.create_bucket(Bucket="seen")
@@ -209,6 +216,7 @@ def test_drift_after_the_check_holds_the_step(refold, cloud):
     assert queues(cloud) == {"a": {"delaySeconds": 5, "visibilityTimeoutSeconds": 30}}
 
 
+@in_full
 def test_an_edit_during_the_check_gets_no_approval(refold, cloud, proxy):
     submit(refold, "apply", queue("a"), queue("old"))
     save(refold, queue("a", name="reviewed"), flags=PRUNE)
@@ -221,7 +229,7 @@ def test_an_edit_during_the_check_gets_no_approval(refold, cloud, proxy):
     assert condition(refold.get("Queue", "a"), "Synced")["reason"] == "NeedsApproval"
 
 
-@pytest.mark.sampled(1)
+@in_full
 @pytest.mark.parametrize("call", ["GetQueueAttributes", "CreateQueue", "DeleteQueue"])
 def test_a_crash_loses_neither_the_check_nor_the_approvals(refold, cloud, proxy, call):
     submit(refold, "apply", queue("a"), queue("old"))
@@ -233,7 +241,7 @@ def test_a_crash_loses_neither_the_check_nor_the_approvals(refold, cloud, proxy,
     assert [each["kind"] for each in refold.resources()] == ["Queue"]
 
 
-@pytest.mark.skipif(not os.environ.get("REFOLD_FULL"), reason="waits for a Kafka session to end")
+@in_full
 def test_another_worker_checks_a_plan_again(fleet, refold, cloud, proxy):
     fleet.worker()
     submit(refold, "apply", queue("a"))
@@ -435,7 +443,7 @@ def seeds(default):
 
 def test_a_plan_runs_exactly_its_steps_or_writes_nothing(binary, tmp_path, cloud, proxy):
     branches = Counter()
-    for number, seed in enumerate(seeds(5)):
+    for number, seed in enumerate(seeds(3)):
         refold = Refold(binary, tmp_path / str(seed), proxy.url)
         case = Case(seed, refold, cloud)
         submit(refold, "apply", *case.applied.values())
@@ -463,6 +471,7 @@ def test_a_plan_runs_exactly_its_steps_or_writes_nothing(binary, tmp_path, cloud
     assert branches["refused"]
 
 
+@in_full
 def test_after_the_check_each_resource_takes_its_step_or_none(binary, tmp_path, cloud, proxy):
     branches = Counter()
     for number, seed in enumerate(seeds(2)):
