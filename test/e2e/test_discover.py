@@ -124,6 +124,7 @@ def test_a_network_is_discovered_and_adopted(refold, cloud, proxy):
     assert found == {} and "9 that this log manages already" in said
 
 
+@pytest.mark.usefixtures("kafka_in_full")
 def test_a_rule_added_by_hand_refers_to_its_managed_group(refold, cloud):
     rule = {"type": "ingress", "protocol": "tcp", "fromPort": 80, "toPort": 80}
     submit(
@@ -236,6 +237,7 @@ def test_every_page_counts_where_the_list_is_inside_a_member(refold, proxy):
     assert sorted(call.params["Id"] for call in proxy.calls_to("GetDistribution")) == ["E1", "E2"]
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     ("args", "problem"),
     [

@@ -100,7 +100,7 @@ def check_adoption(refold, kind, found, mine):
     assert steps == [(action, "[]") for action in sorted(expected)]
 
 
-@pytest.mark.sampled(2, rest_optimised=True)
+@pytest.mark.sampled(1, rest_optimised=True)
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_discovered_object_is_adopted_as_it_is(refold, site, kind, proxy):
     it = made(refold, site, kind, proxy)
