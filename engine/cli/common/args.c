@@ -125,6 +125,21 @@ const cli_flag_spec cli_flags[CLI_FLAGS] = {
     [FLAG_VERSION] = {"version", .about = "show the version"},
 };
 
+// For the commands of Terraform and kubectl. By spelling alone, `unpause` would suggest `pause`.
+static const char *counterpart_of(const char *name) {
+    static const char *const counterparts[][2] = {
+        {"destroy", "use `refold delete -f FILE`, which takes --dry-run"},
+        {"refresh", "`refold plan -f FILE` shows drift"},
+        {"rollout", "use `refold rollback --to MOMENT`, or `refold wait`"},
+        {"show", "`refold get` shows resources, and `refold plan` prints a plan as it saves it"},
+        {"unpause", "did you mean resume?"},
+    };
+    for (size_t i = 0; i < RF_COUNT(counterparts); i++)
+        if (rf_eq(name, counterparts[i][0]))
+            return counterparts[i][1];
+    return NULL;
+}
+
 const cli_command *cli_command_named(const cli_command *commands, const char *name, rf_error *err) {
     RF_SCRATCH(scratch);
     rf_value *names = rf_list(&scratch);
@@ -133,8 +148,11 @@ const cli_command *cli_command_named(const cli_command *commands, const char *na
             return command;
         rf_push(&scratch, names, rf_string(&scratch, command->name));
     }
+    const char *counterpart = counterpart_of(name);
     rf_fail(err, RF_BAD_INPUT, "unknown command \"%s\"; %s", name,
-            rf_did_you_mean(&scratch, name, names, "`refold help` lists the commands"));
+            counterpart
+                ? counterpart
+                : rf_did_you_mean(&scratch, name, names, "`refold help` lists the commands"));
     return NULL;
 }
 

@@ -48,6 +48,25 @@ static bool is_split_property(const parser *p, const char *text) {
            (p->args->command || !cli_command_named(p->args->commands, next, &(rf_error){0}));
 }
 
+// The flag that `--NAME` or `-LETTER` is, or CLI_FLAGS.
+static cli_flag flag_written(const char *word) {
+    for (cli_flag flag = 0; word[0] == '-' && word[1] && flag < CLI_FLAGS; flag++)
+        if (word[1] == '-' ? rf_eq(word + 2, cli_flags[flag].name)
+                           : word[1] == cli_flags[flag].letter && !word[2])
+            return flag;
+    return CLI_FLAGS;
+}
+
+static const char *name_in(rf_arena *arena, const char *word) {
+    return rf_strndup(arena, word, strcspn(word, "="));
+}
+
+// With an unset variable, `--actor $WHO --dry-run` must not lose its --dry-run.
+static bool has_value_next(const parser *p) {
+    return p->next < p->count &&
+           flag_written(name_in(p->args->arena, p->words[p->next])) == CLI_FLAGS;
+}
+
 // `attached` is the value in `--flag=VALUE` or `-fVALUE`, or NULL.
 static bool take_value(parser *p, cli_flag flag, const char *attached, rf_error *err) {
     const cli_flag_spec *spec = &cli_flags[flag];
@@ -55,7 +74,7 @@ static bool take_value(parser *p, cli_flag flag, const char *attached, rf_error 
     const char *text = attached;
     if (!text && spec->takes == TAKES_NOTHING)
         text = "true";
-    else if (!text && p->next < p->count)
+    else if (!text && has_value_next(p))
         text = p->words[p->next++];
     if (!text)
         return rf_fail(err, RF_BAD_INPUT, "--%s needs a value: %s", spec->name, spec->placeholder);
@@ -68,27 +87,37 @@ static bool take_value(parser *p, cli_flag flag, const char *attached, rf_error 
     return true;
 }
 
-static bool take_long(parser *p, const char *word, rf_error *err) {
-    size_t length = strcspn(word, "=");
-    const char *name = rf_strndup(p->args->arena, word, length);
-    for (cli_flag flag = 0; flag < CLI_FLAGS; flag++)
-        if (rf_eq(name + 2, cli_flags[flag].name))
-            return take_value(p, flag, word[length] ? word + length + 1 : NULL, err);
-    p->unknown = p->unknown ? p->unknown : name;
+static bool note_unknown(parser *p, const char *word) {
+    p->unknown = p->unknown ? p->unknown : name_in(p->args->arena, word);
     return true;
+}
+
+static bool take_long(parser *p, const char *word, rf_error *err) {
+    const char *name = name_in(p->args->arena, word), *rest = word + strlen(name);
+    cli_flag flag = flag_written(name);
+    return flag == CLI_FLAGS ? note_unknown(p, word)
+                             : take_value(p, flag, *rest ? rest + 1 : NULL, err);
+}
+
+// Terraform's flags have one dash. As letters, `-no-wait` would name the namespace "o-wait".
+static bool is_long_with_one_dash(rf_arena *arena, const char *word) {
+    static const char *const habits[] = {"-force", "-lock", "-lock-timeout", "-no-color",
+                                         "-nowait"};
+    const char *name = name_in(arena, word);
+    for (size_t i = 0; i < RF_COUNT(habits); i++)
+        if (rf_eq(name, habits[i]))
+            return true;
+    return flag_written(rf_format(arena, "-%s", name)) != CLI_FLAGS;
 }
 
 // Takes `-R`, `-Rf FILE`, `-ojson` and `-o=json`.
 static bool take_letters(parser *p, const char *word, rf_error *err) {
+    if (is_long_with_one_dash(p->args->arena, word))
+        return note_unknown(p, word);
     for (const char *letter = word + 1; *letter; letter++) {
-        cli_flag flag = 0;
-        while (flag < CLI_FLAGS && cli_flags[flag].letter != *letter)
-            flag++;
-        if (flag == CLI_FLAGS) {
-            if (!p->unknown)
-                p->unknown = rf_strndup(p->args->arena, word, strcspn(word, "="));
-            return true;
-        }
+        cli_flag flag = flag_written((char[]){'-', *letter, '\0'});
+        if (flag == CLI_FLAGS)
+            return note_unknown(p, word);
         if (letter[1] == '=')
             return take_value(p, flag, letter + 2, err);
         if (cli_flags[flag].takes != TAKES_NOTHING)
@@ -218,6 +247,11 @@ static bool check_flag(cli_args *args, cli_flag flag, int64_t now, rf_error *err
     args->numbers[flag] = RF_NONE;
     if (!cli_command_takes(args->command, flag))
         return !args->texts[flag] || !args->command || refuse_flag(args, written, err);
+    // If the last one won, `delete -l env=dev -l app=shop` would delete in every env.
+    if (flag == FLAG_SELECTOR && rf_count(args->texts[flag]) > 1)
+        return rf_fail(err, RF_BAD_INPUT, "give one -l; join selectors with commas");
+    if ((flag == FLAG_OUT || flag == FLAG_CHANGES_QUEUE) && rf_count(args->texts[flag]) > 1)
+        return rf_fail(err, RF_BAD_INPUT, "give one %s", written);
     const char *text = cli_text(args, flag);
     const char *wanted = text ? convert(args, flag, text, now) : NULL;
     return !wanted || rf_fail(err, RF_BAD_INPUT, "%s takes %s, not \"%s\"",
@@ -233,8 +267,9 @@ static bool check(cli_args *args, int64_t now, rf_error *err) {
     if (!operand || command->has_operands || cli_on(args, FLAG_HELP))
         return true;
     if (cli_command_takes(command, FLAG_FILENAME))
-        return rf_fail(err, RF_BAD_INPUT, "unexpected \"%s\"; put -f before each file or folder",
-                       operand);
+        return rf_fail(
+            err, RF_BAD_INPUT, "unexpected \"%s\"; put -f before each file or folder%s", operand,
+            cli_command_takes(command, FLAG_PLAN) ? ", or --plan before a saved plan" : "");
     return rf_fail(err, RF_BAD_INPUT, "unexpected \"%s\"; see `refold help %s`", operand,
                    command->name);
 }

@@ -112,8 +112,8 @@ static cli_status on_present(const cli_args *args, job *work) {
 static const char *misuse_of(const cli_args *args) {
     if (!args->texts[FLAG_TO])
         return "--to is missing";
-    if (rf_count(args->texts[FLAG_TO]) > 1 || rf_count(args->texts[FLAG_SELECTOR]) > 1)
-        return "give one --to, and at most one -l; join selectors with commas";
+    if (rf_count(args->texts[FLAG_TO]) > 1)
+        return "give one --to";
     const char *selector = cli_text(args, FLAG_SELECTOR);
     if (selector && !selector[strspn(selector, " \t\r\n")])
         return "-l is blank, and would select everything";
