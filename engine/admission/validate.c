@@ -67,7 +67,9 @@ static const char *read_manifest(rf_manifests *set, rf_part *part, rf_manifest *
     *manifest = in.manifest;
     if (!in.check.faults)
         return in.documents ? NULL : "the value is empty; send one manifest as JSON or YAML";
-    const char *first = rf_str(rf_item(set->problems, 0));
+    // The sender of a patch never saw the text that the lines count in.
+    const char *first = rf_str(rf_item(
+        part->request.patch ? rf_without_lines(set->arena, set->problems) : set->problems, 0));
     return in.check.faults == 1
                ? first
                : rf_format(set->arena, "%s (and more, which `refold validate` lists)", first);

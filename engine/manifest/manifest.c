@@ -189,6 +189,10 @@ bool rf_checked_manifest(rf_checker *check, const rf_node *document, rf_manifest
     *out = (rf_manifest){.file = check->file, .line = document->line};
     if (document->type != RF_NODE_MAP)
         return rf_problem(check, &root, "expected a manifest, with apiVersion, kind and metadata");
+    if (rf_node_get(document, "refoldPlan") && !rf_node_get(document, "kind"))
+        return rf_problem(check, &root,
+                          "this is a saved plan; give it to `refold apply --plan`, and keep it "
+                          "out of the manifests' folders");
     out->kind = rf_checked_kind(check, &root, RF_KIND_OF_DOCUMENT);
     if (!out->kind)
         return false;

@@ -1,6 +1,8 @@
 // Sums a plan up as the steps of a Plan, in the form that engine/harm/reviewed.h describes. Nothing
 // in a step may depend on resources that the plan doesn't touch, or on who ran the plan.
 #include "engine/plan/planner.h"
+#include "engine/resolve/family.h"
+#include "engine/spec/kept.h"
 
 #include "engine/diff/adoption.h"
 #include "engine/patch/transform.h"
@@ -140,6 +142,13 @@ const rf_value *rf_plan_pruned(rf_plan *plan) {
     return keys;
 }
 
+// A pause that the manifests ask for is their end. After one that `refold pause` set, `resume`
+// would take steps that the plan doesn't show.
+static bool is_paused_by_command(rf_plan *plan, const rf_plan_subject *subject) {
+    const rf_value *manifest = rf_json_read(&plan->arena, rf_newest_manifest(subject->resource));
+    return rf_is_kept(manifest, RF_PAUSE_ANNOTATION);
+}
+
 const char *rf_plan_unfinished(rf_plan *plan, const rf_value *report) {
     RF_EACH(problem, rf_get(report, "problems")) {
         const char *reason = rf_get_str(problem->value, "reason");
@@ -147,7 +156,7 @@ const char *rf_plan_unfinished(rf_plan *plan, const rf_value *report) {
             rf_map_get(&plan->subjects, rf_get_str(problem->value, "key"));
         if (rf_eq(reason, "Failed") || rf_eq(reason, "Rejected") ||
             (subject && (subject->edited || subject->resource->may_adopt) &&
-             !rf_eq(reason, "ReconcilePaused")))
+             (!rf_eq(reason, "ReconcilePaused") || is_paused_by_command(plan, subject))))
             return rf_format(&plan->arena, "%s: %s", rf_get_str(problem->value, "resource"),
                              rf_get_str(problem->value, "message"));
     }

@@ -55,11 +55,14 @@ def test_label_and_annotate(served):
     assert refold.get("user", "bob")["metadata"]["annotations"]["example.org/note"] == "a = b-"
     slip = refold.run("annotate", "user", "bob", "refold.io/protcet=true", status=1)
     assert f"did you mean {PROTECT}" in slip.stderr
+    assert "User/bob: metadata.annotations" in slip.stderr
     renamed = refold.run("annotate", "user", "bob", "crossplane.io/external-name=x", status=1)
     assert "--overwrite" in renamed.stderr
 
 
 def test_a_slip_appends_nothing(refold):
+    assert "there is no log" in refold.run("pause", "user", "ada", status=1).stderr
+    assert not os.path.exists(refold.log)
     submit(refold, "apply", user("ada", env="dev"))
     before = refold.history()
     for words in (

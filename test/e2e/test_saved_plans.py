@@ -188,6 +188,19 @@ def test_a_held_prune_waits_for_the_plans_turn(refold, cloud, proxy):
     assert set(queues(cloud)) == {"a", "successor"}
 
 
+def test_a_plan_has_no_edit_that_waits_for_resume(refold, cloud):
+    submit(refold, "apply", queue("a"))
+    save(refold, queue("a", delaySeconds=5))
+    assert "--plan" in refold.run("apply", "-f", "saved.plan", status=2).stderr
+    refold.run("pause", "queue", "a")
+    assert "nothing was changed" in refold.run(*APPLY, status=1).stderr
+    assert "refold resume" in save(refold, queue("a", delaySeconds=5), status=1).stderr
+    save(refold, queue("a"), queue("b"))
+    assert "refold resume" in refold.run(*APPLY, status=1).stderr
+    refold.run("resume", "queue", "a")
+    assert {name: q["delaySeconds"] for name, q in queues(cloud).items()} == {"a": 0, "b": 0}
+
+
 @in_full
 def test_only_the_reviewed_object_is_adopted(refold, cloud):
     s3 = cloud.client("s3")

@@ -258,7 +258,7 @@ static cli_status follow_plan(request *req) {
     cli_progress_erase(&req->progress);
     cli_status answers = result == RF_RUN_BROKEN ? CLI_FAILED : report_plan(req);
     cli_status results = cli_report_wait(&req->wait, &req->progress, result);
-    return answers == CLI_DONE ? results : answers;
+    return answers != CLI_DONE ? answers : stays_paused(req) ? CLI_FAILED : results;
 }
 
 static cli_status submit_and_report(request *req) {
@@ -390,8 +390,8 @@ static cli_status carry_out_given(request *req, rf_runtime *runtime) {
 // "already gone", while the real log is untouched. So warn that the log is new.
 static void warn_of_new_log(const request *req) {
     const char *log = cli_text(req->args, FLAG_LOG);
-    if ((req->tracked.header.op != RF_OP_APPLY || req->patch) &&
-        role_of(req) == RF_RUNTIME_WRITER && rf_log_is_unmade(log))
+    if (req->tracked.header.op != RF_OP_APPLY && role_of(req) == RF_RUNTIME_WRITER &&
+        rf_log_is_unmade(log))
         cli_warning("there is no log in %s, so this makes an empty one; if you meant another, "
                     "pass --log",
                     log);
@@ -501,8 +501,13 @@ static cli_status run_named(request *req) {
     req->search.name_picks_kind = req->search.named && header->op != RF_OP_DELETE;
     // A selector names no resource, so as in a prune, any harm needs approval.
     header->side_effect = header->op == RF_OP_DELETE && !req->search.named;
-    warn_of_new_log(req);
     rf_runtime_options options = cli_runtime_options(req->args, role_of(req));
+    if (req->patch && rf_log_is_unmade(options.log.location)) {
+        cli_error("there is no log in %s; apply something first, or pass --log",
+                  options.log.location);
+        return CLI_FAILED;
+    }
+    warn_of_new_log(req);
     options.from_snapshot = true;
     return cli_with_runtime(req->args, &options, carry_out_named, req);
 }
