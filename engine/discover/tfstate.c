@@ -130,6 +130,23 @@ static bool read_either(reader *in, const rf_value *root) {
     return read_state(in, root);
 }
 
+static bool begins_with(rf_bytes text, const char *mark) {
+    return text.size >= strlen(mark) && memcmp(text.data, mark, strlen(mark)) == 0;
+}
+
+// The first three can be the very output of `terraform state pull`, or of a backend.
+static const char *why_not_json(rf_bytes text) {
+    if (!text.size)
+        return "the state is empty; check that `terraform state pull` succeeds, in the right "
+               "folder and workspace";
+    if (begins_with(text, "\xff\xfe") || begins_with(text, "\xfe\xff"))
+        return "the state is in UTF-16, as PowerShell saves it; pipe it through `iconv -f UTF-16 "
+               "-t UTF-8`";
+    if (begins_with(text, "\x1f\x8b"))
+        return "the state is compressed; pipe it through `gunzip`";
+    return "this is not valid JSON; give the output of `terraform state pull`";
+}
+
 bool rf_tfstate_parse(rf_arena *arena, rf_bytes text, rf_tfstate *state, rf_error *err) {
     if (text.size > RF_LARGEST_TFSTATE)
         return rf_fail(err, RF_BAD_INPUT, "the state is larger than %zu MiB",
@@ -137,8 +154,7 @@ bool rf_tfstate_parse(rf_arena *arena, rf_bytes text, rf_tfstate *state, rf_erro
     rf_error quotes_the_text;
     const rf_value *root = rf_json_parse(arena, text, &quotes_the_text);
     if (!root)
-        return rf_fail(err, RF_BAD_INPUT,
-                       "this is not valid JSON; give the output of `terraform state pull`");
+        return rf_fail(err, RF_BAD_INPUT, "%s", why_not_json(text));
     reader in = {arena, {.arena = arena}, err};
     if (!read_either(&in, root))
         return false;

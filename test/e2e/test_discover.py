@@ -1,6 +1,7 @@
 """`discover` prints manifests for what nobody manages, by listing and from a Terraform state."""
 
 import base64
+import gzip
 import json
 import os
 from pathlib import Path
@@ -222,6 +223,7 @@ def test_a_denied_listing_fails_the_command_and_spares_the_rest(refold, cloud, p
     assert list(found) == ["User/ann"]
     assert "error: can't list iam.Group: ListGroups" in said
     assert "error: not listed, since the cloud makes them: iam.ServiceLinkedRole" in said
+    assert "run discover again" in said
 
 
 def test_every_page_counts_where_the_list_is_inside_a_member(refold, proxy):
@@ -253,6 +255,14 @@ def test_every_page_counts_where_the_list_is_inside_a_member(refold, proxy):
 def test_a_typo_is_refused(refold, proxy, args, problem):
     _, said = discover(refold, *args, status=2, stdin='{"password": hunter2}')
     assert problem in said and "hunter2" not in said
+
+
+def test_a_state_that_is_no_json_says_how_it_was_saved(refold):
+    state = '{"version": 4, "resources": []}'
+    cases = {"empty": b"", "iconv": state.encode("utf-16"), "gunzip": gzip.compress(state.encode())}
+    for word, content in cases.items():
+        (refold.home / "saved").write_bytes(content)
+        assert word in refold.run("discover", "--from-state", "saved", status=2).stderr
 
 
 def resource(type_, name, *instances, mode="managed", **more):

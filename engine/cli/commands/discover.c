@@ -116,7 +116,11 @@ static cli_status print_findings(const cli_args *args, const rf_findings *found)
             rf_counted(args->arena, rf_count(found->manifests), "object"), found->held);
     RF_EACH(line, found->failures)
         cli_error("%s", rf_str(line->value));
-    return rf_count(found->failures) ? CLI_FAILED : CLI_DONE;
+    if (!rf_count(found->failures))
+        return CLI_DONE;
+    cli_say("the output lacks those, and nothing goes on trying; run discover again, or name "
+            "only the KINDs that you need");
+    return CLI_FAILED;
 }
 
 static cli_status run_survey(const cli_args *args, const rf_survey_terms *terms,
