@@ -105,6 +105,24 @@ static const char *why_reference_leaves(const rf_team_change *c) {
     return NULL;
 }
 
+// Without forProvider, the flows of a cluster's kind write to its spec itself. There they could
+// choose the credentials or the Secrets of its controller, after admission has judged those.
+static const char *why_flow_steers(const rf_team_change *c) {
+    const rf_value *spec = rf_get(c->spec.manifest, "spec");
+    if (!c->spec.kind->in_cluster)
+        return NULL;
+    RF_EACH(flow, rf_get(spec, "fieldsFrom")) {
+        const char *path = rf_bytes_of(rf_get_str(flow->value, "toField")).data;
+        const rf_value *top = rf_with(c->arena, NULL, path, rf_bool(true));
+        bool steers = rf_get(top, "providerConfigRef") || rf_get(top, "forProvider") ||
+                      rf_get(top, "credentials") || rf_get(top, "identity");
+        if (steers && !rf_get(spec, "forProvider"))
+            return "spec.fieldsFrom: a team can't choose a config or credentials that way; give "
+                   "the value itself";
+    }
+    return NULL;
+}
+
 // A parent lends a resource its policies, and waits for it.
 static const char *why_parent_is_foreign(const rf_team_change *c) {
     const char *parent = rf_parent_key(c->arena, c->gate->catalog, c->spec.manifest);
@@ -122,6 +140,7 @@ const char *rf_why_outside_team(const rf_team_change *c) {
         return why;
     why = why_config_is_barred(c, &c->spec);
     why = why ? why : why_config_borrows(c);
+    why = why ? why : why_flow_steers(c);
     why = why ? why : why_reference_leaves(c);
     return why ? why : why_parent_is_foreign(c);
 }
@@ -175,6 +194,38 @@ static bool sets_the_rules(const char *key) {
            rf_starts(key, RF_COMPOSITION_ID "/") || rf_starts(key, RF_DELEGATION_ID "/");
 }
 
+// An Object without a kubeconfig from a Secret is in the workers' cluster, whose namespaces are the
+// teams', whatever its config is called.
+static const rf_value *object_in_workers_cluster(const rf_team_change *c) {
+    if (!rf_is_object_kind(c->spec.kind))
+        return rf_is_cluster_kind(c->spec.kind) ? c->spec.manifest : NULL;
+    const char *key = rf_config_key(c->arena, &c->spec);
+    const char *config = rf_admitted_manifest(c->gate, key);
+    for (const rf_part *part = c->batch->first; part; part = part->next)
+        if (rf_eq(part->key, key) && part->request.op == RF_OP_APPLY)
+            config = part->request.manifest;
+    bool is_remote =
+        config ? rf_eq(rf_str(rf_at(rf_json_read(c->arena, config), "spec.credentials.source")),
+                       "Secret")
+               : !rf_eq(shared_config(&c->spec), "default");
+    return is_remote ? NULL : rf_at(c->spec.manifest, "spec.forProvider.manifest");
+}
+
+// As namespaces_named, with the resource's own namespace, and the one that its object is or is in.
+static const rf_value *namespaces_reached(const rf_team_change *c) {
+    rf_value *named = rf_edit(c->arena, namespaces_named(c));
+    add_namespace(c->arena, named, "metadata", rf_get(c->spec.manifest, "metadata"));
+    const rf_value *object = object_in_workers_cluster(c), *metadata = rf_get(object, "metadata");
+    const char *path = object == c->spec.manifest ? "metadata" : "forProvider.manifest";
+    add_namespace(c->arena, named, path, metadata);
+    if (rf_eq(rf_get_str(object, "apiVersion"), "v1") &&
+        rf_eq(rf_get_str(object, "kind"), "Namespace")) {
+        const char *name = rf_get_str(metadata, "name"); // an Object lends it its own
+        rf_set_str(c->arena, named, name ? name : c->spec.name, path);
+    }
+    return named;
+}
+
 const char *rf_why_composed_outside_team(const rf_team_change *c) {
     const rf_state *state = c->gate->state;
     if (sets_the_rules(c->part->key))
@@ -187,13 +238,7 @@ const char *rf_why_composed_outside_team(const rf_team_change *c) {
     if (c->stored && !rf_eq(parent, c->part->request.parent) &&
         !rf_team_has(state, c->gate->catalog, c->team, c->stored))
         return rf_format(c->arena, "it exists already, and isn't team %s's to take over", c->team);
-    rf_value *named = rf_edit(c->arena, namespaces_named(c));
-    add_namespace(c->arena, named, "metadata", rf_get(c->spec.manifest, "metadata"));
-    add_namespace(c->arena, named, "forProvider.manifest",
-                  rf_is_object_kind(c->spec.kind) && rf_eq(shared_config(&c->spec), "default")
-                      ? rf_at(c->spec.manifest, "spec.forProvider.manifest.metadata")
-                      : NULL);
-    RF_EACH(each, named)
+    RF_EACH(each, namespaces_reached(c))
         if (rf_is_anothers_namespace(state, c->team, each->key) &&
             !rf_eq(each->key, rf_home_namespace(c->arena, state, c->gate->catalog,
                                                 rf_resource_find(state, c->part->request.parent))))

@@ -3,6 +3,7 @@
 
 #include "engine/base/node.h"
 #include "engine/patch/derived.h"
+#include "engine/patch/forgery.h"
 #include "refold/pattern.h"
 #include "refold/secret.h"
 
@@ -182,11 +183,27 @@ static const rf_value *converted(rf_patching *p, const rf_value *settings, const
     return value ? value : rf_no_value(p->err, "%s can't become %s", quoted(p, input), type);
 }
 
+// The result, unless decoding or joining has given it a token that came from neither source.
+static const rf_value *unless_forged(rf_patching *p, const rf_value *result, const rf_value *input,
+                                     const rf_value *settings) {
+    RF_SCRATCH(scratch);
+    const char *json = result ? rf_json(&scratch, result) : NULL;
+    if (!rf_has_sealed(json))
+        return result;
+    const char *known = rf_format(&scratch, "%s %s", rf_json(&scratch, input),
+                                  rf_json(&scratch, or_null(settings)));
+    return rf_has_token_beyond(json, known)
+               ? rf_no_value(p->err, "the result would look like a sealed secret; give the "
+                                     "secret itself")
+               : result;
+}
+
 const rf_value *rf_transform_format(rf_patching *p, const rf_value *settings,
                                     const rf_value *values) {
     const rf_value *text = rf_go_format(p->arena, rf_get_str(settings, "fmt"), values, p->err);
-    return !text && p->derives && rf_holds_sealed(values) ? rf_derive(p->arena, settings, values)
-                                                          : text;
+    return !text && p->derives && rf_holds_sealed(values)
+               ? rf_derive(p->arena, settings, values)
+               : unless_forged(p, text, values, settings);
 }
 
 static const rf_value *of_secret(rf_patching *p, const rf_value *transform, const rf_value *input) {
@@ -212,9 +229,12 @@ const rf_value *rf_transform(rf_patching *p, const rf_value *transform, const rf
         return input;
     if (!embeds && rf_holds_sealed(input))
         return of_secret(p, transform, input);
-    return rf_eq(type, "map")      ? mapped(p, settings, input)
-           : rf_eq(type, "match")  ? matched(p->arena, settings, input, p->err)
-           : rf_eq(type, "math")   ? computed(p, settings, input)
-           : rf_eq(type, "string") ? rf_transform_string(p, settings, input)
-                                   : converted(p, settings, input);
+    if (embeds && !rf_eq(how, "Join")) // a Format checks itself, since it may derive a token
+        return rf_transform_string(p, settings, input);
+    const rf_value *result = rf_eq(type, "map")      ? mapped(p, settings, input)
+                             : rf_eq(type, "match")  ? matched(p->arena, settings, input, p->err)
+                             : rf_eq(type, "math")   ? computed(p, settings, input)
+                             : rf_eq(type, "string") ? rf_transform_string(p, settings, input)
+                                                     : converted(p, settings, input);
+    return unless_forged(p, result, input, settings);
 }

@@ -2,6 +2,9 @@
 #include "test/support/bridged.h"
 
 #include "engine/admission/admission.h"
+#include "engine/catalog/cluster_kinds.h"
+#include "engine/patch/patch.h"
+#include "engine/pipeline/sources.h"
 #include "engine/spec/team.h"
 #include "refold/secret.h"
 #include "test/support/snapshots.h"
@@ -184,6 +187,65 @@ TEST(a_sealed_value_cannot_be_copied_from_the_journal) {
     CHECK_STR(ask(&log, proven), ADMITTED);
 }
 
+// What a patch from `a`, or from `a` and `b`, makes of the source; or else its error.
+static const char *patched(rf_arena *arena, const char *how, const char *source) {
+    rf_error err = {0};
+    const rf_value *patch = json(arena, rf_format(arena, "{'toFieldPath':'out',%s}", how));
+    const rf_value *made =
+        rf_patch(&(rf_patching){arena, .err = &err}, patch, json(arena, source), rf_object(arena));
+    return made ? rf_text_of(arena, rf_get(made, "out")) : rf_strdup(arena, err.text);
+}
+
+#define TOKEN "${sealed:k:h:b}"
+#define BY_STRING(settings)                                                                        \
+    "'fromFieldPath':'a','transforms':[{'type':'string','string':" settings "}]"
+#define COMBINED                                                                                   \
+    "'type':'CombineFromComposite','combine':{'strategy':'string','string':{'fmt':'%s%s'},'"       \
+    "variables':[{'fromFieldPath':'a'},{'fromFieldPath':'b'}]}"
+#define JOINED BY_STRING("{'type':'Join','join':{'separator':''}}")
+#define PARSED                                                                                     \
+    "'fromFieldPath':'a','transforms':[{'type':'convert','convert':{'toType':'object','format':'"  \
+    "json'}}]"
+
+TEST(a_patch_passes_a_token_on_and_never_builds_one) {
+    const char *const forging[][2] = {
+        {COMBINED, "{'a':'${sea','b':'led:k:h:b}'}"},
+        {COMBINED, "{'a':'${sealed:k:h:own}$','b':'{sealed:k:h:b}'}"},
+        {JOINED, "{'a':['$','{sealed:k:h:b}']}"},
+        {BY_STRING("{'type':'Format','fmt':'${%s}'}"), "{'a':'sealed:k:h:b'}"},
+        {BY_STRING("{'type':'Convert','convert':'FromBase64'}"), "{'a':'JHtzZWFsZWQ6azpoOmJ9'}"},
+        {BY_STRING("{'type':'Convert','convert':'ToLower'}"), "{'a':'${SEALED:generated:1}'}"},
+        {BY_STRING("{'type':'Replace','replace':{'search':'-','replace':''}}"),
+         "{'a':'$-{sealed:k:h:b}'}"},
+        {PARSED, "{'a':'{\\'k\\':\\'\\\\u0024{sealed:k:h:b}\\'}'}"},
+        {PARSED, "{'a':'{\\'\\\\u0024{sealed:k:h:b}\\':1}'}"}};
+    for (size_t i = 0; i < RF_COUNT(forging); i++)
+        CHECK_HAS(patched(arena, forging[i][0], forging[i][1]), "look like a sealed secret");
+    CHECK_STR(patched(arena, COMBINED, "{'a':'user:','b':'" TOKEN "'}"), "user:" TOKEN);
+    CHECK_STR(patched(arena, JOINED, "{'a':['" TOKEN "','@host']}"), TOKEN "@host");
+    CHECK_HAS(patched(arena, BY_STRING("{'type':'Format','fmt':'%q'}"), "{'a':'" TOKEN "'}"),
+              "${sealed:derived:");
+}
+
+static size_t count_shown(bridged_log *log, const char *team, const char *selector) {
+    rf_view view = {.state = log->j.state, .graph = log->graph, .catalog = log->catalog};
+    rf_resource_source source = rf_source_of_view(log->arena, &view, team, NULL);
+    return rf_count(source.select(source.context, log->arena, json(log->arena, selector)));
+}
+
+TEST(functions_are_not_shown_another_teams_secrets) {
+    BRIDGED_LOG(log);
+    GIVEN(SHOP(""));
+    GIVEN(BANK);
+    GIVEN(SECRET("bank", ",'stringData':{'k':'pin'}"));
+    GIVEN(SECRET("shop", ",'stringData':{'k':'own'}"));
+#define SECRETS(how) "{'apiVersion':'v1','kind':'Secret'," how "}"
+    const char *named = SECRETS("'namespace':'bank','matchName':'s'");
+    const char *all = SECRETS("'matchLabels':{'labels':{}}");
+    CHECK(count_shown(&log, "shop", named) == 0 && count_shown(&log, "bank", named) == 1);
+    CHECK(count_shown(&log, "shop", all) == 1 && count_shown(&log, "", all) == 2);
+}
+
 TEST(only_the_named_team_approves) {
     BRIDGED_LOG(log);
     GIVEN(SHOP(",'approvedBy':['platform']"));
@@ -279,6 +341,67 @@ TEST(what_a_claim_composes_is_the_teams_and_reaches_no_other) {
         "another team's namespace");
     CHECK_HAS(BY(COMPOSITE_KEY, TEAM("shop", "{'namespaces':['bank']}")), "only an administrator");
     CHECK_HAS(APPLY("bank", BUCKET_WITH("bank", OWNED, "")), "an owner outside");
+}
+
+#define OBJECT(config, manifest)                                                                   \
+    "{'apiVersion':'kubernetes.crossplane.io/"                                                     \
+    "v1alpha2','kind':'Object','metadata':{'name':'o'" OWNED                                       \
+    "},'spec':{'providerConfigRef':{'name':'" config "'},'forProvider':{'manifest':" manifest      \
+    "}}}"
+#define KUBE_CONFIG(name, credentials)                                                             \
+    "{'apiVersion':'kubernetes.crossplane.io/"                                                     \
+    "v1alpha1','kind':'ProviderConfig','metadata':{'name':'" name                                  \
+    "'},'spec':{'credentials':" credentials "}}"
+#define CONFIG_MAP(namespace) NAMED("'apiVersion':'v1','kind':'ConfigMap'", namespace, "c", "") "}"
+#define NAMESPACE(name) "{'apiVersion':'v1','kind':'Namespace','metadata':{'name':'" name "'}}"
+
+TEST(a_composed_object_stays_out_of_anothers_namespace_in_the_workers_cluster) {
+    BRIDGED_LOG(log);
+    GIVEN(SHOP(""));
+    GIVEN(BANK);
+    GIVEN(XRD);
+    GIVEN(KUBE_CONFIG("here", "{'source':'InjectedIdentity'}"));
+    GIVEN(KUBE_CONFIG("far",
+                      "{'source':'Secret','secretRef':{'namespace':'x','name':'s','key':'k'}}"));
+    CHECK_STR(APPLY("shop", NAMED(APP_TYPE("App"), "shop", "a", "") ",'spec':{}}"), ADMITTED);
+    CHECK_STR(BY(CLAIM_KEY, COMPOSITE("x")), ADMITTED);
+    CHECK_HAS(BY(COMPOSITE_KEY, OBJECT("default", CONFIG_MAP("bank"))), "another team's");
+    CHECK_HAS(BY(COMPOSITE_KEY, OBJECT("here", CONFIG_MAP("bank"))), "another team's");
+    CHECK_HAS(BY(COMPOSITE_KEY, OBJECT("default", NAMESPACE("bank"))), "another team's");
+    CHECK_STR(BY(COMPOSITE_KEY, OBJECT("here", NAMESPACE("shop"))), ADMITTED);
+    CHECK_STR(BY(COMPOSITE_KEY, OBJECT("far", CONFIG_MAP("bank"))), ADMITTED);
+}
+
+#define RELEASE(spec)                                                                              \
+    NAMED("'apiVersion':'helm.m.crossplane.io/v1beta1','kind':'Release'", "shop", "r", "")         \
+    ",'spec':{" spec "}}"
+#define FLOW_TO(field)                                                                             \
+    "'fieldsFrom':[{'toField':'" field "','fieldPath':'metadata.name','from':{" S3 ",'name':'b'}}" \
+    "]"
+#define OWN_OBJECT(spec)                                                                           \
+    NAMED("'apiVersion':'kubernetes.m.crossplane.io/v1alpha1','kind':'Object'", "shop", "o", "")   \
+    ",'spec':{'forProvider':{'manifest':" CONFIG_MAP("shop") "}" spec "}}"
+
+TEST(a_teams_objects_in_a_cluster_use_only_its_configs) {
+    BRIDGED_LOG(log);
+    rf_catalog_delegate(log.catalog, "flag", "helm.m.crossplane.io");
+    GIVEN(SHOP(",'providerConfigs':['shop']"));
+    CHECK_HAS(APPLY("shop", OWN_OBJECT("")), "ProviderConfig default");
+    CHECK_STR(APPLY("shop", OWN_OBJECT(THROUGH("ClusterProviderConfig", "shop"))), ADMITTED);
+    CHECK_HAS(
+        APPLY("shop", OWN_OBJECT(THROUGH(
+                          "ClusterProviderConfig",
+                          "shop") ",'references':[{'dependsOn':{'name':'o','namespace':'bank'}}]")),
+        "names the namespace bank");
+    CHECK_HAS(APPLY("shop", RELEASE("'forProvider':{}" THROUGH("ClusterProviderConfig", "bank"))),
+              "ProviderConfig bank");
+    CHECK_STR(APPLY("shop", RELEASE("'forProvider':{}" THROUGH("ClusterProviderConfig", "shop"))),
+              ADMITTED);
+    GIVEN(SHOP(",'providerConfigs':['shop','default']"));
+    CHECK_HAS(APPLY("shop", RELEASE(FLOW_TO("providerConfigRef.name"))), "choose a config");
+    CHECK_HAS(APPLY("shop", RELEASE(FLOW_TO("[forProvider].namespace")
+                                        THROUGH("ClusterProviderConfig", "bank"))),
+              "choose a config");
 }
 
 TEST(a_snapshot_keeps_the_teams) {
