@@ -96,24 +96,10 @@ static void finish(sealing *self, secret_task *task, const rf_result *result) {
     release_task(task);
 }
 
-// Text that only looks like a token, because someone has put it in a tag or the like, must not be
-// opened when it flows on. It may be a copy of another's secret from the journal.
-static const char *defused(rf_arena *arena, const char *json) {
-    if (!rf_has_sealed(json))
-        return json;
-    char *copy = rf_strdup(arena, json);
-    for (char *token = copy; (token = strstr(token, RF_SEALED));)
-        *token = '?';
-    return copy;
-}
-
 static void on_done(void *context, void *cookie, const rf_result *given) {
     RF_SCRATCH(scratch);
     sealing *self = context;
-    rf_result safe = *given;
-    safe.result = defused(&scratch, safe.result);
-    safe.found.id = defused(&scratch, safe.found.id);
-    safe.found.observation.fields = defused(&scratch, safe.found.observation.fields);
+    rf_result safe = rf_without_false_tokens(&scratch, given);
     char name[NAME_SIZE];
     secret_task *task = self->tasks.count ? rf_map_get(&self->tasks, name_of(cookie, name)) : NULL;
     if (!task) {

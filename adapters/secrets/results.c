@@ -28,9 +28,42 @@ static sealer sealer_new(rf_arena *arena, rf_keys *keys, rf_error *err) {
     return (sealer){arena, keys, err, rf_object(arena), rf_object(arena), NULL};
 }
 
+static const char *without_false_tokens(rf_arena *arena, const char *text, void *context) {
+    (void)context;
+    if (!rf_has_sealed(text))
+        return text;
+    char *copy = rf_strdup(arena, text);
+    for (char *token = copy; (token = strstr(token, RF_SEALED));)
+        *token = '?';
+    return copy;
+}
+
+static rf_found found_without_false_tokens(rf_arena *arena, rf_found found) {
+    found.id = without_false_tokens(arena, found.id, NULL);
+    found.observation.fields = without_false_tokens(arena, found.observation.fields, NULL);
+    return found;
+}
+
+rf_result rf_without_false_tokens(rf_arena *arena, const rf_result *result) {
+    rf_result safe = *result;
+    safe.result = without_false_tokens(arena, safe.result, NULL);
+    safe.found = found_without_false_tokens(arena, safe.found);
+    rf_found *listed = RF_NEW(arena, rf_found, safe.listed_count + 1);
+    for (size_t i = 0; i < safe.listed_count; i++)
+        listed[i] = found_without_false_tokens(arena, safe.listed[i]);
+    safe.listed = listed;
+    return safe;
+}
+
 // The task was unsealed before it ran, so this fails only if the key file has been damaged since.
 static const rf_value *opened(const sealer *s, const rf_value *value) {
     return rf_unseal_value(s->arena, s->keys, &value, s->err) ? value : NULL;
+}
+
+// The opened value as a read shows it, even if a secret has text that looks like a token.
+static const rf_value *as_read_back(const sealer *s, const rf_value *value) {
+    const rf_value *clear = opened(s, value);
+    return clear ? rf_change_strings(s->arena, clear, without_false_tokens, NULL) : NULL;
 }
 
 static void add_encoding(sealer *s, const char *text) {
@@ -77,7 +110,7 @@ static void collect_secrets(sealer *s, const rf_value *value) {
     const char *clear = rf_str(value) ? rf_str(opened(s, value)) : NULL;
     if (!clear)
         return;
-    rf_set(s->arena, s->known, clear, value);
+    rf_set(s->arena, s->known, without_false_tokens(s->arena, clear, NULL), value);
     if (*clear && rf_has_sealed(value->string))
         add_derived(s, clear);
     for (const char *token = value->string; (token = strstr(token, RF_SEALED)); token++) {
@@ -85,6 +118,8 @@ static void collect_secrets(sealer *s, const rf_value *value) {
         const char *secret = rf_str(opened(s, rf_string(s->arena, whole)));
         if (!rf_blank(secret))
             add_secret(s, secret);
+        if (rf_has_sealed(secret))
+            add_secret(s, without_false_tokens(s->arena, secret, NULL));
     }
 }
 
@@ -154,8 +189,9 @@ static const rf_value *seal_field(const sealer *all, const rf_task *task, const 
         return read->value;
     // The cloud may respell a value, and the engine can't compare sealed values by meaning. So
     // where the read means the same as what was written, report what was written.
-    bool as_written = at.field && at.written && at.field->meaning != RF_MEANS_TAGS &&
-                      rf_satisfies(all->arena, at.field, opened(all, at.written), read->value);
+    bool as_written =
+        at.field && at.written && at.field->meaning != RF_MEANS_TAGS &&
+        rf_satisfies(all->arena, at.field, as_read_back(all, at.written), read->value);
     if (as_written && rf_holds_sealed(at.written))
         return at.written;
     if (rf_has_private_part(at.field)) // rf_seal_private deals with the last read of such a field

@@ -72,7 +72,9 @@ static const rf_value *condition_value(rf_arena *arena, const char *type, rf_con
     rf_set_str(arena, value, "type", type);
     rf_set_str(arena, value, "status", condition.status ? "True" : "False");
     rf_set_str(arena, value, "reason", condition.reason);
-    rf_set_str(arena, value, "message", rf_blank(condition.message) ? NULL : condition.message);
+    // A message may quote anything, and a token in it would be opened if it flowed on.
+    rf_set_str(arena, value, "message",
+               rf_blank(condition.message) ? NULL : rf_redacted(arena, condition.message));
     rf_set_str(arena, value, "lastTransitionTime", rf_time_text(arena, condition.changed, false));
     return value;
 }

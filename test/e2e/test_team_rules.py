@@ -1,5 +1,6 @@
 """What a team may do, on the embedded log, where --team stands for the team's topic."""
 
+import base64
 import json
 import re
 from pathlib import Path
@@ -201,6 +202,26 @@ def test_a_token_is_not_opened_for_text_that_only_looks_like_it(refold, cloud):
     iam = cloud.client("iam")
     (made,) = iam.list_policies(Scope="Local")["Policies"]
     assert iam.get_policy(PolicyArn=made["Arn"])["Policy"]["Description"] == "?" + token[1:]
+
+
+def test_text_that_looks_like_a_token_is_not_taken_for_drift(refold, cloud):
+    text = "write ${sealed:like:this}"
+    secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "s", "namespace": "shop"}}
+    secret["data"] = {"note": base64.b64encode(text.encode()).decode()}
+    named = {"apiVersion": "v1", "kind": "Secret", "name": "s"}
+    flow = {"from": named, "fieldPath": "data.note", "toField": "tags.note"}
+    queue = within("shop", "sqs.Queue", "notes", None, {"fieldsFrom": [flow]}, name="notes")
+    submit(refold, "apply", secret, queue)
+    refold.run("worker", "--once")
+    assert len(refold.history("--type", "Intended")) == 1
+
+    sqs = cloud.client("sqs")
+    (url,) = sqs.list_queues()["QueueUrls"]
+    sqs.tag_queue(QueueUrl=url, Tags={"${sealed:as:key}": "x"})
+    refold.run("worker", "--once")
+    refold.run("worker", "--once")
+    assert len(refold.history("--type", "Intended")) == 1
+    assert sqs.list_queue_tags(QueueUrl=url)["Tags"]["note"] == text
 
 
 def log_bytes(refold):
