@@ -10,6 +10,7 @@
 #include "engine/spec/label.h"
 #include "engine/spec/lineage.h"
 #include "engine/spec/policy.h"
+#include "engine/spec/team.h"
 #include "engine/state/copies.h"
 
 #include <string.h>
@@ -92,15 +93,20 @@ static const rf_usage_link *refusing_usage(rf_arena *arena, const guard *g, cons
 }
 
 // `above` is the key of the ancestor that imposes the protection, or NULL.
-static const char *why_protected(rf_arena *arena, const guard *g, const char *key,
+static const char *why_protected(rf_arena *arena, const guard *g, const rf_part *part,
                                  const char *above) {
-    key = above ? above : key;
-    const char *name = label(arena, g, key);
+    const char *key = above ? above : part->key, *name = label(arena, g, key);
+    const char *team = part->request.team;
+    bool may_lift = !rf_team_needs_review(g->gate->state, team) &&
+                    rf_team_may_change(g->gate->state, team, key);
+    const char *flag = may_lift && !rf_blank(team) ? rf_format(arena, " --team %s", team) : "";
     const char *remedy =
         rf_is_kept(rf_json_read(arena, rf_admitted_manifest(g->gate, key)), RF_PROTECT_ANNOTATION)
-            ? rf_format(arena, "run `refold annotate %s " RF_PROTECT_ANNOTATION "-`", name)
+            ? rf_format(arena, "run `refold annotate %s " RF_PROTECT_ANNOTATION "-%s`", name, flag)
             : rf_format(arena, "apply %s without the annotation " RF_PROTECT_ANNOTATION,
                         above ? "that" : "it");
+    if (!may_lift)
+        remedy = rf_format(arena, "an administrator must %s", remedy);
     return above ? rf_format(arena, "it is part of %s, which is protected; %s first", name, remedy)
                  : rf_format(arena, "it is protected; %s first", remedy);
 }
@@ -113,7 +119,7 @@ static void guard_delete(const guard *g, rf_part *part) {
     rf_spec spec = rf_spec_in_force(&scratch, g->gate->state, g->gate->catalog, resource);
     if (spec.protect)
         rf_refuse(g->batch, part, RF_REFUSAL_PROTECTED,
-                  why_protected(&scratch, g, part->key, spec.protected_by));
+                  why_protected(&scratch, g, part, spec.protected_by));
     const rf_usage_link *usage = refusing_usage(&scratch, g, part);
     if (usage)
         rf_refuse(g->batch, part, RF_REFUSAL_PROTECTED,

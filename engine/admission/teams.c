@@ -46,6 +46,9 @@ static const char *why_token_is_foreign(const rf_team_change *c) {
     if (!has_token_beyond(request->manifest, known) ||
         rf_is_key_proof(c->gate->keys, request->proof, c->team, c->part->text))
         return NULL;
+    if (request->rollback_to)
+        return "rolling back a secret needs the key file; apply the earlier value and roll back "
+               "the rest by kind or with -l, or ask an administrator";
     return "it has a sealed value that may be another's; send the value itself, which the workers "
            "then seal";
 }
@@ -91,8 +94,9 @@ static void guard_approval(const rf_admission_gate *gate, rf_batch *batch, rf_pa
     if (!rf_team_may_approve(gate->state, gate->catalog, request->team, resource))
         rf_refuse(batch, part, RF_REFUSAL_NOT_ALLOWED,
                   rf_format(&scratch, "team %s may not approve it; ask %s", request->team,
-                            is_reviewed ? rf_who_approves(&scratch, gate->state, resource->team)
-                                        : "an administrator"));
+                            is_reviewed
+                                ? rf_who_approves(&scratch, gate->state, gate->catalog, resource)
+                                : "an administrator"));
     // Otherwise an edit that slips in just before the approval would be approved unseen.
     if (is_reviewed && !request->generation && !resource->settled &&
         resource->observed_generation != resource->generation)
@@ -110,9 +114,14 @@ static const char *why_key_is_outside(rf_arena *arena, const rf_value *rules, co
                          "it has no namespace, and team %s may change only what is in its "
                          "namespaces; ask an administrator",
                          team);
-    if (!rf_has_str(rf_get(rules, "namespaces"), namespace))
-        return rf_format(arena, "team %s may not change the namespace %s; its namespaces are %s",
-                         team, namespace, rf_json(arena, rf_get(rules, "namespaces")));
+    const rf_value *namespaces = rf_get(rules, "namespaces");
+    if (!rf_count(namespaces))
+        return rf_format(arena, "team %s has no namespaces, so it can only approve; check --team",
+                         team);
+    if (!rf_has_str(namespaces, namespace))
+        return rf_format(arena, "team %s may not change the namespace %s; its namespaces are %s%s",
+                         team, namespace, rf_json(arena, namespaces),
+                         rf_eq(namespace, "default") ? ", so give -n or metadata.namespace" : "");
     if (!rf_team_allows_kind(rules, part->key))
         return rf_format(arena, "team %s may not use this kind; its kinds are %s", team,
                          rf_json(arena, rf_get(rules, "kinds")));
@@ -166,8 +175,8 @@ static void guard_part(const rf_admission_gate *gate, rf_batch *batch, rf_part *
         why = rf_format(&scratch, "there is no Team named %s; an administrator must apply one",
                         request->team);
     else if (request->op == RF_OP_PAUSE || request->op == RF_OP_RESUME)
-        why = "only an administrator may pause or resume the log; to pause one resource, give it "
-              "the annotation crossplane.io/paused";
+        why = "only an administrator may pause or resume the log; `refold pause KIND NAME` "
+              "pauses one resource";
     else if (request->manifest && request->op != RF_OP_APPROVE)
         why = why_change_is_refused(&scratch, gate, batch, part, rules);
     else if (request->manifest && !is_composed(request))

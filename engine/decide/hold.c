@@ -26,17 +26,26 @@ bool rf_lacks_a_value(const rf_resource *resource) {
     return resource->hold && rf_cause_lacks_value(resource->hold->why);
 }
 
+// A hold says who approves, so it is decided again when one of their Teams changes.
+static void await_teams(rf_decider *d) {
+    const char *team = d->resource->team;
+    if (rf_blank(team))
+        return;
+    rf_await(d, rf_team_key(d->arena, team));
+    RF_EACH(name, rf_get(rf_team_spec(d->arena, d->view->state, team), "approvedBy"))
+        rf_await(d, rf_team_key(d->arena, rf_str(name->value)));
+}
+
 static const char *with_approvers(rf_decider *d, rf_cause why, const char *message) {
     const char *team = d->resource->team;
     bool is_approvable =
         rf_cause_is_approvable(why) || why == RF_CAUSE_UNOWNED || why == RF_CAUSE_OWNED_ELSEWHERE;
-    if (!is_approvable || rf_blank(team))
-        return message;
-    rf_await(d, rf_team_key(d->arena, team));
-    if (!rf_team_needs_review(d->view->state, team))
+    if (is_approvable || why == RF_CAUSE_OTHER_APPROVAL)
+        await_teams(d);
+    if (!is_approvable || !rf_team_needs_review(d->view->state, team))
         return message;
     return rf_format(d->arena, "%s; %s must approve", message,
-                     rf_who_approves(d->arena, d->view->state, team));
+                     rf_who_approves(d->arena, d->view->state, d->view->catalog, d->resource));
 }
 
 rf_ruling rf_hold_on(rf_decider *d, const char *subject, rf_phase phase, rf_cause why,
@@ -100,6 +109,9 @@ static const char *fingerprint(const rf_decider *d, const char *key) {
                   rf_offer_for(d, key).object != NULL, rf_must_break_swap(state, resource, key),
                   d->wanted.region, rf_json(d->arena, d->wanted.inputs),
                   rf_json(d->arena, rf_config_settings(d->arena, d->view, d->wanted.config)));
+    if (!rf_blank(resource->team)) // the hold says who approves
+        grounds = rf_format(d->arena, "%s %s %s", grounds, rf_approve_command(d),
+                            rf_who_approves(d->arena, state, d->view->catalog, resource));
     return rf_strndup(d->arena, rf_sha256_hex(d->arena, rf_bytes_of(grounds)), FINGERPRINT_DIGITS);
 }
 
@@ -117,6 +129,7 @@ RF_RULE rf_keep_standing_hold(rf_decider *d) {
     const rf_lock_request *holder = rf_key_lock_holder(d->view->state, resource->wanted);
     if (holder && !rf_eq(holder->resource, resource->key))
         rf_wait_for(d, holder->resource);
+    await_teams(d);
     d->hold = *hold;
     d->lock = resource->wanted;
     return rf_idle(d, RF_PHASE_STUCK, RF_NEVER);

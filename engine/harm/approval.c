@@ -132,9 +132,10 @@ const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char
     if (scope != name)
         command = rf_format(arena, "%s -n %.*s", command, (int)(name - scope - 1), scope + 1);
     const rf_resource *resource = rf_resource_find(view->state, key);
-    if (!resource || !rf_team_needs_review(view->state, resource->team))
+    if (!resource)
         return command;
-    const char *team = rf_str(rf_item(rf_team_approvers(arena, view->state, resource->team), 0));
-    return rf_format(arena, "%s --generation %" PRId64 "%s%s", command, resource->generation,
-                     team ? " --team " : "", team ? team : "");
+    if (rf_team_needs_review(view->state, resource->team))
+        command = rf_format(arena, "%s --generation %" PRId64, command, resource->generation);
+    const char *team = rf_approving_team(arena, view->state, view->catalog, resource);
+    return team ? rf_format(arena, "%s --team %s", command, team) : command;
 }

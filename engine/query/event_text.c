@@ -231,11 +231,16 @@ bool rf_apply_creates(int64_t offset, const rf_verdict *verdict) {
     return resource->uid == offset || (resource->deleting && resource->next_uid == offset);
 }
 
+// Admission marks all that a team with approvedBy sends as a side effect, even what it asked for.
+static bool may_be_own_request(const rf_event *event) {
+    return !rf_blank(event->team) && rf_blank(event->cause);
+}
+
 static const char *with_actor(rf_arena *arena, const char *what, const rf_event *event) {
     if (event->rollback_to)
         what = rf_format(arena, "%s in a rollback to %s", what,
                          rf_time_text(arena, event->rollback_to, true));
-    else if (rf_event_is_side_effect(event))
+    else if (rf_event_is_side_effect(event) && !may_be_own_request(event))
         what = rf_format(arena, "%s as a side effect", what);
     // The team comes first, so that no actor's text can pass for it.
     what = join(arena, what, " for team ", event->team);

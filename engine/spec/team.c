@@ -118,17 +118,29 @@ bool rf_team_may_approve(const rf_state *state, const rf_catalog *catalog, const
     return false;
 }
 
-const rf_value *rf_team_approvers(rf_arena *arena, const rf_state *state, const char *team) {
+// Those in approvedBy that exist, unless the resource has since fallen outside its team's bounds.
+static const rf_value *approvers_of(rf_arena *arena, const rf_state *state,
+                                    const rf_catalog *catalog, const rf_resource *resource) {
     rf_value *names = rf_list(arena);
-    RF_EACH(name, rf_get(rf_team_spec(arena, state, team), "approvedBy"))
-        if (rf_team_spec(arena, state, rf_str(name->value)))
+    RF_EACH(name, rf_get(rf_team_spec(arena, state, resource->team), "approvedBy"))
+        if (rf_team_may_approve(state, catalog, rf_str(name->value), resource))
             rf_push(arena, names, name->value);
     return names;
 }
 
-const char *rf_who_approves(rf_arena *arena, const rf_state *state, const char *team) {
+const char *rf_approving_team(rf_arena *arena, const rf_state *state, const rf_catalog *catalog,
+                              const rf_resource *resource) {
+    if (rf_blank(resource->team))
+        return NULL;
+    return rf_team_may_approve(state, catalog, resource->team, resource)
+               ? resource->team
+               : rf_str(rf_item(approvers_of(arena, state, catalog, resource), 0));
+}
+
+const char *rf_who_approves(rf_arena *arena, const rf_state *state, const rf_catalog *catalog,
+                            const rf_resource *resource) {
     rf_buf words = {.arena = arena};
-    const rf_value *names = rf_team_approvers(arena, state, team);
+    const rf_value *names = approvers_of(arena, state, catalog, resource);
     RF_EACH(name, names)
         rf_buf_format(&words, "team %s%s", rf_str(name->value),
                       name + 1 == rf_end(names) ? " or " : ", ");

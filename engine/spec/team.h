@@ -30,9 +30,12 @@ bool rf_team_needs_review(const rf_state *state, const char *team);
 // Whether `approver` may approve what the resource waits for.
 bool rf_team_may_approve(const rf_state *state, const rf_catalog *catalog, const char *approver,
                          const rf_resource *resource);
-// The names of the existing teams that approve for this one, as a list.
-const rf_value *rf_team_approvers(rf_arena *arena, const rf_state *state, const char *team);
-// The same in words: "team platform or an administrator".
-const char *rf_who_approves(rf_arena *arena, const rf_state *state, const char *team);
+// The team that a suggested approval should name: the resource's own if that may approve it. NULL
+// if the resource is the administrators', or if only they may.
+const char *rf_approving_team(rf_arena *arena, const rf_state *state, const rf_catalog *catalog,
+                              const rf_resource *resource);
+// For a resource whose team needs review: "team platform or an administrator".
+const char *rf_who_approves(rf_arena *arena, const rf_state *state, const rf_catalog *catalog,
+                            const rf_resource *resource);
 
 #endif
