@@ -259,8 +259,8 @@ TEST(only_the_named_team_approves) {
     CHECK_HAS(APPROVE("shop", BUCKET("shop")), "ask team platform or an administrator");
     CHECK_HAS(APPROVE("lodger", BUCKET("shop")), "may not approve");
     CHECK(!at(&log, BUCKET_KEY)->may_replace);
-    CHECK_HAS(APPLY("platform", BUCKET("shop")), "namespace shop");
-    CHECK_HAS(DELETE("platform", BUCKET("shop")), "namespace shop");
+    CHECK_HAS(APPLY("platform", BUCKET("shop")), "can only approve");
+    CHECK_HAS(DELETE("platform", BUCKET("shop")), "can only approve");
     CHECK_STR(APPROVE("platform", BUCKET("shop")), ADMITTED);
     CHECK(at(&log, BUCKET_KEY)->may_replace);
 }
