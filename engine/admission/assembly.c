@@ -1,8 +1,11 @@
 // Tracks unfinished requests until their last record arrives or they are abandoned.
 #include "engine/admission/assembly.h"
 
+#include "engine/base/node.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/queue.h>
 
 // A request is overdue after this long without a record, or this long in all.
@@ -26,6 +29,8 @@ typedef struct pending {
     int64_t at_first, expected;
     int64_t began, last_record_at;
     bool abandoning; // already reported as overdue, so no longer in `silences`
+    bool has_plan;
+    bool parked; // `by_silence` then links it in the queue `parked`
 } pending;
 
 TAILQ_HEAD(queue, pending);
@@ -34,6 +39,7 @@ struct rf_assembly {
     rf_map by_id;
     struct queue open, refused; // by age
     struct queue silences;      // the open requests again, the longest silent first
+    struct queue parked;
     size_t held_bytes, refused_count;
     size_t most_mib, most_records;
     int64_t excused_until;
@@ -44,6 +50,7 @@ rf_assembly *rf_assembly_new(void) {
     TAILQ_INIT(&a->open);
     TAILQ_INIT(&a->refused);
     TAILQ_INIT(&a->silences);
+    TAILQ_INIT(&a->parked);
     a->most_mib = MOST_HELD_MIB;
     a->most_records = SIZE_MAX;
     return a;
@@ -62,7 +69,9 @@ static rf_batch take_batch(rf_assembly *a, pending *p) {
     p->batch = (rf_batch){0};
     a->held_bytes -= batch.bytes;
     TAILQ_REMOVE(&a->open, p, by_age);
-    if (!p->abandoning)
+    if (p->parked)
+        TAILQ_REMOVE(&a->parked, p, by_silence);
+    else if (!p->abandoning)
         TAILQ_REMOVE(&a->silences, p, by_silence);
     TAILQ_INSERT_TAIL(&a->refused, p, by_age);
     a->refused_count++;
@@ -113,12 +122,37 @@ static pending *begin(rf_assembly *a, const char *id, const rf_request *first, i
     return p;
 }
 
+static bool note_plan(void *is_plan, const rf_node *document) {
+    *(bool *)is_plan = rf_eq(rf_node_text(rf_node_get(document, "kind")), "Plan") &&
+                       rf_starts(rf_node_text(rf_node_get(document, "apiVersion")), "refold.io/");
+    return false;
+}
+
+// A Plan that this misses is never checked, and so is refused.
+static bool holds_plan(const rf_part *part) {
+    const rf_request *request = &part->request;
+    bool is_plan = false;
+    rf_syntax_error unused;
+    if (request->op == RF_OP_APPLY && !request->parent && !request->patch && !request->bridge &&
+        part->text.data && memmem(part->text.data, part->text.size, "Plan", strlen("Plan")))
+        (void)!rf_read_documents(part->text, note_plan, &is_plan, &unused);
+    return is_plan;
+}
+
+static void park(rf_assembly *a, pending *p) {
+    if (!p->abandoning)
+        TAILQ_REMOVE(&a->silences, p, by_silence);
+    TAILQ_INSERT_TAIL(&a->parked, p, by_silence);
+    p->parked = p->abandoning = true;
+}
+
 static void hold(rf_assembly *a, pending *p, const rf_part *part, int64_t now) {
     a->held_bytes -= p->batch.bytes;
     rf_batch_add(&p->batch, part);
     a->held_bytes += p->batch.bytes;
     p->expected = part->request.following - 1;
     p->last_record_at = now;
+    p->has_plan = p->has_plan || holds_plan(part);
     if (p->abandoning)
         return;
     TAILQ_REMOVE(&a->silences, p, by_silence);
@@ -141,10 +175,14 @@ static bool continue_request(rf_assembly *a, pending *p, const rf_part *part, in
     bool fits = a->held_bytes <= a->most_mib << 20 && !too_long;
     if (in_order && fits && !last)
         return false;
+    if (in_order && fits && p->has_plan) {
+        park(a, p);
+        return false;
+    }
     *ended = take_batch(a, p);
     if (!in_order)
         refuse_incomplete(ended, part->offset, "refold-following doesn't count down by one");
-    else if (!last)
+    else if (!last || p->has_plan)
         rf_batch_refuse(
             ended, RF_REFUSAL_TOO_LARGE,
             too_long ? rf_format(&scratch, "a team's request has at most %zu records; split it",
@@ -170,6 +208,15 @@ static bool start_again(rf_assembly *a, pending *p, const rf_part *part, int64_t
     return was_open && refuse_incomplete(ended, part->offset, "it began again before its end");
 }
 
+static bool close_request(rf_assembly *a, pending *p, int64_t offset, rf_batch *ended) {
+    *ended = take_batch(a, p);
+    if (!p->parked)
+        return refuse_incomplete(ended, offset, "the rest didn't come in time");
+    forget(a, p);
+    ended->end = offset;
+    return true;
+}
+
 static bool is_restart(const pending *p, const rf_request *request) {
     return request->following && (request->records ? request->following == p->at_first
                                                    : request->following >= p->at_first);
@@ -183,17 +230,13 @@ bool rf_assembly_add(rf_assembly *a, const rf_part *part, int64_t now, rf_batch 
         forget(a, TAILQ_FIRST(&a->refused));
     const char *id = id_of(&scratch, request);
     pending *p = id ? rf_map_get(&a->by_id, id) : NULL;
-    if (request->op == RF_OP_ABANDON) {
-        if (!p || !p->batch.count)
-            return false;
-        *ended = take_batch(a, p);
-        return refuse_incomplete(ended, part->offset, "the rest didn't come in time");
-    }
+    if (request->op == RF_OP_ABANDON)
+        return p && p->batch.count && close_request(a, p, part->offset, ended);
     if (p && is_restart(p, request))
         return start_again(a, p, part, now, ended);
     if (p && p->batch.count)
         return continue_request(a, p, part, now, ended);
-    if (!p && id && (request->following || request->records > 1))
+    if (!p && id && (request->following || request->records > 1 || holds_plan(part)))
         return continue_request(a, begin(a, id, request, now), part, now, ended);
     rf_batch_add(ended, part);
     if (p && !request->following)
@@ -220,13 +263,22 @@ bool rf_assembly_overdue(rf_assembly *a, int64_t now, int64_t *wake, rf_request 
     }
     late->abandoning = true;
     TAILQ_REMOVE(&a->silences, late, by_silence);
-    const rf_request *first = &late->batch.first->request;
-    *abandon = (rf_request){.op = RF_OP_ABANDON,
-                            .request_id = first->request_id,
-                            .records = first->records,
-                            .parent = first->parent,
-                            .seen = first->seen};
+    *abandon = rf_closing_request(&late->batch);
     return true;
+}
+
+const rf_batch *rf_assembly_parked(const rf_assembly *a) {
+    return TAILQ_EMPTY(&a->parked) ? NULL : &TAILQ_FIRST(&a->parked)->batch;
+}
+
+rf_request rf_closing_request(const rf_batch *batch) {
+    const rf_request *first = &batch->first->request;
+    return (rf_request){.op = RF_OP_ABANDON,
+                        .request_id = first->request_id,
+                        .team = first->team,
+                        .records = first->records,
+                        .parent = first->parent,
+                        .seen = first->seen};
 }
 
 void rf_assembly_excuse(rf_assembly *a, int64_t now) {

@@ -9,6 +9,7 @@
 #include "engine/spec/label.h"
 #include "engine/spec/usage.h"
 #include "engine/worker/common/copy.h"
+#include "refold/secret.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,6 +87,7 @@ rf_plan *rf_plan_new(const rf_plan_options *options) {
     rf_arena *arena = &plan->arena;
     plan->state = options->state;
     plan->cloud = options->cloud;
+    plan->cache = options->cache;
     plan->functions = options->functions;
     plan->keys = options->keys;
     plan->team = options->team;
@@ -200,9 +202,27 @@ static void forget_reads(rf_plan_subject *subject) {
     subject->recheck = false;
 }
 
-static void on_read(void *context, void *cookie, const rf_result *result) {
-    rf_plan *plan = context;
-    rf_plan_subject *subject = cookie;
+static const char *cache_key(rf_arena *arena, const rf_plan_subject *subject) {
+    RF_SCRATCH(scratch);
+    const rf_task *task = &subject->task;
+    const rf_identity *at = &task->identity;
+    const char *parts[] = {subject->resource->key,
+                           subject->read_name,
+                           at->account,
+                           at->region,
+                           at->id,
+                           at->key,
+                           rf_json(&scratch, task->config),
+                           rf_json(&scratch, task->inputs)};
+    rf_buf all = {.arena = &scratch};
+    for (size_t i = 0; i < RF_COUNT(parts); i++)
+        rf_buf_format(&all, "%s\n", parts[i] ? parts[i] : "");
+    const char *meaning = rf_sealed_meaning(&scratch, rf_buf_text(&all));
+    return rf_format(arena, "%d %s", (int)task->type,
+                     rf_sha256_hex(&scratch, rf_bytes_of(meaning)));
+}
+
+static void take_result(rf_plan *plan, rf_plan_subject *subject, const rf_result *result) {
     bool lists_users = subject->task.type == RF_TASK_USERS;
     rf_result seen = *result;
     if (result->fault && !lists_users) // a failure to list users is for `decide` to handle
@@ -210,6 +230,17 @@ static void on_read(void *context, void *cookie, const rf_result *result) {
     if (lists_users)
         seen.result = rf_model_users(plan, &subject->arena, result->result);
     keep_result(plan, subject, &seen);
+}
+
+static void on_read(void *context, void *cookie, const rf_result *result) {
+    rf_plan *plan = context;
+    if (plan->cache) {
+        rf_arena *arena = &plan->cache->arena;
+        rf_result copy = rf_result_copy(arena, result);
+        rf_map_put(&plan->cache->results, cache_key(arena, cookie),
+                   rf_memdup(arena, &copy, sizeof copy));
+    }
+    take_result(plan, cookie, result);
     plan->reads--;
 }
 
@@ -235,7 +266,15 @@ static void start_read(rf_plan *plan, rf_plan_subject *subject, const rf_step *s
         keep_result(plan, subject, &recalled);
         return;
     }
+    // A cached answer waits for the next round too, so that the steps come in the same order.
     subject->reading = true;
+    const rf_result *cached =
+        plan->cache ? rf_map_get(&plan->cache->results, cache_key(&subject->arena, subject)) : NULL;
+    if (cached) {
+        take_result(plan, subject, cached);
+        plan->has_cached_read = true;
+        return;
+    }
     plan->reads++;
     plan->cloud->ops->start(plan->cloud, &subject->task, subject);
 }
@@ -391,8 +430,9 @@ bool rf_plan_settle(rf_plan *plan, int64_t now, int64_t *wake) {
             plan->cloud->ops->poll(plan->cloud, on_read, plan, now, wake);
         if (plan->reads || plan->runs)
             return false;
+        plan->has_cached_read = false;
         run_round(plan);
-        if (!plan->reads && !plan->runs && !skip_waits(plan))
+        if (!plan->reads && !plan->runs && !plan->has_cached_read && !skip_waits(plan))
             return true;
     }
 }

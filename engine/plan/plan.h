@@ -22,6 +22,13 @@ typedef struct {
 #define RF_LOSSES_HEADING "Can't come back:"
 #define RF_KEPT_HEADING "Left as it is:"
 
+// The cloud's answers to the reads of earlier plans. Start with a zeroed one, and free both
+// members.
+typedef struct {
+    rf_arena arena;
+    rf_map results;
+} rf_read_cache;
+
 typedef struct {
     rf_state *state;         // borrowed; the plan folds made-up events into it
     rf_cloud *cloud;         // borrowed
@@ -30,6 +37,7 @@ typedef struct {
     struct rf_keys *keys;    // for the secrets that composites render; may be NULL
     const char *team;        // whose requests these are; NULL for the administrators
     const char *name;        // of the Plan, if the dry run is to be saved or checks one
+    rf_read_cache *cache;    // borrowed; may be NULL
     bool has_cluster; // else plain and delegated objects are taken to be as they were last read
     int64_t now, call_timeout, visibility_window;
 } rf_plan_options;

@@ -56,6 +56,7 @@ struct rf_plan {
     const char *team;
     rf_state *state;
     rf_cloud *cloud;
+    rf_read_cache *cache;
     rf_functions *functions;
     rf_catalog *catalog;
     struct rf_keys *keys;
@@ -69,7 +70,8 @@ struct rf_plan {
 
     rf_map subjects;
     rf_plan_subject *first, **last, *queue, **queue_end;
-    size_t reads, runs; // in flight
+    size_t reads, runs;   // in flight
+    bool has_cached_read; // the last round has left an answer for the next
 
     rf_map objects; // the model: an rf_found for each place that has been written to
     rf_map written; // the ids of those objects

@@ -21,7 +21,7 @@ typedef struct {
     rf_manifests applied; // only their keys
     rf_prune prune;
     int64_t deadline;
-    const char *failure;
+    const char *too_slow, *failure;
 } check;
 
 typedef struct {
@@ -30,6 +30,7 @@ typedef struct {
     rf_loop *loop;
     size_t first_source; // in the loop: the cloud's, and then the functions'
     check check;
+    rf_read_cache cache; // its arena has the refusals too
 } runner;
 
 static bool write_bytes(void *buffer, const void *data, size_t size) {
@@ -98,7 +99,7 @@ static void request_again(check *c, const rf_checked_record *records, size_t cou
 
 static void start(rf_plan_checker *base, const rf_state *state, const rf_bookmark *bookmarks,
                   const rf_checked_record *plan, const rf_checked_record *records, size_t count,
-                  int64_t now) {
+                  bool again, int64_t now) {
     runner *self = (runner *)base;
     const rf_runtime_options *options = self->options;
     check *c = &self->check;
@@ -110,7 +111,12 @@ static void start(rf_plan_checker *base, const rf_state *state, const rf_bookmar
     }
     const char *team = plan->request.team;
     c->reviewed = rf_json_read(&c->arena, plan->request.manifest);
-    c->deadline = now + RF_LONGEST_PLAN_CHECK;
+    c->deadline = now + (again ? RF_LONGEST_REPEATED_CHECK : RF_LONGEST_PLAN_CHECK);
+    c->too_slow = again
+                      ? "other requests came during the plan's check, and a second check took too "
+                        "long; apply it again"
+                      : "the worker couldn't read all of the plan's objects in time; apply it "
+                        "again, or plan fewer at a time";
     c->prune = (rf_prune){&c->applied, .keys = rf_at(c->reviewed, "spec.prune")};
     c->plan = rf_plan_new(&(rf_plan_options){
         .state = c->state,
@@ -120,6 +126,7 @@ static void start(rf_plan_checker *base, const rf_state *state, const rf_bookmar
         .keys = options->keys,
         .team = rf_blank(team) ? NULL : rf_strdup(&c->arena, team),
         .name = rf_str(rf_at(c->reviewed, "metadata.name")),
+        .cache = &self->cache,
         .has_cluster = !rf_blank(options->cloud.kubeconfig),
         .now = now,
         .call_timeout = options->cloud.call_timeout,
@@ -127,8 +134,7 @@ static void start(rf_plan_checker *base, const rf_state *state, const rf_bookmar
     request_again(c, records, count);
 }
 
-static bool poll_check(rf_plan_checker *base, int64_t now, int64_t *wake, const char **refusal) {
-    check *c = &((runner *)base)->check;
+static bool advance(check *c, int64_t now, int64_t *wake, const char **refusal) {
     *refusal = c->failure;
     if (c->failure)
         return true;
@@ -137,13 +143,11 @@ static bool poll_check(rf_plan_checker *base, int64_t now, int64_t *wake, const 
         return true;
     }
     *wake = c->deadline < *wake ? c->deadline : *wake;
-    *refusal = "the worker couldn't read all of the plan's objects in time; apply it again, or "
-               "plan fewer at a time";
+    *refusal = c->too_slow;
     return now >= c->deadline;
 }
 
-static void stop(rf_plan_checker *base) {
-    runner *self = (runner *)base;
+static void close_check(runner *self) {
     check *c = &self->check;
     rf_loop_set_fd(self->loop, self->first_source, -1);
     rf_loop_set_fd(self->loop, self->first_source + 1, -1);
@@ -157,6 +161,23 @@ static void stop(rf_plan_checker *base) {
     rf_state_free(c->state);
     rf_arena_free(&c->arena);
     *c = (check){0};
+}
+
+static bool poll_check(rf_plan_checker *base, int64_t now, int64_t *wake, const char **refusal) {
+    runner *self = (runner *)base;
+    if (!advance(&self->check, now, wake, refusal))
+        return false;
+    *refusal = *refusal ? rf_strdup(&self->cache.arena, *refusal) : NULL;
+    close_check(self);
+    return true;
+}
+
+static void stop(rf_plan_checker *base) {
+    runner *self = (runner *)base;
+    close_check(self);
+    rf_map_free(&self->cache.results);
+    rf_arena_free(&self->cache.arena);
+    self->cache = (rf_read_cache){0};
 }
 
 rf_plan_checker *rf_plan_checker_new(const rf_runtime_options *options, rf_loop *loop) {

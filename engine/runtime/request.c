@@ -4,6 +4,7 @@
 #include "engine/diff/adoption.h"
 #include "engine/query/event_text.h"
 #include "engine/state/composite.h"
+#include "engine/worker/common/follower.h"
 
 #include <stdlib.h>
 
@@ -102,6 +103,9 @@ static bool is_answer(const rf_request *header, const rf_event *event) {
 
 bool rf_tracked_note_event(rf_tracked_request *request, int64_t offset, const rf_event *event,
                            const rf_verdict *verdict) {
+    // What its Plan goes on to ask for has the request's id, and a cause.
+    if (request->has_plan && is_answer(&request->header, event) && rf_blank(event->cause))
+        request->answered_at = rf_request_end(event);
     rf_tracked_item *item = rf_map_get(&request->by_key, event->resource ? event->resource : "");
     if (!item)
         return false;
@@ -139,13 +143,19 @@ typedef struct {
     rf_wait *wait;
 } admission_wait;
 
+// A request with a Plan takes effect after its check, and not at its last record.
+static bool has_verdict(const rf_tracked_request *request, const rf_worker *worker) {
+    return !request->has_plan ||
+           (request->answered_at && rf_follower_covered(worker) >= request->answered_at);
+}
+
 static bool check_admitted(void *context, rf_turn *turn) {
     RF_SCRATCH(scratch);
     const admission_wait *waiting = context;
     rf_tracked_request *request = waiting->request;
     const rf_runtime *runtime = waiting->wait->runtime;
     rf_submission submission = rf_worker_submission(runtime->worker);
-    if (submission.error || submission.admitted)
+    if (submission.error || (submission.admitted && has_verdict(request, runtime->worker)))
         return true;
     if (submission.unanswered)
         return false;

@@ -50,6 +50,7 @@ typedef struct {
     size_t capacity, submitted;
     rf_map by_key;
     int64_t durable_since;
+    int64_t answered_at; // where on P.desired the request took effect; 0 until that is known
     bool delay_explained;
 } rf_tracked_request;
 

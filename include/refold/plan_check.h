@@ -6,8 +6,10 @@
 #include "refold/request.h"
 #include "refold/state.h"
 
-// Admission waits for a check, so a check that takes longer refuses its plan.
+// A check that takes longer refuses its plan. Other plans wait for a check, and every request waits
+// for a repeated one.
 #define RF_LONGEST_PLAN_CHECK (2 * RF_MINUTE)
+#define RF_LONGEST_REPEATED_CHECK (5 * RF_SECOND)
 
 typedef struct {
     const char *key;
@@ -18,10 +20,11 @@ typedef struct rf_plan_checker rf_plan_checker;
 
 // One check runs at a time.
 struct rf_plan_checker {
-    // Copies its arguments. `plan` is the record of the Plan, and `records` are the others.
+    // Copies its arguments. `plan` is the record of the Plan, and `records` are the others. With
+    // `again`, a read that has been made since the last `stop` is answered as it was then.
     void (*start)(rf_plan_checker *checker, const rf_state *state, const rf_bookmark *bookmarks,
                   const rf_checked_record *plan, const rf_checked_record *records, size_t count,
-                  int64_t now);
+                  bool again, int64_t now);
     // True once the check has ended. *refusal is then NULL if the steps are the reviewed ones, and
     // lasts until `stop`. Lowers *wake as the log's poll does.
     bool (*poll)(rf_plan_checker *checker, int64_t now, int64_t *wake, const char **refusal);

@@ -230,16 +230,63 @@ def test_drift_after_the_check_holds_the_step(refold, cloud):
 
 
 @in_full
-def test_an_edit_during_the_check_gets_no_approval(refold, cloud, proxy):
+def test_an_edit_during_the_check_makes_the_plan_stale(refold, cloud, proxy):
     submit(refold, "apply", queue("a"), queue("old"))
     save(refold, queue("a", name="reviewed"), flags=PRUNE)
     edit = yaml.safe_dump(queue("a", name="sneaked"))
     proxy.when("GetQueueAttributes").hold_request(
         lambda: refold.run("apply", "-f", "-", "--no-wait", stdin=edit)
     )
+    assert "the plan is stale: Queue/a" in refold.run(*APPLY, status=1).stderr
+    assert set(queues(cloud)) == {"a", "old"}
+
+
+def test_an_edit_while_the_plan_runs_gets_no_approval(refold, cloud, proxy):
+    submit(refold, "apply", queue("a"), queue("old"))
+    save(refold, queue("a", name="reviewed"), flags=PRUNE)
+    edit = yaml.safe_dump(queue("a", name="sneaked"))
+    proxy.when("CreateQueue").hold_request(
+        lambda: refold.run("apply", "-f", "-", "--no-wait", stdin=edit)
+    )
     assert "a later request changed Queue/a" in refold.run(*APPLY, status=1).stderr
     assert {"old"} <= set(queues(cloud)) <= {"a", "reviewed", "old"}
     assert condition(refold.get("Queue", "a"), "Synced")["reason"] == "NeedsApproval"
+
+
+def test_other_requests_are_admitted_during_a_check(served, cloud, proxy):
+    refold = served
+    submit(refold, "apply", queue("a"))
+    save(refold, queue("a", delaySeconds=5))
+    seen = []
+
+    def meanwhile():
+        refold.run("pause")
+        wait_until(lambda: refold.history("--type", "Paused"), "the pause")
+        seen.append(refold.run("get", "plans", "-o", "name").stdout)
+        refold.run("resume")
+
+    proxy.when("GetQueueAttributes").hold_reply(meanwhile)
+    refold.run(*APPLY)
+    assert seen == [""]
+    assert queues(cloud)["a"]["delaySeconds"] == 5
+
+
+def test_a_repeated_check_reads_nothing_again(refold, cloud, proxy):
+    submit(refold, "apply", queue("a"))
+    reads = []
+    for delay, is_overtaken in ((5, False), (6, True)):
+        save(refold, queue("a", delaySeconds=delay))
+        proxy.calls.clear()
+        if is_overtaken:
+            other = yaml.safe_dump(queue("other", labels={}))
+            proxy.when("GetQueueAttributes").hold_reply(
+                lambda text=other: refold.run("apply", "-f", "-", "--no-wait", stdin=text)
+            )
+        refold.run(*APPLY, "--no-wait")
+        reads.append(len(proxy.calls))
+        refold.run("worker", "--once")
+        assert queues(cloud)["a"]["delaySeconds"] == delay
+    assert reads[0] == reads[1] > 0
 
 
 @in_full

@@ -16,12 +16,14 @@ typedef struct {
     rf_team_position marked; // as of the last marker; it owns the team's name
     rf_anchor last;
     rf_assembly *assembly;
+    int64_t turn; // when one of its parked requests was last picked, as a count of such turns
     // The steps that a successor would take again, and among them the first that no marker covers.
     step *first, *unmarked, *newest;
 } lane;
 
 struct rf_lanes {
     rf_map by_team; // the administrators' lane, which composites use too, is named ""
+    int64_t turns;
 };
 
 static lane *lane_of(rf_lanes *lanes, const char *team) {
@@ -107,6 +109,27 @@ bool rf_lanes_overdue(rf_lanes *lanes, int64_t now, int64_t *wake, rf_request *a
         }
     }
     return false;
+}
+
+static lane *next_with_parked(const rf_lanes *lanes) {
+    lane *next = NULL;
+    size_t cursor = 0;
+    for (lane *l; (l = rf_map_next(&lanes->by_team, &cursor));)
+        if (rf_assembly_parked(l->assembly) && (!next || l->turn < next->turn))
+            next = l;
+    return next;
+}
+
+const rf_batch *rf_lanes_next_parked(rf_lanes *lanes) {
+    lane *next = next_with_parked(lanes);
+    if (!next)
+        return NULL;
+    next->turn = ++lanes->turns;
+    return rf_assembly_parked(next->assembly);
+}
+
+bool rf_lanes_have_parked(const rf_lanes *lanes) {
+    return next_with_parked(lanes) != NULL;
 }
 
 rf_anchor rf_lane_last(rf_lanes *lanes, const char *team) {

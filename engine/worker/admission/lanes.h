@@ -18,6 +18,9 @@ bool rf_lanes_add(rf_lanes *lanes, const rf_record *record, const rf_part *part,
 // As rf_assembly_oldest and rf_assembly_overdue, over all lanes.
 int64_t rf_lanes_oldest(const rf_lanes *lanes);
 bool rf_lanes_overdue(rf_lanes *lanes, int64_t now, int64_t *wake, rf_request *abandon);
+// As rf_assembly_parked. Each call gives the turn to the lane that has waited longest for one.
+const rf_batch *rf_lanes_next_parked(rf_lanes *lanes);
+bool rf_lanes_have_parked(const rf_lanes *lanes);
 
 // The last record of the team's topic that has been taken.
 rf_anchor rf_lane_last(rf_lanes *lanes, const char *team);

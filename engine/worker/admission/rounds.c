@@ -51,6 +51,8 @@ typedef struct rf_admission {
     rf_relay relay;
     rf_batch batch;
     batch_stage batch_stage;
+    int64_t batch_start; // the offset of its first record
+    rf_plan_check check;
     const rf_part *next_part; // the batch's next record to append an event for
 
     // Offsets on P.desired.
@@ -171,6 +173,7 @@ static void append_part(rf_worker *w, const rf_part *part) {
     partition_tally *tally = &a->partitions[partition];
     rf_admission_gate gate = gate_of(w);
     a->round_size++;
+    a->check.overtaken = true;
     bool may_repeat = may_repeat_creation(w, part);
     if (rf_is_repeat(home, &event)) { // an earlier round has appended this event
         a->awaits_fold = true;
@@ -188,7 +191,10 @@ static void append_part(rf_worker *w, const rf_part *part) {
     rf_append_event(w, &event, partition, &tally->ticket);
 }
 
-static void drop_batch(admission *a) {
+static void drop_batch(rf_worker *w) {
+    admission *a = w->admission;
+    if (a->check.stage && a->check.request == a->batch_start)
+        rf_plan_check_stop(w, &a->check);
     rf_arena_free(&a->batch.arena);
     a->batch_stage = NO_BATCH;
 }
@@ -198,13 +204,14 @@ static bool take_batch(rf_worker *w, int64_t *wake) {
     admission *a = w->admission;
     for (;;) {
         bool ended = rf_inbox_take(w, &a->inbox, wake, &a->batch);
+        a->batch_start = ended ? a->batch.first->offset : RF_NONE;
         if (ended && a->batch.end > a->marked) {
             a->batch_stage = UNJUDGED;
             return true;
         }
         if (!ended)
             return false;
-        drop_batch(a);
+        drop_batch(w);
     }
 }
 
@@ -230,12 +237,10 @@ static bool judge(rf_worker *w) {
         if (part->reason)
             rf_note(w, RF_NOTE_WARNING, "desired record %" PRId64 ": %s", part->offset,
                     part->reason);
-    if (a->batch.plan && !a->batch.refused) {
+    if (a->batch.plan && !a->batch.refused)
         a->batch_stage = CHECKING_PLAN;
-        rf_plan_check_start(w, &a->batch);
-    } else {
+    else
         give_verdict(w);
-    }
     return true;
 }
 
@@ -276,9 +281,8 @@ static progress advance_batch(rf_worker *w, int64_t *wake) {
     }
     if (a->batch_stage == UNJUDGED && !judge(w))
         return END_ROUND;
-    // No later request is admitted meanwhile, so the manifests can't change under the check.
     if (a->batch_stage == CHECKING_PLAN) {
-        if (!rf_plan_check_poll(w, &a->batch, wake))
+        if (!rf_plan_check_judge(w, &a->check, &a->batch, a->batch_start, wake))
             return WAIT;
         give_verdict(w);
     }
@@ -288,18 +292,33 @@ static progress advance_batch(rf_worker *w, int64_t *wake) {
         append_part(w, a->next_part);
     if (a->next_part)
         return WAIT;
-    drop_batch(a);
+    drop_batch(w);
     return a->round_size >= ROUND_SIZE || a->changes_kinds ? END_ROUND : GO_ON;
 }
 
+static void append_closing(rf_worker *w, const rf_request *closing) {
+    RF_SCRATCH(scratch);
+    rf_record record = rf_request_record(&scratch, closing);
+    w->admission->in_flight++;
+    rf_append_record(w, &record, &w->admission->other);
+}
+
 static void abandon_overdue(rf_worker *w, int64_t *wake) {
+    for (rf_request abandon; rf_lanes_overdue(w->admission->inbox.lanes, w->now, wake, &abandon);)
+        append_closing(w, &abandon);
+}
+
+// A check starts between rounds, when every admitted request is folded. A request that is only
+// being read again may have ended already.
+static void check_parked(rf_worker *w, int64_t *wake) {
     admission *a = w->admission;
-    for (rf_request abandon; rf_lanes_overdue(a->inbox.lanes, w->now, wake, &abandon);) {
-        RF_SCRATCH(scratch);
-        rf_record record = rf_request_record(&scratch, &abandon);
-        a->in_flight++;
-        rf_append_record(w, &record, &a->other);
-    }
+    bool may_start = !a->check.stage && a->stage == APPENDING && !a->round_size &&
+                     a->batch_stage <= UNJUDGED && a->inbox.taken >= a->marked;
+    const rf_batch *parked = may_start ? rf_lanes_next_parked(a->inbox.lanes) : NULL;
+    if (parked)
+        rf_plan_check_start(w, &a->check, gate_of(w), parked);
+    if (rf_plan_check_poll(w, &a->check, wake))
+        append_closing(w, &a->check.closing);
 }
 
 // Notes how far the round has come, and where a successor must start reading to find the requests
@@ -323,6 +342,8 @@ static void append_round(rf_worker *w, int64_t *wake) {
         next = advance_batch(w, wake);
     if (next == GO_ON)
         abandon_overdue(w, wake);
+    if (next == GO_ON && !a->check.stage) // a worker that has only reread appends no marker
+        check_parked(w, wake);
     if (next == END_ROUND || (next == GO_ON && a->inbox.taken > a->marked))
         end_round(a);
 }
@@ -366,8 +387,8 @@ void rf_admission_free(rf_worker *w) {
     admission *a = w->admission;
     if (!a)
         return;
-    drop_batch(a);
-    rf_plan_check_stop(w);
+    drop_batch(w);
+    rf_plan_check_stop(w, &a->check);
     rf_relay_free(&a->relay);
     rf_inbox_free(&a->inbox);
     forget_unfolded(a);
@@ -396,6 +417,8 @@ void rf_admission_tick(rf_worker *w, int64_t *wake) {
         a->stage = APPENDING;
     if (a->stage != FAILED) // first, so that a request whose rest is on its way isn't abandoned
         rf_relay_tick(w, &a->relay, &a->inbox, wake);
+    if (a->stage != FAILED)
+        check_parked(w, wake);
     if (a->stage == APPENDING)
         append_round(w, wake);
     if (a->stage == ACKNOWLEDGING && !a->in_flight && a->awaits_fold)
@@ -414,5 +437,5 @@ bool rf_admission_idle(const rf_worker *w) {
         return true;
     return a && a->stage == APPENDING && a->batch_stage == NO_BATCH &&
            a->inbox.taken <= a->marked && rf_inbox_is_drained(w, &a->inbox) &&
-           rf_relay_is_idle(w, &a->relay, &a->inbox);
+           !rf_lanes_have_parked(a->inbox.lanes) && rf_relay_is_idle(w, &a->relay, &a->inbox);
 }
