@@ -3,6 +3,7 @@
 
 #include "engine/base/phrases.h"
 #include "engine/query/event_text.h"
+#include "engine/worker/load.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -122,8 +123,9 @@ static bool survey_lag(const survey *s, rf_error *err) {
     int64_t first = 0, end = 0, next = s->source->state->admitted + 1;
     bool known = !log || log->ops->ends(log, RF_TOPIC_DESIRED, 0, &first, &end, err);
     next = first > next ? first : next;
-    rf_set(s->arena, s->report, "lag",
-           known ? rf_number(s->arena, end > next ? (double)(end - next) : 0) : rf_null());
+    int64_t lag = end > next ? end - next : 0;
+    lag += log && known ? rf_teams_backlog(log, s->source->state, true) : 0;
+    rf_set(s->arena, s->report, "lag", known ? rf_number(s->arena, (double)lag) : rf_null());
     return known;
 }
 

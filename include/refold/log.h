@@ -141,6 +141,9 @@ typedef struct {
                               rf_error *err);
     // Checks the team's topic, after making it if `create` is set. Waits for the network.
     bool (*check_team)(rf_log *log, const char *team, bool create, rf_error *err);
+    // May be NULL. As `ends`, for the team's topic. Unless `ask` is set, it gives what was last
+    // heard while reading, and doesn't wait. False if that is unknown, or the topic can't be seen.
+    bool (*team_ends)(rf_log *log, const char *team, bool ask, int64_t *first, int64_t *next);
 } rf_log_ops;
 
 struct rf_log {

@@ -1,5 +1,7 @@
 """How a team's requests reach the journal. test_security.py has the broker's side of it."""
 
+import json
+
 import pytest
 from confluent_kafka import Producer, admin
 
@@ -7,6 +9,7 @@ from harness.manifests import submit
 from harness.teams import network, team
 from harness.upkeep import finish
 from harness.waiting import PATIENCE, wait_until
+from harness.watched import Watched
 
 SHOP = ("--team", "shop")
 
@@ -34,6 +37,10 @@ class Shared:
 
         wait_until(lambda: ids[-1] in answered(), f"the answer to {ids[-1]}")
         assert answered() == list(ids)
+
+
+def lag(refold):
+    return json.loads(refold.run("status", "-o", "json", status=None).stdout)["lag"]
 
 
 @pytest.fixture
@@ -96,9 +103,24 @@ def test_a_running_worker_follows_topics_that_come_and_go(shared_log):
 
     log.worker.stop()
     log.produce("shop", "later")
+    assert lag(refold) == 1
     refold.run("worker", "--once")
+    assert lag(refold) == 0
     assert [event["requestId"] for event in refold.history(*SHOP)] == ["first", "again", "later"]
     assert len(refold.history("--team", "bank")) == 2
+
+
+@pytest.mark.sampled(0)
+def test_the_backlog_metric_counts_what_waits_in_a_teams_topic(shared_log):
+    shared_log.worker.stop()
+    producer = Producer(shared_log.settings)
+    for _ in range(20000):
+        producer.produce(f"{shared_log.prefix}.desired.shop", b"not a manifest")
+    assert producer.flush(PATIENCE) == 0
+    worker = Watched(shared_log.refold)
+    # PREFIX.desired holds at most one burst of them.
+    wait_until(lambda: worker.metrics().get("refold_backlog_requests", 0) > 1000, "the backlog")
+    worker.process.stop()
 
 
 @pytest.mark.sampled(0)

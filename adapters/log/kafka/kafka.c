@@ -230,7 +230,8 @@ static rf_log *try_open(const rf_log_options *options, bool *lapsed, rf_error *e
                                    .review = review,
                                    .read_team = rf_kafka_read_team,
                                    .take_team = rf_kafka_take_team,
-                                   .check_team = check_team};
+                                   .check_team = check_team,
+                                   .team_ends = rf_kafka_team_ends};
     rf_kafka *k = rf_heap_alloc(sizeof *k);
     k->log = (rf_log){.ops = &ops, .name = rf_strdup(&k->arena, options->location)};
     k->member.name = rf_strdup(&k->arena, options->member_name ? options->member_name : "refold");

@@ -101,6 +101,7 @@ rf_kafka_search rf_kafka_search_begin(const rf_kafka_client *client, int64_t bas
 void rf_kafka_read_team(rf_log *log, const char *team, int64_t offset);
 rf_team_news rf_kafka_take_team(rf_log *log, const char *team, rf_arena *arena, rf_record *record,
                                 rf_error *err);
+bool rf_kafka_team_ends(rf_log *log, const char *team, bool ask, int64_t *first, int64_t *next);
 void rf_kafka_teams_close(rf_kafka *k);
 
 void rf_kafka_member_poll(rf_kafka *k, const rf_log_sink *sink, int64_t now, int64_t *wake);

@@ -144,6 +144,27 @@ rf_team_news rf_kafka_take_team(rf_log *log, const char *team, rf_arena *arena, 
     return news == RF_TEAM_FETCHING && r->at_end ? RF_TEAM_AT_END : news;
 }
 
+static bool ask_ends(rf_kafka *k, const char *team, int64_t *first, int64_t *next) {
+    RF_SCRATCH(scratch);
+    rf_error ignored; // the workers and `doctor` report a topic that is missing or denied
+    rf_kafka_settings settings = rf_kafka_settings_for(&scratch, &k->settings, team);
+    rf_kafka_client probe = {&settings, k->probe.handle, .events = k->probe.events};
+    return rf_kafka_team_topic(&k->probe, team, false, &ignored) &&
+           rf_kafka_offsets(&probe, RF_TOPIC_DESIRED, 0, 1, RD_KAFKA_OFFSET_BEGINNING, first,
+                            &ignored) &&
+           rf_kafka_offsets(&probe, RF_TOPIC_DESIRED, 0, 1, RD_KAFKA_OFFSET_END, next, &ignored);
+}
+
+bool rf_kafka_team_ends(rf_log *log, const char *team, bool ask, int64_t *first, int64_t *next) {
+    rf_kafka *k = (rf_kafka *)log;
+    if (ask)
+        return ask_ends(k, team, first, next);
+    const team_reader *r = rf_map_get(&k->teams, team);
+    return r && r->fetching &&
+           !rd_kafka_get_watermark_offsets(r->client.handle, r->settings.topics[RF_TOPIC_DESIRED],
+                                           0, first, next);
+}
+
 void rf_kafka_teams_close(rf_kafka *k) {
     size_t cursor = 0;
     for (team_reader *r; (r = rf_map_next(&k->teams, &cursor));) {
