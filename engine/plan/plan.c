@@ -178,7 +178,7 @@ void rf_plan_request(rf_plan *plan, const char *key, const rf_request *request) 
     decoded.key = rf_strdup(&plan->arena, key);
     rf_batch_add(&plan->batch, &decoded);
     if (!request->following && !request->parent)
-        rf_graph_flush(plan->graph, enqueue, plan);
+        rf_graph_flush_noted(plan->graph, enqueue, plan);
     rf_admission_gate gate = {
         .state = plan->state, .catalog = plan->catalog, .keys = plan->keys, .graph = plan->graph};
     if (request->following || !rf_admit(&gate, &plan->batch))
@@ -350,7 +350,7 @@ static bool take_step(rf_plan *plan, rf_plan_subject *subject) {
         subject->failure = "its changes never come to an end; look for values that feed each other";
     if (subject->failure)
         return false;
-    rf_graph_flush(plan->graph, enqueue, plan);
+    rf_graph_flush_noted(plan->graph, enqueue, plan);
     // The journal doesn't say what a failed run read, so only another run can tell if an edit
     // helps.
     const rf_hold *hold = subject->resource->hold;
@@ -424,7 +424,7 @@ bool rf_plan_settle(rf_plan *plan, int64_t now, int64_t *wake) {
     plan->clock = now;
     for (;;) {
         if (plan->runs)
-            rf_graph_flush(plan->graph, enqueue, plan);
+            rf_graph_flush_noted(plan->graph, enqueue, plan);
         rf_plan_poll_functions(plan, wake);
         if (plan->reads)
             plan->cloud->ops->poll(plan->cloud, on_read, plan, now, wake);

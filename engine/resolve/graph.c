@@ -183,6 +183,26 @@ void rf_graph_flush(rf_graph *graph, rf_visitor *wake, void *context) {
     reset_pending(graph);
 }
 
+static void reindex_unchanged(rf_graph *graph) {
+    rf_buf changed = graph->changed, locks = graph->changed_locks;
+    rf_buf none = {.arena = &graph->pending};
+    graph->changed = graph->changed_locks = none;
+    for (size_t i = 0; i < graph->state->resource_count; i++)
+        if (!node_for(graph, graph->state->resources[i])->changed)
+            mark_changed(graph, graph->state->resources[i], true);
+    rf_graph_wake_changed(graph, rf_ignore_each, NULL);
+    graph->changed = changed;
+    graph->changed_locks = locks;
+    graph->to_wake = none;
+    graph->kinds = rf_catalog_size(graph->catalog);
+}
+
+void rf_graph_flush_noted(rf_graph *graph, rf_visitor *wake, void *context) {
+    if (graph->built && must_build(graph))
+        reindex_unchanged(graph);
+    rf_graph_flush(graph, wake, context);
+}
+
 const rf_resource **rf_graph_select(const rf_graph *graph, rf_arena *arena, const rf_query *query,
                                     size_t *count) {
     const rf_graph_set *set = rf_map_get(&graph->sets, rf_smallest_set(graph, arena, query, false));

@@ -27,6 +27,9 @@ void rf_graph_note(rf_graph *graph, const rf_event *event, const rf_verdict *ver
 // Brings the index up to date, which every question below needs. Calls `wake` for each resource
 // whose decision may have changed since the last flush, perhaps more than once.
 void rf_graph_flush(rf_graph *graph, rf_visitor *wake, void *context);
+// The same, but a new kind in the catalogue wakes nothing by itself. So what a plan covers doesn't
+// depend on whether the kind was learned before the plan or during it.
+void rf_graph_flush_noted(rf_graph *graph, rf_visitor *wake, void *context);
 bool rf_graph_is_flushed(const rf_graph *graph);
 // Makes a change to any of these keys wake the resource too. Each call replaces the resource's
 // previous list.

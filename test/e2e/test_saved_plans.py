@@ -144,6 +144,13 @@ def test_a_claims_children_get_the_planned_names(refold, cloud):
     assert len(queues(cloud, "mail")) == 1
 
 
+def test_a_new_kind_brings_no_other_work_into_a_plan(refold, cloud):
+    submit(refold, "apply", queue("unfinished"), flags=["--no-wait"])
+    save(refold, xrd("XBox"))
+    refold.run(*APPLY)
+    assert "XBox" in manifests_of(refold)
+
+
 @in_full
 def test_a_functions_new_answer_makes_a_plan_stale(refold, cloud, functions):
     names = ["in", "out"]
