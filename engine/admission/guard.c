@@ -5,6 +5,7 @@
 #include "engine/admission/definitions.h"
 #include "engine/admission/patch.h"
 #include "engine/harm/in_use.h"
+#include "engine/harm/sources.h"
 #include "engine/spec/isolation.h"
 #include "engine/spec/kept.h"
 #include "engine/spec/label.h"
@@ -13,6 +14,7 @@
 #include "engine/spec/team.h"
 #include "engine/state/copies.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #define POLICY "spec.deletionPolicy"
@@ -170,6 +172,22 @@ static void guard_apply(guard *g, rf_part *part) {
                   "the request both applies and deletes it; send two requests");
 }
 
+static void guard_approved_sources(const guard *g, rf_part *part, const rf_resource *resource) {
+    RF_SCRATCH(scratch);
+    int64_t last = rf_last_edit_with_sources(&g->view, resource);
+    if (last >= part->request.seen)
+        rf_refuse(g->batch, part, RF_REFUSAL_OUTDATED,
+                  rf_format(&scratch,
+                            "one of its sources changed meanwhile; look again, and approve with "
+                            "--seen %" PRId64,
+                            last + 1));
+}
+
+// A composite's `seen` is its fence, and says nothing of sources.
+static bool approves_what_was_seen(const rf_request *request) {
+    return request->op == RF_OP_APPROVE && request->seen && !request->parent;
+}
+
 static void guard_approve(const guard *g, rf_part *part) {
     const rf_resource *resource = find(g->gate, part->key);
     int64_t generation = part->request.generation;
@@ -178,6 +196,8 @@ static void guard_approve(const guard *g, rf_part *part) {
     else if (generation && generation != resource->generation)
         rf_refuse(g->batch, part, RF_REFUSAL_OUTDATED,
                   "the manifest changed meanwhile; look again, and approve again");
+    else if (approves_what_was_seen(&part->request))
+        guard_approved_sources(g, part, resource);
 }
 
 // A rollback is worked out from the resource as its sender read it, and must not undo a later edit.
@@ -213,6 +233,8 @@ static bool can_be_guarded(const rf_admission_gate *gate, const rf_part *part) {
     RF_SCRATCH(scratch);
     if (!gate->unfolded || !gate->unfolded->count || !part->request.manifest)
         return true;
+    if (approves_what_was_seen(&part->request)) // any change may be to a source
+        return false;
     if (part->request.rollback_to && is_unfolded(gate, part->key))
         return false;
     if (part->request.op == RF_OP_APPLY)

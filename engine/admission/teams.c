@@ -3,13 +3,12 @@
 #include "engine/admission/teams.h"
 
 #include "engine/harm/reviewed.h"
+#include "engine/patch/forgery.h"
 #include "engine/spec/key_parts.h"
 #include "engine/spec/policy.h"
 #include "engine/spec/team.h"
 #include "engine/spec/usage.h"
 #include "refold/secret.h"
-
-#include <string.h>
 
 static const rf_resource *find(const rf_admission_gate *gate, const char *key) {
     const rf_resource *resource = rf_resource_find(gate->state, key);
@@ -28,22 +27,11 @@ void rf_add_proof(rf_arena *arena, struct rf_keys *keys, rf_request *request) {
         request->proof = rf_key_proof(arena, keys, request->team, rf_bytes_of(request->manifest));
 }
 
-static bool has_token_beyond(const char *text, const char *known) {
-    RF_SCRATCH(scratch);
-    for (; (text = strstr(text, RF_SEALED)); text++) {
-        size_t size = strcspn(text, "}\"");
-        if (text[size] != '}' || !strstr(known, rf_strndup(&scratch, text, size + 1)))
-            return true;
-    }
-    return false;
-}
-
-// Every team can read every token in the journal, and a worker opens whatever token it is given. So
-// a team may send only those that the resource has already, unless the sender has the key anyway.
+// A team may send only the tokens that the resource has already, unless it has the key anyway.
 static const char *why_token_is_foreign(const rf_team_change *c) {
     const rf_request *request = &c->part->request;
     const char *known = c->stored ? rf_json(c->arena, c->old.manifest) : "";
-    if (!has_token_beyond(request->manifest, known) ||
+    if (!rf_has_token_beyond(request->manifest, known) ||
         rf_is_key_proof(c->gate->keys, request->proof, c->team, c->part->text))
         return NULL;
     if (request->rollback_to)

@@ -2,6 +2,7 @@
 #include "engine/harm/approval.h"
 
 #include "engine/catalog/cluster_kinds.h"
+#include "engine/harm/sources.h"
 #include "engine/resolve/family.h"
 #include "engine/resolve/recorded.h"
 #include "engine/spec/label.h"
@@ -27,7 +28,8 @@ static bool has_later_source(const rf_state *state, const rf_resource *resource,
 bool rf_annotations_approve(const rf_state *state, const rf_resource *resource) {
     // A Secret's copy has nothing to lose, and refold itself allows its deletion.
     return rf_starts(resource->key, RF_SECRET_COPY_ID "/") ||
-           !rf_team_needs_review(state, resource->team);
+           (!rf_team_needs_review(state, resource->team) &&
+            !rf_has_unreviewed_source(state, resource));
 }
 
 bool rf_is_approved(const rf_state *state, const rf_resource *resource, const rf_spec *spec,
@@ -125,6 +127,13 @@ rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_re
     return harm_of_rolling_back(arena, view, resource, spec);
 }
 
+static const char *with_what_was_seen(rf_arena *arena, const rf_view *view,
+                                      const rf_resource *resource, const char *command) {
+    int64_t last = rf_last_edit_with_sources(view, resource);
+    command = rf_format(arena, "%s --generation %" PRId64, command, resource->generation);
+    return last == RF_NONE ? command : rf_format(arena, "%s --seen %" PRId64, command, last + 1);
+}
+
 const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char *key) {
     const char *kind = rf_kind_word(arena, view->catalog, view->state, key);
     const char *scope = strchr(key, '/'), *name = strrchr(key, '/');
@@ -134,8 +143,9 @@ const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char
     const rf_resource *resource = rf_resource_find(view->state, key);
     if (!resource)
         return command;
-    if (rf_team_needs_review(view->state, resource->team))
-        command = rf_format(arena, "%s --generation %" PRId64, command, resource->generation);
+    if (rf_team_needs_review(view->state, resource->team) ||
+        rf_has_unreviewed_source(view->state, resource))
+        command = with_what_was_seen(arena, view, resource, command);
     const char *team = rf_approving_team(arena, view->state, view->catalog, resource);
     return team ? rf_format(arena, "%s --team %s", command, team) : command;
 }

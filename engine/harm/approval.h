@@ -4,7 +4,8 @@
 
 #include "engine/harm/harm.h"
 
-// Whether refold.io/replace and refold.io/delete count. They don't for a team that needs review.
+// Whether refold.io/replace and refold.io/delete count. They don't for a change by a team that
+// needs review, whether to the resource or to a source.
 bool rf_annotations_approve(const rf_state *state, const rf_resource *resource);
 // Whether `refold approve`, or an annotation in force, allows the step that would otherwise be held
 // for this cause.
@@ -21,7 +22,7 @@ const rf_field *rf_guard_left_empty(rf_arena *arena, const rf_spec *spec, const 
 rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_resource *resource,
                                const rf_spec *spec);
 // "refold approve Table orders -n shop". For a team's change that needs review, it also names the
-// generation and a team that may approve.
+// generation, the last edit of its sources, and a team that may approve.
 const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char *key);
 
 #endif

@@ -31,6 +31,21 @@ def logs(annotations=None, spec=None, days=30):
     return within("shop", "cloudwatchlogs.Group", "audit", annotations, spec, retentionInDays=days)
 
 
+def source(days):
+    metadata = {"name": "days", "namespace": "shop", "labels": {"days": days}}
+    return {"apiVersion": "v1", "kind": "Secret", "metadata": metadata}
+
+
+def flow_of_days(field):
+    named = {"apiVersion": "v1", "kind": "Secret", "name": "days"}
+    return {"from": named, "fieldPath": "metadata.labels.days", "toField": field}
+
+
+def flowing_logs():
+    flows = [flow_of_days("retentionInDays")]
+    return within("shop", "cloudwatchlogs.Group", "audit", None, {"fieldsFrom": flows})
+
+
 def retention(cloud):
     groups = cloud.client("logs").describe_log_groups()["logGroups"]
     return [each.get("retentionInDays") for each in groups]
@@ -104,16 +119,41 @@ def test_policies_and_adoption_are_no_way_round(refold, cloud):
 
 
 @pytest.mark.usefixtures("reviewed")
-def test_an_approval_lapses_when_a_new_source_is_edited(refold, cloud):
-    def source(days):
-        metadata = {"name": "days", "namespace": "shop", "labels": {"days": days}}
-        return {"apiVersion": "v1", "kind": "Secret", "metadata": metadata}
-
-    named = {"apiVersion": "v1", "kind": "Secret", "name": "days"}
-    flow = {"from": named, "fieldPath": "metadata.labels.days", "toField": "retentionInDays"}
+def test_an_approval_covers_only_the_source_that_was_seen(refold, cloud):
     submit(refold, "apply", logs(), source("14"), flags=SHOP)
-    flowing = within("shop", "cloudwatchlogs.Group", "audit", None, {"fieldsFrom": [flow]})
-    held = submit(refold, "apply", flowing, flags=SHOP, status=1)
+    held = submit(refold, "apply", flowing_logs(), flags=SHOP, status=1)
+    submit(refold, "apply", source("1"), flags=SHOP, status=None)
+    assert "sources changed meanwhile" in refold.run(*approval(held), status=1).stderr
+    assert retention(cloud) == [30]
+    refold.run(*approval(submit(refold, "apply", flowing_logs(), flags=SHOP, status=1)))
+    assert retention(cloud) == [1]
+
+
+@pytest.mark.usefixtures("reviewed")
+def test_an_administrators_annotation_does_not_cover_a_teams_source(refold, cloud):
+    def table(key):
+        flows = [flow_of_days("hashKey"), flow_of_days("attribute[0].name")]
+        fields = {"billingMode": "PAY_PER_REQUEST", "attribute": [{"name": key, "type": "S"}]}
+        allowed = {"refold.io/replace": "allow"}
+        return within("shop", "dynamodb.Table", "orders", allowed, {"fieldsFrom": flows}, **fields)
+
+    def key():
+        made = cloud.client("dynamodb").describe_table(TableName="orders")["Table"]
+        return made["KeySchema"][0]["AttributeName"]
+
+    submit(refold, "apply", source("first"), table("first"))
+    submit(refold, "apply", source("second"), flags=SHOP, status=None)
+    refold.run("worker", "--once", status=None)
+    assert key() == "first"
+    refold.run("approve", "table", "orders", "-n", "shop", *SHOP, status=1)
+    refold.run("approve", "table", "orders", "-n", "shop", *PLATFORM)
+    assert key() == "second"
+
+
+@pytest.mark.usefixtures("reviewed")
+def test_an_approval_lapses_when_a_new_source_is_edited(refold, cloud):
+    submit(refold, "apply", logs(), source("14"), flags=SHOP)
+    held = submit(refold, "apply", flowing_logs(), flags=SHOP, status=1)
     refold.run("pause")
     refold.run(*approval(held), "--no-wait")
     submit(refold, "apply", source("1"), flags=(*SHOP, "--no-wait"))

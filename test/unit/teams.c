@@ -98,6 +98,18 @@ TEST(a_team_without_a_team_object_may_do_nothing) {
     CHECK(rf_exists(at(&log, BUCKET_KEY)) && rf_team_needs_review(log.j.state, "shop"));
 }
 
+TEST(a_narrowed_team_leaves_the_rest_to_administrators) {
+    BRIDGED_LOG(log);
+    GIVEN(TEAM("shop", "{'namespaces':['shop','till']}"));
+    CHECK_STR(APPLY("shop", BUCKET("shop")), ADMITTED);
+    hold(&log, BUCKET_KEY);
+    GIVEN(TEAM("shop", "{'namespaces':['till']}"));
+    CHECK_HAS(APPLY("shop", BUCKET("shop")), "namespace shop");
+    CHECK_HAS(DELETE("shop", BUCKET("shop")), "namespace shop");
+    CHECK_HAS(APPROVE("shop", BUCKET("shop")), "may not approve");
+    CHECK_STR(APPROVE("", BUCKET("shop")), ADMITTED);
+}
+
 TEST(a_team_stays_within_its_namespaces_and_kinds) {
     BRIDGED_LOG(log);
     GIVEN(SHOP(",'kinds':['*.s3.aws.m.upbound.io']"));

@@ -45,7 +45,7 @@ const cli_command cli_commands[] = {
      "allow a replacement or an adoption that is waiting",
      .details = "The approval covers the present generation only. Waits as apply does.\n",
      .examples = "refold approve bucket assets\n",
-     .flags = BIT(NAMESPACE) | BIT(GENERATION) | REQUESTS, .has_operands = true},
+     .flags = BIT(NAMESPACE) | BIT(GENERATION) | BIT(SEEN) | REQUESTS, .has_operands = true},
     {"label", cli_label, "(" CHOICE ") KEY=VALUE|KEY-...", "set or remove labels",
      .details = "Changes only these keys, whatever else was edited meanwhile, and waits as apply\n"
                 "does. KEY- removes one. The next apply of the resource replaces all its labels.\n",

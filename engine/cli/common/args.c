@@ -23,6 +23,8 @@ const cli_flag_spec cli_flags[CLI_FLAGS] = {
     [FLAG_ADOPT] = {"adopt", .about = "take over existing cloud objects that match"},
     [FLAG_GENERATION] = {"generation", 0, TAKES_COUNT, "N",
                          .about = "refuse unless the resource still has this generation"},
+    [FLAG_SEEN] = {"seen", 0, TAKES_COUNT, "N",
+                   .about = "refuse if a source has changed since the hold that gave N"},
     [FLAG_PRUNE] = {"prune", .about = "delete what -l matches and the manifests lack"},
     [FLAG_OUT] = {"out", 0, TAKES_TEXT, "FILE", .about = "save the plan, for apply --plan"},
     [FLAG_PLAN] = {"plan", 0, TAKES_TEXT, "FILE", .about = "take a saved plan's steps, or none"},

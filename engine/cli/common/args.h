@@ -21,6 +21,7 @@ typedef enum {
     FLAG_COMPOSED,
     FLAG_ADOPT,
     FLAG_GENERATION,
+    FLAG_SEEN,
     FLAG_PRUNE,
     FLAG_OUT,
     FLAG_PLAN,

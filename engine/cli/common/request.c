@@ -465,6 +465,8 @@ static cli_status carry_out_named(const cli_args *args, rf_runtime *runtime, voi
     bool approves = req->tracked.header.op == RF_OP_APPROVE;
     bool pauses = req->patch && req->patch->pauses;
     int64_t seen = args->numbers[FLAG_GENERATION];
+    if (approves && args->numbers[FLAG_SEEN] != RF_NONE)
+        req->tracked.header.seen = args->numbers[FLAG_SEEN];
     rf_matches found;
     rf_error err;
     if (req->tracked.header.op == RF_OP_DELETE
