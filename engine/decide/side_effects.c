@@ -6,6 +6,7 @@
 #include "engine/harm/approval.h"
 #include "engine/harm/reviewed.h"
 #include "engine/resolve/family.h"
+#include "engine/spec/lineage.h"
 #include "engine/spec/team.h"
 #include "engine/state/copies.h"
 #include "refold/meaning.h"
@@ -85,6 +86,17 @@ static const char *side_effect_source(const rf_decider *d) {
     return needs_review(d) ? "its claim or its Composition" : "its Composition";
 }
 
+// Whether a rollback of the resource, or of a claim or a composite above it, has yet to settle.
+static bool is_rolling_back(const rf_decider *d) {
+    const rf_resource *each = d->resource;
+    for (int depth = 0; each && depth <= RF_MOST_ANCESTORS; depth++) {
+        if (each->rolled_back && (each->side_effect || d->resource->side_effect))
+            return true;
+        each = rf_parent_of(d->arena, d->view, each);
+    }
+    return false;
+}
+
 // What gave the field its new value, in words, if no person wrote that value. Else NULL.
 static const char *unasked_source(const rf_decider *d, const rf_object_state *object,
                                   const rf_field *field) {
@@ -95,6 +107,9 @@ static const char *unasked_source(const rf_decider *d, const rf_object_state *ob
     // Update again looks like a repair.
     if (repairs_drift && d->resource->side_effect && needs_review(d))
         return side_effect_source(d);
+    // So does a rollback that lifts a pause, under which a person may have changed the object.
+    if (repairs_drift && is_rolling_back(d))
+        return "the rollback";
     if (repairs_drift && was_applied_before_import(d))
         return "a manifest that was last applied before the import";
     if (repairs_drift || rf_follows_source(d, object, field->name))

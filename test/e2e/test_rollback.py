@@ -172,6 +172,28 @@ def test_it_is_one_request_that_history_names_and_a_dry_run_previews(served, clo
     assert users(cloud) == {"ann": "2", "cy": "1", "dee": "1"}
 
 
+@pytest.mark.sampled(1)
+@pytest.mark.parametrize("hands_off", ["paused", "observed"])
+def test_taking_an_object_back_loses_no_data_without_approval(refold, cloud, hands_off):
+    def days():
+        return logs.describe_log_groups()["logGroups"][0]["retentionInDays"]
+
+    logs = cloud.client("logs")
+    group = manifest("cloudwatchlogs.Group", "app", retentionInDays=1)
+    submit(refold, "apply", group)
+    then = now()
+    if hands_off == "paused":
+        group["metadata"]["annotations"] = {"crossplane.io/paused": "true"}
+    else:
+        group["spec"]["managementPolicies"] = ["Observe", "Create", "Delete"]
+    submit(refold, "apply", group)
+    logs.put_retention_policy(logGroupName="app", retentionInDays=365)
+    held = rollback(refold, then, status=1)
+    assert days() == 365
+    approve_all(refold, held)
+    assert days() == 1
+
+
 def test_it_says_first_what_cannot_come_back(refold):
     vpc = manifest("ec2.VPC", "core", cidrBlock="10.0.0.0/16")
     volume = lambda size, **more: manifest(  # noqa: E731
