@@ -19,8 +19,12 @@ static bool only_applies_others(const rf_batch *batch, const rf_part *plan) {
 static void guard_plan(const rf_admission_gate *gate, rf_batch *batch, rf_part *part) {
     RF_SCRATCH(scratch);
     const rf_resource *earlier = rf_resource_find(gate->state, part->key);
-    const char *log = rf_str(rf_at(rf_json_read(&scratch, part->request.manifest), "spec.log"));
-    if (!only_applies_others(batch, part) || rf_blank(part->request.request_id))
+    const rf_value *manifest = rf_json_read(&scratch, part->request.manifest);
+    const char *log = rf_str(rf_at(manifest, "spec.log"));
+    if (rf_count(rf_get(manifest, "metadata")) > 1) // a protected one, say, could never end
+        rf_refuse(batch, part, RF_REFUSAL_NOT_ALLOWED,
+                  "a Plan has only a name and a spec, and takes no label or annotation");
+    else if (!only_applies_others(batch, part) || rf_blank(part->request.request_id))
         rf_refuse(batch, part, RF_REFUSAL_NOT_ALLOWED,
                   "a Plan comes only with the manifests that it was made from, under a request "
                   "id; use `refold apply --plan`");
@@ -40,6 +44,11 @@ static void guard_plan(const rf_admission_gate *gate, rf_batch *batch, rf_part *
 
 bool rf_guard_plans(const rf_admission_gate *gate, rf_batch *batch) {
     for (rf_part *part = batch->first; part; part = part->next) {
+        // An approval would replace the request id that ties the Plan to its resources.
+        if (part->request.op == RF_OP_APPROVE && rf_is_plan(part->key))
+            rf_refuse(batch, part, RF_REFUSAL_NOT_ALLOWED,
+                      "a Plan needs no approval; approve the resource that is held, which "
+                      "`refold status` names");
         if (!applies_plan(part))
             continue;
         if (gate->unfolded && gate->unfolded->count) // any change may bear on the steps

@@ -1,6 +1,7 @@
 // The requests that a composite makes for its children.
 #include "engine/compose/composer.h"
 
+#include "engine/harm/reviewed.h"
 #include "engine/spec/kept.h"
 #include "engine/spec/lineage.h"
 #include "engine/state/composite.h"
@@ -79,14 +80,23 @@ static const char *request_id_of(const rf_composer *c) {
                      rf_hash(cause_at(c->arena, parent, parent->requested)));
 }
 
+// Under a plan, a child has had --adopt once, and has lost it if its object wasn't the reviewed
+// one.
+static bool may_adopt_again(const rf_composer *c, const rf_resource *child) {
+    if (!child->hold ||
+        !(rf_cause_is_conflict(child->hold->why) || child->hold->why == RF_CAUSE_DUPLICATE))
+        return false;
+    const rf_value *step = NULL;
+    const rf_resource *plan = rf_plan_of(c->arena, c->view->state, child, &step);
+    return !plan || rf_has_left_plan(c->arena, c->view, plan, child);
+}
+
 // A new request retries failed writes and looks for drift, so it must reach even unchanged
 // children.
 bool rf_owes_request_to(const rf_composer *c, const rf_resource *child) {
     const rf_resource *parent = c->resource;
     const rf_kind *kind = rf_kind_of_key(c->view->catalog, child->key);
-    bool may_need_adoption =
-        kind->definition || (child->hold && (rf_cause_is_conflict(child->hold->why) ||
-                                             child->hold->why == RF_CAUSE_DUPLICATE));
+    bool may_need_adoption = kind->definition || may_adopt_again(c, child);
     return (parent->requested_time >= child->requested_time &&
             !rf_eq(child->request_id, request_id_of(c))) ||
            (may_need_adoption && !child->settled && !child->deleting &&

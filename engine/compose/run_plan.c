@@ -5,6 +5,7 @@
 #include "engine/harm/approval.h"
 #include "engine/harm/reviewed.h"
 #include "engine/harm/users.h"
+#include "engine/resolve/family.h"
 #include "engine/spec/label.h"
 #include "engine/spec/lineage.h"
 #include "engine/spec/policy.h"
@@ -91,8 +92,12 @@ static bool has_edited_user(const runner *r, const rf_resource *resource, rf_map
 // Whether a later request may have changed what the step sets, or whom it harms.
 static bool is_disturbed(const runner *r, const rf_resource *resource) {
     rf_map sources = {0}, users = {0};
-    bool disturbed =
-        has_edited_source(r, resource, &sources) || has_edited_user(r, resource, &users);
+    bool disturbed = has_edited_user(r, resource, &users);
+    // A composite's sources, such as its Composition, shape its children.
+    for (int depth = 0; resource && !disturbed && depth <= RF_MOST_ANCESTORS; depth++) {
+        disturbed = has_edited_source(r, resource, &sources);
+        resource = rf_parent_of(r->arena, r->view, resource);
+    }
     rf_map_free(&sources);
     rf_map_free(&users);
     return disturbed;

@@ -42,6 +42,9 @@ const char *rf_fold_held(rf_folding *f) {
     hold->time = event->time;
     hold->needs_person = event->held.needs_person;
     hold->why = event->held.why;
+    // What a plan has approved is no longer what would happen, and the plan may be deleted next.
+    if (hold->why == RF_CAUSE_UNREVIEWED && hold->offset != RF_NONE)
+        rf_forget_approvals(resource);
     rf_store_text(&hold->subject, event->held.why ? event->held.subject : NULL);
     rf_store_text(&hold->reason, event->held.reason);
     rf_store_text(&hold->message, event->held.message);

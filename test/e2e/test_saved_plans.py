@@ -219,7 +219,7 @@ def test_only_the_reviewed_object_is_adopted(refold, cloud):
     s3.create_bucket(Bucket="unseen")
     refold.run("worker", "--once", status=None)
     assert condition(refold.get("Bucket", "seen"), "Ready")["status"] == "True"
-    assert "would adopt unseen" in condition(refold.get("Bucket", "unseen"), "Synced")["message"]
+    assert "does not own it" in condition(refold.get("Bucket", "unseen"), "Synced")["message"]
 
 
 def test_drift_after_the_check_holds_the_step(refold, cloud):
@@ -276,6 +276,58 @@ def test_other_requests_are_admitted_during_a_check(served, cloud, proxy):
     refold.run(*APPLY)
     assert seen == [""]
     assert queues(cloud)["a"]["delaySeconds"] == 5
+
+
+def test_a_later_edit_of_a_composition_gets_no_approval(refold, cloud):
+    def platform(**fields):
+        return composition("XBox", template("in", queue("", labels={}, **fields)))
+
+    submit(refold, "apply", xrd("XBox"), platform(name="old"), instance("XBox", "mail"))
+    save(refold, platform(name="new"))
+    refold.run(*APPLY, "--no-wait")
+    submit(refold, "apply", platform(name="new", delaySeconds=9), flags=("--no-wait",))
+    refold.run("worker", "--once", status=None)
+    assert set(queues(cloud)) == {"old"}
+
+
+def test_a_held_step_stays_held_whatever_is_done_to_its_plan(refold, cloud):
+    def reason():
+        refold.run("worker", "--once", status=None)
+        return condition(refold.get("Bucket", "unseen"), "Synced")["reason"]
+
+    save(refold, manifest("s3.Bucket", "unseen"), flags=("--adopt",))
+    name = json.loads((refold.home / "saved.plan").read_text())["plan"]["metadata"]["name"]
+    refold.run(*APPLY, "--no-wait")
+    cloud.client("s3").create_bucket(Bucket="unseen")
+    assert reason() == "Conflict"
+    said = refold.run("approve", "plan", name, status=None).stderr
+    refold.run("delete", "plan", name)
+    assert reason() == "Conflict"
+    assert "approve the resource that is held" in said
+
+
+@in_full
+def test_a_composite_adopts_only_the_reviewed_object(refold, cloud):
+    sqs = cloud.client("sqs")
+    sqs.create_queue(QueueName="seen")
+    entries = (template(name, queue("", labels={}, name=name)) for name in ("seen", "unseen"))
+    wanted = xrd("XBox"), composition("XBox", *entries), instance("XBox", "mail")
+    save(refold, *wanted, flags=("--adopt",))
+    refold.run(*APPLY, "--no-wait")
+    sqs.create_queue(QueueName="unseen")
+    refold.run("worker", "--once", status=None)
+    reasons = [condition(q, "Synced")["reason"] for q in refold.resources() if q["kind"] == "Queue"]
+    assert sorted(reasons) == ["Conflict", "ReconcileSuccess"]
+    assert len(refold.history("--type", "Applied")) < 12
+
+
+@in_full
+def test_a_plan_cannot_protect_itself(refold, cloud):
+    save(refold, queue("a"))
+    protect = {"refold.io/protect": "true"}
+    rewrite(refold, lambda saved: saved["plan"]["metadata"].update(annotations=protect))
+    assert "only a name and a spec" in refold.run(*APPLY, status=1).stderr
+    assert queues(cloud) == {}
 
 
 def test_a_repeated_check_reads_nothing_again(refold, cloud, proxy):
