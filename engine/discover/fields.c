@@ -58,8 +58,13 @@ static rf_value *members_of(const chooser *c, place block, const rf_value *value
     rf_value *members = rf_object(c->arena);
     for (size_t i = 0; i < block.field->field_count; i++) {
         const rf_field *field = &block.field->fields[i];
-        rf_set(c->arena, members, field->name,
-               worth_stating(c, member_of(c, block, field), rf_get(value, field->name)));
+        place at = member_of(c, block, field);
+        const rf_value *shown = rf_get(value, field->name);
+        const char *zero_switch = rf_get_str(c->rules->if_zero, at.path);
+        if (zero_switch && rf_is(shown, RF_NUMBER) && rf_is_zero(shown))
+            rf_set(c->arena, members, zero_switch, rf_bool(true));
+        if (!field->local) // which keeps such a switch
+            rf_set(c->arena, members, field->name, worth_stating(c, at, shown));
     }
     // Of two fields that give way to each other, the first stays.
     for (size_t i = block.field->field_count; i-- > 0;)

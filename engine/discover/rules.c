@@ -39,6 +39,7 @@ rf_discovery rf_discovery_of(rf_arena *arena, const rf_catalog *catalog, const r
                           .covered_by = as_list(arena, rf_get(keys, "coveredBy")),
                           .omit = as_list(arena, rf_get(keys, "omit")),
                           .keep = as_list(arena, rf_get(keys, "keep")),
+                          .if_zero = rf_get(keys, "ifZero"),
                           .literal = as_list(arena, rf_get(keys, "literal")),
                           .omit_with = rf_get(keys, "omitWith"),
                           .only_with = rf_get(keys, "onlyWith"),
@@ -71,7 +72,7 @@ static bool check_fields(const rf_kind *kind, const char *key, const rf_value *v
 
 static bool check_keys(const rf_kind *kind, rf_error *err) {
     static const char of_fields[] =
-        " attributes regionIn parts omit keep literal omitWith onlyWith defaults ";
+        " attributes regionIn parts omit keep ifZero literal omitWith onlyWith defaults ";
     static const char others[] = " terraform inline in list unlisted stockIf coveredBy additions ";
     RF_SCRATCH(scratch);
     RF_EACH(each, kind->discovery) {

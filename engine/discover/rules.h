@@ -27,7 +27,7 @@ typedef struct {
     const rf_value *stock_if;    // a list of {FIELD: a pattern, or RF_REFERS_TO_STOCK}
     const rf_value *covered_by;  // a list of {kind, by, where, sets, same}
     // Paths in forProvider, without the indices of lists.
-    const rf_value *omit, *keep, *literal;
+    const rf_value *omit, *keep, *if_zero, *literal;
     const rf_value *omit_with; // {FIELD: the field that takes its place}
     const rf_value *only_with; // {FIELD: the path without which it says nothing}
     const rf_value *defaults;  // {PATH: a list of values that the cloud fills in}

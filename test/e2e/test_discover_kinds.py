@@ -113,3 +113,38 @@ def test_a_discovered_object_is_adopted_as_it_is(refold, site, kind, proxy):
         found, own = discover(refold, it)
         (mine,) = (each for each in own if each not in others)
         check_adoption(refold, kind, found, mine)
+
+
+def the_only(refold, *args):
+    (found,) = json.loads(refold.run("discover", *args, "-o", "json").stdout)["items"]
+    return found
+
+
+def test_a_zero_that_is_not_the_clouds_default_is_stated(refold, cloud):
+    s3 = cloud.client("s3", REGION)
+    s3.create_bucket(Bucket="cold", CreateBucketConfiguration={"LocationConstraint": REGION})
+    move = {"Days": 0, "StorageClass": "GLACIER"}
+    rule = {"ID": "now", "Status": "Enabled", "Filter": {"Prefix": "a/"}, "Transitions": [move]}
+    s3.put_bucket_lifecycle_configuration(Bucket="cold", LifecycleConfiguration={"Rules": [rule]})
+    found = the_only(refold, "bucketlifecycleconfiguration", "--region", REGION)
+    (shown,) = found["spec"]["forProvider"]["rule"]
+    assert shown["transition"] == [{"days": 0, "storageClass": "GLACIER"}]
+
+
+def test_a_rule_for_old_versions_stays_so_when_its_list_is_edited(refold, gcp):
+    """Without its condition of 0 days, the rule would delete the live objects too."""
+    refold.env["GOOGLE_CLOUD_PROJECT"] = PROJECT
+    url = "https://storage.googleapis.com/storage/v1/b"
+    condition = {"daysSinceNoncurrentTime": 0, "matchesPrefix": ["logs/"]}
+    rule = {"action": {"type": "Delete"}, "condition": condition}
+    bucket = {"name": "kept", "location": "EU", "lifecycle": {"rule": [rule]}}
+    gcp.request("POST", f"{url}?project={PROJECT}", bucket)
+    found = the_only(refold, "bucket", "--cloud", "gcp", "--region", "europe")
+    check_adoption(refold, "storage.Bucket", [found], found)
+    submit(refold, "apply", found, flags=("--adopt",))
+    colder = {"type": "SetStorageClass", "storageClass": "COLDLINE"}
+    rules = found["spec"]["forProvider"]["lifecycleRule"]
+    rules.append({"action": colder, "condition": {"age": 30}})
+    submit(refold, "apply", found)
+    first, _ = gcp.request("GET", f"{url}/kept")["lifecycle"]["rule"]
+    assert first == rule

@@ -133,6 +133,14 @@ discover:
     items: ScalingPolicies
     as: {_name: PolicyName}
   literal: [serviceNamespace, scalableDimension]
+  keep:
+    - stepScalingPolicyConfiguration.cooldown
+    - targetTrackingScalingPolicyConfiguration.scaleInCooldown
+    - targetTrackingScalingPolicyConfiguration.scaleOutCooldown
+    - targetTrackingScalingPolicyConfiguration.customizedMetricSpecification.metrics.returnData
+    - predictiveScalingPolicyConfiguration.metricSpecification.customizedCapacityMetricSpecification.metricDataQuery.returnData
+    - predictiveScalingPolicyConfiguration.metricSpecification.customizedLoadMetricSpecification.metricDataQuery.returnData
+    - predictiveScalingPolicyConfiguration.metricSpecification.customizedScalingMetricSpecification.metricDataQuery.returnData
 calls:
   target:
     {PolicyName: $_name, ServiceNamespace: $serviceNamespace, ResourceId: $resourceId, ScalableDimension: $scalableDimension}

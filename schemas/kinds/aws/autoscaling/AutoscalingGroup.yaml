@@ -199,6 +199,7 @@ discover:
     except: {"Tags[*].Key": ["eks:nodegroup-name"]}
   omit: [desiredCapacity] # scaling changes it
   omitWith: {mixedInstancesPolicy.launchTemplate.launchTemplateSpecification.launchTemplateName: mixedInstancesPolicy}
+  keep: [mixedInstancesPolicy.launchTemplate.override.instanceRequirements.acceleratorCount.max]
 calls:
   hooks: autoscaling.AutoscalingGroup
   target: {AutoScalingGroupName: $_name}

@@ -257,6 +257,14 @@ unsupported: [retainOnDelete]
 discover:
   terraform: aws_cloudfront_distribution
   list: {call: ListDistributions, items: DistributionList.Items, as: {_id: Id}}
+  keep:
+    - defaultCacheBehavior.minTtl
+    - defaultCacheBehavior.defaultTtl
+    - defaultCacheBehavior.maxTtl
+    - orderedCacheBehavior.minTtl
+    - orderedCacheBehavior.defaultTtl
+    - orderedCacheBehavior.maxTtl
+    - customErrorResponse.errorCachingMinTtl
 calls:
   hooks: cloudfront.Distribution
   id: Id

@@ -129,6 +129,7 @@ discover:
   terraform: aws_cloudwatch_event_target
   in: {kind: cloudwatchevents.Rule, as: {rule: _id, eventBusName: eventBusName}}
   list: {call: ListTargetsByRule, with: {Rule: $rule, EventBusName: $eventBusName}, items: Targets, as: {targetId: Id}}
+  keep: [retryPolicy.maximumRetryAttempts]
 calls:
   id: "${eventBusName}-${rule}-${targetId}"
   target: {Rule: $rule, EventBusName: $eventBusName}

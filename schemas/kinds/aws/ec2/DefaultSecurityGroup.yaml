@@ -40,6 +40,7 @@ fields:
 discover:
   terraform: aws_default_security_group
   unlisted: the cloud makes them
+  keep: [ingress.fromPort, ingress.toPort, egress.fromPort, egress.toPort]
 calls:
   hooks: ec2.DefaultSecurityGroup
   id: GroupId

@@ -228,6 +228,7 @@ discover:
   omit: [privateIp, primaryNetworkInterface, cpuCoreCount, cpuThreadsPerCore, cpuOptions, ebsBlockDevice, volumeTags]
   omitWith: {availabilityZone: subnetId, ipv6Addresses: ipv6AddressCount, placementGroupId: placementGroup}
   defaults: {tenancy: [default], privateDnsNameOptions.hostnameType: [ip-name]}
+  keep: [associatePublicIpAddress, rootBlockDevice.deleteOnTermination]
 calls:
   hooks: ec2.Instance
   id: InstanceId

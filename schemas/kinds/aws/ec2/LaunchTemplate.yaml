@@ -347,6 +347,13 @@ discover:
     as: {_id: LaunchTemplateId}
     except: {"Tags[*].Key": ["eks:nodegroup-name"]}
   omit: [defaultVersion]
+  keep:
+    - instanceRequirements.acceleratorCount.max
+    - instanceRequirements.vcpuCount.min
+    - instanceRequirements.memoryMib.min
+    - networkInterfaces.deviceIndex
+    - secondaryInterfaces.deviceIndex
+    - secondaryInterfaces.deleteOnTermination
 calls:
   hooks: ec2.LaunchTemplate
   id: LaunchTemplateId

@@ -47,6 +47,7 @@ discover:
     items: TransitGatewayVpcAttachments
     as: {_id: TransitGatewayAttachmentId}
     only: {VpcOwnerId: $account}
+  keep: [transitGatewayDefaultRouteTableAssociation, transitGatewayDefaultRouteTablePropagation]
 calls:
   hooks: ec2.TransitGatewayVPCAttachment
   id: TransitGatewayAttachmentId

@@ -225,6 +225,11 @@ discover:
   parts: {_name: ".*/(.*)", cluster: ".*/(.*)"}
   omit: [iamRole]
   defaults: {schedulingStrategy: [REPLICA]}
+  keep:
+    - desiredCount
+    - capacityProviderStrategy.weight
+    - serviceConnectConfiguration.service.timeout.idleTimeoutSeconds
+    - serviceConnectConfiguration.service.timeout.perRequestTimeoutSeconds
 calls:
   hooks: ecs.Service
   target: {cluster: $cluster, service: $_name}

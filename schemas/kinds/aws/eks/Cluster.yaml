@@ -105,6 +105,7 @@ fields:
 discover:
   terraform: aws_eks_cluster
   list: {call: ListClusters, items: clusters, as: {_name: .}}
+  keep: [vpcConfig.endpointPublicAccess, accessConfig.bootstrapClusterCreatorAdminPermissions]
 calls:
   hooks: eks.Cluster
   target: {name: $_name}

@@ -164,6 +164,7 @@ discover:
   terraform: [aws_lb_listener, aws_alb_listener]
   in: loadBalancerArn
   list: {call: DescribeListeners, with: {LoadBalancerArn: $loadBalancerArn}, items: Listeners, as: {_id: ListenerArn}}
+  keep: [defaultAction.forward.targetGroup.weight]
 calls:
   hooks: elbv2.LBListener
   id: ListenerArn

@@ -136,6 +136,7 @@ discover:
   terraform: [aws_lb_listener_rule, aws_alb_listener_rule]
   in: listenerArn
   list: {call: DescribeRules, with: {ListenerArn: $listenerArn}, items: Rules, as: {_id: RuleArn}, except: {IsDefault: true}}
+  keep: [action.forward.targetGroup.weight]
 calls:
   hooks: elbv2.LBListenerRule
   id: RuleArn

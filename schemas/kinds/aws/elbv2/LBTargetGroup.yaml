@@ -164,6 +164,7 @@ discover:
   list: {call: DescribeTargetGroups, items: TargetGroups, as: {_id: TargetGroupArn}}
   defaults: {ipAddressType: [ipv4]}
   onlyWith: {stickiness: stickiness.enabled}
+  keep: [healthCheck.enabled]
 calls:
   id: TargetGroupArn
   target: {TargetGroupArn: $id}

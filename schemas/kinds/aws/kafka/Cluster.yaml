@@ -109,6 +109,7 @@ fields:
 discover:
   terraform: aws_msk_cluster
   list: {call: ListClusters, items: ClusterInfoList, as: {_id: ClusterArn}}
+  keep: [encryptionInfo.encryptionInTransit.inCluster]
 calls:
   hooks: kafka.Cluster
   id: ClusterArn

@@ -68,6 +68,7 @@ discover:
   terraform: aws_s3_bucket_lifecycle_configuration
   in: bucket
   inline: true
+  keep: [rule.transition.days, rule.noncurrentVersionTransition.noncurrentDays]
 calls:
   hooks: s3.BucketLifecycleConfiguration
   variables: {owner: [$expectedBucketOwner, $account]}

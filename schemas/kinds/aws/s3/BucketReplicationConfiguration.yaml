@@ -71,6 +71,7 @@ discover:
   terraform: aws_s3_bucket_replication_configuration
   in: bucket
   inline: true
+  keep: [rule.priority]
 calls:
   id: $bucket
   target: {Bucket: $bucket, ExpectedBucketOwner: $account}

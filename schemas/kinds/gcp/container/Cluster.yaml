@@ -596,6 +596,10 @@ discover:
     items: clusters
     as: {_name: name, location: location}
   omit: [nodeConfig, nodeVersion, initialNodeCount] # its node pools state these
+  keep:
+    - controlPlaneEndpointsConfig.ipEndpointsConfig.enabled
+    - rbacBindingConfig.enableInsecureBindingSystemAuthenticated
+    - rbacBindingConfig.enableInsecureBindingSystemUnauthenticated
 calls:
   hooks: gke_cluster
   variables:

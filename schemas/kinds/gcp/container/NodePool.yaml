@@ -264,6 +264,7 @@ discover:
     items: nodePools
     as: {_name: name}
   omitWith: {initialNodeCount: nodeCount, nodeCount: autoscaling}
+  keep: [upgradeSettings.maxSurge]
 calls:
   hooks: node_pool
   needs: {location: "give location, or name the cluster as projects/PROJECT/locations/LOCATION/clusters/NAME"}

@@ -96,6 +96,7 @@ discover:
     items: rrsets
     except: [{type: [NS, SOA]}, {name: $name}]
     as: {name: name, type: type}
+  keep: [ttl]
 calls:
   hooks: record_set
   id: "projects/${project}/managedZones/${managedZone}/rrsets/${name}/${type}"

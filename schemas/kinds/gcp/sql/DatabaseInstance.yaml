@@ -228,6 +228,7 @@ discover:
   terraform: google_sql_database_instance
   list: {call: sql.instances.list, with: {project: $project}, items: items, as: {_name: name}}
   omit: [maintenanceVersion]
+  keep: [settings.ipConfiguration.ipv4Enabled]
 calls:
   hooks: sql_instance
   variables: {instance: $_name}

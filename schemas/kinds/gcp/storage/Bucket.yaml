@@ -115,6 +115,11 @@ discover:
   terraform: google_storage_bucket
   list: {call: storage.buckets.list, with: {project: $project, maxResults: 1000}, items: items, as: {_name: name}}
   defaults: {rpo: [DEFAULT]}
+  ifZero:
+    lifecycleRule.condition.age: sendAgeIfZero
+    lifecycleRule.condition.daysSinceCustomTime: sendDaysSinceCustomTimeIfZero
+    lifecycleRule.condition.daysSinceNoncurrentTime: sendDaysSinceNoncurrentTimeIfZero
+    lifecycleRule.condition.numNewerVersions: sendNumNewerVersionsIfZero
 calls:
   hooks: bucket
   target: {bucket: $_name}
