@@ -1,19 +1,20 @@
 // The HTTP server, on libmicrohttpd.
 #include "adapters/http/server.h"
 
+#include "adapters/http/host.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <microhttpd.h>
 #include <netdb.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 // libmicrohttpd's connection limit is twice MOST_OPEN, because a connection that cut_oldest has
 // shut down still counts until libmicrohttpd closes its socket.
 enum { MOST_OPEN = 64, MOST_CONNECTIONS = 2 * MOST_OPEN, CONNECTION_BYTES = 32 << 10 };
-enum { BUSY_POLL = 50, LAST_PORT = 65535 };
+enum { BUSY_POLL = 50 };
 #define LONGEST_CONNECTION (10 * RF_SECOND)
 
 typedef struct {
@@ -33,20 +34,6 @@ struct rf_http_server {
     size_t connections; // as libmicrohttpd counts: `clients`, plus sockets shut down but not closed
 };
 
-static bool split_address(rf_arena *arena, const char *address, const char **host,
-                          const char **port) {
-    const char *colon = strrchr(address, ':');
-    if (!colon)
-        return false;
-    size_t length = (size_t)(colon - address);
-    bool bracketed = length > 2 && address[0] == '[' && colon[-1] == ']';
-    *host =
-        bracketed ? rf_strndup(arena, address + 1, length - 2) : rf_strndup(arena, address, length);
-    *port = colon + 1;
-    long number = (*port)[strspn(*port, "0123456789")] ? 0 : strtol(*port, NULL, 10);
-    return number > 0 && number <= LAST_PORT && !strpbrk(*host, bracketed ? "[]/" : "[]/:");
-}
-
 // A listening socket, or -1 with errno set.
 static int listen_at(const struct addrinfo *at) {
     int fd = socket(at->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), on = 1;
@@ -62,7 +49,7 @@ static int listen_at(const struct addrinfo *at) {
 static bool open_socket(const char *address, int *fd, rf_error *err) {
     RF_SCRATCH(scratch);
     const char *host = NULL, *port = NULL;
-    if (!split_address(&scratch, address, &host, &port))
+    if (!rf_http_split_address(&scratch, address, &host, &port))
         return rf_fail(err, RF_BAD_INPUT,
                        "cannot listen on \"%s\"; write HOST:PORT, such as 127.0.0.1:8080 or "
                        "[::1]:8080, with a port from 1 to 65535",
@@ -98,16 +85,7 @@ bool rf_http_server_is_loopback(const rf_http_server *server) {
 }
 
 bool rf_http_server_is_named(const rf_http_server *server, const char *host_header) {
-    RF_SCRATCH(scratch);
-    const char *own = NULL, *host = NULL, *port = NULL;
-    if (rf_blank(host_header) || !split_address(&scratch, server->address, &own, &port))
-        return false;
-    if (!split_address(&scratch, host_header, &host, &port) &&
-        !split_address(&scratch, rf_format(&scratch, "%s:80", host_header), &host, &port))
-        return false;
-    struct in6_addr parsed;
-    return inet_pton(AF_INET, host, &parsed) == 1 || inet_pton(AF_INET6, host, &parsed) == 1 ||
-           strcasecmp(host, "localhost") == 0 || (*own && strcasecmp(host, own) == 0);
+    return rf_http_host_is_allowed(server->address, host_header);
 }
 
 // libmicrohttpd first calls this when the headers are in. Answering then leaves any body unread.

@@ -29,9 +29,7 @@ rf_http_server *rf_http_listen(const char *address, rf_http_handler *handler, vo
 void rf_http_server_close(rf_http_server *server);
 
 bool rf_http_server_is_loopback(const rf_http_server *server);
-// Whether a Host header is an IP address, `localhost`, or the host that the server listens on. Any
-// other name may be a web site's, which has pointed its DNS here to read the answers. The port
-// doesn't count, since a tunnel changes it.
+// As rf_http_host_is_allowed, for the address that the server listens on.
 bool rf_http_server_is_named(const rf_http_server *server, const char *host_header);
 
 int rf_http_server_fd(const rf_http_server *server); // readable when poll has work

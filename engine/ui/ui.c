@@ -1,14 +1,13 @@
 // Serves the page at /, and its records at /records/FIRST.
 #include "engine/ui/ui.h"
 
+#include "engine/ui/paths.h"
+
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { OK = 200, FORBIDDEN = 403, NOT_FOUND = 404 };
 // An answer ends soon after this many bytes, so that no client holds up the loop or much memory.
-enum { ANSWER_BYTES = 256 << 10, MOST_DIGITS = 15 };
-#define RECORDS "/records/"
+enum { ANSWER_BYTES = 256 << 10 };
 
 static const char *json_text(rf_arena *arena, const char *text) {
     return text ? rf_json(arena, rf_string(arena, text)) : "null";
@@ -33,11 +32,6 @@ static const char *records_from(rf_arena *arena, const rf_ui *ui, size_t first) 
     return rf_buf_text(&out);
 }
 
-static bool is_count(const char *text) {
-    size_t digits = strspn(text, "0123456789");
-    return digits && digits <= MOST_DIGITS && !text[digits];
-}
-
 static rf_http_page page_for(rf_arena *arena, const rf_ui *ui, const rf_http_visit *visit) {
     const char *path = visit->path;
     if (!rf_http_server_is_named(ui->server, visit->host))
@@ -45,10 +39,9 @@ static rf_http_page page_for(rf_arena *arena, const rf_ui *ui, const rf_http_vis
                                                  "or by the host that --listen names\n"};
     if (rf_eq(path, "/"))
         return (rf_http_page){OK, "text/html; charset=utf-8", .body = ui->page};
-    if (rf_starts(path, RECORDS) && is_count(path + strlen(RECORDS))) {
-        size_t first = (size_t)strtoull(path + strlen(RECORDS), NULL, 10);
+    size_t first = 0;
+    if (rf_ui_parse_records_path(path, &first))
         return (rf_http_page){OK, "application/json", .body = records_from(arena, ui, first)};
-    }
     return (rf_http_page){NOT_FOUND, .body = "the page is at /\n"};
 }
 
