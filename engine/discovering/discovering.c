@@ -10,7 +10,6 @@ typedef struct {
     rf_survey *survey;
     rf_cloud *cloud;
     size_t running;
-    int64_t deadline;
 } runner;
 
 static void take_result(void *context, void *cookie, const rf_result *result) {
@@ -34,23 +33,18 @@ static bool poll_cloud(void *context, rf_turn *turn, rf_error *err) {
 }
 
 static bool has_ended(void *context, rf_turn *turn) {
-    const runner *run = context;
-    return !run->running || rf_turn_reached(turn, run->deadline);
+    (void)turn;
+    return !((const runner *)context)->running;
 }
 
 bool rf_survey_run(rf_survey *survey, const rf_runtime_options *options, rf_error *err) {
-    runner run = {survey, rf_open_cloud_with_keys(&options->cloud, options->keys, err), 0,
-                  options->timeout > 0 ? rf_clock_now() + options->timeout : RF_NEVER};
+    runner run = {survey, rf_open_cloud_with_keys(&options->cloud, options->keys, err), 0};
     if (!run.cloud)
         return false;
-    rf_loop loop = {0};
-    rf_loop_add(&loop, (rf_event_source){run.cloud->fd, poll_cloud, &run});
-    bool ran = rf_loop_run(&loop, has_ended, &run, err);
-    rf_loop_free(&loop);
+    rf_time_limit limit = {options->timeout, options->timeout_text,
+                           " while reading the cloud; raise --timeout"};
+    bool ran = rf_loop_run_source((rf_event_source){run.cloud->fd, poll_cloud, &run}, has_ended,
+                                  limit, err);
     run.cloud->ops->close(run.cloud);
-    if (ran && run.running)
-        return rf_fail(err, RF_UNAVAILABLE,
-                       "timed out after %s while reading the cloud; raise --timeout",
-                       options->timeout_text);
     return ran;
 }

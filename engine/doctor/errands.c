@@ -32,8 +32,8 @@ static bool poll_cloud(void *context, rf_turn *turn, rf_error *err) {
 }
 
 static bool have_ended(void *context, rf_turn *turn) {
-    const rf_errands *errands = context;
-    return !errands->running || rf_turn_reached(turn, errands->deadline);
+    (void)turn;
+    return !((const rf_errands *)context)->running;
 }
 
 static void fail_unfinished(rf_errands *errands, rf_errand *first, const char *message) {
@@ -50,21 +50,19 @@ void rf_errands_run(rf_errands *errands, rf_errand *first) {
     cloud.dated = take_date;
     cloud.context = errands;
     errands->skews = errands->skews ? errands->skews : rf_object(errands->arena);
-    errands->deadline = options->timeout > 0 ? rf_clock_now() + options->timeout : RF_NEVER;
     errands->running = 0;
     rf_error err;
+    bool ended = false;
     errands->cloud = rf_open_cloud_with_keys(&cloud, options->keys, &err);
     if (errands->cloud) {
         for (rf_errand *each = first; each; each = each->next, errands->running++)
             errands->cloud->ops->start(errands->cloud, &each->task, each);
-        rf_loop loop = {0};
-        rf_loop_add(&loop, (rf_event_source){errands->cloud->fd, poll_cloud, errands});
-        if (rf_loop_run(&loop, have_ended, errands, &err))
-            rf_fail(&err, RF_UNAVAILABLE,
-                    "timed out after %s; check the network, or raise --timeout",
-                    options->timeout_text);
-        rf_loop_free(&loop);
+        rf_event_source source = {errands->cloud->fd, poll_cloud, errands};
+        rf_time_limit limit = {options->timeout, options->timeout_text,
+                               "; check the network, or raise --timeout"};
+        ended = rf_loop_run_source(source, have_ended, limit, &err);
         errands->cloud->ops->close(errands->cloud);
     }
-    fail_unfinished(errands, first, err.text);
+    if (!ended)
+        fail_unfinished(errands, first, err.text);
 }

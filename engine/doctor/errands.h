@@ -20,7 +20,6 @@ typedef struct {
     rf_value *skews; // by cloud: how far this machine's clock is ahead, in milliseconds
     size_t running;
     rf_cloud *cloud;
-    int64_t deadline;
 } rf_errands;
 
 // Runs a list of errands together. A failure to run them becomes the fault of each.

@@ -5,7 +5,7 @@
 
 typedef struct {
     rf_change_queue *queue;
-    int64_t deadline, waiting;
+    int64_t waiting;
 } probe;
 
 static bool poll_queue(void *context, rf_turn *turn, rf_error *err) {
@@ -15,21 +15,17 @@ static bool poll_queue(void *context, rf_turn *turn, rf_error *err) {
 }
 
 static bool has_ended(void *context, rf_turn *turn) {
+    (void)turn;
     probe *p = context;
-    return rf_change_queue_probed(p->queue, &p->waiting) || rf_turn_reached(turn, p->deadline);
+    return rf_change_queue_probed(p->queue, &p->waiting);
 }
 
 static bool run_probe(probe *p, const rf_runtime_options *options, rf_error *err) {
-    p->deadline = options->timeout > 0 ? rf_clock_now() + options->timeout : RF_NEVER;
     rf_change_queue_probe(p->queue);
-    rf_loop loop = {0};
-    rf_loop_add(&loop, (rf_event_source){rf_change_queue_fd(p->queue), poll_queue, p});
-    bool ran = rf_loop_run(&loop, has_ended, p, err);
-    rf_loop_free(&loop);
-    if (ran && !rf_change_queue_probed(p->queue, &p->waiting))
-        return rf_fail(err, RF_UNAVAILABLE,
-                       "timed out after %s; check the network, or raise --timeout",
-                       options->timeout_text);
+    rf_event_source source = {rf_change_queue_fd(p->queue), poll_queue, p};
+    rf_time_limit limit = {options->timeout, options->timeout_text,
+                           "; check the network, or raise --timeout"};
+    bool ran = rf_loop_run_source(source, has_ended, limit, err);
     const char *trouble = rf_change_queue_status(p->queue).trouble;
     return ran && (!trouble || rf_fail(err, RF_UNAVAILABLE, "%s", trouble));
 }

@@ -61,3 +61,28 @@ bool rf_loop_run(rf_loop *loop, rf_loop_done *done, void *context, rf_error *err
         sleep_until(loop, turn.wake);
     }
 }
+
+typedef struct {
+    rf_loop_done *done;
+    void *context;
+    int64_t deadline;
+    bool finished;
+} timed_run;
+
+static bool has_ended(void *context, rf_turn *turn) {
+    timed_run *run = context;
+    run->finished = run->done(run->context, turn);
+    return run->finished || rf_turn_reached(turn, run->deadline);
+}
+
+bool rf_loop_run_source(rf_event_source source, rf_loop_done *done, rf_time_limit limit,
+                        rf_error *err) {
+    timed_run run = {done, source.context,
+                     .deadline = limit.duration > 0 ? rf_clock_now() + limit.duration : RF_NEVER};
+    rf_loop loop = {0};
+    rf_loop_add(&loop, source);
+    bool ran = rf_loop_run(&loop, has_ended, &run, err);
+    rf_loop_free(&loop);
+    return ran && (run.finished ||
+                   rf_fail(err, RF_UNAVAILABLE, "timed out after %s%s", limit.text, limit.remedy));
+}

@@ -48,4 +48,13 @@ typedef bool rf_loop_done(void *context, rf_turn *turn);
 // turn comes without a sleep. The loop may be run again afterwards.
 RF_MUST_CHECK bool rf_loop_run(rf_loop *loop, rf_loop_done *done, void *context, rf_error *err);
 
+typedef struct {
+    int64_t duration;          // 0 for none
+    const char *text, *remedy; // for the error, which is "timed out after " and these two
+} rf_time_limit;
+
+// Runs one source in a loop of its own, and fails at the limit. `done` gets the source's context.
+RF_MUST_CHECK bool rf_loop_run_source(rf_event_source source, rf_loop_done *done,
+                                      rf_time_limit limit, rf_error *err);
+
 #endif
