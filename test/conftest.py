@@ -42,7 +42,8 @@ def beyond_samples(items):
     tests = defaultdict(list)
     for item in items:
         if marker := item.get_closest_marker("sampled"):
-            tests[item.parent, item.originalname, marker.args[0]].append(item)
+            group = marker.kwargs.get("group", item.originalname)
+            tests[item.parent, group, marker.args[0]].append(item)
         elif hasattr(item, "callspec") and "engine" in item.callspec.params:  # on one of the logs
             others = {k: v for k, v in item.callspec.params.items() if k != "engine"}
             tests[item.parent, (item.originalname, repr(others)), 1].append(item)

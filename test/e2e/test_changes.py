@@ -1,6 +1,7 @@
 """`worker --changes-queue`: a message has its object read at once, and is never more than a hint."""
 
 import json
+import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -214,6 +215,7 @@ def test_a_late_message_is_not_blamed_for_a_later_change(refold, cloud, queue):
     assert "changedBy" not in only(drift(refold))
 
 
+@pytest.mark.skipif(not os.environ.get("REFOLD_FULL"), reason="it takes 15 s")
 def test_the_worker_that_gets_a_message_need_not_own_the_resource(refold, cloud, broker, queue):
     refold.env["REFOLD_LOG"] = broker.fresh_log()
     refold.run("init", "--partitions", "4", "--replication", "1")

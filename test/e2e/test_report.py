@@ -12,6 +12,8 @@ from harness.replay_page import HOSTILE, fields, screenshot, search, selected, s
 from harness.waiting import wait_until
 
 RULE, SUBNET = "SecurityGroupRule/shop-web-https", "Subnet/shop-a"
+of_the_incident = pytest.mark.sampled(3, group="incident")
+of_its_own_log = pytest.mark.sampled(1, group="own log")
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +65,7 @@ def place(browser):
     return selected(browser), browser.texts("#now"), browser.texts(".event b")
 
 
+@of_the_incident
 def test_an_incident_can_be_read_by_keyboard(browser, incident):
     old, new = incident.old, external_name(incident.subnet)
     assert selected(browser) == RULE
@@ -88,6 +91,7 @@ def test_an_incident_can_be_read_by_keyboard(browser, incident):
     assert "External name" not in fields(browser, "facts")
 
 
+@of_the_incident
 def test_links_reloads_and_back_keep_the_place(browser, incident):
     first = place(browser)
     browser.press("n")
@@ -107,6 +111,7 @@ def test_links_reloads_and_back_keep_the_place(browser, incident):
     assert browser.evaluate("document.getElementById('search').value") == "shop-a"
 
 
+@of_the_incident
 def test_a_link_may_be_written_by_hand_and_says_if_it_is_wrong(browser, incident):
     time = browser.texts(".event small a")[0]
     browser.open(f"{incident.url}#resource=VPC/shop&at={time}")
@@ -118,6 +123,7 @@ def test_a_link_may_be_written_by_hand_and_says_if_it_is_wrong(browser, incident
     ]
 
 
+@of_the_incident
 def test_no_line_of_the_graph_passes_behind_a_box(browser, incident):
     browser.press("End", "PageUp")
     seen = 0
@@ -131,6 +137,7 @@ def test_no_line_of_the_graph_passes_behind_a_box(browser, incident):
     assert seen > 10
 
 
+@of_the_incident
 def test_cards_say_who_asked_and_what_became_of_a_drift(browser, incident):
     assert re.fullmatch(r"Repaired after \d+ m?s\.", browser.texts(".event .outcome")[0])
     assert re.search(r" · partition \d+, offset \d+$", browser.texts(".event small")[0])
@@ -142,6 +149,7 @@ def test_cards_say_who_asked_and_what_became_of_a_drift(browser, incident):
     assert browser.texts(".event .origin")[0].startswith("Asked for by team-a")
 
 
+@of_the_incident
 def test_a_jump_shows_the_top_of_the_details(browser, incident):
     scrolled = "document.getElementById('panel').scrollTop"
     browser.press("n")
@@ -151,6 +159,7 @@ def test_a_jump_shows_the_top_of_the_details(browser, incident):
     assert browser.evaluate(scrolled) == 0
 
 
+@of_the_incident
 def test_a_filter_counts_lanes_and_goes_to_its_mark_and_esc_clears_it(browser, incident):
     everything = browser.texts(".row")
     browser.press("End", "PageUp")
@@ -166,6 +175,7 @@ def test_a_filter_counts_lanes_and_goes_to_its_mark_and_esc_clears_it(browser, i
     assert (browser.texts(".row"), browser.texts("#error b")) == ([SUBNET], ["1"])
 
 
+@of_the_incident
 def test_a_search_finds_the_owner_of_an_id_and_marks_it(browser, incident):
     vpc = external_name(incident.vpc)
     search(browser, vpc)
@@ -178,6 +188,7 @@ def test_a_search_finds_the_owner_of_an_id_and_marks_it(browser, incident):
     assert incident.old in browser.texts("#fields mark") + browser.texts("#card mark")
 
 
+@of_the_incident
 def test_a_search_for_a_time_goes_there(browser, incident):
     before, time = place(browser), browser.texts(".event small a")[0]
     for written in (time, time[11:23]):
@@ -187,6 +198,7 @@ def test_a_search_for_a_time_goes_there(browser, incident):
         assert len(browser.texts(".row")) > 5
 
 
+@of_the_incident
 def test_a_comparison_reads_forwards_and_lists_what_differs(browser, incident):
     browser.press("n", "[", "[", "b", "End")
     forwards = browser.texts("#fields h3")[0], fields(browser, "diff")
@@ -202,6 +214,7 @@ def test_a_comparison_reads_forwards_and_lists_what_differs(browser, incident):
     assert browser.texts("#differences .item p").count("Added") == 8
 
 
+@of_the_incident
 def test_stepping_keeps_the_resource_which_has_buttons_of_its_own(browser, incident):
     start = place(browser)
     browser.click("#later")
@@ -213,6 +226,7 @@ def test_stepping_keeps_the_resource_which_has_buttons_of_its_own(browser, incid
     assert browser.texts("#now") < start[1]
 
 
+@of_the_incident
 def test_a_phone_shows_one_pane_and_a_finger_can_hit_a_mark(browser, incident):
     browser.open(incident.url, "light", PHONE)
     browser.click("#drift")
@@ -228,6 +242,7 @@ def test_a_phone_shows_one_pane_and_a_finger_can_hit_a_mark(browser, incident):
     assert browser.evaluate("document.documentElement.scrollWidth") == PHONE[0]
 
 
+@of_its_own_log
 def test_a_waiting_resource_shows_its_blocker_and_its_other_sources(browser, page, refold):
     paused = {"crossplane.io/paused": "true"}
     refs = {"subnetIdRef": {"name": "typo"}, "routeTableIdRef": {"name": "main"}}
@@ -261,6 +276,7 @@ def test_users_text_stays_text(browser, page, refold):
     assert browser.evaluate("[window.ran ?? 0, document.images.length]") == [0, 0]
 
 
+@of_its_own_log
 def test_a_deleted_resource_keeps_its_lane(browser, page, refold):
     vpc = manifest("ec2.VPC", "net", cidrBlock="10.0.0.0/16")
     submit(refold, "apply", vpc)
@@ -273,6 +289,7 @@ def test_a_deleted_resource_keeps_its_lane(browser, page, refold):
     assert fields(browser, "asked")["cidrBlock"] == "10.0.0.0/16"
 
 
+@of_its_own_log
 def test_an_empty_log_in_light_and_dark(browser, page, refold):
     refold.run("init")
     backgrounds = []
