@@ -3,11 +3,11 @@
 #include "engine/builtin/builtin.h"
 #include "engine/compose/composer.h"
 #include "engine/compose/runs.h"
+#include "engine/decide/decide.h"
 #include "engine/pipeline/sources.h"
 #include "engine/spec/policy.h"
 
 #define USUAL_TTL RF_MINUTE // for functions that state none
-#define PATIENCE RF_MINUTE  // until a function that is down counts as stuck
 
 int64_t rf_ttl_of(const rf_value *answer) {
     double ttl = rf_num(rf_get(answer, "ttl"));
@@ -67,7 +67,7 @@ static bool keep_hold(rf_composer *c, rf_hold hold, int64_t retry_at) {
     c->hold.fingerprint = hold.fingerprint;
     c->step.wake = retry_at;
     if (hold.why == RF_CAUSE_FUNCTION_DOWN)
-        c->step.phase = same && !c->local->patient && c->view->now >= had->time + PATIENCE
+        c->step.phase = same && !c->local->patient && c->view->now >= had->time + RF_PATIENCE
                             ? RF_PHASE_STUCK
                             : RF_PHASE_BUSY;
     return false;
@@ -122,7 +122,7 @@ static bool hold_as_recorded(rf_composer *c, const rf_hold *had, const char *inp
     bool stands = had->offset > c->resource->requested &&
                   (rf_eq(had->fingerprint, c->revision) ||
                    rf_eq(had->fingerprint, fingerprint_with(c, inputs)));
-    return stands ? keep_hold(c, *had, c->view->now + PATIENCE) : ask_for_run(c);
+    return stands ? keep_hold(c, *had, c->view->now + RF_PATIENCE) : ask_for_run(c);
 }
 
 // Each composite waits a little longer than the TTL, by a share of its own. After a restart that

@@ -110,4 +110,8 @@ bool rf_is_transient(rf_fault fault);
 // Whether the same call will fail until a person changes the manifest or the permissions.
 bool rf_is_permanent(rf_fault fault);
 
+#define RF_PATIENCE RF_MINUTE // with an error that may pass, before its resource counts as stuck
+// The time from which the failure makes its resource stuck, or 0 if it does so at once.
+int64_t rf_failure_lasts_from(const rf_failure *failure);
+
 #endif

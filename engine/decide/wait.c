@@ -4,8 +4,6 @@
 #include <assert.h>
 #include <inttypes.h>
 
-// A resource is reported as stuck once a passing failure has lasted this long.
-#define PATIENCE RF_MINUTE
 enum { CONFLICTS_TOLERATED = 2 }; // a conflict often means only that a read lagged
 
 static bool has_offers(const rf_decider *d) {
@@ -92,9 +90,13 @@ static bool is_lasting_conflict(const rf_decider *d, const rf_failure *failure) 
     return failure->fault == RF_FAULT_CONFLICT && failure->count > CONFLICTS_TOLERATED && !may_lag;
 }
 
+int64_t rf_failure_lasts_from(const rf_failure *failure) {
+    return rf_is_permanent(failure->fault) ? 0 : failure->since + RF_PATIENCE;
+}
+
 rf_phase rf_phase_after_failure(const rf_decider *d, const rf_failure *failure) {
     bool lasts = rf_is_permanent(failure->fault) || is_lasting_conflict(d, failure) ||
-                 (!d->local->patient && d->now - failure->since >= PATIENCE);
+                 (!d->local->patient && d->now >= rf_failure_lasts_from(failure));
     return lasts ? RF_PHASE_STUCK : RF_PHASE_BUSY;
 }
 

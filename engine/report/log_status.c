@@ -2,6 +2,7 @@
 #include "engine/report/log_status.h"
 
 #include "engine/base/phrases.h"
+#include "engine/decide/decide.h"
 #include "engine/query/event_text.h"
 #include "engine/worker/load.h"
 
@@ -45,12 +46,21 @@ static const rf_value *stuck_entry(const survey *s, const rf_progress *item) {
     return entry;
 }
 
+// `decide` calls a resource busy whenever its next try is due, however long the error has lasted.
+static bool keeps_failing(const survey *s, const rf_resource *resource) {
+    const rf_failure *failure = rf_failure_of(resource);
+    return failure && failure->offset > resource->requested &&
+           s->source->now >= rf_failure_lasts_from(failure);
+}
+
 static void survey_resources(const survey *s) {
     size_t count = 0, held = 0, in_phase[RF_COUNT(phase_names)] = {0};
     rf_worker *worker = s->source->worker;
     rf_progress *items = worker ? rf_worker_progress(worker, s->arena, NULL, 0, &count) : NULL;
     for (size_t i = 0; i < count; i++) {
         rf_progress item = items[i];
+        if (item.phase == RF_PHASE_BUSY && keeps_failing(s, item.resource))
+            item.phase = RF_PHASE_STUCK;
         in_phase[item.phase] += item.phase != RF_PHASE_DONE || rf_exists(item.resource);
         s->pending[item.resource->partition] += item.phase == RF_PHASE_BUSY;
         if (item.phase == RF_PHASE_STUCK || item.phase == RF_PHASE_WAITING)
