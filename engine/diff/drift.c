@@ -4,6 +4,7 @@
 // has gone isn't drift if it was reflected, and no neighbour has it any more.
 #include "engine/diff/drift.h"
 
+#include "engine/resolve/holders.h"
 #include "refold/cluster_object.h"
 
 #include <inttypes.h>
@@ -179,6 +180,46 @@ static void keep_unchanged(neighbour_search *search, const rf_value *changed) {
     }
 }
 
+// A list that the manifest sets may also have items that other resources hold, and those are
+// reflected. Returns whether nothing else differs.
+static bool explains_shared_list(neighbour_search *search, const char *field, const rf_value *held,
+                                 const rf_value *stated, const rf_value *from, const rf_value *to) {
+    bool explained = true;
+    RF_EACH(item, to) {
+        const char *name = rf_item_name(item->value);
+        if (!name || !rf_get(held, name) || rf_item_named(stated, name))
+            explained &= has_item(from, item->value);
+        else if (!rf_has_str(search->reflected, part_name(search->arena, field, item->value)))
+            remember(search, field, item->value);
+    }
+    RF_EACH(item, from) {
+        const char *name = rf_item_name(item->value);
+        if (!has_item(to, item->value))
+            explained &= was_reflected(search, field, item->value) && !rf_item_named(stated, name);
+    }
+    return explained;
+}
+
+static void explain_shared_lists(neighbour_search *search, const rf_view *view, const rf_kind *kind,
+                                 const rf_object_state *object, const rf_observed_event *observed,
+                                 rf_value *explained) {
+    rf_arena *arena = search->arena;
+    rf_object_state now = *object;
+    now.observation = observed->observation;
+    RF_EACH_FIELD(field, kind) {
+        const rf_value *stated =
+            field->others_add ? rf_get(rf_json_read(arena, object->inputs), field->name) : NULL;
+        if (!stated)
+            continue;
+        const rf_value *from = rf_get(rf_json_read(arena, object->observation.fields), field->name);
+        const rf_value *to = rf_get(rf_json_read(arena, now.observation.fields), field->name);
+        const rf_value *held = rf_get(rf_item_holders(arena, view, kind, &now, NULL), field->name);
+        if (explains_shared_list(search, field->name, held, stated, from, to) &&
+            !rf_equal(from, to))
+            rf_push(arena, explained, rf_string(arena, field->name));
+    }
+}
+
 static bool is_same_but_for_fields(const rf_observation *a, const rf_observation *b) {
     return a->presence == b->presence && rf_eq(a->birth, b->birth) &&
            rf_eq(a->owner_tags.log, b->owner_tags.log) &&
@@ -205,7 +246,8 @@ void rf_explain_observation(rf_arena *arena, const rf_view *view, const rf_resou
         return;
     const rf_value *from = rf_json_read(arena, object->observation.fields);
     const rf_value *to = rf_json_read(arena, observed->observed.observation.fields);
-    if (rf_is_cluster_kind(rf_kind_of_key(view->catalog, resource->key))) {
+    const rf_kind *kind = rf_kind_of_key(view->catalog, resource->key);
+    if (rf_is_cluster_kind(kind)) {
         explain_in_cluster(object, to, &observed->observed);
         return;
     }
@@ -222,6 +264,7 @@ void rf_explain_observation(rf_arena *arena, const rf_view *view, const rf_resou
         if (!rf_get(inputs, field->key) &&
             explains(&search, field->key, rf_get(from, field->key), rf_get(to, field->key)))
             rf_push(arena, explained, rf_string(arena, field->key));
+    explain_shared_lists(&search, view, kind, object, &observed->observed, explained);
     RF_EACH(field, changed)
         if (!rf_get(inputs, field->key) && follows_another(field, to, explained))
             rf_push(arena, explained, rf_string(arena, field->key));
@@ -232,6 +275,24 @@ void rf_explain_observation(rf_arena *arena, const rf_view *view, const rf_resou
     observed->observed.reflected = rf_count(search.reflected) || search.was_reflected
                                        ? rf_json(arena, search.reflected)
                                        : NULL;
+}
+
+const rf_value *rf_holders_on_record(rf_arena *arena, const rf_kind *kind,
+                                     const rf_object_state *object) {
+    const rf_value *reflected = rf_json_read(arena, object->reflected);
+    rf_value *holders = rf_object(arena);
+    RF_EACH_FIELD(field, kind) {
+        if (!field->others_add)
+            continue;
+        rf_value *held = rf_object(arena);
+        RF_EACH(item, rf_get(rf_json_read(arena, object->observation.fields), field->name)) {
+            const char *name = rf_item_name(item->value);
+            if (name && rf_has_str(reflected, part_name(arena, field->name, item->value)))
+                rf_set_str(arena, held, name, "");
+        }
+        rf_set(arena, holders, field->name, held);
+    }
+    return holders;
 }
 
 rf_value *rf_without_explained(rf_arena *arena, const rf_value *fields, const rf_event *observed) {

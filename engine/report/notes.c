@@ -3,13 +3,12 @@
 
 #include "engine/decide/decide.h"
 #include "engine/diff/diff.h"
+#include "engine/diff/drift.h"
 #include "engine/query/event_text.h"
 #include "engine/spec/spec.h"
 #include "engine/state/composite.h"
 
 #include <string.h>
-
-#define PATIENCE RF_MINUTE // for an error that may pass, as in `refold status`
 
 static void set_given(rf_arena *arena, rf_value *object, const char *key, const char *text) {
     rf_set_str(arena, object, key, rf_blank(text) ? NULL : text);
@@ -37,27 +36,24 @@ static bool awaits_own_approval(const rf_hold *hold) {
            hold->why == RF_CAUSE_OWNED_ELSEWHERE;
 }
 
-// The time from which the resource counts as stuck if nothing changes: 0 for at once, or RF_NEVER.
-// One that only waits for another's work isn't stuck, so that a list names the cause alone.
+// From when the resource needs a person if nothing changes: 0 for at once, or RF_NEVER. That is
+// when `decide` calls it stuck, or has it wait for something that no other resource's work brings.
 static int64_t stuck_from(const rf_resource *resource) {
     const rf_hold *hold = resource->hold;
     const rf_failure *failure = rf_failure_of(resource);
-    if (!hold && failure)
-        return rf_is_permanent(failure->fault) ? 0 : failure->since + PATIENCE;
     if (!hold)
-        return RF_NEVER;
-    switch (hold->needs_person ? RF_CAUSE_NOT_ALLOWED : hold->why) {
-    case RF_CAUSE_NOT_ALLOWED:
+        return failure ? rf_failure_lasts_from(failure) : RF_NEVER;
+    if (hold->needs_person)
+        return 0;
+    switch (hold->why) {
     case RF_CAUSE_SOURCE_MISSING:
     case RF_CAUSE_NO_MATCH:
-    case RF_CAUSE_CYCLE:
-    case RF_CAUSE_USED:
         return 0;
     case RF_CAUSE_READ_FAILED:
     case RF_CAUSE_FUNCTION_DOWN:
     case RF_CAUSE_VALUE_MISSING:
-    case RF_CAUSE_BLOCKED:
-        return hold->time + PATIENCE;
+    case RF_CAUSE_FAILED_STATE:
+        return hold->time + RF_PATIENCE;
     default:
         return RF_NEVER;
     }
@@ -93,6 +89,7 @@ static bool has_left_its_inputs(rf_arena *arena, const rf_catalog *catalog,
     rf_resolution last = {.inputs = rf_recorded_inputs(arena, object),
                           .region = object->identity.region,
                           .config = object->identity.config,
+                          .holders = rf_holders_on_record(arena, kind, object),
                           .resource = resource};
     const rf_value *initial = rf_spec_read(arena, kind, resource->manifest).init_provider;
     rf_diff diff = rf_diff_object(arena, kind, object, &last, initial, false);

@@ -21,6 +21,7 @@ from harness.waiting import PATIENCE, wait_until
 
 PAUSED = {"crossplane.io/paused": "true"}
 VPC = manifest("ec2.VPC", "shop", cidrBlock="10.0.0.0/16", tags={"tier": "web"})
+in_the_browser = pytest.mark.sampled(1, group="browser")
 
 
 class Ui:
@@ -166,6 +167,7 @@ def test_slow_clients_do_not_stall_it(refold):
         ui.until("VPC/late")
 
 
+@in_the_browser
 def test_it_opens_on_what_needs_a_person_and_its_commands_work(browser, refold, cloud, proxy):
     cloud.client("s3").create_bucket(Bucket="assets")
     lost = manifest("ec2.Subnet", "lost", cidrBlock="10.0.1.0/24", vpcIdRef={"name": "shpo"})
@@ -209,6 +211,7 @@ def test_it_opens_on_what_needs_a_person_and_its_commands_work(browser, refold, 
     browser.until(".event b", ["Observed (drift)"])
 
 
+@in_the_browser
 def test_an_error_that_may_pass_is_stuck_only_after_a_minute(browser, refold, proxy):
     proxy.when("CreateVpc", times=None).throttle()
     submit(refold, "apply", VPC, flags=("--no-wait",))
@@ -216,12 +219,17 @@ def test_an_error_that_may_pass_is_stuck_only_after_a_minute(browser, refold, pr
     visit(browser, ui.url)
     browser.until("#error b", ["1"])
     worker.stop()
-    assert browser.texts(".calm") == ["Nothing needs a person."]
+
+    def stuck():
+        return json.loads(refold.run("status", "-o", "json").stdout)["resources"]["stuck"]
+
+    assert (browser.texts(".calm"), stuck()) == (["Nothing needs a person."], 0)
     refold.skip(60)
     visit(browser, Ui(refold).url)
-    assert browser.texts(".stuck .item > a") == ["VPC/shop"]
+    assert (browser.texts(".stuck .item > a"), stuck()) == (["VPC/shop"], 1)
 
 
+@in_the_browser
 def test_a_drift_that_needs_no_repair_needs_nobody(browser, refold, cloud):
     initial = {"initProvider": {"delaySeconds": 5}}
     submit(refold, "apply", manifest("sqs.Queue", "jobs", spec=initial))
@@ -234,6 +242,43 @@ def test_a_drift_that_needs_no_repair_needs_nobody(browser, refold, cloud):
     assert browser.texts(".calm") == ["Nothing needs a person."]
 
 
+@in_the_browser
+def test_items_of_other_resources_are_no_drift_of_their_parent(browser, refold, cloud):
+    def policy(action):
+        allow = {"Effect": "Allow", "Action": action, "Resource": "*"}
+        return json.dumps({"Version": "2012-10-17", "Statement": [allow]})
+
+    own = [{"name": "own", "policy": policy("s3:GetObject")}]
+    trust = {"Effect": "Allow", "Action": "sts:AssumeRole", "Principal": {"Service": "ec2.aws"}}
+    role = manifest(
+        "iam.Role", "app", assumeRolePolicy=json.dumps({"Statement": [trust]}), inlinePolicy=own
+    )
+    extra = manifest("iam.RolePolicy", "extra", roleRef={"name": "app"}, policy=policy("sqs:*"))
+    for each in (role, extra):
+        del each["spec"]["forProvider"]["region"]
+    submit(refold, "apply", role, extra)
+    refold.run("worker", "--once")
+    assert refold.history("--type", "drift") == []
+
+    iam = cloud.client("iam")
+    iam.tag_role(RoleName="app", Tags=[{"Key": "unmanaged", "Value": "by-hand"}])
+    refold.run("worker", "--once")
+    visit(browser, Ui(refold).url)
+    assert browser.texts(".mended .outcome") == ["Needed no repair: it still matches its manifest."]
+
+    refold.run("pause")
+    iam.put_role_policy(RoleName="app", PolicyName="nobodys", PolicyDocument=policy("ec2:*"))
+    refold.run("worker", "--once", status=None)
+    browser.until(".drifted .item > a", ["Role/app"])
+
+    refold.run("resume")
+    refold.run("worker", "--once")
+    submit(refold, "delete", extra)
+    refold.run("worker", "--once")
+    assert len(refold.history("--type", "drift")) == 2
+
+
+@in_the_browser
 def test_cards_name_the_team_behind_a_claim_or_a_dependency(browser, refold, cloud):
     def within(kind, name, **fields):
         made = manifest(kind, name, **fields)
@@ -260,6 +305,7 @@ def test_cards_name_the_team_behind_a_claim_or_a_dependency(browser, refold, clo
     assert origin(queue).startswith("Asked for by bob (request pr-2) on Inbox/")
 
 
+@in_the_browser
 def test_a_drift_names_who_made_it(browser, refold, cloud, proxy):
     sqs = cloud.client("sqs")
     queue = sqs.create_queue(QueueName="changes")["QueueUrl"]
@@ -273,6 +319,7 @@ def test_a_drift_names_who_made_it(browser, refold, cloud, proxy):
     browser.until(".mended .principal", [f"{ANN} called TagUser"])
 
 
+@in_the_browser
 def test_namesakes_get_their_groups(browser, refold):
     namespaced = paused_vpc("a") | {"apiVersion": "ec2.aws.m.upbound.io/v1beta1"}
     namespaced["metadata"]["namespace"] = "shop"
@@ -289,6 +336,7 @@ def test_namesakes_get_their_groups(browser, refold):
         assert "paused" in refold.run(*command.split()[1:]).stdout
 
 
+@in_the_browser
 def test_odd_names_stay_text_in_links_and_commands(browser, refold):
     name = "a&at=1:1#'$(x)\"<img src=x onerror=window.ran=1>\u202e"
     refold.run("init")
@@ -315,6 +363,7 @@ def test_odd_names_stay_text_in_links_and_commands(browser, refold):
     assert browser.evaluate("[window.ran ?? 0, document.images.length]") == [0, 0]
 
 
+@in_the_browser
 def test_a_lost_server_is_shown_and_a_new_one_is_followed(browser, refold):
     submit(refold, "apply", paused_vpc("a"), paused_vpc("b"))
     ui = Ui(refold)
