@@ -330,6 +330,30 @@ def test_a_plan_cannot_protect_itself(refold, cloud):
     assert queues(cloud) == {}
 
 
+@in_full
+def test_a_teams_check_delays_no_other_team(fleet, refold, cloud, proxy):
+    def within(team):
+        made = queue(team, name=team) | {"apiVersion": "sqs.aws.m.upbound.io/v1beta1"}
+        made["metadata"]["namespace"] = team
+        return made
+
+    fleet.worker()
+    for team in ("shop", "bank"):
+        refold.run("init", "--team", team)
+        rules = {"metadata": {"name": team}, "spec": {"namespaces": [team]}}
+        submit(refold, "apply", {"apiVersion": "refold.io/v1", "kind": "Team"} | rules)
+    save(refold, within("shop"), flags=("--team", "shop"))
+    seen = []
+
+    def meanwhile():
+        submit(refold, "apply", within("bank"), flags=("--team", "bank"))
+        seen.append(set(queues(cloud)))
+
+    proxy.when("GetQueueUrl").hold_reply(meanwhile)
+    refold.run(*APPLY, "--team", "shop")
+    assert (seen, set(queues(cloud))) == ([{"bank"}], {"bank", "shop"})
+
+
 def test_a_repeated_check_reads_nothing_again(refold, cloud, proxy):
     submit(refold, "apply", queue("a"))
     reads = []

@@ -14,6 +14,8 @@ typedef struct {
 static const char *add(topic *t, rf_request request) {
     rf_batch batch;
     rf_part part = {.offset = t->offset++, .request = request, .key = ""};
+    if (request.manifest)
+        part.text = rf_bytes_of(request.manifest);
     if (!rf_assembly_add(t->assembly, &part, t->now, &batch))
         return "";
     rf_buf out = {.arena = t->arena};
@@ -71,6 +73,26 @@ TEST(only_a_record_ends_an_overdue_request) {
     CHECK(rf_assembly_overdue(t.assembly, RF_MINUTE, &wake, &abandon));
     CHECK_STR(ADD(t, "b", .following = 0), "3 4 at 4");
     CHECK_STR(ADD(t, "b", .op = RF_OP_ABANDON), "");
+    rf_assembly_free(t.assembly);
+}
+
+TEST(a_plan_is_parked_until_a_record_ends_it) {
+    const char *plan = "apiVersion: refold.io/v1\nkind: Plan\n";
+    topic t = {arena, .assembly = rf_assembly_new()};
+    rf_request abandon;
+    int64_t wake = RF_NEVER;
+    ADD(t, "a", .following = 1);
+    CHECK_STR(ADD(t, "a", .manifest = plan), "");
+    CHECK_STR(ADD(t, "alone", .manifest = plan), "");
+    CHECK_STR(ADD(t, "b", .manifest = "apiVersion: backup.aws/v1\nkind: Plan\n"), "3 at 3");
+    CHECK_STR(ADD(t, "c", .manifest = "Plan"), "4 at 4");
+    CHECK_STR(ADD(t, "d", .manifest = "[Plan"), "5 at 5");
+    CHECK_STR(ADD(t, "e", .manifest = "kind: Plan"), "6 at 6");
+    CHECK(!rf_assembly_overdue(t.assembly, RF_HOUR, &wake, &abandon));
+    CHECK_INT(rf_assembly_oldest(t.assembly), 0);
+    CHECK_STR(add(&t, rf_closing_request(rf_assembly_parked(t.assembly))), "0 1 at 7");
+    CHECK_STR(ADD(t, "alone", .following = 0), "2:incomplete 8:incomplete at 8");
+    CHECK(!rf_assembly_parked(t.assembly));
     rf_assembly_free(t.assembly);
 }
 
