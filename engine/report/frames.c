@@ -5,6 +5,7 @@
 #include "engine/query/answer_text.h"
 #include "engine/query/event_text.h"
 #include "engine/report/notes.h"
+#include "engine/spec/team.h"
 #include "engine/state/composite.h"
 #include "refold/secret.h"
 #include "refold/status.h"
@@ -16,7 +17,8 @@
 typedef struct {
     size_t index;
     bool was_settled, knows_kind;
-    size_t seen; // the number of the text that has the fields last read from the cloud
+    size_t seen;         // the number of the text that has the fields last read from the cloud
+    const char *approve; // the key of the resource whose approval it needs now, or NULL
 } lane;
 
 static void add_record(rf_report *report, const char *json) {
@@ -208,13 +210,13 @@ static void add_frame(void *context, int32_t partition, int64_t offset, const rf
     const char *asked = exists ? rf_json(&scratch, asked_of(&scratch, resource)) : "{}";
     const char *seen = exists ? rf_json(&scratch, rf_at_provider(&scratch, resource)) : "{}";
     size_t seen_number = text_number(report, seen);
-    const char *notes =
-        rf_json(&scratch, rf_event_notes(&scratch, report->catalog, offset, event, verdict));
+    const rf_value *notes = rf_event_notes(&scratch, report->catalog, offset, event, verdict);
+    const char *approve = rf_str(rf_at(notes, "need.approve"));
     const char *texts[] = {rf_event_name(event->type),
                            words,
                            mark_of(event, own, seen_number),
                            phase_of(resource),
-                           notes,
+                           rf_json(&scratch, notes),
                            facts,
                            asked};
 
@@ -228,6 +230,7 @@ static void add_frame(void *context, int32_t partition, int64_t offset, const rf
     add_record(report, rf_buf_text(&frame));
     own->was_settled = rf_eq(phase_of(resource), "ready");
     own->seen = seen_number;
+    own->approve = approve ? rf_strdup(&report->arena, approve) : NULL;
 }
 
 rf_worker_hooks rf_report_hooks(rf_report *report) {
@@ -243,6 +246,23 @@ size_t rf_report_records(rf_buf *out, const rf_report *report, size_t first, siz
     }
     rf_buf_char(out, ']');
     return next;
+}
+
+const char *rf_report_approvers(rf_arena *arena, const rf_report *report, const rf_state *state) {
+    rf_value *teams = rf_list(arena);
+    size_t cursor = 0;
+    for (const lane *each; (each = rf_map_next(&report->lanes, &cursor));) {
+        RF_SCRATCH(scratch);
+        const rf_resource *held = each->approve ? rf_resource_find(state, each->approve) : NULL;
+        const char *team = held ? rf_approving_team(&scratch, state, report->catalog, held) : NULL;
+        if (!team)
+            continue;
+        rf_value *pair = rf_list(arena);
+        rf_push(arena, pair, rf_string(arena, each->approve));
+        rf_push(arena, pair, rf_string(arena, rf_strdup(arena, team)));
+        rf_push(arena, teams, pair);
+    }
+    return rf_json(arena, teams);
 }
 
 void rf_report_free(rf_report *report) {

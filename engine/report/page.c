@@ -88,7 +88,7 @@ static const char *whole_data(rf_arena *arena, const rf_report *report, rf_state
                   rf_json(arena, rf_string(arena, rf_log_id(state))),
                   rf_state_digest(arena, state));
     rf_report_records(&data, report, 0, SIZE_MAX);
-    rf_buf_char(&data, '}');
+    rf_buf_format(&data, ",\"approvers\":%s}", rf_report_approvers(arena, report, state));
     return rf_buf_text(&data);
 }
 

@@ -22,6 +22,9 @@ rf_worker_hooks rf_report_hooks(rf_report *report);
 // Appends a JSON list of the records from number `first` on. It ends with the record that takes
 // `out` past `most` bytes. Returns the number of the next record.
 size_t rf_report_records(rf_buf *out, const rf_report *report, size_t first, size_t most);
+// A JSON list of [key, team], for each resource that awaits an approval which a team may give. It
+// is no record, since a later edit of a Team changes it.
+const char *rf_report_approvers(rf_arena *arena, const rf_report *report, const rf_state *state);
 void rf_report_free(rf_report *report);
 
 // Replaces the file at `path` with a page that holds all its data.

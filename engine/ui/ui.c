@@ -23,6 +23,9 @@ static const char *records_from(rf_arena *arena, const rf_ui *ui, size_t first) 
     rf_buf out = {.arena = arena};
     rf_buf_str(&out, "{\"records\":");
     size_t next = rf_report_records(&out, &ui->report, first, ANSWER_BYTES);
+    if (next > first && next == ui->report.count) // they change only with an event
+        rf_buf_format(&out, ",\"approvers\":%s",
+                      rf_report_approvers(arena, &ui->report, runtime->state));
     rf_buf_format(&out,
                   ",\"next\":%zu,\"total\":%zu,\"run\":\"%" PRIx64 "\",\"now\":%" PRId64
                   ",\"caughtUp\":%s,\"trouble\":%s,\"paused\":%s,\"log\":%s,\"logFlag\":%s}",

@@ -17,6 +17,7 @@ from harness.ports import HOST, free_port, listening
 from harness.proxy.replies import json_reply
 from harness.refold import external_name
 from harness.replay_page import EXAMPLE, HOSTILE, screenshot, search, selected
+from harness.teams import network, team
 from harness.waiting import PATIENCE, wait_until
 
 PAUSED = {"crossplane.io/paused": "true"}
@@ -209,6 +210,23 @@ def test_it_opens_on_what_needs_a_person_and_its_commands_work(browser, refold, 
     assert browser.texts(".mended .outcome")[0].startswith("Repaired after")
     browser.click(".mended .item > a")
     browser.until(".event b", ["Observed (drift)"])
+
+
+@in_the_browser
+def test_its_approval_names_the_team_that_may_give_it(browser, refold, cloud):
+    shop = team("shop")
+    shop["spec"]["approvedBy"] = ["platform"]
+    submit(refold, "apply", shop)
+    vpc = network("shop", "old")
+    found = cloud.client("ec2").create_vpc(CidrBlock="10.0.0.0/16")["Vpc"]["VpcId"]
+    vpc["metadata"]["annotations"] = {"crossplane.io/external-name": found}
+    submit(refold, "apply", vpc, flags=("--team", "shop"), status=1)
+    visit(browser, Ui(refold).url)
+    command = "refold approve VPC old -n shop --generation 1"
+    browser.until("#attention code", [command])
+    submit(refold, "apply", team("platform"))
+    browser.until("#attention code", [f"{command} --team platform"])
+    refold.run(*browser.texts("#attention code")[0].split()[1:])
 
 
 @in_the_browser
