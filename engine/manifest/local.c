@@ -105,6 +105,11 @@ static bool matches_a_kind(const rf_catalog *catalog, const char *pattern) {
     return false;
 }
 
+// Any other group may be that of an XRD which is yet to come.
+static bool names_known_group(const char *pattern) {
+    return strstr(pattern, ".upbound") || fnmatch("[Ss]ecret*.v[0-9]", pattern, 0) == 0;
+}
+
 static void check_team(rf_checker *check, const rf_place *root, const rf_value *team) {
     static const char team_name[] = "a team's name: up to 40 lower-case letters, digits and -";
     rf_place metadata = rf_place_of(root, "metadata"), name = rf_place_of(&metadata, "name");
@@ -118,14 +123,14 @@ static void check_team(rf_checker *check, const rf_place *root, const rf_value *
     check_team_list(check, &spec, "approvedBy", rf_is_team_name, team_name);
     check_team_list(check, &spec, "kinds", is_kind_pattern,
                     "KIND.GROUP, such as Bucket.s3.aws.m.upbound.io, *.m.upbound.io or Secret.v1");
-    // Any other group may be that of an XRD which is yet to come.
     rf_place kinds = rf_place_of(&spec, "kinds");
     RF_EACH(pattern, rf_at(team, "spec.kinds"))
-        if (rf_ends(rf_str(pattern->value), ".upbound.io") &&
+        if (names_known_group(rf_str(pattern->value)) &&
             !matches_a_kind(check->set->catalog, rf_str(pattern->value)))
             rf_warn(check, &kinds,
                     rf_format(check->set->arena,
-                              "%s matches no namespaced kind; their groups end in .m.upbound.io",
+                              "%s matches no namespaced kind; they are singular, as in "
+                              "Bucket.s3.aws.m.upbound.io and Secret.v1",
                               rf_str(pattern->value)));
 }
 

@@ -24,7 +24,9 @@ class Shared:
         self.admin = admin.AdminClient(self.settings)
         refold.run("init", "--partitions", "2", *SHOP)
         self.worker = refold.start("worker")
-        submit(refold, "apply", team("shop"), team("bank"))
+        warnings = submit(refold, "apply", team("shop"), team("bank")).stderr
+        assert "init --team bank" in warnings
+        assert "init --team shop" not in warnings
 
     def produce(self, name, request_id, value="garbage", **settings):
         producer = Producer(self.settings | settings)

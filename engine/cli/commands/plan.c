@@ -7,6 +7,7 @@
 #include "engine/cli/common/plan_output.h"
 #include "engine/cli/common/setup.h"
 #include "engine/discovering/additions.h"
+#include "engine/plan/team_checks.h"
 #include "engine/runtime/secrets.h"
 #include "engine/runtime/system.h"
 
@@ -64,6 +65,8 @@ static const rf_value *report_of(rf_arena *arena, rf_dry_run *run, rf_state *sta
 static cli_status plan_on(const cli_apply_inputs *inputs, rf_state *state,
                           const rf_runtime_options *options) {
     const cli_args *args = inputs->args;
+    RF_EACH(line, rf_team_warnings(&inputs->set, state))
+        cli_warn(rf_str(line->value));
     rf_dry_run run = {&inputs->set, inputs->prune, .adopt = cli_on(args, FLAG_ADOPT)};
     rf_error err;
     const rf_value *report =
@@ -105,12 +108,29 @@ static bool make_log_for_key(const cli_args *args, const rf_manifests *set, rf_e
     return log != NULL;
 }
 
+// The usual advice, to get the key file, is wrong for a team: that file opens every team's secrets.
+static bool check_team_can_plan(const cli_args *args, const rf_manifests *set, rf_error *err) {
+    for (size_t i = 0; !args->keys && cli_text(args, FLAG_TEAM) && i < set->count; i++) {
+        rf_manifest manifest = set->manifests[i];
+        rf_manifests one = *set;
+        one.manifests = &manifest;
+        one.count = 1;
+        if (!rf_seal_manifests(&one, args->catalog, NULL, err))
+            return rf_fail(err, RF_BAD_INPUT,
+                           "%s has a secret, which plan can't compare without the key file; apply "
+                           "it first and plan the rest, or ask an administrator",
+                           rf_resource_label(args->arena, args->catalog, manifest.key));
+    }
+    return true;
+}
+
 cli_status cli_plan(const cli_args *args) {
     cli_apply_inputs inputs;
     rf_error err;
     if ((saves(args) && !cli_clear_plan_file(args)) || !cli_read_apply_inputs(args, &inputs))
         return CLI_BAD_INPUT;
-    if (saves(args) && !make_log_for_key(args, &inputs.set, &err))
+    if (!check_team_can_plan(args, &inputs.set, &err) ||
+        (saves(args) && !make_log_for_key(args, &inputs.set, &err)))
         return cli_report(&err);
     rf_runtime_options options = cli_runtime_options(args, RF_RUNTIME_READER);
     options.from_snapshot = true;

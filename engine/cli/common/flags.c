@@ -143,6 +143,11 @@ static bool refuse_flag(const cli_args *args, const char *written, rf_error *err
         return rf_fail(err, RF_BAD_INPUT,
                        "%s has no flag %s; `refold plan -f FILE` shows what apply would do", name,
                        written);
+    if (args->command && rf_eq(written, "--team"))
+        return rf_fail(err, RF_BAD_INPUT,
+                       "%s has no flag --team, as it sends no team's requests; leave it out, or "
+                       "set REFOLD_TEAM for all commands",
+                       name);
     return rf_fail(err, RF_BAD_INPUT, "%s has no flag %s; %s", name, written,
                    rf_did_you_mean(arena, written, known, see));
 }

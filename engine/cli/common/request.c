@@ -12,6 +12,7 @@
 #include "engine/cli/common/wait_report.h"
 #include "engine/diff/adoption.h"
 #include "engine/plan/request_checks.h"
+#include "engine/plan/team_checks.h"
 #include "engine/resolve/family.h"
 #include "engine/runtime/delegation.h"
 #include "engine/runtime/request.h"
@@ -19,7 +20,9 @@
 #include "engine/runtime/system.h"
 #include "engine/runtime/wait.h"
 #include "engine/spec/kept.h"
+#include "engine/spec/key_parts.h"
 #include "engine/spec/label.h"
+#include "engine/spec/team.h"
 
 #include <inttypes.h>
 
@@ -295,18 +298,6 @@ static bool choose_request_id(rf_tracked_request *tracked, rf_error *err) {
     return true;
 }
 
-// No worker reads the topic of a team that has no Team, so the request would only wait.
-static bool check_team(const rf_runtime *runtime, rf_error *err) {
-    RF_SCRATCH(scratch);
-    const char *team = runtime->log->team;
-    return !team || !rf_worker_caught_up(runtime->worker) ||
-           rf_exists(
-               rf_resource_find(runtime->state, rf_format(&scratch, "team.refold.io/%s", team))) ||
-           rf_fail(err, RF_BAD_INPUT,
-                   "%s has no Team named %s; check --team, or ask an administrator to apply it",
-                   runtime->log->name, team);
-}
-
 static rf_runtime_role role_of(const request *req) {
     return cli_on(req->args, FLAG_DRY_RUN) ? RF_RUNTIME_READER : RF_RUNTIME_WRITER;
 }
@@ -328,6 +319,17 @@ static cli_status preview(request *req, rf_runtime *runtime) {
     return cli_preview(req->args, runtime, records, count);
 }
 
+bool cli_check_team(const rf_runtime *runtime, rf_error *err) {
+    RF_SCRATCH(scratch);
+    const char *team = runtime->log ? runtime->log->team : NULL;
+    return !team || !rf_worker_caught_up(runtime->worker) ||
+           rf_exists(rf_resource_find(runtime->state, rf_team_key(&scratch, team))) ||
+           rf_fail(err, RF_BAD_INPUT,
+                   "%s has no Team named %s; check --team and REFOLD_TEAM, or ask an administrator "
+                   "to apply it",
+                   runtime->log->name, team);
+}
+
 // Frees the request's items.
 static cli_status carry_out(request *req, rf_runtime *runtime) {
     if (role_of(req) == RF_RUNTIME_READER)
@@ -339,7 +341,7 @@ static cli_status carry_out(request *req, rf_runtime *runtime) {
     if (rf_worker_caught_up(runtime->worker))
         runtime->hooks = (rf_worker_hooks){req, on_event, on_note};
     rf_error err;
-    cli_status status = check_team(runtime, &err) && choose_request_id(&req->tracked, &err)
+    cli_status status = cli_check_team(runtime, &err) && choose_request_id(&req->tracked, &err)
                             ? submit_and_report(req)
                             : cli_report(&err);
     runtime->hooks = (rf_worker_hooks){0};
@@ -362,6 +364,22 @@ static void add_plan(request *req) {
         rf_tracked_add(&req->tracked, rf_text_of(arena, key->value), NULL, 0);
 }
 
+static void warn_of_teams(const rf_manifests *set, const rf_runtime *runtime) {
+    rf_log *log = runtime->log;
+    if (log->team) // admission refuses its Teams
+        return;
+    RF_EACH(line,
+            rf_worker_caught_up(runtime->worker) ? rf_team_warnings(set, runtime->state) : NULL)
+        cli_warn(rf_str(line->value));
+    for (size_t i = 0; log->ops->check_team && i < set->count; i++) {
+        const char *key = set->manifests[i].key;
+        rf_error err;
+        if (rf_starts(key, RF_TEAM_ID "/") &&
+            !log->ops->check_team(log, rf_key_name(key), false, &err))
+            cli_warning("Team/%s: %s", rf_key_name(key), err.text);
+    }
+}
+
 static cli_status carry_out_given(request *req, rf_runtime *runtime) {
     const cli_args *args = req->args;
     if (req->saved) {
@@ -369,7 +387,7 @@ static cli_status carry_out_given(request *req, rf_runtime *runtime) {
         add_plan(req);
         return carry_out(req, runtime);
     }
-    if (req->tracked.header.op == RF_OP_APPLY) {
+    if (req->set && req->tracked.header.op == RF_OP_APPLY) {
         rf_error err;
         // A team isn't given the key file, which opens every team's secrets. The workers seal.
         bool seals = args->keys || rf_blank(cli_text(args, FLAG_TEAM));
@@ -377,6 +395,7 @@ static cli_status carry_out_given(request *req, rf_runtime *runtime) {
             return cli_report(&err);
         RF_EACH(line, rf_composed_edit_warnings(req->set, runtime->state))
             cli_warn(rf_str(line->value));
+        warn_of_teams(req->set, runtime);
         rf_record_delegations(runtime->worker, cli_delegated_groups(args), cli_actor(args));
     }
     if (!req->set)
@@ -469,6 +488,8 @@ static cli_status carry_out_named(const cli_args *args, rf_runtime *runtime, voi
         req->tracked.header.seen = args->numbers[FLAG_SEEN];
     rf_matches found;
     rf_error err;
+    if (!cli_check_team(runtime, &err))
+        return cli_report(&err);
     if (req->tracked.header.op == RF_OP_DELETE
             ? !cli_search_to_delete(args, &req->search, runtime->state, &found, &err)
             : !rf_search_run(&req->search, runtime->state, &found, &err))

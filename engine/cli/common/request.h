@@ -30,5 +30,8 @@ cli_status cli_request_records(const cli_args *args, rf_runtime *runtime,
                                const rf_dry_record *records, size_t count);
 // To pause or resume all cloud writes.
 cli_status cli_request_switch(const cli_args *args, rf_op op);
+// Fails if the log lacks the Team that --team names. No worker reads such a team's topic, so a
+// request would only wait.
+RF_MUST_CHECK bool cli_check_team(const rf_runtime *runtime, rf_error *err);
 
 #endif

@@ -87,7 +87,11 @@ cli_status cli_report_missing(const cli_args *args, const rf_matches *found) {
 }
 
 cli_status cli_report_none_or_missing(const cli_args *args, const rf_matches *found) {
+    // Everything that a team has is in a namespace, and seldom in that one.
+    bool may_lack_namespace = cli_text(args, FLAG_TEAM) && !cli_text(args, FLAG_NAMESPACE) &&
+                              !cli_on(args, FLAG_ALL_NAMESPACES);
     if (!found->count && !rf_count(found->missing))
-        cli_say("No resources found");
+        cli_say("No resources found%s",
+                may_lack_namespace ? " in the namespace default; give -n" : "");
     return cli_report_missing(args, found);
 }

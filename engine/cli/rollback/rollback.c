@@ -80,7 +80,7 @@ static cli_status roll_back(const cli_args *args, rf_runtime *runtime, const job
     rf_rollback rollback = {&work->past, &work->search, runtime->options.log.team,
                             .keys = args->keys};
     rf_error err;
-    if (!rf_rollback_prepare(&rollback, runtime->state, &err))
+    if (!cli_check_team(runtime, &err) || !rf_rollback_prepare(&rollback, runtime->state, &err))
         return cli_report(&err);
     say_moment(args, work, &rollback);
     if (cli_on(args, FLAG_DRY_RUN))
