@@ -127,11 +127,21 @@ rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_re
     return harm_of_rolling_back(arena, view, resource, spec);
 }
 
-static const char *with_what_was_seen(rf_arena *arena, const rf_view *view,
-                                      const rf_resource *resource, const char *command) {
-    int64_t last = rf_last_edit_with_sources(view, resource);
-    command = rf_format(arena, "%s --generation %" PRId64, command, resource->generation);
-    return last == RF_NONE ? command : rf_format(arena, "%s --seen %" PRId64, command, last + 1);
+static bool is_reviewed(const rf_state *state, const rf_resource *resource) {
+    return rf_team_needs_review(state, resource->team) || rf_has_unreviewed_source(state, resource);
+}
+
+const char *rf_approval_team_flags(rf_arena *arena, const rf_view *view,
+                                   const rf_resource *resource) {
+    rf_buf flags = {.arena = arena};
+    int64_t last =
+        is_reviewed(view->state, resource) ? rf_last_edit_with_sources(view, resource) : RF_NONE;
+    if (last != RF_NONE)
+        rf_buf_format(&flags, " --seen %" PRId64, last + 1);
+    const char *team = rf_approving_team(arena, view->state, view->catalog, resource);
+    if (team)
+        rf_buf_format(&flags, " --team %s", team);
+    return rf_buf_text(&flags);
 }
 
 const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char *key) {
@@ -143,9 +153,7 @@ const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char
     const rf_resource *resource = rf_resource_find(view->state, key);
     if (!resource)
         return command;
-    if (rf_team_needs_review(view->state, resource->team) ||
-        rf_has_unreviewed_source(view->state, resource))
-        command = with_what_was_seen(arena, view, resource, command);
-    const char *team = rf_approving_team(arena, view->state, view->catalog, resource);
-    return team ? rf_format(arena, "%s --team %s", command, team) : command;
+    if (is_reviewed(view->state, resource))
+        command = rf_format(arena, "%s --generation %" PRId64, command, resource->generation);
+    return rf_format(arena, "%s%s", command, rf_approval_team_flags(arena, view, resource));
 }

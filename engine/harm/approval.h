@@ -24,5 +24,8 @@ rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_re
 // "refold approve Table orders -n shop". For a team's change that needs review, it also names the
 // generation, the last edit of its sources, and a team that may approve.
 const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char *key);
+// The end of that command, such as " --seen 7 --team platform". Blank where no team is involved.
+const char *rf_approval_team_flags(rf_arena *arena, const rf_view *view,
+                                   const rf_resource *resource);
 
 #endif

@@ -2,10 +2,10 @@
 // A lane is one resource's row in the timeline.
 #include "engine/report/report.h"
 
+#include "engine/harm/approval.h"
 #include "engine/query/answer_text.h"
 #include "engine/query/event_text.h"
 #include "engine/report/notes.h"
-#include "engine/spec/team.h"
 #include "engine/state/composite.h"
 #include "refold/secret.h"
 #include "refold/status.h"
@@ -197,6 +197,8 @@ static int64_t blocker_of(rf_report *report, const rf_resource *resource) {
 static void add_frame(void *context, int32_t partition, int64_t offset, const rf_event *event,
                       const rf_verdict *verdict) {
     rf_report *report = context;
+    if (report->graph)
+        rf_graph_note(report->graph, event, verdict);
     if (!verdict->accepted || is_bookkeeping(partition, offset, event))
         return;
     RF_SCRATCH(scratch);
@@ -248,24 +250,32 @@ size_t rf_report_records(rf_buf *out, const rf_report *report, size_t first, siz
     return next;
 }
 
-const char *rf_report_approvers(rf_arena *arena, const rf_report *report, const rf_state *state) {
-    rf_value *teams = rf_list(arena);
+static rf_view view_of(rf_report *report, const rf_state *state) {
+    report->graph = report->graph ? report->graph : rf_graph_new(state, report->catalog);
+    rf_graph_flush(report->graph, rf_ignore_each, NULL);
+    return (rf_view){.state = state, .graph = report->graph, .catalog = report->catalog};
+}
+
+const char *rf_report_team_flags(rf_arena *arena, rf_report *report, const rf_state *state) {
+    rf_value *pairs = rf_list(arena);
     size_t cursor = 0;
-    for (const lane *each; (each = rf_map_next(&report->lanes, &cursor));) {
-        RF_SCRATCH(scratch);
+    for (const lane *each; state->teams.count && (each = rf_map_next(&report->lanes, &cursor));) {
         const rf_resource *held = each->approve ? rf_resource_find(state, each->approve) : NULL;
-        const char *team = held ? rf_approving_team(&scratch, state, report->catalog, held) : NULL;
-        if (!team)
+        if (!rf_exists(held))
             continue;
+        RF_SCRATCH(scratch);
+        rf_view view = view_of(report, state);
         rf_value *pair = rf_list(arena);
         rf_push(arena, pair, rf_string(arena, each->approve));
-        rf_push(arena, pair, rf_string(arena, rf_strdup(arena, team)));
-        rf_push(arena, teams, pair);
+        rf_push(arena, pair,
+                rf_string(arena, rf_strdup(arena, rf_approval_team_flags(&scratch, &view, held))));
+        rf_push(arena, pairs, pair);
     }
-    return rf_json(arena, teams);
+    return rf_json(arena, pairs);
 }
 
 void rf_report_free(rf_report *report) {
+    rf_graph_free(report->graph);
     free(report->records);
     rf_map_free(&report->lanes);
     rf_map_free(&report->texts);

@@ -82,13 +82,13 @@ const char *rf_report_live_page(rf_arena *arena, const char **policy) {
     return page_with(arena, NULL, policy);
 }
 
-static const char *whole_data(rf_arena *arena, const rf_report *report, rf_state *state) {
+static const char *whole_data(rf_arena *arena, rf_report *report, rf_state *state) {
     rf_buf data = {.arena = arena};
     rf_buf_format(&data, "{\"log\":%s,\"digest\":\"%s\",\"records\":",
                   rf_json(arena, rf_string(arena, rf_log_id(state))),
                   rf_state_digest(arena, state));
     rf_report_records(&data, report, 0, SIZE_MAX);
-    rf_buf_format(&data, ",\"approvers\":%s}", rf_report_approvers(arena, report, state));
+    rf_buf_format(&data, ",\"teamFlags\":%s}", rf_report_team_flags(arena, report, state));
     return rf_buf_text(&data);
 }
 
@@ -105,7 +105,7 @@ static FILE *open_privately(const char *path) {
     return file;
 }
 
-bool rf_report_write(const rf_report *report, rf_state *state, const char *path, rf_error *err) {
+bool rf_report_write(rf_report *report, rf_state *state, const char *path, rf_error *err) {
     RF_SCRATCH(scratch);
     const char *policy = NULL;
     const char *page = page_with(&scratch, whole_data(&scratch, report, state), &policy);

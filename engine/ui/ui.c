@@ -18,14 +18,14 @@ static const char *json_bool(bool value) {
 }
 
 // The log's own error may name brokers and accounts, so the page learns only that there is one.
-static const char *records_from(rf_arena *arena, const rf_ui *ui, size_t first) {
+static const char *records_from(rf_arena *arena, rf_ui *ui, size_t first) {
     const rf_runtime *runtime = &ui->runtime;
     rf_buf out = {.arena = arena};
     rf_buf_str(&out, "{\"records\":");
     size_t next = rf_report_records(&out, &ui->report, first, ANSWER_BYTES);
     if (next > first && next == ui->report.count) // they change only with an event
-        rf_buf_format(&out, ",\"approvers\":%s",
-                      rf_report_approvers(arena, &ui->report, runtime->state));
+        rf_buf_format(&out, ",\"teamFlags\":%s",
+                      rf_report_team_flags(arena, &ui->report, runtime->state));
     rf_buf_format(&out,
                   ",\"next\":%zu,\"total\":%zu,\"run\":\"%" PRIx64 "\",\"now\":%" PRId64
                   ",\"caughtUp\":%s,\"trouble\":%s,\"paused\":%s,\"log\":%s,\"logFlag\":%s}",
@@ -35,7 +35,7 @@ static const char *records_from(rf_arena *arena, const rf_ui *ui, size_t first) 
     return rf_buf_text(&out);
 }
 
-static rf_http_page page_for(rf_arena *arena, const rf_ui *ui, const rf_http_visit *visit) {
+static rf_http_page page_for(rf_arena *arena, rf_ui *ui, const rf_http_visit *visit) {
     const char *path = visit->path;
     if (!rf_http_server_is_named(ui->server, visit->host))
         return (rf_http_page){FORBIDDEN, .body = "open this page by an IP address, as localhost, "
@@ -49,7 +49,7 @@ static rf_http_page page_for(rf_arena *arena, const rf_ui *ui, const rf_http_vis
 }
 
 static rf_http_page serve(void *context, rf_arena *arena, const rf_http_visit *visit) {
-    const rf_ui *ui = context;
+    rf_ui *ui = context;
     const char *const headers[] = {"Content-Security-Policy",
                                    rf_format(arena, "%s; frame-ancestors 'none'", ui->policy),
                                    "Cross-Origin-Resource-Policy",

@@ -17,7 +17,7 @@ from harness.ports import HOST, free_port, listening
 from harness.proxy.replies import json_reply
 from harness.refold import external_name
 from harness.replay_page import EXAMPLE, HOSTILE, screenshot, search, selected
-from harness.teams import network, team
+from harness.teams import network, secret, team
 from harness.waiting import PATIENCE, wait_until
 
 PAUSED = {"crossplane.io/paused": "true"}
@@ -220,9 +220,13 @@ def test_its_approval_names_the_team_that_may_give_it(browser, refold, cloud):
     vpc = network("shop", "old")
     found = cloud.client("ec2").create_vpc(CidrBlock="10.0.0.0/16")["Vpc"]["VpcId"]
     vpc["metadata"]["annotations"] = {"crossplane.io/external-name": found}
-    submit(refold, "apply", vpc, flags=("--team", "shop"), status=1)
+    source = {"apiVersion": "v1", "kind": "Secret", "name": "key"}
+    vpc["spec"]["fieldsFrom"] = [
+        {"from": source, "fieldPath": "metadata.name", "toField": "tags.a"}
+    ]
+    submit(refold, "apply", secret("shop", "key"), vpc, flags=("--team", "shop"), status=1)
     visit(browser, Ui(refold).url)
-    command = "refold approve VPC old -n shop --generation 1"
+    command = "refold approve VPC old -n shop --generation 1 --seen 3"
     browser.until("#attention code", [command])
     submit(refold, "apply", team("platform"))
     browser.until("#attention code", [f"{command} --team platform"])

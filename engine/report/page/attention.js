@@ -9,7 +9,7 @@ function commandText(verb, key) {
   const generation = JSON.parse(lane?.frames.at(-1)?.facts ?? "{}").Generation;
   if (path.length > 1) words.push("-n", path[0]);
   if (verb === "approve" && generation) words.push("--generation", String(generation));
-  if (verb === "approve" && source.approvers.has(key)) words.push("--team", source.approvers.get(key));
+  if (verb === "approve") words.push(...(source.teamFlags.get(key)?.match(/\S+/g) ?? []));
   if (source.logFlag) words.push("--log", source.logFlag);
   return words.map(shellWord).join(" ");
 }
@@ -81,7 +81,7 @@ function surveyAttention() {
 function drawAttention() {
   const groups = attention.groups.filter(([, , items]) => items.length);
   const lasts = groups.flatMap(([id, , items]) => [id, ...items.map((frame) => frame.lane.frames.at(-1))]);
-  render(byId("attention"), [view.room, view.query, [...source.approvers].join(), ...lasts], () => [
+  render(byId("attention"), [view.room, view.query, [...source.teamFlags].join(), ...lasts], () => [
     attention.count ? "" : element("p", "calm", "Nothing needs a person."),
     ...groups.map(([id, title, items, card]) =>
       element("div", id, element("h3", "", `${title} (${items.length.toLocaleString("en")})`), ...paged(id, items, card))),

@@ -80,7 +80,7 @@ function drawDetails() {
   byId("earlier").disabled = !frame || frame === own[0];
   byId("later").disabled = frame === own.at(-1);
   render(byId("title"), inputs, () => nameOf(lane));
-  render(byId("card"), [...inputs, own.length, source.approvers.get(frame?.notes.need?.approve)], () => [frame ? lastEvent(frame) : element("p", "event", absent)]);
+  render(byId("card"), [...inputs, own.length, source.teamFlags.get(frame?.notes.need?.approve)], () => [frame ? lastEvent(frame) : element("p", "event", absent)]);
   render(byId("fields"), inputs, () => [...(frame || baseline ? changes(frame) : []), ...(frame ? state(frame) : [])]);
   render(byId("events"), [...inputs, own.length], () => eventList(frame));
 }

@@ -19,7 +19,7 @@ function receive(answer) {
   feed.pending.push(records);
   Object.assign(feed, { next, run: answer.run, heard: now });
   Object.assign(source, { now, log, logFlag });
-  if (answer.approvers) source.approvers = new Map(answer.approvers);
+  if (answer.teamFlags) source.teamFlags = new Map(answer.teamFlags);
   notify("paused", answer.paused ? "Cloud writes are paused. `refold resume` restarts them." : "");
   notify("log", answer.trouble ? "refold ui can't read the log, so this may be out of date. Its output says why." : "");
   if (next < total || !answer.caughtUp) {

@@ -25,9 +25,9 @@ const partitions = new Map(); // the frames of each, by offset
 const sortedLanes = []; // those that have frames
 const markedLanes = Object.fromEntries(MARKS.map((mark) => [mark, new Set()]));
 const needyLanes = new Set(); // those whose last frame has a `need`
-// `now` is the server's time, or in a file the last event's. `approvers` has the team that may approve
-// a resource, by its key.
-const source = { live: false, now: 0, log: "", logFlag: null, approvers: new Map() };
+// `now` is the server's time, or in a file the last event's. `teamFlags` has, by a resource's key, the
+// flags that its approval needs on a log with teams.
+const source = { live: false, now: 0, log: "", logFlag: null, teamFlags: new Map() };
 
 const inOrder = (a, b) => a.clock - b.clock || a.partition - b.partition || a.offset - b.offset;
 const collator = new Intl.Collator("en", { numeric: true });

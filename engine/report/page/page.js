@@ -131,7 +131,7 @@ prefersDark.addEventListener("change", () => setDark(prefersDark.matches));
 setDark(prefersDark.matches);
 
 const data = JSON.parse(byId("data").textContent);
-Object.assign(source, { live: !data, log: data?.log, approvers: new Map(data?.approvers) });
+Object.assign(source, { live: !data, log: data?.log, teamFlags: new Map(data?.teamFlags) });
 byId("mode").textContent = data ? "replay" : "ui";
 byId("live").hidden = Boolean(data);
 if (data) start(data.records, data.digest);
