@@ -86,11 +86,12 @@ static const char *side_effect_source(const rf_decider *d) {
     return needs_review(d) ? "its claim or its Composition" : "its Composition";
 }
 
-// Whether a rollback of the resource, or of a claim or a composite above it, has yet to settle.
+// Whether the resource's own rollback has yet to settle, or one is the last edit of a claim or a
+// composite above it. Those settle before their children have read their objects.
 static bool is_rolling_back(const rf_decider *d) {
     const rf_resource *each = d->resource;
     for (int depth = 0; each && depth <= RF_MOST_ANCESTORS; depth++) {
-        if (each->rolled_back && (each->side_effect || d->resource->side_effect))
+        if (each->rolled_back && (depth || each->side_effect))
             return true;
         each = rf_parent_of(d->arena, d->view, each);
     }

@@ -23,7 +23,7 @@ static void next_generation(rf_folding *f) {
     resource->settled = false;
     rf_forget_approvals(resource);
     f->new_generation = true;
-    if (rf_event_is_side_effect(f->event))
+    if (rf_event_is_side_effect(f->event) || !resource->side_effect)
         resource->rolled_back = f->event->rollback_to != 0;
 }
 

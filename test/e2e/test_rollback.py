@@ -173,21 +173,25 @@ def test_it_is_one_request_that_history_names_and_a_dry_run_previews(served, clo
 
 
 @pytest.mark.sampled(1)
-@pytest.mark.parametrize("hands_off", ["paused", "observed"])
+@pytest.mark.parametrize("hands_off", ["paused", "observed", "composite"])
 def test_taking_an_object_back_loses_no_data_without_approval(refold, cloud, hands_off):
     def days():
         return logs.describe_log_groups()["logGroups"][0]["retentionInDays"]
 
     logs = cloud.client("logs")
     group = manifest("cloudwatchlogs.Group", "app", retentionInDays=1)
+    if hands_off == "composite":
+        submit(refold, "apply", xrd("XBox"), composition("XBox", template("logs", group)))
+        group = instance("XBox", "app")
     submit(refold, "apply", group)
     then = now()
-    if hands_off == "paused":
+    if hands_off != "observed":
         group["metadata"]["annotations"] = {"crossplane.io/paused": "true"}
     else:
         group["spec"]["managementPolicies"] = ["Observe", "Create", "Delete"]
     submit(refold, "apply", group)
-    logs.put_retention_policy(logGroupName="app", retentionInDays=365)
+    name = logs.describe_log_groups()["logGroups"][0]["logGroupName"]
+    logs.put_retention_policy(logGroupName=name, retentionInDays=365)
     held = rollback(refold, then, status=1)
     assert days() == 365
     approve_all(refold, held)
