@@ -68,10 +68,11 @@ static bool refers_to_nothing(const rf_decider *d, const char *name) {
     return false;
 }
 
-// Whether the resource's last request came before the log was imported. If so, the manifest may be
-// out of date: someone may have edited or deleted it in the original log after the export.
+// Whether the resource's last request, patches aside, came before the import. If so, the manifest
+// may be out of date: someone may have edited or deleted it in the original log after the export.
 static bool was_applied_before_import(const rf_decider *d) {
-    return d->resource->requested < d->view->state->partitions[d->resource->partition].moved;
+    return d->resource->only_patched ||
+           d->resource->requested < d->view->state->partitions[d->resource->partition].moved;
 }
 
 static bool needs_review(const rf_decider *d) {

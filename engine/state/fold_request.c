@@ -3,6 +3,9 @@
 
 static void note_request(const rf_folding *f) {
     rf_resource *resource = f->resource;
+    bool is_imported = resource->requested < f->state->partitions[f->partition].moved;
+    resource->only_patched = f->event->type == RF_APPLIED && f->event->applied.patch &&
+                             (is_imported || resource->only_patched);
     resource->requested = f->offset;
     resource->requested_time = f->event->time;
     resource->updates = resource->repeats = 0;

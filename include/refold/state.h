@@ -259,6 +259,9 @@ typedef struct {
     // With `side_effect`: a rollback is its cause. Snapshots keep this, but it is not in the
     // digest.
     bool rolled_back;
+    // Its only requests since the log was imported are patches, which don't confirm the rest of the
+    // manifest. Also not in the digest.
+    bool only_patched;
     // Approvals, which last for this generation at most: to adopt an existing object, and to take a
     // harmful step such as a replacement.
     bool may_adopt, may_replace;

@@ -297,6 +297,8 @@ def test_an_old_export_does_no_harm_by_undoing_what_came_later(refold, proxy, cl
     said = refold.run("worker", "--once", status=1).stderr
     assert re.search("User/gone.*deleted on purpose after the export", said)
     assert re.search("Group/app.*applied before the import changes retentionInDays", said)
+    for label in ("tier=app", "tier-"):  # a patch confirms nothing
+        refold.run("label", "all", "--all", label, status=1)
     assert proxy.writes == []
     submit(refold, "apply", user, group(7))
     assert cloud.client("logs").describe_log_groups()["logGroups"][0]["retentionInDays"] == 7
