@@ -568,3 +568,4 @@ def test_an_xrd_keeps_its_kind(refold):
     clear_line(submit(refold, "apply", renamed, status=1), "the kind Team and its scope can't")
     assert "XTeam" in refold.run("kinds").stdout
     assert "compositionRef" in refold.run("explain", "teams").stdout
+    assert "approvedBy" in refold.run("explain", "teams.refold.io").stdout

@@ -4,6 +4,7 @@
 #include "engine/cli/common/flags.h"
 #include "engine/cli/common/output.h"
 #include "engine/cli/common/search.h"
+#include "engine/cli/common/setup.h"
 #include "engine/cli/common/table.h"
 #include "refold/cluster_object.h"
 #include "refold/manifest.h"
@@ -129,6 +130,19 @@ static const rf_kind *kind_named(const cli_args *args, const char *word, rf_erro
     return is_one ? rf_kind_of_key(args->catalog, rf_format(args->arena, "%s/", id)) : NULL;
 }
 
+// An XRD may have had the name of one of refold's own kinds, such as Team, before refold did.
+static const rf_kind *preferring_defined(const cli_args *args, const char *word,
+                                         const rf_kind *kind) {
+    if (!rf_eq(kind->group, "refold.io") || strchr(word, '.') || !cli_learn_kinds(args))
+        return kind;
+    const char *name = rf_lower(args->arena, word);
+    for (const rf_kind *const *each = rf_kinds_named(args->arena, args->catalog, name); *each;
+         each++)
+        if ((*each)->definition)
+            return *each;
+    return kind;
+}
+
 static cli_status print_page(rf_arena *arena, const rf_kind *kind, const char *field) {
     page p = {arena,
               field,
@@ -173,6 +187,7 @@ cli_status cli_explain(const cli_args *args) {
     const rf_kind *kind = kind_named(args, word, &err);
     if (!kind)
         return cli_report(&err);
+    kind = preferring_defined(args, word, kind);
     if (kind->in_cluster) {
         cli_error("only the cluster knows the fields of %s; use `kubectl explain`", kind->name);
         return CLI_BAD_INPUT;
