@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import tempfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 from harness import exports
@@ -31,6 +32,20 @@ def stage_a_function(refold: Refold) -> None:
         submit(refold, "delete", manifests[-1])
     finally:
         function.stop()
+
+
+def stage_a_team(refold: Refold) -> None:
+    """With a saved plan, a patch and a rollback."""
+    refold.run("init", "--team", "shop")
+    team = {"apiVersion": "refold.io/v1", "kind": "Team", "metadata": {"name": "shop"}}
+    submit(refold, "apply", team | {"spec": {"namespaces": ["shop"]}})
+    user = manifest("iam.User", "eve") | {"apiVersion": "iam.aws.m.upbound.io/v1beta1"}
+    as_team = ("--team", "shop", "-n", "shop")
+    submit(refold, "plan", user, flags=(*as_team, "--out", "plan.json"))
+    refold.run("apply", "--plan", "plan.json", "--team", "shop")
+    moment = datetime.now(UTC).isoformat()
+    refold.run("label", "user", "eve", "tier=app", *as_team)
+    refold.run("rollback", "--to", moment, *as_team)
 
 
 def stage(refold: Refold, proxy: Proxy, cloud: Cloud) -> None:
@@ -62,6 +77,7 @@ def stage(refold: Refold, proxy: Proxy, cloud: Cloud) -> None:
     refold.run("pause")
     refold.run("resume")
     stage_a_function(refold)
+    stage_a_team(refold)
 
     producer = LogClient(BUILD, refold.log, "write")
     producer.do("append", DESIRED, 0, "nonsense")
