@@ -81,6 +81,10 @@ def test_the_commands_succeed(request, refold, cloud, page):
     refold.run("init")
     if page.name == "migrate-from-crossplane.md":
         (refold.home / "estate.json").write_text(Estate(cloud, lost=0).as_list())
+    if page.name in ("commands.md", "output-formats.md"):
+        refold.run("apply", "-f", "network.yaml")
+    if page.name == "share-a-log.md":
+        (refold.home / "teams.yaml").write_text(manifests(page)[0])
     for line in commands(page):
         first, *words = shlex.split(line.partition(" | ")[0], comments=True)
         if first == "export":

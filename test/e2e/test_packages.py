@@ -44,7 +44,8 @@ def test_zsh_gets_each_flag_as_one_word(prefix):
     script = """_arguments() { print -rl -- "$@" }; words=(refold get ''); CURRENT=3; source $1"""
     path = prefix / "share/zsh/site-functions/_refold"
     lines = output_of("zsh", "-fc", script, "zsh", path).stdout.splitlines()
-    assert "*-o[how to print]:value:(table wide json yaml name)" in lines
+    [formats] = [line for line in lines if line.startswith("*-o[how to print]:value:(")]
+    assert "(table wide json yaml name " in formats
     assert "*-l[labels to match, as in 'tier=app,env in (dev,test)']:value: " in lines
 
 

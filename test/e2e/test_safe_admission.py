@@ -139,7 +139,7 @@ def test_a_successor_follows_the_verdict_in_the_journal_on_kafka(fleet, topics, 
     refused = {"refusal": "sibling", "reason": "another record was refused"}
     journal(topics, "Rejected", resource=key + "cy", source=first, requestEnd=last, **refused)
     start, end = send_request(topics, "b", user("ann"), user("bob", **SAFER["Orphan"]), **DELETE)
-    asked = {"source": start, "requestEnd": end, "sideEffect": False}
+    asked = {"source": start, "requestEnd": end, "sideEffect": False, "rollbackTo": 0}
     journal(topics, "DeleteRequested", resource=key + "ann", **asked)
     fleet.worker()
     assert causes(topics, [first, last]) == ["sibling", "sibling"]

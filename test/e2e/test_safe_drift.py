@@ -78,8 +78,10 @@ def drifted(refold):
 
     refold.run("replay", "--html", "page.html")
     page = (refold.home / "page.html").read_text()
-    data, _ = json.JSONDecoder().raw_decode(page, re.search(r'\{"log":', page).start())
-    assert [data["texts"][frame[7]] for frame in data["frames"]].count("drift") == len(events)
+    records = json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', page, re.S)[1])["records"]
+    texts = [each for each in records if isinstance(each, str)]
+    marks = [texts[each[8]] for each in records if isinstance(each, list)]
+    assert marks.count("drift") == len(events)
     return sorted(event["resource"].split(".")[0] for event in events[before:])
 
 

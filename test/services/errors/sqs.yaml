@@ -1,5 +1,5 @@
 absent: [QueueDoesNotExist]
 conflict: [QueueNameExists]
 throttled: [RequestThrottled]
-not yet: [QueueDeletedRecently]
+not yet: [KmsNotFound, QueueDeletedRecently]
 denied: [InvalidSecurity]
