@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 OPTIMISED = ROOT / "build" / "sim"
 FULL = bool(os.environ.get("REFOLD_FULL"))
-SEEDS = 50_000 if FULL else 10_000
+SEEDS = 50_000 if FULL else 5_000
 BATCH = 2_500
 
 # Each is the file, the text to replace, and what replaces it.

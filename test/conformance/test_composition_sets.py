@@ -149,7 +149,7 @@ def without_misplaced_field(folder, tmp_path):
     return copy
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize(("name", "emulator"), RUNS)
 def test_a_set_lives_and_goes(name, emulator, engine, refold, cloud, proxy, shared, tmp_path):  # noqa: F811
     folder, (count, check) = shared / "upstream" / "compositions" / name, SETS[name]

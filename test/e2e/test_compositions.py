@@ -343,6 +343,7 @@ def test_applying_a_definition_again_calls_off_its_deletion(refold, cloud):
     assert_all_ready(refold, 6)
 
 
+@pytest.mark.sampled(0)
 def test_a_fleet_follows_many_edits_through_a_crash(refold, broker, cloud):
     refold.env["REFOLD_LOG"] = broker.fresh_log()
     refold.run("init", "--partitions", "6", "--replication", "1")

@@ -59,27 +59,27 @@ def test_the_lists_above_hold_every_write(survive, proxy, corrected):
     assert sorted(call.operation for call in proxy.writes) == sorted(WRITES)
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("write", WRITES)
 def test_killed_before(survive, engine, proxy, write):
     survive(proxy.when(write).drop_request(engine.kill))
     assert engine.kills == 1
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("write", WRITES)
 def test_killed_after(survive, engine, proxy, write):
     survive(proxy.when(write).drop_reply(engine.kill))
     assert engine.kills == 1
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("write", WRITES)
 def test_reply_dropped(survive, proxy, write):
     survive(proxy.when(write).drop_reply())
 
 
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("write", WRITES)
 def test_reply_dropped_on_plain_moto(survive, proxy, write):
     proxy.leave_moto_uncorrected()

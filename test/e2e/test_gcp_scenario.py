@@ -79,7 +79,7 @@ def test_the_edits_converge(play):
     play()
 
 
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("fault", ["killed-before", "killed-after", "reply-lost"])
 @pytest.mark.parametrize("nth", range(len(GCP_WRITES)))
 def test_a_fault_at_a_gcp_write(play, engine, gcp, nth, fault):

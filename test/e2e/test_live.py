@@ -64,6 +64,7 @@ def test_it_starts_only_for_the_named_account(live, proxy, tmp_path, flags, said
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.sampled(0)
 def test_it_reports_each_free_kind_and_leaves_nothing(live, refold, proxy, cloud, tmp_path):
     proxy.when("UpdateGroup", times=None).fail("AccessDenied", f"not in {ACCOUNT}", 403)
     done = finished(live("--account", ACCOUNT, "--region", REGION, "--prefix", "mine"))

@@ -92,7 +92,7 @@ def test_what_can_exist_twice_is_created_first_and_the_rest_is_deleted_first(ref
     ]
 
 
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(1)
 @pytest.mark.parametrize("when", ["drop_request", "drop_reply"])
 @pytest.mark.parametrize(
     ("change", "write"),

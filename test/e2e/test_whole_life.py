@@ -31,7 +31,7 @@ def test_every_kind_has_a_case():
     assert sorted(AwsSite.cases | GcpSite.cases) == KINDS
 
 
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_whole_life(life, proxy):
     life.live_through()

@@ -1,6 +1,5 @@
 """Each AWS kind against terraform-provider-aws, which Crossplane's provider is made from."""
 
-import os
 from contextlib import ExitStack, closing
 from dataclasses import replace
 
@@ -18,9 +17,6 @@ from oracle.tofu import Tofu
 from oracle.translate import TYPES
 
 KNOWN = by_kind("oracle")
-# Each has one edit at most, and nothing that the provider waits for.
-SAMPLE = ["ec2.SecurityGroup", "ecr.LifecyclePolicy", "iam.Group", "rds.SubnetGroup", "s3.Bucket"]
-KINDS = sorted(CASES) if os.environ.get("REFOLD_FULL") else SAMPLE
 
 pytestmark = [pytest.mark.xdist_group("oracle"), pytest.mark.timeout(3600)]
 
@@ -61,7 +57,8 @@ def batch(request, build, tmp_path_factory):
     return done
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.sampled(0)  # OpenTofu is slow to start, even for one kind
+@pytest.mark.parametrize("kind", sorted(CASES))
 def test_opentofu_agrees(batch, kind):
     known, findings = KNOWN.get(kind, {}), batch.findings[kind]
     listed = known.get("differences", {})
