@@ -122,7 +122,7 @@ static bool holds_unapproved_data(const rf_composer *c, const rf_resource *child
     rf_spec spec = rf_spec_in_force(c->arena, c->view->state, c->view->catalog, child);
     return spec.may_delete && (!child->deleting || child->side_effect) &&
            rf_harm_of_deletion(c->arena, c->view, child, rf_current(child)).type == RF_LOSES_DATA &&
-           !rf_is_approved(c->view->state, child, &spec, RF_CAUSE_HARMFUL_DELETION);
+           !rf_is_approved(c->view, child, &spec, RF_CAUSE_HARMFUL_DELETION);
 }
 
 bool rf_may_be_a_rename(const rf_composer *c, const rf_child *entry) {

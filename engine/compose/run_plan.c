@@ -120,7 +120,7 @@ static bool lacks_approval(const runner *r, const rf_resource *resource) {
         return true;
     rf_spec spec = rf_spec_in_force(r->arena, r->view->state, r->view->catalog, resource);
     rf_cause cause = resource->approved_for ? resource->approved_for : RF_CAUSE_REPLACEMENT;
-    return resource->may_replace && !rf_is_approved(r->view->state, resource, &spec, cause);
+    return resource->may_replace && !rf_is_approved(r->view, resource, &spec, cause);
 }
 
 static void approve_if_reviewed(runner *r, const rf_resource *held) {

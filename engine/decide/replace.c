@@ -70,7 +70,7 @@ static bool is_replacement_approved(const rf_decider *d, bool lowers_a_guard) {
     rf_spec spec = d->spec;
     spec.always_replace &= !lowers_a_guard; // `refold.io/replace: allow` doesn't extend to guards
     return !rf_approval_is_overtaken(d) &&
-           rf_is_approved(d->view->state, d->resource, &spec, RF_CAUSE_REPLACEMENT);
+           rf_is_approved(d->view, d->resource, &spec, RF_CAUSE_REPLACEMENT);
 }
 
 static RF_RULE check_replacement(rf_decider *d, const rf_diff *diff) {

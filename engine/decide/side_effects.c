@@ -143,8 +143,8 @@ static bool is_update_approved(const rf_decider *d, rf_harm_type harm) {
         return false;
     // An object that may be replaced without approval may also be restarted without it.
     return (harm == RF_INTERRUPTS && d->spec.always_replace &&
-            rf_annotations_approve(d->view->state, d->resource)) ||
-           rf_is_approved(d->view->state, d->resource, &d->spec, RF_CAUSE_HARMFUL_UPDATE);
+            rf_annotations_approve(d->view, d->resource)) ||
+           rf_is_approved(d->view, d->resource, &d->spec, RF_CAUSE_HARMFUL_UPDATE);
 }
 
 // One approval allows all the pending changes, so the hold names every harmful one.
@@ -278,7 +278,7 @@ RF_RULE rf_hold_if_vanished(rf_decider *d) {
     rf_stakes stakes = rf_stakes_of(d->arena, d->kind, vanished);
     if (stakes.holds && !stakes.restorable) {
         RF_TRY(rf_wait_before_forgetting(d));
-        bool approved = rf_is_approved(d->view->state, d->resource, &d->spec, RF_CAUSE_VANISHED);
+        bool approved = rf_is_approved(d->view, d->resource, &d->spec, RF_CAUSE_VANISHED);
         return approved ? RF_GO_ON : hold_for_lost_data(d, vanished, &stakes);
     }
     if (!was_applied_before_import(d))

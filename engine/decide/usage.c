@@ -148,7 +148,7 @@ static RF_RULE hold_unasked_removal(rf_decider *d, const rf_usage_link *link) {
     bool is_needed = link->used && (link->user ? !rf_user_will_go(d->arena, d->view, link, NULL)
                                                : !link->user_has_gone);
     if (!d->resource->side_effect || !is_needed ||
-        rf_is_approved(d->view->state, d->resource, &d->spec, RF_CAUSE_HARMFUL_DELETION))
+        rf_is_approved(d->view, d->resource, &d->spec, RF_CAUSE_HARMFUL_DELETION))
         return RF_GO_ON;
     return rf_hold_for(d, RF_CAUSE_HARMFUL_DELETION,
                        "%s, and without it nothing keeps %s from being deleted; put it back, or "

@@ -25,18 +25,21 @@ static bool has_later_source(const rf_state *state, const rf_resource *resource,
     return false;
 }
 
-bool rf_annotations_approve(const rf_state *state, const rf_resource *resource) {
-    // A Secret's copy has nothing to lose, and refold itself allows its deletion.
-    return rf_starts(resource->key, RF_SECRET_COPY_ID "/") ||
-           (!rf_team_needs_review(state, resource->team) &&
-            !rf_has_unreviewed_source(state, resource));
+static bool is_reviewed(const rf_view *view, const rf_resource *resource) {
+    return rf_team_needs_review(view->state, resource->team) ||
+           rf_has_unreviewed_source(view, resource);
 }
 
-bool rf_is_approved(const rf_state *state, const rf_resource *resource, const rf_spec *spec,
+bool rf_annotations_approve(const rf_view *view, const rf_resource *resource) {
+    // A Secret's copy has nothing to lose, and refold itself allows its deletion.
+    return rf_starts(resource->key, RF_SECRET_COPY_ID "/") || !is_reviewed(view, resource);
+}
+
+bool rf_is_approved(const rf_view *view, const rf_resource *resource, const rf_spec *spec,
                     rf_cause cause) {
     bool replaces = cause == RF_CAUSE_REPLACEMENT, deletes = cause == RF_CAUSE_HARMFUL_DELETION;
     if (((replaces && spec->always_replace) || (deletes && spec->always_delete)) &&
-        rf_annotations_approve(state, resource))
+        rf_annotations_approve(view, resource))
         return true;
     // A person may approve a resource that has no hold of its own, because another resource's hold
     // named it. Such an approval is for a replacement or a deletion.
@@ -48,7 +51,7 @@ bool rf_is_approved(const rf_state *state, const rf_resource *resource, const rf
     // edited afterwards, a replacement or an update needs a new approval.
     rf_map seen = {0};
     bool stands = deletes || cause == RF_CAUSE_VANISHED ||
-                  !has_later_source(state, resource, resource->approved, &seen);
+                  !has_later_source(view->state, resource, resource->approved, &seen);
     rf_map_free(&seen);
     return stands;
 }
@@ -105,7 +108,7 @@ static rf_harm harm_of_rolling_back(rf_arena *arena, const rf_view *view,
     rf_spec strict = *spec;
     strict.always_delete &= was_adopted(object);
     if (!rf_first_deleted(arena, view, resource)->rolled_back ||
-        rf_is_approved(view->state, resource, &strict, RF_CAUSE_HARMFUL_DELETION))
+        rf_is_approved(view, resource, &strict, RF_CAUSE_HARMFUL_DELETION))
         return (rf_harm){0};
     return (rf_harm){RF_INTERRUPTS,
                      was_adopted(object)
@@ -117,7 +120,7 @@ rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_re
                                const rf_spec *spec) {
     if (!resource->deleting || !resource->side_effect || !spec->may_delete)
         return (rf_harm){0};
-    bool approved = rf_is_approved(view->state, resource, spec, RF_CAUSE_HARMFUL_DELETION);
+    bool approved = rf_is_approved(view, resource, spec, RF_CAUSE_HARMFUL_DELETION);
     for (const rf_object_state *object = approved ? NULL : resource->objects; object;
          object = object->next) {
         rf_harm harm = rf_harm_of_deletion(arena, view, resource, object);
@@ -127,15 +130,11 @@ rf_harm rf_unapproved_deletion(rf_arena *arena, const rf_view *view, const rf_re
     return harm_of_rolling_back(arena, view, resource, spec);
 }
 
-static bool is_reviewed(const rf_state *state, const rf_resource *resource) {
-    return rf_team_needs_review(state, resource->team) || rf_has_unreviewed_source(state, resource);
-}
-
 const char *rf_approval_team_flags(rf_arena *arena, const rf_view *view,
                                    const rf_resource *resource) {
     rf_buf flags = {.arena = arena};
     int64_t last =
-        is_reviewed(view->state, resource) ? rf_last_edit_with_sources(view, resource) : RF_NONE;
+        is_reviewed(view, resource) ? rf_last_edit_with_sources(view, resource) : RF_NONE;
     if (last != RF_NONE)
         rf_buf_format(&flags, " --seen %" PRId64, last + 1);
     const char *team = rf_approving_team(arena, view->state, view->catalog, resource);
@@ -153,7 +152,7 @@ const char *rf_approval_command(rf_arena *arena, const rf_view *view, const char
     const rf_resource *resource = rf_resource_find(view->state, key);
     if (!resource)
         return command;
-    if (is_reviewed(view->state, resource))
+    if (is_reviewed(view, resource))
         command = rf_format(arena, "%s --generation %" PRId64, command, resource->generation);
     return rf_format(arena, "%s%s", command, rf_approval_team_flags(arena, view, resource));
 }

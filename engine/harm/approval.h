@@ -6,10 +6,10 @@
 
 // Whether refold.io/replace and refold.io/delete count. They don't for a change by a team that
 // needs review, whether to the resource or to a source.
-bool rf_annotations_approve(const rf_state *state, const rf_resource *resource);
+bool rf_annotations_approve(const rf_view *view, const rf_resource *resource);
 // Whether `refold approve`, or an annotation in force, allows the step that would otherwise be held
 // for this cause.
-bool rf_is_approved(const rf_state *state, const rf_resource *resource, const rf_spec *spec,
+bool rf_is_approved(const rf_view *view, const rf_resource *resource, const rf_spec *spec,
                     rf_cause cause);
 // Why replacing this object needs approval even if it loses no data, or NULL. The text continues
 // the sentence "changing x replaces the object, ".

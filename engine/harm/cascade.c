@@ -197,7 +197,7 @@ static bool check_replaced_user(survey *s, const rf_resource *user, const rf_spe
         note_obstacle(s, (rf_obstacle){user, RF_CAUSE_FORBIDDEN,
                                        "has policies that forbid that; allow it Create and Update",
                                        NULL});
-    if (needs_own && !rf_is_approved(s->view->state, user, spec, RF_CAUSE_REPLACEMENT))
+    if (needs_own && !rf_is_approved(s->view, user, spec, RF_CAUSE_REPLACEMENT))
         note_obstacle(s, lacks_approval(s, user, harm));
     return needs_own;
 }

@@ -98,7 +98,7 @@ bool rf_usage_outlasts_user(rf_arena *arena, const rf_view *view, const rf_usage
         return rf_is_leaving(user) && rf_eq(user->request_id, usage->request_id);
     // A Usage that its Composition has dropped may be approved to go while its user stays.
     return !usage->side_effect || is_doomed(arena, view, user, link->used, NULL) ||
-           !rf_is_approved(view->state, usage, &link->spec, RF_CAUSE_HARMFUL_DELETION);
+           !rf_is_approved(view, usage, &link->spec, RF_CAUSE_HARMFUL_DELETION);
 }
 
 bool rf_usage_will_go(rf_arena *arena, const rf_view *view, const rf_usage_link *link,

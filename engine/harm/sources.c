@@ -64,7 +64,8 @@ int64_t rf_last_edit_with_sources(const rf_view *view, const rf_resource *resour
     return has_sources ? last : RF_NONE;
 }
 
-bool rf_has_unreviewed_source(const rf_state *state, const rf_resource *resource) {
+bool rf_has_unreviewed_source(const rf_view *view, const rf_resource *resource) {
+    const rf_state *state = view->state;
     if (!state->teams.count || resource->deleting)
         return false;
     RF_SCRATCH(scratch);
@@ -75,6 +76,7 @@ bool rf_has_unreviewed_source(const rf_state *state, const rf_resource *resource
         if (each->source > resource->source && rf_team_needs_review(state, each->team))
             break;
         add_recorded_sources(&w, each);
+        (void)add_wanted_sources(&w, view, each);
     }
     rf_map_free(&w.listed);
     return each != NULL;

@@ -151,6 +151,24 @@ def test_an_administrators_annotation_does_not_cover_a_teams_source(refold, clou
 
 
 @pytest.mark.usefixtures("reviewed")
+def test_an_administrators_annotation_does_not_cover_a_teams_new_match(refold, cloud):
+    def part(name):
+        labels = {"role": "key", "days": name}
+        return source(name) | {"metadata": {"name": name, "namespace": "shop", "labels": labels}}
+
+    matching = {"from": {"apiVersion": "v1", "kind": "Secret", "matchLabels": {"role": "key"}}}
+    flows = [flow_of_days(to) | matching | {"join": ""} for to in ("hashKey", "attribute[0].name")]
+    fields = {"billingMode": "PAY_PER_REQUEST", "attribute": [{"name": "id", "type": "S"}]}
+    allowed = {"refold.io/replace": "allow"}
+    table = within("shop", "dynamodb.Table", "orders", allowed, {"fieldsFrom": flows}, **fields)
+    submit(refold, "apply", part("id"), table)
+    submit(refold, "apply", part("more"), flags=SHOP, status=None)
+    refold.run("worker", "--once", status=None)
+    made = cloud.client("dynamodb").describe_table(TableName="orders")["Table"]
+    assert made["KeySchema"][0]["AttributeName"] == "id"
+
+
+@pytest.mark.usefixtures("reviewed")
 def test_an_approval_lapses_when_a_new_source_is_edited(refold, cloud):
     submit(refold, "apply", logs(), source("14"), flags=SHOP)
     held = submit(refold, "apply", flowing_logs(), flags=SHOP, status=1)
