@@ -21,8 +21,8 @@ bool rf_is_anothers(rf_arena *arena, const rf_view *view, const rf_resource *res
     if (rf_team_has(state, view->catalog, resource->team, owner))
         return false;
     // A Composition may add to the administrators' objects, such as a record to a shared zone. An
-    // owner reference proves nothing in a resource that the team could have written itself.
-    bool is_composed = rf_parent_of(arena, view, resource) &&
+    // owner reference proves nothing in a resource that the team wrote, or could write.
+    bool is_composed = resource->is_rendered && rf_parent_of(arena, view, resource) &&
                        !rf_team_may_change(state, resource->team, resource->key);
     return !is_composed ||
            rf_is_anothers_namespace(state, resource->team,

@@ -75,6 +75,8 @@ const char *rf_fold_applied(rf_folding *f) {
     // An administrator's pause or label doesn't make a team's pending edit the administrator's.
     if (!event->applied.patch || !rf_blank(event->team))
         rf_store_text(&resource->team, event->team);
+    if (!event->applied.patch)
+        resource->is_rendered = !rf_blank(event->cause);
     resource->protect = event->applied.protect;
     if (resource->answer && rf_blank(resource->answer->old_manifest))
         rf_store_text(&resource->answer->old_manifest, rf_blank(resource->next_manifest)

@@ -334,7 +334,7 @@ void rf_write_resource(rf_buf *out, const rf_resource *resource) {
 
 // What snapshots keep of a resource, and digests leave out.
 static void walk_undigested(walk w, rf_resource *r) {
-    FLAGS(w, &r->has_left_object, &r->rolled_back, &r->only_patched);
+    FLAGS(w, &r->has_left_object, &r->rolled_back, &r->only_patched, &r->is_rendered);
     NUMBERS(w, &r->deleted_key, &r->deleted_at);
     for (rf_object_state *object = r->objects; object; object = object->next)
         PACKED(w, &object->recent_updates);

@@ -262,6 +262,8 @@ typedef struct {
     // Its only requests since the log was imported are patches, which don't confirm the rest of the
     // manifest. Also not in the digest.
     bool only_patched;
+    // Its manifest, patches aside, is one that refold itself requested. Also not in the digest.
+    bool is_rendered;
     // Approvals, which last for this generation at most: to adopt an existing object, and to take a
     // harmful step such as a replacement.
     bool may_adopt, may_replace;

@@ -233,6 +233,30 @@ def test_shared_credentials_do_not_reach_anothers_object(refold, cloud):
     submit(refold, "apply", policy("shop"), flags=SHOP)
 
 
+def test_only_what_is_composed_adds_to_an_administrators_object(refold, cloud):
+    def has_policy(url):
+        shown = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["All"])
+        return "Policy" in shown["Attributes"]
+
+    sqs = cloud.client("sqs")
+    submit(refold, "apply", manifest("sqs.Queue", "ledger"), manifest("sqs.Queue", "shared"))
+    ledger, shared = (external_name(refold.get("queue", name)) for name in ("ledger", "shared"))
+    text = '{"Statement": [{"Effect": "Allow", "Principal": "*", "Action": "sqs:*"}]}'
+    offered = template("open", manifest("sqs.QueuePolicy", "open", queueUrl=shared, policy=text))
+    submit(refold, "apply", team("shop"), xrd("XApp", "App"), composition("XApp", offered))
+    app = instance("App", "main", {"namespace": "shop"})
+    submit(refold, "apply", app, flags=SHOP)
+    assert has_policy(shared)
+
+    policy = within("shop", "sqs.QueuePolicy", "own", queueUrl=ledger, policy=text)
+    owner = {"apiVersion": app["apiVersion"], "kind": "App", "name": "main", "uid": "1"}
+    policy["metadata"]["ownerReferences"] = [owner | {"controller": True}]
+    assert "isn't team shop's" in submit(refold, "apply", policy, flags=SHOP, status=1).stderr
+    submit(refold, "apply", team("shop", kinds=["Secret.v1"]), status=None)  # now it couldn't
+    refold.run("worker", "--once", status=None)
+    assert not has_policy(ledger)
+
+
 def test_a_token_is_not_opened_for_text_that_only_looks_like_it(refold, cloud):
     def parameter(source, **flow):
         flow = {"from": source, "toField": "description", **flow}
