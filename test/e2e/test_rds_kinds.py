@@ -199,6 +199,14 @@ def test_parameters_go_twenty_at_a_time_and_defaults_hold_still(tasks, proxy, ki
     assert only(CASES[kind].look(None, it))["Values"] == {"timezone": "UTC"}
 
 
+def test_a_group_with_only_default_values_becomes_ready(refold, proxy):
+    stated = parameters(**{"rds.force_ssl": "1"})
+    group = manifest("rds.ParameterGroup", "strict", family="postgres16", **stated)
+    submit(refold, "apply", group, flags=("--timeout", "20s"))
+    refold.run("worker", "--once")
+    assert operations(proxy) == ["CreateDBParameterGroup"]
+
+
 def test_an_options_removed_setting_gets_its_default(tasks, proxy, rds):
     hidden = {"name": "AGENT_PASSWORD", "value": "not shown"}
     option = MEMCACHED | {"optionSettings": [*MEMCACHED["optionSettings"], hidden]}

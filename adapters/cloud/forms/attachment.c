@@ -9,6 +9,7 @@
 // For a field with a single value, the old value is detached first, since the object has room for
 // only one. For a list, new values are attached first, so that a role, say, never lacks a
 // permission that both its old and its new policies grant. `detachFirst` reverses that order.
+#include "adapters/cloud/forms/read_forms.h"
 #include "adapters/cloud/forms/write_forms.h"
 #include "refold/meaning.h"
 
@@ -180,6 +181,9 @@ static const rf_value *link_params(rf_operation *op, const rf_attachment *attach
 // For a read that shows nothing to do. If the engine's read lacked a value, one of the two lags,
 // and this one may be of an earlier object with the name. So the update must not count as made.
 static bool engine_agrees(rf_operation *op, const rf_attachment *attachment, const rf_value *want) {
+    // The engine read with the old inputs, so it didn't ask for an entry that has its default.
+    if (rf_picks_depend_on(op->table->picks, attachment->field))
+        return true;
     const char *name = attachment->field->name;
     const rf_value *seen = rf_get(rf_get(op->task->changes, name), "from");
     return !seen || !rf_count(difference(op, attachment, want, seen, false)) ||

@@ -55,6 +55,14 @@ const rf_picks *rf_picks_parse(rf_section *calls) {
     return picks->all.count ? picks : NULL;
 }
 
+bool rf_picks_depend_on(const rf_picks *picks, const rf_field *field) {
+    if (picks)
+        RF_EACH_OF(each, picks->all)
+            if (each->named.field == field)
+                return true;
+    return false;
+}
+
 static const rf_value *renamed(rf_operation *op, const rf_value *entries, const rf_value *as) {
     rf_value *all = rf_list(op->arena);
     RF_EACH(entry, entries)
