@@ -2,6 +2,7 @@
 #include "engine/decide/rules.h"
 #include "engine/spec/kept.h"
 
+#include "engine/harm/sources.h"
 #include "engine/resolve/config.h"
 #include "engine/spec/team.h"
 
@@ -36,12 +37,25 @@ static void await_teams(rf_decider *d) {
         rf_await(d, rf_team_key(d->arena, rf_str(name->value)));
 }
 
-static const char *with_approvers(rf_decider *d, rf_cause why, const char *message) {
+// With teams, a hold's command says which edit of a source the approver has seen. `subject` is the
+// resource to approve if that is another.
+static void await_sources(rf_decider *d, const char *subject) {
+    const rf_state *state = d->view->state;
+    const rf_resource *approved = subject ? rf_resource_find(state, subject) : d->resource;
+    if (state->teams.count && approved)
+        RF_EACH(key, rf_all_sources(d->arena, d->view, approved))
+            rf_await(d, rf_str(key->value));
+}
+
+static const char *with_approvers(rf_decider *d, const char *subject, rf_cause why,
+                                  const char *message) {
     const char *team = d->resource->team;
     bool is_approvable =
         rf_cause_is_approvable(why) || why == RF_CAUSE_UNOWNED || why == RF_CAUSE_OWNED_ELSEWHERE;
-    if (is_approvable || why == RF_CAUSE_OTHER_APPROVAL)
+    if (is_approvable || why == RF_CAUSE_OTHER_APPROVAL) {
         await_teams(d);
+        await_sources(d, is_approvable ? NULL : subject);
+    }
     if (!is_approvable || !rf_team_needs_review(d->view->state, team))
         return message;
     return rf_format(d->arena, "%s; %s must approve", message,
@@ -60,7 +74,7 @@ rf_ruling rf_hold_on(rf_decider *d, const char *subject, rf_phase phase, rf_caus
         const char *message = rf_one_line(d->arena, line.text, sizeof line.text);
         d->hold = (rf_hold){.why = why,
                             .subject = subject,
-                            .message = with_approvers(d, why, message),
+                            .message = with_approvers(d, subject, why, message),
                             .needs_person = phase == RF_PHASE_STUCK};
     }
     return rf_idle(d, phase, RF_NEVER);
@@ -130,6 +144,7 @@ RF_RULE rf_keep_standing_hold(rf_decider *d) {
     if (holder && !rf_eq(holder->resource, resource->key))
         rf_wait_for(d, holder->resource);
     await_teams(d);
+    await_sources(d, NULL);
     d->hold = *hold;
     d->lock = resource->wanted;
     return rf_idle(d, RF_PHASE_STUCK, RF_NEVER);

@@ -64,6 +64,22 @@ int64_t rf_last_edit_with_sources(const rf_view *view, const rf_resource *resour
     return has_sources ? last : RF_NONE;
 }
 
+const rf_value *rf_all_sources(rf_arena *arena, const rf_view *view, const rf_resource *resource) {
+    RF_SCRATCH(scratch);
+    rf_value *keys = rf_list(arena);
+    walk w = {view->state, .list = {.arena = &scratch}};
+    add(&w, resource->key);
+    const rf_resource *each;
+    for (size_t i = 0; !resource->deleting && (each = item(&w, i)); i++) {
+        if (i)
+            rf_push(arena, keys, rf_string(arena, each->key));
+        add_recorded_sources(&w, each);
+        (void)add_wanted_sources(&w, view, each);
+    }
+    rf_map_free(&w.listed);
+    return keys;
+}
+
 bool rf_has_unreviewed_source(const rf_view *view, const rf_resource *resource) {
     const rf_state *state = view->state;
     if (!state->teams.count || resource->deleting)

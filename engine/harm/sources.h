@@ -8,6 +8,8 @@
 // The offset on P.desired of the last request that changed the resource or one of its sources, old
 // or new. RF_NONE if no source can bear on its next step.
 int64_t rf_last_edit_with_sources(const rf_view *view, const rf_resource *resource);
+// The keys of those sources.
+const rf_value *rf_all_sources(rf_arena *arena, const rf_view *view, const rf_resource *resource);
 // Whether a team that needs review has changed a source, old or new, since the resource itself was
 // changed.
 bool rf_has_unreviewed_source(const rf_view *view, const rf_resource *resource);
