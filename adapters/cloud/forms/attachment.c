@@ -182,8 +182,7 @@ static const rf_value *link_params(rf_operation *op, const rf_attachment *attach
 // and this one may be of an earlier object with the name. So the update must not count as made.
 static bool engine_agrees(rf_operation *op, const rf_attachment *attachment, const rf_value *want) {
     // The engine read with the old inputs, so it didn't ask for an entry that has its default.
-    if (rf_picks_depend_on(op->table->picks, attachment->field))
-        return true;
+    want = rf_picks_without_named(op, attachment->field, want);
     const char *name = attachment->field->name;
     const rf_value *seen = rf_get(rf_get(op->task->changes, name), "from");
     return !seen || !rf_count(difference(op, attachment, want, seen, false)) ||

@@ -55,14 +55,6 @@ const rf_picks *rf_picks_parse(rf_section *calls) {
     return picks->all.count ? picks : NULL;
 }
 
-bool rf_picks_depend_on(const rf_picks *picks, const rf_field *field) {
-    if (picks)
-        RF_EACH_OF(each, picks->all)
-            if (each->named.field == field)
-                return true;
-    return false;
-}
-
 static const rf_value *renamed(rf_operation *op, const rf_value *entries, const rf_value *as) {
     rf_value *all = rf_list(op->arena);
     RF_EACH(entry, entries)
@@ -104,4 +96,19 @@ const rf_value *rf_picks_add(rf_operation *op, const rf_value *item) {
     }
     rf_set(op->arena, op->variables, "item", extended);
     return extended;
+}
+
+const rf_value *rf_picks_without_named(rf_operation *op, const rf_field *field,
+                                       const rf_value *whole) {
+    if (!op->table->picks)
+        return whole;
+    const rf_value *item = rf_op_var(op, "item");
+    RF_EACH_OF(each, op->table->picks->all) {
+        if (each->named.field != field)
+            continue;
+        const rf_value *entries = rf_select(op, &each->selection, item);
+        entries = each->as ? renamed(op, entries, each->as) : entries;
+        return rf_op_read_field(op, field, rf_with(op->arena, item, each->name, entries));
+    }
+    return whole;
 }

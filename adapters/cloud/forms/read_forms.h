@@ -10,8 +10,10 @@
 
 // picks.c: `picks` names parts of the item's lists, so that plain paths can reach them.
 const rf_picks *rf_picks_parse(rf_section *calls);
-// Whether what a read shows depends on the entries that this field names. `picks` may be NULL.
-bool rf_picks_depend_on(const rf_picks *picks, const rf_field *field);
+// The field as $item shows it without the entries that only `orNamedIn` adds. Gives `whole` for a
+// field that no pick names.
+const rf_value *rf_picks_without_named(rf_operation *op, const rf_field *field,
+                                       const rf_value *whole);
 // The item with a member added for each pick, which also becomes $item. NULL gives NULL.
 const rf_value *rf_picks_add(rf_operation *op, const rf_value *item);
 
