@@ -46,54 +46,54 @@ static bool add_wanted_sources(walk *w, const rf_view *view, const rf_resource *
     return rf_count(spec.flows) > 0;
 }
 
-int64_t rf_last_edit_with_sources(const rf_view *view, const rf_resource *resource) {
+// The resource itself, and then its direct and indirect sources, old and new.
+typedef struct {
+    const rf_resource *const *items;
+    size_t count;
+    bool has_flows;
+} source_list;
+
+static source_list with_sources(rf_arena *arena, const rf_view *view, const rf_resource *resource) {
     if (resource->deleting)
-        return RF_NONE;
-    RF_SCRATCH(scratch);
-    walk w = {view->state, .list = {.arena = &scratch}};
+        return (source_list){0};
+    walk w = {view->state, .list = {.arena = arena}};
     add(&w, resource->key);
-    int64_t last = RF_NONE;
-    bool has_sources = false;
-    const rf_resource *each;
-    for (size_t i = 0; (each = item(&w, i)); i++) {
-        last = each->source > last ? each->source : last;
+    source_list all = {0};
+    for (const rf_resource *each; (each = item(&w, all.count)); all.count++) {
         add_recorded_sources(&w, each);
-        has_sources |= add_wanted_sources(&w, view, each) || i > 0;
+        all.has_flows |= add_wanted_sources(&w, view, each);
     }
     rf_map_free(&w.listed);
-    return has_sources ? last : RF_NONE;
+    all.items = (void *)w.list.data;
+    return all;
+}
+
+int64_t rf_last_edit_with_sources(const rf_view *view, const rf_resource *resource) {
+    RF_SCRATCH(scratch);
+    source_list all = with_sources(&scratch, view, resource);
+    int64_t last = RF_NONE;
+    for (size_t i = 0; i < all.count; i++)
+        last = all.items[i]->source > last ? all.items[i]->source : last;
+    return all.count > 1 || all.has_flows ? last : RF_NONE;
 }
 
 const rf_value *rf_all_sources(rf_arena *arena, const rf_view *view, const rf_resource *resource) {
     RF_SCRATCH(scratch);
+    source_list all = with_sources(&scratch, view, resource);
     rf_value *keys = rf_list(arena);
-    walk w = {view->state, .list = {.arena = &scratch}};
-    add(&w, resource->key);
-    const rf_resource *each;
-    for (size_t i = 0; !resource->deleting && (each = item(&w, i)); i++) {
-        if (i)
-            rf_push(arena, keys, rf_string(arena, each->key));
-        add_recorded_sources(&w, each);
-        (void)add_wanted_sources(&w, view, each);
-    }
-    rf_map_free(&w.listed);
+    for (size_t i = 1; i < all.count; i++)
+        rf_push(arena, keys, rf_string(arena, all.items[i]->key));
     return keys;
 }
 
 bool rf_has_unreviewed_source(const rf_view *view, const rf_resource *resource) {
-    const rf_state *state = view->state;
-    if (!state->teams.count || resource->deleting)
+    if (!view->state->teams.count)
         return false;
     RF_SCRATCH(scratch);
-    walk w = {state, .list = {.arena = &scratch}};
-    add(&w, resource->key);
-    const rf_resource *each;
-    for (size_t i = 0; (each = item(&w, i)); i++) {
-        if (each->source > resource->source && rf_team_needs_review(state, each->team))
-            break;
-        add_recorded_sources(&w, each);
-        (void)add_wanted_sources(&w, view, each);
-    }
-    rf_map_free(&w.listed);
-    return each != NULL;
+    source_list all = with_sources(&scratch, view, resource);
+    for (size_t i = 1; i < all.count; i++)
+        if (all.items[i]->source > resource->source &&
+            rf_team_needs_review(view->state, all.items[i]->team))
+            return true;
+    return false;
 }
