@@ -92,11 +92,7 @@ static cli_status print_permissions(const cli_args *args, rf_survey_terms *terms
         return cli_misuse(args, "none of these kinds can be listed in that cloud");
     const rf_value *documents =
         rf_cloud_permission_documents(args->arena, terms->cloud, permissions);
-    RF_EACH(document, documents)
-        (void)puts(rf_str(document->value));
-    if (rf_count(documents) > 1)
-        cli_warning("one policy would be too large, so these are %zu; attach them all",
-                    rf_count(documents));
+    cli_print_policies(documents);
     return CLI_DONE;
 }
 

@@ -9,8 +9,6 @@
 #include "engine/runtime/preview.h"
 #include "refold/changes.h"
 
-#include <stdio.h>
-
 static cli_status print_permissions(const cli_args *args, const rf_needs *needs) {
     const char *cloud = cli_text(args, FLAG_CLOUD);
     rf_value *others = rf_object(args->arena);
@@ -34,11 +32,7 @@ static cli_status print_permissions(const cli_args *args, const rf_needs *needs)
     documents = queue ? rf_change_queue_allow(args->arena, documents, queue, &err) : documents;
     if (!documents)
         return cli_report(&err);
-    RF_EACH(document, documents)
-        (void)puts(rf_str(document->value));
-    if (rf_count(documents) > 1)
-        cli_warning("one policy would be too large, so these are %zu; attach them all",
-                    rf_count(documents));
+    cli_print_policies(documents);
     return CLI_DONE;
 }
 

@@ -123,3 +123,11 @@ cli_status cli_flush(cli_status status) {
                   failure ? strerror(failure) : "it is closed or full");
     return status == CLI_DONE || status == CLI_CHANGES ? CLI_FAILED : status;
 }
+
+void cli_print_policies(const rf_value *documents) {
+    RF_EACH(document, documents)
+        (void)puts(rf_str(document->value));
+    if (rf_count(documents) > 1)
+        cli_warning("one policy would be too large, so these are %zu; attach them all",
+                    rf_count(documents));
+}

@@ -26,5 +26,7 @@ cli_status cli_misuse(const cli_args *args, const char *problem);
 
 // Flushes standard output. If it couldn't be written, says so and turns success into failure.
 cli_status cli_flush(cli_status status);
+// Prints what rf_cloud_permission_documents gives, and warns if there are several.
+void cli_print_policies(const rf_value *documents);
 
 #endif
